@@ -1,0 +1,1 @@
+"""An unofficial camera assistant for the board game Stockpile."""

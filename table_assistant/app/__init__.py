@@ -1,0 +1,1 @@
+"""The running assistant: devices, referee, store and window wired together."""

@@ -1,0 +1,30 @@
+"""What a player can do to the assistant."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+
+class Press(Enum):
+    NEXT = "next"
+    BACK = "back"
+    UP = "up"
+    DOWN = "down"
+    MENU = "menu"  # NEXT, held
+
+
+@dataclass(frozen=True)
+class Tap:
+    """A touch on a row (or on a key of an `Entry`): on its body, or on its minus (-1) or plus (+1)."""
+
+    index: int
+    step: int = 0
+
+
+@dataclass(frozen=True)
+class Typed:
+    """Text from a keyboard; "\\b" rubs out."""
+
+    text: str
+
+
+Input = Press | Tap | Typed

@@ -1,0 +1,1 @@
+"""Draws the referee's screens with pygame."""

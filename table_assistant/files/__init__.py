@@ -1,0 +1,1 @@
+"""Files that people type or bring: sheets, rules, settings, lessons and photos."""

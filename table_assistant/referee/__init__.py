@@ -1,0 +1,1 @@
+"""Turns readings and presses into events, and describes the screen. No OpenCV or pygame."""

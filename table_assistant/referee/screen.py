@@ -1,0 +1,194 @@
+"""A plain description of one screen. All text is already translated, but for company names."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Tone(Enum):
+    PLAIN = auto()
+    QUIET = auto()
+    GOOD = auto()
+    WARN = auto()
+    BAD = auto()
+
+
+class Mark(Enum):
+    """What the camera makes of a marker."""
+
+    NONE = auto()
+    WAITING = auto()  # has yet to be moved
+    ARRIVED = auto()
+    UNSURE = auto()
+    WRONG = auto()
+
+
+@dataclass(frozen=True)
+class Badge:
+    name: str
+    colour: str  # one of names.COLOURS; any other is drawn grey
+
+
+@dataclass(frozen=True)
+class Header:
+    round: str  # "Round 2 of 6"
+    phase: str
+    step: int | None  # which of the six phases, from 0
+    first: Badge | None
+
+
+@dataclass(frozen=True)
+class Quote:
+    """One company on the ticker."""
+
+    company: str
+    price: int
+    change: int = 0  # dollars since the round began
+    forecast: str = ""  # the public pair's, all round
+    mark: Mark = Mark.NONE
+
+
+@dataclass(frozen=True)
+class Row:
+    """One line of a list. `key` is never shown and does not change with the language."""
+
+    key: str
+    label: str
+    value: str = ""
+    company: str = ""
+    colour: str = ""
+    tone: Tone = Tone.PLAIN
+    adjustable: bool = False  # has a minus and a plus to touch
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    tone: Tone = Tone.WARN
+
+
+@dataclass(frozen=True)
+class Buttons:
+    """What each button will do; empty when it does nothing."""
+
+    next: str = ""
+    back: str = ""
+    up: str = ""
+    down: str = ""
+    menu: str = ""
+
+
+@dataclass(frozen=True)
+class Cards:
+    """A few cards side by side, by name, such as "company/epic" and "forecast/+4"."""
+
+    names: tuple[str, ...]
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Path:
+    """One marker's way along its track; spaces count from 1."""
+
+    company: str
+    prices: tuple[int, ...]
+    start: int
+    steps: tuple[int, ...] = ()  # each space that it visits; the last is the target
+    forecast: str = ""  # empty until the pair is revealed
+    note: str = ""  # "Split! $7", "Pays $2 a share"
+    mark: Mark = Mark.NONE
+    seen: int | None = None  # where the camera sees a marker that is in the wrong place
+
+
+@dataclass(frozen=True)
+class Paths:
+    paths: tuple[Path, ...]
+
+
+@dataclass(frozen=True)
+class GridRow:
+    cells: tuple[str, ...]
+    company: str = ""
+    colour: str = ""
+    tone: Tone = Tone.PLAIN
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table of at most six rows. The first column is text; `columns` may be empty."""
+
+    columns: tuple[str, ...]
+    rows: tuple[GridRow, ...]
+
+
+@dataclass(frozen=True)
+class Standing:
+    player: Badge
+    total: int
+    gain: int = 0  # the part of the total that this step added
+    note: str = ""
+    leads: bool = False
+
+
+@dataclass(frozen=True)
+class Standings:
+    """Running totals as bars, under a company's emblem if one is named, or as the winners' podium."""
+
+    standings: tuple[Standing, ...]
+    company: str = ""
+    podium: bool = False
+
+
+@dataclass(frozen=True)
+class Series:
+    values: tuple[int, ...]
+    company: str = ""
+    player: Badge | None = None
+    splits: tuple[int, ...] = ()  # indexes into values
+    bankruptcies: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Chart:
+    series: tuple[Series, ...]
+    ticks: tuple[str, ...]  # one a value, most of them empty
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A drawing: "title", "setup", "bonds", "information", "supply", "demand", "action", "selling",
+    "movement", "round_end", "count", "split" or "bankruptcy"."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Text or a number being entered, over keys (at most 42) that can be touched or stepped through."""
+
+    text: str
+    keys: tuple[str, ...]
+    cursor: int
+
+
+@dataclass(frozen=True)
+class BoardView:
+    """The camera's picture of the board alone. The painter is handed the picture apart."""
+
+
+Figure = Cards | Paths | Grid | Standings | Chart | Picture | Entry | BoardView
+
+
+@dataclass(frozen=True)
+class Screen:
+    name: str  # never shown; does not change with the language
+    title: str  # the one large instruction
+    lines: tuple[str, ...] = ()
+    figure: Figure | None = None
+    rows: tuple[Row, ...] = ()  # any number: the painter scrolls to the cursor
+    cursor: int = 0
+    editing: bool = False  # UP and DOWN change the value of the cursor's row
+    notice: Notice | None = None
+    header: Header | None = None
+    ticker: tuple[Quote, ...] = ()
+    buttons: Buttons = Buttons()
+    camera: Mark = Mark.NONE  # NONE: no camera; ARRIVED: sees the board; UNSURE: does not; WRONG: lost

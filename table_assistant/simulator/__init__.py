@@ -1,0 +1,1 @@
+"""A drawn table and its players. It hands the assistant only frames and presses."""

@@ -1,0 +1,1 @@
+"""Lesson to profile, frame to reading. Knows names, not rules or artwork."""

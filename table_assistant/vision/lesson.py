@@ -1,0 +1,47 @@
+"""What an owner shows the assistant of their copy. Points are pixels of the upright photo."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from table_assistant.reading import Point
+
+Image = NDArray[np.uint8]  # rows, columns, then blue, green, red
+Polygon = tuple[Point, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Photo:
+    name: str  # for messages
+    image: Image = field(repr=False)
+
+
+@dataclass(frozen=True)
+class BoardLesson:
+    photo: Photo
+    corners: Polygon
+    spaces: Mapping[str, Polygon]
+    side: str = "standard"
+    card_area: Polygon | None = None
+
+
+@dataclass(frozen=True)
+class PiecesLesson:
+    photo: Photo
+    on: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class CardLesson:
+    name: str
+    photo: Photo
+    corners: Polygon | None = None  # None: the card fills its photo
+
+
+@dataclass(frozen=True)
+class Lesson:
+    board: BoardLesson | None = None
+    pieces: tuple[PiecesLesson, ...] = ()
+    cards: tuple[CardLesson, ...] = ()

@@ -1,0 +1,1 @@
+"""The on-screen wizard that collects a lesson."""

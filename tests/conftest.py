@@ -1,0 +1,35 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from table_assistant.language import use_language
+
+os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path_factory, monkeypatch):
+    """No test sees the user's games, settings or language."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
+    monkeypatch.setenv("LANGUAGE", "en")
+    yield
+    use_language("en")
+
+
+@pytest.fixture(scope="session")
+def photo_sets():
+    """The folder of photographed tables, which may not be redistributed with the project."""
+    beside = Path(__file__).resolve().parents[2] / "shared" / "tables"
+    folder = Path(os.environ.get("TABLE_ASSISTANT_PHOTO_SETS", beside))
+    if not folder.is_dir():
+        pytest.skip("the photo sets are not here: set TABLE_ASSISTANT_PHOTO_SETS to their folder")
+    return folder
