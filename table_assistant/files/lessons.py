@@ -5,7 +5,7 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 import cv2
@@ -15,7 +15,7 @@ from table_assistant.errors import InputError
 from table_assistant.files.atomic import write_atomically
 from table_assistant.files.fields import Field, read_fields, suggestion
 from table_assistant.files.lesson_names import card_name, piece_name, space_name
-from table_assistant.files.photos import load_photo, png_bytes
+from table_assistant.files.photos import load_photo, photo_bytes
 from table_assistant.names import SIDES
 from table_assistant.reading import Point
 from table_assistant.vision.lesson import BoardLesson, CardLesson, Lesson, Photo, PiecesLesson, Polygon
@@ -51,7 +51,7 @@ def load_lesson(path: Path | str) -> Lesson:
 
 
 def save_lesson(lesson: Lesson, folder: Path) -> Path:
-    """Writes lesson.json and lossless photos. Saving again writes only new photos. Raises OSError."""
+    """Writes lesson.json and its photos. Saving again writes only new photos. Raises OSError."""
     saved: dict[Photo, str] = {}
 
     def photo(shown: Photo) -> str:
@@ -59,45 +59,53 @@ def save_lesson(lesson: Lesson, folder: Path) -> Path:
             saved[shown] = _save_photo(shown, folder / PHOTO_FOLDER)
         return f"{PHOTO_FOLDER}/{saved[shown]}"
 
-    document: dict[str, object] = {"format": FORMAT}
-    if board := lesson.board:
-        document["board"] = {
-            "photo": photo(board.photo),
-            "side": board.side,
-            "corners": board.corners,
-            "card_area": board.card_area,
-            "spaces": dict(board.spaces),
-        }
-    document["pieces"] = [{"photo": photo(pieces.photo), "on": dict(pieces.on)} for pieces in lesson.pieces]
-    document["cards"] = [
-        {"name": card.name, "photo": photo(card.photo), "corners": card.corners} for card in lesson.cards
-    ]
+    document = lesson_document(lesson, photo)
     write_atomically(folder / LESSON_FILE, (_laid_out(document) + "\n").encode())
-    for stale in (folder / PHOTO_FOLDER).glob("*.png"):
+    for stale in (folder / PHOTO_FOLDER).glob("*"):
         if _FINGERPRINT.search(stale.stem) and stale.name not in saved.values():
             stale.unlink()
     return folder / LESSON_FILE
+
+
+def lesson_document(lesson: Lesson, path_of: Callable[[Photo], str]) -> dict[str, object]:
+    document: dict[str, object] = {"format": FORMAT}
+    if board := lesson.board:
+        document["board"] = {
+            "photo": path_of(board.photo),
+            "side": board.side,
+            "corners": board.corners,
+            **({"card_area": board.card_area} if board.card_area else {}),
+            "spaces": dict(board.spaces),
+        }
+    document["pieces"] = [{"photo": path_of(pieces.photo), "on": dict(pieces.on)} for pieces in lesson.pieces]
+    document["cards"] = [
+        {
+            "name": card.name,
+            "photo": path_of(card.photo),
+            **({"corners": card.corners} if card.corners else {}),
+        }
+        for card in lesson.cards
+    ]
+    return document
 
 
 def _save_photo(photo: Photo, folder: Path) -> str:
     digest = hashlib.sha256(repr(photo.image.shape).encode())
     digest.update(np.ascontiguousarray(photo.image).data)
     stem = re.sub(r"[^a-z0-9]+", "-", _FINGERPRINT.sub("", Path(photo.name).stem).lower())[:40].strip("-")
-    name = f"{stem or 'photo'}-{digest.hexdigest()[:12]}.png"
-    if not (folder / name).is_file():
-        write_atomically(folder / name, png_bytes(photo.image))
-    return name
+    stem = f"{stem or 'photo'}-{digest.hexdigest()[:12]}"
+    if already := next(folder.glob(f"{stem}.*"), None):
+        return already.name
+    content, suffix = photo_bytes(photo)
+    write_atomically(folder / (stem + suffix), content)
+    return stem + suffix
 
 
 def _laid_out(value: object, indent: str = "") -> str:
     """JSON with one polygon a line, so that people can read and edit it."""
     inner = indent + "  "
     if isinstance(value, dict) and value:
-        lines = (
-            f"{inner}{_laid_out(key)}: {_laid_out(item, inner)}"
-            for key, item in value.items()
-            if item is not None
-        )
+        lines = (f"{inner}{_laid_out(key)}: {_laid_out(item, inner)}" for key, item in value.items())
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
     if isinstance(value, list) and value and isinstance(value[0], dict):
         return "[\n" + ",\n".join(inner + _laid_out(item, inner) for item in value) + f"\n{indent}]"

@@ -1,8 +1,10 @@
 """Photos on disk, turned upright as their EXIF says."""
 
+import io
 import stat
 import struct
 import warnings
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import cv2
@@ -20,18 +22,28 @@ MAX_PHOTO_MEGABYTES = 200
 MIN_SIDE = 16
 MAX_SIDE = 32_000  # OpenCV warps no picture of 32,767 pixels a side
 _TOO_LARGE = f"the limit is {MAX_MEGAPIXELS} megapixels and {MAX_SIDE} pixels a side; scale it down"
+_COMPACT_FORMATS = {"JPEG": ".jpg", "MPO": ".jpg", "PNG": ".png", "WEBP": ".webp"}
+
+
+@dataclass(frozen=True, eq=False)
+class _FilePhoto(Photo):
+    content: bytes = field(repr=False)
+    suffix: str
 
 
 def load_photo(path: Path | str) -> Photo:
     path = Path(path)
     try:
         _check_file(path)
+        content = path.read_bytes()
         with warnings.catch_warnings():
             # Pillow warns of odd EXIF, and of sizes that our own limit refuses.
             warnings.simplefilter("ignore")
-            readable = PIL.Image.registered_extensions().values()
-            with PIL.Image.open(path, formats=[name for name in FORMATS if name in readable]) as picture:
+            formats = [name for name in FORMATS if name in PIL.Image.registered_extensions().values()]
+            with PIL.Image.open(io.BytesIO(content), formats=formats) as picture:
                 _check_size(path, *picture.size)
+                if suffix := _COMPACT_FORMATS.get(picture.format or ""):
+                    return _FilePhoto(str(path), _pixels(picture), content, suffix)
                 return Photo(str(path), _pixels(picture))
     except FileNotFoundError as error:
         raise InputError(f"{path}: there is no such photo; check its name and folder") from error
@@ -44,6 +56,13 @@ def load_photo(path: Path | str) -> Photo:
         if isinstance(error, OSError) and error.strerror:
             raise InputError(f"{path}: cannot be read: {error.strerror}") from error
         raise InputError(f"{path}: the photo is damaged ({error}); copy or take it again") from error
+
+
+def photo_bytes(photo: Photo) -> tuple[bytes, str]:
+    """A file's content and suffix that load as the very same pixels: the original, or else a PNG."""
+    if isinstance(photo, _FilePhoto):
+        return photo.content, photo.suffix
+    return png_bytes(photo.image), ".png"
 
 
 def png_bytes(image: Image) -> bytes:
