@@ -1,0 +1,28 @@
+"""What `calibrate`, `read` and `profile` share: which profile is meant, and how to sum one up."""
+
+import argparse
+from pathlib import Path
+
+from table_assistant.files.settings import load_settings
+from table_assistant.reading import Taught
+from table_assistant.store.folders import add_data_dir_flag, profile_folder
+
+
+def add_profile_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--profile", type=Path, metavar="DIR", help="the profile's folder, if not your own")
+    parser.add_argument("--settings", type=Path, metavar="FILE", help="a settings file, if not your own")
+    add_data_dir_flag(parser)
+
+
+def chosen_profile(options: argparse.Namespace) -> Path:
+    named: Path | None = options.profile or load_settings(options.settings).profile
+    return named or profile_folder(options.data_dir)
+
+
+def summary(taught: Taught) -> str:
+    board = f"{taught.side} side, {_count(len(taught.spaces), 'space')}" if taught.spaces else "no spaces"
+    return f"{board}, {_count(len(taught.pieces), 'kind')} of piece, {_count(len(taught.cards), 'card')}"
+
+
+def _count(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,131 @@
+"""`read`: what the reader sees in photos, by the code that reads the live camera."""
+
+import argparse
+import json
+import sys
+import time
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from table_assistant.commands.profile_flags import add_profile_flags, chosen_profile
+from table_assistant.commands.progress import erase_progress, progress_line
+from table_assistant.errors import InputError
+from table_assistant.files.atomic import write_atomically, writing
+from table_assistant.files.photos import load_photo, png_bytes
+from table_assistant.files.rule_files import load_rules
+from table_assistant.names import COMPANIES, SIDES
+from table_assistant.reading import Point, Reading, SeenCard, Taught
+from table_assistant.rules.tables import Rules
+from table_assistant.store.profiles import load_profile, taught_sides
+from table_assistant.vision import overlay
+from table_assistant.vision.reader import Reader
+
+Line = dict[str, Any]
+MOST_SPACES_LISTED = 12
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("photos", nargs="+", metavar="PHOTO")
+    parser.add_argument("--json", action="store_true", help="print one JSON line a photo")
+    parser.add_argument("--overlay", type=Path, metavar="DIR", help="save each photo with its reading drawn")
+    parser.add_argument("--side", choices=SIDES, help="where both were taught (default: the one taught last)")
+    parser.add_argument("--rules", type=Path, metavar="FILE", help="a rules file with other price tracks")
+    add_profile_flags(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    folder = chosen_profile(options)
+    rules = load_rules(options.rules) if options.rules else Rules()
+    status = 0
+    stems: Counter[str] = Counter()
+    with progress_line() as progress:
+        profile = load_profile(folder, options.side, progress)
+        if options.side and options.side not in taught_sides(folder):
+            raise InputError(f"{folder}: the {options.side} side was not taught; add it with `calibrate`")
+        reader = Reader(profile)
+        for done, photo in enumerate(options.photos):
+            progress(done, len(options.photos), photo)
+            try:
+                frame = load_photo(photo).image
+            except InputError as error:
+                erase_progress()
+                print(f"table-assistant: {error}", file=sys.stderr)
+                if options.json:
+                    print(json.dumps({"photo": photo, "error": str(error)}), flush=True)
+                status = error.exit_status
+                continue
+            started = time.perf_counter()
+            reading = reader.read(frame)
+            milliseconds = round(1000 * (time.perf_counter() - started), 1)
+            line = {"photo": photo, "ms": milliseconds, **describe(reading, profile.taught, rules)}
+            if options.overlay:
+                drawn = png_bytes(overlay.draw(frame, reader, reading))
+                line["overlay"] = str(_save_overlay(options.overlay, Path(photo).stem, drawn, stems))
+            erase_progress()
+            print(json.dumps(line) if options.json else _in_words(line, profile.taught), flush=True)
+    return status
+
+
+def _save_overlay(folder: Path, stem: str, content: bytes, stems: Counter[str]) -> Path:
+    # Photos from two folders may share a name, and the folder may be the photos' own.
+    stems[stem] += 1
+    path = folder / f"{stem}-overlay{f'-{stems[stem]}' if stems[stem] > 1 else ''}.png"
+    with writing(folder):
+        write_atomically(path, content)
+    return path
+
+
+def describe(reading: Reading, taught: Taught, rules: Rules) -> Line:
+    return {
+        "board": reading.board,
+        "pieces": dict(reading.pieces),
+        "unsure": sorted(reading.unsure),
+        "cards": [_card(card) for card in reading.cards or ()],
+        "prices": _prices(reading.markers, taught, rules),
+        "pairs": dict(reading.pairs),
+    }
+
+
+def _prices(markers: Mapping[str, int | None], taught: Taught, rules: Rules) -> dict[str, int | None]:
+    """Dollars a share. A marker on a space that the rules do not know has no price."""
+    return {
+        company: dict(enumerate(rules.tracks[taught.side][company].prices, 1)).get(markers.get(company) or 0)
+        for company in COMPANIES
+        if any(space.startswith(f"price/{company}/") for space in taught.spaces)
+    }
+
+
+def _card(card: SeenCard) -> Line:
+    return {
+        "name": card.name,
+        "center": _pixel(card.center),
+        "corners": [_pixel(corner) for corner in card.corners],
+        "candidates": [{"name": name, "score": round(float(score), 3)} for name, score in card.candidates],
+    }
+
+
+def _pixel(point: Point) -> list[int]:
+    return [round(float(value)) for value in point]
+
+
+def _in_words(line: Line, taught: Taught) -> str:
+    cards = Counter(card["name"] or "unnamed" for card in line["cards"])
+    pieces = [f"{piece} on {space}" for space, piece in line["pieces"].items()]
+    rows = {
+        "board": ["not found"] if taught.spaces and not line["board"] else [],
+        "prices": [f"{company} {f'${price}' if price else '?'}" for company, price in line["prices"].items()],
+        "pairs": [f"{company} {forecast or '?'}" for company, forecast in line["pairs"].items()],
+        "cards": [name if count == 1 else f"{name} x{count}" for name, count in sorted(cards.items())],
+        "pieces": _first_few(pieces),
+        "unsure": _first_few(line["unsure"]) if line["board"] else [],
+        "overlay": [line["overlay"]] if "overlay" in line else [],
+    }
+    found = [f"  {title:<8}{', '.join(items)}" for title, items in rows.items() if items]
+    return "\n".join([f"{line['photo']} ({line['ms']:.0f} ms)", *(found or ["  nothing seen"])])
+
+
+def _first_few(items: list[str]) -> list[str]:
+    rest = len(items) - MOST_SPACES_LISTED
+    return [*items[:MOST_SPACES_LISTED], f"and {rest} more"] if rest > 0 else items

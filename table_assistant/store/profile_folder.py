@@ -1,0 +1,209 @@
+"""The files of a profile: a manifest, a lesson for each board side, and their photos.
+
+Lessons and photos are named after their content, so new ones never overwrite old ones and damage shows.
+Renaming the manifest into place is the one step that replaces a profile.
+"""
+
+import fcntl
+import hashlib
+import itertools
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from table_assistant.errors import InputError
+from table_assistant.files.atomic import write_atomically
+from table_assistant.files.lessons import lesson_document
+from table_assistant.files.photos import photo_bytes
+from table_assistant.names import SIDES
+from table_assistant.vision.lesson import Lesson, Photo
+
+FORMAT = 1
+KIND = "table-assistant profile"
+MANIFEST = "profile.json"
+PHOTOS = "photos"
+DRAFT = "draft"  # the wizard's unfinished work
+CARDS_ONLY = "cards"  # stands for the side of a lesson that has no board
+MAX_MANIFEST_BYTES = 4096
+DIGEST_DIGITS = 16
+LESSON_NAME = re.compile(r"lesson-([0-9a-f]{16})\.json")
+PHOTO_NAME = re.compile(r"photos/([0-9a-f]{16})\.[a-z]{3,4}")
+SET_ASIDE_NAME = re.compile(r"damaged-\d+")
+
+
+class DamagedProfile(InputError):
+    """A profile whose files are missing or are not what was written."""
+
+    def __init__(self, folder: Path, cause: str) -> None:
+        super().__init__(
+            f"{folder}: the profile is damaged: {cause}. Import a copy of it, or run "
+            "`table-assistant calibrate`; the damaged files will be set aside"
+        )
+        self.cause = cause
+
+
+@contextmanager
+def locked(folder: Path, *, writing: bool) -> Iterator[None]:
+    """Keeps a second program from clearing away the files that this one is using."""
+    try:
+        if writing:
+            folder.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX if writing else fcntl.LOCK_SH)
+            yield
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        verb = "write" if writing else "read"
+        raise InputError(f"{folder}: cannot {verb} the profile: {error.strerror or error}") from error
+
+
+def read_manifest(folder: Path) -> dict[str, str]:
+    """The lesson file of each side, the one taught last at the end. Empty where nothing is taught yet."""
+    try:
+        names = [entry.name for entry in folder.iterdir() if not entry.name.startswith(".")]
+        if all(name == DRAFT or SET_ASIDE_NAME.fullmatch(name) for name in names):
+            return {}
+        manifest = _parse_manifest(folder / MANIFEST) if MANIFEST in names else {}
+    except FileNotFoundError:
+        return {}
+    except NotADirectoryError:
+        raise InputError(f"{folder}: a profile is a folder, and this is not one") from None
+    except OSError as error:
+        raise InputError(f"{folder}: cannot read the profile: {error.strerror}") from error
+    if manifest.get("kind") != KIND:
+        if any(LESSON_NAME.fullmatch(name) for name in names):
+            raise DamagedProfile(folder, f"{MANIFEST} is missing or unreadable")
+        raise InputError(
+            f"{folder}: this folder is not a profile and holds other files, such as {min(names)}; "
+            "name a profile, or a new or empty folder"
+        )
+    version, lessons = manifest.get("format", 1), manifest.get("lessons")
+    if isinstance(version, int) and version > FORMAT:
+        raise InputError(
+            f"{folder / MANIFEST}: format {version} is from a later release, and this one reads "
+            f"format {FORMAT}; update Table Assistant"
+        )
+    if not isinstance(lessons, dict) or not all(
+        side in (*SIDES, CARDS_ONLY) and LESSON_NAME.fullmatch(str(name)) for side, name in lessons.items()
+    ):
+        raise DamagedProfile(folder, f"{MANIFEST} does not list its lessons")
+    return lessons
+
+
+def _parse_manifest(path: Path) -> dict[str, object]:
+    if not path.is_file() or path.stat().st_size > MAX_MANIFEST_BYTES:
+        return {}
+    try:
+        manifest = json.loads(path.read_bytes())
+    except (ValueError, RecursionError):
+        return {}
+    return manifest if isinstance(manifest, dict) else {}
+
+
+def checked_files(folder: Path, lessons: Mapping[str, str]) -> list[str]:
+    """The lessons and every photo of theirs, each found to be as it was written."""
+    photos: set[str] = set()
+    for name in lessons.values():
+        try:
+            json.loads(_checked(folder, name, LESSON_NAME), object_hook=lambda entry: _note(entry, photos))
+        except (ValueError, RecursionError):
+            raise DamagedProfile(folder, f"{name} is not a lesson") from None
+    for name in photos:
+        _checked(folder, name, PHOTO_NAME)
+    return [*lessons.values(), *sorted(photos)]
+
+
+def _note(entry: dict[str, object], photos: set[str]) -> None:
+    photos.update(str(value) for key, value in entry.items() if "photo" in key.casefold())
+
+
+def _checked(folder: Path, name: str, form: re.Pattern[str]) -> bytes:
+    named = form.fullmatch(name)
+    if not named:
+        raise DamagedProfile(folder, f"{name[:80]!r} is not a file of the profile")
+    if not (folder / name).is_file():
+        raise DamagedProfile(folder, f"{name} is missing")
+    data = (folder / name).read_bytes()
+    if _digest(data) != named[1]:
+        raise DamagedProfile(folder, f"{name} has changed since it was written")
+    return data
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:DIGEST_DIGITS]
+
+
+def write_photo(folder: Path, photo: Photo) -> str:
+    """Stores a photo under `folder`, unless it is there already, and returns its relative path."""
+    data, suffix = photo_bytes(photo)
+    name = f"{PHOTOS}/{_digest(data)}{suffix}"
+    path = folder / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not path.is_file() or path.read_bytes() != data:
+        write_atomically(path, data)
+    return name
+
+
+def write_lessons(folder: Path, lessons: Mapping[str, Lesson]) -> None:
+    """Makes these lessons the profile. The caller holds the lock."""
+    try:
+        old = checked_files(folder, read_manifest(folder))
+    except DamagedProfile:
+        move_aside(folder)
+        old = []
+    if not old:
+        # Marks the folder as ours, so that a first save that is cut short can be tried again.
+        _write_manifest(folder, {})
+    photos: dict[Photo, str] = {}
+
+    def path_of(photo: Photo) -> str:
+        if photo not in photos:
+            photos[photo] = write_photo(folder, photo)
+        return photos[photo]
+
+    names = {}
+    try:
+        for side, lesson in lessons.items():
+            data = json.dumps(lesson_document(lesson, path_of), ensure_ascii=False).encode()
+            names[side] = f"lesson-{_digest(data)}.json"
+            write_atomically(folder / names[side], data)
+    except OSError:
+        _clear_away(folder, keep=set(old))
+        raise
+    _write_manifest(folder, names)
+    _clear_away(folder, keep={*names.values(), *photos.values()})
+
+
+def _write_manifest(folder: Path, lessons: Mapping[str, str]) -> None:
+    manifest = {"kind": KIND, "format": FORMAT, "lessons": lessons}
+    write_atomically(folder / MANIFEST, json.dumps(manifest, indent=2).encode() + b"\n")
+
+
+def _own_files(folder: Path) -> list[str]:
+    names = [path.relative_to(folder).as_posix() for path in (*folder.glob("*"), *folder.glob(f"{PHOTOS}/*"))]
+    return [name for name in names if LESSON_NAME.fullmatch(name) or PHOTO_NAME.fullmatch(name)]
+
+
+def _clear_away(folder: Path, *, keep: set[str]) -> None:
+    for name in set(_own_files(folder)) - keep:
+        with suppress(OSError):  # a file left behind does no harm, and goes at the next save
+            (folder / name).unlink()
+
+
+def move_aside(folder: Path) -> Path:
+    """Moves the profile's files into a new `damaged-N` inside it. The caller holds the lock."""
+    aside = next(path for n in itertools.count(1) if not (path := folder / f"damaged-{n}").exists())
+    aside.mkdir()
+    # Lessons go last: while one is left, a move that was cut short still counts as a damaged profile.
+    for name in (PHOTOS, MANIFEST):
+        if (folder / name).exists():
+            (folder / name).rename(aside / name)
+    for name in _own_files(folder):
+        (folder / name).rename(aside / name)
+    _write_manifest(folder, {})
+    return aside

@@ -1,0 +1,181 @@
+"""Profiles on disk. What is kept is the lesson, taught again on loading, so every release can open it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from table_assistant.errors import InputError
+from table_assistant.files.lessons import load_lesson
+from table_assistant.names import SIDES
+from table_assistant.reading import Point
+from table_assistant.store.examples import with_card, with_pieces
+from table_assistant.store.profile_archive import pack, unpacked
+from table_assistant.store.profile_folder import (
+    CARDS_ONLY,
+    DamagedProfile,
+    checked_files,
+    locked,
+    move_aside,
+    read_manifest,
+    write_lessons,
+)
+from table_assistant.vision.lesson import Image, Lesson
+from table_assistant.vision.profile import Profile, teach
+
+__all__ = [
+    "DamagedProfile",
+    "Progress",
+    "add_to_profile",
+    "check_writable",
+    "export_profile",
+    "has_profile",
+    "import_profile",
+    "keep_card",
+    "keep_pieces",
+    "load_profile",
+    "load_profile_lesson",
+    "load_profile_lessons",
+    "save_lessons",
+    "save_profile",
+    "set_aside",
+    "side_of",
+    "taught_sides",
+]
+
+Progress = Callable[[int, int, str], None]
+
+
+def side_of(lesson: Lesson) -> str:
+    return lesson.board.side if lesson.board else CARDS_ONLY
+
+
+def has_profile(folder: Path) -> bool:
+    """Whether there is anything to load. A damaged profile counts, so that loading it can say so."""
+    try:
+        return bool(read_manifest(folder))
+    except DamagedProfile:
+        return True
+
+
+def taught_sides(folder: Path) -> tuple[str, ...]:
+    return tuple(side for side in read_manifest(folder) if side in SIDES)
+
+
+def check_writable(folder: Path) -> None:
+    """Refuses a folder of other files, and a profile from a later release."""
+    has_profile(folder)
+
+
+def load_profile_lessons(folder: Path, side: str | None = None) -> dict[str, Lesson]:
+    """The lesson of every side, the one taught last at the end; or of `side` alone (see `load_profile`)."""
+    if not read_manifest(folder):
+        raise InputError(f"{folder}: there is no profile here; make one with `table-assistant calibrate`")
+    with locked(folder, writing=False):
+        return _read(folder, side)
+
+
+def _read(folder: Path, side: str | None = None) -> dict[str, Lesson]:
+    names = read_manifest(folder)
+    if side is not None and names:
+        chosen = side if side in names else next(reversed(names))
+        names = {chosen: names[chosen]}
+    checked_files(folder, names)
+    return {side: load_lesson(folder / name) for side, name in names.items()}
+
+
+def load_profile_lesson(folder: Path, side: str | None = None) -> Lesson:
+    (lesson,) = load_profile_lessons(folder, side or "").values()
+    return lesson
+
+
+def load_profile(folder: Path, side: str | None = None, progress: Progress | None = None) -> Profile:
+    """The profile for a board side. With no side, or one that was not taught, the side taught last."""
+    return teach(load_profile_lesson(folder, side), progress)
+
+
+def save_profile(lesson: Lesson, folder: Path, progress: Progress | None = None) -> Profile:
+    """Replaces whatever profile is in `folder`, once the lesson has proved good and is wholly written."""
+    return save_lessons([lesson], folder, progress)
+
+
+def save_lessons(lessons: Sequence[Lesson], folder: Path, progress: Progress | None = None) -> Profile:
+    """Like `save_profile`, for a lesson of each side. Returns the profile of the last."""
+    check_writable(folder)
+    for lesson in lessons:
+        profile = teach(lesson, progress)
+    with locked(folder, writing=True):
+        write_lessons(folder, {side_of(lesson): lesson for lesson in lessons})
+    return profile
+
+
+def add_to_profile(lesson: Lesson, folder: Path, progress: Progress | None = None) -> Profile:
+    """Teaches this lesson's board side and cards again, and keeps the other side and the other cards."""
+
+    def merged(old: Lesson) -> Lesson:
+        again = {card.name for card in lesson.cards}
+        cards = (*(card for card in old.cards if card.name not in again), *lesson.cards)
+        if lesson.board:
+            return replace(lesson, cards=cards)
+        return replace(old, cards=cards)
+
+    if not has_profile(folder):
+        return save_profile(lesson, folder, progress)
+    return _change(folder, None, merged, progress)
+
+
+def keep_card(
+    folder: Path, frame: Image, name: str, corners: Sequence[Point], side: str | None = None
+) -> Profile:
+    """Adds the card at `corners` as another example of `name`. Nothing else of the frame is kept."""
+    return _change(folder, side, lambda lesson: with_card(lesson, frame, name, corners))
+
+
+def keep_pieces(folder: Path, frame: Image, on: Mapping[str, str], side: str | None = None) -> Profile:
+    """Adds the board in `frame` as another example; `on` lists every occupied space."""
+    return _change(folder, side, lambda lesson: with_pieces(lesson, frame, on))
+
+
+def _change(
+    folder: Path, side: str | None, change: Callable[[Lesson], Lesson], progress: Progress | None = None
+) -> Profile:
+    if not has_profile(folder):
+        raise InputError(f"{folder}: there is no profile to add to")
+    with locked(folder, writing=True):
+        lessons = _read(folder)
+        lesson = change(lessons.get(side or "") or next(reversed(lessons.values())))
+        profile = teach(lesson, progress)
+        # Both sides share one deck.
+        others = {
+            other: replace(kept, cards=lesson.cards)
+            for other, kept in lessons.items()
+            if other not in (side_of(lesson), CARDS_ONLY)
+        }
+        write_lessons(folder, {**others, side_of(lesson): lesson})
+    return profile
+
+
+def set_aside(folder: Path) -> Path:
+    """Moves a damaged profile out of the way, and returns where it now is."""
+    check_writable(folder)
+    with locked(folder, writing=True):
+        return move_aside(folder)
+
+
+def export_profile(folder: Path, file: Path) -> None:
+    if not has_profile(folder):
+        raise InputError(f"{folder}: there is no profile here to export")
+    with locked(folder, writing=False):
+        pack(folder, file)
+
+
+def import_profile(file: Path, folder: Path, progress: Progress | None = None) -> Profile:
+    """Replaces the profile in `folder`, once the one in `file` has proved whole and good."""
+    check_writable(folder)
+    with unpacked(file) as copy:
+        try:
+            lessons = load_profile_lessons(copy)
+        except DamagedProfile as error:
+            raise InputError(f"{file}: the profile in it is damaged: {error.cause}") from error
+        except InputError as error:
+            raise InputError(str(error).replace(str(copy), str(file))) from error
+    return save_lessons(list(lessons.values()), folder, progress)
