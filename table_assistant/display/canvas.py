@@ -1,0 +1,88 @@
+"""A surface to draw on in design units, so that one layout is crisp at any size."""
+
+from collections.abc import Sequence
+
+import pygame
+
+from table_assistant.controls import Input
+from table_assistant.display import sprites, text, theme
+from table_assistant.display.box import Box, Point
+from table_assistant.display.layout import Layout
+from table_assistant.display.theme import Colour
+
+LEFT = TOP = 0.0
+MIDDLE = 0.5
+RIGHT = BOTTOM = 1.0
+
+
+class Canvas:
+    """`scale` is pixels a unit. By default `box` is at least 800 by 480 units, whatever the surface."""
+
+    def __init__(self, surface: pygame.Surface, scale: float | None = None) -> None:
+        width, height = (max(side, 1) for side in surface.get_size())
+        self.surface = surface
+        self.scale = scale or min(width / theme.DESIGN_SIZE[0], height / theme.DESIGN_SIZE[1])
+        self.box = Box(0, 0, width / self.scale, height / self.scale)
+        self.layout = Layout()
+
+    def pixels(self, length: float) -> int:
+        return round(length * self.scale)
+
+    def rect(self, box: Box) -> pygame.Rect:
+        x, y = self.pixels(box.x), self.pixels(box.y)
+        return pygame.Rect(x, y, max(self.pixels(box.right) - x, 0), max(self.pixels(box.bottom) - y, 0))
+
+    def target(self, box: Box, meaning: Input) -> None:
+        self.layout.targets.append((self.rect(box), meaning))
+
+    def panel(self, box: Box, colour: Colour, radius: float = 0, width: float = 0) -> None:
+        """A rectangle with round corners, or with a width only its frame."""
+        frame = max(self.pixels(width), 1) if width else 0
+        sprites.draw_rounded(self.surface, self.rect(box), colour, self.pixels(radius), frame)
+
+    def disc(self, center: Point, radius: float, colour: Colour, width: float = 0) -> None:
+        """A filled circle, or with a width a ring."""
+        half = max(self.pixels(radius), 1)
+        sprite = sprites.disc(2 * half, colour, round(width * self.scale, 1))
+        self.surface.blit(sprite, (self.pixels(center[0]) - half, self.pixels(center[1]) - half))
+
+    def polygon(self, points: Sequence[Point], colour: Colour) -> None:
+        self.line(points, colour, 0)
+
+    def line(self, points: Sequence[Point], colour: Colour, width: float) -> None:
+        """A line through the points, with round ends and joints."""
+        scaled = [(x * self.scale, y * self.scale) for x, y in points]
+        self.surface.blit(*sprites.outline(scaled, colour, round(width * self.scale, 1)))
+
+    def fit(
+        self, words: str, box: Box, size: float, *, bold: bool = False, lines: int | None = None
+    ) -> text.Block:
+        rect = self.rect(box)
+        return text.fit(words, rect.w, rect.h, self.pixels(size), bold, lines)
+
+    def width_of(self, words: str, size: float, *, bold: bool = False) -> float:
+        """The width of a box that holds the words on one line, with a little over for rounding."""
+        return (text.measure(words, max(self.pixels(size), 1), bold) + 2) / self.scale if words else 0
+
+    def text(
+        self,
+        words: str,
+        box: Box,
+        size: float,
+        colour: Colour = theme.TEXT,
+        *,
+        bold: bool = False,
+        across: float = LEFT,
+        down: float = MIDDLE,
+        lines: int | None = None,
+    ) -> Box:
+        """Wraps and shrinks the words to fit the box, draws them, and returns the part that they fill."""
+        block = self.fit(words, box, size, bold=bold, lines=lines)
+        if words.strip():
+            self.layout.texts.append(text.draw(self.surface, block, self.rect(box), colour, across, down))
+        w, h = block.width / self.scale, block.height / self.scale
+        return Box(box.x + (box.w - w) * across, box.y + (box.h - h) * down, w, h)
+
+    def label(self, words: str, box: Box, size: float, colour: Colour = theme.TEXT) -> None:
+        """One bold line in the middle of the box."""
+        self.text(words, box, size, colour, bold=True, across=MIDDLE, lines=1)

@@ -1,0 +1,106 @@
+"""Anti-aliased shapes as small cached pictures, in pixels. pygame's own shapes have jagged edges."""
+
+import math
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Sequence
+
+import cv2
+import numpy as np
+import pygame
+
+from table_assistant.display.box import Point
+from table_assistant.display.theme import Colour
+
+CACHE_BYTES = 16_000_000
+_ENTRY_BYTES = 600  # a surface and its key, however few the pixels
+_FINE_SAMPLES, _COARSE_SAMPLES = 4, 2  # a side of a pixel, for small and for large shapes
+_LARGE_PIXELS = 100_000
+_SUBPIXEL_BITS = 4
+
+
+class SpriteCache:
+    """Keeps the pictures used most lately, up to a number of bytes."""
+
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
+        self._sprites: OrderedDict[Hashable, pygame.Surface] = OrderedDict()
+        self.bytes = 0
+
+    def get(self, key: Hashable, make: Callable[[], pygame.Surface]) -> pygame.Surface:
+        if key in self._sprites:
+            self._sprites.move_to_end(key)
+            return self._sprites[key]
+        sprite = self._sprites[key] = make()
+        self.bytes += _weight(sprite)
+        while self.bytes > self._limit:
+            self.bytes -= _weight(self._sprites.popitem(last=False)[1])
+        return sprite
+
+
+def _weight(sprite: pygame.Surface) -> int:
+    return sprite.get_pitch() * sprite.get_height() + _ENTRY_BYTES
+
+
+cache = SpriteCache(CACHE_BYTES)
+
+
+def _tinted(cover: np.ndarray, colour: Colour) -> pygame.Surface:
+    sprite = pygame.Surface(cover.shape[::-1], pygame.SRCALPHA, 32)
+    sprite.fill(colour)
+    pygame.surfarray.pixels_alpha(sprite)[:] = cover.T
+    return sprite
+
+
+def disc(diameter: int, colour: Colour, width: float = 0) -> pygame.Surface:
+    """A filled circle, or a ring of that width."""
+
+    def make() -> pygame.Surface:
+        along = np.arange(diameter, dtype=np.float32) + 0.5 - diameter / 2
+        depth = diameter / 2 + 0.5 - np.hypot(along[:, None], along[None, :])
+        cover = depth.clip(0, 1) - ((depth - width).clip(0, 1) if width else 0)
+        return _tinted((cover * 255).astype(np.uint8), colour)
+
+    return cache.get(("disc", diameter, colour, width), make)
+
+
+def outline(points: Sequence[Point], colour: Colour, width: float) -> tuple[pygame.Surface, tuple[int, int]]:
+    """A filled polygon, or with a width a line through the points; and where its top left belongs."""
+    margin = width / 2 + 1
+    left = math.floor(min(x for x, _ in points) - margin)
+    top = math.floor(min(y for _, y in points) - margin)
+    local = tuple((round(x - left, 1), round(y - top, 1)) for x, y in points)
+
+    def make() -> pygame.Surface:
+        corners = np.array(local)
+        w, h = (math.ceil(side + margin) for side in corners.max(axis=0))
+        samples = _COARSE_SAMPLES if w * h > _LARGE_PIXELS else _FINE_SAMPLES
+        mask = np.zeros((h * samples, w * samples), np.uint8)
+        fine = [((corners * samples - 0.5) * 2**_SUBPIXEL_BITS).round().astype(np.int32)]
+        if width:
+            cv2.polylines(mask, fine, False, (255,), max(round(width * samples), 1), shift=_SUBPIXEL_BITS)
+        else:
+            cv2.fillPoly(mask, fine, (255,), shift=_SUBPIXEL_BITS)
+        return _tinted(cv2.resize(mask, (w, h), interpolation=cv2.INTER_AREA), colour)
+
+    return cache.get(("outline", local, colour, width), make), (left, top)
+
+
+def draw_rounded(surface: pygame.Surface, rect: pygame.Rect, colour: Colour, radius: int, width: int) -> None:
+    """A rectangle with round corners, or with a width its frame. Only the corners need a sprite."""
+    radius = min(max(radius, width), rect.w // 2, rect.h // 2)
+    tall, wide = rect.inflate(-2 * radius, 0), rect.inflate(0, -2 * radius)
+    parts = [
+        wide,
+        pygame.Rect(tall.x, tall.y, tall.w, radius),
+        pygame.Rect(tall.x, wide.bottom, tall.w, radius),
+    ]
+    if width:
+        parts = [pygame.Rect(tall.x, y, tall.w, width) for y in (rect.y, rect.bottom - width)]
+        parts += [pygame.Rect(x, wide.y, width, wide.h) for x in (rect.x, rect.right - width)]
+    for part in parts:
+        surface.fill(colour, part.clip(surface.get_rect()))
+    if radius > 0:
+        corners = disc(2 * radius, colour, width)
+        for x, from_x in ((rect.x, 0), (tall.right, radius)):
+            for y, from_y in ((rect.y, 0), (wide.bottom, radius)):
+                surface.blit(corners, (x, y), (from_x, from_y, radius, radius))

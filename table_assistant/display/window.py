@@ -1,0 +1,138 @@
+"""The window or whole screen, turned if need be, and its events."""
+
+import os
+import threading
+import time
+
+import pygame
+from pygame.event import Event
+
+from table_assistant.display import theme
+from table_assistant.display.canvas import Canvas
+from table_assistant.display.emblems import draw_emblem
+from table_assistant.display.holds import Holds
+from table_assistant.errors import DeviceError, InputError
+
+ROTATIONS = (0, 90, 180, 270)  # of the picture, clockwise
+POLL_SECONDS = 1 / 60  # pygame's own wait looks a thousand times a second
+_UNSEEN_DRIVERS = ("dummy", "offscreen", "evdev")
+_TOUCH_EVENTS = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEMOTION)
+_ICON_SIZE = 64
+_ADVICE = (
+    "Start it inside the desktop session, or on Pi OS Lite from the console with apt's python3-pygame "
+    "and SDL_VIDEODRIVER=kmsdrm. `table-assistant doctor` checks the display."
+)
+
+
+def has_display() -> bool:
+    """Whether anybody would see a window."""
+    was_open = pygame.display.get_init()
+    try:
+        pygame.display.init()
+        return pygame.display.get_driver().lower() not in _UNSEEN_DRIVERS
+    except pygame.error:
+        return False
+    finally:
+        if not was_open:
+            pygame.display.quit()
+
+
+def _is_down(event: Event) -> bool:
+    if event.type == pygame.KEYDOWN:
+        return bool(pygame.key.get_pressed()[event.key])
+    return event.button == pygame.BUTTON_LEFT and bool(pygame.mouse.get_pressed()[0])
+
+
+def _icon() -> pygame.Surface:
+    icon = pygame.Surface((_ICON_SIZE, _ICON_SIZE), pygame.SRCALPHA, 32)
+    canvas = Canvas(icon, 1)
+    draw_emblem(canvas, "bottomline", canvas.box.center, _ICON_SIZE / 2)
+    return icon
+
+
+class Window:
+    """Paint on `surface`, then `flip`. `size` is that of the upright picture; fullscreen ignores it."""
+
+    def __init__(
+        self, size: tuple[int, int] | None = None, *, fullscreen: bool = False, rotation: int = 0
+    ) -> None:
+        if rotation not in ROTATIONS:
+            raise InputError(f"rotation: {rotation} is not one of 0, 90, 180 and 270")
+        self._rotation = rotation
+        self._upright: pygame.Surface | None = None
+        self._woken = threading.Event()
+        self._holds = Holds(_is_down)
+        try:
+            self._open(self._turn_size(size or theme.DESIGN_SIZE), fullscreen)
+        except pygame.error as error:
+            pygame.display.quit()
+            raise DeviceError(f"display: no usable display ({error}). {_ADVICE}") from error
+
+    def _open(self, size: tuple[int, int], fullscreen: bool) -> None:
+        pygame.display.init()
+        driver = pygame.display.get_driver().lower()
+        if driver in _UNSEEN_DRIVERS and os.environ.get("SDL_VIDEODRIVER", "").lower() != "dummy":
+            raise pygame.error(f"SDL found only its {driver} driver, which nobody can see")
+        pygame.display.set_caption("Table Assistant")
+        pygame.display.set_icon(_icon())
+        if fullscreen or driver == "kmsdrm":  # a console has no windows
+            pygame.display.set_mode((0, 0), pygame.FULLSCREEN)
+            pygame.mouse.set_visible(False)
+        else:
+            pygame.display.set_mode(size, pygame.RESIZABLE)
+        pygame.display.set_allow_screensaver(False)
+        pygame.key.start_text_input()
+
+    @property
+    def surface(self) -> pygame.Surface:
+        """The upright picture. Ask anew for each paint: resizing the window replaces it."""
+        shown = pygame.display.get_surface()
+        if not self._rotation:
+            return shown
+        size = self._turn_size(shown.get_size())
+        if self._upright is None or self._upright.get_size() != size:
+            self._upright = pygame.Surface(size, 0, shown)
+        return self._upright
+
+    def flip(self) -> None:
+        if self._rotation:
+            pygame.display.get_surface().blit(pygame.transform.rotate(self.surface, -self._rotation), (0, 0))
+        pygame.display.flip()
+
+    def events(self, timeout: float | None = None) -> list[Event]:
+        """Waits for events, for `wake` or for `timeout` seconds. Paint again after a VIDEORESIZE."""
+        deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
+        while True:
+            events = self._holds.filter([self._take(e) for e in pygame.event.get()], time.monotonic())
+            left = deadline - time.monotonic()
+            if events or left <= 0:
+                return events
+            if self._woken.wait(min(left, POLL_SECONDS)):
+                self._woken.clear()
+                deadline = 0
+
+    def wake(self) -> None:
+        """Ends the wait in `events`, or the next one. Any thread may call it."""
+        self._woken.set()
+
+    def close(self) -> None:
+        pygame.display.quit()
+
+    def _take(self, event: Event) -> Event:
+        if event.type == pygame.VIDEOEXPOSE:
+            pygame.display.flip()
+        if event.type == pygame.MOUSEMOTION and not getattr(event, "touch", True) and any(event.rel):
+            pygame.mouse.set_visible(True)  # a real mouse needs its pointer, even in fullscreen
+        if event.type not in _TOUCH_EVENTS or not self._rotation:
+            return event
+        (x, y), (w, h) = event.pos, pygame.display.get_surface().get_size()
+        turned = {
+            "pos": {90: (y, w - 1 - x), 180: (w - 1 - x, h - 1 - y), 270: (h - 1 - y, x)}[self._rotation]
+        }
+        if "rel" in event.dict:
+            x, y = event.rel
+            turned["rel"] = {90: (y, -x), 180: (-x, -y), 270: (-y, x)}[self._rotation]
+        return Event(event.type, {**event.dict, **turned})
+
+    def _turn_size(self, size: tuple[int, int]) -> tuple[int, int]:
+        return (size[1], size[0]) if self._rotation in (90, 270) else size
