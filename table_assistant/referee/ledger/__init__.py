@@ -1,0 +1,1 @@
+"""The screens that keep each player's books."""

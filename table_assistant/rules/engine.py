@@ -1,0 +1,212 @@
+"""State + event -> state."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import singledispatch
+from typing import Any
+
+from table_assistant.names import COMPANIES
+from table_assistant.rules import auction, events
+from table_assistant.rules.errors import IllegalMove
+from table_assistant.rules.events import Event
+from table_assistant.rules.game import Game, Round
+from table_assistant.rules.market import FORECAST
+from table_assistant.rules.phases import Phase, evening_phases, round_phases
+from table_assistant.rules.scoring import Holding
+from table_assistant.rules.setup import Setup
+from table_assistant.rules.tables import PLAYER_COUNTS
+
+
+def new_game(setup: Setup) -> Game:
+    _require(len(setup.players) in PLAYER_COUNTS, "a game is for 2 to 5 players")
+    opening = {company: setup.tracks[company].start for company in COMPANIES}
+    holdings = tuple(Holding(player.name) for player in setup.players)
+    return Game(setup, evening_phases(setup)[0], (Round(opening),), holdings)
+
+
+def apply(game: Game, *happened: Event) -> Game:
+    for event in happened:
+        _require(getattr(event, "player", 0) in game.setup.seats, "there is no such player")
+        _require(getattr(event, "company", COMPANIES[0]) in COMPANIES, "there is no such company")
+        game = _apply(event, game)
+    return game
+
+
+def _require(allowed: object, reason: str) -> None:
+    if not allowed:
+        raise IllegalMove(reason)
+
+
+def _in_round(game: Game, **changes: Any) -> Game:
+    return replace(game, rounds=(*game.rounds[:-1], replace(game.round, **changes)))
+
+
+def _enter(game: Game, phase: Phase) -> Game:
+    # Pairs on the table are last round's from the round's end on, and this round's again on going back.
+    cards_left = phase is Phase.ROUND_END or (game.cards_left and game.phase is not Phase.ROUND_END)
+    return replace(game, phase=phase, step=0, cards_left=cards_left)
+
+
+@singledispatch
+def _apply(event: Event, game: Game) -> Game:
+    raise IllegalMove(f"the rules do not know {type(event).__name__}")
+
+
+@_apply.register
+def _advance(event: events.Advanced, game: Game) -> Game:
+    _require(game.phase is not Phase.FINALE, "the game is over")
+    if game.phase is Phase.MOVEMENT:
+        _require(len(game.forecasts(game.round)) == len(COMPANIES), "not every pair has been revealed")
+    if game.phase is Phase.ROUND_END and not game.last_round:
+        rounds = (*game.rounds, Round(game.spaces))
+        return replace(game, rounds=rounds, phase=round_phases(game.setup)[0], step=0)
+    order = evening_phases(game.setup)
+    return _enter(game, order[order.index(game.phase) + 1])
+
+
+@_apply.register
+def _jump(event: events.Jumped, game: Game) -> Game:
+    allowed = [*round_phases(game.setup), Phase.COUNT, *([Phase.PRICES] if game.setup.score_only else [])]
+    _require(event.phase in allowed, "this game has no such phase")
+    if event.phase is Phase.COUNT and not game.forecasts_applied:
+        # The round never reached Movement, so its public forecast moves nothing.
+        game = _in_round(game, pairs={}, public=None, closing={})
+    return _enter(game, event.phase)
+
+
+@_apply.register
+def _step(event: events.Stepped, game: Game) -> Game:
+    _require(event.step >= 0, "there is no such step")
+    return replace(game, step=event.step)
+
+
+@_apply.register
+def _change_rules(event: events.RulesChanged, game: Game) -> Game:
+    new = event.rules
+    supplied = replace(
+        game.rules, investors=new.investors, commodity_sets=new.commodity_sets, tax_totals=new.tax_totals
+    )
+    _require(supplied == new, "only figures from the box can change during a game")
+    known = {investor.name for investor in new.investors}
+    _require(all(kept.name in known for kept in game.investors), "an investor in play cannot be removed")
+    return replace(game, setup=replace(game.setup, rules=new))
+
+
+@_apply.register
+def _keep_investor(event: events.InvestorKept, game: Game) -> Game:
+    _require(any(investor.name == event.name for investor in game.rules.investors), "no such investor")
+    _require(all(kept.name != event.name for kept in game.investors), "that investor is taken")
+    _require(len(game.investors_of(event.player)) < game.setup.investors_each, "no more investors are kept")
+    _require(game.setup.score_only or game.investor_cash(event.name) is not None, "its cash is not known")
+    allowed = auction.investor_bids(game, event.name) if game.setup.investors == "auction" else []
+    _require(event.bid in (0, *allowed), "that bid is not allowed")
+    return replace(game, investors=(*game.investors, event))
+
+
+@_apply.register
+def _buy_bonds(event: events.BondsBought, game: Game) -> Game:
+    _require(game.setup.bonds, "this game has no bonds")
+    _require(0 <= event.count <= game.rules.bond_limit, "that is more bonds than a round allows")
+    return _in_round(game, bonds={**game.round.bonds, event.player: event.count})
+
+
+@_apply.register
+def _roll(event: events.DiceRolled, game: Game) -> Game:
+    _require(game.setup.forecasts == "dice", "this game has no dice")
+    _require(len(event.values) <= len(COMPANIES), "there are six dice")
+    _require(all(map(FORECAST.fullmatch, event.values)), "there is no such forecast")
+    game = _in_round(game, dice=event.values)
+    if len(event.values) == len(COMPANIES) and Counter(game.round.pairs.values()) - Counter(event.values):
+        return _in_round(game, pairs={}, public=None)
+    return game
+
+
+@_apply.register
+def _reveal(event: events.PairRevealed, game: Game) -> Game:
+    _require(FORECAST.fullmatch(event.forecast), "there is no such forecast")
+    if event.public and game.round.public:
+        game = _withdraw_pair(events.PairWithdrawn(game.round.public), game)
+    unused = game.unused_forecasts(game.round, but_for=event.company)
+    _require(unused is None or event.forecast in unused, "that forecast is not among those left")
+    return _in_round(
+        game,
+        pairs={**game.round.pairs, event.company: event.forecast},
+        public=event.company if event.public else game.round.public,
+    )
+
+
+@_apply.register
+def _withdraw_pair(event: events.PairWithdrawn, game: Game) -> Game:
+    pairs = {company: forecast for company, forecast in game.round.pairs.items() if company != event.company}
+    return _in_round(game, pairs=pairs, public=game.round.public if game.round.public in pairs else None)
+
+
+@_apply.register
+def _leave_cards(event: events.CardsLeft, game: Game) -> Game:
+    return replace(game, cards_left=event.lying)
+
+
+@_apply.register
+def _bid(event: events.Bid, game: Game) -> Game:
+    _require(game.phase is Phase.DEMAND, "bids are made in Demand")
+    if refused := auction.refusal(game, game.round.bids, event):
+        raise IllegalMove(refused.value)
+    return _in_round(game, bids=auction.place(game.round.bids, event))
+
+
+@_apply.register
+def _take_bids(event: events.BidsStand, game: Game) -> Game:
+    standing: tuple[events.Bid, ...] = ()
+    for bid in event.bids:
+        _require(bid.player in game.setup.seats, "there is no such player")
+        _require(bid.amount in game.rules.bids and 1 <= bid.pile <= game.setup.piles, "no such bid space")
+        standing = auction.place(standing, bid)
+    _require(len(standing) == len(event.bids), "a pile has one standing bid")
+    return _in_round(game, bids=standing)
+
+
+@_apply.register
+def _move(event: events.Moved, game: Game) -> Game:
+    return _in_round(game, moves=(*game.round.moves, event))
+
+
+@_apply.register
+def _set_marker(event: events.MarkerSet, game: Game) -> Game:
+    _require(1 <= event.space <= len(game.setup.tracks[event.company].prices), "the track has no such space")
+    if game.forecasts_applied:
+        return _in_round(game, closing={**game.round.closing, event.company: event})
+    return _in_round(game, moves=(*game.round.moves, event))
+
+
+@_apply.register
+def _withdraw_move(event: events.MoveWithdrawn, game: Game) -> Game:
+    moves = game.round.moves
+    _require(0 <= event.index < len(moves), "there is no such move")
+    return _in_round(game, moves=moves[: event.index] + moves[event.index + 1 :])
+
+
+@_apply.register
+def _adjust(event: events.ScoreAdjusted, game: Game) -> Game:
+    return replace(game, adjustments=(*game.adjustments, event))
+
+
+@_apply.register
+def _count(event: events.Counted, game: Game) -> Game:
+    held = event.holding
+    counts = (*held.shares.values(), *held.split.values(), *held.commodities.values())
+    _require(min(held.cash, held.bonds, held.tax_cards, held.fees_owed, *counts) >= 0, "a count is negative")
+    holdings = tuple(held if seat == event.player else other for seat, other in enumerate(game.holdings))
+    by_hand = game.counted_by_hand - {game.step} | ({game.step} if event.by_hand else set())
+    return replace(game, holdings=holdings, counted_by_hand=by_hand)
+
+
+@_apply.register
+def _close_ledger(event: events.LedgerClosed, game: Game) -> Game:
+    _require(game.keeps_books, "no books are being kept")
+    return replace(game, ledger_closed=(game.round_number, game.phase), step=0)
+
+
+@_apply.register
+def _enter_in_books(event: events.BookEntry, game: Game) -> Game:
+    event.check(game)
+    return _in_round(game, entries=(*game.round.entries, (game.phase, event)))

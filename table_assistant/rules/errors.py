@@ -1,0 +1,13 @@
+"""What the rules refuse."""
+
+
+class IllegalMove(ValueError):
+    """An event that the rules do not allow in this state."""
+
+
+class MissingTable(LookupError):
+    """A score needs figures that only the owner's box has."""
+
+    def __init__(self, key: str) -> None:
+        super().__init__(key)
+        self.key = key

@@ -1,0 +1,152 @@
+"""Everything that can happen in a game. Players are seats, counted from 0.
+
+Stored games hold these by class and field name: never rename one, and give a new field a default.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar
+
+from table_assistant.rules.phases import Phase
+from table_assistant.rules.scoring import Holding
+from table_assistant.rules.tables import Rules
+
+if TYPE_CHECKING:
+    from table_assistant.rules.game import Game
+
+
+class Event:
+    kinds: ClassVar[dict[str, type[Event]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        Event.kinds[cls.__name__] = cls
+
+
+@dataclass(frozen=True)
+class Advanced(Event):
+    """On to the next phase, or the next round."""
+
+
+@dataclass(frozen=True)
+class Jumped(Event):
+    """To any phase of this round, or to the count."""
+
+    phase: Phase
+
+
+@dataclass(frozen=True)
+class Stepped(Event):
+    """To another screen of the same phase."""
+
+    step: int
+
+
+@dataclass(frozen=True)
+class RulesChanged(Event):
+    """The owner supplied figures from the box: investors, commodity sets or taxes."""
+
+    rules: Rules
+
+
+@dataclass(frozen=True)
+class InvestorKept(Event):
+    player: int
+    name: str
+    bid: int = 0
+
+
+@dataclass(frozen=True)
+class BondsBought(Event):
+    """How many the player buys this round, in all."""
+
+    player: int
+    count: int
+
+
+@dataclass(frozen=True)
+class DiceRolled(Event):
+    values: tuple[str, ...]  # those entered so far
+
+
+@dataclass(frozen=True)
+class PairRevealed(Event):
+    company: str
+    forecast: str
+    public: bool = False
+
+
+@dataclass(frozen=True)
+class PairWithdrawn(Event):
+    company: str
+
+
+@dataclass(frozen=True)
+class CardsLeft(Event):
+    """Whether last round's pairs still lie on the table."""
+
+    lying: bool
+
+
+@dataclass(frozen=True)
+class Bid(Event):
+    player: int
+    pile: int  # from 1
+    amount: int
+
+
+@dataclass(frozen=True)
+class BidsStand(Event):
+    """The table's bids, taken as they lie."""
+
+    bids: tuple[Bid, ...]
+
+
+@dataclass(frozen=True)
+class Moved(Event):
+    """A Boom, a Bust, an investor's single step, or with a note a card that the rules do not know."""
+
+    company: str
+    steps: int
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class MarkerSet(Event):
+    """A marker put on a space, with no split, bankruptcy or dividend on the way."""
+
+    company: str
+    space: int
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class MoveWithdrawn(Event):
+    index: int  # into this round's moves
+
+
+@dataclass(frozen=True)
+class ScoreAdjusted(Event):
+    player: int
+    dollars: int
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Counted(Event):
+    player: int
+    holding: Holding
+    by_hand: bool = False
+
+
+@dataclass(frozen=True)
+class LedgerClosed(Event):
+    """The group carries on with the guide. What the books hold so far is kept."""
+
+
+@dataclass(frozen=True)
+class BookEntry(Event):
+    """The base of what only the books record. The game files each one under its round and phase."""
+
+    def check(self, game: Game) -> None:
+        """Raises IllegalMove if the books cannot take this entry."""

@@ -1,0 +1,165 @@
+"""The state of a game.
+
+A round keeps what was done in it, and prices are worked out from that. So a move or a pair can be
+corrected at any time, and a forecast always counts from the price at which Action ended.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from table_assistant.names import COMPANIES
+from table_assistant.rules.events import Bid, BookEntry, InvestorKept, MarkerSet, Moved, ScoreAdjusted
+from table_assistant.rules.market import Journey, follow_forecast, move
+from table_assistant.rules.phases import AFTER_SELLING, Phase
+from table_assistant.rules.scoring import Holding, Sheet
+from table_assistant.rules.setup import Setup
+from table_assistant.rules.tables import Rules
+
+
+@dataclass(frozen=True)
+class Round:
+    opening: Mapping[str, int]  # each marker's space
+    bonds: Mapping[int, int] = field(default_factory=dict)  # bought, by seat
+    dice: tuple[str, ...] = ()
+    public: str | None = None
+    pairs: Mapping[str, str] = field(default_factory=dict)  # in the order in which they were revealed
+    bids: tuple[Bid, ...] = ()  # standing
+    moves: tuple[Moved | MarkerSet, ...] = ()
+    closing: Mapping[str, MarkerSet] = field(default_factory=dict)  # corrections after the forecasts
+    entries: tuple[tuple[Phase, BookEntry], ...] = ()
+
+
+@dataclass(frozen=True)
+class Game:
+    setup: Setup
+    phase: Phase
+    rounds: tuple[Round, ...]  # so far
+    holdings: tuple[Holding, ...]  # as counted at the end
+    step: int = 0
+    investors: tuple[InvestorKept, ...] = ()
+    adjustments: tuple[ScoreAdjusted, ...] = ()
+    cards_left: bool = False  # last round's pairs have not been cleared away
+    counted_by_hand: frozenset[int] = frozenset()  # steps of the count
+    ledger_closed: tuple[int, Phase] | None = None  # the round and phase in which it was
+
+    @property
+    def rules(self) -> Rules:
+        return self.setup.rules
+
+    @property
+    def round(self) -> Round:
+        return self.rounds[-1]
+
+    @property
+    def round_number(self) -> int:
+        return len(self.rounds)
+
+    @property
+    def last_round(self) -> bool:
+        return self.round_number >= self.setup.rounds
+
+    @property
+    def keeps_books(self) -> bool:
+        return self.setup.ledger and self.ledger_closed is None
+
+    @property
+    def turn_order(self) -> list[int]:
+        count = len(self.setup.players)
+        return [(self.setup.first + self.round_number - 1 + turn) % count for turn in range(count)]
+
+    def investors_of(self, player: int) -> tuple[str, ...]:
+        return tuple(kept.name for kept in self.investors if kept.player == player)
+
+    def able(self, ability: str) -> list[int]:
+        """The players who have an investor with this ability."""
+        return [seat for seat in self.setup.seats if ability in self.rules.abilities(self.investors_of(seat))]
+
+    def investor_cash(self, name: str) -> int | None:
+        investor = self.rules.investor(name)
+        return investor.cash_two if self.setup.two_players else investor.cash
+
+    def starting_cash(self, player: int) -> int:
+        kept = [kept for kept in self.investors if kept.player == player]
+        if kept:
+            return sum((self.investor_cash(one.name) or 0) - one.bid for one in kept)
+        return self.rules.two_player_cash if self.setup.two_players else self.rules.starting_cash
+
+    def bonds(self, player: int) -> int:
+        return sum(played.bonds.get(player, 0) for played in self.rounds)
+
+    def interest(self, player: int) -> int:
+        return self.bonds(player) * self.rules.bond_interest
+
+    def unused_forecasts(self, played: Round, *, but_for: str = "") -> list[str] | None:
+        """The forecasts that no revealed pair has taken; None when any may turn up."""
+        dealt = self.rules.fixed_forecasts if self.setup.forecasts == "fixed" else played.dice
+        if len(dealt) != len(COMPANIES):
+            return None
+        taken = Counter(forecast for company, forecast in played.pairs.items() if company != but_for)
+        return list((Counter(dealt) - taken).elements())
+
+    def forecasts(self, played: Round) -> dict[str, str]:
+        """The revealed pairs, and the last one where it follows by elimination."""
+        hidden = [company for company in COMPANIES if company not in played.pairs]
+        unused = self.unused_forecasts(played) or []
+        return {**played.pairs, **({hidden[0]: unused[0]} if len(hidden) == len(unused) == 1 else {})}
+
+    def action(self, played: Round) -> list[tuple[Moved | MarkerSet, Journey]]:
+        """Each move made before the forecasts, with where it took its marker."""
+        spaces = dict(played.opening)
+        told: list[tuple[Moved | MarkerSet, Journey]] = []
+        for made in played.moves:
+            start = spaces[made.company]
+            if isinstance(made, Moved):
+                journey = move(self.setup.tracks[made.company], start, made.steps)
+            else:
+                journey = Journey(start, (made.space,))
+            spaces[made.company] = journey.end
+            told.append((made, journey))
+        return told
+
+    def after_action(self, played: Round) -> dict[str, int]:
+        return {**played.opening, **{made.company: journey.end for made, journey in self.action(played)}}
+
+    def movement(self, played: Round) -> dict[str, Journey]:
+        """Where each known forecast takes its marker."""
+        spaces = self.after_action(played)
+        return {
+            company: follow_forecast(self.setup.tracks[company], spaces[company], forecast)
+            for company, forecast in self.forecasts(played).items()
+        }
+
+    def after_movement(self, played: Round) -> dict[str, int]:
+        return {
+            **self.after_action(played),
+            **{company: journey.end for company, journey in self.movement(played).items()},
+            **{company: corrected.space for company, corrected in played.closing.items()},
+        }
+
+    @property
+    def forecasts_applied(self) -> bool:
+        return self.phase in AFTER_SELLING
+
+    @property
+    def spaces(self) -> dict[str, int]:
+        """Where the markers belong now."""
+        return self.after_movement(self.round) if self.forecasts_applied else self.after_action(self.round)
+
+    @property
+    def prices(self) -> dict[str, int]:
+        return {company: self.setup.tracks[company].price(space) for company, space in self.spaces.items()}
+
+    @property
+    def sheet(self) -> Sheet:
+        """The final position: what was counted, with bonds, investors and adjustments from the record."""
+        players = tuple(
+            replace(
+                holding,
+                bonds=holding.bonds + self.bonds(seat),
+                investors=self.investors_of(seat),
+                adjustment=sum(made.dollars for made in self.adjustments if made.player == seat),
+            )
+            for seat, holding in enumerate(self.holdings)
+        )
+        return Sheet(self.prices, players, self.setup.side, self.setup.bond_price)
