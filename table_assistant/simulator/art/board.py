@@ -1,0 +1,99 @@
+"""The board: six towers against the sky, the auction house beside them and a calendar in the street."""
+
+from table_assistant.names import COMPANIES, bid_space
+from table_assistant.simulator import layout
+from table_assistant.simulator.art.canvas import BLACK, WHITE, Canvas, mix
+from table_assistant.simulator.art.edition import Edition
+from table_assistant.simulator.art.emblems import draw_emblem
+from table_assistant.simulator.layout import BOARD, Box
+from table_assistant.vision.lesson import Image
+
+LEFT, TOP = BOARD.left, BOARD.top
+STREET = TOP + 514
+AUCTION_HOUSE = LEFT + 377
+
+
+def _draw_sky(canvas: Canvas, edition: Edition) -> None:
+    dice = edition.dice("sky")
+    for line in range(0, int(BOARD.height), 3):
+        canvas.box(
+            LEFT, TOP + line, LEFT + BOARD.width, TOP + line + 3, mix(*edition.sky, line / BOARD.height)
+        )
+    for _ in range(130):
+        canvas.disc((LEFT + dice.uniform(0, 380), TOP + dice.uniform(0, 300)), dice.uniform(0.4, 1.2), WHITE)
+    x = LEFT
+    while x < AUCTION_HOUSE:
+        width, roof = dice.uniform(18, 40), STREET - dice.uniform(90, 290)
+        canvas.box(x, roof, x + width, STREET, mix(edition.sky[0], BLACK, dice.uniform(0, 0.4)))
+        for _ in range(26):
+            across, down = x + 3 + 5 * dice.randrange(int(width / 5) - 1), roof + 5 + 8 * dice.randrange(30)
+            canvas.box(across, down, across + 2.5, down + 4, edition.trim)
+        x += width
+    towards = BLACK if sum(edition.sky[0]) > sum(WHITE) / 2 else WHITE
+    canvas.text("SKYLINE EXCHANGE", (LEFT + 192, TOP + 23), 25, mix(edition.trim, towards, 0.55))
+
+
+def _draw_tower(canvas: Canvas, edition: Edition, side: str, company: str) -> None:
+    colour, labels = edition.company(company), layout.PRINTED[side][company].split()
+    floors = [layout.floor_box(company, floor, curved=edition.curved) for floor in range(len(labels) + 1)]
+    wall = mix(colour, BLACK, 0.25)
+    for floor in floors:
+        canvas.polygon(Box(floor.center, 52, 44, floor.angle).corners, wall)
+    canvas.polygon(
+        [floors[-1].at(x, y) for x, y in ((-26, -21), (-17, -33), (0, -42), (17, -33), (26, -21))], colour
+    )
+    canvas.text("×2", floors[-1].at(0, -29), 10, WHITE)
+    canvas.box(floors[0].left - 4, floors[0].top, floors[0].left + 48, STREET, wall)
+    draw_emblem(canvas, company, floors[0].at(0, 0), 14, WHITE, wall)
+    canvas.text(company.upper(), (floors[0].center[0], STREET - 14), 7.5, WHITE, 47)
+    window = mix(WHITE, colour, edition.tint)
+    for space, (floor, label) in enumerate(zip(floors[1:], labels, strict=True), 1):
+        canvas.polygon(floor.corners, window)
+        canvas.text(label.rstrip("d"), floor.center, 17, mix(colour, BLACK, 0.5))
+        if label.endswith("d"):
+            draw_emblem(canvas, "coin", floor.at(15, -11), 5.5, mix(edition.trim, BLACK, 0.25), window)
+        if space == layout.STARTS[side][company]:
+            for edge in (-1, 1):
+                canvas.polygon([floor.at(edge * x, y) for x, y in ((22, -6), (15, 0), (22, 6))], wall)
+
+
+def _draw_bid_tracks(canvas: Canvas, edition: Edition, boxes: dict[str, Box]) -> None:
+    wall = mix(edition.sky[0], BLACK, 0.45)
+    canvas.box(AUCTION_HOUSE, TOP, LEFT + BOARD.width, TOP + BOARD.height, wall)
+    for pile in range(1, layout.PILES + 1):
+        y, panel = layout.pile_y(pile), mix(wall, edition.sky[1], 0.16 + 0.05 * pile)
+        canvas.box(AUCTION_HOUSE + 5, y - 51, AUCTION_HOUSE + 158, y + 51, panel, 5)
+        canvas.text(f"PILE {pile}", (AUCTION_HOUSE + 36, y - 39), 13, edition.trim)
+        for step in range(pile):
+            draw_emblem(canvas, "coin", (AUCTION_HOUSE + 146 - 14 * step, y - 40), 6.5, edition.trim, panel)
+        for index, amount in enumerate(layout.BIDS):
+            box = boxes[bid_space(pile, amount)]
+            fill = mix(WHITE, edition.trim, 0.1 + 0.07 * index)
+            canvas.box(box.left, box.top, box.left + box.width, box.top + box.height, fill, 5)
+            canvas.text(str(amount), box.center, 16, wall)
+
+
+def _draw_calendar(canvas: Canvas, edition: Edition, side: str, boxes: dict[str, Box]) -> None:
+    canvas.box(LEFT, STREET, AUCTION_HOUSE, TOP + BOARD.height, mix(edition.sky[0], BLACK, 0.65))
+    canvas.text("ROUND", (LEFT + 47, STREET + 24), 16, edition.trim)
+    canvas.text(side.upper(), (LEFT + 47, STREET + 41), 10, WHITE)
+    for day, players in enumerate(("3", "2 · 4", "5", "", "", "", "END"), 1):
+        box = boxes[f"round/{day}"]
+        canvas.polygon(box.corners, WHITE)
+        canvas.box(box.left, box.top, box.left + box.width, box.top + 10, mix(edition.sky[1], BLACK, 0.2))
+        canvas.text(str(day), box.at(0, 6), 17, mix(edition.sky[0], BLACK, 0.4))
+        if players:
+            canvas.text(players, box.at(0, -12.5), 8, WHITE)
+
+
+def draw_board(edition: Edition, side: str) -> Image:
+    canvas = Canvas((BOARD.width, BOARD.height), (LEFT, TOP))
+    boxes = layout.spaces(side, curved=edition.curved)
+    _draw_sky(canvas, edition)
+    _draw_calendar(canvas, edition, side, boxes)
+    for company in COMPANIES:
+        _draw_tower(canvas, edition, side, company)
+    _draw_bid_tracks(canvas, edition, boxes)
+    canvas.line([*BOARD.corners, BOARD.corners[0]], 5, edition.trim)
+    canvas.round_off(2)
+    return canvas.image()
