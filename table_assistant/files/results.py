@@ -1,0 +1,70 @@
+"""A game's result, as `score --json` prints it, in the forms that people take away."""
+
+import csv
+import io
+import json
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+
+FORMAT = 1
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def result_json(result: dict[str, Any]) -> bytes:
+    return (json.dumps({"format": FORMAT, **result}, ensure_ascii=False, indent=2) + "\n").encode()
+
+
+def result_csv(result: dict[str, Any]) -> bytes:
+    """With a byte order mark, without which Excel garbles Korean names."""
+    items = _money_items(result)
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["name", "winner", "total", *items])
+    for player in result["players"]:
+        won = "yes" if player["name"] in result["winners"] else "no"
+        money = (player["money"].get(item, 0) for item in items)
+        writer.writerow([_spreadsheet_text(player["name"]), won, player["total"], *money])
+    return text.getvalue().encode("utf-8-sig")
+
+
+def result_table(result: dict[str, Any]) -> str:
+    """One column a player, leaving out the items that nobody has."""
+    players = result["players"]
+    rows = [["", *(player["name"] for player in players)]]
+    for item in _money_items(result):
+        if any(amounts := [player["money"].get(item, 0) for player in players]):
+            rows.append([item.capitalize(), *map(dollars, amounts)])
+    rows.append(["Total", *(dollars(player["total"]) for player in players)])
+    winners = result["winners"]
+    verdict = f"{winners[0]} wins." if len(winners) == 1 else f"{' and '.join(winners)} share the win."
+    return f"{text_table(rows)}\n\n{verdict}"
+
+
+def dollars(amount: int) -> str:
+    return f"-${-amount}" if amount < 0 else f"${amount}"
+
+
+def text_table(rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> str:
+    """Columns lined up for a terminal: those in `left` to the left, the rest to the right."""
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+
+    def padded(column: int, cell: str) -> str:
+        padding = " " * (widths[column] - _width(cell))
+        return cell + padding if column in left else padding + cell
+
+    return "\n".join("  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in rows)
+
+
+def _money_items(result: dict[str, Any]) -> list[str]:
+    return list(dict.fromkeys(item for player in result["players"] for item in player["money"]))
+
+
+def _spreadsheet_text(name: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    is_formula = name.startswith(_FORMULA_STARTS) or name.lstrip().startswith(_FORMULA_STARTS)
+    return f"'{name}" if is_formula else name
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)

@@ -1,0 +1,227 @@
+"""The games database on disk: its tables, and how it is read, checked and written."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from table_assistant.errors import InputError
+from table_assistant.files.atomic import sync_folder, unused_path
+
+FILE_NAME = "games.sqlite3"
+FORMAT = 1
+BUSY_SECONDS = 0.25  # a press waits no longer for some other program's lock
+_TABLES = (
+    """CREATE TABLE games (
+        id INTEGER PRIMARY KEY,
+        token TEXT NOT NULL UNIQUE,
+        started TEXT NOT NULL,
+        finished INTEGER NOT NULL,
+        result TEXT
+    )""",
+    """CREATE TABLE events (
+        game INTEGER NOT NULL REFERENCES games,
+        number INTEGER NOT NULL,
+        entry TEXT NOT NULL,
+        checksum INTEGER NOT NULL,
+        PRIMARY KEY (game, number)
+    ) WITHOUT ROWID""",
+    "CREATE TABLE memories (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
+)
+# Anything else that SQLite reports is the disk's trouble and not the file's.
+_DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+
+
+class Damage(sqlite3.DatabaseError):
+    """Rows that are not as they were written. SQLite checks its own structure only."""
+
+
+@dataclass
+class GameRecord:
+    id: int
+    token: str  # tells the game from one that took its id while the disk was away
+    started: str
+    finished: bool = False
+    result: str | None = None  # JSON
+    events: int = 0
+    log: list[str] | None = None  # JSON; None while it is on disk alone
+
+
+@dataclass
+class Contents:
+    games: list[GameRecord] = field(default_factory=list)
+    memories: dict[str, str] = field(default_factory=dict)
+
+
+def is_damage(error: Exception) -> bool:
+    code = getattr(error, "sqlite_errorcode", None)
+    return isinstance(error, Damage) or (code is not None and (code & 0xFF) in _DAMAGE_CODES)
+
+
+def read_contents(path: Path) -> Contents:
+    """Checks every row and returns all but the logs. Raises InputError for a later format."""
+    if not path.exists():
+        return Contents()
+    with closing(_open_to_read(path)) as database:
+        database.execute("BEGIN")  # one view, while a game adds to it
+        if not _has_tables(database, path):
+            return Contents()
+        (verdict,) = database.execute("PRAGMA quick_check(1)").fetchone()
+        if verdict != "ok":
+            raise Damage(verdict.splitlines()[-1])
+        games = list(_games(database))
+        for game in games:
+            game.events = sum(1 for _entry in _log(database, game))
+        return Contents(games, dict(_memories(database)))
+
+
+def read_log(path: Path, game: GameRecord) -> list[str]:
+    with closing(_open_to_read(path)) as database:
+        return list(_log(database, game))
+
+
+def salvage(path: Path) -> Contents:
+    """Whatever a damaged file still gives, with each log as far as it is sound."""
+    saved = Contents()
+    with suppress(sqlite3.Error), closing(_open_to_read(path)) as database:
+        # Without this, SQLite refuses the whole of a file that has lost its end.
+        database.execute("PRAGMA writable_schema = ON")
+        with suppress(sqlite3.Error):
+            saved.games.extend(_games(database, skip_damaged=True))
+        for game in saved.games:
+            game.log = []
+            with suppress(sqlite3.Error):
+                game.log.extend(_log(database, game))
+            game.events = len(game.log)
+        with suppress(sqlite3.Error):
+            saved.memories.update(_memories(database))
+    saved.games = [game for game in saved.games if game.log]
+    return saved
+
+
+def set_aside(path: Path) -> Path:
+    """Renames the database together with its write-ahead log, which a new one would overwrite."""
+    aside = unused_path(path.with_stem(f"{path.stem}-damaged"))
+    for ending in ("-wal", "-shm", ""):
+        with suppress(FileNotFoundError):
+            Path(f"{path}{ending}").rename(f"{aside}{ending}")
+    sync_folder(path.parent)
+    return aside
+
+
+def open_to_write(path: Path) -> sqlite3.Connection:
+    database = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+    try:
+        is_new = not _has_tables(database, path)
+        database.execute(
+            "PRAGMA journal_mode = WAL"
+        )  # so that `history` and a game never wait for each other
+        database.execute("PRAGMA synchronous = FULL")  # or a power cut takes the last commits
+        if is_new:
+            database.executescript(f"BEGIN; {';'.join(_TABLES)}; PRAGMA user_version = {FORMAT}; COMMIT")
+            sync_folder(path.parent)
+    except BaseException:
+        database.close()
+        raise
+    return database
+
+
+def write(database: sqlite3.Connection, games: Iterable[GameRecord], memories: Mapping[str, str]) -> None:
+    """Adds whatever the file lacks of these, in one transaction, so that it is safe to try again."""
+    with database:
+        database.execute("BEGIN IMMEDIATE")
+        for game in games:
+            _write_game(database, game)
+        database.executemany("INSERT OR REPLACE INTO memories VALUES (?, ?)", memories.items())
+
+
+def _write_game(database: sqlite3.Connection, game: GameRecord) -> None:
+    found = database.execute(
+        "SELECT id, finished, result FROM games WHERE token = ?", [game.token]
+    ).fetchone()
+    if found is None:
+        is_taken = database.execute("SELECT 1 FROM games WHERE id = ?", [game.id]).fetchone()
+        values = (None if is_taken else game.id, game.token, game.started, game.finished, game.result)
+        row = database.execute("INSERT INTO games VALUES (?, ?, ?, ?, ?)", values).lastrowid
+    else:
+        row = found[0]
+        if found[1:] != (game.finished, game.result):
+            change = "UPDATE games SET finished = ?, result = ? WHERE id = ?"
+            database.execute(change, (game.finished, game.result, row))
+    (stored,) = database.execute("SELECT count(*) FROM events WHERE game = ?", [row]).fetchone()
+    fresh = enumerate((game.log or [])[stored:], stored + 1)
+    rows = ((row, number, entry, zlib.crc32(entry.encode())) for number, entry in fresh)
+    database.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", rows)
+
+
+def _open_to_read(path: Path) -> sqlite3.Connection:
+    address = f"{path.resolve().as_uri()}?mode=ro"
+    database = sqlite3.connect(address, uri=True, timeout=5, isolation_level=None)
+    try:
+        database.execute("PRAGMA user_version")
+    except sqlite3.Error as error:
+        if not is_damage(error):
+            # A full or read-only disk has no room for the index that readers share, so go without it.
+            database.close()
+            has_log = Path(f"{path}-wal").exists()
+            way = "vfs=unix-none" if has_log else "immutable=1"
+            database = sqlite3.connect(f"{address}&{way}", uri=True, isolation_level=None)
+            database.execute("PRAGMA locking_mode = EXCLUSIVE")
+    database.text_factory = lambda raw: raw.decode(errors="replace")
+    return database
+
+
+def _has_tables(database: sqlite3.Connection, path: Path) -> bool:
+    (version,) = database.execute("PRAGMA user_version").fetchone()
+    if version > FORMAT:
+        raise InputError(
+            f"{path}: format {version} is later than format {FORMAT}, the newest that this version reads; "
+            "it was left alone. Update Table Assistant, or choose another --data-dir"
+        )
+    try:
+        tables = {sql for (sql,) in database.execute("SELECT sql FROM sqlite_master WHERE type = 'table'")}
+    except UnicodeDecodeError as error:  # SQLite's complaint quotes the damaged bytes
+        raise Damage("its tables cannot be read") from error
+    if (version or tables) and not (version == FORMAT and tables.issuperset(_TABLES)):
+        raise Damage("its tables are not those of a games database")
+    return bool(tables)
+
+
+def _games(database: sqlite3.Connection, *, skip_damaged: bool = False) -> Iterator[GameRecord]:
+    rows = database.execute("SELECT id, token, started, finished, result FROM games ORDER BY id")
+    for number, token, started, finished, result in rows:
+        if isinstance(token, str) and isinstance(started, str) and (result is None or _is_object(result)):
+            yield GameRecord(number, token, started, bool(finished), result)
+        elif not skip_damaged:
+            raise Damage(f"game {number} cannot be read")
+
+
+def _log(database: sqlite3.Connection, game: GameRecord) -> Iterator[str]:
+    rows = database.execute(
+        "SELECT number, entry, checksum FROM events JOIN games ON game = id WHERE token = ? ORDER BY number",
+        [game.token],
+    )
+    expected = 0
+    for expected, (number, entry, checksum) in enumerate(rows, 1):
+        if number != expected or not isinstance(entry, str) or zlib.crc32(entry.encode()) != checksum:
+            raise Damage(f"event {expected} of game {game.id} is not as it was written")
+        yield entry
+    if not expected:
+        raise Damage(f"game {game.id} has lost its events")
+
+
+def _memories(database: sqlite3.Connection) -> Iterator[tuple[str, str]]:
+    for key, value in database.execute("SELECT key, value FROM memories"):
+        if not (isinstance(key, str) and _is_object(value)):
+            raise Damage("a remembered choice cannot be read")
+        yield key, value
+
+
+def _is_object(text: object) -> bool:
+    try:
+        return isinstance(text, str) and isinstance(json.loads(text), dict)
+    except ValueError:
+        return False
