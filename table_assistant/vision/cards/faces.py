@@ -1,0 +1,60 @@
+"""A taught card, and the quick ranking of all taught cards against a glimpse of the table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from table_assistant.vision.cards.poses import Floats, halve
+from table_assistant.vision.lesson import Image
+
+_THIRDS = np.full((1, 3), 1 / 3, np.float32)
+# Blue, green, red to lightness, red against green, and blue against yellow.
+OPPONENTS = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -0.5, 0.5], [0.5, -0.25, -0.25]], np.float32)
+_LOG = np.log(np.arange(256, dtype=np.float32) + 16)
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    name: str
+    picture: Image = field(repr=False)  # of the standard size
+    shape: float  # length over width
+    size: float | None  # in its photo; None for a card that filled its photo
+    sideways: bool  # the card's own top is the picture's left side
+
+
+def relief(picture: Image) -> Floats:
+    """Lightness against that nearby, which neither the lamp's strength nor its colour changes."""
+    grey = cv2.LUT(cv2.transform(picture, _THIRDS), _LOG)
+    detail = cv2.GaussianBlur(grey, (5, 5), 0.9) - cv2.blur(grey, (9, 9))
+    return np.asarray(np.tanh(detail * 4))
+
+
+def _thumbnail(half: Image) -> Floats:
+    """One row a pixel, from a picture of half the standard size."""
+    colours = cv2.transform(cv2.LUT(halve(cv2.GaussianBlur(half, (3, 3), 0)), _LOG), OPPONENTS)
+    # Most of the broad shading is the room's, not the card's.
+    colours[..., 0] -= 0.7 * cv2.blur(colours[..., 0], (7, 7))
+    return np.asarray(colours * np.array([1, 1.2, 1.2], np.float32)).reshape(-1, 3)
+
+
+class Gallery:
+    """Thumbnails of every face, then of every face upside down."""
+
+    def __init__(self, faces: Sequence[Face]) -> None:
+        upright = np.array([_thumbnail(halve(face.picture)) for face in faces])
+        self._colours = np.ascontiguousarray(np.concatenate([upright, upright[:, ::-1]]).transpose(2, 0, 1))
+        self._energy = (self._colours**2).sum(axis=0)
+
+    def likeness(self, half: Image, showing: Floats) -> Floats:
+        """The correlation of each thumbnail with the part of a half-size cut that shows."""
+        weights = cv2.resize(showing, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA).ravel()
+        weights = weights / (weights.sum() + 1e-6)
+        seen = _thumbnail(half)
+        seen -= weights @ seen
+        weighted = seen.T * weights
+        sums = self._colours @ np.stack([weighted, np.broadcast_to(weights, weighted.shape)], axis=2)
+        spread = self._energy @ weights - (sums[..., 1] ** 2).sum(axis=0)
+        own = float((weighted * seen.T).sum())
+        return np.asarray(sums[..., 0].sum(axis=0) / np.sqrt((np.abs(spread) + 1e-4) * (own + 1e-4)))

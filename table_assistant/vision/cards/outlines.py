@@ -1,0 +1,133 @@
+"""Four-cornered outlines: cards that lie apart, of any size, taught or not."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from table_assistant.vision.cards.poses import Pyramid, Quad, polygon_of, shared_area, sides_of, size_of
+from table_assistant.vision.lesson import Image, Polygon
+
+WORKING_SIDE = 1300  # the frame is halved until it is no longer than this
+SMALLEST_CARD = 22  # working pixels
+LONGEST_SHAPE = 2.8  # length over width, with room for a tilted camera
+LEAST_FILL = 0.93  # of the four corners' area by the shape itself
+QUICK_EDGES = (70,)
+THOROUGH_EDGES = (25, 40, 70, 120, 200)
+SAME_OUTLINE = 0.88  # overlap, as a share of the larger
+SIZE_SPREAD = 1.45  # cards of one photo are no further from the usual size than this
+
+
+def card_outlines(frame: Image) -> list[Polygon]:
+    """The separate cards of a photo in reading order, each clockwise from its corner at the top left."""
+    quads = _outermost(find_quads(Pyramid(frame), thorough=True))
+    if not quads:
+        return []
+    sizes = np.array([size_of(quad) for quad in quads])
+    alike = np.abs(np.log(sizes[:, None] / sizes)) < np.log(SIZE_SPREAD)
+    usual = alike[np.argmax(alike @ sizes)]
+    cards = [np.roll(quad, -np.argmin(quad.sum(axis=1)), axis=0) for quad in np.array(quads)[usual]]
+    return [polygon_of(quad) for quad in _in_reading_order(cards)]
+
+
+def find_quads(pyramid: Pyramid, *, thorough: bool = False) -> list[Quad]:
+    """Largest first. Panels printed on a card or on the board are among them."""
+    image, scale = pyramid.level(2 * max(pyramid.width, pyramid.height) / (WORKING_SIDE + 1))
+    found: list[Quad] = []
+    for shapes, margin in _shapes(image, thorough):
+        for contour in cv2.findContours(shapes, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            if len(contour) < 4 or cv2.contourArea(contour, True) > -(SMALLEST_CARD**2):
+                continue  # small, or a hole
+            quad = _four_corners(contour, margin)
+            if quad is not None and _is_inside(quad, image) and not _is_among(quad, found):
+                found.append(quad)
+    return sorted(((quad + 0.5) / scale - 0.5 for quad in found), key=size_of, reverse=True)
+
+
+def _shapes(image: Image, thorough: bool) -> Iterator[tuple[Image, float]]:
+    """Masks in which a card may be one shape, each with how far the card's edge lies outside it."""
+    small, wide = np.ones((3, 3), np.uint8), np.ones((7, 7), np.uint8)
+    smooth = cv2.GaussianBlur(image, (3, 3), 0)
+    grey = cv2.cvtColor(smooth, cv2.COLOR_BGR2GRAY)
+    sample = grey[::4, ::4]
+    split = cv2.threshold(sample, 0, 255, cv2.THRESH_OTSU)[0]
+    pale = cv2.threshold(grey, split, 255, cv2.THRESH_BINARY)[1]
+    yield np.asarray(cv2.erode(pale, small)), 1.5
+    brightness = max(float(np.percentile(sample, 90)), 20.0) / 128
+    for strength in THOROUGH_EDGES if thorough else QUICK_EDGES:
+        edges = cv2.dilate(cv2.Canny(smooth, strength * brightness / 2, strength * brightness), small)
+        yield np.asarray(cv2.bitwise_not(edges)), 2.0
+        solid = np.zeros_like(edges)
+        cv2.drawContours(
+            solid, cv2.findContours(edges, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], -1, 255, -1
+        )
+        # Opening cuts off the grain and seams that touch a card.
+        yield np.asarray(cv2.morphologyEx(solid, cv2.MORPH_OPEN, wide)), -1.0
+
+
+def _four_corners(contour: cv2.typing.MatLike, margin: float) -> Quad | None:
+    """Where the four straight sides meet, which rounded corners do not move."""
+    hull = cv2.convexHull(contour)
+    area = cv2.contourArea(contour)
+    if area < 0.85 * cv2.contourArea(hull):
+        return None
+    rough = cv2.approxPolyDP(hull, 0.035 * cv2.arcLength(hull, True), True)[:, 0].astype(np.float64)
+    if len(rough) != 4:
+        return None
+    ring = contour[:, 0].astype(np.float64)
+    ring = np.vstack([ring, ring[:1]])
+    walked = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(ring, axis=0).T))])
+    steps = np.linspace(0, walked[-1], 200)
+    points = np.column_stack([np.interp(steps, walked, ring[:, 0]), np.interp(steps, walked, ring[:, 1])])
+    lines = []
+    for start, end in zip(rough, rough[[1, 2, 3, 0]], strict=True):
+        length = np.hypot(*(end - start))
+        along = (end - start) / length
+        outward = np.array([along[1], -along[0]])
+        reach, offset = (points - start) @ along / length, (points - start) @ outward
+        side = points[(np.abs(reach - 0.5) < 0.38) & (np.abs(offset) < 2 + 0.08 * np.sqrt(area))]
+        if len(side) < 8:
+            return None
+        dx, dy, x, y = cv2.fitLine(side.astype(np.float32), cv2.DIST_HUBER, 1, 0.01, 0.01).ravel()
+        normal = np.array([dy, -dx]) * np.sign(dy * outward[0] - dx * outward[1])
+        if np.median(np.abs((side - (x, y)) @ normal)) > 0.5 + 0.008 * length:
+            return None
+        lines.append([*normal, -normal @ (x, y) - margin])
+    meetings = np.cross(np.roll(lines, 1, axis=0), lines)
+    if np.abs(meetings[:, 2]).min() < 0.7:  # the sine of the corner's angle
+        return None
+    quad: Quad = meetings[:, :2] / meetings[:, 2:]
+    short, long = sorted(sides_of(quad))
+    filled = area + 2 * margin * (short + long)
+    return quad if long < LONGEST_SHAPE * short and LEAST_FILL < filled / size_of(quad) ** 2 < 1.05 else None
+
+
+def _is_inside(quad: Quad, image: Image) -> bool:
+    """The frame's own edge is not a card's."""
+    middles = (quad + quad[[1, 2, 3, 0]]) / 2
+    return bool((middles > 1).all() and (middles < (image.shape[1] - 2, image.shape[0] - 2)).all())
+
+
+def _is_among(quad: Quad, quads: list[Quad]) -> bool:
+    size = size_of(quad)
+    return any(shared_area(quad, other) > SAME_OUTLINE * max(size, size_of(other)) ** 2 for other in quads)
+
+
+def _outermost(quads: list[Quad]) -> list[Quad]:
+    """Drops the panels printed on cards, and a mat or sheet that the cards lie on."""
+    kept: list[Quad] = []
+    for quad in quads:
+        if not any(shared_area(quad, other) > 0.3 * size_of(quad) ** 2 for other in kept):
+            kept.append(quad)
+    return kept
+
+
+def _in_reading_order(quads: list[Quad]) -> list[Quad]:
+    waiting = sorted(quads, key=lambda quad: quad[:, 1].mean())
+    ordered: list[Quad] = []
+    while waiting:
+        bottom = waiting[0][:, 1].max()
+        row = [quad for quad in waiting if quad[:, 1].mean() <= bottom]
+        ordered += sorted(row, key=lambda quad: quad[:, 0].mean())
+        waiting = waiting[len(row) :]
+    return ordered

@@ -1,0 +1,56 @@
+"""Which cards lie together, and so which forecast is which company's."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from table_assistant.reading import SeenCard
+from table_assistant.vision.cards.poses import size_of
+
+CLEARLY_NEARER = 1.3  # a rival must be this many times as far away
+FURTHEST_MATE = 3.0  # card sizes between the two middles
+_COMPANY, _FORECAST = "company/", "forecast/"
+
+
+def _may_pair(one: SeenCard, other: SeenCard) -> bool:
+    """A card with no name may be of either kind."""
+
+    def may_be(card: SeenCard, kind: str) -> bool:
+        return card.name is None or card.name.startswith(kind)
+
+    return (may_be(one, _COMPANY) and may_be(other, _FORECAST)) or (
+        may_be(one, _FORECAST) and may_be(other, _COMPANY)
+    )
+
+
+def _mates(cards: Sequence[SeenCard]) -> list[int | None]:
+    nearest: list[int | None] = []
+    for index, card in enumerate(cards):
+        others = sorted(
+            (float(np.hypot(*np.subtract(card.center, other.center))), place)
+            for place, other in enumerate(cards)
+            if place != index and _may_pair(card, other)
+        )
+        reach = FURTHEST_MATE * size_of(np.array(card.corners)) if card.corners else np.inf
+        clear = len(others) == 1 or (len(others) > 1 and others[1][0] > CLEARLY_NEARER * others[0][0])
+        nearest.append(others[0][1] if clear and others[0][0] <= reach else None)
+    return [
+        mate if mate is not None and nearest[mate] == index else None for index, mate in enumerate(nearest)
+    ]
+
+
+def with_mates(cards: Sequence[SeenCard]) -> tuple[SeenCard, ...]:
+    return tuple(replace(card, mate=mate) for card, mate in zip(cards, _mates(cards), strict=True))
+
+
+def pair_up(cards: Sequence[SeenCard]) -> dict[str, str | None]:
+    """The forecast of each company whose card is seen, or None where it is in doubt."""
+    pairs: dict[str, str | None] = {}
+    for card, mate in zip(cards, _mates(cards), strict=True):
+        if card.name and card.name.startswith(_COMPANY):
+            company = card.name.removeprefix(_COMPANY)
+            name = None if mate is None else cards[mate].name
+            forecast = name and name.removeprefix(_FORECAST)
+            pairs[company] = forecast if pairs.get(company, forecast) == forecast else None
+    return pairs

@@ -1,0 +1,92 @@
+"""Where a card lies. A pose is a homography from the pixels of a standard upright card to the frame's."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from table_assistant.vision.lesson import Image, Polygon
+
+Floats = NDArray[np.float32]
+Mask = NDArray[np.bool_]
+Pose = NDArray[np.float64]
+Quad = NDArray[np.float64]  # four points, clockwise
+
+# Every card is stretched to this size, long side upright, whatever its own shape.
+WIDTH, HEIGHT = 64, 96
+CORNERS = np.array([[0, 0], [WIDTH, 0], [WIDTH, HEIGHT], [0, HEIGHT]], np.float64) - 0.5
+HALF_TURN = np.array([[-1, 0, WIDTH - 1], [0, -1, HEIGHT - 1], [0, 0, 1]], np.float64)
+
+
+def pose_of(quad: Quad) -> Pose:
+    return np.asarray(cv2.getPerspectiveTransform(CORNERS.astype(np.float32), quad.astype(np.float32)))
+
+
+def quad_of(pose: Pose) -> Quad:
+    return np.asarray(cv2.perspectiveTransform(CORNERS[None], pose)[0], np.float64)
+
+
+def polygon_of(quad: Quad) -> Polygon:
+    return tuple((round(float(x), 1), round(float(y), 1)) for x, y in quad)
+
+
+def sides_of(quad: Quad) -> tuple[float, float]:
+    """The mean length of the top and bottom, and of the left and right."""
+    top, right, bottom, left = np.hypot(*(quad[[1, 2, 3, 0]] - quad).T)
+    return float(top + bottom) / 2, float(left + right) / 2
+
+
+def size_of(quad: Quad) -> float:
+    """A card's size is the side of a square of the same area."""
+    return float(np.sqrt(cv2.contourArea(quad.astype(np.float32))))
+
+
+def shared_area(one: Quad, other: Quad) -> float:
+    return float(cv2.intersectConvexConvex(one.astype(np.float32), other.astype(np.float32))[0])
+
+
+def scaling(factor: float) -> Pose:
+    """Carries pixel centres to those of the same picture resized by this factor."""
+    shift = (factor - 1) / 2
+    return np.array([[factor, 0, shift], [0, factor, shift], [0, 0, 1]])
+
+
+def warp(image: NDArray[np.generic], pose: Pose, size: tuple[int, int]) -> Image:
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return np.asarray(cv2.warpPerspective(image, pose, size, flags=flags, borderMode=cv2.BORDER_REPLICATE))
+
+
+def halve(image: Image) -> Image:
+    even = image[: image.shape[0] // 2 * 2, : image.shape[1] // 2 * 2]
+    return np.asarray(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+
+
+class Pyramid:
+    """A frame and its halvings, made when first needed, so that a large frame costs little more."""
+
+    def __init__(self, frame: Image) -> None:
+        self._levels = [frame]
+        self.height, self.width = frame.shape[:2]
+
+    def level(self, shrink: float) -> tuple[Image, float]:
+        """The smallest level that is shrunk by no more than this, and its scale."""
+        index = int(np.log2(max(1.0, min(shrink, self.width, self.height))))
+        while len(self._levels) <= index:
+            self._levels.append(halve(self._levels[-1]))
+        return self._levels[index], 0.5**index
+
+    def resized(self, scale: float) -> Image:
+        image, own = self.level(1 / scale)
+        if own == scale:
+            return image
+        return np.asarray(cv2.resize(image, None, fx=scale / own, fy=scale / own))
+
+    def cut(self, pose: Pose, zoom: float = 1.0) -> Image:
+        """The card at this pose, flattened to the standard size times the zoom."""
+        step = size_of(quad_of(pose)) / np.sqrt(WIDTH * HEIGHT) / zoom
+        image, scale = self.level(step * 1.1)
+        size = round(WIDTH * zoom), round(HEIGHT * zoom)
+        return warp(image, scaling(scale) @ pose @ scaling(1 / zoom), size)
+
+    def picture(self, pose: Pose) -> Image:
+        """Slower than a cut, but fine hatching comes out as a tint rather than as moiré."""
+        return halve(self.cut(pose, 2))

@@ -1,0 +1,83 @@
+"""Spots: small blobs of print, each with a direction and a description that light does not change.
+
+They are found at one scale only, the card's size being known or tried, which makes them far cheaper than SIFT.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from table_assistant.vision.cards.poses import Floats
+from table_assistant.vision.lesson import Image
+
+CARD_SIZE = 64.0  # pixels, in the images where spots are looked for
+FAINTEST = 0.02  # contrast, as a share of the brightness nearby
+RINGS = np.array([1.8, 3.8, 6.0, 8.5], np.float32)
+SPOKES = 16
+DIRECTIONS = 24
+_THIRDS = np.full((1, 3), 1 / 3, np.float32)
+_LOG = np.log(np.arange(256, dtype=np.float32) + 10)
+
+Points = NDArray[np.complex64]  # x + iy, so that a product turns and scales
+
+
+@dataclass(frozen=True, eq=False)
+class Spots:
+    places: Points
+    directions: Points  # of length 1
+    looks: Floats
+
+
+def find_spots(image: Image, where: Image, most: int, *, second_best: float = 1.0) -> Spots:
+    """A spot is listed again for every direction at least `second_best` as strong as its main one."""
+    smooth = cv2.GaussianBlur(image, (5, 5), 1.1)
+    grey = cv2.LUT(cv2.transform(smooth, _THIRDS), _LOG)
+    strength = cv2.absdiff(grey, cv2.GaussianBlur(grey, (9, 9), 1.8))
+    peaks = cv2.compare(
+        strength, cv2.max(cv2.dilate(strength, np.ones((5, 5), np.uint8)), FAINTEST), cv2.CMP_GE
+    )
+    found = cv2.findNonZero(cv2.bitwise_and(peaks, where))
+    if found is None:
+        nothing = np.zeros(0, np.complex64)
+        return Spots(nothing, nothing, np.zeros((0, len(RINGS) * SPOKES * 3), np.float32))
+    x, y = found.reshape(-1, 2).T
+    strongest = np.argsort(-strength[y, x], kind="stable")[:most]
+    places = (x + 1j * y)[strongest].astype(np.complex64)
+    which, directions = _directions(np.asarray(grey), places, second_best)
+    places = places[which]
+    around = _LOG[_sample(smooth, places[:, None] + directions[:, None] * _rings(RINGS, SPOKES))]
+    around -= np.ones((1, around.shape[1]), np.float32) @ around / around.shape[1]
+    looks = around.reshape(len(places), -1)
+    looks /= np.sqrt(np.einsum("ij,ij->i", looks, looks))[:, None] + 1e-3
+    return Spots(places, directions, looks)
+
+
+def _rings(radii: Floats, spokes: int) -> Points:
+    return np.outer(radii, np.exp(2j * np.pi * np.arange(spokes) / spokes)).ravel().astype(np.complex64)
+
+
+def _sample(image: cv2.typing.MatLike, points: Points) -> NDArray[np.uint8]:
+    pairs = np.ascontiguousarray(points, np.complex64).view(np.float32).reshape(*points.shape, 2)
+    return np.asarray(cv2.remap(image, pairs, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
+
+
+def _directions(grey: Floats, places: Points, second_best: float) -> tuple[NDArray[np.intp], Points]:
+    """The peaks of each spot's histogram of gradient directions."""
+    grid = (np.arange(-3, 4) * 2)[:, None] * 1j + np.arange(-3, 4) * 2
+    points = places[:, None] + grid[np.abs(grid) <= 6.5].astype(np.complex64)
+    dx = _sample(grey, points + 1) - _sample(grey, points - 1)
+    dy = _sample(grey, points + 1j) - _sample(grey, points - 1j)
+    steepness, angle = cv2.cartToPolar(dx, dy)
+    bins = np.rint(angle * (DIRECTIONS / (2 * np.pi))).astype(np.intp) % DIRECTIONS
+    bins += np.arange(len(places))[:, None] * DIRECTIONS
+    counts = np.bincount(bins.ravel(), steepness.ravel(), len(places) * DIRECTIONS).reshape(-1, DIRECTIONS)
+    for _ in range(2):
+        counts = 2 * counts + np.roll(counts, 1, axis=1) + np.roll(counts, -1, axis=1)
+    before, after = np.roll(counts, 1, axis=1), np.roll(counts, -1, axis=1)
+    tops = (counts > before) & (counts >= after) & (counts >= second_best * counts.max(axis=1, keepdims=True))
+    which, peak = np.nonzero(tops)
+    left, middle, right = before[tops], counts[tops], after[tops]
+    exact = peak + (left - right) / (2 * (left - 2 * middle + right))
+    return which, np.exp(2j * np.pi * exact / DIRECTIONS).astype(np.complex64)
