@@ -61,4 +61,5 @@ def forecast_name(field: Field) -> str:
         return spelled
     if not re.fullmatch(r"[-+−]?[0-9]{1,2}(\.0+)?", spelled):
         raise field.error(f"unknown forecast {spelled[:40]!r}; write it like +4, -2 or $$")
-    return f"{field.holding(spelled).whole():+d}"
+    steps = field.holding(spelled).whole()
+    return f"{steps:+d}" if steps else "0"
