@@ -1,0 +1,38 @@
+# Each target installs what it needs into .venv. Only Python 3.11 or later and make must be there.
+
+PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint soak clean
+
+demo: $(VENV)/.installed
+	$(BIN)/table-assistant demo $(ARGS)
+
+test: $(VENV)/.installed-dev
+	$(BIN)/pytest -q -n auto $(ARGS)
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+soak: $(VENV)/.installed-dev
+	TABLE_ASSISTANT_SOAK=1 $(BIN)/pytest -q -n auto $(ARGS)
+
+clean:
+	rm -rf $(VENV) .venv-bookworm build dist *.egg-info .mypy_cache .pytest_cache .ruff_cache .hypothesis
+
+# pip is the target because a venv that failed half-way has a python but no pip.
+$(BIN)/pip:
+	@test -n "$(PYTHON)" || { echo "Python 3.11 or later is needed. Install it, or run: make PYTHON=/path/to/python"; exit 1; }
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+$(VENV)/.installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ $(VENV)/.installed
