@@ -106,7 +106,7 @@ class Field:
         return {key: field for key, field in fields.items() if field.value is not None}
 
     def record(self, known: Collection[str], required: Collection[str] = ()) -> dict[str, "Field"]:
-        fields = self.table(lambda key: key.choice(known, "key"))
+        fields = self.table(lambda key: key.choice(tuple(known), "key"))
         for key in required:
             if key not in fields:
                 raise self.error(f"the key {key!r} is missing")

@@ -1,0 +1,96 @@
+"""The assistant as players meet it: a referee, its screen and its chimes. No threads and no devices."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import pygame
+
+from table_assistant.app.keepsakes import save_result
+from table_assistant.controls import Input
+from table_assistant.display.inputs import input_for
+from table_assistant.display.layout import Layout
+from table_assistant.display.painter import Painter
+from table_assistant.reading import Reading
+from table_assistant.referee.referee import Referee
+from table_assistant.referee.requests import Chime, Errand, KeepCard, KeepPieces, SaveResult
+from table_assistant.referee.screen import BoardView, Screen
+from table_assistant.vision.lesson import Image
+
+Chore = Errand | KeepCard | KeepPieces  # what only the owner of the devices and the profile can do
+
+
+class Assistant:
+    """Results are saved in the folder `results`; with None, players are told that nothing is kept."""
+
+    def __init__(
+        self,
+        referee: Referee,
+        *,
+        results: Path | None = None,
+        sounders: Sequence[Callable[[Chime], None]] = (),
+    ) -> None:
+        self.referee = referee
+        self.layout: Layout | None = None  # of the last paint
+        self._results = results
+        self._sounders = sounders
+        self._painter = Painter()
+        self._chores: list[Chore] = []
+        self._board: Image | None = None
+        self._painted: tuple[Screen, tuple[int, int]] | None = None
+
+    @property
+    def screen(self) -> Screen:
+        return self.referee.screen
+
+    @property
+    def wants_board(self) -> bool:
+        return isinstance(self.screen.figure, BoardView)
+
+    def press(self, given: Input) -> None:
+        self.referee.press(given)
+        self._serve()
+
+    def see(self, reading: Reading) -> None:
+        self.referee.see(reading)
+        self._serve()
+
+    def show_board(self, board: Image | None) -> None:
+        """`board` comes from `Reader.board_view` and nowhere else: a whole frame shows cards in hands."""
+        if self.wants_board and board is not self._board:
+            self._board = board
+            self.forget_paint()
+
+    def input_for(self, event: pygame.event.Event) -> Input | None:
+        """What a key or touch means on the screen as it was last painted."""
+        return input_for(event, self.layout, self.screen) if self.layout else None
+
+    def take_chores(self) -> list[Chore]:
+        self._serve()
+        chores, self._chores = self._chores, []
+        return chores
+
+    def paint(self, surface: pygame.Surface) -> bool:
+        """Paints only if something has changed since the last time, and says whether it did."""
+        screen = self.screen
+        if not isinstance(screen.figure, BoardView):
+            self._board = None
+        if self._painted == (screen, surface.get_size()):
+            return False
+        self.layout = self._painter.paint(surface, screen, board=self._board)
+        self._painted = (screen, surface.get_size())
+        return True
+
+    def forget_paint(self) -> None:
+        """For when something else has drawn on the surface, or it is another surface."""
+        self._painted = None
+
+    def _serve(self) -> None:
+        for request in self.referee.take_requests():
+            if isinstance(request, Chime):
+                for sound in self._sounders:
+                    sound(request)
+            elif isinstance(request, SaveResult):
+                notice = save_result(request, self._results)
+                self.referee.tell(notice.text, notice.tone)
+            else:
+                self._chores.append(request)
