@@ -7,26 +7,12 @@ from functools import cache
 
 from table_assistant.names import COMPANIES, bid_space, price_space
 from table_assistant.reading import Point
+from table_assistant.rules.tables import TRACKS, Rules
 from table_assistant.simulator.scene import CARD_SIZE, Card, turned
 
-BIDS = (0, 1, 3, 6, 10, 15, 20, 25)
+BIDS = Rules().bids
 PILES = 5
 CALENDAR_SPACES = 7
-PRINTED = {
-    "standard": dict.fromkeys(COMPANIES, "1 2 3 4 5 6 7 8 9 10"),
-    "advanced": {
-        "cosmic": "1 3 5 7 9",
-        "bottomline": "1 2 3 4 5 6",
-        "leading": "1 2 3 4 5 6 7 8 9 10",
-        "american": "1 3 5 7 9 11 13",
-        "stanford": "1 1d 2 2d 3 3d 4 4d 5 5d",
-        "epic": "1 3 4 5 5 6 6 7 8 10",
-    },
-}
-STARTS = {
-    "standard": dict.fromkeys(COMPANIES, 5),
-    "advanced": dict(zip(COMPANIES, (3, 5, 5, 3, 9, 5), strict=True)),
-}
 
 PILE_PITCH = 110.0
 CARD_PITCH = (72.0, 95.0)
@@ -79,8 +65,8 @@ def pile_y(pile: int) -> float:
 def spaces(side: str, *, curved: bool = False) -> dict[str, Box]:
     boxes = {
         price_space(company, space): floor_box(company, space, curved=curved)
-        for company, track in PRINTED[side].items()
-        for space in range(1, len(track.split()) + 1)
+        for company, track in TRACKS[side].items()
+        for space in range(1, len(track.prices) + 1)
     }
     for pile in range(1, PILES + 1):
         for index, amount in enumerate(BIDS):

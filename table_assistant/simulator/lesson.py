@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from table_assistant.names import COLOURS, COMMODITIES, COMPANIES, MARKER, bid_space, price_space
+from table_assistant.rules.tables import TRACKS, Rules
 from table_assistant.simulator import layout
 from table_assistant.simulator.art.edition import edition
 from table_assistant.simulator.optics import Size
@@ -16,7 +17,7 @@ def _named(kind: str, values: Sequence[object]) -> tuple[str, ...]:
 
 
 MEEPLES = COLOURS[:5]
-BASE_FORECASTS = ("+4", "+2", "+1", "-2", "-3", "$$")
+BASE_FORECASTS = Rules().fixed_forecasts
 GUIDE_CARDS = (
     *_named("company", COMPANIES),
     *_named("forecast", BASE_FORECASTS),
@@ -40,7 +41,7 @@ CARDS_A_PHOTO = 18
 
 def setup_scene(side: str = "standard", *, lying: bool = False) -> Scene:
     """Markers on their starts, the round marker on the calendar and a meeple on each bid track."""
-    markers = [Piece(price_space(company, space), MARKER) for company, space in layout.STARTS[side].items()]
+    markers = [Piece(price_space(company, track.start), MARKER) for company, track in TRACKS[side].items()]
     meeples = [
         Piece(bid_space(pile, layout.BIDS[pile + 2 if lying else 0]), colour, lying=lying)
         for pile, colour in enumerate(MEEPLES, 1)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from table_assistant.names import COMPANIES, MARKER, bid_space, price_space
 from table_assistant.reading import Reading
+from table_assistant.rules.tables import TRACKS
 from table_assistant.simulator import layout
 from table_assistant.simulator.art.edition import HELD_OUT
 from table_assistant.simulator.art.tabletop import HELD_OUT_TABLETOPS, TABLETOPS
@@ -82,8 +83,8 @@ def varied_scene(
     dice: random.Random, side: str, names: Sequence[str], arrangement: str, trouble: str
 ) -> Scene:
     on = {
-        price_space(company, dice.randint(1, len(track.split()))): MARKER
-        for company, track in layout.PRINTED[side].items()
+        price_space(company, dice.randint(1, len(track.prices))): MARKER
+        for company, track in TRACKS[side].items()
     }
     on[f"round/{dice.randint(1, layout.CALENDAR_SPACES)}"] = MARKER
     for pile, colour in enumerate(dice.sample(MEEPLES, dice.randint(0, 5)), 1):

@@ -1,6 +1,7 @@
 """The board: six towers against the sky, the auction house beside them and a calendar in the street."""
 
 from table_assistant.names import COMPANIES, bid_space
+from table_assistant.rules.tables import TRACKS
 from table_assistant.simulator import layout
 from table_assistant.simulator.art.canvas import BLACK, WHITE, Canvas, mix
 from table_assistant.simulator.art.edition import Edition
@@ -34,8 +35,10 @@ def _draw_sky(canvas: Canvas, edition: Edition) -> None:
 
 
 def _draw_tower(canvas: Canvas, edition: Edition, side: str, company: str) -> None:
-    colour, labels = edition.company(company), layout.PRINTED[side][company].split()
-    floors = [layout.floor_box(company, floor, curved=edition.curved) for floor in range(len(labels) + 1)]
+    colour, track = edition.company(company), TRACKS[side][company]
+    floors = [
+        layout.floor_box(company, floor, curved=edition.curved) for floor in range(len(track.prices) + 1)
+    ]
     wall = mix(colour, BLACK, 0.25)
     for floor in floors:
         canvas.polygon(Box(floor.center, 52, 44, floor.angle).corners, wall)
@@ -47,12 +50,12 @@ def _draw_tower(canvas: Canvas, edition: Edition, side: str, company: str) -> No
     draw_emblem(canvas, company, floors[0].at(0, 0), 14, WHITE, wall)
     canvas.text(company.upper(), (floors[0].center[0], STREET - 14), 7.5, WHITE, 47)
     window = mix(WHITE, colour, edition.tint)
-    for space, (floor, label) in enumerate(zip(floors[1:], labels, strict=True), 1):
+    for space, floor in enumerate(floors[1:], 1):
         canvas.polygon(floor.corners, window)
-        canvas.text(label.rstrip("d"), floor.center, 17, mix(colour, BLACK, 0.5))
-        if label.endswith("d"):
+        canvas.text(str(track.price(space)), floor.center, 17, mix(colour, BLACK, 0.5))
+        if track.dividends and track.dividends[space - 1]:
             draw_emblem(canvas, "coin", floor.at(15, -11), 5.5, mix(edition.trim, BLACK, 0.25), window)
-        if space == layout.STARTS[side][company]:
+        if space == track.start:
             for edge in (-1, 1):
                 canvas.polygon([floor.at(edge * x, y) for x, y in ((22, -6), (15, 0), (22, 6))], wall)
 
