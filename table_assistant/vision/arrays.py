@@ -1,0 +1,82 @@
+"""Array types and the few image helpers that the board reader's parts share."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+# OpenCV's type stubs promise no element type, so neither do we.
+Array = NDArray[Any]
+
+
+def moved(points: Any, matrix: Array) -> Array:
+    """Points, in an array of any shape that ends in (x, y), carried through a homography."""
+    array = np.asarray(points, np.float64)
+    return cv2.perspectiveTransform(array.reshape(-1, 1, 2), matrix).reshape(array.shape)
+
+
+def scaling(across: float, down: float) -> Array:
+    """What resizing an image does to its pixels' centres."""
+    return np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2], [0, 0, 1]])
+
+
+def shifting(right: float, down: float) -> Array:
+    return np.array([[1.0, 0, right], [0, 1, down], [0, 0, 1]])
+
+
+def area(polygon: Any) -> float:
+    """Signed: positive for corners that run clockwise on the screen."""
+    return float(cv2.contourArea(np.asarray(polygon, np.float32), oriented=True))
+
+
+def size_of(image: Array) -> tuple[int, int]:
+    return image.shape[1], image.shape[0]
+
+
+def halved(image: Array) -> Array:
+    """OpenCV averages areas quickly only when the size halves exactly."""
+    rows, columns = image.shape[0] // 2, image.shape[1] // 2
+    return cv2.resize(image[: rows * 2, : columns * 2], (columns, rows), interpolation=cv2.INTER_AREA)
+
+
+def shrunk(image: Array, longest: int) -> tuple[Array, Array]:
+    """The image with this longest side, and the homography from the image to it."""
+    scale = 1.0
+    while max(image.shape[:2]) >= 1.8 * longest and min(image.shape[:2]) >= 2:
+        image, scale = halved(image), scale / 2
+    columns, rows = size_of(image)
+    rest = longest / max(columns, rows)
+    size = max(1, round(columns * rest)), max(1, round(rows * rest))
+    return cv2.resize(image, size), scaling(scale * size[0] / columns, scale * size[1] / rows)
+
+
+def box(image: Array, width: int) -> Array:
+    return cv2.blur(image, (width, width))
+
+
+def grey(image: Array) -> Array:
+    """The mean of the three colours, which unlike luminance does not lose blue print."""
+    return cv2.transform(image, np.full((1, 3), 1 / 3))
+
+
+def thrice(plane: Array) -> Array:
+    """One plane as three: numpy broadcasts slowly over a short last axis."""
+    return cv2.merge([plane, plane, plane])
+
+
+def ramp(values: Array, low: float, high: float) -> Array:
+    """0 at `low`, 1 at `high`, and straight between."""
+    return np.clip((values - low) * (1 / (high - low)), 0, 1)
+
+
+def disc(width: float) -> Array:
+    odd = int(width) // 2 * 2 + 1
+    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (odd, odd))
+
+
+def sampled(image: Array, places: Array) -> Array:
+    """The image at an array of float32 (x, y) places."""
+    # The stubs want a second map, but OpenCV 5 misreads the first when given an empty one.
+    no_map: Any = None
+    return cv2.remap(image, places, no_map, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

@@ -1,0 +1,68 @@
+"""What lies on the board: the pixels that are not its print, and the things too large to be pieces."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from table_assistant.vision.arrays import Array, disc, grey, halved, ramp, size_of, thrice
+from table_assistant.vision.layout import Layout
+from table_assistant.vision.light import Relit
+
+# How far a pixel may stray from the print, in grey levels: a floor, then shares of noise and of edges.
+FLOOR, PER_NOISE, PER_EDGE = 4.0, 1.6, 0.12
+DARKEST_SHADOW, BRIGHTEST_SHEEN = 0.5, 1.2
+# Widths, in spaces, of the thinnest thing that is surely no piece, and of the fingers that it may have.
+THICK, THIN = 1.25, 0.4
+SMOOTH = 28  # grey levels across three half-size pixels
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    seen: Array
+    expected: Array
+    leeway: Array  # the difference that means nothing
+    changed: Array  # from 0 to 1
+    solid: Array  # the same, leaving out what a shadow could have done
+    blind: Array
+
+
+def edge_strength(image: Array) -> Array:
+    return grey(cv2.morphologyEx(image, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
+
+
+def difference(one: Array, other: Array, leeway: Array) -> Array:
+    """From 0 to 1, how surely two images differ at each pixel."""
+    gap = one - other
+    return ramp(cv2.sqrt(grey(gap * gap)) / leeway, 1, 2)
+
+
+def compare(relit: Relit, edges: Array) -> Change:
+    """`edges` is the empty board's edge strength: a slight misfit shows most along its edges."""
+    seen, expected = relit.seen, relit.expected
+    leeway = FLOOR + PER_NOISE * relit.noise + PER_EDGE * edges
+    shade = np.clip(grey(seen) / (np.abs(grey(expected)) + 1), DARKEST_SHADOW, BRIGHTEST_SHEEN)
+    changed = difference(seen, expected, leeway)
+    solid = np.minimum(changed, difference(seen, expected * thrice(shade), leeway))
+    return Change(seen, expected, leeway, changed, solid, relit.blind)
+
+
+def obstructions(layout: Layout, change: Change, foreign: Array) -> Array:
+    """A mask of hands, sleeves, mugs and cards. `foreign` is 1 for colours that no piece has.
+
+    A crowd of pieces is thick too, but it has their colours, and edges between them.
+    """
+    seen = halved(change.seen)
+    smooth = edge_strength(seen) < SMOOTH
+    suspect = (halved(change.changed) > 0.5) & (smooth | (halved(foreign * change.solid) > 0.5))
+    width = layout.space_width / 2
+    limbs = cv2.morphologyEx(suspect.astype(np.uint8), cv2.MORPH_OPEN, disc(THIN * width))
+    # Print of the thing's own colour leaves holes in it.
+    whole = cv2.morphologyEx(limbs, cv2.MORPH_CLOSE, disc(2))
+    bodies = cv2.erode(whole, disc(THICK * width), borderValue=(0,))
+    if not bodies.any():
+        return np.zeros_like(change.changed)
+    count, labels = cv2.connectedComponents(whole)
+    is_large = np.bincount(labels[bodies > 0], minlength=count) > 0
+    large = cv2.dilate(is_large[labels].astype(np.float32), disc(2))
+    return cv2.resize(large, size_of(change.changed))

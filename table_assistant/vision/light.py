@@ -1,0 +1,174 @@
+"""Takes a frame's light out of the flattened board, so that it can be compared with the taught one.
+
+    frame = strength(place) * tint(place) * colours(print) + glare(place)
+
+Every term is fitted only where the print itself shows, so pieces and hands do not pass for light.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from table_assistant.vision.arrays import Array, box, grey, halved, ramp, size_of, thrice
+from table_assistant.vision.layout import Layout
+
+INKS = 24
+SAMPLES = 2500  # pixels that the colour matrix is fitted to
+ROUNDS = 2
+WINDOW = 5  # half-size pixels: about half a space
+GLARE_RELUCTANCE = 0.01
+BURNT = 250
+WASHED_OUT = 0.3  # share of its usual contrast that is left to print under glare
+
+
+@dataclass(frozen=True, eq=False)
+class Relit:
+    seen: Array  # the frame's board in the lesson's light
+    expected: Array  # the empty board
+    blind: Array  # 1 where glare or the frame's edge leaves nothing to see
+    noise: Array  # how far bare print strays from what is expected, in grey levels
+
+
+class Relighter:
+    def __init__(self, layout: Layout) -> None:
+        self._print = cv2.GaussianBlur(layout.picture, (3, 3), 0.6).astype(np.float32)
+        self._small = halved(self._print)
+        self._on_board = (halved(layout.on_board) == 255).astype(np.float32)
+        self._detail = _detail(self._small)
+        self._power = box(self._detail**2, WINDOW)
+        self._inks = _inks(self._print)
+        self._small_inks = self._inks[::2, ::2].ravel().astype(np.intp)
+        self._stride = max(1, self._small_inks.size // SAMPLES) | 1
+
+    def relight(self, flat: Array, in_view: Array) -> Relit:
+        whole = cv2.GaussianBlur(flat, (3, 3), 0.6).astype(np.float32)
+        frame = halved(whole)
+        burnt = cv2.inRange(flat, np.full(3, BURNT), np.full(3, 255))
+        usable = self._on_board * (halved(in_view) == 255)
+        alike = self._alike(frame) * usable
+        trust = alike * alike + 1e-4
+        expected = self._small
+        strength = _spread(grey(frame), trust, 3) / (_spread(grey(expected), trust, 3) + 1) + 1e-3
+        unlit = frame / thrice(strength)
+        for _ in range(ROUNDS):
+            colours = self._colours(unlit, trust)
+            painted = np.maximum(cv2.transform(expected, colours), 1)
+            trust = trust * _agreement(_hue_error(unlit, painted), trust)
+            strength, glare = _strength_and_glare(frame, painted, trust)
+            unlit = (frame - thrice(glare)) / thrice(strength)
+            tint = (_spread(unlit, trust, 3) + 8) / (_spread(painted, trust, 3) + 8)
+            tint = np.clip(tint, 0.5, 2)
+            unlit /= tint
+            to_lesson = _inverse(colours)
+            seen = cv2.transform(unlit, to_lesson)
+            shifts = self._ink_shifts(seen, alike)
+            expected = self._small + shifts[self._small_inks].reshape(self._small.shape)
+            error = grey(cv2.absdiff(seen, expected))
+            trust = (alike + 0.1 * usable) * _agreement(error, alike) + 1e-4
+        size = size_of(whole)
+        gain = 1 / (tint * thrice(strength))
+        lifted = (whole - thrice(cv2.resize(glare, size))) * cv2.resize(gain, size)
+        usual = float(np.median(strength[::4, ::4]))
+        washed = (strength < WASHED_OUT * usual) & (glare > 60)
+        # Print that was white in the lesson too may burn out with nothing lost.
+        lost = (burnt > 0) & (grey(self._print) < 200)
+        blind = (cv2.resize(washed.astype(np.uint8), size) > 0) | lost | (in_view == 0)
+        return Relit(
+            seen=cv2.transform(lifted, to_lesson),
+            expected=self._print + np.take(shifts, self._inks, axis=0),
+            blind=blind.astype(np.float32),
+            noise=cv2.resize(_spread(error, trust, 4), size),
+        )
+
+    def _alike(self, frame: Array) -> Array:
+        """From 0 to 1, how well the detail round each pixel follows the print's. Plain follows plain."""
+        detail = _detail(frame)
+        floor = 0.002
+        both, power = box(detail * self._detail, WINDOW), box(detail * detail, WINDOW)
+        return ramp((both + floor) / np.sqrt((power + floor) * (self._power + floor)), 0.55, 0.9)
+
+    def _colours(self, unlit: Array, trust: Array) -> Array:
+        """The 3 by 4 matrix from the lesson's colours to the frame's."""
+        taught, seen = (image.reshape(-1, 3)[:: self._stride].astype(float) for image in (self._small, unlit))
+        weights = trust.reshape(-1, 1)[:: self._stride].astype(float)
+        terms = np.column_stack([taught, np.full(len(taught), 100)])
+        # A board of few colours says nothing of the others, which a lamp then simply scales.
+        scales = ((seen * weights).sum(axis=0) + 1e-3) / ((taught * weights).sum(axis=0) + 1e-3)
+        prior = np.vstack([np.diag(scales), np.zeros(3)])
+        pull = 25 * weights.sum() * np.eye(4)
+        weighted = (terms * weights).T
+        matrix = np.linalg.solve(weighted @ terms + pull, weighted @ seen + pull @ prior).T
+        return np.asarray(matrix * [1, 1, 1, 100])
+
+    def _ink_shifts(self, seen: Array, alike: Array) -> Array:
+        """What a matrix cannot say: under another lamp, or in another printing, each ink goes its own way."""
+        inks, weights = self._small_inks[::3], alike.ravel()[::3]
+        errors = (seen - self._small).reshape(-1, 3)[::3]
+        shown = np.bincount(inks, weights, INKS)
+        sums = np.stack([np.bincount(inks, weights * errors[:, colour], INKS) for colour in range(3)], axis=1)
+        belief = ramp(shown / (np.bincount(inks, minlength=INKS) + 10), 0.1, 0.3)
+        return np.asarray(sums * (belief / (shown + 1))[:, None], np.float32)
+
+
+def _inks(picture: Array) -> Array:
+    """Each pixel's nearest among a few colours, chosen to lie far apart so that rare inks get their own."""
+    pixels = picture.reshape(-1, 3)
+    some = pixels[:: max(1, len(pixels) // 4000) | 1]
+    inks = some[:1]
+    for _ in range(INKS - 1):
+        inks = np.vstack([inks, some[_distances(some, inks).min(axis=1).argmax()]])
+    for _ in range(5):
+        nearest = _distances(some, inks).argmin(axis=1)
+        inks = np.array([some[nearest == n].mean(axis=0) if n in nearest else inks[n] for n in range(INKS)])
+    rows = [_distances(row, inks).argmin(axis=1) for row in picture]
+    return np.array(rows, np.uint8)
+
+
+def _distances(pixels: Array, inks: Array) -> Array:
+    return np.asarray((pixels**2).sum(axis=1)[:, None] - 2 * pixels @ inks.T + (inks**2).sum(axis=1))
+
+
+def _detail(image: Array) -> Array:
+    plain = grey(image)
+    level = cv2.log(plain + (0.1 * cv2.mean(plain)[0] + 1))
+    return np.asarray(level - box(level, WINDOW))
+
+
+def _hue_error(image: Array, expected: Array) -> Array:
+    """The difference that is left when each pixel is given its best brightness."""
+    return grey(cv2.absdiff(image * thrice((grey(expected) + 5) / (np.abs(grey(image)) + 5)), expected))
+
+
+def _agreement(error: Array, trust: Array) -> Array:
+    usual = float((error * trust).sum() / (trust.sum() + 1e-6))
+    excess = error * (1 / (2 * usual + 2))
+    excess *= excess
+    return np.asarray(1 / (1 + excess * excess))
+
+
+def _spread(values: Array, trust: Array, halvings: int) -> Array:
+    """The trusted values, averaged over 2**halvings pixels or as much farther as it takes to find some."""
+    weights = trust if values.ndim == 2 else cv2.merge([trust] * values.shape[2])
+    levels = [(values * weights, weights)]
+    while min(levels[-1][1].shape[:2]) > 3 or len(levels) <= halvings:
+        levels.append((cv2.pyrDown(levels[-1][0]), cv2.pyrDown(levels[-1][1])))
+    mean = levels[-1][0] / (levels[-1][1] + 1e-9)
+    for sums, counts in reversed(levels[halvings:-1]):
+        mean = (sums + 0.03 * cv2.resize(mean, size_of(sums))) / (counts + 0.03)
+    return cv2.resize(mean, size_of(values))
+
+
+def _strength_and_glare(frame: Array, painted: Array, trust: Array) -> tuple[Array, Array]:
+    """A straight line from print to frame round each pixel. Only lost contrast is taken for glare."""
+    moments = cv2.merge([grey(painted), grey(frame), grey(painted * painted), grey(painted * frame)])
+    ink, lit, ink_ink, ink_lit = cv2.split(_spread(moments, trust, 1))
+    keep = 1 - GLARE_RELUCTANCE
+    free = (ink_lit - keep * ink * lit) / (ink_ink - keep * ink * ink + 1e-3)
+    glare = np.clip(cv2.medianBlur(lit - free * ink, 5), 0, 0.95 * lit)
+    return (lit - glare + 0.1) / (ink + 0.1), glare
+
+
+def _inverse(colours: Array) -> Array:
+    back = np.linalg.pinv(colours[:, :3], 0.02)
+    return np.column_stack([back, -back @ colours[:, 3]])

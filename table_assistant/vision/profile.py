@@ -1,0 +1,99 @@
+"""Turns a lesson into a profile, or says which photo to take again."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from table_assistant.errors import InputError
+from table_assistant.reading import Taught
+from table_assistant.vision.arrays import area, grey
+from table_assistant.vision.board import Board
+from table_assistant.vision.cards.deck import Deck, teach_cards
+from table_assistant.vision.change import Change
+from table_assistant.vision.lesson import BoardLesson, Lesson, PiecesLesson
+from table_assistant.vision.pieces import Kind, learn_kinds
+
+Progress = Callable[[int, int, str], None]
+
+SMALLEST_BOARD, SMALLEST_SPACE = 100, 6  # pixels across
+DARKEST = 40  # grey level that the brightest twentieth of a board must reach
+PLAINEST = 3.0  # grey levels of detail
+BLURRIEST = 0.8
+SHOWS = 0.06  # share of its space that a piece must change
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    taught: Taught
+    board: Board | None
+    kinds: tuple[Kind, ...]
+    deck: Deck | None
+
+
+def teach(lesson: Lesson, progress: Progress | None = None) -> Profile:
+    """`progress` hears the steps done, the steps in all, and what is being learnt."""
+    report = progress or (lambda done, total, what: None)
+    board_steps = bool(lesson.board) + len(lesson.pieces)
+    total = board_steps + len(lesson.cards)
+    if not total:
+        raise InputError("the lesson is empty: give it a board, or cards, or both")
+    board, deck = None, None
+    kinds: tuple[Kind, ...] = ()
+    if lesson.board:
+        report(0, total, lesson.board.photo.name)
+        board = _teach_board(lesson.board)
+        photos = []
+        for done, pieces in enumerate(lesson.pieces, start=1):
+            report(done, total, pieces.photo.name)
+            photos.append((_see_pieces(board, pieces, lesson.board.photo.name), pieces.on))
+        kinds = learn_kinds(board.layout, photos) if board.layout.names else ()
+        report(board_steps, total, lesson.board.photo.name)
+    elif lesson.pieces:
+        raise InputError(
+            f"{lesson.pieces[0].photo.name}: pieces are taught on a board's spaces, and the lesson has no "
+            "board. Add a photo of the empty board."
+        )
+    if lesson.cards:
+        deck = teach_cards(lesson.cards, lambda done, _, what: report(board_steps + done, total, what))
+    taught = Taught(
+        side=lesson.board.side if lesson.board else "standard",
+        spaces=frozenset(board.layout.names if board else ()),
+        pieces=frozenset(kind.name for kind in kinds),
+        cards=frozenset(card.name for card in lesson.cards),
+    )
+    return Profile(taught, board, kinds, deck)
+
+
+def _teach_board(lesson: BoardLesson) -> Board:
+    name = lesson.photo.name
+    if area(lesson.corners) < SMALLEST_BOARD**2:
+        raise InputError(
+            f"{name}: the board's corners enclose too little of the photo. Mark them clockwise from the "
+            "board's top left, or bring the camera nearer."
+        )
+    for space, polygon in lesson.spaces.items():
+        if abs(area(polygon)) < SMALLEST_SPACE**2:
+            raise InputError(
+                f"{name}: space {space} is under {SMALLEST_SPACE} pixels across. Outline the whole space, "
+                "or bring the camera nearer."
+            )
+    board = Board(lesson)
+    plain = grey(board.layout.picture).astype(np.float32)
+    if np.percentile(plain, 95) < DARKEST:
+        raise InputError(f"{name}: the photo is too dark. Add light and take it again.")
+    return board
+
+
+def _see_pieces(board: Board, lesson: PiecesLesson, empty_photo: str) -> Change:
+    name = lesson.photo.name
+    for space in lesson.on:
+        if space not in board.layout.names:
+            raise InputError(f"{name}: {space} is not one of the board's spaces. Outline it, or unlist it.")
+    fit = board.finder.find(lesson.photo.image)
+    if fit is None:
+        raise InputError(
+            f"{name}: the board of {empty_photo} is not in this photo. Take it again with the same side of "
+            "the same board in full view, sharp and well lit."
+        )
+    return board.change(fit)

@@ -1,0 +1,105 @@
+"""Frame to reading."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from table_assistant.reading import Reading, SeenCard
+from table_assistant.vision.arrays import Array, disc, halved, scaling
+from table_assistant.vision.cards.backdrop import Backdrop
+from table_assistant.vision.cards.find import find_cards
+from table_assistant.vision.cards.pairs import pair_up
+from table_assistant.vision.lesson import Image, Polygon
+from table_assistant.vision.pose import Pose
+from table_assistant.vision.profile import Profile
+from table_assistant.vision.spaces import Verdicts, judge, markers
+
+BACKDROP_STEP = 8  # frame pixels to one of the mask that the card reader is given
+VIEW_WIDTH = 800
+
+
+@dataclass(frozen=True, eq=False)
+class Sight:
+    """A reading of the board, with what the card search and the next frame can use."""
+
+    reading: Reading
+    pose: Pose | None = None
+    card_area: Polygon | None = None
+    backdrop: Backdrop | None = None
+    is_clear: bool = False  # nothing but pieces lies on the board or hangs over it
+
+
+class Reader:
+    """Keeps nothing from frame to frame, so one photo cannot affect the reading of another."""
+
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+
+    def read(self, frame: Image, *, cards: bool = True) -> Reading:
+        sight = self.look(frame)
+        return with_cards(sight.reading, self.cards(frame, sight)) if cards else sight.reading
+
+    def look(self, frame: Image, near: Pose | None = None) -> Sight:
+        """Reads the board alone. `near`, its pose in an earlier frame, is checked before it is used."""
+        board = self.profile.board
+        if board is None:
+            return Sight(Reading())
+        layout = board.layout
+        fit = board.finder.find(frame, near)
+        if fit is None:
+            spaces = frozenset(layout.names)
+            nothing = Verdicts({}, spaces, spaces, np.empty(0))
+            return Sight(Reading(unsure=spaces, markers=markers(layout.names, nothing)))
+        change = board.change(fit)
+        verdicts = judge(layout, self.profile.kinds, change)
+        centers = _points(fit.pose, layout.centers)
+        reading = Reading(
+            board=True,
+            pieces=verdicts.pieces,
+            unsure=verdicts.unsure,
+            markers=markers(layout.names, verdicts),
+            centers=dict(zip(layout.names, centers, strict=True)),
+        )
+        doubt = np.maximum(np.maximum(change.solid, change.blind), verdicts.obstructed)
+        return Sight(
+            reading,
+            fit.pose,
+            card_area=None if layout.card_area is None else _points(fit.pose, layout.card_area),
+            backdrop=Backdrop(_bare(frame, fit.pose, doubt), fit.pose.zoom / layout.home.zoom),
+            is_clear=not verdicts.obstructed.any(),
+        )
+
+    def cards(self, frame: Image, sight: Sight) -> tuple[SeenCard, ...]:
+        board, deck = self.profile.board, self.profile.deck
+        # Without the board nobody knows where its card area is, and any card might be in a hand.
+        area_lost = board is not None and board.layout.card_area is not None and sight.card_area is None
+        if deck is None or area_lost:
+            return ()
+        return find_cards(deck, frame, area=sight.card_area, backdrop=sight.backdrop)
+
+    def board_view(self, frame: Image) -> Image | None:
+        """The board alone, flattened; None while anything but pieces is on it, which could be a secret."""
+        sight = self.look(frame)
+        if sight.pose is None or not sight.is_clear:
+            return None
+        width, height = sight.pose.size
+        scale = VIEW_WIDTH / max(width, height)
+        size = round(width * scale), round(height * scale)
+        return Pose(size, sight.pose.matrix @ scaling(1 / scale, 1 / scale)).flatten(frame)[0]
+
+
+def with_cards(reading: Reading, cards: tuple[SeenCard, ...]) -> Reading:
+    return replace(reading, cards=cards, pairs=pair_up(cards))
+
+
+def _points(pose: Pose, flat: Array) -> Polygon:
+    return tuple((x, y) for x, y in pose.to_frame(flat).tolist()) if len(flat) else ()
+
+
+def _bare(frame: Image, pose: Pose, doubt: Array) -> Image:
+    """Where the board's own print shows, as a small mask of the whole frame."""
+    bare = cv2.morphologyEx((halved(doubt) < 0.3).astype(np.uint8) * 255, cv2.MORPH_OPEN, disc(5))
+    size = frame.shape[1] // BACKDROP_STEP, frame.shape[0] // BACKDROP_STEP
+    matrix = scaling(size[0] / frame.shape[1], size[1] / frame.shape[0]) @ pose.matrix @ scaling(2, 2)
+    return np.asarray(cv2.warpPerspective(bare, matrix, size, flags=cv2.INTER_NEAREST), np.uint8)
