@@ -1,6 +1,7 @@
 """A surface to draw on in design units, so that one layout is crisp at any size."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from copy import copy
 
 import pygame
 
@@ -8,11 +9,13 @@ from table_assistant.controls import Input
 from table_assistant.display import sprites, text, theme
 from table_assistant.display.box import Box, Point
 from table_assistant.display.layout import Layout
+from table_assistant.display.text import Block
 from table_assistant.display.theme import Colour
 
 LEFT = TOP = 0.0
 MIDDLE = 0.5
 RIGHT = BOTTOM = 1.0
+_LEAST_SCALE = 0.001
 
 
 class Canvas:
@@ -24,13 +27,24 @@ class Canvas:
         self.scale = scale or min(width / theme.DESIGN_SIZE[0], height / theme.DESIGN_SIZE[1])
         self.box = Box(0, 0, width / self.scale, height / self.scale)
         self.layout = Layout()
+        self._origin = (0, 0)
+
+    def stage(self, box: Box, w: float, h: float) -> "Canvas":
+        """A canvas of w by h units of its own, as large as fits in the middle of the box."""
+        place = box.fitted(w, h)
+        stage = copy(self)
+        stage.scale = max(self.scale * place.w / w, _LEAST_SCALE)
+        stage.box = Box(0, 0, w, h)
+        stage._origin = self.rect(place).topleft
+        return stage
 
     def pixels(self, length: float) -> int:
         return round(length * self.scale)
 
     def rect(self, box: Box) -> pygame.Rect:
         x, y = self.pixels(box.x), self.pixels(box.y)
-        return pygame.Rect(x, y, max(self.pixels(box.right) - x, 0), max(self.pixels(box.bottom) - y, 0))
+        size = max(self.pixels(box.right) - x, 0), max(self.pixels(box.bottom) - y, 0)
+        return pygame.Rect((x, y), size).move(self._origin)
 
     def target(self, box: Box, meaning: Input) -> None:
         self.layout.targets.append((self.rect(box), meaning))
@@ -44,25 +58,36 @@ class Canvas:
         """A filled circle, or with a width a ring."""
         half = max(self.pixels(radius), 1)
         sprite = sprites.disc(2 * half, colour, round(width * self.scale, 1))
-        self.surface.blit(sprite, (self.pixels(center[0]) - half, self.pixels(center[1]) - half))
+        self.surface.blit(sprite, self.rect(Box(*center, 0, 0)).move(-half, -half))
 
     def polygon(self, points: Sequence[Point], colour: Colour) -> None:
         self.line(points, colour, 0)
 
     def line(self, points: Sequence[Point], colour: Colour, width: float) -> None:
         """A line through the points, with round ends and joints."""
-        scaled = [(x * self.scale, y * self.scale) for x, y in points]
+        left, top = self._origin
+        scaled = [(left + x * self.scale, top + y * self.scale) for x, y in points]
         self.surface.blit(*sprites.outline(scaled, colour, round(width * self.scale, 1)))
 
     def fit(
         self, words: str, box: Box, size: float, *, bold: bool = False, lines: int | None = None
-    ) -> text.Block:
+    ) -> Block:
         rect = self.rect(box)
         return text.fit(words, rect.w, rect.h, self.pixels(size), bold, lines)
 
     def width_of(self, words: str, size: float, *, bold: bool = False) -> float:
         """The width of a box that holds the words on one line, with a little over for rounding."""
         return (text.measure(words, max(self.pixels(size), 1), bold) + 2) / self.scale if words else 0
+
+    def widest(self, texts: Iterable[str], size: float, *, bold: bool = False) -> float:
+        return max((self.width_of(words, size, bold=bold) for words in texts), default=0)
+
+    def shared_size(
+        self, texts: Iterable[str], box: Box, size: float, *, bold: bool = False, lines: int | None = 1
+    ) -> float:
+        """The size at which each of the texts fits the box, so that neighbours match."""
+        sizes = (self.fit(words, box, size, bold=bold, lines=lines).size / self.scale for words in texts)
+        return min(sizes, default=size)
 
     def text(
         self,

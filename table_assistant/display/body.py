@@ -1,0 +1,120 @@
+"""Shares the middle of the screen among title, lines, figure, rows and notice."""
+
+from typing import assert_never
+
+import numpy as np
+
+from table_assistant.display import prose, rows
+from table_assistant.display.box import Box
+from table_assistant.display.canvas import Canvas
+from table_assistant.display.figures import board_view, cards, chart, entry, grid, paths, pictures, standings
+from table_assistant.display.status import draw_camera
+from table_assistant.referee.screen import (
+    BoardView,
+    Cards,
+    Chart,
+    Entry,
+    Figure,
+    Grid,
+    Mark,
+    Paths,
+    Picture,
+    Screen,
+    Standings,
+)
+
+_GUTTER = 14
+_TITLE_HEIGHT = 58
+_ROWS_WORTH_ROOM = 4  # lines shrink to let so many rows show
+_LEAST_SHARE_FOR_LINES = 0.72  # of their ordinary height
+_NARROW_GRID = 0.56  # of the width: such a table can stand beside the lines
+
+
+def draw_body(
+    canvas: Canvas, box: Box, screen: Screen, row_list: rows.RowList, board: np.ndarray | None
+) -> None:
+    if screen.notice:
+        box = prose.draw_notice(canvas, box, screen.notice)
+    figure = screen.figure
+    upright = box.h > box.w * 0.8
+    aside = 0 if upright else _share_aside(canvas, box, screen)
+    below = max(_least_height(figure), min(len(screen.rows), _ROWS_WORTH_ROOM) * rows.LEAST_PITCH)
+    lines = prose.height_of_lines(canvas, screen.lines, box.w * (1 - aside))
+    stacked = lines + below if screen.rows or not aside else max(lines, below)
+    heading = box
+    if screen.camera is not Mark.NONE and not screen.header:
+        camera, heading = box.cut_right(28, 10)
+        draw_camera(canvas, (camera.center[0], camera.y + 18), screen.camera)
+    rest = prose.draw_title(canvas, heading, screen.title, crowded=stacked + _TITLE_HEIGHT > box.h)
+    box = rest._replace(w=box.w)
+    if figure and aside:
+        side, box = box.cut_right(box.w * aside, _GUTTER)
+        _draw_figure(canvas, side, figure, board)
+        figure = None
+    if not figure and not screen.rows:
+        prose.draw_points(canvas, box, screen.lines)
+        return
+    most = max(box.h - below - 8, min(lines * _LEAST_SHARE_FOR_LINES, box.h * 0.45), 26)
+    box = prose.draw_lines(canvas, box, screen.lines, most)
+    if figure and screen.rows:
+        share = 0.64 if isinstance(figure, Paths | Entry) else 0.56
+        place, box = box.rows(2, _GUTTER) if upright else box.columns((share, 1 - share), _GUTTER)
+        _draw_figure(canvas, place, figure, board)
+    elif figure:
+        _draw_figure(canvas, box, figure, board)
+    if screen.rows:
+        row_list.draw(canvas, box, screen)
+
+
+def _share_aside(canvas: Canvas, box: Box, screen: Screen) -> float:
+    """The share of the width for a figure that stands beside the lines; 0 for one that goes below them."""
+    if not screen.lines and not screen.rows:
+        return 0
+    match screen.figure:
+        case Picture():
+            return 0.38 if screen.rows else 0.42
+        case Cards(names):
+            return 0.36 if len(names) <= 2 else 0.48
+        case BoardView():
+            return 0.56
+        case Grid() as table if len(screen.lines) > 1 and not screen.rows:
+            share = sum(grid.natural_widths(canvas, table)) / box.w
+            return max(share + 0.02, 0.42) if share <= _NARROW_GRID else 0
+    return 0
+
+
+def _least_height(figure: Figure | None) -> float:
+    match figure:
+        case Paths():
+            return len(figure.paths) * paths.LEAST_PITCH
+        case Grid():
+            return len(figure.rows) * grid.LEAST_PITCH + grid.HEADING_HEIGHT * any(figure.columns)
+        case Standings():
+            return standings.PODIUM_HEIGHT if figure.podium else len(figure.standings) * standings.LEAST_PITCH
+        case Chart():
+            return chart.LEAST_HEIGHT
+        case Entry():
+            return entry.least_height(figure)
+    return 0
+
+
+def _draw_figure(canvas: Canvas, box: Box, figure: Figure, board: np.ndarray | None) -> None:
+    match figure:
+        case Cards():
+            cards.draw_cards(canvas, box, figure)
+        case Paths():
+            paths.draw_paths(canvas, box, figure)
+        case Grid():
+            grid.draw_grid(canvas, box, figure)
+        case Standings():
+            standings.draw_standings(canvas, box, figure)
+        case Chart():
+            chart.draw_chart(canvas, box, figure)
+        case Picture():
+            pictures.draw_picture(canvas, box, figure)
+        case Entry():
+            entry.draw_entry(canvas, box, figure)
+        case BoardView():
+            board_view.draw_board_view(canvas, box, board)
+        case _:
+            assert_never(figure)

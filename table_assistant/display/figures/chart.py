@@ -1,0 +1,109 @@
+"""Prices or worth over a game, as lines with a legend."""
+
+import math
+from collections.abc import Callable
+from itertools import count
+
+from table_assistant.display import icons, theme
+from table_assistant.display.box import Box, Point
+from table_assistant.display.canvas import MIDDLE, RIGHT, Canvas
+from table_assistant.display.emblems import short_name
+from table_assistant.display.theme import Colour
+from table_assistant.language import N_, _
+from table_assistant.referee.screen import Chart, Series
+
+LEAST_HEIGHT = 200
+_LINE_WIDTH = 3
+_SPREAD = 3.0  # lines are drawn this far apart, so that equal ones all show
+_MOST_GRID_LINES = 6
+_LEGEND_PITCH = 32
+_SPLIT = (N_("Split"), icons.star)
+_BANKRUPTCY = (N_("Bankruptcy"), icons.cross)
+
+Sign = Callable[[Canvas, Point, float, Colour], None]
+
+
+def _colour(series: Series) -> Colour:
+    if series.player:
+        return theme.mix(theme.player_colour(series.player.colour), theme.TEXT, 0.1)
+    return theme.company_colour(series.company)
+
+
+def _scale(low: int, high: int) -> range:
+    """Round figures for the grid lines, from zero or below up to the highest value or above."""
+    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    step = next(step for step in steps if high - low <= step * _MOST_GRID_LINES)
+    return range(math.floor(low / step) * step, math.ceil(high / step) * step + 1, step)
+
+
+def draw_chart(canvas: Canvas, box: Box, chart: Chart) -> None:
+    lines = [series for series in chart.series if series.values]
+    if not lines:
+        return
+    canvas.panel(box, theme.PANEL, 10)
+    legend, rest = box.inset(10, 6).cut_right(min(196, box.w * 0.36), 14)
+    _draw_legend(canvas, legend, lines)
+    values = [value for series in lines for value in series.values]
+    scale = _scale(min(0, *values), max(1, *values))
+    figures = canvas.widest(map(icons.money, scale), 16)
+    plot = rest.cut_left(figures, 16)[1].cut_top(14)[1].cut_bottom(28)[1].cut_right(8)[1]
+    last = max(len(chart.ticks), *(len(series.values) for series in lines), 2) - 1
+
+    def point(index: int, value: int) -> Point:
+        return plot.at(index / last, (scale[-1] - value) / (scale[-1] - scale[0]))
+
+    for value in scale:
+        y = point(0, value)[1]
+        canvas.panel(Box(plot.x, y - 0.5, plot.w, 1), theme.RAISED if value else theme.EDGE)
+        height = min(plot.h / len(scale), 20)
+        canvas.text(
+            icons.money(value), Box(rest.x, y - height / 2, figures, height), 16, theme.QUIET, across=RIGHT
+        )
+    named = [index for index, tick in enumerate(chart.ticks) if tick]
+    for index in named:
+        x = point(index, 0)[0]
+        apart = min((abs(index - other) for other in named if other != index), default=last)
+        canvas.panel(Box(x - 0.5, plot.y, 1, plot.h + 5), theme.RAISED)
+        label = Box.around((x, plot.bottom + 19), min(plot.w * apart / last - 2, 48), 20)
+        canvas.text(chart.ticks[index], label, 16, theme.QUIET, across=MIDDLE, lines=1)
+    _draw_lines(canvas, lines, point)
+
+
+def _draw_lines(canvas: Canvas, lines: list[Series], point: Callable[[int, int], Point]) -> None:
+    ways = []
+    for number, series in enumerate(lines):
+        shift = (number - (len(lines) - 1) / 2) * _SPREAD
+        way = [(x + shift * 0.4, y + shift) for x, y in map(point, count(), series.values)]
+        canvas.line(way, _colour(series), _LINE_WIDTH)
+        canvas.disc(way[-1], _LINE_WIDTH + 1, _colour(series))
+        ways.append(way)
+    taken: list[Point] = []
+    for series, way in zip(lines, ways, strict=True):
+        for indexes, (_name, sign) in ((series.splits, _SPLIT), (series.bankruptcies, _BANKRUPTCY)):
+            for x, y in (way[index] for index in indexes if 0 <= index < len(way)):
+                while any(math.dist((x, y), other) < 14 for other in taken):
+                    x -= 8
+                taken.append((x, y))
+                _draw_event(canvas, (x, y), sign, _colour(series))
+
+
+def _draw_event(canvas: Canvas, center: Point, sign: Sign, colour: Colour) -> None:
+    canvas.disc(center, 11.5, theme.NIGHT)
+    canvas.disc(center, 10, colour)
+    sign(canvas, center, 8 if sign is icons.star else 6, theme.NIGHT)
+
+
+def _draw_legend(canvas: Canvas, box: Box, lines: list[Series]) -> None:
+    events = [_SPLIT] * any(s.splits for s in lines) + [_BANKRUPTCY] * any(s.bankruptcies for s in lines)
+    entries = len(lines) + len(events)
+    places = box.at_most(box.w, entries * _LEGEND_PITCH).rows(entries)
+    for series, place in zip(sorted(lines, key=lambda s: -s.values[-1]), places, strict=False):
+        rest = icons.draw_owner(canvas, place, series.company, series.player.colour if series.player else "")
+        last = icons.money(series.values[-1])
+        value, name = rest.cut_right(canvas.width_of(last, 20, bold=True), 4)
+        canvas.text(series.player.name if series.player else short_name(series.company), name, 19, lines=1)
+        canvas.text(last, value, 20, _colour(series), bold=True, across=RIGHT, lines=1)
+    for (meaning, sign), place in zip(events, places[len(lines) :], strict=True):
+        symbol, words = place.cut_left(place.h * 0.84, 8)
+        _draw_event(canvas, symbol.center, sign, theme.QUIET)
+        canvas.text(_(meaning), words, 17, theme.QUIET, lines=1)

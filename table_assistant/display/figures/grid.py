@@ -1,0 +1,64 @@
+"""A table: a column of names, then columns of figures."""
+
+from itertools import zip_longest
+
+from table_assistant.display import icons, theme
+from table_assistant.display.box import Box
+from table_assistant.display.canvas import BOTTOM, LEFT, MIDDLE, Canvas
+from table_assistant.referee.screen import Grid
+
+LEAST_PITCH = 30
+HEADING_HEIGHT = 24
+_MOST_PITCH = 48
+_GAP = 3
+_TEXT_SIZE = 24
+_HEADING_SIZE = 18
+_PADDING = 12
+_OWNER_WIDTH = 36
+
+
+def _columns(grid: Grid) -> list[tuple[str, ...]]:
+    """Each column's heading, then its cells."""
+    return list(zip_longest(grid.columns, *(row.cells for row in grid.rows), fillvalue=""))
+
+
+def natural_widths(canvas: Canvas, grid: Grid) -> list[float]:
+    widths = [
+        max(canvas.widest(cells, _TEXT_SIZE, bold=True), canvas.width_of(heading, _HEADING_SIZE)) + _PADDING
+        for heading, *cells in _columns(grid)
+    ]
+    if widths and any(row.company or row.colour for row in grid.rows):
+        widths[0] += _OWNER_WIDTH
+    return widths
+
+
+def draw_grid(canvas: Canvas, box: Box, grid: Grid) -> None:
+    columns, widths = _columns(grid), natural_widths(canvas, grid)
+    if not columns or not grid.rows:
+        return
+    room = box.w - _PADDING
+    if sum(widths) > room and len(widths) > 2:  # long names give way before the figures do
+        widths[0] = min(widths[0], max(room - sum(widths[1:]), sum(widths[1:]) * 0.33))
+    spare = max(room - sum(widths), 0) / len(widths)
+    widths = [width + spare for width in widths]
+    heading_height = HEADING_HEIGHT if any(grid.columns) else 0
+    headings, body = box._replace(h=min(box.h, heading_height + len(grid.rows) * _MOST_PITCH)).cut_top(
+        heading_height
+    )
+    strips = body.rows(len(grid.rows), _GAP)
+    for strip in strips:
+        canvas.panel(strip, theme.PANEL, 8)
+    places = headings.inset(_PADDING / 2, 0).columns(widths)
+    for number, ((heading, *cells), place) in enumerate(zip(columns, places, strict=True)):
+        across = MIDDLE if number else LEFT
+        canvas.text(
+            heading, place.inset(3, 0), _HEADING_SIZE, theme.QUIET, across=across, down=BOTTOM, lines=1
+        )
+        boxes = [strip._replace(x=place.x, w=place.w).inset(3, 0) for strip in strips]
+        size: float = _TEXT_SIZE
+        if number:
+            size = canvas.shared_size(cells, boxes[0], _TEXT_SIZE, bold=True, lines=None)
+        for cell, row, room_for_cell in zip(cells, grid.rows, boxes, strict=True):
+            if not number:
+                room_for_cell = icons.draw_owner(canvas, room_for_cell, row.company, row.colour)
+            canvas.text(cell, room_for_cell, size, theme.TONES[row.tone], bold=bool(number), across=across)

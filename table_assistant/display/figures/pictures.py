@@ -1,0 +1,203 @@
+"""An illustration for each step of the evening, on a stage of 300 by 220 units."""
+
+import math
+from collections.abc import Callable
+
+from table_assistant.display import icons, theme
+from table_assistant.display.box import Box, Point
+from table_assistant.display.canvas import MIDDLE, Canvas
+from table_assistant.display.emblems import Pen, arc, draw_emblem, draw_meeple
+from table_assistant.display.figures.cards import draw_card
+from table_assistant.display.figures.paths import draw_track
+from table_assistant.display.theme import Colour
+from table_assistant.language import _
+from table_assistant.names import COMPANIES
+from table_assistant.referee.screen import Path, Picture
+
+STAGE = (300, 220)
+_BACK = "back/market"
+
+
+def draw_picture(canvas: Canvas, box: Box, picture: Picture) -> None:
+    stage = canvas.stage(box, *STAGE)
+    stage.panel(stage.box, theme.PANEL, 12)
+    PICTURES.get(picture.name, _title)(stage)
+
+
+def _card(stage: Canvas, name: str, x: float, y: float, width: float = 60, *, words: bool = True) -> None:
+    draw_card(stage, name, Box(x, y, width, width * 1.4), words=words)
+
+
+def _fan(stage: Canvas, names: list[str], x: float, y: float, width: float, step: Point) -> None:
+    for number, name in enumerate(names):
+        _card(stage, name, x + number * step[0], y + number * step[1], width, words=False)
+
+
+def _arrow(stage: Canvas, *way: Point, colour: Colour = theme.GOLD, width: float = 4) -> None:
+    (x0, y0), (x1, y1) = way[-2:]
+    stage.line(way, colour, width)
+    icons.triangle(stage, way[-1], width * 2.2, colour, math.degrees(math.atan2(y1 - y0, x1 - x0)))
+
+
+def _coin(stage: Canvas, center: Point, words: str, radius: float = 22) -> None:
+    stage.disc((center[0], center[1] + 3), radius, theme.mix(theme.GOLD, theme.NIGHT, 0.45))
+    stage.disc(center, radius, theme.GOLD)
+    stage.disc(center, radius * 0.86, theme.mix(theme.GOLD, theme.NIGHT, 0.25), radius / 16)
+    stage.label(words, Box.around(center, radius * 1.5, radius * 1.5), radius * 1.1, theme.NIGHT)
+
+
+def _caption(stage: Canvas, words: str, center: Point, width: float) -> None:
+    stage.text(words, Box.around(center, width, 22), 17, theme.SOFT, across=MIDDLE, lines=1)
+
+
+def _track(stage: Canvas, box: Box, company: str, start: int, *steps: int) -> None:
+    draw_track(stage, box, Path(company, tuple(range(1, 11)), start, steps))
+
+
+def _title(stage: Canvas) -> None:
+    tops = (150, 124, 136, 98, 110, 66)
+    for company, top, column in zip(COMPANIES, tops, stage.box.inset(14).columns(6, 6), strict=True):
+        tower = Box(column.x, top, column.w, column.bottom - top)
+        colour = theme.company_colour(company)
+        stage.panel(tower, theme.mix(theme.PANEL, colour, 0.3), 5)
+        draw_emblem(stage, company, (tower.center[0], top + 22), 16)
+        for y in range(top + 46, int(tower.bottom) - 8, 14):
+            for across in (0.24, 0.5, 0.76):
+                stage.panel(
+                    Box.around((tower.at(across, 0)[0], y + 3), 6, 7), theme.mix(theme.PANEL, colour, 0.7)
+                )
+    _arrow(stage, (24, 122), (78, 84), (124, 104), (172, 56), (212, 74), (268, 26), width=6)
+
+
+def _setup(stage: Canvas) -> None:
+    for company, strip in zip(COMPANIES[:3], Box(10, 12, 280, 90).rows(3, 2), strict=True):
+        _track(stage, icons.draw_owner(stage, strip, company, ""), company, 5, 5)
+    draw_meeple(stage, "red", (48, 162), 27)
+    _card(stage, _BACK, 94, 122, 56)
+    _coin(stage, (186, 161), "$", 24)
+    _fan(stage, [_BACK] * 4, 228, 132, 50, (2, -2.5))
+
+
+def _bonds(stage: Canvas) -> None:
+    _fan(stage, ["bond/1"] * 2, 20, 40, 84, (-5, 6))
+    _card(stage, "bond/1", 28, 52, 88)
+    _arrow(stage, *arc((212, 110), 62, 62, -70, 235))
+    _coin(stage, (212, 108), "$", 36)
+
+
+def _information(stage: Canvas) -> None:
+    _card(stage, "company/epic", 14, 44, 72)
+    _card(stage, "forecast/+2", 92, 44, 72)
+    _caption(stage, _("For everyone"), (89, 166), 150)
+    _fan(stage, [_BACK] * 2, 190, 30, 60, (32, 6))
+    draw_meeple(stage, "red", (236, 152), 20)
+    _caption(stage, _("For your eyes only"), (232, 190), 126)
+
+
+def _supply(stage: Canvas) -> None:
+    piles = (["share/cosmic", _BACK], ["fee/2"], ["share/american", "share/epic"])
+    for number, pile in enumerate(piles):
+        _fan(stage, pile, 34 + 90 * number, 122, 50, (6, 14))
+    _card(stage, "share/leading", 94, 12, 50, words=False)
+    _card(stage, _BACK, 156, 12, 50)
+    _arrow(stage, *arc((86, 102), 26, 52, 270, 180))
+    _arrow(stage, *arc((214, 102), 26, 52, 270, 360))
+
+
+def _demand(stage: Canvas) -> None:
+    _fan(stage, ["share/bottomline", _BACK, "share/epic"], 20, 14, 54, (24, 0))
+    spaces = Box(14, 164, 272, 42).columns(6, 4)
+    for bid, space in zip((0, 1, 3, 6, 10, 15), spaces, strict=True):
+        stage.panel(space, theme.GOLD if bid == 10 else theme.RAISED, 7)
+        stage.label(f"${bid}", space.inset(2), 20, theme.NIGHT if bid == 10 else theme.TEXT)
+    draw_meeple(stage, "blue", (spaces[2].center[0], 143), 19)
+    draw_meeple(stage, "red", (spaces[4].center[0], 139), 24)
+    _arrow(stage, *arc((256, 100), 38, 62, 275, 180))
+    _arrow(stage, (102, 140), (64, 130), colour=theme.QUIET, width=3)
+
+
+def _action(stage: Canvas) -> None:
+    for y, card, company, steps in ((12, "boom", "cosmic", (6, 7)), (116, "bust", "american", (4, 3))):
+        _card(stage, f"action/{card}", 12, y, 66)
+        draw_emblem(stage, company, (160, y + 24), 16)
+        icons.draw_forecast(stage, f"{steps[-1] - 5:+}", Box(186, y + 10, 44, 28))
+        prices = tuple(range(2, 9))
+        draw_track(stage, Box(84, y + 50, 210, 32), Path(company, prices, 4, tuple(s - 1 for s in steps)))
+
+
+def _selling(stage: Canvas) -> None:
+    for y, name, coins in ((12, _("Ordinary"), 1), (114, _("Split"), 2)):
+        _card(stage, "share/leading", 28, y, 52, words=False)
+        _caption(stage, name, (54, y + 86), 92)
+        _arrow(stage, (104, y + 38), (144, y + 38))
+        for number in range(coins):
+            _coin(stage, (194 + 56 * number, y + 36), "$", 25)
+
+
+def _movement(stage: Canvas) -> None:
+    _card(stage, "company/bottomline", 64, 18, 82)
+    _card(stage, "forecast/+4", 154, 18, 82)
+    _track(stage, Box(6, 158, 288, 40), "bottomline", 3, 4, 5, 6, 7)
+
+
+def _round_end(stage: Canvas) -> None:
+    _arrow(stage, *arc((150, 124), 92, 80, 215, 322))
+    draw_meeple(stage, "red", (58, 122), 30)
+    draw_meeple(stage, "yellow", (242, 122), 30)
+    stage.disc((150, 44), 24, theme.GOLD)
+    stage.label("1", Box.around((150, 44), 40, 40), 32, theme.NIGHT)
+    _fan(stage, [_BACK] * 4, 120, 122, 56, (2, -2.5))
+
+
+def _count(stage: Canvas) -> None:
+    groups = (
+        (_("Ordinary"), ["share/cosmic", "share/epic"]),
+        (_("Split"), ["share/american", "share/leading"]),
+        (_("Money"), ["money/5", "money/1"]),
+    )
+    for number, (column, (name, cards)) in enumerate(
+        zip(stage.box.inset(6).columns(3), groups, strict=True), 1
+    ):
+        x = column.center[0]
+        stage.disc((x, 24), 14, theme.GOLD)
+        stage.label(str(number), Box.around((x, 24), 26, 26), 20, theme.NIGHT)
+        _fan(stage, cards, x - 28, 46, 46, (10, 70))
+        _caption(stage, name, (x, 199), column.w - 4)
+
+
+def _split(stage: Canvas) -> None:
+    _track(stage, Box(6, 16, 288, 40), "epic", 9, 10, 6)
+    _card(stage, "share/epic", 26, 78, 70)
+    _caption(stage, _("Ordinary"), (61, 196), 110)
+    _arrow(stage, (112, 126), (154, 126))
+    _card(stage, "share/epic", 178, 78, 70)
+    _caption(stage, _("Split"), (213, 196), 110)
+    _coin(stage, (262, 90), "×2", 22)
+
+
+def _bankruptcy(stage: Canvas) -> None:
+    _track(stage, Box(6, 16, 288, 40), "american", 2, 1, 5)
+    _fan(stage, ["share/american"] * 3, 20, 84, 66, (18, 6))
+    _arrow(stage, (140, 136), (176, 136), colour=theme.BAD)
+    pen = Pen(stage, (238, 138), 50, theme.QUIET)
+    pen.fill((-0.66, -0.55), (0.66, -0.55), (0.52, 1), (-0.52, 1))
+    pen.line((-0.76, -0.74), (0.76, -0.74), width=0.16)
+    pen.line((-0.22, -0.92), (0.22, -0.92), width=0.16)
+    icons.cross(stage, (238, 148), 19, theme.PANEL)
+
+
+PICTURES: dict[str, Callable[[Canvas], None]] = {
+    "title": _title,
+    "setup": _setup,
+    "bonds": _bonds,
+    "information": _information,
+    "supply": _supply,
+    "demand": _demand,
+    "action": _action,
+    "selling": _selling,
+    "movement": _movement,
+    "round_end": _round_end,
+    "count": _count,
+    "split": _split,
+    "bankruptcy": _bankruptcy,
+}

@@ -1,0 +1,78 @@
+"""The words of a screen: its title, its lines and its notice. Each returns the room that is left."""
+
+from table_assistant.display import icons, text, theme
+from table_assistant.display.box import Box
+from table_assistant.display.canvas import TOP, Canvas
+from table_assistant.referee.screen import Notice, Tone
+
+# A title shrinks from the first size to the second, and then takes two lines.
+_TITLE_SIZES = (40, 30)
+_CROWDED_TITLE_SIZES = (33, 23)
+_NOTICE_SIZE = 21
+_NOTICE_HEIGHT = 46
+_BULLET_INDENT = 18
+_LEAST_PIXELS = 4
+LINE_SIZE = 22
+LARGE_LINE_SIZE = 26
+
+
+def draw_title(canvas: Canvas, box: Box, title: str, *, crowded: bool) -> Box:
+    if not title:
+        return box
+    most, least = _CROWDED_TITLE_SIZES if crowded else _TITLE_SIZES
+    size = canvas.shared_size([title], box, most, bold=True)
+    lines = 1
+    if size < least:
+        size, lines = least, 2
+    place, rest = box.cut_top(size * text.LEADING * lines + 2, 2 if crowded else 8)
+    canvas.text(title, place, size, bold=True, lines=lines)
+    return rest
+
+
+def draw_notice(canvas: Canvas, box: Box, notice: Notice) -> Box:
+    colour = theme.SOFT if notice.tone in (Tone.PLAIN, Tone.QUIET) else theme.TONES[notice.tone]
+    room = Box(0, 0, box.w - 54, _NOTICE_HEIGHT)
+    height = canvas.fit(notice.text, room, _NOTICE_SIZE).height / canvas.scale
+    place, rest = box.cut_bottom(max(height, 25) + 8, 5)
+    canvas.panel(place, colour, 9)
+    sign, words = place.inset(8, 2).cut_left(24, 8)
+    canvas.disc(sign.center, 12, theme.NIGHT)
+    (icons.tick if notice.tone is Tone.GOOD else icons.exclamation)(canvas, sign.center, 7, colour)
+    canvas.text(notice.text, words, _NOTICE_SIZE, theme.NIGHT)
+    return rest
+
+
+def height_of_lines(canvas: Canvas, lines: tuple[str, ...], width: float) -> float:
+    """What the lines would take at their ordinary size."""
+    blocks = (text.wrap(line, canvas.pixels(width), max(canvas.pixels(LINE_SIZE), 1)) for line in lines)
+    return sum(block.height for block in blocks) / canvas.scale
+
+
+def draw_lines(canvas: Canvas, box: Box, lines: tuple[str, ...], most: float) -> Box:
+    """Lines close together, above something else, in at most that height."""
+    if not lines:
+        return box
+    words = "\n".join(lines)
+    block = canvas.fit(words, box._replace(h=most), LINE_SIZE)
+    place, rest = box.cut_top((block.height + 1.5) / canvas.scale, 6)
+    canvas.text(words, place, block.size / canvas.scale, theme.SOFT, down=TOP)
+    return rest
+
+
+def draw_points(canvas: Canvas, box: Box, lines: tuple[str, ...]) -> None:
+    """Lines that have a column to themselves: larger, apart, and each with a bullet if there are several."""
+    indent = _BULLET_INDENT if len(lines) > 1 else 0
+    column = box.cut_left(indent)[1]
+    size = max(canvas.pixels(LARGE_LINE_SIZE), _LEAST_PIXELS)
+    while True:
+        blocks = [text.wrap(line, canvas.rect(column).w - 1, size, break_words=True) for line in lines]
+        heights = [(block.height + 1.5) / canvas.scale for block in blocks]
+        gap = size * 0.35 / canvas.scale
+        if sum(heights) + gap * (len(lines) - 1) <= box.h or size <= _LEAST_PIXELS:
+            break
+        size = text.smaller(size)
+    for line, height in zip(lines, heights, strict=True):
+        place, column = column.cut_top(height, gap)
+        canvas.text(line, place, size / canvas.scale, theme.SOFT, down=TOP)
+        if indent and line:
+            canvas.disc((box.x + 5, place.y + size * 0.64 / canvas.scale), 4, theme.GOLD)
