@@ -23,6 +23,9 @@ _STRINGS_AND_COMMENTS = re.compile(
     r'"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)|\'\'\'.*?(?:\'{3,5}|\Z)|"(?:\\.|[^"\\\n])*+"?|\'[^\'\n]*\'?|#[^\n]*',
     re.DOTALL,
 )
+_LOOSE_SPELLINGS = re.compile(
+    rf"{_STRINGS_AND_COMMENTS.pattern}|(?P<space>[\u00a0\u3000])|(?P<flag>\b(?i:true|false)\b)", re.DOTALL
+)
 _HANGUL_OR_ASCII = re.compile(r"[\x00-\x7f가-힣]*")
 
 
@@ -34,6 +37,7 @@ def parse_file(path: Path, max_kilobytes: int = MAX_KILOBYTES) -> object:
     text = _decode(path, _read(path, max_kilobytes)).lstrip("\ufeff")
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     _check_nesting(path, text)
+    text = _LOOSE_SPELLINGS.sub(_tidied, text)
     suffix = path.suffix.lower()
     is_json = suffix == ".json" or (suffix != ".toml" and text.lstrip().startswith("{"))
     try:
@@ -80,6 +84,13 @@ def _check_nesting(path: Path, text: str) -> None:
             raise InputError(f"{path}: line {line}: nested deeper than the limit of {MAX_NESTING} levels")
 
 
+def _tidied(match: re.Match[str]) -> str:
+    """Outside strings, a pasted no-break space is a space, and True is true."""
+    if match["space"]:
+        return " "
+    return match[0].lower() if match["flag"] else match[0]
+
+
 def _parse_json(path: Path, text: str) -> object:
     if not text.strip():
         raise InputError(f"{path}: the file is empty")
@@ -114,6 +125,9 @@ def _parse_toml(path: Path, text: str) -> object:
         line = lines[number - 1].strip()
         if cause.startswith("Cannot overwrite"):
             cause = "this key is given twice"
-        elif cause.startswith("Invalid initial character for a key") or not line.partition("=")[0].isascii():
+        elif (
+            cause.startswith(("Invalid initial character for a key", "Expected '='"))
+            or not line.partition("=")[0].isascii()
+        ):
             cause += ' (a key with spaces or letters beyond A to Z needs "quotes")'
         raise InputError(f"{path}: line {number}: not valid TOML: {cause}: {line[:80]!r}") from error

@@ -43,16 +43,20 @@ def read_fields(
 ) -> dict[str, "Field"]:
     """The top-level keys of a JSON or TOML file, without `format`, which is checked here."""
     root = Field(parse_file(path, max_kilobytes), str(path))
-    # A later format may have keys that we do not know, so its number is looked at first.
+    check_format(root, newest_format)
+    fields = root.record([*known, "format"], required)
+    fields.pop("format", None)
+    return fields
+
+
+def check_format(root: "Field", newest_format: int) -> None:
+    """Comes before all else, since a later format may have keys that we do not know."""
     for key, field in root.pairs():
         if fold(key) == "format" and field.value is not None and field.whole(1) > newest_format:
             raise root.error(
                 f"format {field.whole()} is later than format {newest_format}, the newest that this "
                 "version reads; update Table Assistant"
             )
-    fields = root.record([*known, "format"], required)
-    fields.pop("format", None)
-    return fields
 
 
 def fold(name: str) -> str:

@@ -7,7 +7,8 @@ import os
 import sqlite3
 import sys
 import uuid
-from contextlib import suppress
+from contextlib import closing, suppress
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -118,6 +119,12 @@ class GameStore:
                 self._write_or_start_afresh(self._path)
             except (sqlite3.Error, OSError, InputError) as error:
                 self._note(error)
+
+    def copy_to(self, folder: Path) -> None:
+        """Writes all that is stored or held into a new database. Raises OSError or sqlite3.Error."""
+        games = (replace(game, log=self._log(game)) for game in self._games.values())
+        with closing(database.open_to_write(folder / database.FILE_NAME)) as copy:
+            database.write(copy, games, self._memories)
 
     def close(self) -> None:
         if self._unsaved_games or self._unsaved_memories:

@@ -1,0 +1,113 @@
+"""Watches the table, on the camera's thread, and sends word to the screen's."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from table_assistant.app.recording import Recorder
+from table_assistant.reading import Reading
+from table_assistant.vision.lesson import Image
+from table_assistant.vision.profile import Profile
+from table_assistant.vision.reader import Reader
+from table_assistant.vision.watcher import Watcher
+
+BOARD_VIEW_SECONDS = 0.5
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Sight:
+    reading: Reading
+    frame: Image
+    profile: Profile  # that it was read with
+    recorded_as: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class BoardPicture:
+    image: Image | None  # None while anything covers the board
+
+
+@dataclass(frozen=True)
+class CameraLost:
+    is_lost: bool
+
+
+Report = Sight | BoardPicture | CameraLost
+
+
+class Lookout:
+    """The `on_` methods belong to the camera's thread. The others only swap a reference, and never wait."""
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock = clock
+        self._send: Callable[[Report], None] | None = None
+        self._recorder: Recorder | None = None
+        self._started = threading.Event()
+        self._eyes: tuple[Profile, Reader, Watcher] | None = None
+        self._wants_board = False
+        self._board_due = 0.0
+        # Each time that cards come to be wanted has a number, so that two in quick succession are told apart.
+        self._card_requests = 0
+        self._card_request: int | None = None
+        self._fed_request: int | None = None
+        self._is_lost = False
+        self._has_failed = False
+
+    def start(self, send: Callable[[Report], None], recorder: Recorder | None) -> None:
+        self._recorder, self._send = recorder, send
+        if self._is_lost:
+            send(CameraLost(True))
+        self._started.set()
+
+    def close(self) -> None:
+        self._eyes = None
+        self._started.set()
+
+    def use(self, profile: Profile | None) -> None:
+        """Reads the table afresh with this profile; with None, does not read it."""
+        reader = Reader(profile) if profile else None
+        self._eyes = (profile, reader, Watcher(reader)) if profile and reader else None
+
+    def want(self, *, cards: bool, board: bool) -> None:
+        self._wants_board = board
+        if not cards:
+            self._card_request = None
+        elif self._card_request is None:
+            self._card_requests += 1
+            self._card_request = self._card_requests
+
+    def on_frame(self, frame: Image) -> None:
+        self._started.wait()  # or a video would play on, unread, while the profile loads
+        eyes, send = self._eyes, self._send
+        if eyes is None or send is None:
+            return
+        try:
+            self._look(frame, send, *eyes)
+        except Exception:
+            # A frame that trips the reader must not end the evening, or pass for a broken cable.
+            if not self._has_failed:
+                log.exception("A frame could not be read")
+            self._has_failed = True
+            send(Sight(Reading(), frame, eyes[0], None))
+
+    def on_lost(self, is_lost: bool) -> None:
+        self._is_lost = is_lost
+        if self._send:
+            self._send(CameraLost(is_lost))
+
+    def _look(
+        self, frame: Image, send: Callable[[Report], None], profile: Profile, reader: Reader, watcher: Watcher
+    ) -> None:
+        now, request = self._clock(), self._card_request
+        # The watcher reads again when `cards` turns true, so between two requests it must be false once.
+        self._fed_request = request if self._fed_request in (None, request) else None
+        if reading := watcher.feed(frame, now, cards=self._fed_request is not None):
+            recorded_as = self._recorder.keep_frame(frame) if self._recorder else None
+            send(Sight(reading, frame, profile, recorded_as))
+        if self._wants_board and now >= self._board_due:
+            send(BoardPicture(reader.board_view(frame)))
+            self._board_due = self._clock() + BOARD_VIEW_SECONDS

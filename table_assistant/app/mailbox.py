@@ -1,0 +1,23 @@
+"""How the other threads reach the screen's thread, which alone may touch the referee and the window."""
+
+import queue
+from collections.abc import Callable, Iterator
+from typing import Generic, TypeVar
+
+Item = TypeVar("Item")
+
+
+class Mailbox(Generic[Item]):
+    def __init__(self, wake: Callable[[], None]) -> None:
+        self._items: queue.SimpleQueue[Item] = queue.SimpleQueue()
+        self._wake = wake
+
+    def put(self, item: Item) -> None:
+        self._items.put(item)
+        self._wake()
+
+    def take(self) -> Iterator[Item]:
+        """What is there now, so that a fast sender cannot keep the screen from being painted."""
+        for _ in range(self._items.qsize()):
+            if not self._items.empty():  # the wizard takes presses while the loop is in here
+                yield self._items.get()

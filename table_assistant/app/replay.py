@@ -1,0 +1,119 @@
+"""`play --replay`: puts a recording through today's reader and rules, and compares every step."""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from table_assistant.app.recording import FORMAT, STEPS_FILE, outcome
+from table_assistant.controls import Press, Tap, Typed
+from table_assistant.errors import InputError
+from table_assistant.files.fields import Field, check_format
+from table_assistant.files.lessons import load_lesson
+from table_assistant.files.photos import load_photo
+from table_assistant.language import LANGUAGES
+from table_assistant.reading import Reading
+from table_assistant.referee.referee import Referee
+from table_assistant.rules.codec import decode
+from table_assistant.rules.tables import Rules
+from table_assistant.store.database import FILE_NAME
+from table_assistant.store.games import GameStore
+from table_assistant.vision.profile import teach
+from table_assistant.vision.reader import Reader
+
+MAX_STEPS_MEGABYTES = 64
+_STEP_KEYS = ("press", "tap", "typed", "frame", "cards", "unread", "lesson", "lost", "then")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    steps: int
+    frames: int
+    difference: str = ""  # the first, since all that follows it would differ too
+
+
+def replay(folder: Path, progress: Callable[[int, int, str], None] | None = None) -> Verdict:
+    """Touches neither the recording nor the user's games."""
+    header, *steps = _lines(folder / STEPS_FILE)
+    check_format(header, FORMAT)
+    opening = header.record(("format", "language", "rules"), ("language",))
+    language = opening["language"].choice(tuple(LANGUAGES), "language")
+    rules = _rules(opening["rules"]) if "rules" in opening else None
+    with tempfile.TemporaryDirectory() as scratch:
+        if (folder / FILE_NAME).is_file():
+            shutil.copyfile(folder / FILE_NAME, Path(scratch, FILE_NAME))
+        with GameStore(Path(scratch)) as store:
+            player = _Player(Referee(store, rules=rules, language=language))
+            for done, step in enumerate(steps, 1):
+                fields = step.record(_STEP_KEYS, ("then",))
+                player.play(fields)
+                now = outcome(player.referee.screen, store)
+                for key, recorded in fields["then"].record(now).items():
+                    if recorded.value != now[key]:
+                        difference = f"{step.file}: {key} was {recorded.value} and is now {now[key]}"
+                        return Verdict(done, player.frames, difference)
+                if progress:
+                    progress(done, len(steps), "replaying")
+    return Verdict(len(steps), player.frames)
+
+
+class _Player:
+    def __init__(self, referee: Referee) -> None:
+        self.referee = referee
+        self.frames = 0
+        self._reader: Reader | None = None
+
+    def play(self, step: dict[str, Field]) -> None:
+        if "press" in step:
+            self.referee.press(Press(step["press"].choice([press.value for press in Press], "button")))
+        elif "tap" in step:
+            index, direction = step["tap"].items(2, 2)
+            self.referee.press(Tap(index.whole(0), direction.whole(-1, 1)))
+        elif "typed" in step:
+            self.referee.press(Typed(str(step["typed"].value)))
+        elif "lost" in step:
+            self.referee.camera_lost(step["lost"].flag())
+        elif "lesson" in step:
+            profile = teach(load_lesson(step["lesson"].path()))
+            self._reader = Reader(profile)
+            self.referee.set_camera(profile.taught)
+        elif "unread" in step:
+            self.referee.see(Reading())
+        elif "frame" in step:
+            self._see(step["frame"], cards="cards" in step and step["cards"].flag())
+        self.referee.take_requests()
+
+    def _see(self, frame: Field, *, cards: bool) -> None:
+        if self._reader is None:
+            raise frame.error("a frame comes before any lesson")
+        self.referee.see(self._reader.read(load_photo(frame.path()).image, cards=cards))
+        self.frames += 1
+
+
+def _lines(path: Path) -> list[Field]:
+    try:
+        if path.stat().st_size > MAX_STEPS_MEGABYTES << 20:
+            raise InputError(f"{path}: larger than the limit of {MAX_STEPS_MEGABYTES} MB")
+        # What follows the last line break is empty, or a line that a power cut left unfinished.
+        lines = path.read_bytes().split(b"\n")[:-1]
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}; --replay needs a folder made by --record") from error
+    if not lines:
+        raise InputError(f"{path}: the recording is empty")
+    fields = []
+    for number, line in enumerate(lines, 1):
+        try:
+            fields.append(Field(json.loads(line), f"{path}:{number}"))
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path}:{number}: not valid JSON") from error
+    return fields
+
+
+def _rules(field: Field) -> Rules:
+    try:
+        rules: Rules = decode(Rules, field.value)
+    except ValueError as error:
+        raise field.error(str(error)) from error
+    return rules

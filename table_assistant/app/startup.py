@@ -1,0 +1,172 @@
+"""Finds and opens what there is to play with. Only what the host named by a flag has to be there."""
+
+import logging
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pygame
+
+from table_assistant.app.assistant import Assistant
+from table_assistant.app.keepsakes import short_path
+from table_assistant.app.lookout import Lookout, Report
+from table_assistant.app.loop import GameNight, Rig
+from table_assistant.app.mailbox import Mailbox
+from table_assistant.app.recording import Recorder
+from table_assistant.app.tutor import Outcome, Tutor
+from table_assistant.controls import Press
+from table_assistant.devices.buttons import open_buttons
+from table_assistant.devices.buzzer import open_buzzer
+from table_assistant.devices.cameras import open_camera
+from table_assistant.devices.feed import Feed
+from table_assistant.display.painter import Painter
+from table_assistant.display.sounds import Speaker
+from table_assistant.display.window import Window
+from table_assistant.errors import AssistantError, DeviceError
+from table_assistant.files.settings import Settings
+from table_assistant.language import N_, _, current_language
+from table_assistant.referee.referee import Referee, choose_language
+from table_assistant.referee.requests import Chime
+from table_assistant.referee.screen import Picture, Screen
+from table_assistant.rules.tables import Rules
+from table_assistant.store.folders import results_folder
+from table_assistant.store.games import GameStore
+from table_assistant.vision.profile import Profile
+from table_assistant.wizard.run import run_wizard
+
+# Painting lets go of the interpreter's lock many times, and waits this long for the reader after each.
+THREAD_SWITCH_SECONDS = 0.0002
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Plan:
+    settings: Settings
+    data_dir: Path
+    profile: Path
+    camera: str | None = None  # as the flag names it; it then has to work
+    rules: Rules | None = None
+    size: tuple[int, int] | None = None
+    record: Path | None = None
+
+
+@dataclass
+class Findings:
+    """What the start screen and the terminal say was found."""
+
+    plan: Plan
+    camera: str | None = None
+    has_buttons: bool = False
+    has_profile: Callable[[], bool] = bool
+    troubles: list[str] = field(default_factory=list)  # not yet translated
+
+    def lines(self, say: Callable[[str], str] = _) -> tuple[str, ...]:
+        camera = N_("Camera: {name}") if self.camera else N_("Camera: none")
+        buttons = (
+            N_("Buttons: GPIO, keyboard and touch") if self.has_buttons else N_("Buttons: keyboard and touch")
+        )
+        profile = N_("Profile: taught") if self.has_profile() else N_("Profile: not taught yet")
+        recording = [N_("Recording to {folder}")] if self.plan.record else []
+        fields = {"name": self.camera, "folder": short_path(self.plan.record or Path())}
+        return tuple(
+            say(line).format(**fields) for line in (camera, buttons, profile, *recording, *self.troubles)
+        )
+
+
+def open_game_night(plan: Plan, closing: ExitStack) -> GameNight:
+    """Everything that is opened is handed to `closing`. Raises before writing anything, where it can."""
+    sys.setswitchinterval(THREAD_SWITCH_SECONDS)
+    settings, findings, lookout = plan.settings, Findings(plan), Lookout()
+    feed = _open_feed(plan, lookout, findings, closing)
+    window = Window(plan.size, fullscreen=settings.fullscreen, rotation=settings.rotation)
+    closing.callback(window.close)
+    store = closing.enter_context(GameStore(plan.data_dir))
+    choose_language(store, settings.language)
+    recorder = Recorder(plan.record, store, plan.rules, current_language()) if plan.record else None
+
+    mail: Mailbox[Report | Outcome] = Mailbox(window.wake)
+    tutor = Tutor(plan.profile, mail.put, recorder)
+    closing.callback(tutor.close)
+    tutor.load()
+    loaded = _wait_for_profile(window, mail)
+
+    presses: Mailbox[Press] = Mailbox(window.wake)
+    _open_buttons(settings, presses, findings, closing)
+    sounders = _open_sounders(settings, findings, closing)
+
+    def teach() -> Profile | None:
+        frames = (lambda: feed.latest) if findings.camera else None
+        return run_wizard(
+            window, frames, plan.profile, presses=lambda: list(presses.take()), rules=plan.rules
+        )
+
+    referee = Referee(store, rules=plan.rules, found=findings.lines, language=settings.language)
+    assistant = Assistant(referee, results=results_folder(plan.data_dir), sounders=sounders)
+    rig = Rig(window, store, presses, mail, lookout, tutor, recorder, findings.camera is not None, teach)
+    night = GameNight(assistant, rig)
+    findings.has_profile = lambda: night.profile is not None
+    if loaded:
+        night.receive(loaded)
+    lookout.start(mail.put, recorder)
+    night.is_over = loaded is None
+    print(*findings.lines(say=str), f"Games are kept in {plan.data_dir}", sep="\n", flush=True)
+    return night
+
+
+def _wait_for_profile(window: Window, mail: Mailbox[Report | Outcome]) -> Outcome | None:
+    """None if the window is closed meanwhile."""
+    waiting = Screen("starting", _("Getting ready..."), figure=Picture("title"))
+    while True:
+        for message in mail.take():
+            if isinstance(message, Outcome):
+                return message
+        Painter().paint(window.surface, waiting)
+        window.flip()
+        if any(event.type == pygame.QUIT for event in window.events()):
+            return None
+
+
+def _open_feed(plan: Plan, lookout: Lookout, findings: Findings, closing: ExitStack) -> Feed:
+    feed = Feed(lambda: open_camera(plan.camera, plan.settings), lookout.on_frame, lookout.on_lost)
+    closing.callback(feed.close)
+    closing.callback(lookout.close)
+    try:
+        findings.camera = feed.start()
+    except AssistantError as error:
+        if plan.camera:
+            raise
+        log.warning("%s", error)
+        findings.troubles.append(N_("The camera did not start. Play on with the buttons."))
+    return feed
+
+
+def _open_buttons(
+    settings: Settings, presses: Mailbox[Press], findings: Findings, closing: ExitStack
+) -> None:
+    try:
+        if buttons := open_buttons(presses.put, settings):
+            closing.callback(buttons.close)
+            findings.has_buttons = True
+    except DeviceError as error:
+        log.warning("%s", error)
+        findings.troubles.append(N_("The GPIO buttons did not start."))
+
+
+def _open_sounders(
+    settings: Settings, findings: Findings, closing: ExitStack
+) -> list[Callable[[Chime], None]]:
+    if not settings.sound:
+        return []
+    speaker = Speaker()
+    closing.callback(speaker.close)
+    try:
+        if buzzer := open_buzzer(settings):
+            closing.callback(buzzer.close)
+            return [speaker.play, buzzer.play]
+    except DeviceError as error:
+        log.warning("%s", error)
+        findings.troubles.append(N_("The buzzer did not start."))
+    return [speaker.play]

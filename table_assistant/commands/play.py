@@ -1,0 +1,121 @@
+"""`play`: the game night, or the replay of a recorded one."""
+
+import argparse
+import logging
+import os
+import re
+import signal
+import sys
+import threading
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from table_assistant.app.recording import check_empty
+from table_assistant.app.replay import replay
+from table_assistant.app.startup import Plan, open_game_night
+from table_assistant.commands.progress import progress_line
+from table_assistant.errors import InputError
+from table_assistant.files.rule_files import load_rules
+from table_assistant.files.settings import add_settings_flag, load_settings
+from table_assistant.language import LANGUAGES
+from table_assistant.store.folders import add_data_dir_flag, data_folder, profile_folder
+from table_assistant.store.profiles import has_profile
+
+SMALLEST_WINDOW = (320, 240)
+LARGEST_WINDOW = (7680, 4320)
+FAREWELL_SECONDS = 0.1
+
+
+class _Terminated(BaseException):
+    """SIGTERM. Raised wherever the screen's thread is, the wizard included, so that it quits at once."""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--camera", metavar="pi|webcam|none|VIDEO|FOLDER", help="default: whichever there is")
+    parser.add_argument("--profile", type=Path, metavar="DIR", help="default: the one in the data folder")
+    parser.add_argument("--rules", type=Path, metavar="FILE", help="house rules, and tables from your box")
+    parser.add_argument("--language", type=str.lower, choices=LANGUAGES, help="of the screens")
+    shape = parser.add_mutually_exclusive_group()
+    shape.add_argument("--fullscreen", action="store_true", help="fill the screen")
+    shape.add_argument("--size", type=_size, metavar="WxH", help="play in a window of this size")
+    recording = parser.add_mutually_exclusive_group()
+    recording.add_argument("--record", type=Path, metavar="DIR", help="keep the settled frames and presses")
+    recording.add_argument(
+        "--replay", type=Path, metavar="DIR", help="replay a recording with no screen; status 1 if it differs"
+    )
+    add_settings_flag(parser)
+    add_data_dir_flag(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    logging.basicConfig(format="table-assistant: %(message)s")
+    logging.getLogger("table_assistant").setLevel(logging.INFO)
+    if options.replay:
+        return _replay(options.replay)
+    plan = _plan(options)
+    earlier = signal.signal(signal.SIGTERM, _terminate)
+    try:
+        with suppress(_Terminated), ExitStack() as closing:
+            open_game_night(plan, closing).run()
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
+    _leave_busy_threads()
+    return 0
+
+
+def _plan(options: argparse.Namespace) -> Plan:
+    settings = load_settings(options.settings)
+    settings = replace(
+        settings,
+        language=options.language or settings.language,
+        fullscreen=options.fullscreen or (settings.fullscreen and not options.size),
+    )
+    if options.profile and not has_profile(options.profile) and not options.profile.is_dir():
+        raise InputError(f"{options.profile}: there is no such profile; make it with `calibrate --profile`")
+    if options.record:
+        check_empty(options.record)
+    rules = options.rules or settings.rules
+    return Plan(
+        settings,
+        data_folder(options.data_dir),
+        options.profile or settings.profile or profile_folder(options.data_dir),
+        camera=options.camera,
+        rules=load_rules(rules) if rules else None,
+        size=options.size,
+        record=options.record,
+    )
+
+
+def _replay(folder: Path) -> int:
+    with progress_line() as progress:
+        verdict = replay(folder, progress)
+    if verdict.difference:
+        print(f"The replay differs at step {verdict.steps}. {verdict.difference}")
+        return 1
+    print(f"The replay agrees with the recording: {verdict.steps} steps, {verdict.frames} of them frames.")
+    return 0
+
+
+def _size(text: str) -> tuple[int, int]:
+    if match := re.fullmatch(r"([0-9]{1,5})[x×]([0-9]{1,5})", text.strip().lower()):
+        size = int(match[1]), int(match[2])
+        if all(
+            low <= side <= high for low, side, high in zip(SMALLEST_WINDOW, size, LARGEST_WINDOW, strict=True)
+        ):
+            return size
+    raise argparse.ArgumentTypeError(f"{text!r} is not a size like 800x480, from 320x240 to 7680x4320")
+
+
+def _terminate(_signal: int, _frame: object) -> None:
+    raise _Terminated
+
+
+def _leave_busy_threads() -> None:
+    """Python can abort if it winds down while a thread is inside OpenCV. All is saved and closed by now."""
+    for thread in threading.enumerate():
+        if thread.name in ("tutor", "camera"):
+            thread.join(FAREWELL_SECONDS)
+            if thread.is_alive():
+                sys.stdout.flush()
+                os._exit(0)
