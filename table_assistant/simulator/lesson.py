@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from table_assistant.names import COLOURS, COMMODITIES, COMPANIES, MARKER, bid_space, price_space
+from table_assistant.rules.setup import Setup
 from table_assistant.rules.tables import TRACKS, Rules
 from table_assistant.simulator import layout
 from table_assistant.simulator.art.edition import edition
+from table_assistant.simulator.box import MADE_UP_FORECASTS
 from table_assistant.simulator.optics import Size
 from table_assistant.simulator.render import FULL_SIZE, Look, in_frame, render
 from table_assistant.simulator.scene import Piece, Scene
@@ -79,3 +81,16 @@ def make_lesson(
         photo = Photo(f"cards {batch}", render(Scene(side, cards=laid), look, size, shot=2 + batch))
         taught += [CardLesson(card.name, photo, in_frame(card.corners, look, size)) for card in laid]
     return Lesson(board, pieces, tuple(taught))
+
+
+def cards_for(setup: Setup) -> tuple[str, ...]:
+    """The cards that an owner would teach for this game."""
+    drawn = setup.rules.fixed_forecasts if setup.forecasts == "fixed" else MADE_UP_FORECASTS
+    cards = [
+        *_named("company", COMPANIES),
+        *_named("forecast", drawn),
+        *_named("share", COMPANIES),
+        *MONEY_CARDS,
+    ]
+    cards += [*PILE_CARDS, *(COMMODITY_CARDS if setup.commodities else ())]
+    return tuple(dict.fromkeys(cards))

@@ -1,8 +1,10 @@
 """What lies on the simulated table. Lengths are millimetres and angles are degrees, clockwise."""
 
 import math
+import random
 from dataclasses import dataclass
 
+from table_assistant.names import MARKER
 from table_assistant.reading import Point
 
 VIEW = (1152.0, 648.0)  # the part of the table that the camera sees
@@ -89,3 +91,17 @@ class Scene:
     mugs: tuple[Mug, ...] = ()
     pose: Pose = Pose()
     lamp: bool = False  # somebody has switched on a warm lamp at one side
+
+
+def untidy(card: Card, dice: random.Random, reach: float = 1.5, turn: float = 2) -> Card:
+    """The card as a hand would lay it."""
+    center = (card.center[0] + dice.uniform(-reach, reach), card.center[1] + dice.uniform(-reach, reach))
+    return Card(card.name, center, card.angle + dice.uniform(-turn, turn))
+
+
+def placed(space: str, name: str, dice: random.Random, reach: float = 4) -> Piece:
+    """A piece as a hand would put it: off centre, turned, and now and then on its side."""
+    offset = (dice.uniform(-reach, reach), dice.uniform(-reach, reach))
+    if name == MARKER:
+        return Piece(space, name, offset, dice.uniform(-15, 15))
+    return Piece(space, name, offset, dice.uniform(0, 360), lying=dice.random() < 0.4)

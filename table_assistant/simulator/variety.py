@@ -13,7 +13,7 @@ from table_assistant.simulator.art.tabletop import HELD_OUT_TABLETOPS, TABLETOPS
 from table_assistant.simulator.lesson import BASE_FORECASTS, GUIDE_CARDS, MEEPLES
 from table_assistant.simulator.optics import HELD_OUT_LIGHTS, LIGHTS, Lens, Size
 from table_assistant.simulator.render import FULL_SIZE, Look, render, truth
-from table_assistant.simulator.scene import Card, Hand, Mug, Piece, Pose, Scene, turned
+from table_assistant.simulator.scene import Card, Hand, Mug, Pose, Scene, placed, turned, untidy
 from table_assistant.vision.lesson import Image
 
 ARRANGEMENTS = ("pairs", "spread", "fanned", "touching", "piles")
@@ -37,20 +37,6 @@ def varied_look(seed: int) -> Look:
         dice.uniform(0, 0.06), (dice.uniform(-0.03, 0.03), dice.uniform(-0.06, 0.06)), dice.uniform(0.2, 0.5)
     )
     return Look(seed, tabletops[seed // 2 % len(tabletops)], lens=lens)
-
-
-def untidy(card: Card, dice: random.Random, reach: float = 1.5, turn: float = 2) -> Card:
-    """The card as a hand would lay it."""
-    center = (card.center[0] + dice.uniform(-reach, reach), card.center[1] + dice.uniform(-reach, reach))
-    return Card(card.name, center, card.angle + dice.uniform(-turn, turn))
-
-
-def placed(space: str, name: str, dice: random.Random, reach: float = 4) -> Piece:
-    """A piece as a hand would put it: off centre, turned, and now and then on its side."""
-    offset = (dice.uniform(-reach, reach), dice.uniform(-reach, reach))
-    if name == MARKER:
-        return Piece(space, name, offset, dice.uniform(-15, 15))
-    return Piece(space, name, offset, dice.uniform(0, 360), lying=dice.random() < 0.4)
 
 
 def _arranged(arrangement: str, names: Sequence[str], dice: random.Random) -> list[Card]:
