@@ -22,8 +22,9 @@ _GRID = np.indices((HEIGHT, WIDTH), np.float32)[::-1].transpose(1, 2, 0).copy()
 class Comparison:
     face: Face
     pose: Pose
+    turned: bool
     errors: Floats  # half size; squared errors of fine print, of tone and of colour
-    discord: Floats  # half size; 0 where the print agrees, 1 where it has nothing in common
+    discord: float  # at the worst place: 0 if the print agrees, 1 if it has nothing in common
     cost: float  # the mean error
 
 
@@ -60,7 +61,9 @@ def _bend(taught: Floats, seen: Floats, showing: Floats) -> Floats:
     return bent
 
 
-def compare(face: Face, pose: Pose, picture: Image, showing: Floats, *, bend: bool = False) -> Comparison:
+def compare(
+    face: Face, pose: Pose, picture: Image, showing: Floats, *, turned: bool = False, bend: bool = False
+) -> Comparison:
     mask = (showing > 0.5).view(np.uint8)
     seen, taught = _tones(picture, mask), _tones(face.picture, mask)
     if bend:
@@ -84,7 +87,15 @@ def compare(face: Face, pose: Pose, picture: Image, showing: Floats, *, bend: bo
     left = np.asarray(cv2.GaussianBlur(left, (5, 5), 1.0)) ** 2
     errors = np.dstack([fine * 0.5, left[..., 0], (left[..., 1] + left[..., 2]) * COLOUR_WEIGHT**2])
     discord = fine / (busy + 2 * FAINT_PRINT**2 + 0.25 * busy.sum() / (weights.sum() + 1e-3))
-    return Comparison(face, pose, errors, discord, float(errors.sum() / (weights.sum() + 1e-3)))
+    errors = errors[::-1, ::-1] if turned else errors
+    return Comparison(
+        face,
+        pose,
+        turned,
+        errors,
+        float(cv2.blur(discord, (3, 3)).max()),
+        float(errors.sum() / (weights.sum() + 1e-3)),
+    )
 
 
 def _contrasts(seen: Floats, taught: Floats, weights: Floats) -> Floats:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from table_assistant.vision.cards.faces import Face, Gallery
+from table_assistant.vision.cards.fans import Ends
 from table_assistant.vision.cards.poses import Pyramid, pose_of, sides_of, size_of
 from table_assistant.vision.cards.votes import SpotIndex
 from table_assistant.vision.lesson import CardLesson
@@ -18,6 +19,7 @@ class Deck:
         self.names = frozenset(face.name for face in faces)
         if faces:
             self.gallery = Gallery(faces)
+            self.ends = Ends(faces)
             self.spots = SpotIndex(faces)
 
 
@@ -38,4 +40,4 @@ def _face(card: CardLesson) -> Face:
     sideways = across > down
     picture = Pyramid(card.photo.image).picture(pose_of(np.roll(quad, -sideways, axis=0)))
     size = None if card.corners is None else size_of(quad)
-    return Face(card.name, picture, max(across, down) / min(across, down), size, sideways)
+    return Face(card.name, picture, max(across, down) / min(across, down), size, max(width, height), sideways)

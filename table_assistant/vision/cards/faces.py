@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -20,8 +21,13 @@ class Face:
     name: str
     picture: Image = field(repr=False)  # of the standard size
     shape: float  # length over width
-    size: float | None  # in its photo; None for a card that filled its photo
+    size: float | None  # in pixels of its photo; None for a card that filled its photo
+    photo_side: int  # the photo's longer side
     sideways: bool  # the card's own top is the picture's left side
+
+    @cached_property
+    def reliefs(self) -> dict[float, Floats]:
+        return {1.0: relief(self.picture), 0.5: relief(halve(self.picture))}
 
 
 def relief(picture: Image) -> Floats:
@@ -54,7 +60,6 @@ class Gallery:
         seen = _thumbnail(half)
         seen -= weights @ seen
         weighted = seen.T * weights
-        sums = self._colours @ np.stack([weighted, np.broadcast_to(weights, weighted.shape)], axis=2)
-        spread = self._energy @ weights - (sums[..., 1] ** 2).sum(axis=0)
-        own = float((weighted * seen.T).sum())
-        return np.asarray(sums[..., 0].sum(axis=0) / np.sqrt((np.abs(spread) + 1e-4) * (own + 1e-4)))
+        shared = sum(colour @ own for colour, own in zip(self._colours, weighted, strict=True))
+        spread = self._energy @ weights - ((self._colours @ weights) ** 2).sum(axis=0)
+        return np.asarray(shared / np.sqrt((np.abs(spread) + 1e-4) * (np.vdot(weighted, seen.T) + 1e-4)))

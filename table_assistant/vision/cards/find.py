@@ -1,69 +1,74 @@
-"""Finds the cards in a frame, lifting them from the top of each fan downwards."""
+"""Finds and names the cards in a frame."""
+
+import math
+import statistics
 
 import numpy as np
 
 from table_assistant.reading import SeenCard
 from table_assistant.vision.cards.backdrop import Backdrop
 from table_assistant.vision.cards.deck import Deck
-from table_assistant.vision.cards.naming import Verdict, judge
-from table_assistant.vision.cards.outlines import find_quads
 from table_assistant.vision.cards.pairs import with_mates
-from table_assistant.vision.cards.poses import polygon_of, pose_of, quad_of, sides_of, size_of
+from table_assistant.vision.cards.poses import middle_of, polygon_of
+from table_assistant.vision.cards.search import Search, Sighting
 from table_assistant.vision.cards.table import Table
-from table_assistant.vision.cards.votes import propose
+from table_assistant.vision.cards.votes import Ballot, propose
 from table_assistant.vision.lesson import Image, Polygon
+
+SIZE_REACH = 1.22  # one search by spots finds cards this many times larger or smaller than it expects
+CARDS_ACROSS = (2.5, 24.0)  # the frame's longer side, in card sizes: the range tried when the size is unknown
+FEWEST_PRINTED_SPOTS = 12  # with fewer, the table is empty
+COARSE_SIDE, FINE_SIDE = 700, 1400  # of the images in which outlines are looked for
 
 
 def find_cards(
     deck: Deck, frame: Image, *, area: Polygon | None = None, backdrop: Backdrop | None = None
 ) -> tuple[SeenCard, ...]:
+    """Every card whose middle lies in the area. Nothing is remembered from one frame to the next."""
     if not deck.faces:
         return ()
     table = Table(frame, area, backdrop)
-    found: list[Verdict] = []
-    doubts: list[Verdict] = []
-    for quad in find_quads(table.pyramid):
-        across, down = sides_of(quad)
-        pose = pose_of(np.roll(quad, -(across > down), axis=0))
-        if table.showing(pose).mean() < 0.5 or table.bare_share(pose) > 0.6:
-            continue
-        if verdict := judge(deck, table, pose):
-            if verdict.sure:
-                found.append(verdict)
-                table.take(verdict.pose)
-            else:
-                doubts.append(verdict)
-    sizes = [size_of(quad_of(v.pose)) for v in found] or [f.size for f in deck.faces if f.size]
-    if sizes:
-        waiting = propose(deck.spots, table.pyramid, float(np.median(sizes)), table.unexplained())
-        tried = {}
-        while True:
-            before = len(found)
-            for proposal in waiting:
-                shown = table.showing(proposal.pose).mean()
-                if (
-                    table.open_count(proposal.spots) < 4
-                    or shown < 0.15
-                    or tried.get(proposal, (2,))[0] < shown + 0.03
-                ):
-                    continue
-                verdict = judge(deck, table, proposal.pose)
-                tried[proposal] = shown, verdict
-                if verdict and verdict.sure:
-                    found.append(verdict)
-                    table.take(verdict.pose)
-            if len(found) == before:
-                break
-        doubts += [v for _, v in tried.values() if v and not v.sure]
-    for verdict in sorted(doubts, key=lambda v: -v.match):
-        if verdict.match > 0.7 and table.showing(verdict.pose).mean() > 0.25:
-            found.append(verdict)
-            table.take(verdict.pose)
-    return with_mates([_seen(v) for v in found if table.in_area(quad_of(v.pose))])
+    search = Search(deck, table)
+    side = max(frame.shape[:2])
+    taught = [
+        face.size * (side / face.photo_side if backdrop is None else backdrop.scale)
+        for face in deck.faces
+        if face.size
+    ]
+    tried: list[float] = []
+
+    def by_spots(sizes: list[float]) -> None:
+        while sizes := [size for size in sizes if _is_new(size, tried) and size > side / CARDS_ACROSS[1] / 2]:
+            tried.append(statistics.median_low(sizes))
+            search.by_spots(propose(deck.spots, table.pyramid, tried[-1], table.unexplained()))
+
+    by_spots(taught)
+    search.by_outline(COARSE_SIDE)
+    if not search.sizes and not (tried and search.loose_spots < FEWEST_PRINTED_SPOTS) or not taught:
+        search.by_outline(FINE_SIDE)
+        if not search.sizes and (ballot := _best_other_size(deck, table, tried)):
+            search.by_spots(ballot)
+    by_spots(search.sizes)
+    search.admit_unnamed(search.sizes or taught)
+    return with_mates([_seen(card) for card in search.cards if table.in_area(card.quad)])
 
 
-def _seen(verdict: Verdict) -> SeenCard:
-    quad = np.roll(quad_of(verdict.pose), int(verdict.face.sideways), axis=0)
-    x, y = quad.mean(axis=0)
-    name = verdict.face.name if verdict.sure else None
-    return SeenCard(name, (round(float(x), 1), round(float(y), 1)), polygon_of(quad), verdict.candidates)
+def _is_new(size: float, tried: list[float]) -> bool:
+    return all(abs(math.log(size / other)) > math.log(SIZE_REACH) for other in tried)
+
+
+def _best_other_size(deck: Deck, table: Table, tried: list[float]) -> Ballot | None:
+    """The votes at whichever size gives one pose most, for cards with no outline and of no known size."""
+    side = max(table.pyramid.width, table.pyramid.height)
+    best, most = None, 0
+    for across in np.geomspace(*CARDS_ACROSS, 8):
+        if _is_new(side / across, tried):
+            ballot = propose(deck.spots, table.pyramid, side / across, table.unexplained())
+            if ballot.proposals and len(ballot.proposals[0].spots) > most:
+                best, most = ballot, len(ballot.proposals[0].spots)
+    return best
+
+
+def _seen(card: Sighting) -> SeenCard:
+    x, y = middle_of(card.quad)
+    return SeenCard(card.name, (round(x, 1), round(y, 1)), polygon_of(card.quad), card.candidates)

@@ -1,6 +1,6 @@
 """Four-cornered outlines: cards that lie apart, of any size, taught or not."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import cv2
 import numpy as np
@@ -9,7 +9,7 @@ from table_assistant.vision.cards.poses import Pyramid, Quad, polygon_of, shared
 from table_assistant.vision.lesson import Image, Polygon
 
 WORKING_SIDE = 1300  # the frame is halved until it is no longer than this
-SMALLEST_CARD = 22  # working pixels
+SMALLEST_CARD = 18  # working pixels
 LONGEST_SHAPE = 2.8  # length over width, with room for a tilted camera
 LEAST_FILL = 0.93  # of the four corners' area by the shape itself
 QUICK_EDGES = (70,)
@@ -20,7 +20,11 @@ SIZE_SPREAD = 1.45  # cards of one photo are no further from the usual size than
 
 def card_outlines(frame: Image) -> list[Polygon]:
     """The separate cards of a photo in reading order, each clockwise from its corner at the top left."""
-    quads = _outermost(find_quads(Pyramid(frame), thorough=True))
+    quads = _outermost(
+        sorted(
+            find_quads(Pyramid(frame), WORKING_SIDE, lambda _: True, thorough=True), key=size_of, reverse=True
+        )
+    )
     if not quads:
         return []
     sizes = np.array([size_of(quad) for quad in quads])
@@ -30,18 +34,28 @@ def card_outlines(frame: Image) -> list[Polygon]:
     return [polygon_of(quad) for quad in _in_reading_order(cards)]
 
 
-def find_quads(pyramid: Pyramid, *, thorough: bool = False) -> list[Quad]:
-    """Largest first. Panels printed on a card or on the board are among them."""
-    image, scale = pyramid.level(2 * max(pyramid.width, pyramid.height) / (WORKING_SIDE + 1))
-    found: list[Quad] = []
+def find_quads(
+    pyramid: Pyramid, side: int, wanted: Callable[[Quad], bool], *, thorough: bool = False
+) -> Iterator[Quad]:
+    """Outlines in the frame, halved until no longer than `side`. Panels printed on a card are among them.
+
+    `wanted` is shown each shape's box first, to save measuring those that are of no interest.
+    """
+    image, scale = pyramid.level(2 * max(pyramid.width, pyramid.height) / (side + 1))
     for shapes, margin in _shapes(image, thorough):
-        for contour in cv2.findContours(shapes, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
-            if len(contour) < 4 or cv2.contourArea(contour, True) > -(SMALLEST_CARD**2):
-                continue  # small, or a hole
-            quad = _four_corners(contour, margin)
-            if quad is not None and _is_inside(quad, image) and not _is_among(quad, found):
-                found.append(quad)
-    return sorted(((quad + 0.5) / scale - 0.5 for quad in found), key=size_of, reverse=True)
+        contours = cv2.findContours(shapes, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+        areas = [(-cv2.contourArea(contour, True), contour) for contour in contours if len(contour) >= 4]
+        for area, contour in sorted(areas, key=lambda pair: -pair[0]):
+            if area < SMALLEST_CARD**2:  # a hole's area is negative
+                break
+            hull = cv2.convexHull(contour)
+            if area < 0.85 * cv2.contourArea(hull):
+                continue
+            rough = cv2.approxPolyDP(hull, 0.035 * cv2.arcLength(hull, True), True)[:, 0].astype(np.float64)
+            if len(rough) == 4 and wanted((rough + 0.5) / scale - 0.5):
+                quad = _four_corners(contour, rough, area, margin)
+                if quad is not None and _is_inside(quad, image):
+                    yield (quad + 0.5) / scale - 0.5
 
 
 def _shapes(image: Image, thorough: bool) -> Iterator[tuple[Image, float]]:
@@ -53,7 +67,7 @@ def _shapes(image: Image, thorough: bool) -> Iterator[tuple[Image, float]]:
     split = cv2.threshold(sample, 0, 255, cv2.THRESH_OTSU)[0]
     pale = cv2.threshold(grey, split, 255, cv2.THRESH_BINARY)[1]
     yield np.asarray(cv2.erode(pale, small)), 1.5
-    brightness = max(float(np.percentile(sample, 90)), 20.0) / 128
+    brightness = max(float(np.sort(sample, axis=None)[sample.size * 9 // 10]), 20.0) / 128
     for strength in THOROUGH_EDGES if thorough else QUICK_EDGES:
         edges = cv2.dilate(cv2.Canny(smooth, strength * brightness / 2, strength * brightness), small)
         yield np.asarray(cv2.bitwise_not(edges)), 2.0
@@ -65,15 +79,8 @@ def _shapes(image: Image, thorough: bool) -> Iterator[tuple[Image, float]]:
         yield np.asarray(cv2.morphologyEx(solid, cv2.MORPH_OPEN, wide)), -1.0
 
 
-def _four_corners(contour: cv2.typing.MatLike, margin: float) -> Quad | None:
+def _four_corners(contour: cv2.typing.MatLike, rough: Quad, area: float, margin: float) -> Quad | None:
     """Where the four straight sides meet, which rounded corners do not move."""
-    hull = cv2.convexHull(contour)
-    area = cv2.contourArea(contour)
-    if area < 0.85 * cv2.contourArea(hull):
-        return None
-    rough = cv2.approxPolyDP(hull, 0.035 * cv2.arcLength(hull, True), True)[:, 0].astype(np.float64)
-    if len(rough) != 4:
-        return None
     ring = contour[:, 0].astype(np.float64)
     ring = np.vstack([ring, ring[:1]])
     walked = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(ring, axis=0).T))])
@@ -88,9 +95,9 @@ def _four_corners(contour: cv2.typing.MatLike, margin: float) -> Quad | None:
         side = points[(np.abs(reach - 0.5) < 0.38) & (np.abs(offset) < 2 + 0.08 * np.sqrt(area))]
         if len(side) < 8:
             return None
-        dx, dy, x, y = cv2.fitLine(side.astype(np.float32), cv2.DIST_HUBER, 1, 0.01, 0.01).ravel()
+        dx, dy, x, y = cv2.fitLine(side.astype(np.float32), cv2.DIST_L2, 0, 0.01, 0.01).ravel()
         normal = np.array([dy, -dx]) * np.sign(dy * outward[0] - dx * outward[1])
-        if np.median(np.abs((side - (x, y)) @ normal)) > 0.5 + 0.008 * length:
+        if np.count_nonzero(np.abs((side - (x, y)) @ normal) > 0.5 + 0.008 * length) > len(side) / 2:
             return None
         lines.append([*normal, -normal @ (x, y) - margin])
     meetings = np.cross(np.roll(lines, 1, axis=0), lines)

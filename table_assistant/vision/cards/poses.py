@@ -1,9 +1,13 @@
 """Where a card lies. A pose is a homography from the pixels of a standard upright card to the frame's."""
 
+import math
+from functools import lru_cache
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from table_assistant.reading import Point
 from table_assistant.vision.lesson import Image, Polygon
 
 Floats = NDArray[np.float32]
@@ -35,6 +39,11 @@ def sides_of(quad: Quad) -> tuple[float, float]:
     return float(top + bottom) / 2, float(left + right) / 2
 
 
+def middle_of(quad: Quad) -> Point:
+    x, y = quad.sum(axis=0) / 4
+    return float(x), float(y)
+
+
 def size_of(quad: Quad) -> float:
     """A card's size is the side of a square of the same area."""
     return float(np.sqrt(cv2.contourArea(quad.astype(np.float32))))
@@ -44,15 +53,15 @@ def shared_area(one: Quad, other: Quad) -> float:
     return float(cv2.intersectConvexConvex(one.astype(np.float32), other.astype(np.float32))[0])
 
 
+@lru_cache(maxsize=32)
 def scaling(factor: float) -> Pose:
     """Carries pixel centres to those of the same picture resized by this factor."""
     shift = (factor - 1) / 2
     return np.array([[factor, 0, shift], [0, factor, shift], [0, 0, 1]])
 
 
-def warp(image: NDArray[np.generic], pose: Pose, size: tuple[int, int]) -> Image:
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return np.asarray(cv2.warpPerspective(image, pose, size, flags=flags, borderMode=cv2.BORDER_REPLICATE))
+def shifting(across: float, down: float) -> Pose:
+    return np.array([[1, 0, across], [0, 1, down], [0, 0, 1]], np.float64)
 
 
 def halve(image: Image) -> Image:
@@ -69,7 +78,7 @@ class Pyramid:
 
     def level(self, shrink: float) -> tuple[Image, float]:
         """The smallest level that is shrunk by no more than this, and its scale."""
-        index = int(np.log2(max(1.0, min(shrink, self.width, self.height))))
+        index = int(math.log2(max(1.0, min(shrink, self.width, self.height))))
         while len(self._levels) <= index:
             self._levels.append(halve(self._levels[-1]))
         return self._levels[index], 0.5**index
@@ -80,12 +89,20 @@ class Pyramid:
             return image
         return np.asarray(cv2.resize(image, None, fx=scale / own, fy=scale / own))
 
-    def cut(self, pose: Pose, zoom: float = 1.0) -> Image:
+    def cut(self, pose: Pose, zoom: float = 1.0, size: tuple[int, int] = (WIDTH, HEIGHT)) -> Image:
         """The card at this pose, flattened to the standard size times the zoom."""
-        step = size_of(quad_of(pose)) / np.sqrt(WIDTH * HEIGHT) / zoom
-        image, scale = self.level(step * 1.1)
-        size = round(WIDTH * zoom), round(HEIGHT * zoom)
-        return warp(image, scaling(scale) @ pose @ scaling(1 / zoom), size)
+        (a, b, c), (d, e, f), (g, h, i) = pose.tolist()
+        volume = a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g)
+        step = math.sqrt(abs(volume / (g * WIDTH / 2 + h * HEIGHT / 2 + i) ** 3)) / zoom
+        image, scale = self.level(step * 1.25)
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        matrix, size = (
+            scaling(scale) @ pose @ scaling(1 / zoom),
+            (round(size[0] * zoom), round(size[1] * zoom)),
+        )
+        return np.asarray(
+            cv2.warpPerspective(image, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+        )
 
     def picture(self, pose: Pose) -> Image:
         """Slower than a cut, but fine hatching comes out as a tint rather than as moiré."""

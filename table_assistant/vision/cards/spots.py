@@ -17,6 +17,8 @@ FAINTEST = 0.02  # contrast, as a share of the brightness nearby
 RINGS = np.array([1.8, 3.8, 6.0, 8.5], np.float32)
 SPOKES = 16
 DIRECTIONS = 24
+TILE = 32
+STRAIGHTEST = 0.85  # a spot on a plain edge could lie anywhere along it
 _THIRDS = np.full((1, 3), 1 / 3, np.float32)
 _LOG = np.log(np.arange(256, dtype=np.float32) + 10)
 
@@ -30,6 +32,11 @@ class Spots:
     looks: Floats
 
 
+_NO_SPOTS = Spots(
+    np.zeros(0, np.complex64), np.zeros(0, np.complex64), np.zeros((0, len(RINGS) * SPOKES * 3), np.float32)
+)
+
+
 def find_spots(image: Image, where: Image, most: int, *, second_best: float = 1.0) -> Spots:
     """A spot is listed again for every direction at least `second_best` as strong as its main one."""
     smooth = cv2.GaussianBlur(image, (5, 5), 1.1)
@@ -40,18 +47,27 @@ def find_spots(image: Image, where: Image, most: int, *, second_best: float = 1.
     )
     found = cv2.findNonZero(cv2.bitwise_and(peaks, where))
     if found is None:
-        nothing = np.zeros(0, np.complex64)
-        return Spots(nothing, nothing, np.zeros((0, len(RINGS) * SPOKES * 3), np.float32))
+        return _NO_SPOTS
     x, y = found.reshape(-1, 2).T
-    strongest = np.argsort(-strength[y, x], kind="stable")[:most]
-    places = (x + 1j * y)[strongest].astype(np.complex64)
+    chosen = _evenly(x, y, strength[y, x])[:most]
+    places = (x + 1j * y)[chosen].astype(np.complex64)
     which, directions = _directions(np.asarray(grey), places, second_best)
+    if not len(which):
+        return _NO_SPOTS
     places = places[which]
     around = _LOG[_sample(smooth, places[:, None] + directions[:, None] * _rings(RINGS, SPOKES))]
     around -= np.ones((1, around.shape[1]), np.float32) @ around / around.shape[1]
     looks = around.reshape(len(places), -1)
     looks /= np.sqrt(np.einsum("ij,ij->i", looks, looks))[:, None] + 1e-3
     return Spots(places, directions, looks)
+
+
+def _evenly(x: NDArray[np.int32], y: NDArray[np.int32], strength: Floats) -> NDArray[np.intp]:
+    """Each tile's strongest, then each one's second, so that a bold cloth cannot crowd out a pale card."""
+    tiles = y // TILE * (x.max() + 1) + x // TILE
+    order = np.lexsort((-strength, tiles))
+    ranks = np.arange(len(order)) - np.searchsorted(tiles[order], tiles[order])
+    return order[np.argsort(ranks, kind="stable")]
 
 
 def _rings(radii: Floats, spokes: int) -> Points:
@@ -69,10 +85,13 @@ def _directions(grey: Floats, places: Points, second_best: float) -> tuple[NDArr
     points = places[:, None] + grid[np.abs(grid) <= 6.5].astype(np.complex64)
     dx = _sample(grey, points + 1) - _sample(grey, points - 1)
     dy = _sample(grey, points + 1j) - _sample(grey, points - 1j)
-    steepness, angle = cv2.cartToPolar(dx, dy)
+    xx, yy, xy = (np.einsum("ij,ij->i", a, b) for a, b in ((dx, dx), (dy, dy), (dx, dy)))
+    cornered = np.flatnonzero(np.hypot(xx - yy, 2 * xy) < STRAIGHTEST * (xx + yy))
+    dx, dy = dx[cornered], dy[cornered]
+    steepness, angle = np.hypot(dx, dy), np.arctan2(dy, dx)
     bins = np.rint(angle * (DIRECTIONS / (2 * np.pi))).astype(np.intp) % DIRECTIONS
-    bins += np.arange(len(places))[:, None] * DIRECTIONS
-    counts = np.bincount(bins.ravel(), steepness.ravel(), len(places) * DIRECTIONS).reshape(-1, DIRECTIONS)
+    bins += np.arange(len(dx))[:, None] * DIRECTIONS
+    counts = np.bincount(bins.ravel(), steepness.ravel(), len(dx) * DIRECTIONS).reshape(-1, DIRECTIONS)
     for _ in range(2):
         counts = 2 * counts + np.roll(counts, 1, axis=1) + np.roll(counts, -1, axis=1)
     before, after = np.roll(counts, 1, axis=1), np.roll(counts, -1, axis=1)
@@ -80,4 +99,4 @@ def _directions(grey: Floats, places: Points, second_best: float) -> tuple[NDArr
     which, peak = np.nonzero(tops)
     left, middle, right = before[tops], counts[tops], after[tops]
     exact = peak + (left - right) / (2 * (left - 2 * middle + right))
-    return which, np.exp(2j * np.pi * exact / DIRECTIONS).astype(np.complex64)
+    return cornered[which], np.exp(2j * np.pi * exact / DIRECTIONS).astype(np.complex64)

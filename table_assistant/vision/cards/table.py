@@ -4,14 +4,28 @@ import cv2
 import numpy as np
 
 from table_assistant.vision.cards.backdrop import Backdrop
-from table_assistant.vision.cards.poses import CORNERS, HEIGHT, WIDTH, Floats, Pose, Pyramid, Quad, scaling
+from table_assistant.vision.cards.faces import relief
+from table_assistant.vision.cards.poses import (
+    CORNERS,
+    HEIGHT,
+    WIDTH,
+    Floats,
+    Pose,
+    Pyramid,
+    Quad,
+    middle_of,
+    scaling,
+)
 from table_assistant.vision.cards.spots import Points
 from table_assistant.vision.lesson import Image, Polygon
 
 MAP_SIDE = 1200
 RIM = 3  # pixels of the standard card; corners are rounded, and a pose is never exact
-_INNER = np.pad(np.ones((HEIGHT - 2 * RIM, WIDTH - 2 * RIM), np.float32), RIM)
+AREA_MARGIN = 0.06  # of the frame; a card whose middle is in the area may reach this far out of it
+FAINTEST_PRINT = 0.004  # mean squared relief
+_INNER = np.pad(np.ones((HEIGHT - 2 * RIM, WIDTH - 2 * RIM), np.uint8), RIM)
 _OUTER = CORNERS + np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * 2.5
+_SLIVER = np.ones((7, 7), np.uint8)
 
 
 class Table:
@@ -19,37 +33,51 @@ class Table:
         self.pyramid = Pyramid(frame)
         self._scale = min(1.0, MAP_SIDE / max(frame.shape[:2]))
         size = max(1, round(frame.shape[1] * self._scale)), max(1, round(frame.shape[0] * self._scale))
-        self._open = np.full(size[::-1], 255, np.uint8)
-        self._bare = np.zeros_like(self._open)
-        if backdrop is not None:
-            self._bare = np.asarray(cv2.resize(backdrop.bare, size, interpolation=cv2.INTER_NEAREST))
+        self._open = np.ones(size[::-1], np.uint8)
+        self._bare = np.zeros_like(self._open)  # where no card is looked for
         self._area = None if area is None else np.array(area, np.float32)
+        if self._area is not None:
+            outline = np.rint(self._area * self._scale).astype(np.int32)
+            self._bare[:] = 1
+            cv2.fillPoly(self._bare, [outline], 0)
+            cv2.polylines(self._bare, [outline], True, 0, 1 + round(2 * AREA_MARGIN * max(size)))
+        if backdrop is not None:
+            self._bare |= cv2.resize(backdrop.bare, size, interpolation=cv2.INTER_NEAREST) > 127
 
     def take(self, pose: Pose) -> None:
         outline = cv2.perspectiveTransform(_OUTER[None], scaling(self._scale) @ pose)[0]
         cv2.fillConvexPoly(self._open, np.rint(outline * 8).astype(np.int32), 0, shift=3)
 
-    def _under(self, mask: Image, pose: Pose) -> Floats:
+    def _under(self, mask: Image, pose: Pose, size: tuple[int, int]) -> Image:
         flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
-        cut = cv2.warpPerspective(mask, scaling(self._scale) @ pose, (WIDTH, HEIGHT), flags=flags)
-        return np.asarray((cut > 127) * _INNER)
+        return np.asarray(cv2.warpPerspective(mask, scaling(self._scale) @ pose, size, flags=flags))
+
+    def open_at(self, pose: Pose, size: tuple[int, int]) -> Image:
+        """1 for each pixel from this pose that is in the frame and under no card taken so far."""
+        return self._under(self._open, pose, size)
 
     def showing(self, pose: Pose) -> Floats:
-        """1 for each pixel of a card at this pose that is in the frame and under no card taken so far."""
-        return self._under(self._open, pose)
+        """1 where a card at this pose can be seen. Slivers are left out: a small error of pose makes them."""
+        inner = self.open_at(pose, (WIDTH, HEIGHT)) & _INNER
+        return cv2.morphologyEx(inner, cv2.MORPH_OPEN, _SLIVER).astype(np.float32)
 
-    def bare_share(self, pose: Pose) -> float:
-        return float(self._under(self._bare, pose).mean())
+    def bare_share(self, pose: Pose, showing: Floats) -> float:
+        return float(np.vdot(self._under(self._bare, pose, (WIDTH, HEIGHT)), showing) / (showing.sum() + 1))
 
-    def open_count(self, points: Points) -> int:
+    def is_printed(self, pose: Pose) -> bool:
+        weights = cv2.erode(self.showing(pose), _SLIVER)[::2, ::2]
+        return bool(
+            np.vdot(relief(self.pyramid.cut(pose, 0.5)) ** 2, weights) > FAINTEST_PRINT * weights.sum()
+        )
+
+    def still_open(self, points: Points) -> Points:
         x = np.minimum((points.real * self._scale).astype(np.intp), self._open.shape[1] - 1)
         y = np.minimum((points.imag * self._scale).astype(np.intp), self._open.shape[0] - 1)
-        return int(np.count_nonzero(self._open[y, x]))
+        return points[self._open[y, x] > 0]
 
     def unexplained(self) -> Image:
         """A mask, spanning the frame, of where a card may yet be found."""
-        return np.asarray(cv2.subtract(self._open, self._bare))
+        return np.asarray(cv2.compare(self._open, self._bare, cv2.CMP_GT))
 
     def in_area(self, quad: Quad) -> bool:
-        x, y = quad.mean(axis=0)
-        return self._area is None or cv2.pointPolygonTest(self._area, (float(x), float(y)), False) >= 0
+        return self._area is None or cv2.pointPolygonTest(self._area, middle_of(quad), False) >= 0

@@ -3,6 +3,7 @@
 Votes do not say which card: those that share a layout vote together, and are told apart later.
 """
 
+import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -17,15 +18,15 @@ from table_assistant.vision.lesson import Image
 
 # Each card is learnt at these sizes, turns and shades of table, since a spot near its edge sees the table.
 VIEWS = ((0.86, 0.0, 40), (1.0, 0.6, 90), (1.16, 0.25, 150))
-SPOTS_A_VIEW = 70
-SPOTS_A_FRAME = 2500
+SPOTS_A_VIEW = 100
+SPOTS_A_FRAME = 5000
 LOOK_LENGTH = 32
 NEIGHBOURS = 3
 FURTHEST_LOOK = 0.3  # squared distance between looks of length 1
 CELL = 8  # pixels
 TURNS = 12  # in a half turn
-FEWEST_VOTES = 4
-MOST_PROPOSALS = 120
+FEWEST_VOTES = 5
+MOST_PROPOSALS = 200
 STRAY = 3.0  # pixels between a spot and where its card's pose puts it
 
 
@@ -49,7 +50,7 @@ class SpotIndex:
 
     def nearest(self, looks: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp], Floats]:
         """Which looks resemble which taught spots, and how well, from 0 to 1."""
-        taught, distances = self._trees.knnSearch(looks @ self._axes, NEIGHBOURS, params={"checks": 32})
+        taught, distances = self._trees.knnSearch(looks @ self._axes, NEIGHBOURS, params={"checks": 20})
         close = distances < FURTHEST_LOOK
         return np.nonzero(close)[0], taught[close], 1 - distances[close] / FURTHEST_LOOK
 
@@ -74,14 +75,20 @@ def _pose(middle: complex, turn: complex, shape: float) -> Pose:
     return pose_of(np.column_stack([corners.real, corners.imag]))
 
 
-def propose(index: SpotIndex, pyramid: Pyramid, size: float, free: Image) -> list[Proposal]:
-    """Poses for cards of about this size, most votes first. `free` spans the frame and says where to look."""
+@dataclass(frozen=True, eq=False)
+class Ballot:
+    proposals: list[Proposal]  # most votes first
+    familiar: Points  # every spot that resembles a taught one
+
+
+def propose(index: SpotIndex, pyramid: Pyramid, size: float, free: Image) -> Ballot:
+    """Poses for cards of about this size. `free` spans the frame and says where to look."""
     scale = CARD_SIZE / size
     image = pyramid.resized(scale)
     where = cv2.resize(free, image.shape[1::-1], interpolation=cv2.INTER_NEAREST)
     spots = find_spots(image, np.asarray(where), SPOTS_A_FRAME)
     if len(spots.places) < FEWEST_VOTES:
-        return []
+        return Ballot([], spots.places[:0])
     seen, taught, weights = index.nearest(spots.looks)
     places, offsets = spots.places[seen], index.places[taught]
     turns = spots.directions[seen] / index.directions[taught]
@@ -92,20 +99,21 @@ def propose(index: SpotIndex, pyramid: Pyramid, size: float, free: Image) -> lis
         near = np.flatnonzero((np.abs(middles - middle) < 1.8 * CELL) & ~spent)
         facing = (turns[near] / turn).real
         near, facing = near[np.abs(facing) > 0.93], facing[np.abs(facing) > 0.93]
-        if len(near) < FEWEST_VOTES:
+        if len(set(seen[near].tolist())) < FEWEST_VOTES:
             continue
         # Many cards look alike after a half turn, so both ways round vote together.
         middle, turn, agree = _fit(
             offsets[near] * np.sign(facing), places[near], turns[near] * np.sign(facing)
         )
-        voters = spots.places[np.unique(seen[near[agree]])]
+        voters = spots.places[sorted(set(seen[near[agree]].tolist()))]
         if len(voters) >= FEWEST_VOTES:
             spent[near[agree]] = True
-            shape = float(np.median(index.shapes[taught[near[agree]]]))
+            shape = statistics.median(index.shapes[taught[near[agree]]].tolist())
             half = 0.5 + 0.5j
             pose = _pose((middle + half) / scale - half, turn / scale, shape)
             proposals.append(Proposal(pose, voters / scale))
-    return sorted(proposals, key=lambda proposal: -len(proposal.spots))
+    proposals.sort(key=lambda proposal: -len(proposal.spots))
+    return Ballot(proposals, spots.places[np.flatnonzero(np.bincount(seen))] / scale)
 
 
 def _peaks(middles: Points, turns: Points, weights: Floats) -> list[tuple[complex, complex]]:

@@ -1,0 +1,121 @@
+"""Cards of which only an end or a side shows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from table_assistant.vision.cards.faces import Face, relief
+from table_assistant.vision.cards.poses import HALF_TURN, HEIGHT, WIDTH, Floats, Pose, shifting
+from table_assistant.vision.cards.spots import Points
+from table_assistant.vision.cards.table import Table
+
+BAND = 0.27  # of the card: the end or side that is looked for
+DEEPEST = 0.75  # a card that shows more than this has spots enough
+SWAY = 8  # pixels of the standard card, across the fan
+TWISTS = (0, -6, 6, -12, 12)  # degrees against the card on top
+FEWEST_SPOTS = 2
+FAINTEST_BAND = 0.008  # mean squared relief
+LEAST_LIKENESS = 0.6
+HOPELESS_LIKENESS, CLEAR_LIKENESS = 0.5, 0.78  # outside these, no other twist is tried
+_RIM = 2  # half-size pixels
+_BANDS = {  # by whether the fan runs along the card; rows and columns of a half-size picture
+    True: (round(HEIGHT / 2 * BAND) - _RIM, WIDTH // 2 - 2 * _RIM),
+    False: (HEIGHT // 2 - 2 * _RIM, round(WIDTH / 2 * BAND) - _RIM),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class End:
+    part: Floats  # 1 where the card shows
+    far: Floats  # 1 at the opposite end
+    step: Pose  # to where a card would lie that covered the rest
+
+
+def end_holding(pose: Pose, spots: Points) -> End | None:
+    """The shallowest end or side of a card that holds nearly all these spots."""
+    x, y = _on_card(pose, spots)
+    rows, columns = (np.indices((HEIGHT, WIDTH), np.float32) + 0.5) / np.array([[[HEIGHT]], [[WIDTH]]])
+    ways = (
+        (y, rows, (0, HEIGHT)),
+        (1 - y, 1 - rows, (0, -HEIGHT)),
+        (x, columns, (WIDTH, 0)),
+        (1 - x, 1 - columns, (-WIDTH, 0)),
+    )
+    depths = [float(np.sort(inward)[int(len(spots) * 0.9)]) for inward, _, _ in ways]
+    _, inward, (across, down) = ways[int(np.argmin(depths))]
+    depth = max(min(depths) + 0.03, BAND + 0.03)
+    if depth > DEEPEST:
+        return None
+    part, far = (inward < depth).astype(np.float32), (inward > DEEPEST).astype(np.float32)
+    return End(part, far, shifting(across * (depth + 0.08), down * (depth + 0.08)))
+
+
+class Ends:
+    """The top ends and left sides of every face, either way up, for cards that show too few spots."""
+
+    def __init__(self, faces: Sequence[Face]) -> None:
+        halves = np.array(
+            [face.reliefs[0.5][::way, ::way][_RIM:, _RIM:] for face in faces for way in (1, -1)]
+        )
+        self._bands = {}
+        for lengthwise, (rows, columns) in _BANDS.items():
+            bands = halves[:, :rows, :columns].reshape(len(halves), -1)
+            self._bands[lengthwise] = (bands / _lengths(bands)[:, None]).T
+
+    def beneath(self, table: Table, top: Pose, shape: float, spots: Points) -> Iterator[Pose]:
+        """Likely poses of a card under this one, on each side where some of these spots lie."""
+        for pose in (top, top @ HALF_TURN) if len(spots) else ():
+            x, y = _on_card(pose, spots)
+            for lengthwise, out, along in ((True, y, x), (False, x, y)):
+                beside = (out > -0.45) & (out < -0.08) & (np.abs(along - 0.5) < 0.45)
+                if np.count_nonzero(beside) < FEWEST_SPOTS:
+                    continue
+                best = 0.0, pose
+                for twist in TWISTS:
+                    slid = self._slide(table, pose @ _twisting(twist, shape), lengthwise)
+                    best = max(best, slid, key=lambda found: found[0])
+                    if not HOPELESS_LIKENESS < best[0] < CLEAR_LIKENESS:
+                        break
+                if best[0] > LEAST_LIKENESS:
+                    yield best[1]
+
+    def _slide(self, table: Table, top: Pose, lengthwise: bool) -> tuple[float, Pose]:
+        """Slides every band over the strip beyond a card's top or left edge."""
+        if lengthwise:
+            size = WIDTH + 2 * SWAY, round(HEIGHT * DEEPEST)
+            origin = top @ shifting(-SWAY, -size[1])
+        else:
+            size = round(WIDTH * DEEPEST), HEIGHT + 2 * SWAY
+            origin = top @ shifting(-size[0], -SWAY)
+        strip = relief(table.pyramid.cut(origin, 0.5, size)) * table.open_at(origin, size)[::2, ::2]
+        if np.vdot(strip, strip) < FAINTEST_BAND * strip.size / 2:
+            return 0.0, top
+        windows = sliding_window_view(strip[_RIM:-1, _RIM:-1], _BANDS[lengthwise])
+        rows = windows.reshape(-1, len(self._bands[lengthwise]))
+        likeness = ((rows @ self._bands[lengthwise]).max(axis=1) / _lengths(rows)).reshape(windows.shape[:2])
+        # Where two cards peep out, the nearer lies on the further and must be lifted first.
+        nearness = np.indices(likeness.shape)[0 if lengthwise else 1] / len(
+            likeness if lengthwise else likeness.T
+        )
+        down, across = np.unravel_index(np.argmax(likeness + 0.25 * nearness), likeness.shape)
+        return float(likeness[down, across]), origin @ shifting(2.0 * across, 2.0 * down)
+
+
+def _lengths(rows: Floats) -> Floats:
+    return np.asarray(np.sqrt(np.einsum("ij,ij->i", rows, rows) + FAINTEST_BAND * rows.shape[1]))
+
+
+def _on_card(pose: Pose, spots: Points) -> Floats:
+    """Across and down, each from 0 to 1 within the card."""
+    places = cv2.perspectiveTransform(np.column_stack([spots.real, spots.imag])[None], cv2.invert(pose)[1])
+    return np.asarray((places[0] / (WIDTH, HEIGHT)).T)
+
+
+def _twisting(degrees: float, shape: float) -> Pose:
+    """A turn about the middle of a card whose pixels are stretched to the standard size."""
+    cos, sin, stretch = np.cos(np.radians(degrees)), np.sin(np.radians(degrees)), shape * WIDTH / HEIGHT
+    turn = np.array([[cos, -sin * stretch, 0], [sin / stretch, cos, 0], [0, 0, 1]])
+    return np.asarray(shifting(WIDTH / 2, HEIGHT / 2) @ turn @ shifting(-WIDTH / 2, -HEIGHT / 2))
