@@ -37,8 +37,10 @@ class Buzzer:
         if self._waiting.qsize() < MOST_WAITING:
             self._waiting.put(chime)
 
-    def close(self) -> None:
-        self._closing.set()
+    def close(self, *, finish: bool = False) -> None:
+        """Falls silent at once, unless it is to `finish` what it was given."""
+        if not finish:
+            self._closing.set()
         self._waiting.put(None)
         self._thread.join()
         self._output.close()

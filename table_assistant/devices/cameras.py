@@ -4,7 +4,7 @@ from pathlib import Path
 
 from table_assistant.devices.camera import Camera
 from table_assistant.devices.pi_camera import PiCamera, has_pi_camera
-from table_assistant.devices.recordings import FolderCamera, VideoCamera
+from table_assistant.devices.recordings import FolderCamera, PhotoCamera, VideoCamera, is_photo
 from table_assistant.devices.webcam import find_webcam
 from table_assistant.errors import DeviceError, InputError
 from table_assistant.files.settings import Settings
@@ -35,5 +35,5 @@ def _open_recording(path: Path) -> Camera:
     if is_folder:
         return FolderCamera(path)
     if is_file:
-        return VideoCamera(path)
+        return PhotoCamera(path) if is_photo(path) else VideoCamera(path)
     raise InputError(f"{path}: no such video or folder. The camera is pi, webcam, none, a video or a folder")

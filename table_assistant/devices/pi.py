@@ -3,6 +3,7 @@
 from pathlib import Path
 
 MODEL_FILE = Path("/proc/device-tree/model")
+MOUNTS_FILE = Path("/proc/mounts")
 
 # The 40-pin header, row by row from the end nearest the SD card: BCM numbers, and names for the rest.
 HEADER: tuple[int | str, ...] = (
@@ -20,6 +21,14 @@ def pi_model() -> str | None:
     except OSError:
         return None
     return model if model.startswith("Raspberry Pi") else None
+
+
+def has_overlay_root() -> bool:
+    """Whether raspi-config's read-only overlay is on, under which nothing written outlives a restart."""
+    if pi_model() is None:
+        return False
+    mounts = (line.split() for line in MOUNTS_FILE.read_text(errors="replace").splitlines())
+    return any(mount[1:3] == ["/", "overlay"] for mount in mounts)
 
 
 def pin_name(pin: int) -> str:

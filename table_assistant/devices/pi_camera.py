@@ -151,5 +151,5 @@ def _as_device_error() -> Iterator[None]:
     except (RuntimeError, OSError, IndexError) as error:
         raise DeviceError(
             f"Pi camera: {error.__cause__ or error}. If another program has it, such as the assistant "
-            "itself (`sudo systemctl stop table-assistant`), stop that first"
+            "itself, quit that first"
         ) from error

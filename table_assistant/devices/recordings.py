@@ -1,4 +1,4 @@
-"""A video, or a folder of photos, in the camera's place."""
+"""A video, a folder of photos or one photo in the camera's place."""
 
 import logging
 import re
@@ -9,6 +9,7 @@ from typing import cast
 
 import cv2
 
+from table_assistant.devices.capture import open_capture
 from table_assistant.errors import InputError
 from table_assistant.files.photos import SUFFIXES, load_photo
 from table_assistant.vision.lesson import Image
@@ -42,7 +43,7 @@ class VideoCamera:
     def __init__(self, path: Path, *, clock: Callable[[], float] = time.monotonic) -> None:
         self.name = path.name
         # An absolute path, so that OpenCV cannot take a name with a colon for an address.
-        self._capture = cv2.VideoCapture(str(path.resolve()))
+        self._capture = open_capture(str(path.resolve()), cv2.CAP_FFMPEG)
         self._shown = self._decode() if self._capture.grab() else None
         if self._shown is None:
             self._capture.release()
@@ -75,7 +76,7 @@ class FolderCamera:
     def __init__(self, folder: Path, *, clock: Callable[[], float] = time.monotonic) -> None:
         self.name = folder.resolve().name
         try:
-            paths = [path for path in folder.iterdir() if _is_photo(path)]
+            paths = [path for path in folder.iterdir() if is_photo(path)]
         except OSError as error:
             raise InputError(f"{folder}: cannot list the folder: {error.strerror}") from error
         self._waiting = iter(sorted(paths, key=_counting_order))
@@ -103,7 +104,21 @@ class FolderCamera:
         return None
 
 
-def _is_photo(path: Path) -> bool:
+class PhotoCamera:
+    """One photo: a table on which nothing ever moves."""
+
+    def __init__(self, path: Path) -> None:
+        self.name = path.name
+        self._shown: Image | None = load_photo(path).image
+
+    def frame(self) -> Image | None:
+        return self._shown
+
+    def close(self) -> None:
+        self._shown = None
+
+
+def is_photo(path: Path) -> bool:
     return path.suffix.lower() in SUFFIXES and not path.name.startswith(".")
 
 

@@ -6,9 +6,11 @@ from typing import cast
 
 import cv2
 
+from table_assistant.devices.capture import open_capture
 from table_assistant.errors import DeviceError
 from table_assistant.vision.lesson import Image
 
+IS_LINUX = sys.platform == "linux"
 SIZE = (1920, 1080)  # the driver takes the nearest size that the camera has
 QUEUED_FRAMES = 4  # what OpenCV lets the driver fill while nobody is reading
 VIDEO_DEVICES = Path("/sys/class/video4linux")
@@ -19,7 +21,7 @@ NOT_WEBCAMS = ("unicam", "rp1-cfe", "bcm2835", "pispbe", "rpivid", "rpi-hevc")
 class Webcam:
     def __init__(self, number: int) -> None:
         self.name = _device_name(number) or f"Webcam {number}"
-        self._capture = cv2.VideoCapture(number, cv2.CAP_V4L2 if sys.platform == "linux" else cv2.CAP_ANY)
+        self._capture = open_capture(number, cv2.CAP_V4L2 if IS_LINUX else cv2.CAP_ANY)
         if not self._capture.isOpened():
             raise DeviceError(
                 f"webcam {number}: cannot be opened. Check its plug, close any program that uses it, "
@@ -51,7 +53,7 @@ def find_webcam(number: int | None) -> Webcam | None:
     """That webcam, or else the first that gives pictures. None if no webcam is plugged in."""
     if number is not None:
         return Webcam(number)
-    if sys.platform != "linux":
+    if not IS_LINUX:
         # Other systems list no devices: the only way to ask is to open one.
         try:
             return Webcam(0)

@@ -1,0 +1,18 @@
+"""OpenCV's video capture, kept from printing its own complaints beside our one message."""
+
+import os
+from typing import Any
+
+import cv2
+
+ERRORS_ONLY = 2
+
+# Read once, when OpenCV first uses FFmpeg. -8 is FFmpeg's "quiet".
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+
+
+def open_capture(source: int | str, backend: int) -> cv2.VideoCapture:
+    # OpenCV 4.6 has setLogLevel at the top; 5 has it in utils.logging.
+    logging: Any = getattr(cv2.utils, "logging", cv2)
+    logging.setLogLevel(ERRORS_ONLY)
+    return cv2.VideoCapture(source, backend)

@@ -1,0 +1,82 @@
+import itertools
+
+import cv2
+import numpy as np
+import pytest
+
+from table_assistant.devices.cameras import open_camera
+from table_assistant.devices.feed import FRAME_SECONDS
+from table_assistant.devices.recordings import FolderCamera, VideoCamera
+from table_assistant.errors import InputError
+from table_assistant.files.settings import Settings
+
+
+def grey(level):
+    return np.full((48, 64, 3), level, np.uint8)
+
+
+def every(seconds):
+    return itertools.count(0, seconds).__next__
+
+
+def play(camera):
+    levels = []
+    while (frame := camera.frame()) is not None:
+        levels.append(round(frame.mean() / 10))
+    assert camera.frame() is None
+    camera.close()
+    return levels
+
+
+@pytest.fixture
+def video(tmp_path):
+    """Two and a half seconds at eight frames a second. Each frame's grey is ten times its number."""
+    path = tmp_path / "evening.avi"
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter_fourcc(*"MJPG"), 8, (64, 48))
+    for number in range(20):
+        writer.write(grey(10 * number))
+    writer.release()
+    return path
+
+
+def test_a_video_plays_at_its_own_pace_however_often_it_is_asked(video):
+    assert play(VideoCamera(video, clock=every(1 / 4))) == list(range(0, 20, 2))
+    assert play(VideoCamera(video, clock=every(1 / 16))) == [number // 2 for number in range(40)]
+
+
+def test_a_video_waits_for_a_slow_reader(video):
+    assert play(VideoCamera(video, clock=every(30))) == [0, 4, 8, 12, 16]
+
+
+@pytest.mark.parametrize(("step", "frames"), [(FRAME_SECONDS, 12), (30, 6)])
+def test_a_folder_shows_each_photo_for_a_while_in_counting_order(tmp_path, caplog, step, frames):
+    for name, level in {"shot10.png": 30, "Shot2.JPG": 20, "shot1.png": 10, ".hidden.png": 90}.items():
+        cv2.imwrite(str(tmp_path / name), grey(level))
+    (tmp_path / "shot3.jpg").write_text("not a photo")
+    (tmp_path / "notes.txt").write_text("nor this")
+    assert play(FolderCamera(tmp_path, clock=every(step))) == [1] * frames + [2] * frames + [3] * frames
+    assert "shot3.jpg" in caplog.text
+    assert "notes.txt" not in caplog.text
+
+
+def test_one_photo_is_a_still_table(tmp_path):
+    cv2.imwrite(str(tmp_path / "table.png"), grey(70))
+    camera = open_camera(str(tmp_path / "table.png"), Settings())
+    assert camera.frame().mean() == camera.frame().mean() == 70
+
+
+def test_the_flag_wins_over_the_settings(video):
+    assert open_camera(None, Settings(camera=str(video))).name == "evening.avi"
+    assert open_camera("none", Settings(camera=str(video))) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("gone.mp4", "no such video or folder"), ("junk.mp4", "not a video"), ("empty", "no photo")],
+)
+def test_what_cannot_be_played_is_refused_by_name_in_one_message(tmp_path, capfd, name, cause):
+    (tmp_path / "junk.mp4").write_text("junk")
+    (tmp_path / "empty").mkdir()
+    with pytest.raises(InputError, match=f"{name}: {cause}"):
+        open_camera(str(tmp_path / name), Settings())
+    assert capfd.readouterr() == ("", "")
