@@ -42,9 +42,10 @@ class Canvas:
         return round(length * self.scale)
 
     def rect(self, box: Box) -> pygame.Rect:
-        x, y = self.pixels(box.x), self.pixels(box.y)
-        size = max(self.pixels(box.right) - x, 0), max(self.pixels(box.bottom) - y, 0)
-        return pygame.Rect((x, y), size).move(self._origin)
+        (x, y, w, h), scale, (left, top) = box, self.scale, self._origin
+        start_x, start_y = round(x * scale), round(y * scale)
+        size = max(round((x + w) * scale) - start_x, 0), max(round((y + h) * scale) - start_y, 0)
+        return pygame.Rect((left + start_x, top + start_y), size)
 
     def target(self, box: Box, meaning: Input) -> None:
         self.layout.targets.append((self.rect(box), meaning))

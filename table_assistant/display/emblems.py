@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from table_assistant.display import theme
 from table_assistant.display.box import Point
@@ -31,11 +32,12 @@ class Pen:
         self.fill((left, top), (right, top), (right, bottom), (left, bottom), colour=colour)
 
 
-def arc(center: Point, across: float, down: float, start: float = 0, end: float = 360) -> list[Point]:
+@lru_cache(maxsize=128)
+def arc(center: Point, across: float, down: float, start: float = 0, end: float = 360) -> Sequence[Point]:
     """Points along an ellipse, between angles in degrees, clockwise from the right."""
     count = max(round(abs(end - start) / 10), 2)
     angles = (math.radians(start + (end - start) * step / count) for step in range(count + 1))
-    return [(center[0] + across * math.cos(a), center[1] + down * math.sin(a)) for a in angles]
+    return tuple((center[0] + across * math.cos(a), center[1] + down * math.sin(a)) for a in angles)
 
 
 def turned(points: Sequence[Point], degrees: float) -> list[Point]:
@@ -91,12 +93,12 @@ def _rounded(corners: int, reach: float, rounding: float, turn: float) -> list[P
 
 
 _SHIELD = mirrored((0, -1), (0.88, -0.8), *arc((-0.22, -0.02), 1.1, 1.1, 0, 78))
-_EMBLEMS: dict[str, tuple[list[Point], Callable[[Pen, Colour], None]]] = {
+_EMBLEMS: dict[str, tuple[Sequence[Point], Callable[[Pen, Colour], None]]] = {
     "cosmic": (arc((0, 0), 0.98, 0.98), _planet),
     "bottomline": (_rounded(4, 1.18, 0.22, 45), _bank),
     "leading": (_rounded(6, 1.04, 0.14, 90), _flask),
     "american": (_SHIELD, _car),
-    "stanford": (_rounded(8, 1.02, 0.04, 22.5), _girder),
+    "stanford": (mirrored((0.62, -0.86), (0.69, -0.8), (1.02, 0.78), (0.96, 0.86)), _girder),
     "epic": (_rounded(4, 1.08, 0.24, 0), _bolt),
 }
 _MEEPLE = [

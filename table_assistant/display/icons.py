@@ -77,7 +77,9 @@ def draw_mark(canvas: Canvas, mark: Mark, center: Point, radius: float) -> None:
         canvas.disc(center, radius, MARK_COLOURS[mark])
         signs[mark](canvas, center, radius * 0.62, theme.NIGHT)
     elif mark is Mark.WAITING:
-        canvas.disc(center, radius, MARK_COLOURS[mark], radius / 6)
+        canvas.disc(center, radius, theme.EDGE)
+        for x in (-0.5, 0, 0.5):
+            Pen(canvas, center, radius, theme.TEXT).dot((x, 0), 0.16)
 
 
 def forecast_colour(forecast: str) -> Colour:

@@ -1,6 +1,7 @@
 """Draws a whole screen on a surface of any size."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +15,7 @@ from table_assistant.display.canvas import Canvas
 from table_assistant.display.layout import Layout
 from table_assistant.display.rows import RowList
 from table_assistant.language import current_language
-from table_assistant.referee.screen import Mark, Notice, Screen
+from table_assistant.referee.screen import Buttons, Header, Mark, Notice, Quote, Screen
 
 # In English on purpose: it shows when Korean cannot be drawn.
 NO_HANGUL_FONT = Notice("Korean needs a font. Run: sudo apt install fonts-nanum, then start again.")
@@ -22,12 +23,37 @@ NO_HANGUL_FONT = Notice("Korean needs a font. Run: sudo apt install fonts-nanum,
 _HANGUL = re.compile("[\u1100-\u11ff\u3130-\u318f\uac00-\ud7a3]")
 _WIDEST = 1040  # on a very wide screen everything stays in the middle
 _GLOW: theme.Colour = (20, 36, 66)
-_GLOW_BANDS = 24
+_GLOW_BANDS = 16
+_TICKER_MARGIN = 5
+
+
+class _Band:
+    """A strip of the screen that is drawn again only when what it shows has changed."""
+
+    def __init__(self, draw: Callable[..., None]) -> None:
+        self._draw = draw
+        self._key: object = None
+        self._picture = pygame.Surface((0, 0))
+        self._layout = Layout()
+
+    def paint(self, canvas: Canvas, box: Box, *contents: object) -> None:
+        rect = canvas.rect(box).clip(canvas.surface.get_rect())
+        key = (contents, box, canvas.scale, current_language())
+        if key == self._key:
+            canvas.surface.blit(self._picture, rect)
+        else:
+            fresh = Canvas(canvas.surface)
+            fresh.panel(box, theme.NIGHT)
+            self._draw(fresh, box, *contents)
+            self._key, self._picture, self._layout = key, canvas.surface.subsurface(rect).copy(), fresh.layout
+        canvas.layout.texts += self._layout.texts
+        canvas.layout.targets += self._layout.targets
 
 
 class Painter:
     def __init__(self) -> None:
         self._rows = RowList()
+        self._header, self._ticker, self._bar = _Band(_draw_header), _Band(_draw_ticker), _Band(_draw_bar)
 
     def paint(
         self,
@@ -39,13 +65,18 @@ class Painter:
     ) -> Layout:
         """`board` is the picture for a BoardView. Without `buttons`, the body takes the bar's room."""
         canvas = Canvas(surface)
-        box = _draw_status(canvas, canvas.box, screen)
+        box = canvas.box
+        if screen.header:
+            strip, box = box.cut_top(status.HEADER_HEIGHT)
+            self._header.paint(canvas, strip, screen.header, screen.camera)
+        if screen.ticker:
+            strip, box = box.cut_top(status.TICKER_HEIGHT + (0 if screen.header else _TICKER_MARGIN))
+            self._ticker.paint(canvas, strip, screen.ticker)
         if buttons:
-            bar, box = box.cut_bottom(BAR_HEIGHT)
-            canvas.panel(bar, theme.NIGHT)
-            draw_button_bar(canvas, _within_margins(bar, 8), screen.buttons)
+            strip, box = box.cut_bottom(BAR_HEIGHT)
+            self._bar.paint(canvas, strip, screen.buttons)
         for number, band in enumerate(box.rows(_GLOW_BANDS)):
-            canvas.panel(band, theme.mix(_GLOW, theme.BACKGROUND, min(2 * number / _GLOW_BANDS, 1)))
+            canvas.panel(band, theme.mix(_GLOW, theme.BACKGROUND, number / _GLOW_BANDS))
         canvas.panel(box.cut_top(2)[0], theme.mix(theme.GOLD, theme.NIGHT, 0.35))
         body = _within_margins(box, 16).inset(0, 7 if screen.ticker else 10)
         draw_body(canvas, body, _with_font_advice(screen), self._rows, board)
@@ -56,21 +87,21 @@ def _within_margins(box: Box, margin: float) -> Box:
     return box.at_most(_WIDEST, box.h).inset(margin, 0)
 
 
-def _draw_status(canvas: Canvas, box: Box, screen: Screen) -> Box:
-    heights = status.HEADER_HEIGHT * bool(screen.header), status.TICKER_HEIGHT * bool(screen.ticker)
-    top, rest = box.cut_top(sum(heights))
-    canvas.panel(top, theme.NIGHT)
-    header, ticker = top.cut_top(heights[0])
-    if screen.header:
-        header = _within_margins(header, 14)
-        if screen.camera is not Mark.NONE:
-            camera, header = header.cut_right(28, 12)
-            status.draw_camera(canvas, camera.center, screen.camera)
-        status.draw_header(canvas, header, screen.header)
-    if screen.ticker:
-        tiles = _within_margins(ticker, 8).inset(0, 2.5).moved(0, -2.5 if screen.header else 0)
-        status.draw_ticker(canvas, tiles, screen.ticker)
-    return rest
+def _draw_header(canvas: Canvas, box: Box, header: Header, camera: Mark) -> None:
+    box = _within_margins(box, 14)
+    if camera is not Mark.NONE:
+        corner, box = box.cut_right(28, 12)
+        status.draw_camera(canvas, corner.center, camera)
+    status.draw_header(canvas, box, header)
+
+
+def _draw_ticker(canvas: Canvas, box: Box, quotes: tuple[Quote, ...]) -> None:
+    tiles = _within_margins(box, 8).cut_bottom(status.TICKER_HEIGHT)[0].cut_bottom(_TICKER_MARGIN)[1]
+    status.draw_ticker(canvas, tiles, quotes)
+
+
+def _draw_bar(canvas: Canvas, box: Box, buttons: Buttons) -> None:
+    draw_button_bar(canvas, _within_margins(box, 8), buttons)
 
 
 def _with_font_advice(screen: Screen) -> Screen:

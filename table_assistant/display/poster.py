@@ -10,6 +10,7 @@ import pygame
 
 from table_assistant.display import theme
 from table_assistant.display.painter import Painter
+from table_assistant.files.atomic import write_atomically
 from table_assistant.referee.screen import Mark, Screen
 
 PANEL_SIZE = (1200, 720)
@@ -34,6 +35,7 @@ def draw_poster(screens: Sequence[Screen]) -> pygame.Surface:
 
 
 def save_poster(screens: Sequence[Screen], path: Path) -> None:
+    """Writes a PNG. Raises OSError."""
     picture = io.BytesIO()
     pygame.image.save(draw_poster(screens), picture, "poster.png")
-    path.write_bytes(picture.getvalue())
+    write_atomically(path, picture.getvalue())

@@ -12,6 +12,8 @@ _NOTICE_SIZE = 21
 _NOTICE_HEIGHT = 46
 _BULLET_INDENT = 18
 _LEAST_PIXELS = 4
+_APART_DOWN_TO = 19  # rather than shrink further, lines run on
+_RUN_ON = "\u00a0 • \u00a0"
 LINE_SIZE = 22
 LARGE_LINE_SIZE = 26
 
@@ -52,8 +54,11 @@ def draw_lines(canvas: Canvas, box: Box, lines: tuple[str, ...], most: float) ->
     """Lines close together, above something else, in at most that height."""
     if not lines:
         return box
-    words = "\n".join(lines)
-    block = canvas.fit(words, box._replace(h=most), LINE_SIZE)
+    room = box._replace(h=most)
+    words, run_on = "\n".join(lines), _RUN_ON.join(lines)
+    block, denser = canvas.fit(words, room, LINE_SIZE), canvas.fit(run_on, room, LINE_SIZE)
+    if block.size < min(denser.size, canvas.pixels(_APART_DOWN_TO)):
+        words, block = run_on, denser
     place, rest = box.cut_top((block.height + 1.5) / canvas.scale, 6)
     canvas.text(words, place, block.size / canvas.scale, theme.SOFT, down=TOP)
     return rest

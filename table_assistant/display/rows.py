@@ -12,7 +12,7 @@ _MOST_PITCH = 54
 _GAP = 4
 _TEXT_SIZE = 24
 _ONE_LINE_DOWN_TO = 17
-_STEPPER_WIDTH = 46
+_STEPPER_SHARE, _STEPPER_WIDTHS = 0.1, (32, 48)
 _SCROLLER_WIDTH = 40
 
 
@@ -37,7 +37,7 @@ class RowList:
         values = canvas.widest((row.value for row in screen.rows if row.adjustable), _TEXT_SIZE, bold=True)
         for index, place in enumerate(box.rows(shown, _GAP), top):
             canvas.target(place.inset(0, -_GAP / 2), Tap(index))
-            _draw_row(canvas, place, screen, index, max(values + 12, 44))
+            _draw_row(canvas, place, screen, index, max(values + 12, 36))
 
 
 def _draw_scroller(canvas: Canvas, box: Box, top: int, shown: int, count: int) -> None:
@@ -71,9 +71,10 @@ def _draw_row(canvas: Canvas, box: Box, screen: Screen, index: int, stepped_widt
     ink = theme.TONES[row.tone]
     value_ink = theme.GOLD if row.tone is Tone.PLAIN else ink
     if row.adjustable:
-        plus, rest = rest.cut_right(_STEPPER_WIDTH, 3)
-        value, rest = rest.cut_right(_value_width(canvas, row, rest.w - _STEPPER_WIDTH, stepped_width), 3)
-        minus, rest = rest.cut_right(_STEPPER_WIDTH, 6)
+        stepper = min(max(box.w * _STEPPER_SHARE, _STEPPER_WIDTHS[0]), _STEPPER_WIDTHS[1])
+        plus, rest = rest.cut_right(stepper, 2)
+        value, rest = rest.cut_right(_value_width(canvas, row, rest.w - stepper, stepped_width), 2)
+        minus, rest = rest.cut_right(stepper, 6)
         _draw_stepper(canvas, minus, Tap(index, -1))
         _draw_stepper(canvas, plus, Tap(index, 1))
     else:
@@ -87,13 +88,13 @@ def _draw_row(canvas: Canvas, box: Box, screen: Screen, index: int, stepped_widt
 
 
 def _value_width(canvas: Canvas, row: Row, room: float, wanted: float) -> float:
-    """Label and value shrink alike when the row cannot hold both."""
+    """When the row cannot hold both, a short label or value keeps its size and long ones shrink alike."""
     label = canvas.width_of(row.label, _TEXT_SIZE) + 8
     if label + wanted <= room:
         return wanted
-    shorter = min(label, wanted, room / 2)
-    share = max(room * min(label, wanted) / (label + wanted), min(shorter, room / 3))
-    return max(share if wanted < label else room - share, 0)
+    if min(label, wanted) <= room / 3:
+        return wanted if wanted < label else room - label
+    return room * min(max(wanted / (label + wanted), 1 / 3), 2 / 3)
 
 
 def _write(canvas: Canvas, words: str, box: Box, colour: Colour, bold: bool, across: float) -> None:

@@ -66,12 +66,11 @@ def disc(diameter: int, colour: Colour, width: float = 0) -> pygame.Surface:
 def outline(points: Sequence[Point], colour: Colour, width: float) -> tuple[pygame.Surface, tuple[int, int]]:
     """A filled polygon, or with a width a line through the points; and where its top left belongs."""
     margin = width / 2 + 1
-    left = math.floor(min(x for x, _ in points) - margin)
-    top = math.floor(min(y for _, y in points) - margin)
-    local = tuple((round(x - left, 1), round(y - top, 1)) for x, y in points)
+    placed = np.array(points)
+    left, top = (math.floor(least - margin) for least in placed.min(axis=0).tolist())
+    corners = (placed - (left, top)).round(1)
 
     def make() -> pygame.Surface:
-        corners = np.array(local)
         w, h = (math.ceil(side + margin) for side in corners.max(axis=0))
         samples = _COARSE_SAMPLES if w * h > _LARGE_PIXELS else _FINE_SAMPLES
         mask = np.zeros((h * samples, w * samples), np.uint8)
@@ -82,7 +81,7 @@ def outline(points: Sequence[Point], colour: Colour, width: float) -> tuple[pyga
             cv2.fillPoly(mask, fine, (255,), shift=_SUBPIXEL_BITS)
         return _tinted(cv2.resize(mask, (w, h), interpolation=cv2.INTER_AREA), colour)
 
-    return cache.get(("outline", local, colour, width), make), (left, top)
+    return cache.get(("outline", corners.tobytes(), colour, width), make), (left, top)
 
 
 def draw_rounded(surface: pygame.Surface, rect: pygame.Rect, colour: Colour, radius: int, width: int) -> None:

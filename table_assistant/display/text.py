@@ -16,7 +16,7 @@ _BASELINE = 0.92  # from the top of a line: capitals and digits then sit in its 
 _FALLBACK_ZOOM = 0.92  # other fonts look larger than Source Sans at the same size
 _SHRINK = 0.94
 _SMALLEST = 4  # pixels
-_WHOLE_WORDS_DOWN_TO = 0.5  # of the size asked for; below it, long words are broken
+_WHOLE_WORDS_DOWN_TO = 0.42  # of the size asked for; below it, long words are broken
 
 
 @dataclass(frozen=True)

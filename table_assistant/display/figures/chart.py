@@ -14,7 +14,7 @@ from table_assistant.referee.screen import Chart, Series
 
 LEAST_HEIGHT = 200
 _LINE_WIDTH = 3
-_SPREAD = 3.0  # lines are drawn this far apart, so that equal ones all show
+_SPREAD = 3.6  # equal values are drawn this far apart, so that every line shows
 _MOST_GRID_LINES = 6
 _LEGEND_PITCH = 32
 _SPLIT = (N_("Split"), icons.star)
@@ -72,10 +72,12 @@ def draw_chart(canvas: Canvas, box: Box, chart: Chart) -> None:
 def _draw_lines(canvas: Canvas, lines: list[Series], point: Callable[[int, int], Point]) -> None:
     ways = []
     for number, series in enumerate(lines):
-        shift = (number - (len(lines) - 1) / 2) * _SPREAD
-        way = [(x + shift * 0.4, y + shift) for x, y in map(point, count(), series.values)]
+        way = []
+        for index, value in enumerate(series.values):
+            equals = [n for n, other in enumerate(lines) if other.values[index : index + 1] == (value,)]
+            x, y = point(index, value)
+            way.append((x, y + (equals.index(number) - (len(equals) - 1) / 2) * _SPREAD))
         canvas.line(way, _colour(series), _LINE_WIDTH)
-        canvas.disc(way[-1], _LINE_WIDTH + 1, _colour(series))
         ways.append(way)
     taken: list[Point] = []
     for series, way in zip(lines, ways, strict=True):

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from table_assistant.display import icons, theme
-from table_assistant.display.box import Box, Point
+from table_assistant.display.box import Box
 from table_assistant.display.canvas import Canvas
 from table_assistant.display.emblems import short_name
 from table_assistant.display.theme import Colour
@@ -43,13 +43,13 @@ def draw_paths(canvas: Canvas, box: Box, figure: Paths) -> None:
         canvas.panel(place, theme.mix(theme.PANEL, theme.BAD, 0.2 * wrong), 8)
         rest = icons.draw_owner(canvas, place.inset(6, 0), path.company, "")
         if wide:
-            name, rest = rest.cut_left(96, 2)
+            name, rest = rest.cut_left(96, 6)
             canvas.text(short_name(path.company), name, 19, bold=True, lines=1)
         chip, rest = rest.cut_left(44, 6)
         icons.draw_forecast(canvas, path.forecast, chip.at_most(44, min(place.h - 6, 28)))
         mark, rest = rest.cut_right(26, 4)
         icons.draw_mark(canvas, path.mark, mark.center, min(12, place.h * 0.4))
-        note, track = rest.cut_right(notes, 6)
+        note, track = rest.cut_right(notes, 4)
         canvas.text(path.note, note, _NOTE_SIZE, _note_colour(path))
         draw_track(canvas, track, path)
 
@@ -64,17 +64,21 @@ def _note_colour(path: Path) -> Colour:
 def draw_track(canvas: Canvas, box: Box, path: Path) -> None:
     """The marker starts on the ring and ends on the disc; a cross and a star stand beyond the ends."""
     top, colour = len(path.prices), theme.company_colour(path.company)
-    places = box.columns([0.75, *[1] * top, 0.75])
-    radius = min(box.h / 2 - 1.5, box.w / (top + 1.5) / 2, 19)
+    end = min(box.h, box.w / (top + 2))
+    radius = min(end / 2, 20)
+    lane = box.at_most(box.w - 2 * end, 2 * radius - 2)
+    places = [box.cut_left(end)[0], *lane.columns(top), box.cut_right(end)[0]]
     runs = legs(path)
-    canvas.panel(Box.around(box.center, box.w - 2 * places[0].w, 2 * radius - 6), theme.BACKGROUND, radius)
-    for start, end in runs:
-        _draw_run(canvas, places[start].center, places[end].center, radius, colour)
-    ends = {end for _start, end in runs}
+    canvas.panel(lane, theme.BACKGROUND, radius / 2)
+    for first, last in runs:
+        way = 1 if last > first else -1
+        for space in range(first, last, way):
+            _draw_step(canvas, places[space], way, theme.mix(theme.BACKGROUND, colour, 0.5))
+    ends = {last for _first, last in runs}
     for space, sign, lit in ((0, icons.cross, theme.BAD), (top + 1, icons.star, theme.GOLD)):
         if space in ends:
-            canvas.disc(places[space].center, radius * 0.85, lit)
-        sign(canvas, places[space].center, radius * 0.55, theme.NIGHT if space in ends else theme.EDGE)
+            canvas.disc(places[space].center, radius * 0.8, lit)
+        sign(canvas, places[space].center, radius * 0.52, theme.NIGHT if space in ends else theme.EDGE)
     target = path.steps[-1] if path.steps else path.start if path.forecast else None
     for space, price in enumerate(path.prices, 1):
         center = places[space].center
@@ -83,21 +87,23 @@ def draw_track(canvas: Canvas, box: Box, path: Path) -> None:
             canvas.disc(center, radius + 0.5, colour)
             ink = theme.NIGHT
         elif space == path.start:
-            canvas.disc(center, radius, theme.NIGHT)
-            canvas.disc(center, radius, theme.SOFT, 2)
+            canvas.disc(center, radius - 1, theme.NIGHT)
+            canvas.disc(center, radius - 1, theme.SOFT, 2)
         if space == path.seen:
-            canvas.disc(center, radius + 1, theme.BAD, 3)
-        size = radius * (1.5 if space == target else 1.25)
-        canvas.label(str(price), Box.around(center, 1.7 * radius, 2 * radius), size, ink)
+            canvas.disc(center, radius + 0.5, theme.BAD, 3)
+        size = radius * (1.5 if space == target else 1.2)
+        canvas.label(str(price), Box.around(center, 1.8 * radius, 2 * radius), size, ink)
 
 
-def _draw_run(canvas: Canvas, start: Point, end: Point, radius: float, colour: Colour) -> None:
-    middle = ((start[0] + end[0]) / 2, start[1])
-    ribbon = Box.around(middle, abs(end[0] - start[0]) + 2 * radius - 6, 2 * radius - 6)
-    canvas.panel(ribbon, theme.mix(theme.BACKGROUND, colour, 0.45), radius)
-    if start != end:
-        way = 1 if end[0] > start[0] else -1
-        tip = (end[0] - way * (radius + 3), end[1])
-        icons.triangle(
-            canvas, tip, radius * 0.4, theme.TEXT, icons.RIGHTWARDS if way > 0 else icons.LEFTWARDS
-        )
+def _draw_step(canvas: Canvas, place: Box, way: int, colour: Colour) -> None:
+    """A space that the marker leaves, as an arrow to the next."""
+    (x, y), half, point = place.center, place.w / 2 - 1, place.h * 0.12
+    arrow = [
+        (-half - point, -1),
+        (half - point, -1),
+        (half + point, 0),
+        (half - point, 1),
+        (-half - point, 1),
+    ]
+    arrow.append((point - half, 0))
+    canvas.polygon([(x + way * along, y + side * place.h / 2) for along, side in arrow], colour)

@@ -79,8 +79,11 @@ def _setup(stage: Canvas) -> None:
 
 
 def _bonds(stage: Canvas) -> None:
-    _fan(stage, ["bond/1"] * 2, 20, 40, 84, (-5, 6))
-    _card(stage, "bond/1", 28, 52, 88)
+    for offset in (0, 7):
+        stage.panel(
+            Box(16 + offset, 38 + offset, 88, 123), theme.mix(theme.PAPER, theme.PANEL, 0.5 - offset / 30), 8
+        )
+    _card(stage, "bond/1", 30, 52, 88)
     _arrow(stage, *arc((212, 110), 62, 62, -70, 235))
     _coin(stage, (212, 108), "$", 36)
 
@@ -91,7 +94,7 @@ def _information(stage: Canvas) -> None:
     _caption(stage, _("For everyone"), (89, 166), 150)
     _fan(stage, [_BACK] * 2, 190, 30, 60, (32, 6))
     draw_meeple(stage, "red", (236, 152), 20)
-    _caption(stage, _("For your eyes only"), (232, 190), 126)
+    _caption(stage, _("Yours alone"), (232, 190), 120)
 
 
 def _supply(stage: Canvas) -> None:
@@ -105,24 +108,22 @@ def _supply(stage: Canvas) -> None:
 
 
 def _demand(stage: Canvas) -> None:
-    _fan(stage, ["share/bottomline", _BACK, "share/epic"], 20, 14, 54, (24, 0))
+    _fan(stage, ["share/bottomline", _BACK, "share/epic"], 20, 14, 62, (48, 0))
     spaces = Box(14, 164, 272, 42).columns(6, 4)
     for bid, space in zip((0, 1, 3, 6, 10, 15), spaces, strict=True):
         stage.panel(space, theme.GOLD if bid == 10 else theme.RAISED, 7)
         stage.label(f"${bid}", space.inset(2), 20, theme.NIGHT if bid == 10 else theme.TEXT)
     draw_meeple(stage, "blue", (spaces[2].center[0], 143), 19)
     draw_meeple(stage, "red", (spaces[4].center[0], 139), 24)
-    _arrow(stage, *arc((256, 100), 38, 62, 275, 180))
+    _arrow(stage, *arc((262, 104), 43, 64, 275, 180))
     _arrow(stage, (102, 140), (64, 130), colour=theme.QUIET, width=3)
 
 
 def _action(stage: Canvas) -> None:
-    for y, card, company, steps in ((12, "boom", "cosmic", (6, 7)), (116, "bust", "american", (4, 3))):
-        _card(stage, f"action/{card}", 12, y, 66)
-        draw_emblem(stage, company, (160, y + 24), 16)
-        icons.draw_forecast(stage, f"{steps[-1] - 5:+}", Box(186, y + 10, 44, 28))
-        prices = tuple(range(2, 9))
-        draw_track(stage, Box(84, y + 50, 210, 32), Path(company, prices, 4, tuple(s - 1 for s in steps)))
+    for x, card, move in ((16, "bust", "-2"), (160, "boom", "+2")):
+        _card(stage, f"action/{card}", x, 22, 76)
+        icons.draw_forecast(stage, move, Box(x + 82, 60, 42, 30))
+    _track(stage, Box(6, 158, 288, 40), "cosmic", 5, 6, 7)
 
 
 def _selling(stage: Canvas) -> None:
@@ -161,7 +162,7 @@ def _count(stage: Canvas) -> None:
         x = column.center[0]
         stage.disc((x, 24), 14, theme.GOLD)
         stage.label(str(number), Box.around((x, 24), 26, 26), 20, theme.NIGHT)
-        _fan(stage, cards, x - 28, 46, 46, (10, 70))
+        _fan(stage, cards, x - 23, 46, 46, (0, 70))
         _caption(stage, name, (x, 199), column.w - 4)
 
 
