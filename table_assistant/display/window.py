@@ -29,12 +29,13 @@ def has_display() -> bool:
     was_open = pygame.display.get_init()
     try:
         pygame.display.init()
-        return pygame.display.get_driver().lower() not in _UNSEEN_DRIVERS
     except pygame.error:
         return False
-    finally:
-        if not was_open:
-            pygame.display.quit()
+    seen = pygame.display.get_driver().lower() not in _UNSEEN_DRIVERS
+    # A real one stays open: a bare X server resets when its last client leaves, and refuses the next.
+    if not seen and not was_open:
+        pygame.display.quit()
+    return seen
 
 
 def _is_down(event: Event) -> bool:
