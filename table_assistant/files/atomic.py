@@ -3,7 +3,6 @@
 import contextlib
 import itertools
 import os
-import shutil
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,7 +13,7 @@ from table_assistant.errors import InputError
 def write_atomically(path: Path, content: bytes) -> None:
     """Replaces `path`, whose folder is made if need be. Raises OSError, and then leaves the old file."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = _draft_beside(path)
+    draft = path.with_name(f".draft-{uuid.uuid4().hex}")
     try:
         with draft.open("xb") as file:
             file.write(content)
@@ -25,43 +24,6 @@ def write_atomically(path: Path, content: bytes) -> None:
         with contextlib.suppress(OSError):
             draft.unlink()
     sync_folder(path.parent)
-
-
-@contextlib.contextmanager
-def replacing_folder(folder: Path) -> Iterator[Path]:
-    """Yields an empty folder, which takes the place of `folder` only if the block ends well."""
-    folder = folder.resolve()
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    recover_folder(folder)
-    draft, previous = _draft_beside(folder), _previous(folder)
-    draft.mkdir()
-    try:
-        yield draft
-        shutil.rmtree(previous, ignore_errors=True)
-        if folder.exists():
-            folder.rename(previous)
-        draft.rename(folder)
-        sync_folder(folder.parent)
-        shutil.rmtree(previous, ignore_errors=True)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
-        recover_folder(folder)
-
-
-def recover_folder(folder: Path) -> None:
-    """Puts the old folder back if the power failed between the two renames of `replacing_folder`."""
-    folder = folder.resolve()
-    with contextlib.suppress(OSError):
-        if not folder.exists():
-            _previous(folder).rename(folder)
-
-
-def set_aside(path: Path) -> Path:
-    """Renames a damaged file or folder to a name not yet taken, and returns that."""
-    aside = unused_path(path.with_name(f"{path.stem}-damaged{path.suffix}"))
-    path.rename(aside)
-    sync_folder(path.parent)
-    return aside
 
 
 def unused_path(wanted: Path) -> Path:
@@ -87,11 +49,3 @@ def sync_folder(folder: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
-
-
-def _draft_beside(path: Path) -> Path:
-    return path.with_name(f".draft-{uuid.uuid4().hex}")
-
-
-def _previous(folder: Path) -> Path:
-    return folder.with_name(f".{folder.name}.previous")

@@ -174,6 +174,8 @@ class Field:
     def path(self) -> Path:
         """A file's path, counted from the folder of the file that names it."""
         self.text(longest=1000)
+        if re.search(r"[\t-\r]", str(self.value)):
+            raise self.error(f"{self._shown()} holds a tab or line break; write / between folders, not \\")
         return Path(self.file).parent / str(self.value)
 
     def choice(self, options: Collection[str], what: str = "value") -> str:

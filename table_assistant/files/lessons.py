@@ -16,8 +16,9 @@ from table_assistant.files.atomic import write_atomically
 from table_assistant.files.fields import Field, read_fields, suggestion
 from table_assistant.files.lesson_names import card_name, piece_name, space_name
 from table_assistant.files.photos import load_photo, photo_bytes
-from table_assistant.names import SIDES
+from table_assistant.names import SIDES, price_space
 from table_assistant.reading import Point
+from table_assistant.rules.tables import Rules
 from table_assistant.vision.lesson import BoardLesson, CardLesson, Lesson, Photo, PiecesLesson, Polygon
 
 FORMAT = 1
@@ -34,13 +35,14 @@ OVERHANG = 0.25  # how far a corner may lie beyond its photo, as a share of the 
 _FINGERPRINT = re.compile(r"-[0-9a-f]{12}$")
 
 
-def load_lesson(path: Path | str) -> Lesson:
+def load_lesson(path: Path | str, rules: Rules | None = None) -> Lesson:
+    """Given `rules`, a price space beyond the end of its track is refused."""
     path = Path(path)
     fields = read_fields(
         path, ("board", "pieces", "cards"), newest_format=FORMAT, max_kilobytes=MAX_LESSON_KILOBYTES
     )
     album = _Album()
-    board = _board(fields["board"], album) if "board" in fields else None
+    board = _board(fields["board"], album, rules) if "board" in fields else None
     pieces = fields["pieces"].items(most=MAX_PIECES_PHOTOS) if "pieces" in fields else []
     cards = fields["cards"].items(most=MAX_CARDS) if "cards" in fields else []
     return Lesson(
@@ -148,13 +150,18 @@ def _as_on_disk(path: Path) -> Path:
     return found if os.path.exists(found) else path
 
 
-def _board(field: Field, album: _Album) -> BoardLesson:
+def _board(field: Field, album: _Album, rules: Rules | None) -> BoardLesson:
     fields = field.record(("photo", "side", "corners", "spaces", "card_area"), ("photo", "corners"))
     photo = album.photo(fields["photo"])
     side = fields["side"].choice(SIDES, "side") if "side" in fields else SIDES[0]
     spaces = fields["spaces"].table(space_name) if "spaces" in fields else {}
     if len(spaces) > MAX_SPACES:
         raise fields["spaces"].error(f"{len(spaces)} spaces are more than the limit of {MAX_SPACES}")
+    for company, track in rules.tracks[side].items() if rules else ():
+        printed = {price_space(company, n + 1) for n in range(len(track.prices))}
+        for name, space in spaces.items():
+            if name.startswith(f"price/{company}/") and name not in printed:
+                raise space.error(f"off the track: on the {side} side, {company} has {len(printed)} spaces")
     return BoardLesson(
         photo,
         _corners(fields["corners"], photo),

@@ -1,6 +1,8 @@
 """The games database on disk: its tables, and how it is read, checked and written."""
 
+import errno
 import json
+import os
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
@@ -113,6 +115,9 @@ def set_aside(path: Path) -> Path:
 
 
 def open_to_write(path: Path) -> sqlite3.Connection:
+    if path.exists() and not os.access(path, os.W_OK):
+        # SQLite would quietly open it to read, and we would learn of it only at the first event.
+        raise OSError(errno.EROFS, os.strerror(errno.EROFS))
     database = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
     try:
         is_new = not _has_tables(database, path)
