@@ -1,14 +1,10 @@
 """Saves a finished game as a picture, CSV or JSON, and says where."""
 
 import logging
-import tempfile
 from datetime import datetime
 from pathlib import Path
 
-import pygame
-
 from table_assistant.display.poster import save_poster
-from table_assistant.errors import InputError
 from table_assistant.files.atomic import unused_path, write_atomically
 from table_assistant.files.results import result_csv, result_json
 from table_assistant.language import _
@@ -23,8 +19,11 @@ def save_result(request: SaveResult, folder: Path | None) -> Notice:
         return Notice(_("Nothing is saved in this game, because it has no data folder."))
     path = unused_path(folder / f"stockpile-{datetime.now():%Y-%m-%d-%H%M}.{request.kind}")
     try:
-        write_atomically(path, _content(request, path))
-    except (OSError, InputError, pygame.error) as error:
+        if request.kind == "png":
+            save_poster(request.screens, path)
+        else:
+            write_atomically(path, (result_csv if request.kind == "csv" else result_json)(request.result))
+    except OSError as error:
         log.warning("%s: cannot be written: %s", path, error)
         return Notice(_("The result could not be saved. Is the disk full or read-only?"), Tone.BAD)
     log.info("Saved %s", path)
@@ -35,13 +34,3 @@ def short_path(path: Path) -> str:
     """With ~ for the home folder, to fit a small screen."""
     path, home = path.absolute(), Path("~").expanduser()
     return str("~" / path.relative_to(home) if path.is_relative_to(home) else path)
-
-
-def _content(request: SaveResult, path: Path) -> bytes:
-    if request.kind == "csv":
-        return result_csv(request.result)
-    if request.kind == "json":
-        return result_json(request.result)
-    with tempfile.TemporaryDirectory() as scratch:
-        save_poster(request.screens, Path(scratch, path.name))
-        return Path(scratch, path.name).read_bytes()

@@ -47,7 +47,7 @@ class Lookout:
         self._send: Callable[[Report], None] | None = None
         self._recorder: Recorder | None = None
         self._started = threading.Event()
-        self._eyes: tuple[Profile, Reader, Watcher] | None = None
+        self._watcher: Watcher | None = None
         self._wants_board = False
         self._board_due = 0.0
         # Each time that cards come to be wanted has a number, so that two in quick succession are told apart.
@@ -64,13 +64,12 @@ class Lookout:
         self._started.set()
 
     def close(self) -> None:
-        self._eyes = None
+        self._watcher = None
         self._started.set()
 
     def use(self, profile: Profile | None) -> None:
         """Reads the table afresh with this profile; with None, does not read it."""
-        reader = Reader(profile) if profile else None
-        self._eyes = (profile, reader, Watcher(reader)) if profile and reader else None
+        self._watcher = Watcher(Reader(profile)) if profile else None
 
     def want(self, *, cards: bool, board: bool) -> None:
         self._wants_board = board
@@ -82,32 +81,35 @@ class Lookout:
 
     def on_frame(self, frame: Image) -> None:
         self._started.wait()  # or a video would play on, unread, while the profile loads
-        eyes, send = self._eyes, self._send
-        if eyes is None or send is None:
+        watcher, send = self._watcher, self._send
+        if watcher is None or send is None:
             return
         try:
-            self._look(frame, send, *eyes)
+            self._look(frame, send, watcher)
         except Exception:
             # A frame that trips the reader must not end the evening, or pass for a broken cable.
             if not self._has_failed:
                 log.exception("A frame could not be read")
             self._has_failed = True
-            send(Sight(Reading(), frame, eyes[0], None))
+            send(Sight(Reading(), frame, watcher.reader.profile, None))
 
     def on_lost(self, is_lost: bool) -> None:
         self._is_lost = is_lost
         if self._send:
             self._send(CameraLost(is_lost))
 
-    def _look(
-        self, frame: Image, send: Callable[[Report], None], profile: Profile, reader: Reader, watcher: Watcher
-    ) -> None:
+    def _look(self, frame: Image, send: Callable[[Report], None], watcher: Watcher) -> None:
+        reader = watcher.reader
         now, request = self._clock(), self._card_request
         # The watcher reads again when `cards` turns true, so between two requests it must be false once.
         self._fed_request = request if self._fed_request in (None, request) else None
         if reading := watcher.feed(frame, now, cards=self._fed_request is not None):
-            recorded_as = self._recorder.keep_frame(frame) if self._recorder else None
-            send(Sight(reading, frame, profile, recorded_as))
+            recorded_as, seen = None, frame
+            if self._recorder and not self._recorder.has_failed:
+                # The game goes by the stored picture, so that a replay reads the very same pixels.
+                recorded_as, seen = self._recorder.keep_frame(frame)
+                reading = reader.read(seen, cards=reading.cards is not None)
+            send(Sight(reading, seen, reader.profile, recorded_as))
         if self._wants_board and now >= self._board_due:
             send(BoardPicture(reader.board_view(frame)))
             self._board_due = self._clock() + BOARD_VIEW_SECONDS

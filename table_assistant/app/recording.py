@@ -13,6 +13,7 @@ import cv2
 from table_assistant.controls import Input, Press, Tap
 from table_assistant.errors import InputError
 from table_assistant.files.lessons import save_lesson
+from table_assistant.files.photos import load_photo
 from table_assistant.referee.archive import Archive, Json
 from table_assistant.referee.screen import Screen
 from table_assistant.rules.codec import encode
@@ -75,13 +76,14 @@ class Recorder:
             with self._failing_softly():
                 self._write({**step, "then": outcome(screen, self._store)})
 
-    def keep_frame(self, frame: Image) -> str:
+    def keep_frame(self, frame: Image) -> tuple[str | None, Image]:
+        """The file's name, and the frame as a replay will load it."""
         name = f"frames/{next(self._frames):05}.jpg"
-        if not self.has_failed:
-            with self._failing_softly():
-                content = cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1]
-                (self._folder / name).write_bytes(content.tobytes())
-        return name
+        with self._failing_softly():
+            content = cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1]
+            (self._folder / name).write_bytes(content.tobytes())
+            return name, load_photo(self._folder / name).image
+        return None, frame
 
     def keep_lesson(self, profile_folder: Path, side: str) -> str:
         name = f"lesson-{next(self._lessons)}"
