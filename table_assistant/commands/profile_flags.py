@@ -3,20 +3,31 @@
 import argparse
 from pathlib import Path
 
-from table_assistant.files.settings import load_settings
+from table_assistant.files.rule_files import load_rules
+from table_assistant.files.settings import add_settings_flag, load_settings
 from table_assistant.reading import Taught
+from table_assistant.rules.tables import Rules
 from table_assistant.store.folders import add_data_dir_flag, profile_folder
 
 
 def add_profile_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--profile", type=Path, metavar="DIR", help="the profile's folder, if not your own")
-    parser.add_argument("--settings", type=Path, metavar="FILE", help="a settings file, if not your own")
+    add_settings_flag(parser)
     add_data_dir_flag(parser)
 
 
 def chosen_profile(options: argparse.Namespace) -> Path:
     named: Path | None = options.profile or load_settings(options.settings).profile
     return named or profile_folder(options.data_dir)
+
+
+def add_rules_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--rules", type=Path, metavar="FILE", help="a rules file with other price tracks")
+
+
+def chosen_rules(options: argparse.Namespace) -> Rules:
+    named = options.rules or load_settings(options.settings).rules
+    return load_rules(named) if named else Rules()
 
 
 def summary(taught: Taught) -> str:

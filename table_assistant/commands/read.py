@@ -9,12 +9,16 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from table_assistant.commands.profile_flags import add_profile_flags, chosen_profile
+from table_assistant.commands.profile_flags import (
+    add_profile_flags,
+    add_rules_flag,
+    chosen_profile,
+    chosen_rules,
+)
 from table_assistant.commands.progress import erase_progress, progress_line
 from table_assistant.errors import InputError
 from table_assistant.files.atomic import write_atomically, writing
 from table_assistant.files.photos import load_photo, png_bytes
-from table_assistant.files.rule_files import load_rules
 from table_assistant.names import COMPANIES, SIDES
 from table_assistant.reading import Point, Reading, SeenCard, Taught
 from table_assistant.rules.tables import Rules
@@ -31,13 +35,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON line a photo")
     parser.add_argument("--overlay", type=Path, metavar="DIR", help="save each photo with its reading drawn")
     parser.add_argument("--side", choices=SIDES, help="where both were taught (default: the one taught last)")
-    parser.add_argument("--rules", type=Path, metavar="FILE", help="a rules file with other price tracks")
+    add_rules_flag(parser)
     add_profile_flags(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     folder = chosen_profile(options)
-    rules = load_rules(options.rules) if options.rules else Rules()
+    rules = chosen_rules(options)
     status = 0
     stems: Counter[str] = Counter()
     with progress_line() as progress:

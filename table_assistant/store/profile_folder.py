@@ -195,9 +195,13 @@ def _clear_away(folder: Path, *, keep: set[str]) -> None:
             (folder / name).unlink()
 
 
+def place_aside(folder: Path) -> Path:
+    return next(path for n in itertools.count(1) if not (path := folder / f"damaged-{n}").exists())
+
+
 def move_aside(folder: Path) -> Path:
     """Moves the profile's files into a new `damaged-N` inside it. The caller holds the lock."""
-    aside = next(path for n in itertools.count(1) if not (path := folder / f"damaged-{n}").exists())
+    aside = place_aside(folder)
     aside.mkdir()
     # Lessons go last: while one is left, a move that was cut short still counts as a damaged profile.
     for name in (PHOTOS, MANIFEST):

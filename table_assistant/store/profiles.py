@@ -1,6 +1,7 @@
 """Profiles on disk. What is kept is the lesson, taught again on loading, so every release can open it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -32,13 +33,12 @@ __all__ = [
     "import_profile",
     "keep_card",
     "keep_pieces",
+    "lesson_file",
     "load_profile",
     "load_profile_lesson",
-    "load_profile_lessons",
-    "save_lessons",
     "save_profile",
     "set_aside",
-    "side_of",
+    "store_taught",
     "taught_sides",
 ]
 
@@ -59,6 +59,11 @@ def has_profile(folder: Path) -> bool:
 
 def taught_sides(folder: Path) -> tuple[str, ...]:
     return tuple(side for side in read_manifest(folder) if side in SIDES)
+
+
+def lesson_file(folder: Path) -> Path:
+    """The lesson of the side taught last, as `calibrate --from` takes it."""
+    return folder / next(reversed(read_manifest(folder).values()))
 
 
 def check_writable(folder: Path) -> None:
@@ -144,14 +149,25 @@ def _change(
         lessons = _read(folder)
         lesson = change(lessons.get(side or "") or next(reversed(lessons.values())))
         profile = teach(lesson, progress)
-        # Both sides share one deck.
-        others = {
-            other: replace(kept, cards=lesson.cards)
-            for other, kept in lessons.items()
-            if other not in (side_of(lesson), CARDS_ONLY)
-        }
-        write_lessons(folder, {**others, side_of(lesson): lesson})
+        write_lessons(folder, _joined(lessons, lesson))
     return profile
+
+
+def store_taught(lesson: Lesson, folder: Path, *, keep_other_side: bool) -> None:
+    """Saves a lesson that `teach` has just accepted, which spares a Pi from teaching it twice."""
+    check_writable(folder)
+    with locked(folder, writing=True):
+        lessons: dict[str, Lesson] = {}
+        with suppress(DamagedProfile):  # which writing sets aside
+            if keep_other_side and set(taught_sides(folder)) - {side_of(lesson)}:
+                lessons = _read(folder)
+        write_lessons(folder, _joined(lessons, lesson))
+
+
+def _joined(lessons: Mapping[str, Lesson], newest: Lesson) -> dict[str, Lesson]:
+    """Both sides share one deck."""
+    others = (side for side in lessons if side not in (side_of(newest), CARDS_ONLY))
+    return {**{side: replace(lessons[side], cards=newest.cards) for side in others}, side_of(newest): newest}
 
 
 def set_aside(folder: Path) -> Path:
