@@ -1,5 +1,6 @@
 """What lies on the board: the pixels that are not its print, and the things too large to be pieces."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import cv2
@@ -9,8 +10,8 @@ from table_assistant.vision.arrays import Array, disc, grey, halved, ramp, size_
 from table_assistant.vision.layout import Layout
 from table_assistant.vision.light import Relit
 
-# How far a pixel may stray from the print, in grey levels: a floor, then shares of noise and of edges.
-FLOOR, PER_NOISE, PER_EDGE = 4.0, 1.6, 0.12
+# How far a pixel may stray from the print, in grey levels: a floor, then shares of noise, edges and colour.
+FLOOR, PER_NOISE, PER_EDGE, PER_VIVIDNESS = 3.0, 1.6, 0.12, 0.05
 DARKEST_SHADOW, BRIGHTEST_SHEEN = 0.5, 1.2
 # Widths, in spaces, of the thinnest thing that is surely no piece, and of the fingers that it may have.
 THICK, THIN = 1.25, 0.4
@@ -25,6 +26,7 @@ class Change:
     changed: Array  # from 0 to 1
     solid: Array  # the same, leaving out what a shadow could have done
     blind: Array
+    haze: Array
 
 
 def edge_strength(image: Array) -> Array:
@@ -37,24 +39,33 @@ def difference(one: Array, other: Array, leeway: Array) -> Array:
     return ramp(cv2.sqrt(grey(gap * gap)) / leeway, 1, 2)
 
 
-def compare(relit: Relit, edges: Array) -> Change:
-    """`edges` is the empty board's edge strength: a slight misfit shows most along its edges."""
+def print_leeway(picture: Array) -> Array:
+    """A slight misfit shows most along the print's edges, and a new lamp most on its strongest inks."""
+    vividness = np.ptp(picture, axis=2)
+    return np.asarray(FLOOR + PER_EDGE * edge_strength(picture) + PER_VIVIDNESS * vividness, np.float32)
+
+
+def compare(relit: Relit, least_leeway: Array) -> Change:
     seen, expected = relit.seen, relit.expected
-    leeway = FLOOR + PER_NOISE * relit.noise + PER_EDGE * edges
+    leeway = least_leeway + PER_NOISE * relit.noise
     shade = np.clip(grey(seen) / (np.abs(grey(expected)) + 1), DARKEST_SHADOW, BRIGHTEST_SHEEN)
     changed = difference(seen, expected, leeway)
     solid = np.minimum(changed, difference(seen, expected * thrice(shade), leeway))
-    return Change(seen, expected, leeway, changed, solid, relit.blind)
+    return Change(seen, expected, leeway, changed, solid, relit.blind, relit.haze)
 
 
-def obstructions(layout: Layout, change: Change, foreign: Array) -> Array:
-    """A mask of hands, sleeves, mugs and cards. `foreign` is 1 for colours that no piece has.
+def obstructions(layout: Layout, change: Change, is_foreign: Callable[[Array], Array]) -> Array:
+    """A mask of hands, sleeves, mugs and cards. `is_foreign` picks the colours that no piece has.
 
-    A crowd of pieces is thick too, but it has their colours, and edges between them.
+    A crowd of pieces is thick too, but it has their colours, and edges between them. Stockpile's own
+    tracks never hold a crowd.
     """
     seen = halved(change.seen)
     smooth = edge_strength(seen) < SMOOTH
-    suspect = (halved(change.changed) > 0.5) & (smooth | (halved(foreign * change.solid) > 0.5))
+    solid = halved(change.solid) > 0.5
+    if "" in layout.families:
+        solid &= is_foreign(seen)
+    suspect = solid | (smooth & (halved(change.changed) > 0.5))
     width = layout.space_width / 2
     limbs = cv2.morphologyEx(suspect.astype(np.uint8), cv2.MORPH_OPEN, disc(THIN * width))
     # Print of the thing's own colour leaves holes in it.

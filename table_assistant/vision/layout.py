@@ -1,11 +1,12 @@
 """The taught board as a flat picture, with its spaces."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from table_assistant.vision.arrays import Array, area, moved, sampled, shifting
+from table_assistant.vision.arrays import Array, area, disc, moved, sampled, shifting
 from table_assistant.vision.lesson import BoardLesson
 from table_assistant.vision.pose import Pose
 
@@ -23,6 +24,7 @@ class Layout:
     photo_size: tuple[int, int]
     on_board: Array  # mask of the picture; spaces may be taught beyond the board's corners
     names: tuple[str, ...]
+    families: tuple[str, ...]
     outlines: tuple[Array, ...]
     centers: Array
     space_width: float
@@ -30,9 +32,23 @@ class Layout:
     inside: Array  # a row a space: weights of those samples, nothing outside the space, one in all
     card_area: Array | None
 
-    def patches(self, image: Array) -> Array:
+    def patches(self, image: Array, spaces: Array | None = None) -> Array:
         """A row a space, with the patch's samples of a flat image along it."""
-        return sampled(image, self.samples)
+        samples = self.samples if spaces is None else self.samples[spaces]
+        return sampled(image, samples) if len(samples) else np.zeros((0, PATCH * PATCH), image.dtype)
+
+    def mask_of(self, spaces: Iterable[str]) -> Array:
+        """1 on these spaces, and as far round them as their pieces may hang over."""
+        mask = np.zeros(self.on_board.shape, np.uint8)
+        for space in spaces:
+            cv2.fillPoly(mask, [np.round(self.outlines[self.names.index(space)]).astype(np.int32)], (1,))
+        return cv2.dilate(mask, disc(0.3 * self.space_width))
+
+
+def family(space: str) -> str:
+    """The kind of track that a space is on, or "" for a space that means nothing to the rules."""
+    prefix = space.split("/")[0]
+    return prefix if prefix in ("price", "round", "bid") else ""
 
 
 def lay_out(board: BoardLesson) -> Layout:
@@ -51,6 +67,7 @@ def lay_out(board: BoardLesson) -> Layout:
         photo_size=(board.photo.image.shape[1], board.photo.image.shape[0]),
         on_board=on_board & in_view,
         names=tuple(board.spaces),
+        families=tuple(map(family, board.spaces)),
         outlines=outlines,
         centers=samples.mean(axis=1, dtype=np.float64),
         space_width=_typical_width(outlines) if outlines else SPACE_PIXELS,

@@ -10,16 +10,17 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from table_assistant.vision.arrays import Array, box, grey, halved, ramp, size_of, thrice
+from table_assistant.vision.arrays import Array, box, disc, grey, halved, ramp, size_of, thrice
 from table_assistant.vision.layout import Layout
 
-INKS = 24
+INKS = 32
+INK_REACHES = (30, 25)  # grey levels
 SAMPLES = 2500  # pixels that the colour matrix is fitted to
 ROUNDS = 2
 WINDOW = 5  # half-size pixels: about half a space
 GLARE_RELUCTANCE = 0.01
 BURNT = 250
-WASHED_OUT = 0.3  # share of its usual contrast that is left to print under glare
+DAZZLING = 40  # grey levels of haze
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,7 @@ class Relit:
     seen: Array  # the frame's board in the lesson's light
     expected: Array  # the empty board
     blind: Array  # 1 where glare or the frame's edge leaves nothing to see
+    haze: Array  # the glare that was taken out, in grey levels
     noise: Array  # how far bare print strays from what is expected, in grey levels
 
 
@@ -35,17 +37,20 @@ class Relighter:
         self._print = cv2.GaussianBlur(layout.picture, (3, 3), 0.6).astype(np.float32)
         self._small = halved(self._print)
         self._on_board = (halved(layout.on_board) == 255).astype(np.float32)
+        self._darker = grey(self._small) < 0.7 * np.percentile(grey(self._small), 98)
         self._detail = _detail(self._small)
         self._power = box(self._detail**2, WINDOW)
         self._inks = _inks(self._print)
         self._small_inks = self._inks[::2, ::2].ravel().astype(np.intp)
         self._stride = max(1, self._small_inks.size // SAMPLES) | 1
 
-    def relight(self, flat: Array, in_view: Array) -> Relit:
+    def relight(self, flat: Array, in_view: Array, taken: Array | None = None) -> Relit:
+        """`taken` masks what is already known to be pieces."""
         whole = cv2.GaussianBlur(flat, (3, 3), 0.6).astype(np.float32)
         frame = halved(whole)
-        burnt = cv2.inRange(flat, np.full(3, BURNT), np.full(3, 255))
         usable = self._on_board * (halved(in_view) == 255)
+        if taken is not None:
+            usable *= halved(taken) == 0
         alike = self._alike(frame) * usable
         trust = alike * alike + 1e-4
         expected = self._small
@@ -67,19 +72,31 @@ class Relighter:
             error = grey(cv2.absdiff(seen, expected))
             trust = (alike + 0.1 * usable) * _agreement(error, alike) + 1e-4
         size = size_of(whole)
-        gain = 1 / (tint * thrice(strength))
-        lifted = (whole - thrice(cv2.resize(glare, size))) * cv2.resize(gain, size)
-        usual = float(np.median(strength[::4, ::4]))
-        washed = (strength < WASHED_OUT * usual) & (glare > 60)
-        # Print that was white in the lesson too may burn out with nothing lost.
-        lost = (burnt > 0) & (grey(self._print) < 200)
-        blind = (cv2.resize(washed.astype(np.uint8), size) > 0) | lost | (in_view == 0)
+        expected = self._print + np.take(shifts, self._inks, axis=0)
+        gain = cv2.resize(tint * thrice(strength), size)
+        unlit = (whole - thrice(cv2.resize(glare, size))) / gain
+        haze = box(glare / strength, WINDOW)
+        blind = (in_view == 0).astype(np.float32)
+        if flat.max() >= BURNT:
+            # A burnt-out colour is at least as bright as it looks, and may be as bright as expected.
+            unlit = np.where(flat >= BURNT, np.maximum(unlit, cv2.transform(expected, colours)), unlit)
+            blind = np.maximum(blind, cv2.resize(self._dazzled(frame, haze), size))
         return Relit(
-            seen=cv2.transform(lifted, to_lesson),
-            expected=self._print + np.take(shifts, self._inks, axis=0),
-            blind=blind.astype(np.float32),
+            seen=cv2.transform(unlit, to_lesson),
+            expected=expected,
+            blind=blind,
+            haze=cv2.resize(haze, size),
             noise=cv2.resize(_spread(error, trust, 4), size),
         )
+
+    def _dazzled(self, frame: Array, haze: Array) -> Array:
+        """Where glare has burnt out even the darker print. A white piece is burnt out with no haze round it."""
+        burnt = grey(frame) >= BURNT - 5
+        lost = (
+            burnt & self._darker & (cv2.dilate(haze, np.ones((3 * WINDOW, 3 * WINDOW), np.uint8)) > DAZZLING)
+        )
+        near = cv2.dilate(lost.astype(np.uint8), disc(2 * WINDOW)) > 0
+        return np.asarray(near & burnt, np.float32)
 
     def _alike(self, frame: Array) -> Array:
         """From 0 to 1, how well the detail round each pixel follows the print's. Plain follows plain."""
@@ -105,10 +122,16 @@ class Relighter:
         """What a matrix cannot say: under another lamp, or in another printing, each ink goes its own way."""
         inks, weights = self._small_inks[::3], alike.ravel()[::3]
         errors = (seen - self._small).reshape(-1, 3)[::3]
-        shown = np.bincount(inks, weights, INKS)
-        sums = np.stack([np.bincount(inks, weights * errors[:, colour], INKS) for colour in range(3)], axis=1)
-        belief = ramp(shown / (np.bincount(inks, minlength=INKS) + 10), 0.1, 0.3)
-        return np.asarray(sums * (belief / (shown + 1))[:, None], np.float32)
+        shifts = np.zeros((INKS, 3), np.float32)
+        # Narrowing from no shift at all finds the print's own, though pieces cover most of an ink.
+        for reach in INK_REACHES:
+            gaps = (errors - np.take(shifts, inks, axis=0)) ** 2 @ np.full(3, reach**-2, np.float32)
+            near = weights / (1 + gaps * gaps)
+            sums = np.stack(
+                [np.bincount(inks, near * errors[:, colour], INKS) for colour in range(3)], axis=1
+            )
+            shifts = (sums / (np.bincount(inks, near, INKS) + 1)[:, None]).astype(np.float32)
+        return shifts
 
 
 def _inks(picture: Array) -> Array:

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 
 from table_assistant.names import MARKER
-from table_assistant.vision.arrays import Array
-from table_assistant.vision.change import Change, difference
-from table_assistant.vision.layout import PATCH_STEPS, Layout
+from table_assistant.vision.arrays import Array, grey, ramp, thrice
+from table_assistant.vision.change import Change
+from table_assistant.vision.layout import PATCH_STEPS, Layout, family
 
 LEVELS = 32  # of each colour, in the table that says whose a colour is
 SHADING = (0.7, 1.35)  # how much darker or lighter a piece's faces may be
@@ -20,6 +20,11 @@ MOST_SAMPLES = 500
 FARTHEST_OFF = 0.42  # widths of a space that a piece may lie off its centre
 RING_WIDTH = 0.07  # the step, in widths of a space, of a piece's profile from its centre out
 RINGS = 10
+LEAST_TELLING = 0.3  # share of a piece that must be able to show, for it to be seen whole
+SHADOWY = 0.7  # the worth of a change that a shadow could have made
+HAZY, MOST_HAZE = 20, 120  # grey levels of glare
+GLOSS = (-0.6, 0.6, 1.2)  # shares of the glare that a piece may have more than the print
+GLOSSY = 0.85  # the worth of a colour that is the piece's only so
 
 _PLACES = np.dstack(np.meshgrid(PATCH_STEPS, PATCH_STEPS)).reshape(-1, 2)
 _STEPS = np.linspace(-FARTHEST_OFF, FARTHEST_OFF, 11)
@@ -32,17 +37,13 @@ class Kind:
     """One piece as it looks on one family of spaces: a marker is a ring on prices, a cross on rounds."""
 
     name: str
-    spaces: Array  # the indices of the spaces that it may stand on
-    colours: Array
+    spaces: Array  # for each space, whether it may stand there
+    colour: Array  # its commonest
     owns: Array  # for each colour index, from 0 to 1, how surely that colour is this piece's
     body: Array  # a column an offset: weights of the samples that it covers, one in all
     hole: Array | None  # the same for the samples that it surrounds
     fullness: float  # how much of `body` the taught pieces covered
-
-
-def family(space: str) -> str:
-    prefix = space.split("/")[0]
-    return prefix if prefix in ("price", "round", "bid") else ""
+    bulk: float  # how much of their spaces they changed
 
 
 def colour_index(image: Array) -> Array:
@@ -50,40 +51,73 @@ def colour_index(image: Array) -> Array:
     return (levels[..., 0].astype(np.int32) * LEVELS + levels[..., 1]) * LEVELS + levels[..., 2]
 
 
-def tellable(colour: Array, expected: Array, leeway: Array) -> Array:
-    """From 0 to 1, how well a piece of this colour would show on each pixel of print."""
-    plain = np.tile(colour.astype(np.float32), expected.shape[1]).reshape(1, -1, 3)
-    return difference(expected, plain, 1.3 * leeway)
-
-
 @dataclass(frozen=True, eq=False)
-class _Example:
+class Patches:
+    """The planes of a `Change`, with a row for each of some spaces."""
+
     seen: Array
     expected: Array
     leeway: Array
     changed: Array
-    weights: Array  # how likely each sample is to be the piece itself
+    solid: Array
+    haze: Array
+
+    @classmethod
+    def cut(cls, layout: Layout, change: Change, spaces: Array) -> "Patches":
+        return cls(*(layout.patches(getattr(change, plane.name), spaces) for plane in fields(cls)))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Patches"]) -> "Patches":
+        return cls(*(np.concatenate([getattr(part, plane.name) for part in parts]) for plane in fields(cls)))
+
+    def only(self, rows: Array) -> "Patches":
+        return Patches(*(getattr(self, plane.name)[rows] for plane in fields(self)))
+
+    def owned_by(self, owns: Array) -> Array:
+        owned = np.take(owns, colour_index(self.seen))
+        hazy = self.haze.max(axis=1) > HAZY
+        if hazy.any():
+            # A piece is more or less glossy than the print, by whose glare the frame was corrected.
+            seen, haze = self.seen[hazy], thrice(np.minimum(self.haze[hazy], MOST_HAZE))
+            others = np.max([np.take(owns, colour_index(seen - more * haze)) for more in GLOSS], axis=0)
+            owned[hazy] = np.maximum(owned[hazy], GLOSSY * others)
+        return np.asarray(owned)
+
+    def showing(self, colour: Array, owned: Array) -> tuple[Array, Array, Array]:
+        """How surely each sample shows a piece of this colour, could show it, and is at least tinged so."""
+        gap = np.tile(colour, self.seen.shape[1]).reshape(1, -1, 3) - self.expected
+        reach = grey(gap * gap) + 1
+        towards = grey(gap * (self.seen - self.expected)) / reach
+        shown = (
+            (SHADOWY * self.changed + (1 - SHADOWY) * self.solid)
+            * owned
+            * ramp(towards + self.haze / 400, 0.35, 0.65)
+        )
+        telling = np.maximum(shown, ramp(np.sqrt(reach) / self.leeway, 1.3, 2.6))
+        return shown, telling, self.changed * ramp(towards, 0, 0.15)
 
 
 def learn_kinds(layout: Layout, photos: Sequence[tuple[Change, Mapping[str, str]]]) -> tuple[Kind, ...]:
-    examples: dict[tuple[str, str], list[_Example]] = defaultdict(list)
+    parts: dict[tuple[str, str], list[Patches]] = defaultdict(list)
+    insides: dict[tuple[str, str], list[Array]] = defaultdict(list)
     for change, on in photos:
-        planes = (change.seen, change.expected, change.leeway, change.changed, change.solid)
-        seen, expected, leeway, changed, solid = (layout.patches(plane) for plane in planes)
         for space, name in on.items():
             at = layout.names.index(space)
-            weights = (solid[at] + 0.15 * changed[at] + 0.01) * layout.inside[at]
-            example = _Example(seen[at], expected[at], leeway[at], changed[at], weights / weights.sum())
-            examples[name, family(space)].append(example)
-    colours = {key: _colours(group) for key, group in examples.items()}
+            parts[name, family(space)].append(Patches.cut(layout, change, np.array([at])))
+            insides[name, family(space)].append(layout.inside[at])
+    examples = {key: Patches.joined(group) for key, group in parts.items()}
+    colours = {key: _colours(examples[key], np.array(insides[key])) for key in examples}
     distances = {key: _distances(_all_colours(), found) for key, found in colours.items()}
-    families = np.array([family(space) for space in layout.names])
-    homes = {key: _homes(key, list(examples), set(families)) for key in examples}
+    homes = {key: _homes(key, list(examples), set(layout.families)) for key in examples}
     kinds = []
     for key, group in examples.items():
         rivals = [distances[other] for other in examples if homes[other] & homes[key]]
-        spaces = np.flatnonzero(np.isin(families, list(homes[key])))
-        kinds.append(_kind(key[0], spaces, colours[key], _owns(distances[key], rivals), group))
+        spaces = np.isin(layout.families, list(homes[key]))
+        kinds.append(
+            _kind(
+                key[0], spaces, colours[key][0], _owns(distances[key], rivals), group, np.array(insides[key])
+            )
+        )
     return tuple(kinds)
 
 
@@ -119,13 +153,12 @@ def _owns(distance: Array, rivals: list[Array]) -> Array:
     return np.asarray(share / (1 + (distance / 1.5) ** 6), np.float32)
 
 
-def _colours(examples: list[_Example]) -> Array:
+def _colours(examples: Patches, inside: Array) -> Array:
     """The commonest colours of the pixels that the pieces changed."""
-    weights = np.concatenate([example.weights for example in examples]).astype(float)
-    picks = np.searchsorted(
-        np.cumsum(weights) / weights.sum(), (np.arange(MOST_SAMPLES) + 0.5) / MOST_SAMPLES
-    )
-    pixels = np.concatenate([example.seen for example in examples])[picks]
+    weights = (examples.solid + 0.15 * examples.changed + 0.01) * inside
+    running = np.cumsum(weights / weights.sum(axis=1, keepdims=True), dtype=float)
+    picks = np.searchsorted(running / running[-1], (np.arange(MOST_SAMPLES) + 0.5) / MOST_SAMPLES)
+    pixels = examples.seen.reshape(-1, 3)[picks]
     colours: list[Array] = []
     while len(colours) < MOST_COLOURS and len(pixels) >= LESSER_COLOUR * MOST_SAMPLES:
         members = max((_distance(pixels, seed) < 0.7 for seed in pixels[::12]), key=np.count_nonzero)
@@ -136,10 +169,8 @@ def _colours(examples: list[_Example]) -> Array:
     return np.array(colours)
 
 
-def _kind(name: str, spaces: Array, colours: Array, owns: Array, examples: list[_Example]) -> Kind:
-    shown = np.array([each.changed * owns[colour_index(each.seen)] for each in examples])
-    expected, leeway = np.array([e.expected for e in examples]), np.array([e.leeway for e in examples])
-    telling = np.maximum(shown, tellable(colours[0], expected, leeway))
+def _kind(name: str, spaces: Array, colour: Array, owns: Array, examples: Patches, inside: Array) -> Kind:
+    shown, telling, _ = examples.showing(colour, examples.owned_by(owns))
     rings = np.minimum(_RADII / RING_WIDTH, RINGS).astype(int)
     # Each example is centred where it is most nearly round, starting from a blur as wide as the space.
     profile = np.where(np.arange(RINGS + 1) * RING_WIDTH < 0.5, 1.0, 0.0)
@@ -152,7 +183,10 @@ def _kind(name: str, spaces: Array, colours: Array, owns: Array, examples: list[
         share[np.arange(RINGS + 1) * RING_WIDTH > 0.55] = 0
         profile = np.clip(share / (share.max() + 1e-6) - 0.35, 0, 1) + 1e-6
     body = (profile[rings].T / profile[rings].sum(axis=1)).astype(np.float32)
-    cover = (shown @ body / np.maximum(telling @ body, 0.3)).max(axis=1)
+    cover = (shown @ body / np.maximum(telling @ body, LEAST_TELLING)).max(axis=1)
     inner = rings < np.argmax(profile > 0.1) - 1
-    hole = (inner.T / inner.sum(axis=1)).astype(np.float32) if inner.any(axis=1).all() else None
-    return Kind(name, spaces, colours, owns, body, hole, max(0.3, float(np.median(cover))))
+    # A letter on a tile is no hole: the print must show through.
+    is_hollow = inner.any(axis=1).all() and examples.changed[inner[best]].mean() < 0.5
+    hole = (inner.T / inner.sum(axis=1)).astype(np.float32) if is_hollow else None
+    bulk = float(np.median((examples.changed * inside).sum(axis=1)))
+    return Kind(name, spaces, colour, owns, body, hole, max(0.3, float(np.median(cover))), bulk)

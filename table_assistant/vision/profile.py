@@ -96,4 +96,4 @@ def _see_pieces(board: Board, lesson: PiecesLesson, empty_photo: str) -> Change:
             f"{name}: the board of {empty_photo} is not in this photo. Take it again with the same side of "
             "the same board in full view, sharp and well lit."
         )
-    return board.change(fit)
+    return board.change(fit, lesson.on)

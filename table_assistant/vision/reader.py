@@ -49,10 +49,10 @@ class Reader:
         fit = board.finder.find(frame, near)
         if fit is None:
             spaces = frozenset(layout.names)
-            nothing = Verdicts({}, spaces, spaces, np.empty(0))
+            nothing = Verdicts({}, frozenset(), spaces)
             return Sight(Reading(unsure=spaces, markers=markers(layout.names, nothing)))
-        change = board.change(fit)
-        verdicts = judge(layout, self.profile.kinds, change)
+        change, evidence = board.study(fit, self.profile.kinds)
+        verdicts = judge(layout.names, self.profile.kinds, evidence)
         centers = _points(fit.pose, layout.centers)
         reading = Reading(
             board=True,
@@ -61,13 +61,13 @@ class Reader:
             markers=markers(layout.names, verdicts),
             centers=dict(zip(layout.names, centers, strict=True)),
         )
-        doubt = np.maximum(np.maximum(change.solid, change.blind), verdicts.obstructed)
+        doubt = np.maximum(np.maximum(change.solid, change.blind), evidence.obstructed)
         return Sight(
             reading,
             fit.pose,
             card_area=None if layout.card_area is None else _points(fit.pose, layout.card_area),
             backdrop=Backdrop(_bare(frame, fit.pose, doubt), fit.pose.zoom / layout.home.zoom),
-            is_clear=not verdicts.obstructed.any(),
+            is_clear=not evidence.obstructed.any(),
         )
 
     def cards(self, frame: Image, sight: Sight) -> tuple[SeenCard, ...]:

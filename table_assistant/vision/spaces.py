@@ -7,73 +7,53 @@ from dataclasses import dataclass
 import numpy as np
 
 from table_assistant.names import COMPANIES, MARKER
-from table_assistant.vision.arrays import Array
-from table_assistant.vision.change import Change, obstructions
-from table_assistant.vision.layout import Layout
-from table_assistant.vision.pieces import OFFSETS, Kind, colour_index, tellable
+from table_assistant.vision.evidence import Evidence
+from table_assistant.vision.pieces import Kind
 
-# Scores are 1 for a piece that shows as well as the taught ones did.
-PRESENT, ABSENT = 0.55, 0.38
-LEAD = 0.2  # over any other piece
-OFF_CENTRE = 1.6  # score lost for the square of a piece's distance from the centre, in spaces
-LEAST_TELLING = 0.3
-# Shares of a space.
-COVERED = 0.35
-STRANGE = 0.3
-FILLED_HOLE = 0.7
+PRESENT, ABSENT = 0.55, 0.28  # scores; between them a space is unsure
+LEAD = 0.25  # pieces whose scores are nearer than this are rivals
+OUTWEIGHS = 1.3  # times as much of a piece must show as of any rival
+COVERED, STRANGE = 0.35, 0.3  # shares of a space that hide it
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Verdicts:
     pieces: Mapping[str, str]
-    unsure: frozenset[str]
-    hidden: frozenset[str]  # those of the unsure that cannot be seen, rather than seen and in doubt
-    obstructed: Array  # mask of the flat picture
+    doubtful: frozenset[str]  # there is something like a piece
+    hidden: frozenset[str]
+
+    @property
+    def unsure(self) -> frozenset[str]:
+        return self.doubtful | self.hidden
 
 
-def judge(layout: Layout, kinds: Sequence[Kind], change: Change) -> Verdicts:
-    index = colour_index(change.seen)
-    any_piece = np.sum([kind.owns for kind in kinds], axis=0) if kinds else np.zeros(index.max() + 1)
-    foreign = 1 - np.take(np.minimum(any_piece, 1).astype(np.float32), index)
-    obstructed = obstructions(layout, change, foreign)
-    if not layout.names:
-        return Verdicts({}, frozenset(), frozenset(), obstructed)
-    planes = (change.seen, change.expected, change.leeway, change.changed, change.solid)
-    seen, expected, leeway, changed, solid = (layout.patches(plane) for plane in planes)
-    index = colour_index(seen)
-    scores = np.zeros((len(layout.names), len(kinds) + 2))
-    filled = np.zeros(scores.shape, bool)
-    owned = np.zeros_like(changed)
-    for column, kind in enumerate(kinds):
-        at = kind.spaces
-        owns = np.take(kind.owns, index[at])
-        owned[at] += owns
-        shown = changed[at] * owns
-        telling = np.maximum(shown, tellable(kind.colours[0], expected[at], leeway[at]))
-        cover = shown @ kind.body / np.maximum(telling @ kind.body, LEAST_TELLING) / kind.fullness
-        cover = np.minimum(cover, 1.1) * (1 - OFF_CENTRE * (OFFSETS**2).sum(axis=1))
-        best = cover.argmax(axis=1)
-        scores[at, column] = cover.max(axis=1)
-        if kind.hole is not None:
-            filled[at, column] = (shown * kind.hole.T[best]).sum(axis=1) > FILLED_HOLE
-    strange = (solid * np.maximum(1 - owned, 0) * layout.inside).sum(axis=1)
-    covered = (layout.patches(np.maximum(obstructed, change.blind)) * layout.inside).sum(axis=1)
-    pieces, unsure, hidden = {}, set(), set()
-    for at, space in enumerate(layout.names):
-        second, first = np.argsort(scores[at])[-2:]
-        if covered[at] > COVERED:
+def judge(spaces: Sequence[str], kinds: Sequence[Kind], evidence: Evidence) -> Verdicts:
+    pieces, doubtful, hidden = {}, set(), set()
+    tops = evidence.scores.max(axis=1, initial=0)
+    for at, space in enumerate(spaces):
+        if evidence.covered[at] > COVERED:
             hidden.add(space)
-        elif scores[at, first] >= max(PRESENT, scores[at, second] + LEAD) and not filled[at, first]:
-            pieces[space] = kinds[first].name
-        elif scores[at, first] > ABSENT:
-            unsure.add(space)
-        elif strange[at] > STRANGE:
+        elif tops[at] > ABSENT:
+            best = _sure_kind(evidence, at)
+            if best is None:
+                doubtful.add(space)
+            else:
+                pieces[space] = kinds[best].name
+        elif evidence.strange[at] > STRANGE:
             hidden.add(space)
-    return Verdicts(pieces, frozenset(unsure | hidden), frozenset(hidden), obstructed)
+    return Verdicts(pieces, frozenset(doubtful), frozenset(hidden))
+
+
+def _sure_kind(evidence: Evidence, at: int) -> int | None:
+    scores = evidence.scores[at]
+    amounts = evidence.amounts[at] * (scores > scores.max() - LEAD)
+    best = int(np.argmax(amounts + 1e-3 * scores))
+    is_alone = (amounts * OUTWEIGHS > amounts[best]).sum() <= 1
+    return best if scores[best] >= PRESENT and is_alone and not evidence.misshapen[at, best] else None
 
 
 def markers(spaces: Sequence[str], verdicts: Verdicts) -> dict[str, int | None]:
-    """The space of each company's marker: the one seen, if no other space of its track may hold one.
+    """The space of each company's marker: the one seen, if nothing else on its track looks like one.
 
     A hidden space is no rival to a marker in plain view, since a track has only one.
     """
@@ -85,6 +65,5 @@ def markers(spaces: Sequence[str], verdicts: Verdicts) -> dict[str, int | None]:
     found: dict[str, int | None] = {}
     for company, track in tracks.items():
         marked = [number for space, number in track.items() if verdicts.pieces.get(space) == MARKER]
-        in_doubt = (verdicts.unsure - verdicts.hidden) & track.keys()
-        found[company] = marked[0] if len(marked) == 1 and not in_doubt else None
+        found[company] = marked[0] if len(marked) == 1 and verdicts.doubtful.isdisjoint(track) else None
     return found

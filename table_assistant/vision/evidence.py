@@ -1,0 +1,102 @@
+"""Measures how well each piece accounts for what is seen on each space."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from table_assistant.vision.arrays import Array, ramp
+from table_assistant.vision.change import Change, obstructions
+from table_assistant.vision.layout import Layout
+from table_assistant.vision.pieces import HAZY, LEAST_TELLING, OFFSETS, Kind, Patches, colour_index
+
+OFF_CENTRE = 1.6  # score lost for the square of a piece's distance from the centre, in spaces
+PLAIN = 0.7  # a score past which a piece's pixels are its own, and no evidence for its neighbours
+UNTOUCHED = 0.03  # share of a patch that may change with nothing there worth measuring
+FILLED_HOLE = 0.6
+CLOSED, SHAPE_ALONE = (0.45, 0.8), 0.9  # from a bare hint of a ring to a whole one, and the score of that
+SLIGHT = 0.4  # share of the change that the taught pieces made
+
+_CENTRAL = 1 - OFF_CENTRE * (OFFSETS**2).sum(axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """A row a space."""
+
+    scores: Array  # a column a kind: 1 for a piece that shows as well as the taught ones did
+    amounts: Array  # a column a kind: how much of the space's middle shows its colour
+    misshapen: Array  # a column a kind: whether it lacks the piece's hole, or changes too little to be it
+    strange: Array  # share of the space that is neither print, nor shadow, nor a piece
+    covered: Array  # share that is under something large, lost in glare or out of view
+    obstructed: Array  # mask of the flat picture
+
+
+def weigh(layout: Layout, kinds: Sequence[Kind], change: Change) -> Evidence:
+    obstructed = obstructions(layout, change, lambda image: _foreign(kinds, image))
+    count = len(layout.names)
+    scores, amounts, misshapen = np.zeros((3, count, len(kinds)))
+    strange = np.zeros(count)
+    covered = (layout.patches(np.maximum(obstructed, change.blind)) * layout.inside).sum(axis=1)
+    touched = np.flatnonzero(layout.patches(change.changed).mean(axis=1) > UNTOUCHED)
+    if len(touched):
+        patches = Patches.cut(layout, change, touched)
+        owned = np.zeros_like(patches.changed)
+        for column, kind in enumerate(kinds):
+            rows = np.flatnonzero(kind.spaces[touched])
+            if len(rows):
+                at, own = touched[rows], patches.only(rows)
+                scores[at, column], amounts[at, column], misshapen[at, column], claimed = _score(
+                    layout, kind, at, own
+                )
+                owned[rows] += claimed
+        # Glare can pale a dark piece into what looks like a shadow.
+        odd = np.where(patches.haze > 2 * HAZY, patches.changed, patches.solid)
+        strange[touched] = (odd * np.maximum(1 - owned, 0) * layout.inside[touched]).sum(axis=1)
+    return Evidence(scores, amounts, misshapen > 0, strange, covered, obstructed)
+
+
+def _foreign(kinds: Sequence[Kind], image: Array) -> Array:
+    index = colour_index(image)
+    owned = sum((kind.owns for kind in kinds), np.zeros(1, np.float32))
+    return np.asarray(np.take(owned, index, mode="clip") < 0.5)
+
+
+def _score(layout: Layout, kind: Kind, spaces: Array, patches: Patches) -> tuple[Array, ...]:
+    """One kind's columns of the evidence, then the samples that its plainly seen pieces explain."""
+    owned = patches.owned_by(kind.owns)
+    shown, telling, tinged = patches.showing(kind.colour, owned)
+    whole = np.maximum(telling @ kind.body, LEAST_TELLING) * kind.fullness
+    by_shape = np.zeros_like(whole)
+    if kind.hole is not None:
+        # Sheen can give a ring any shade, but no shadow is a closed ring with clear print inside.
+        closed = tinged @ kind.body - patches.changed @ kind.hole
+        by_shape = SHAPE_ALONE * ramp(closed / kind.fullness, *CLOSED)
+
+    def covers() -> Array:
+        return np.asarray(np.clip(shown @ kind.body / whole, by_shape, 1.1) * _CENTRAL)
+
+    cover = covers()
+    best, plain = cover.argmax(axis=1), cover.max(axis=1) > PLAIN
+    claimed = np.zeros_like(shown)
+    if plain.any():
+        bodies = layout.samples[spaces[plain]][kind.body.T[best[plain]] > 1e-4]
+        claimed = layout.patches(_claimed(layout, bodies), spaces)
+        shown[~plain] *= 1 - claimed[~plain]
+        cover = covers()
+    filled = 0 if kind.hole is None else (patches.changed * owned * kind.hole.T[best]).sum(axis=1)
+    slight = (patches.changed * layout.inside[spaces]).sum(axis=1) < SLIGHT * kind.bulk
+    return (
+        cover.max(axis=1),
+        shown @ kind.body[:, _CENTRAL.argmax()],
+        (filled > FILLED_HOLE) | slight,
+        claimed,
+    )
+
+
+def _claimed(layout: Layout, places: Array) -> Array:
+    mask = np.zeros(layout.on_board.shape, np.float32)
+    columns, rows = np.clip(np.round(places), 0, np.array(layout.home.size) - 1).astype(int).T
+    mask[rows, columns] = 1
+    return cv2.dilate(mask, np.ones((3, 3), np.uint8))
