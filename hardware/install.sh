@@ -84,7 +84,7 @@ install_packages() {
         if apt-get install --simulate "$package" &>/dev/null; then
             wanted+=("$package")
         else
-            warn "apt has no $package, which Raspberry Pi OS has; the ribbon camera and the buttons need those"
+            warn "apt has no $package, as Raspberry Pi OS has; ribbon camera or buttons will not work"
         fi
     done
     DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${wanted[@]}"
@@ -119,7 +119,8 @@ prepare_user() {
 }
 
 install_for_user() {
-    sed "s/@USER@/$user/" "$1" | install -D -m 644 /dev/stdin "$2"
+    install -D -m 644 "$1" "$2"
+    sed -i "s/@USER@/$user/" "$2"
 }
 
 copy_to_home() {

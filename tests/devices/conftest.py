@@ -1,4 +1,6 @@
+import os
 import sys
+from pathlib import Path
 
 import pytest
 from gpiozero import Device
@@ -12,6 +14,7 @@ from tests.devices.fakes import Bench
 def no_real_devices(tmp_path, monkeypatch):
     """Even on a Pi, these tests find no real camera, pins or power switch."""
     monkeypatch.setattr(pi, "MODEL_FILE", tmp_path / "model")
+    monkeypatch.setattr(pi, "MOUNTS_FILE", Path(os.devnull))
     monkeypatch.setattr(webcam, "VIDEO_DEVICES", tmp_path / "video4linux")
     monkeypatch.setattr(webcam, "IS_LINUX", True)
     monkeypatch.setitem(sys.modules, "picamera2", None)

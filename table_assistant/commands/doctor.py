@@ -1,0 +1,92 @@
+"""`doctor`: checks everything that a game night needs, and says how to mend what is wrong."""
+
+import argparse
+import json
+import sys
+import textwrap
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from table_assistant.commands.profile_flags import add_profile_flags
+from table_assistant.doctor import files, screen, sight, wiring
+from table_assistant.doctor.finding import Finding, Status
+from table_assistant.errors import DeviceError, InputError
+from table_assistant.store.folders import data_folder, profile_folder
+
+PRESS_SECONDS = 10
+MOST_PRESS_SECONDS = 600
+LINE_WIDTH = 100
+STATUS_WIDTH, CHECK_WIDTH = 9, 13
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--camera", metavar="SOURCE", help="pi, webcam, none, a video or a folder of photos")
+    add_profile_flags(parser)
+    parser.add_argument("--skip-buttons", action="store_true", help="do not wait for the buttons' presses")
+    parser.add_argument(
+        "--wait",
+        type=_seconds,
+        default=PRESS_SECONDS,
+        metavar="SECONDS",
+        help=f"how long to wait for each button (default {PRESS_SECONDS})",
+    )
+    parser.add_argument("--json", action="store_true", help="print the findings as JSON")
+
+
+def run(options: argparse.Namespace) -> int:
+    findings = []
+    for finding in _examine(options):
+        findings.append(finding)
+        if not options.json:
+            print(_lines(finding), flush=True)
+    failed = [finding for finding in findings if finding.status is Status.FAILED]
+    if options.json:
+        print(json.dumps({"ok": not failed, "checks": [asdict(finding) for finding in findings]}))
+    if bad_files := [finding for finding in failed if finding.check in files.FILE_CHECKS]:
+        raise InputError(bad_files[0].detail)
+    if failed:
+        raise DeviceError(f"failed: {', '.join(finding.check for finding in failed)}")
+    return 0
+
+
+def _examine(options: argparse.Namespace) -> Iterator[Finding]:
+    finding, settings = files.check_settings(options.settings)
+    folder = data_folder(options.data_dir)
+    yield finding
+    yield files.check_rules(settings.rules)
+    yield files.check_data_folder(folder)
+    finding, profile = files.check_profile(options.profile or settings.profile or profile_folder(folder))
+    yield finding
+    yield screen.check_display(settings)
+    yield screen.check_fonts()
+    yield screen.check_speaker(settings)
+    yield from sight.check_camera(options.camera, settings, profile)
+    yield wiring.check_buzzer(settings)
+    yield from wiring.check_buttons(settings, 0 if options.skip_buttons else options.wait, _ask)
+
+
+def _ask(request: str) -> None:
+    print(request, file=sys.stderr, flush=True)
+
+
+def _lines(finding: Finding) -> str:
+    status = finding.status.upper() if finding.status is Status.FAILED else finding.status
+    indent = " " * (STATUS_WIDTH + CHECK_WIDTH)
+    mend = textwrap.wrap(
+        finding.mend,
+        LINE_WIDTH,
+        initial_indent=f"{indent}-> ",
+        subsequent_indent=f"{indent}   ",
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    return "\n".join([f"{status:{STATUS_WIDTH}}{finding.check:{CHECK_WIDTH}}{finding.detail}", *mend])
+
+
+def _seconds(text: str) -> float:
+    try:
+        if 0 <= (seconds := float(text)) <= MOST_PRESS_SECONDS:
+            return seconds
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds from 0 to {MOST_PRESS_SECONDS}")
