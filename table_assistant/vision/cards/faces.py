@@ -10,10 +10,11 @@ import numpy as np
 from table_assistant.vision.cards.poses import Floats, halve
 from table_assistant.vision.lesson import Image
 
+MOST_SUSPECTS = 24
 _THIRDS = np.full((1, 3), 1 / 3, np.float32)
 # Blue, green, red to lightness, red against green, and blue against yellow.
 OPPONENTS = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -0.5, 0.5], [0.5, -0.25, -0.25]], np.float32)
-_LOG = np.log(np.arange(256, dtype=np.float32) + 16)
+LOG = np.log(np.arange(256, dtype=np.float32) + 16)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,30 +31,51 @@ class Face:
         return {1.0: relief(self.picture), 0.5: relief(halve(self.picture))}
 
 
+def lightness(image: Image) -> Floats:
+    """The mean of the channels' logarithms, in which yellow ink shows even under a warm lamp."""
+    return np.asarray(cv2.transform(cv2.LUT(image, LOG), _THIRDS))
+
+
 def relief(picture: Image) -> Floats:
     """Lightness against that nearby, which neither the lamp's strength nor its colour changes."""
-    grey = cv2.LUT(cv2.transform(picture, _THIRDS), _LOG)
+    grey = lightness(picture)
     detail = cv2.GaussianBlur(grey, (5, 5), 0.9) - cv2.blur(grey, (9, 9))
     return np.asarray(np.tanh(detail * 4))
 
 
 def _thumbnail(half: Image) -> Floats:
     """One row a pixel, from a picture of half the standard size."""
-    colours = cv2.transform(cv2.LUT(halve(cv2.GaussianBlur(half, (3, 3), 0)), _LOG), OPPONENTS)
+    colours = cv2.transform(cv2.LUT(halve(cv2.GaussianBlur(half, (3, 3), 0)), LOG), OPPONENTS)
     # Most of the broad shading is the room's, not the card's.
     colours[..., 0] -= 0.7 * cv2.blur(colours[..., 0], (7, 7))
     return np.asarray(colours * np.array([1, 1.2, 1.2], np.float32)).reshape(-1, 3)
+
+
+@dataclass(frozen=True, eq=False)
+class Suspect:
+    face: Face
+    turned: bool  # upside down
+    likeness: float
 
 
 class Gallery:
     """Thumbnails of every face, then of every face upside down."""
 
     def __init__(self, faces: Sequence[Face]) -> None:
+        self._faces = faces
         upright = np.array([_thumbnail(halve(face.picture)) for face in faces])
         self._colours = np.ascontiguousarray(np.concatenate([upright, upright[:, ::-1]]).transpose(2, 0, 1))
         self._energy = (self._colours**2).sum(axis=0)
 
-    def likeness(self, half: Image, showing: Floats) -> Floats:
+    def suspects(self, half: Image, showing: Floats) -> list[Suspect]:
+        """The faces most like a half-size cut, best first."""
+        likeness, count = self._likeness(half, showing), len(self._faces)
+        order = np.argsort(-likeness)[:MOST_SUSPECTS].tolist()
+        return [
+            Suspect(self._faces[index % count], index >= count, float(likeness[index])) for index in order
+        ]
+
+    def _likeness(self, half: Image, showing: Floats) -> Floats:
         """The correlation of each thumbnail with the part of a half-size cut that shows."""
         weights = cv2.resize(showing, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA).ravel()
         weights = weights / (weights.sum() + 1e-6)

@@ -10,7 +10,7 @@ import numpy as np
 
 from table_assistant.vision.cards.deck import Deck
 from table_assistant.vision.cards.fans import end_holding
-from table_assistant.vision.cards.naming import Candidates, Verdict, guesses, judge, print_match
+from table_assistant.vision.cards.naming import Candidates, Fit, Verdict, guesses, judge, print_match
 from table_assistant.vision.cards.outlines import find_quads
 from table_assistant.vision.cards.poses import HALF_TURN, Pose, Quad, pose_of, quad_of, sides_of, size_of
 from table_assistant.vision.cards.spots import Points
@@ -39,7 +39,7 @@ class Search:
         self._deck, self._table = deck, table
         self.cards: list[Sighting] = []
         self.sizes: list[float] = []  # of the named cards
-        self._lifted: list[Verdict] = []
+        self._lifted: list[Fit] = []
         self._doubts: list[Verdict] = []
         self._outlines: list[Pose] = []
         self._spots: Points = np.zeros(0, np.complex64)
@@ -56,7 +56,7 @@ class Search:
             poses = [pose_of(np.roll(quad, -sideways, axis=0))]
             if max(across, down) < NEARLY_SQUARE * min(across, down):
                 poses.append(pose_of(np.roll(quad, sideways - 1, axis=0)))
-            if not any(self._try(pose) for pose in poses):
+            if not any(self._try(pose, outlined=True) for pose in poses):
                 self._outlines.append(poses[0])
 
     def by_spots(self, ballot: Ballot) -> None:
@@ -85,8 +85,8 @@ class Search:
 
     def admit_unnamed(self, sizes: list[float]) -> None:
         """Reports what is clearly a card, though not clearly which."""
-        for verdict in sorted(self._doubts, key=lambda verdict: -verdict.match):
-            if verdict.match > DOUBT_MATCH and self._is_free(verdict.pose, 0.22):
+        for verdict in sorted(self._doubts, key=lambda verdict: -verdict.best.match):
+            if verdict.best.match > DOUBT_MATCH and self._is_free(verdict.best.pose, 0.22):
                 self._lift(verdict)
         shapes = [face.shape for face in self._deck.faces]
         for pose in sorted(self._outlines, key=lambda pose: -size_of(quad_of(pose))):
@@ -99,9 +99,11 @@ class Search:
         showing = self._table.showing(pose)
         return showing.mean() > least and self._table.bare_share(pose, showing) < MOST_BARE
 
-    def _try(self, pose: Pose) -> bool:
-        verdict = judge(self._deck, self._table, pose) if self._is_free(pose, LEAST_SHOWING) else None
-        if verdict is None or not self._is_free(verdict.pose, LEAST_SHOWING):
+    def _try(self, pose: Pose, *, outlined: bool = False) -> bool:
+        if not self._is_free(pose, LEAST_SHOWING):
+            return False
+        verdict = judge(self._deck.gallery, self._table, pose, outlined=outlined)
+        if verdict is None or not self._is_free(verdict.best.pose, LEAST_SHOWING):
             return False
         if verdict.sure:
             self._lift(verdict)
@@ -109,7 +111,7 @@ class Search:
             self._doubts.append(verdict)
         return verdict.sure
 
-    def _look_under(self, top: Verdict) -> None:
+    def _look_under(self, top: Fit) -> None:
         spots = self._table.still_open(self._spots)
         for pose in self._deck.ends.beneath(self._table, top.pose, top.face.shape, spots):
             self._try(pose)
@@ -119,12 +121,15 @@ class Search:
         end = end_holding(pose, spots)
         if end is None or not self._is_free(pose, LEAST_SHOWING):
             return
-        verdict = judge(self._deck, self._table, pose, end.part)
+        verdict = judge(self._deck.gallery, self._table, pose, end.part)
         if verdict is None:
             return
-        pose = verdict.pose @ HALF_TURN if verdict.turned else verdict.pose
-        rest = self._table.showing(pose) * end.far
-        if not verdict.sure or print_match(self._table, verdict, rest) > COVERED_MATCH:
+        pose = verdict.best.pose @ HALF_TURN if verdict.best.turned else verdict.best.pose
+        showing = self._table.showing(pose)
+        covered = max(
+            print_match(self._table, verdict.best, showing * rest) for rest in (end.far, 1 - end.part)
+        )
+        if not verdict.sure or covered > COVERED_MATCH:
             self._doubts.append(verdict)
             return
         cover = pose @ end.step
@@ -133,15 +138,17 @@ class Search:
         self._lift(verdict)
 
     def _lift(self, verdict: Verdict) -> None:
-        quad = np.roll(quad_of(verdict.pose), int(verdict.face.sideways), axis=0)
-        self.cards.append(Sighting(verdict.face.name if verdict.sure else None, quad, verdict.candidates))
-        self._lifted.append(verdict)
-        self._table.take(verdict.pose)
+        quad = np.roll(quad_of(verdict.best.pose), int(verdict.best.face.sideways), axis=0)
+        self.cards.append(
+            Sighting(verdict.best.face.name if verdict.sure else None, quad, verdict.candidates)
+        )
+        self._lifted.append(verdict.best)
+        self._table.take(verdict.best.pose)
         if verdict.sure:
             self.sizes.append(size_of(quad))
 
     def _lift_unknown(self, pose: Pose) -> None:
-        self.cards.append(Sighting(None, quad_of(pose), guesses(self._deck, self._table, pose)))
+        self.cards.append(Sighting(None, quad_of(pose), guesses(self._deck.gallery, self._table, pose)))
         self._table.take(pose)
 
 

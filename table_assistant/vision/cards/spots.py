@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from table_assistant.vision.cards.faces import LOG, lightness
 from table_assistant.vision.cards.poses import Floats
 from table_assistant.vision.lesson import Image
 
@@ -19,8 +20,6 @@ SPOKES = 16
 DIRECTIONS = 24
 TILE = 32
 STRAIGHTEST = 0.85  # a spot on a plain edge could lie anywhere along it
-_THIRDS = np.full((1, 3), 1 / 3, np.float32)
-_LOG = np.log(np.arange(256, dtype=np.float32) + 10)
 
 Points = NDArray[np.complex64]  # x + iy, so that a product turns and scales
 
@@ -40,7 +39,7 @@ _NO_SPOTS = Spots(
 def find_spots(image: Image, where: Image, most: int, *, second_best: float = 1.0) -> Spots:
     """A spot is listed again for every direction at least `second_best` as strong as its main one."""
     smooth = cv2.GaussianBlur(image, (5, 5), 1.1)
-    grey = cv2.LUT(cv2.transform(smooth, _THIRDS), _LOG)
+    grey = lightness(smooth)
     strength = cv2.absdiff(grey, cv2.GaussianBlur(grey, (9, 9), 1.8))
     peaks = cv2.compare(
         strength, cv2.max(cv2.dilate(strength, np.ones((5, 5), np.uint8)), FAINTEST), cv2.CMP_GE
@@ -55,7 +54,9 @@ def find_spots(image: Image, where: Image, most: int, *, second_best: float = 1.
     if not len(which):
         return _NO_SPOTS
     places = places[which]
-    around = _LOG[_sample(smooth, places[:, None] + directions[:, None] * _rings(RINGS, SPOKES))]
+    around = np.asarray(
+        cv2.LUT(_sample(smooth, places[:, None] + directions[:, None] * _rings(RINGS, SPOKES)), LOG)
+    )
     around -= np.ones((1, around.shape[1]), np.float32) @ around / around.shape[1]
     looks = around.reshape(len(places), -1)
     looks /= np.sqrt(np.einsum("ij,ij->i", looks, looks))[:, None] + 1e-3

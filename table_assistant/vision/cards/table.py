@@ -22,7 +22,8 @@ from table_assistant.vision.lesson import Image, Polygon
 MAP_SIDE = 1200
 RIM = 3  # pixels of the standard card; corners are rounded, and a pose is never exact
 AREA_MARGIN = 0.06  # of the frame; a card whose middle is in the area may reach this far out of it
-FAINTEST_PRINT = 0.004  # mean squared relief
+BOLD_RELIEF = 0.4  # more than the grain of wood or cloth
+LEAST_PRINT = 0.01  # of what shows
 _INNER = np.pad(np.ones((HEIGHT - 2 * RIM, WIDTH - 2 * RIM), np.uint8), RIM)
 _OUTER = CORNERS + np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * 2.5
 _SLIVER = np.ones((7, 7), np.uint8)
@@ -66,9 +67,8 @@ class Table:
 
     def is_printed(self, pose: Pose) -> bool:
         weights = cv2.erode(self.showing(pose), _SLIVER)[::2, ::2]
-        return bool(
-            np.vdot(relief(self.pyramid.cut(pose, 0.5)) ** 2, weights) > FAINTEST_PRINT * weights.sum()
-        )
+        bold = np.abs(relief(self.pyramid.cut(pose, 0.5))) > BOLD_RELIEF
+        return bool(np.vdot(bold, weights) > LEAST_PRINT * weights.sum())
 
     def still_open(self, points: Points) -> Points:
         x = np.minimum((points.real * self._scale).astype(np.intp), self._open.shape[1] - 1)
