@@ -27,4 +27,11 @@ class Typed:
     text: str
 
 
-Input = Press | Tap | Typed
+@dataclass(frozen=True)
+class Scroll:
+    """Puts the cursor on a row without choosing it."""
+
+    index: int
+
+
+Input = Press | Tap | Typed | Scroll

@@ -107,7 +107,10 @@ def _keep_investor(event: events.InvestorKept, game: Game) -> Game:
 def _buy_bonds(event: events.BondsBought, game: Game) -> Game:
     _require(game.setup.bonds, "this game has no bonds")
     _require(0 <= event.count <= game.rules.bond_limit, "that is more bonds than a round allows")
-    return _in_round(game, bonds={**game.round.bonds, event.player: event.count})
+    at = (event.round or game.round_number) - 1
+    _require(0 <= at < game.round_number, "that round has not been played")
+    bought = replace(game.rounds[at], bonds={**game.rounds[at].bonds, event.player: event.count})
+    return replace(game, rounds=(*game.rounds[:at], bought, *game.rounds[at + 1 :]))
 
 
 @_apply.register
@@ -176,6 +179,12 @@ def _set_marker(event: events.MarkerSet, game: Game) -> Game:
     if game.forecasts_applied:
         return _in_round(game, closing={**game.round.closing, event.company: event})
     return _in_round(game, moves=(*game.round.moves, event))
+
+
+@_apply.register
+def _move_early(event: events.MovedEarly, game: Game) -> Game:
+    early = {**game.round.early, event.company: event.space}
+    return _in_round(game, early={company: space for company, space in early.items() if space is not None})
 
 
 @_apply.register

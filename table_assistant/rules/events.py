@@ -62,6 +62,7 @@ class BondsBought(Event):
 
     player: int
     count: int
+    round: int | None = None  # an earlier round's number, to put that one right
 
 
 @dataclass(frozen=True)
@@ -118,6 +119,14 @@ class MarkerSet(Event):
     company: str
     space: int
     note: str = ""
+
+
+@dataclass(frozen=True)
+class MovedEarly(Event):
+    """A marker stands on this space because its forecast was followed before Movement. No price changes."""
+
+    company: str
+    space: int | None  # None: it has been put back
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ class Round:
     pairs: Mapping[str, str] = field(default_factory=dict)  # in the order in which they were revealed
     bids: tuple[Bid, ...] = ()  # standing
     moves: tuple[Moved | MarkerSet, ...] = ()
+    early: Mapping[str, int] = field(default_factory=dict)  # markers that are ahead of their forecast
     closing: Mapping[str, MarkerSet] = field(default_factory=dict)  # corrections after the forecasts
     entries: tuple[tuple[Phase, BookEntry], ...] = ()
 

@@ -1,8 +1,10 @@
 """A game as a log that only grows: steps done, undone and redone."""
 
 from collections.abc import Iterable
+from copy import copy
 from typing import Any, Self
 
+from table_assistant.rules import ledger_events  # noqa: F401  (its events must be known to the codec)
 from table_assistant.rules.codec import decode, encode
 from table_assistant.rules.engine import apply, new_game
 from table_assistant.rules.errors import IllegalMove
@@ -52,6 +54,12 @@ class Journal:
         """The game after each step that stands."""
         return [game for _, game in self._done]
 
+    def up_to(self, step: int) -> Self:
+        """A copy that stands at `states[step]`."""
+        earlier = copy(self)
+        earlier._done, earlier._undone = self._done[: step + 1], []
+        return earlier
+
     @property
     def can_undo(self) -> bool:
         return len(self._done) > 1
@@ -70,6 +78,7 @@ class Journal:
         """Adds to the last step, for observations that nobody would want to undo one by one."""
         earlier, game = self._done[-1]
         self._done[-1] = (earlier + happened, apply(game, *happened))
+        self._undone.clear()
         return {"also": encode(happened)}
 
     def undo(self) -> Entry:

@@ -1,0 +1,66 @@
+"""Pairs are being revealed, and nobody has pressed NEXT."""
+
+from table_assistant.language import _
+from table_assistant.referee.desk import Desk
+from table_assistant.referee.differences import Difference, expected_spaces
+from table_assistant.referee.pages import Action, Item, Question
+from table_assistant.referee.pairs import last_rounds_pairs
+from table_assistant.referee.screen import Picture, Row, Screen
+from table_assistant.rules.engine import apply
+from table_assistant.rules.events import Advanced, Event
+from table_assistant.rules.market import follow_forecast
+from table_assistant.rules.phases import Phase
+
+
+def revealing(desk: Desk) -> bool:
+    """Whether more pairs lie in view than the public one."""
+    game = desk.game
+    if game.phase is Phase.MOVEMENT or (game.phase is Phase.ROUND_END and game.last_round):
+        return False
+    pairs = desk.sight.fresh_pairs(game)
+    old = last_rounds_pairs(game)
+    if len(pairs) > 1 and pairs.items() <= old.items():
+        return False  # last round's, which a hand had hidden for a while
+    public = None if game.phase is Phase.ROUND_END else game.round.public
+    others = len(pairs.keys() - {public})
+    # While the public pair is being dealt, a single pair is that one, or is put in its place.
+    may_be_public = public is None or (game.phase is Phase.INFORMATION and len(pairs) == 1)
+    return others > (1 if game.setup.public_pair and may_be_public else 0)
+
+
+def _missed_moves(desk: Desk, *before: Event) -> list[Event]:
+    """The Booms and Busts that were played before the pairs appeared, where they are evident."""
+    game, sight = apply(desk.game, *before), desk.sight
+    if game.phase is Phase.SELLING:
+        return []
+    pairs, now, missed = sight.pairs(game), sight.markers(game), []
+    for company, expected in expected_spaces(game).items():
+        seen = sight.before_pairs.get(company, expected)
+        track = game.setup.tracks[company]
+        by_forecast = company in pairs and follow_forecast(track, expected, pairs[company]).end == seen
+        if seen == expected or (by_forecast and now.get(company) == seen):
+            continue
+        found = Difference(game, company, seen)
+        if story := found.evident_story():
+            missed += found.told_as(story)
+    return missed
+
+
+def offer_catch_up(desk: Desk) -> Question:
+    def catch_up() -> None:
+        before = [Advanced()] if desk.game.phase is Phase.ROUND_END else []
+        desk.jump(Phase.MOVEMENT, *before, *_missed_moves(desk, *before))
+        game = desk.game
+        if game.setup.bonds and not game.round.bonds and skips_bonds:
+            desk.tell(_("If bonds were bought this round, enter them from the menu."))
+
+    def not_yet() -> None:
+        desk.sight.hold_pairs(*desk.sight.reading.pairs)
+
+    skips_bonds = desk.game.phase in (Phase.ROUND_END, Phase.BONDS)
+    screen = Screen("catch_up", _("Are you revealing pairs already?"), figure=Picture("movement"))
+    items = [
+        Item(Row("catch_up", _("Yes, catch up to Movement")), catch_up, verb=_("Catch up")),
+        Item(Row("not_yet", _("No, not yet")), not_yet),
+    ]
+    return Question(desk, screen, items, Action(_("Not yet"), not_yet))

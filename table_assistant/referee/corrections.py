@@ -1,0 +1,128 @@
+"""Putting right what the record has wrong, and cards that the rules do not know."""
+
+from collections.abc import Callable
+from functools import partial
+
+from table_assistant.language import _
+from table_assistant.referee import box
+from table_assistant.referee.desk import Desk
+from table_assistant.referee.entry import LONGEST_NOTE, NumberPad, TextPad
+from table_assistant.referee.examples import lone_unclear_card, name_card, offer_marker
+from table_assistant.referee.house_rules import TABLES
+from table_assistant.referee.moves import MovesPage, pick_company, pick_steps, record_by_hand
+from table_assistant.referee.pages import Choice, Item, pick
+from table_assistant.referee.pairs import enter_pair
+from table_assistant.referee.phases.bonds import bond_items
+from table_assistant.referee.screen import Row, Screen, Tone
+from table_assistant.referee.wording import company_name, money, place
+from table_assistant.rules.events import MarkerSet, Moved, MovedEarly, ScoreAdjusted
+from table_assistant.rules.phases import Phase, round_phases
+
+FURTHEST_UNKNOWN_MOVE = 5
+
+
+def pick_player(desk: Desk, then: Callable[[int], object]) -> None:
+    players = desk.game.setup.players
+    options = [(Row(f"player:{seat}", p.name, colour=p.colour), seat) for seat, p in enumerate(players)]
+    pick(desk, Screen("pick_player", _("Which player?")), options, then)
+
+
+def ask_note(desk: Desk, then: Callable[[str], object]) -> None:
+    screen = Screen("note", _("Why? Add a note"), (_("OK alone leaves the note out."),))
+    desk.open(TextPad(desk, screen, then, longest=LONGEST_NOTE))
+
+
+def _set_price(desk: Desk, company: str) -> None:
+    game = desk.game
+    track = game.setup.tracks[company]
+
+    def noted(space: int, note: str) -> None:
+        desk.pages.clear()
+        seen = desk.sight.markers(game).get(company)
+        record_by_hand(desk, company, MarkerSet(company, space, note), MovedEarly(company, None))
+        if seen is None:
+            offer_marker(desk, company, space)
+
+    options = [(Row(str(space), place(track, space)), space) for space in range(1, len(track.prices) + 1)]
+    screen = Screen("set_price", _("Where does {company} belong?").format(company=company_name(company)))
+    pick(
+        desk, screen, options, lambda space: ask_note(desk, partial(noted, space)), str(game.spaces[company])
+    )
+
+
+def _move_price(desk: Desk, company: str) -> None:
+    def noted(steps: int, note: str) -> None:
+        desk.pages.clear()
+        record_by_hand(desk, company, Moved(company, steps, note or _("Other card")))
+
+    choices = [sign * steps for sign in (1, -1) for steps in range(1, FURTHEST_UNKNOWN_MOVE + 1)]
+    pick_steps(desk, company, choices, lambda steps: ask_note(desk, partial(noted, steps)))
+
+
+def adjust_score(desk: Desk, player: int) -> None:
+    def noted(dollars: int, note: str) -> None:
+        desk.pages.clear()
+        desk.do(ScoreAdjusted(player, dollars, note))
+        text = _("{money} will count in the final score. No cash changes hands.")
+        desk.tell(text.format(money=money(dollars)), Tone.GOOD)
+
+    def signed(sign: int) -> None:
+        screen = Screen("adjust_amount", _("How much?"))
+        desk.open(NumberPad(desk, screen, lambda dollars: ask_note(desk, partial(noted, sign * dollars))))
+
+    options = [
+        (Row("add", _("Add to the final score")), 1),
+        (Row("subtract", _("Take from the final score")), -1),
+    ]
+    pick(desk, Screen("adjust", desk.game.setup.players[player].name), options, signed)
+
+
+def correct_something(desk: Desk) -> None:
+    game = desk.game
+    in_round = game.phase in round_phases(game.setup)
+    offers: list[tuple[object, str, str, Callable[[], object]]] = [
+        (True, "price", _("A price"), lambda: pick_company(desk, partial(_set_price, desk))),
+        (in_round, "moves", _("Booms and Busts"), lambda: desk.open(MovesPage(desk))),
+        (
+            in_round and (game.forecasts_applied or game.setup.public_pair),
+            "pairs",
+            _("A pair") if game.forecasts_applied else _("The public pair"),
+            lambda: enter_pair(desk, public=not game.forecasts_applied),
+        ),
+        (
+            game.setup.bonds and not game.setup.score_only and game.phase is not Phase.INVESTORS,
+            "bonds",
+            _("Bonds bought"),
+            lambda: _correct_bonds(desk),
+        ),
+        (
+            in_round and not game.forecasts_applied,
+            "other_card",
+            _("Another card moves a price"),
+            lambda: pick_company(desk, partial(_move_price, desk)),
+        ),
+        (True, "score", _("Adjust a player's money"), lambda: pick_player(desk, partial(adjust_score, desk))),
+        *(
+            (game.setup.commodities, key, _(label), partial(box.ask_table, desk, key))
+            for key, label in TABLES.items()
+        ),
+    ]
+    if card := lone_unclear_card(desk):
+        offers.append((True, "name_card", _("Teach the unclear card"), partial(name_card, desk, card)))
+    items = [Item(Row(key, label), run) for offered, key, label, run in offers if offered]
+    desk.open(Choice(desk, Screen("correct", _("What needs correcting?")), items))
+
+
+def _correct_bonds(desk: Desk) -> None:
+    def of_round(number: int) -> None:
+        screen = Screen("correct_bonds", _("Bonds bought in round {round}").format(round=number))
+        done = Item(Row("done", _("Done"), tone=Tone.GOOD), desk.pages.clear)
+        desk.open(Choice(desk, screen, lambda: [*bond_items(desk, number), done]))
+
+    rounds = [
+        (Row(str(n), _("Round {round}").format(round=n)), n) for n in range(desk.game.round_number, 0, -1)
+    ]
+    if len(rounds) == 1:
+        of_round(1)
+    else:
+        pick(desk, Screen("pick_round", _("In which round?")), rounds, of_round)

@@ -1,0 +1,101 @@
+"""Pairs entered by hand, and pairs that are left over from the last round."""
+
+from collections.abc import Mapping
+
+from table_assistant.language import _
+from table_assistant.names import COMPANIES
+from table_assistant.referee.desk import Desk
+from table_assistant.referee.examples import offer_card
+from table_assistant.referee.pages import pick
+from table_assistant.referee.screen import Row, Screen, Tone
+from table_assistant.referee.wording import company_name
+from table_assistant.rules.events import CardsLeft, Event, PairRevealed, PairWithdrawn
+from table_assistant.rules.game import Game
+from table_assistant.rules.market import FORECAST, follow_forecast
+from table_assistant.rules.phases import Phase
+
+EXPANSION_FORECASTS = ("+4", "+3", "+2", "+1", "-1", "-2", "-3", "-4", "$", "$$", "$$$")
+
+
+def any_forecast(desk: Desk) -> list[str]:
+    """Every value that can be picked when the six are not known: the usual ones and those taught."""
+    taught = desk.sight.taught.cards if desk.sight.taught else ()
+    values = sorted(name.removeprefix("forecast/") for name in taught if name.startswith("forecast/"))
+    own = [*desk.game.rules.fixed_forecasts, *filter(FORECAST.fullmatch, values)]
+    return list(dict.fromkeys([*EXPANSION_FORECASTS, *own]))
+
+
+def last_rounds_pairs(game: Game) -> Mapping[str, str]:
+    if game.phase is Phase.ROUND_END:
+        return game.forecasts(game.round)
+    return game.forecasts(game.rounds[-2]) if game.round_number > 1 else {}
+
+
+def watch_for_clearing(desk: Desk) -> None:
+    game, sight = desk.game, desk.sight
+    if not (game.cards_left and sight.sees_cards):
+        return
+    old = last_rounds_pairs(game)
+    same = sum(forecast in (None, old.get(company)) for company, forecast in sight.reading.pairs.items())
+    # Mostly different pairs mean a new deal, though no empty table was seen in between.
+    if same == 0 or same < len(sight.reading.pairs) - same:
+        desk.do(CardsLeft(False), quietly=True)
+
+
+def waiting_for_clearing(desk: Desk) -> bool:
+    return desk.game.cards_left and desk.sight.reads("forecast/") and bool(desk.sight.reading.pairs)
+
+
+def enter_pair(desk: Desk, *, public: bool = False) -> None:
+    game = desk.game
+    known = game.forecasts(game.round)
+    options = [
+        (Row(company, company_name(company), known.get(company, ""), company=company), company)
+        for company in COMPANIES
+    ]
+    waiting = [("wait", "")] if waiting_for_clearing(desk) else []
+    options += [(Row(key, _("Stop waiting: read the cards as they lie")), value) for key, value in waiting]
+    hidden = [company for company in COMPANIES if company not in known]
+    # A company card in view, or a marker that has moved, is most likely the one that was revealed.
+    markers, spaces = desk.sight.markers(game), game.spaces
+    hidden.sort(key=lambda c: (c not in desk.sight.reading.pairs, markers.get(c, spaces[c]) == spaces[c]))
+
+    def chosen(company: str) -> None:
+        if company:
+            _pick_forecast(desk, company, public)
+        else:
+            desk.do(CardsLeft(False))
+
+    start = "wait" if waiting else next(iter(hidden), "")
+    pick(desk, Screen("pick_company", _("Which company?")), options, chosen, start)
+
+
+def _pick_forecast(desk: Desk, company: str, public: bool) -> None:
+    game = desk.game
+    played, track = game.round, game.setup.tracks[company]
+    others = {c: f for c, f in played.pairs.items() if c != company and not (public and c == played.public)}
+    unused = game.unused_forecasts(played, but_for=company)
+    if unused is not None and public and played.public not in (None, company):
+        unused.append(played.pairs[played.public or ""])
+    free = any_forecast(desk) if unused is None else list(dict.fromkeys(unused))
+    options = [(Row(value, value), value) for value in free]
+    owners = {value: owner for owner, value in others.items() if value not in free}
+    for value, owner in owners.items():
+        taken = _("now with {company}").format(company=company_name(owner))
+        options.append((Row(value, value, taken, tone=Tone.QUIET), value))
+    if company in played.pairs:
+        options.append((Row("hidden", _("Not revealed yet")), ""))
+
+    def chosen(value: str) -> None:
+        happened: list[Event] = [PairWithdrawn(owners[value])] if value in owners else []
+        happened.append(PairRevealed(company, value, public) if value else PairWithdrawn(company))
+        desk.do(*happened)
+        # The camera must not put back what the players have just corrected.
+        desk.sight.hold_pairs(*(COMPANIES if public else [company, owners.get(value, company)]))
+        if value and (card := desk.sight.mate(company)):
+            offer_card(desk, card, f"forecast/{value}")
+
+    start, seen = game.after_action(played)[company], desk.sight.markers(game).get(company)
+    fitting = [value for value in free if seen != start and follow_forecast(track, start, value).end == seen]
+    title = _("Which forecast for {company}?").format(company=company_name(company))
+    pick(desk, Screen("pick_forecast", title), options, chosen, next(iter(fitting), ""))

@@ -1,0 +1,87 @@
+"""Action and Selling: prices are pushed, then shares are sold at them."""
+
+from table_assistant.language import _, ngettext
+from table_assistant.referee import differences
+from table_assistant.referee.moves import MovesPage, add_move, way_taken
+from table_assistant.referee.pages import Action
+from table_assistant.referee.phase_page import RoundPage
+from table_assistant.referee.requests import Chime
+from table_assistant.referee.screen import Grid, GridRow, Notice, Picture, Screen, Tone
+from table_assistant.referee.wording import company_name, holders_must, money, move_made, turn_order
+
+MOVES_SHOWN = 5
+
+
+class ActionPage(RoundPage):
+    def describe(self) -> Screen:
+        game = self.game
+        told = game.action(game.round)
+        title = _("Play every Boom and Bust")
+        if not told:
+            watched = self.desk.sight.reads_markers(game)
+            how = (
+                _("Move the markers; the camera follows.")
+                if watched
+                else _("Move the markers, and enter each move.")
+            )
+            return Screen("action", title, (turn_order(game), how), Picture("action"))
+        rows = tuple(
+            GridRow(
+                (
+                    company_name(made.company),
+                    move_made(made, game.rules),
+                    way_taken(game, made.company, journey),
+                ),
+                company=made.company,
+                tone=Tone.WARN if journey.payouts else Tone.PLAIN,
+            )
+            for made, journey in told[-MOVES_SHOWN:]
+        )
+        return Screen("action", title, (), Grid((), rows))
+
+    def notice(self) -> Notice | None:
+        if differences.differences(self.desk):
+            return super().notice()
+        game = self.game
+        duties = [
+            holders_must(made.company, journey, game.rules) for made, journey in game.action(game.round)
+        ]
+        return next((Notice(duty) for duty in reversed(duties) if duty), None) or super().notice()
+
+    def watch_table(self) -> None:
+        for found in differences.fresh_differences(self.desk):
+            if story := found.evident_story():
+                self.desk.do(*found.told_as(story))
+                self.desk.ask_for(Chime.TICK)
+                return
+
+    def extra(self) -> Action:
+        if not self.game.round.moves:
+            return self.sort_out() or Action(_("Add a move"), lambda: add_move(self.desk))
+        return Action(_("Edit moves"), lambda: self.desk.open(MovesPage(self.desk)))
+
+
+class SellingPage(RoundPage):
+    # A marker that moves now is nearly always early for its forecast, and Movement will check it.
+    asks_about_markers = False
+
+    def describe(self) -> Screen:
+        game = self.game
+        rows = tuple(
+            GridRow((company_name(company), money(price), money(2 * price), money(price)), company=company)
+            for company, price in game.prices.items()
+        )
+        lines = [turn_order(game)]
+        if limit := game.rules.half_sales:
+            lines.append(
+                ngettext("{count} half sale a turn.", "{count} half sales a turn.", limit).format(count=limit)
+            )
+        grid = Grid(("", _("Ordinary"), _("Split card"), _("Half sale")), rows)
+        return Screen("selling", _("Sell any shares"), tuple(lines), grid)
+
+    def notice(self) -> Notice | None:
+        for found in differences.differences(self.desk):
+            text = _("{company}'s marker has moved, but it still sells at {price}.")
+            price = money(self.game.prices[found.company])
+            return Notice(text.format(company=company_name(found.company), price=price), Tone.BAD)
+        return super().notice()

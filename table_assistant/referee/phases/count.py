@@ -1,0 +1,304 @@
+"""The count: each player lays out ordinary shares, split shares, commodities and money."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from math import dist
+from typing import Any
+
+from table_assistant.language import _, ngettext
+from table_assistant.names import COMMODITIES, COMPANIES
+from table_assistant.reading import SeenCard
+from table_assistant.referee import wording
+from table_assistant.referee.desk import Desk
+from table_assistant.referee.entry import NumberPad
+from table_assistant.referee.examples import lone_unclear_card, name_card
+from table_assistant.referee.pages import Action, Choice, Item, counter
+from table_assistant.referee.phase_page import PhasePage
+from table_assistant.referee.requests import Chime
+from table_assistant.referee.screen import Grid, GridRow, Notice, Row, Screen, Tone
+from table_assistant.referee.tally import Count, Tally
+from table_assistant.referee.wording import company_name, money, name_of
+from table_assistant.rules.events import Counted, Stepped
+from table_assistant.rules.game import Game
+from table_assistant.rules.scoring import Holding
+from table_assistant.rules.tables import CARDS_A_COMMODITY, FEE_CARDS, SHARES_A_COMPANY, TAX_CARDS
+
+COUNTED_CARDS = "counted_cards"
+CARD_KINDS = {
+    "shares": ("share/",),
+    "split": ("share/",),
+    "goods": ("commodity/", "tax"),
+    "bonds": ("bond/",),
+    "money": ("money/", "fee/"),
+}
+ALL_FEES = sum(fee * cards for fee, cards in FEE_CARDS.items())
+SAME_PLACE = 0.25  # of a card's width
+CARD_WIDTH = 100  # pixels, where a reading gives no corners
+
+
+def count_steps(game: Game) -> list[tuple[int, str]]:
+    """Whose cards, and which of them, each step counts."""
+    setup = game.setup
+    # Only a game that is merely scored has no record of its bonds.
+    optional = {"goods": setup.commodities, "bonds": setup.bonds and setup.score_only}
+    parts = [part for part in CARD_KINDS if optional.get(part, True)]
+    return [(seat, part) for seat in setup.seats for part in parts]
+
+
+def _lies_at(card: SeenCard, name: str, x: float, y: float) -> bool:
+    width = dist(*card.corners[:2]) if card.corners else CARD_WIDTH
+    return card.name in (name, None) and dist(card.center, (x, y)) < SAME_PLACE * width
+
+
+def _present(counts: Mapping[str, int]) -> dict[str, int]:
+    return {key: count for key, count in counts.items() if count}
+
+
+class CountPage(PhasePage):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        steps = count_steps(self.game)
+        self.step = min(self.game.step, len(steps) - 1)
+        self.is_last = self.step == len(steps) - 1
+        self.seat, self.part = steps[self.step]
+        # Kept in the store, or after a power cut the ordinary cards still lying there would count as split.
+        kept = desk.archive.recall(COUNTED_CARDS) or {}
+        self.counted: list[list[Any]] = kept.get("cards", []) if kept.get("game") == desk.game_id else []
+
+    @property
+    def holding(self) -> Holding:
+        return self.game.holdings[self.seat]
+
+    @property
+    def by_camera(self) -> bool:
+        return self.desk.sight.reads(CARD_KINDS[self.part][0])
+
+    @property
+    def by_hand(self) -> bool:
+        return self.step in self.game.counted_by_hand
+
+    def earlier_cards(self) -> list[SeenCard]:
+        """The cards that were counted in an earlier step and still lie where they lay."""
+        cards, found = self.desk.sight.cards, []
+        for step in {entry[0] for entry in self.counted if entry[0] < self.step}:
+            places = [entry[1:] for entry in self.counted if entry[0] == step]
+            lying = [card for card in cards if any(_lies_at(card, *place) for place in places)]
+            # A few in the same places are a new layout that happens to coincide with the old.
+            if 2 * len(lying) > len(places):
+                found += lying
+        return found
+
+    def new_cards(self) -> list[SeenCard]:
+        earlier = self.earlier_cards()
+        return [card for card in self.desk.sight.cards if card not in earlier]
+
+    def wanted(self, cards: list[SeenCard]) -> list[str]:
+        return [card.name for card in cards if card.name and card.name.startswith(CARD_KINDS[self.part])]
+
+    def read(self, names: list[str]) -> Holding:
+        cards = Counter(names)
+
+        def dollars(prefix: str) -> int:
+            values = (name.removeprefix(prefix) for name in names if name.startswith(prefix))
+            return sum(int(value) for value in values if value.isdecimal())
+
+        shares = _present({company: cards[f"share/{company}"] for company in COMPANIES})
+        goods = _present({kind: min(cards[f"commodity/{kind}"], CARDS_A_COMMODITY) for kind in COMMODITIES})
+        return {
+            "shares": replace(self.holding, shares=shares),
+            "split": replace(self.holding, split=shares),
+            "goods": replace(self.holding, commodities=goods, tax_cards=min(cards["tax"], TAX_CARDS)),
+            "bonds": replace(
+                self.holding, bonds=cards["bond/1"] + cards["bond/5"] * self.game.rules.big_bond
+            ),
+            "money": replace(self.holding, cash=dollars("money/"), fees_owed=dollars("fee/")),
+        }[self.part]
+
+    def watch(self) -> None:
+        if self.desk.sight.sees_cards and not self.desk.sight.cards:
+            self.remember([])
+        # Cards that are gathered up before NEXT is pressed keep their count.
+        names = self.wanted(self.new_cards())
+        if names and not self.by_hand and self.read(names) != self.holding:
+            self.desk.do(Counted(self.seat, self.read(names)), quietly=True)
+            self.desk.ask_for(Chime.TICK)
+
+    def remember(self, counted: list[list[Any]]) -> None:
+        if counted != self.counted:
+            self.counted = counted
+            self.desk.archive.remember(
+                COUNTED_CARDS, {"format": 1, "game": self.desk.game_id, "cards": counted}
+            )
+
+    def title(self) -> str:
+        text = {
+            "shares": _("{player}: ordinary shares"),
+            "split": _("{player}: split shares"),
+            "goods": _("{player}: commodities and taxes"),
+            "bonds": _("{player}: bonds"),
+            "money": _("{player}: money"),
+        }[self.part]
+        return text.format(player=name_of(self.game, self.seat))
+
+    def counts(self) -> list[Count]:
+        holding = self.holding
+
+        def of_kind(field: str, key: str, row: Row, most: int) -> Count:
+            held: Mapping[str, int] = getattr(holding, field)
+            return Count(
+                row, held.get(key, 0), most, lambda n: self.correct(field, _present({**held, key: n}))
+            )
+
+        if self.part == "bonds":
+            most = self.game.setup.rounds * self.game.rules.bond_limit
+            return [Count(Row("bonds", _("Bonds")), holding.bonds, most, partial(self.correct, "bonds"))]
+        if self.part == "goods":
+            goods = [
+                of_kind("commodities", kind, Row(kind, _(wording.COMMODITIES[kind])), CARDS_A_COMMODITY)
+                for kind in COMMODITIES
+            ]
+            return [
+                *goods,
+                Count(Row("tax", _("Tax")), holding.tax_cards, TAX_CARDS, partial(self.correct, "tax_cards")),
+            ]
+        return [
+            of_kind(self.part, c, Row(c, company_name(c), company=c), SHARES_A_COMPANY) for c in COMPANIES
+        ]
+
+    def correct(self, field: str, value: Any) -> None:
+        self.desk.do(Counted(self.seat, replace(self.holding, **{field: value}), by_hand=True))
+
+    def figure(self) -> Grid:
+        holding = self.holding
+        if self.part == "money":
+            rows = [
+                GridRow((_("Cash"), money(holding.cash))),
+                GridRow((_("Fees owed"), money(holding.fees_owed))),
+            ]
+            if self.game.setup.bonds:
+                rows.append(GridRow((_("Bonds"), str(self.game.sheet.players[self.seat].bonds))))
+            return Grid((), tuple(rows))
+        cells = [(count.row, count.value) for count in self.counts()]
+        if self.part == "goods":  # seven kinds are too many rows, so they stand in two columns
+            flat = [text for row, value in cells for text in (row.label, str(value))] + ["", ""]
+            return Grid((), tuple(GridRow(tuple(flat[at : at + 4])) for at in range(0, len(flat), 4)))
+        return Grid(
+            (),
+            tuple(
+                GridRow(
+                    (row.label, str(value)), company=row.company, tone=Tone.PLAIN if value else Tone.QUIET
+                )
+                for row, value in cells
+            ),
+        )
+
+    def describe(self) -> Screen:
+        if self.by_hand:
+            line = _("Counted by hand.")
+        elif not self.by_camera:
+            line = _("Count the cards, and enter them.")
+        elif self.part == "money":
+            line = _("Spread out your money and unpaid fees, or type the amount.")
+        else:
+            line = _("Spread out the cards in view. If you have none, go on.")
+        return Screen(f"count_{self.part}", self.title(), (line,), self.figure(), notice=self.notice())
+
+    def notice(self) -> Notice | None:
+        for company in COMPANIES:
+            cards = sum(h.shares.get(company, 0) + h.split.get(company, 0) for h in self.game.holdings)
+            if cards > SHARES_A_COMPANY:
+                text = _("That makes {count} {company} cards in all; the box has {most}.")
+                return Notice(
+                    text.format(count=cards, company=company_name(company), most=SHARES_A_COMPANY), Tone.BAD
+                )
+        if self.by_hand or not self.by_camera:
+            return None
+        if unclear := sum(card.name is None for card in self.new_cards()):
+            text = ngettext(
+                "{count} card is unclear and not counted. Move it, or correct the count.",
+                "{count} cards are unclear and not counted. Spread them, or correct the count.",
+                unclear,
+            )
+            return Notice(text.format(count=unclear), Tone.BAD)
+        if earlier := len(self.wanted(self.earlier_cards())):
+            text = ngettext(
+                "{count} card from before is still there, and is not counted again.",
+                "{count} cards from before are still there, and are not counted again.",
+                earlier,
+            )
+            return Notice(text.format(count=earlier), Tone.PLAIN)
+        return None
+
+    def untouched(self) -> bool:
+        return not self.by_hand and self.read([]) == self.holding
+
+    def onward(self) -> Action:
+        # Nobody should be scored with no money merely because nothing was laid out.
+        if self.untouched() and self.part == "money":
+            return Action(_("Type the cash"), self.type_cash)
+        if self.untouched() and not self.by_camera:
+            return Action(_("Enter the count"), lambda: self.desk.open(self.tally(self.finish)))
+        return Action(_("Final score") if self.is_last else _("That is right"), self.finish)
+
+    def finish(self) -> None:
+        kept = [entry for entry in self.counted if entry[0] < self.step]
+        cards = [card for card in self.new_cards() if self.wanted([card])]
+        self.remember([*kept, *([self.step, card.name, *map(float, card.center)] for card in cards)])
+        if self.is_last:
+            self.desk.advance()
+        else:
+            self.desk.do(Stepped(self.step + 1))
+            self.desk.sight.release()
+
+    def tally(self, done: Callable[[], object] | None = None) -> Tally:
+        return Tally(
+            self.desk, lambda: Screen("count_tally", self.title(), (_("How many?"),)), self.counts, done
+        )
+
+    def type_cash(self) -> NumberPad:
+        title = _("{player}: how much cash?").format(player=name_of(self.game, self.seat))
+        pad = NumberPad(
+            self.desk, Screen("count_cash", title), partial(self.correct, "cash"), self.holding.cash
+        )
+        self.desk.open(pad)
+        return pad
+
+    def type(self, text: str) -> None:
+        if self.part == "money" and text.isascii() and text.isdecimal():
+            self.type_cash().type(text)
+
+    def extra(self) -> Action:
+        def correct() -> None:
+            nothing_else = [item.row.key for item in self.corrections()] == ["by_hand", "done"]
+            choice = Choice(self.desk, Screen("count_correct", self.title()), self.corrections)
+            self.desk.open(self.tally() if nothing_else else choice)
+
+        return Action(_("Correct"), correct)
+
+    def corrections(self) -> list[Item]:
+        desk, holding = self.desk, self.holding
+
+        def by_hand() -> None:
+            desk.pages.clear()
+            desk.open(self.tally())
+
+        def by_camera() -> None:
+            desk.pages.clear()
+            self.remember([])
+            desk.do(Counted(self.seat, self.read(self.wanted(self.new_cards()))))
+
+        if self.part == "money":
+            fees = Row("fees", _("Fees owed"), money(holding.fees_owed))
+            items = [
+                Item(Row("cash", _("Cash"), money(holding.cash)), self.type_cash),
+                counter(fees, holding.fees_owed, 0, ALL_FEES, partial(self.correct, "fees_owed")),
+            ]
+        else:
+            items = [Item(Row("by_hand", _("Correct the count")), by_hand)]
+        if self.by_camera and (self.by_hand or self.wanted(self.earlier_cards())):
+            items.append(Item(Row("by_camera", _("Count all the cards in view")), by_camera))
+        if card := lone_unclear_card(desk):
+            items.append(Item(Row("name_card", _("Teach the unclear card")), partial(name_card, desk, card)))
+        return [*items, Item(Row("done", _("Done"), tone=Tone.GOOD), desk.pages.clear)]

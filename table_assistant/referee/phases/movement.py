@@ -1,0 +1,152 @@
+"""Movement and the round's end: forecasts come true, and bonds pay."""
+
+from table_assistant.language import _
+from table_assistant.names import COMPANIES
+from table_assistant.referee import differences
+from table_assistant.referee.differences import Difference
+from table_assistant.referee.pages import Action
+from table_assistant.referee.pairs import enter_pair, waiting_for_clearing
+from table_assistant.referee.phase_page import RoundPage
+from table_assistant.referee.requests import Chime
+from table_assistant.referee.screen import Grid, GridRow, Mark, Notice, Path, Paths, Picture, Screen, Tone
+from table_assistant.referee.wording import company_name, holders_must, money, name_of, outcome
+from table_assistant.rules.events import PairRevealed
+from table_assistant.rules.market import Journey
+
+
+class MovementPage(RoundPage):
+    # Markers are on their way all through this phase, so a wrong one is flagged and not asked about.
+    asks_about_markers = False
+
+    def hidden(self) -> list[str]:
+        known = self.game.forecasts(self.game.round)
+        return [company for company in COMPANIES if company not in known]
+
+    def marks(self) -> dict[str, Mark]:
+        game = self.game
+        if not self.desk.sight.reads_markers(game):
+            return dict.fromkeys(COMPANIES, Mark.NONE)
+        seen, targets, hidden = self.desk.sight.markers(game), game.spaces, self.hidden()
+        starts = game.after_action(game.round)
+
+        def mark(company: str) -> Mark:
+            if company not in seen:
+                return Mark.UNSURE
+            if company in hidden:
+                return Mark.NONE if seen[company] == targets[company] else Mark.UNSURE
+            if seen[company] == targets[company]:
+                return Mark.ARRIVED
+            return Mark.WAITING if seen[company] == starts[company] else Mark.WRONG
+
+        return {company: mark(company) for company in COMPANIES}
+
+    def describe(self) -> Screen:
+        game, marks = self.game, self.marks()
+        seen = self.desk.sight.markers(game)
+        starts, journeys = game.after_action(game.round), game.movement(game.round)
+        forecasts = game.forecasts(game.round)
+
+        def path(company: str) -> Path:
+            journey = journeys.get(company, Journey(starts[company]))
+            corrected = game.round.closing.get(company)
+            astray = company in seen and marks[company] in (Mark.WRONG, Mark.UNSURE)
+            return Path(
+                company,
+                game.setup.tracks[company].prices,
+                journey.start,
+                (corrected.space,) if corrected else journey.visited,
+                forecasts.get(company, ""),
+                outcome(journey),
+                marks[company],
+                seen[company] if astray else None,
+            )
+
+        title = _("Reveal the pairs, move the markers") if self.hidden() else _("Move the markers")
+        return Screen("movement", title, (), Paths(tuple(map(path, COMPANIES))))
+
+    def conflict(self) -> tuple[str, str] | None:
+        """A pair that the camera reads clearly and that the record cannot take."""
+        known = self.game.forecasts(self.game.round)
+        seen = self.desk.sight.fresh_pairs(self.game)
+        return next(
+            ((company, value) for company, value in seen.items() if known.get(company) != value), None
+        )
+
+    def notice(self) -> Notice | None:
+        game, marks = self.game, self.marks()
+        if waiting_for_clearing(self.desk):
+            return Notice(_("Last round's cards were never cleared, so none are read."))
+        if (conflict := self.conflict()) and not self.desk.sight.paused:
+            text = _("The camera reads {forecast} for {company}. Please check the pairs.")
+            return Notice(text.format(company=company_name(conflict[0]), forecast=conflict[1]), Tone.BAD)
+        astray = differences.differences(self.desk)
+        for found in astray:
+            if marks[found.company] is Mark.WRONG:
+                return Notice(found.text, Tone.BAD)
+        for found in astray:
+            if marks[found.company] is Mark.UNSURE:
+                text = _("{company} has moved. Lay its pair in view, or enter it.")
+                return Notice(text.format(company=company_name(found.company)))
+        duties = [holders_must(c, journey, game.rules) for c, journey in game.movement(game.round).items()]
+        return next((Notice(duty, Tone.PLAIN) for duty in reversed(duties) if duty), None)
+
+    def watch_table(self) -> None:
+        game = self.game
+        for company, forecast in self.desk.sight.fresh_pairs(game).items():
+            unused = game.unused_forecasts(game.round)
+            if company in self.hidden() and (unused is None or forecast in unused):
+                self.desk.do(PairRevealed(company, forecast))
+                self.desk.ask_for(Chime.TICK)
+                return
+        if set(self.marks().values()) == {Mark.ARRIVED} and not self.conflict():
+            self.all_arrived()
+
+    def all_arrived(self) -> None:
+        self.finish()
+
+    def unsettled(self) -> list[Difference]:
+        """Markers that are seen elsewhere than their forecast puts them."""
+        return [found for found in differences.differences(self.desk) if found.company not in self.hidden()]
+
+    def onward(self) -> Action:
+        if self.hidden():
+            return Action(_("Enter pair"), lambda: enter_pair(self.desk))
+        if any(found in differences.fresh_differences(self.desk) for found in self.unsettled()):
+            return self.sort_out() or super().onward()
+        return super().onward()
+
+    def sort_out(self) -> Action | None:
+        marks, fresh = self.marks(), differences.fresh_differences(self.desk)
+        found = sorted(
+            self.unsettled(), key=lambda one: (one not in fresh, marks[one.company] is not Mark.WRONG)
+        )
+        if not found:
+            return None
+        return Action(_("Sort it out"), lambda: self.desk.open(differences.ask_about(self.desk, found[0])))
+
+    def extra(self) -> Action:
+        wrong = self.sort_out() if self.hidden() and Mark.WRONG in self.marks().values() else None
+        return wrong or Action(_("Edit pairs"), lambda: enter_pair(self.desk))
+
+
+class RoundEndPage(RoundPage):
+    def describe(self) -> Screen:
+        game = self.game
+        # Movement ends by itself as the last marker arrives, perhaps before everybody has been paid.
+        lines = [
+            f"{company_name(company)}: {outcome(journey)}"
+            for company, journey in game.movement(game.round).items()
+            if journey.payouts
+        ]
+        lines = [" · ".join(lines)] if lines else []
+        if not game.last_round:
+            following = name_of(game, game.turn_order[1])
+            lines.append(_("Move the round marker. {player} is first next.").format(player=following))
+        rows = tuple(
+            GridRow((player.name, str(game.bonds(seat)), money(game.interest(seat))), colour=player.colour)
+            for seat, player in enumerate(game.setup.players)
+        )
+        if not any(map(game.bonds, game.setup.seats)):
+            return Screen("round_end", _("Clear the cards away"), tuple(lines), Picture("round_end"))
+        grid = Grid(("", _("Bonds"), _("Interest")), rows)
+        return Screen("round_end", _("Take interest, clear the cards"), tuple(lines), grid)

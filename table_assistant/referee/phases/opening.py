@@ -1,0 +1,130 @@
+"""Before the first round: investors, and the set-up checklist."""
+
+from dataclasses import replace
+
+from table_assistant.language import _
+from table_assistant.names import COMPANIES, MARKER
+from table_assistant.referee import box, differences
+from table_assistant.referee.help import investor_deal
+from table_assistant.referee.pages import Action, Item, pick
+from table_assistant.referee.phase_page import PhaseList, PhasePage
+from table_assistant.referee.screen import Grid, GridRow, Notice, Picture, Row, Screen, Tone
+from table_assistant.referee.wording import investor_name, money, name_of
+from table_assistant.rules.auction import investor_bids
+from table_assistant.rules.events import InvestorKept
+from table_assistant.rules.tables import Investor
+
+
+class InvestorsPage(PhaseList):
+    def seat(self) -> int | None:
+        """Who has yet to name an investor."""
+        game = self.game
+        each = game.setup.investors_each
+        return next((seat for seat in game.turn_order if len(game.investors_of(seat)) < each), None)
+
+    def describe(self) -> Screen:
+        game, seat = self.game, self.seat()
+        if seat is None:
+            return Screen("investors", _("Everybody has an investor"))
+        lines = () if game.investors or game.setup.score_only else tuple(investor_deal(game.setup))
+        return Screen("investors", _("{player}: which investor?").format(player=name_of(game, seat)), lines)
+
+    def items(self) -> list[Item]:
+        game, seat = self.game, self.seat()
+        done = Item(Row("done", _("Carry on") if seat is None else _("No more investors")), self.finish)
+        if seat is None:
+            return [done]
+        taken = {kept.name for kept in game.investors}
+
+        def item(investor: Investor) -> Item:
+            cash = game.investor_cash(investor.name)
+            row = Row(investor.name, investor_name(investor.name), "?" if cash is None else money(cash))
+            return Item(row, lambda: self.choose(seat, investor))
+
+        def add() -> None:
+            box.add_investor(self.desk, lambda investor: self.choose(seat, investor))
+
+        free = [item(investor) for investor in game.rules.investors if investor.name not in taken]
+        return [*free, Item(Row("add", _("Another investor…")), add), done]
+
+    def choose(self, seat: int, investor: Investor) -> None:
+        game, name = self.game, investor.name
+        if game.setup.score_only:
+            self.keep(InvestorKept(seat, name))
+        elif game.investor_cash(name) is None:
+            box.ask_investor(self.desk, investor, lambda known: self.choose(seat, known))
+        elif game.setup.investors == "auction":
+            title = _("What did {player} bid?").format(player=name_of(game, seat))
+            bids = [
+                (Row(str(bid), money(bid)), InvestorKept(seat, name, bid))
+                for bid in investor_bids(game, name)
+            ]
+            pick(self.desk, Screen("investor_bid", title), bids, self.keep)
+        else:
+            self.keep(InvestorKept(seat, name))
+
+    def keep(self, kept: InvestorKept) -> None:
+        setup = self.game.setup
+        self.point(0)
+        if len(self.game.investors) + 1 == len(setup.players) * setup.investors_each:
+            self.desk.advance(kept)
+        else:
+            self.desk.do(kept)
+
+
+class ChecklistPage(PhasePage):
+    def describe(self) -> Screen:
+        game, setup = self.game, self.game.setup
+        lines = [
+            _(
+                "Markers on their starts; round marker on the space for {players} players ({rounds} rounds)."
+            ).format(players=len(setup.players), rounds=setup.rounds),
+            _("Deal one share each, face down, from six different ones. Shuffle the rest into the deck."),
+        ]
+        if setup.side == "advanced":
+            lines.insert(0, _("Turn the board to its advanced side."))
+        if game.investors:
+            lines.append(_("Each player takes this cash. Meeples each: {count}.").format(count=setup.meeples))
+        else:
+            text = _("Each player takes {cash}. Meeples each: {count}.")
+            lines.append(text.format(cash=money(game.starting_cash(0)), count=setup.meeples))
+        screen = Screen("setup", _("Set up the table"), tuple(lines), Picture("setup"), notice=self.check())
+        if not game.investors:
+            return screen
+        cash = (
+            GridRow((player.name, money(game.starting_cash(seat))), colour=player.colour)
+            for seat, player in enumerate(setup.players)
+        )
+        return replace(screen, figure=Grid((), tuple(cash)))
+
+    def check(self) -> Notice | None:
+        game, sight = self.game, self.desk.sight
+        if not sight.reads("price/"):
+            return None
+        if not sight.reads_markers(game):
+            return Notice(_("The camera knows only the board's other side, so enter moves by hand."))
+        if found := differences.differences(self.desk):
+            return Notice(found[0].text, Tone.BAD)
+        if len(sight.markers(game)) < len(COMPANIES):
+            return Notice(_("The camera does not see all six markers yet."))
+        calendar = (
+            [space for space in sight.taught.spaces if space.startswith("round/")] if sight.taught else []
+        )
+        start = f"round/{len(calendar) - game.setup.rounds + 1}"
+        on = [space for space in calendar if sight.reading.pieces.get(space) == MARKER]
+        if start in calendar and on and start not in on:
+            text = _("The round marker belongs on calendar space {space}.")
+            return Notice(text.format(space=start.removeprefix("round/")))
+        return Notice(_("All six markers are on their starts."), Tone.GOOD)
+
+    def watch(self) -> None:
+        self.desk.sight.idle_meeples = self.desk.sight.meeples(self.game)
+
+    def onward(self) -> Action:
+        return Action(_("Start"), self.finish)
+
+    def finish(self) -> None:
+        if self.game.setup.commodities:
+            box.ask_missing_tables(self.desk, self.desk.advance)
+        else:
+            self.desk.advance()

@@ -1,0 +1,221 @@
+"""The referee: presses and readings go in, events are stored, and a screen comes out."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+
+from table_assistant.controls import Input, Press
+from table_assistant.language import LANGUAGES, _, locale_language, use_language
+from table_assistant.reading import Reading, Taught
+from table_assistant.referee.archive import Archive, Json
+from table_assistant.referee.desk import Desk
+from table_assistant.referee.frame import with_game
+from table_assistant.referee.help import HelpPage
+from table_assistant.referee.menu import LANGUAGE, MenuPage
+from table_assistant.referee.pages import Page, Question
+from table_assistant.referee.phases.finale import announced_result
+from table_assistant.referee.phases.movement import MovementPage
+from table_assistant.referee.requests import Chime, Request
+from table_assistant.referee.results import result_of
+from table_assistant.referee.routes import page_for
+from table_assistant.referee.screen import Mark, Notice, Screen, Tone
+from table_assistant.referee.start import StartPage
+from table_assistant.rules.game import Game
+from table_assistant.rules.phases import Phase
+from table_assistant.rules.tables import Rules
+
+MOST_STEPS_A_READING = 40  # six moves, six pairs and a few phases need far fewer
+WITHOUT_CARDS = (Phase.INVESTORS, Phase.SETUP, Phase.PRICES, Phase.FINALE)
+NOT_EXPLAINED = (Phase.INVESTORS, Phase.PRICES, Phase.FINALE)
+CHIMES = {"split": Chime.SPLIT, "bankruptcy": Chime.BANKRUPTCY}
+
+
+def choose_language(archive: Archive, language: str | None = None) -> None:
+    """The language asked for, or else the menu's last choice, or else the locale's."""
+    choices = (language, (archive.recall(LANGUAGE) or {}).get("code"), locale_language())
+    use_language(next(code for code in choices if code in LANGUAGES))
+
+
+class Referee:
+    """Not thread-safe. It keeps the last reading, so a still table need not be sent again."""
+
+    def __init__(
+        self,
+        archive: Archive,
+        *,
+        rules: Rules | None = None,
+        taught: Taught | None = None,
+        found: Callable[[], tuple[str, ...]] = tuple,
+        language: str | None = None,
+    ) -> None:
+        choose_language(archive, language)
+        self.desk = Desk(archive, rules or Rules(), taught)
+        self._found = found
+        self._place: object = None
+        self._page: Page = StartPage(self.desk, found)
+        self._question: Question | None = None
+        self._alarm: Notice | None = None
+        self._marked: tuple[int, Json | None] = (0, None)
+        self._explained: set[tuple[int, Phase]] = set()
+
+    @property
+    def game(self) -> Game | None:
+        return self.desk.journal.game if self.desk.journal else None
+
+    @property
+    def wants_cards(self) -> bool:
+        taught = self.desk.sight.taught
+        return bool(self.game and self.game.phase not in WITHOUT_CARDS and taught and taught.cards)
+
+    @property
+    def screen(self) -> Screen:
+        desk, top = self.desk, self._top
+        screen = top.screen()
+        if self.game:
+            screen = with_game(
+                screen, desk, self._page.marks() if isinstance(self._page, MovementPage) else None
+            )
+        menu = _("Close") if isinstance(top, MenuPage) else _("Menu")
+        return replace(
+            screen,
+            notice=self._notice(screen),
+            buttons=replace(screen.buttons, menu=menu),
+            camera=self._camera(),
+        )
+
+    def press(self, pressed: Input) -> None:
+        desk, before = self.desk, self._payouts()
+        desk.notice = None
+        menu = next((page for page in desk.pages if isinstance(page, MenuPage)), None)
+        if pressed is not Press.MENU:
+            self._top.press(pressed)
+        elif menu:
+            menu.close()
+        else:
+            desk.open(MenuPage(desk))
+        self._settle(before)
+
+    def see(self, reading: Reading) -> None:
+        self.desk.sight.see(reading)
+        self._settle(self._payouts())
+
+    def set_camera(self, taught: Taught | None) -> None:
+        self.desk.sight.taught = taught
+        self.see(Reading())
+
+    def camera_lost(self, lost: bool) -> None:
+        self.desk.sight.lost = lost
+        if lost:
+            self.see(Reading())
+
+    def tell(self, text: str, tone: Tone = Tone.PLAIN) -> None:
+        self.desk.tell(text, tone)
+
+    def take_requests(self) -> list[Request]:
+        requests, self.desk.requests = self.desk.requests, []
+        return list(dict.fromkeys(r for r in requests if isinstance(r, Chime))) + [
+            request for request in requests if not isinstance(request, Chime)
+        ]
+
+    @property
+    def _top(self) -> Page:
+        return self.desk.pages[-1] if self.desk.pages else self._question or self._page
+
+    def _camera(self) -> Mark:
+        sight = self.desk.sight
+        if sight.taught is None:
+            return Mark.NONE
+        if sight.lost:
+            return Mark.WRONG
+        return Mark.ARRIVED if sight.reading.board or not sight.taught.spaces else Mark.UNSURE
+
+    def _notice(self, screen: Screen) -> Notice | None:
+        """The most pressing of all that there is to say."""
+        desk = self.desk
+        lost = _("The camera is not answering. Carry on with the buttons.") if desk.sight.lost else ""
+        standing = [Notice(text, Tone.BAD) for text in (desk.archive.warning, lost) if text]
+        if desk.notice and (desk.notice.tone is not Tone.PLAIN or not (screen.notice or standing)):
+            return desk.notice
+        if desk.archive.warning and screen.notice:
+            return Notice(f"{screen.notice.text} · {_('Not being saved!')}", Tone.BAD)
+        return screen.notice or next(iter(standing), None)
+
+    def _payouts(self) -> tuple[object, Counter[str]]:
+        """Which round it is, and how many splits and bankruptcies it has had."""
+        if not (game := self.game):
+            return None, Counter()
+        journeys = [journey for _made, journey in game.action(game.round)]
+        journeys += game.movement(game.round).values() if game.forecasts_applied else []
+        kinds = Counter(payout.kind for journey in journeys for payout in journey.payouts)
+        return (self.desk.game_id, game.round_number), kinds
+
+    def _settle(self, before: tuple[object, Counter[str]]) -> None:
+        desk = self.desk
+        for _step in range(MOST_STEPS_A_READING):
+            self._turn_page()
+            game = self.game
+            if game is None or desk.sight.paused or not all(page.passive for page in desk.pages):
+                break
+            self._page.watch()
+            if self.game is game:
+                break
+            if desk.notice and desk.notice.tone is Tone.PLAIN:
+                desk.notice = None
+        self._turn_page()
+        self._ask()
+        self._mark()
+        self._explain()
+        when, payouts = self._payouts()
+        if when == before[0]:
+            desk.requests += [CHIMES[kind] for kind in payouts - before[1] if kind in CHIMES]
+
+    def _turn_page(self) -> None:
+        """A page lives for as long as the game stays in its step, so that its cursor does."""
+        desk, game = self.desk, self.game
+        place = game and (
+            desk.log,
+            game.round_number,
+            game.phase,
+            game.step,
+            game.keeps_books,
+            game.phase is Phase.FINALE and result_of(game) is None,
+        )
+        if place != self._place:
+            self._place = place
+            self._page = page_for(desk) if game else StartPage(desk, self._found)
+
+    def _ask(self) -> None:
+        question = self._page.question()
+        if question and self._question and question.asks_the_same(self._question):
+            question.cursor = self._question.cursor
+        elif question:
+            self.desk.ask_for(Chime.ALERT)
+        self._question = question
+        notice = self._page.screen().notice if self.game else None
+        alarm = notice if notice and notice.tone is Tone.BAD else None
+        if alarm and alarm != self._alarm and not self.desk.sight.paused:
+            self.desk.ask_for(Chime.ALERT)
+        self._alarm = alarm
+
+    def _mark(self) -> None:
+        """Keeps the store's note of whether the game is over, and of its result, in step with the log."""
+        if not (game := self.game):
+            self._marked = (0, None)
+            return
+        result = announced_result(game)
+        marked = (self.desk.game_id, result.to_json() if result else None)
+        if marked != self._marked:
+            self.desk.archive.mark(marked[0], finished=result is not None, result=marked[1])
+            if result and self._marked[1] is None:
+                self.desk.ask_for(Chime.WINNER)
+            self._marked = marked
+
+    def _explain(self) -> None:
+        """In a first game, each phase is explained as it first comes up."""
+        desk, game = self.desk, self.game
+        if not game or not game.setup.first_game or game.phase in NOT_EXPLAINED or desk.pages:
+            return
+        first_time = game.round_number == 1 or (game.phase is Phase.COUNT and game.step == 0)
+        if first_time and (desk.game_id, game.phase) not in self._explained:
+            self._explained.add((desk.game_id, game.phase))
+            desk.open(HelpPage(desk, game.setup, game.phase, in_passing=True))
