@@ -154,9 +154,9 @@ class Referee:
         for _step in range(MOST_STEPS_A_READING):
             self._turn_page()
             game = self.game
-            if game is None or desk.sight.paused or not all(page.passive for page in desk.pages):
+            if game is None or desk.sight.paused:
                 break
-            self._page.watch()
+            next((page for page in reversed(desk.pages) if not page.passive), self._page).watch()
             if self.game is game:
                 break
             if desk.notice and desk.notice.tone is Tone.PLAIN:

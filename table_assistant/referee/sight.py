@@ -1,5 +1,7 @@
 """The last reading, and how much of it to act on."""
 
+from math import dist
+
 from table_assistant.names import COMPANIES
 from table_assistant.reading import Reading, SeenCard, Taught
 from table_assistant.rules.events import Bid
@@ -8,6 +10,7 @@ from table_assistant.rules.market import FORECAST
 
 LIKELY_SCORE = 0.7  # a doubtful card's best candidate must reach this before the rules may settle it
 RIVAL_MARGIN = 0.1  # candidates this near the best one are its rivals
+SAME_PLACE = 0.1  # of a card's diagonal
 
 
 class Sight:
@@ -22,6 +25,7 @@ class Sight:
         self.release()
         self.misread: dict[str, int] = {}  # markers that the players say the camera has wrong
         self.idle_meeples: set[Bid] = set()  # left on the bid tracks from an earlier auction
+        self.spent_cards: list[SeenCard] = []  # entered in the books, and still lying where they were
         self.before_pairs: dict[str, int] = {}  # the markers before Movement's pairs began to appear
 
     def release(self) -> None:
@@ -45,6 +49,7 @@ class Sight:
                     del kept[company]
         if self.sees_cards:
             self.held_pairs = {c: f for c, f in self.held_pairs.items() if c in reading.pairs}
+            self.spent_cards = [old for old in self.spent_cards if any(same_card(old, c) for c in self.cards)]
 
     @property
     def live(self) -> bool:
@@ -123,6 +128,12 @@ class Sight:
                 case ["bid", pile, amount] if piece in seats and pile.isdecimal() and amount.isdecimal():
                     found.add(Bid(seats[piece], int(pile), int(amount)))
         return {bid for bid in found if 1 <= bid.pile <= game.setup.piles and bid.amount in game.rules.bids}
+
+
+def same_card(old: SeenCard, new: SeenCard) -> bool:
+    """Whether a card of an earlier reading still lies there, though it may be harder to read now."""
+    diagonal = dist(old.corners[0], old.corners[2]) if old.corners else 0
+    return new.name in (old.name, None) and dist(old.center, new.center) <= SAME_PLACE * diagonal
 
 
 def _facts(reading: Reading) -> object:

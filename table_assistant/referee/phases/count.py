@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from math import dist
 from typing import Any
 
 from table_assistant.language import _, ngettext
 from table_assistant.names import COMMODITIES, COMPANIES
 from table_assistant.reading import SeenCard
 from table_assistant.referee import wording
+from table_assistant.referee.counted_cards import CountedCards
 from table_assistant.referee.desk import Desk
 from table_assistant.referee.entry import NumberPad
 from table_assistant.referee.examples import lone_unclear_card, name_card
@@ -25,7 +25,6 @@ from table_assistant.rules.game import Game
 from table_assistant.rules.scoring import Holding
 from table_assistant.rules.tables import CARDS_A_COMMODITY, FEE_CARDS, SHARES_A_COMPANY, TAX_CARDS
 
-COUNTED_CARDS = "counted_cards"
 CARD_KINDS = {
     "shares": ("share/",),
     "split": ("share/",),
@@ -34,8 +33,6 @@ CARD_KINDS = {
     "money": ("money/", "fee/"),
 }
 ALL_FEES = sum(fee * cards for fee, cards in FEE_CARDS.items())
-SAME_PLACE = 0.25  # of a card's width
-CARD_WIDTH = 100  # pixels, where a reading gives no corners
 
 
 def count_steps(game: Game) -> list[tuple[int, str]]:
@@ -45,11 +42,6 @@ def count_steps(game: Game) -> list[tuple[int, str]]:
     optional = {"goods": setup.commodities, "bonds": setup.bonds and setup.score_only}
     parts = [part for part in CARD_KINDS if optional.get(part, True)]
     return [(seat, part) for seat in setup.seats for part in parts]
-
-
-def _lies_at(card: SeenCard, name: str, x: float, y: float) -> bool:
-    width = dist(*card.corners[:2]) if card.corners else CARD_WIDTH
-    return card.name in (name, None) and dist(card.center, (x, y)) < SAME_PLACE * width
 
 
 def _present(counts: Mapping[str, int]) -> dict[str, int]:
@@ -63,9 +55,7 @@ class CountPage(PhasePage):
         self.step = min(self.game.step, len(steps) - 1)
         self.is_last = self.step == len(steps) - 1
         self.seat, self.part = steps[self.step]
-        # Kept in the store, or after a power cut the ordinary cards still lying there would count as split.
-        kept = desk.archive.recall(COUNTED_CARDS) or {}
-        self.counted: list[list[Any]] = kept.get("cards", []) if kept.get("game") == desk.game_id else []
+        self.cards = CountedCards(desk, self.step)
 
     @property
     def holding(self) -> Holding:
@@ -78,21 +68,6 @@ class CountPage(PhasePage):
     @property
     def by_hand(self) -> bool:
         return self.step in self.game.counted_by_hand
-
-    def earlier_cards(self) -> list[SeenCard]:
-        """The cards that were counted in an earlier step and still lie where they lay."""
-        cards, found = self.desk.sight.cards, []
-        for step in {entry[0] for entry in self.counted if entry[0] < self.step}:
-            places = [entry[1:] for entry in self.counted if entry[0] == step]
-            lying = [card for card in cards if any(_lies_at(card, *place) for place in places)]
-            # A few in the same places are a new layout that happens to coincide with the old.
-            if 2 * len(lying) > len(places):
-                found += lying
-        return found
-
-    def new_cards(self) -> list[SeenCard]:
-        earlier = self.earlier_cards()
-        return [card for card in self.desk.sight.cards if card not in earlier]
 
     def wanted(self, cards: list[SeenCard]) -> list[str]:
         return [card.name for card in cards if card.name and card.name.startswith(CARD_KINDS[self.part])]
@@ -118,19 +93,12 @@ class CountPage(PhasePage):
 
     def watch(self) -> None:
         if self.desk.sight.sees_cards and not self.desk.sight.cards:
-            self.remember([])
+            self.cards.forget()
         # Cards that are gathered up before NEXT is pressed keep their count.
-        names = self.wanted(self.new_cards())
+        names = self.wanted(self.cards.new())
         if names and not self.by_hand and self.read(names) != self.holding:
             self.desk.do(Counted(self.seat, self.read(names)), quietly=True)
             self.desk.ask_for(Chime.TICK)
-
-    def remember(self, counted: list[list[Any]]) -> None:
-        if counted != self.counted:
-            self.counted = counted
-            self.desk.archive.remember(
-                COUNTED_CARDS, {"format": 1, "game": self.desk.game_id, "cards": counted}
-            )
 
     def title(self) -> str:
         text = {
@@ -215,14 +183,14 @@ class CountPage(PhasePage):
                 )
         if self.by_hand or not self.by_camera:
             return None
-        if unclear := sum(card.name is None for card in self.new_cards()):
+        if unclear := sum(card.name is None for card in self.cards.new()):
             text = ngettext(
                 "{count} card is unclear and not counted. Move it, or correct the count.",
                 "{count} cards are unclear and not counted. Spread them, or correct the count.",
                 unclear,
             )
             return Notice(text.format(count=unclear), Tone.BAD)
-        if earlier := len(self.wanted(self.earlier_cards())):
+        if earlier := len(self.wanted(self.cards.earlier())):
             text = ngettext(
                 "{count} card from before is still there, and is not counted again.",
                 "{count} cards from before are still there, and are not counted again.",
@@ -243,9 +211,7 @@ class CountPage(PhasePage):
         return Action(_("Final score") if self.is_last else _("That is right"), self.finish)
 
     def finish(self) -> None:
-        kept = [entry for entry in self.counted if entry[0] < self.step]
-        cards = [card for card in self.new_cards() if self.wanted([card])]
-        self.remember([*kept, *([self.step, card.name, *map(float, card.center)] for card in cards)])
+        self.cards.add(card for card in self.cards.new() if self.wanted([card]))
         if self.is_last:
             self.desk.advance()
         else:
@@ -286,8 +252,8 @@ class CountPage(PhasePage):
 
         def by_camera() -> None:
             desk.pages.clear()
-            self.remember([])
-            desk.do(Counted(self.seat, self.read(self.wanted(self.new_cards()))))
+            self.cards.forget()
+            desk.do(Counted(self.seat, self.read(self.wanted(self.cards.new()))))
 
         if self.part == "money":
             fees = Row("fees", _("Fees owed"), money(holding.fees_owed))
@@ -297,7 +263,7 @@ class CountPage(PhasePage):
             ]
         else:
             items = [Item(Row("by_hand", _("Correct the count")), by_hand)]
-        if self.by_camera and (self.by_hand or self.wanted(self.earlier_cards())):
+        if self.by_camera and (self.by_hand or self.wanted(self.cards.earlier())):
             items.append(Item(Row("by_camera", _("Count all the cards in view")), by_camera))
         if card := lone_unclear_card(desk):
             items.append(Item(Row("name_card", _("Teach the unclear card")), partial(name_card, desk, card)))
