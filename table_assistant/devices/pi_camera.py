@@ -1,5 +1,6 @@
 """A ribbon camera on a Raspberry Pi, through picamera2."""
 
+import gc
 import logging
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -27,6 +28,9 @@ class PiCamera:
 
     def __init__(self, settings: Settings) -> None:
         library = _import_picamera2()
+        # A closed Picamera2 keeps files open until it is collected, and a loose cable makes one every few
+        # seconds. They are young, so this finds them without the pause of a full collection.
+        gc.collect(1)
         with _as_device_error():
             ribbons = _ribbon_cameras(library)
             if not ribbons:
