@@ -1,0 +1,80 @@
+"""Bonds and Demand, with the books' knowledge of what each player can pay."""
+
+from dataclasses import replace
+
+from table_assistant.language import _
+from table_assistant.referee.desk import Desk
+from table_assistant.referee.ledger.laying import Laying
+from table_assistant.referee.ledger.piles import watch_piles
+from table_assistant.referee.ledger.showing import ShowingPage
+from table_assistant.referee.ledger.words import listed
+from table_assistant.referee.pages import Action
+from table_assistant.referee.phases.bonds import BondsPage
+from table_assistant.referee.phases.demand import DemandPage
+from table_assistant.referee.screen import Notice, Screen, Tone
+from table_assistant.referee.wording import money, name_of
+from table_assistant.rules import auction
+from table_assistant.rules.events import Stepped
+
+
+class LedgerBondsPage(BondsPage):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.laying = Laying(desk)
+
+    def notice(self) -> Notice | None:
+        for seat, count in self.game.round.bonds.items():
+            account, cost = self.laying.account(seat), count * self.game.setup.bond_price
+            if account.cash_certain and cost > account.cash:
+                text = _("{player}: can you pay {money} for bonds?")
+                return Notice(text.format(player=name_of(self.game, seat), money=money(cost)), Tone.BAD)
+        return super().notice()
+
+
+class LedgerDemandPage(DemandPage):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.laying = Laying(desk)
+
+    def cash(self, player: int) -> int | None:
+        account = self.laying.account(player)
+        return account.cash if account.cash_certain else None
+
+    def watch_table(self) -> None:
+        watch_piles(self.desk, only_whole=True)  # a card may still be moved once Supply is over
+        super().watch_table()
+
+    def describe(self) -> Screen:
+        screen = super().describe()
+        if auction.still_to_bid(self.game) or not self.laying.lanes():
+            return screen
+        return replace(screen, lines=(_("Leave every fee face up where your pile lay."),))
+
+    def onward(self) -> Action:
+        if auction.still_to_bid(self.game):
+            return Action(_("Enter a bid"), self.enter_bid)
+        return Action(_("Fees"), lambda: self.desk.do(Stepped(1)))
+
+    def extra(self) -> Action:
+        if auction.still_to_bid(self.game) and not self.follow_meeples()[1] and not self.sort_out():
+            return Action(_("Skip bids"), self.finish)
+        return super().extra()
+
+
+class FeesPage(ShowingPage):
+    def describe(self) -> Screen:
+        where = self.where(_("Leave every fee face up where your pile lay."))
+        return Screen("ledger_fees", _("Pay for piles and fees"), where)
+
+    def nobody(self) -> str:
+        return _("Nobody has a fee")
+
+    def _bids(self, seat: int) -> int:
+        return sum(auction.cost(self.game, bid) for bid in self.game.round.bids if bid.player == seat)
+
+    def detail(self, seat: int) -> str:
+        bids = _("bid {money}").format(money=money(self._bids(seat)))
+        return ", ".join(filter(None, (bids, listed(self.laying.cards(seat)))))
+
+    def dollars(self, seat: int) -> int:
+        return super().dollars(seat) - self._bids(seat)

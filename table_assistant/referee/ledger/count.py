@@ -1,0 +1,98 @@
+"""The final count, begun from the books and checked against them."""
+
+from dataclasses import replace
+
+from table_assistant.language import _, ngettext
+from table_assistant.names import COMPANIES
+from table_assistant.referee.desk import Desk
+from table_assistant.referee.ledger.laying import Laying
+from table_assistant.referee.pages import Action
+from table_assistant.referee.phases.count import CountPage
+from table_assistant.referee.screen import Grid, GridRow, Notice, Screen, Tone
+from table_assistant.referee.wording import company_name, money
+from table_assistant.rules.books_account import Account
+from table_assistant.rules.events import Counted
+from table_assistant.rules.ledger_events import CountBegun
+
+
+class LedgerCountPage(CountPage):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.laying = Laying(desk)
+
+    @property
+    def account(self) -> Account:
+        return self.laying.account(self.seat)
+
+    def watch(self) -> None:
+        game = self.game
+        # Whatever was booked after the count began has changed the books that it began from.
+        begun = any(isinstance(entry, CountBegun) for _phase, entry in game.round.entries[-1:])
+        if begun or game.counted_by_hand or game.step:
+            super().watch()
+            return
+        # Bonds and investors reach the score from the game's own record.
+        known = (replace(self.laying.account(s).holding, bonds=0, investors=()) for s in game.setup.seats)
+        self.desk.do(*(Counted(seat, held) for seat, held in enumerate(known)), CountBegun(), quietly=True)
+
+    def unexplained(self) -> int:
+        """How many more ordinary cards are counted than the books know by name."""
+        return sum(self.holding.shares.values()) - self.account.portfolio.ordinary.total()
+
+    def figure(self) -> Grid:
+        books, counted = self.account.holding, self.holding
+        if self.part == "goods":
+            return super().figure()
+        if self.part == "money":
+            figures = [
+                (_("Cash"), "", money(books.cash), money(counted.cash)),
+                (_("Fees owed"), "", money(books.fees_owed), money(counted.fees_owed)),
+            ]
+        else:
+            known, seen = getattr(books, self.part), getattr(counted, self.part)
+            figures = [(company_name(c), c, str(known.get(c, 0)), str(seen.get(c, 0))) for c in COMPANIES]
+        rows = tuple(
+            GridRow((label, *both), company=company, tone=Tone.QUIET if both == ["0", "0"] else Tone.PLAIN)
+            for label, company, *both in figures
+        )
+        return Grid(("", _("Books"), _("Counted")), rows)
+
+    def describe(self) -> Screen:
+        screen, hidden = super().describe(), self.account.portfolio.hidden
+        lines = [_("The count starts from the books.")]
+        if self.part == "shares" and hidden:
+            text = ngettext("{count} card was never shown.", "{count} cards were never shown.", hidden)
+            lines.append(text.format(count=hidden))
+        if self.by_hand:
+            lines.extend(screen.lines)
+        else:
+            lines.append(_("Spread out the cards to check it.") if self.by_camera else _("Check it, please."))
+        return replace(screen, lines=tuple(lines))
+
+    def notice(self) -> Notice | None:
+        notice, difference = super().notice(), self.difference()
+        return Notice(difference) if difference and not (notice and notice.tone is Tone.BAD) else notice
+
+    def difference(self) -> str:
+        """Says only that the figures differ. What that may mean waits until the scores are out."""
+        books, counted, portfolio = self.account.holding, self.holding, self.account.portfolio
+        if self.part == "money":
+            same = (books.cash, books.fees_owed) == (counted.cash, counted.fees_owed)
+        elif self.part == "goods":
+            same = (books.commodities, books.tax_cards) == (counted.commodities, counted.tax_cards)
+        elif self.part == "split":
+            same = books.split == counted.split
+        else:
+            short = any(counted.shares.get(company, 0) < count for company, count in books.shares.items())
+            if not short and not self.unexplained() and portfolio.hidden:
+                return ""  # nothing has been laid out yet
+            same = not short and portfolio.hidden <= self.unexplained() <= len(portfolio.unknown)
+        return "" if same else _("The count differs from the books. What lies on the table counts.")
+
+    def onward(self) -> Action:
+        lacking = self.part == "shares" and self.account.portfolio.hidden and not self.unexplained()
+        if lacking and not self.by_hand and not self.wanted(self.new_cards()):
+            return Action(_("Enter the count"), lambda: self.desk.open(self.tally(self.finish)))
+        if self.untouched() and self.part != "shares" and self.account.cash_certain and not self.difference():
+            return Action(_("Final score") if self.is_last else _("That is right"), self.finish)
+        return super().onward()

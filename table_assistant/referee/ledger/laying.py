@@ -1,0 +1,168 @@
+"""Cards that players lay open: whose they are, what they mean, and what the bank pays for them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from table_assistant.names import COMPANIES
+from table_assistant.reading import SeenCard
+from table_assistant.referee.desk import Desk
+from table_assistant.referee.ledger.lanes import Lanes, Lie
+from table_assistant.referee.ledger.looking import can_look, fresh_cards, lanes_in_view
+from table_assistant.rules.books import books_before
+from table_assistant.rules.books_account import Account, fees_in, payout_dollars, sale_dollars
+from table_assistant.rules.books_rounds import calls_in, piles_in, taken
+from table_assistant.rules.events import Event
+from table_assistant.rules.game import Game
+from table_assistant.rules.ledger_events import (
+    ACTIONS,
+    FEES,
+    HALF_SALES,
+    LAID_IN,
+    SHARES,
+    Call,
+    Laid,
+    Settled,
+    laid_in,
+)
+from table_assistant.rules.phases import Phase
+
+
+class Laying:
+    """One phase's cards. Each player's place is the lane of the pile that they won this round."""
+
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self._last_seen: dict[int, Counter[str]] = {}
+        self._books: tuple[Game, tuple[Account, ...]] | None = None
+
+    @property
+    def game(self) -> Game:
+        return self.desk.game
+
+    @property
+    def calls(self) -> tuple[Call, ...]:
+        return calls_in(self.game, self.game.round, self.game.phase)
+
+    def account(self, seat: int) -> Account:
+        """As the phase began."""
+        if self._books is None or self._books[0] is not self.game:
+            self._books = (self.game, books_before(self.game).accounts)
+        return self._books[1][seat]
+
+    def names(self) -> list[str]:
+        """The entries that this step takes."""
+        phase = self.game.phase
+        if phase is Phase.DEMAND:
+            return list(FEES)
+        companies = COMPANIES if phase is Phase.SELLING else [call.company for call in self.calls]
+        kinds = [f"{kind}/{company}" for company in companies for kind in ("share", "split", "half")]
+        return [name for name in (*kinds, *ACTIONS) if name in LAID_IN[phase]]
+
+    def laid(self, seat: int) -> Laid:
+        return laid_in(self.game.round, self.game.phase).get(seat) or Laid(seat)
+
+    def cards(self, seat: int) -> dict[str, int]:
+        """What the player has laid, with the fees and actions that lay face up on their pile."""
+        laid = self.laid(seat)
+        face_up = taken(piles_in(self.game, self.game.round), laid, (*FEES, *ACTIONS))
+        cards = Counter(laid.cards) | face_up
+        return {name: cards[name] for name in self.names() if cards[name]}
+
+    def dollars(self, seat: int) -> int:
+        """What the bank pays the player; below zero for what the player pays."""
+        game, cards = self.game, Counter(self.cards(seat))
+        if game.phase is Phase.DEMAND:
+            return sum(fees_in(cards)) * (1 if seat in game.able("receives_fees") else -1)
+        if game.phase is Phase.SELLING:
+            return sale_dollars(cards, game.prices, game.investors_of(seat), game.rules)
+        return sum(
+            payout_dollars(c.payouts, cards[f"share/{c.company}"], cards[f"split/{c.company}"], game.rules)
+            for c in self.calls
+        )
+
+    def lanes(self) -> Lanes | None:
+        """None unless the camera can tell by place whose a card is."""
+        return lanes_in_view(self.desk) if len(self.game.round.bids) == self.game.setup.piles else None
+
+    def places(self, names: Sequence[str]) -> tuple[dict[int, list[SeenCard]], set[int], list[SeenCard]]:
+        """Each player's cards in view, the players whose lane is in doubt, and the cards that are nobody's."""
+        cards, lanes = fresh_cards(self.desk, names), self.lanes()
+        own: dict[int, list[SeenCard]] = {seat: [] for seat in self.game.setup.seats}
+        if lanes is None:
+            return own, set(), [card for card in cards if card.name]
+        found, owners = lanes.sort(cards), {bid.pile: bid.player for bid in self.game.round.bids}
+        for pile, lying in found.lanes.items():
+            (own[owners[pile]] if pile in owners else found.strays).extend(lying)
+        doubtful = {owners[pile] for pile in found.doubtful if pile in owners}
+        return own, doubtful, [card for card in found.strays if card.name]
+
+    def strays(self) -> list[SeenCard]:
+        return self.places(self.names())[2]
+
+    def watch(self) -> None:
+        if self.lanes() is None or not self.names():
+            return
+        own, doubtful, _strays = self.places(self.names())
+        seen = {seat: Counter(card.name for card in cards if card.name) for seat, cards in own.items()}
+        last, self._last_seen = self._last_seen, seen
+        gained = sum((seen[seat] - last.get(seat, Counter()) for seat in seen), Counter[str]())
+        changes: list[Event] = []
+        for seat, cards in own.items():
+            old = self.laid(seat)
+            # Cards that leave one lane as the same appear in another were probably laid in the wrong place.
+            moved = bool((last.get(seat, Counter()) - seen[seat]) & gained)
+            if old.by_hand or not (cards or moved):
+                continue
+            new = self.read(seat, cards, afresh=moved)
+            new = replace(new, unsure=new.unsure or seat in doubtful or (moved and not cards))
+            if new != old:
+                changes.append(new)
+        if changes:
+            self.desk.do(*changes, quietly=True)
+
+    def read(self, seat: int, cards: Sequence[SeenCard], *, afresh: bool = False) -> Laid:
+        """A seller may think again; any other card counts once it has been shown."""
+        unsure = any(card.name is None for card in cards)
+        if self.game.phase is Phase.SELLING:
+            sold = self._as_sales(seat, [card for card in cards if card.name])
+            if unsure and not afresh and sold.total() < sum(self.laid(seat).cards.values()):
+                return replace(self.laid(seat), unsure=True)
+            return Laid(seat, dict(sold), unsure)
+        counts, before = Counter(card.name for card in cards if card.name), Counter[str]()
+        for name, count in () if afresh else self.laid(seat).cards.items():
+            before[name.replace("split/", "share/")] += count
+        counts |= before
+        for name in [name for name in counts if name in SHARES]:
+            # The split cards are no secret and pay most, so they are the first that anybody shows.
+            company = name.removeprefix("share/")
+            counts[f"split/{company}"] = min(counts[name], self.account(seat).portfolio.split[company])
+            counts[name] -= counts[f"split/{company}"]
+        return Laid(seat, dict(+counts), unsure)
+
+    def _as_sales(self, seat: int, cards: Sequence[SeenCard]) -> Counter[str]:
+        """How a card lies matters only for a player who has split cards of its company."""
+        lanes, portfolio, sold = self.lanes(), self.account(seat).portfolio, Counter[str]()
+        limit = self.game.rules.half_sales or len(cards)
+        for card in cards:
+            company = str(card.name).removeprefix("share/")
+            split_left = portfolio.split[company] - sold[f"split/{company}"] - sold[f"half/{company}"]
+            ordinary_left = portfolio.most(company) - portfolio.split[company] - sold[f"share/{company}"]
+            lie = lanes.lie(card) if lanes else Lie.STRAIGHT
+            if split_left <= 0 or (lie is Lie.STRAIGHT and ordinary_left > 0):
+                sold[f"share/{company}"] += 1
+            elif lie is Lie.SLANTED and sum(sold[name] for name in HALF_SALES) < limit:
+                sold[f"half/{company}"] += 1
+            else:
+                sold[f"split/{company}"] += 1
+        return sold
+
+    def settlement(self) -> Settled:
+        """Where the camera is relied on and cannot see, nobody can be said to have laid nothing."""
+        sight = self.desk.sight
+        blind = (
+            sight.taught is not None
+            and any(n in sight.taught.cards for n in SHARES)
+            and not can_look(self.desk)
+        )
+        return Settled(self.calls, unsure=blind or bool(self.strays()))

@@ -1,0 +1,37 @@
+"""The cards in view that no step has booked yet."""
+
+from collections.abc import Collection
+
+from table_assistant.reading import SeenCard
+from table_assistant.referee.desk import Desk
+from table_assistant.referee.ledger.lanes import Lanes, find_lanes
+from table_assistant.referee.sight import same_card
+
+
+def can_look(desk: Desk) -> bool:
+    return desk.sight.reads("share/") and desk.sight.sees_cards
+
+
+def lanes_in_view(desk: Desk) -> Lanes | None:
+    return find_lanes(desk.sight.reading.centers, desk.game.setup.piles) if can_look(desk) else None
+
+
+def _is_spent(desk: Desk, card: SeenCard) -> bool:
+    return any(same_card(old, card) for old in desk.sight.spent_cards)
+
+
+def fresh_cards(desk: Desk, names: Collection[str]) -> list[SeenCard]:
+    """Those with these names, and those that could not be named."""
+    cards = desk.sight.cards if can_look(desk) else ()
+    return [card for card in cards if (card.name is None or card.name in names) and not _is_spent(desk, card)]
+
+
+def left_lying(desk: Desk, names: Collection[str]) -> bool:
+    return any(card.name in names for card in desk.sight.spent_cards)
+
+
+def spend_cards(desk: Desk, *, but: Collection[str] = ()) -> None:
+    """What lies there now counts for no later step, unless it is laid again."""
+    desk.sight.spent_cards = [
+        card for card in desk.sight.cards if card.name not in but or _is_spent(desk, card)
+    ]

@@ -1,0 +1,174 @@
+"""The ledger's part of the menu: adjust the books, open them, or close them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from table_assistant.language import _
+from table_assistant.names import COMPANIES
+from table_assistant.referee.corrections import ask_note, pick_player
+from table_assistant.referee.desk import Desk
+from table_assistant.referee.entry import NumberPad
+from table_assistant.referee.ledger.words import card_row, player_row
+from table_assistant.referee.pages import Choice, Item, Page, confirm, pick
+from table_assistant.referee.screen import Grid, GridRow, Row, Screen, Tone
+from table_assistant.referee.wording import company_name, money, name_of
+from table_assistant.rules.audit import bounds
+from table_assistant.rules.books import books_of
+from table_assistant.rules.events import LedgerClosed
+from table_assistant.rules.game import Game
+from table_assistant.rules.ledger_events import (
+    ADJUSTABLE,
+    GOODS,
+    BooksAdjusted,
+    BooksOpened,
+    books_are_open,
+    entries_of,
+)
+from table_assistant.rules.phases import Phase
+
+MOST_CARDS_AT_ONCE = 5
+IN_DOLLARS = ("cash", "fees_owed")
+
+
+def _item_row(item: str) -> Row:
+    return (
+        Row(item, _("Cash") if item == "cash" else _("Fees owed")) if item in IN_DOLLARS else card_row(item)
+    )
+
+
+def adjustment_rows(game: Game) -> list[Row]:
+    def row(number: int, made: BooksAdjusted) -> Row:
+        what = _item_row(made.item).label
+        change = ("+" if made.change > 0 else "-") + (money if made.item in IN_DOLLARS else str)(
+            abs(made.change)
+        )
+        detail = _("round {round}, {what}").format(round=number, what=what)
+        return player_row(game, made.player, f"{detail} ({made.note})" if made.note else detail, change)
+
+    rounds = enumerate(game.rounds, 1)
+    rows = [row(number, made) for number, played in rounds for made in entries_of(played, BooksAdjusted)]
+    return [replace(one, key=f"adjustment:{index}") for index, one in enumerate(rows)]
+
+
+def adjustments_item(desk: Desk) -> list[Item]:
+    rows = adjustment_rows(desk.game)
+    page = Choice(desk, Screen("ledger_adjustments", _("Adjustments to the books")), list(map(Item, rows)))
+    row = Row("adjustments", _("Adjustments to the books"), str(len(rows)))
+    return [Item(row, partial(desk.open, page))] if rows else []
+
+
+def _adjust(desk: Desk, seat: int, item: str) -> None:
+    """By so much more or less, so that the screen need not say what the books have."""
+
+    def noted(change: int, note: str) -> None:
+        desk.pages.clear()
+        if change and desk.do(BooksAdjusted(seat, item, change, note)):
+            desk.tell(_("The books are adjusted."), Tone.GOOD)
+
+    def dollars(sign: int) -> None:
+        screen = Screen("ledger_adjust_amount", _("How much?"))
+        desk.open(NumberPad(desk, screen, lambda amount: ask_note(desk, partial(noted, sign * amount))))
+
+    title = f"{name_of(desk.game, seat)}: {_item_row(item).label}"
+    if item in IN_DOLLARS:
+        signs = [
+            (Row("more", _("More than the books have")), 1),
+            (Row("less", _("Less than the books have")), -1),
+        ]
+        pick(desk, Screen("ledger_adjust_sign", title), signs, dollars)
+        return
+    changes = [change for change in range(MOST_CARDS_AT_ONCE, -MOST_CARDS_AT_ONCE - 1, -1) if change]
+    screen = Screen("ledger_adjust_cards", title, (_("How many cards more, or fewer, than the books have?"),))
+    options = [(Row(f"{change:+}", f"{change:+}"), change) for change in changes]
+    pick(desk, screen, options, lambda change: ask_note(desk, partial(noted, change)), "+1")
+
+
+def _pick_item(desk: Desk, seat: int) -> None:
+    items = [item for item in ADJUSTABLE if desk.game.setup.commodities or item not in GOODS]
+    screen = Screen("ledger_adjust", _("What differs for {player}?").format(player=name_of(desk.game, seat)))
+    pick(desk, screen, [(_item_row(item), item) for item in items], partial(_adjust, desk, seat))
+
+
+class AccountPage(Page):
+    def __init__(self, desk: Desk, seat: int) -> None:
+        super().__init__(desk)
+        books = books_of(desk.game)
+        self.account = books.accounts[seat]
+        self.bounds = {company: bounds(books, seat, company) for company in COMPANIES}
+
+    def describe(self) -> Screen:
+        account, portfolio = self.account, self.account.portfolio
+        cash = _("Cash: {money}") if account.cash_certain else _("Cash: about {money}")
+        lines = [cash.format(money=money(account.cash))]
+        if account.debts:
+            lines.append(_("Fees owed: {money}").format(money=money(sum(account.debts))))
+        if account.bonds:
+            lines.append(_("Bonds: {count}").format(count=account.bonds))
+        lines.append(_("Face down: {count}").format(count=portfolio.hidden))
+        if goods := account.goods.total():
+            lines.append(_("Commodities and taxes: {count}").format(count=goods))
+
+        def row(company: str) -> GridRow:
+            least, most = self.bounds[company]
+            counts = (str(portfolio.ordinary[company]), str(portfolio.split[company]))
+            span = str(least) if least == most else f"{least}-{most}"
+            return GridRow((company_name(company), *counts, span), company=company)
+
+        grid = Grid(("", _("Ordinary"), _("Split"), _("In all")), tuple(map(row, COMPANIES)))
+        return Screen("ledger_account", account.name, (" · ".join(lines),), grid)
+
+
+def _show_books(desk: Desk) -> None:
+    game = desk.game
+
+    def item(seat: int, cash: int) -> Item:
+        return Item(player_row(game, seat, value=money(cash)), lambda: desk.open(AccountPage(desk, seat)))
+
+    def hide() -> None:
+        desk.pages.clear()
+        desk.do(BooksOpened(wanted=False))
+
+    items = [item(seat, account.cash) for seat, account in enumerate(books_of(game).accounts)]
+    secret = Item(Row("secret", _("Keep the books secret again")), hide)
+    desk.open(Choice(desk, Screen("ledger_books", _("The books")), [*items, secret]))
+
+
+def _open_books(desk: Desk) -> None:
+    def agreed() -> None:
+        if desk.do(BooksOpened()):
+            _show_books(desk)
+
+    if books_are_open(desk.game):
+        _show_books(desk)
+    else:
+        lines = (_("Everybody will see everybody's cash and known shares."),)
+        confirm(desk, Screen("ledger_open", _("Open the books?"), lines), _("Yes, we all agree"), agreed)
+
+
+def _close_ledger(desk: Desk) -> None:
+    lines = (_("The game goes on. What the books hold so far is kept for the end."),)
+    screen = Screen("ledger_close", _("Stop keeping the books?"), lines)
+    confirm(desk, screen, _("Yes, go on with the guide"), lambda: desk.do(LedgerClosed()))
+
+
+def menu_items(desk: Desk) -> list[Item]:
+    game = desk.game
+    if not game.keeps_books or game.phase is Phase.FINALE:
+        return []
+
+    def item(key: str, label: str, run: Callable[[], object]) -> Item:
+        def choose() -> None:
+            desk.pages.clear()
+            run()
+
+        return Item(Row(key, label), choose)
+
+    books = _("See the books") if books_are_open(game) else _("Open the books")
+    close = [item("close_ledger", _("Stop keeping the books"), partial(_close_ledger, desk))]
+    return [
+        item("adjust_books", _("Adjust the books"), lambda: pick_player(desk, partial(_pick_item, desk))),
+        *adjustments_item(desk),
+        item("books", books, partial(_open_books, desk)),
+        *(close if game.phase is not Phase.COUNT else []),
+    ]

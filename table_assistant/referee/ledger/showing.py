@@ -1,0 +1,140 @@
+"""The page on which everybody lays cards at once, and one player's part of it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
+from table_assistant.language import _, ngettext
+from table_assistant.referee.desk import Desk
+from table_assistant.referee.ledger.editor import CardsEditor
+from table_assistant.referee.ledger.laying import Laying
+from table_assistant.referee.ledger.looking import can_look, left_lying, spend_cards
+from table_assistant.referee.ledger.words import listed, player_row
+from table_assistant.referee.pages import Item
+from table_assistant.referee.phase_page import PhaseList, RoundPage
+from table_assistant.referee.screen import Notice, Row, Screen, Tone
+from table_assistant.referee.wording import money, name_of
+from table_assistant.rules.events import Advanced, Event
+from table_assistant.rules.ledger_events import ACTIONS, HALF_SALES, Laid
+from table_assistant.rules.phases import Phase
+
+
+def payment(dollars: int) -> str:
+    if not dollars:
+        return ""
+    text = _("gets {money}") if dollars > 0 else _("pays {money}")
+    return text.format(money=money(abs(dollars)))
+
+
+class LaidEditor(CardsEditor):
+    """While it is open, cards in view that are nobody's by their place are this player's."""
+
+    passive = True
+
+    def __init__(self, laying: Laying, seat: int) -> None:
+        super().__init__(laying.desk)
+        self.laying, self.seat = laying, seat
+
+    def describe(self) -> Screen:
+        game = self.desk.game
+        title = _("What does {player} sell?") if game.phase is Phase.SELLING else _("What does {player} lay?")
+        by_camera = can_look(self.desk) and self.laying.lanes() is None
+        lines = [_("Lay the cards in the card area, or add them here.")] if by_camera else []
+        if dollars := self.laying.dollars(self.seat):
+            text = _("The bank pays {money}.") if dollars > 0 else _("The bank takes {money}.")
+            lines = [text.format(money=money(abs(dollars)))]
+        return Screen("ledger_laid", title.format(player=name_of(game, self.seat)), tuple(lines))
+
+    def names(self) -> list[str]:
+        return self.laying.names()
+
+    def cards(self) -> Mapping[str, int]:
+        return self.laying.cards(self.seat)
+
+    def store(self, cards: dict[str, int]) -> None:
+        limit = self.desk.game.rules.half_sales
+        if limit and sum(cards.get(name, 0) for name in HALF_SALES) > limit:
+            text = ngettext("{count} half sale a turn.", "{count} half sales a turn.", limit)
+            self.desk.tell(text.format(count=limit))
+        else:
+            self.desk.do(Laid(self.seat, cards, by_hand=True))
+
+    def watch(self) -> None:
+        strays, old = self.laying.strays(), self.laying.laid(self.seat)
+        if strays and not old.by_hand and (new := self.laying.read(self.seat, strays)) != old:
+            self.desk.do(new, quietly=True)
+
+    def finish(self) -> None:
+        """Done vouches for what the list says."""
+        old = self.laying.laid(self.seat)
+        if not old.by_hand and (old.unsure or self.laying.strays()):
+            self.desk.do(replace(old, unsure=False, by_hand=True))
+        self.close()
+
+    def close(self) -> None:
+        if self.cards():
+            self.desk.sight.spent_cards += self.laying.strays()
+        super().close()
+
+
+class ShowingPage(PhaseList, RoundPage):
+    """One press says that everybody has laid what they have to."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.laying = Laying(desk)
+
+    def nobody(self) -> str:
+        """What Done means while nothing is laid."""
+        return _("Nobody has any")
+
+    def following(self) -> Event:
+        return Advanced()
+
+    def where(self, by_place: str) -> tuple[str, ...]:
+        return (by_place,) if self.laying.lanes() else ()
+
+    def watch_table(self) -> None:
+        self.laying.watch()
+        for page in self.desk.pages:
+            page.watch()
+
+    def detail(self, seat: int) -> str:
+        return listed(self.laying.cards(seat))
+
+    def dollars(self, seat: int) -> int:
+        return self.laying.dollars(seat)
+
+    def items(self) -> list[Item]:
+        game, laying = self.game, self.laying
+
+        def item(seat: int) -> Item:
+            tone = Tone.WARN if laying.laid(seat).unsure else Tone.PLAIN
+            row = player_row(game, seat, self.detail(seat), payment(self.dollars(seat)), tone)
+            return Item(row, partial(self.desk.open, LaidEditor(laying, seat)), verb=_("Change"))
+
+        label = _("Done") if any(map(laying.cards, game.setup.seats)) else self.nobody()
+        done = Item(Row("done", label, tone=Tone.GOOD), self.finish, verb=self.onward().label)
+        skip = Item(Row("skip", _("Go on without recording"), tone=Tone.QUIET), self.leave, verb=_("Skip"))
+        return [done, *map(item, game.turn_order), skip]
+
+    def notice(self) -> Notice | None:
+        laying = self.laying
+        if laying.strays():
+            return Notice(_("Whose cards are those? Choose the player."))
+        for seat in self.game.turn_order:
+            if laying.laid(seat).unsure:
+                text = _("{player}'s cards are not all clear. Spread them out, or enter them.")
+                return Notice(text.format(player=name_of(self.game, seat)))
+        if left_lying(self.desk, laying.names()) and not any(map(laying.cards, self.game.setup.seats)):
+            return Notice(_("Cards from before are still there. They count only if laid again."), Tone.PLAIN)
+        return super().notice()
+
+    def finish(self) -> None:
+        self.leave(self.laying.settlement())
+
+    def leave(self, *before: Event) -> None:
+        # A pile's Booms and Busts may stay where they are until they are played.
+        spend_cards(self.desk, but=ACTIONS if self.game.phase is Phase.DEMAND else ())
+        if self.desk.do(*before, self.following()):
+            self.desk.sight.release()

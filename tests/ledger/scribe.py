@@ -1,0 +1,80 @@
+"""Writes down what an onlooker sees of a simulated game, as the events that the screens would store."""
+
+from collections import Counter, defaultdict
+
+from table_assistant.rules.books_rounds import calls_in
+from table_assistant.rules.events import Advanced, Counted, Event, Stepped
+from table_assistant.rules.journal import Journal
+from table_assistant.rules.ledger_events import LAID_IN, Declared, Laid, PileSeen, Settled, VarietyClaimed
+from table_assistant.simulator import happenings as seen
+from table_assistant.simulator.table import Table
+
+
+class Scribe:
+    def __init__(self, table: Table) -> None:
+        self.table, self.journal = table, Journal(table.setup)
+        self.log = [self.journal.opening]
+        self.history = []
+        self._laid = defaultdict(Counter)
+        self._called = set()
+
+    @property
+    def game(self):
+        return self.journal.game
+
+    def do(self, *events):
+        self.log.append(self.journal.do(*events))
+
+    def phases(self):
+        """Plays the game, pausing as each phase begins."""
+        for happening in self.table.play():
+            self.history.append(happening)
+            if not isinstance(happening, seen.PhaseBegan):
+                self._note(happening)
+            elif len(self.history) > 1:
+                self._close_phase()
+                yield happening.phase
+
+    def finish(self):
+        """The whole game, with the count."""
+        for _ in self.phases():
+            pass
+        self.do(*(Counted(seat, held) for seat, held in enumerate(self.counted())), Advanced())
+        return self.game
+
+    def counted(self):
+        return [type(s.holding)(**{**vars(s.holding), "bonds": 0}) for s in self.table.seats]
+
+    def _close_phase(self):
+        game = self.game
+        if game.phase in LAID_IN:
+            laid = [Laid(seat, dict(+cards)) for seat, cards in self._laid.items()]
+            self.do(Stepped(1), *laid, Settled(calls_in(game, game.round, game.phase)))
+        self._laid.clear()
+        self._called.clear()
+        self.do(Advanced())
+
+    def _note(self, happening):
+        match happening:
+            case Event():
+                self.do(happening)
+            case seen.PilesBuilt(piles):
+                self.do(*(PileSeen(n, dict(Counter(c.visible for c in p))) for n, p in enumerate(piles, 1)))
+            case seen.PileWon(bid, _, cards):
+                self._laid[bid.player].update(card.name for card in cards if card.name.startswith("fee/"))
+            case seen.ActionPlayed(player, card, move):
+                self._laid[player].update([card] if card else [])
+                self.do(move)
+            case seen.Sold(player, sales, _):
+                for sale in sales:
+                    counts = {"share": sale.ordinary, "split": sale.split, "half": sale.half}
+                    self._laid[player].update({f"{kind}/{sale.company}": n for kind, n in counts.items()})
+            case seen.DividendDeclared(_, company):
+                self.do(Declared(company))
+            case seen.PaidOut(company, _, shown) if company not in self._called:
+                self._called.add(company)
+                for one in shown:
+                    cards = {f"share/{company}": one.ordinary, f"split/{company}": one.split}
+                    self._laid[one.player].update(cards)
+            case seen.VarietyShown(player, companies):
+                self.do(VarietyClaimed(player, len(companies), companies))
