@@ -10,7 +10,7 @@ from pathlib import Path
 
 import cv2
 
-from table_assistant.controls import Input, Press, Tap
+from table_assistant.controls import Input, Press, Scroll, Tap, Typed
 from table_assistant.errors import InputError
 from table_assistant.files.lessons import save_lesson
 from table_assistant.files.photos import load_photo
@@ -38,9 +38,15 @@ def check_empty(folder: Path) -> None:
 
 
 def input_step(given: Input) -> Json:
-    if isinstance(given, Press):
-        return {"press": given.value}
-    return {"tap": [given.index, given.step]} if isinstance(given, Tap) else {"typed": given.text}
+    match given:
+        case Press():
+            return {"press": given.value}
+        case Tap(index, step):
+            return {"tap": [index, step]}
+        case Scroll(index):
+            return {"scroll": index}
+        case Typed(text):
+            return {"typed": text}
 
 
 def outcome(screen: Screen, archive: Archive) -> Json:

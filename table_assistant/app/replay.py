@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from table_assistant.app.recording import FORMAT, STEPS_FILE, outcome
-from table_assistant.controls import Press, Tap, Typed
+from table_assistant.controls import Press, Scroll, Tap, Typed
 from table_assistant.errors import InputError
 from table_assistant.files.fields import Field, check_format
 from table_assistant.files.lessons import load_lesson
@@ -24,7 +24,7 @@ from table_assistant.vision.profile import teach
 from table_assistant.vision.reader import Reader
 
 MAX_STEPS_MEGABYTES = 64
-_STEP_KEYS = ("press", "tap", "typed", "frame", "cards", "unread", "lesson", "lost", "then")
+_STEP_KEYS = ("press", "tap", "scroll", "typed", "frame", "cards", "unread", "lesson", "lost", "then")
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,8 @@ class _Player:
         elif "tap" in step:
             index, direction = step["tap"].items(2, 2)
             self.referee.press(Tap(index.whole(0), direction.whole(-1, 1)))
+        elif "scroll" in step:
+            self.referee.press(Scroll(step["scroll"].whole()))
         elif "typed" in step:
             self.referee.press(Typed(str(step["typed"].value)))
         elif "lost" in step:

@@ -1,0 +1,128 @@
+"""The real `play` command, with a thumb on its mock GPIO pins and an eye on its screen.
+
+    python -m tests.app.puppet SEED PRESSES PLAY-FLAGS...
+
+It presses at random, mostly NEXT, and prints a JSON line each time that the window has been flipped.
+After PRESSES presses it prints {"idle": true}, and then presses once for each line on its standard input.
+"""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import threading
+import zlib
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from table_assistant.controls import Press
+
+ENVIRONMENT = {"GPIOZERO_PIN_FACTORY": "mock", "SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
+HABITS = {Press.NEXT: 12, Press.DOWN: 2, Press.UP: 2, Press.BACK: 1}
+
+
+@contextmanager
+def puppet(data_dir, *flags, seed=1, presses=10**9):
+    command = [sys.executable, "-m", "tests.app.puppet", str(seed), str(presses), "--data-dir", str(data_dir)]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    root = Path(__file__).parents[2]
+    with subprocess.Popen([*command, *flags], cwd=root, env=os.environ | ENVIRONMENT, **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def reports(process):
+    return (json.loads(line) for line in process.stdout if line.startswith("{") and line.endswith("\n"))
+
+
+def until_idle(process):
+    """The screens shown until the puppet has no more presses to make."""
+    shown = []
+    for report in reports(process):
+        if "idle" in report:
+            return shown
+        shown.append(report)
+    raise AssertionError(f"play ended with status {process.wait()}")
+
+
+def memory_megabytes(kind, process="self"):
+    lines = Path(f"/proc/{process}/status").read_text().splitlines()
+    return next(int(line.split()[1]) for line in lines if line.startswith(kind)) / 1024
+
+
+def state_of(game):
+    return zlib.crc32(repr(game).encode())
+
+
+def describe(referee):
+    screen, desk = referee.screen, referee.desk
+    rows = tuple(replace(row, adjustable=False) for row in screen.rows)
+    return {
+        "screen": screen.name,
+        "look": repr(
+            (screen.name, screen.title, screen.lines, screen.header, screen.ticker, screen.figure, rows)
+        ),
+        "notice": screen.notice.text if screen.notice else "",
+        "is_dialog": bool(desk.pages),
+        "game": desk.game_id,
+        "events": next((game.events for game in desk.archive.games() if game.id == desk.game_id), 0),
+        "state": state_of(referee.game),
+        "megabytes": memory_megabytes("VmRSS"),
+    }
+
+
+def main(seed, presses, *flags):
+    from gpiozero import Device
+
+    from table_assistant import cli
+    from table_assistant.app.loop import GameNight
+    from table_assistant.files.settings import Settings
+
+    dice, allowed = random.Random(seed), threading.Semaphore(int(presses))
+    real_turn = GameNight.turn
+
+    def say(report):
+        os.write(1, (json.dumps(report) + "\n").encode())
+
+    def listen(window):
+        for _line in sys.stdin:
+            allowed.release()
+            window.wake()
+
+    def press(referee):
+        # Outside a game, NEXT alone resumes or starts one; other rows lead to the wizard.
+        button = dice.choices(list(HABITS), HABITS.values())[0] if referee.game else Press.NEXT
+        pin = Device.pin_factory.pin(Settings().pins[button])
+        pin.drive_low()
+        pin.drive_high()
+
+    def run(night):
+        window, referee = night._rig.window, night.assistant.referee
+        real_flip = window.flip
+        window.flip = lambda: (real_flip(), say(describe(referee)))
+        threading.Thread(target=listen, args=[window], daemon=True).start()
+        real_turn(night, 0)
+        real_run(night)
+
+    def turn(night, timeout):
+        nonlocal is_idle
+        if allowed.acquire(blocking=False):
+            press(night.assistant.referee)
+            is_idle, timeout = False, 0
+        elif not is_idle:
+            is_idle = True
+            say({"idle": True})
+        real_turn(night, timeout)
+
+    is_idle, real_run = False, GameNight.run
+    GameNight.run, GameNight.turn = run, turn
+    return cli.main(["play", *flags])
+
+
+if __name__ == "__main__":
+    os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
+    sys.exit(main(*sys.argv[1:]))
