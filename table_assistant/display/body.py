@@ -1,5 +1,6 @@
 """Shares the middle of the screen among title, lines, figure, rows and notice."""
 
+from dataclasses import replace
 from typing import assert_never
 
 import numpy as np
@@ -27,6 +28,8 @@ _GUTTER = 14
 _TITLE_HEIGHT = 58
 _ROWS_WORTH_ROOM = 4  # lines shrink to let so many rows show
 _LEAST_SHARE_FOR_LINES = 0.72  # of their ordinary height
+_PICTURE_SHARE = 0.41
+_MOST_SQUEEZE = 1.1
 _NARROW_GRID = 0.56  # of the width: such a table can stand beside the lines
 
 
@@ -35,6 +38,8 @@ def draw_body(
 ) -> None:
     if screen.notice:
         box = prose.draw_notice(canvas, box, screen.notice)
+    if isinstance(screen.figure, Picture) and _crowds_the_lines(canvas, box, screen):
+        screen = replace(screen, figure=None)
     figure = screen.figure
     upright = box.h > box.w * 0.8
     aside = 0 if upright else _share_aside(canvas, box, screen)
@@ -45,7 +50,10 @@ def draw_body(
     if screen.camera is not Mark.NONE and not screen.header:
         camera, heading = box.cut_right(28, 10)
         draw_camera(canvas, (camera.center[0], camera.y + 18), screen.camera)
-    rest = prose.draw_title(canvas, heading, screen.title, crowded=stacked + _TITLE_HEIGHT > box.h)
+    festive = isinstance(figure, Standings) and figure.podium
+    rest = prose.draw_title(
+        canvas, heading, screen.title, crowded=stacked + _TITLE_HEIGHT > box.h, festive=festive
+    )
     box = rest._replace(w=box.w)
     if figure and aside:
         side, box = box.cut_right(box.w * aside, _GUTTER)
@@ -56,7 +64,10 @@ def draw_body(
         return
     most = max(box.h - below - 8, min(lines * _LEAST_SHARE_FOR_LINES, box.h * 0.45), 26)
     box = prose.draw_lines(canvas, box, screen.lines, most)
-    if figure and screen.rows:
+    if screen.rows and isinstance(figure, Paths) and len(figure.paths) == 1:
+        place, box = box.cut_top(paths.LONE_HEIGHT, 6)
+        _draw_figure(canvas, place, figure, board)
+    elif figure and screen.rows:
         share = 0.64 if isinstance(figure, Paths | Entry) else 0.56
         place, box = box.rows(2, _GUTTER) if upright else box.columns((share, 1 - share), _GUTTER)
         _draw_figure(canvas, place, figure, board)
@@ -66,16 +77,22 @@ def draw_body(
         row_list.draw(canvas, box, screen)
 
 
+def _crowds_the_lines(canvas: Canvas, box: Box, screen: Screen) -> bool:
+    """A picture only illustrates, so it gives way before the words become hard to read."""
+    column = box.w * (1 - _PICTURE_SHARE) - 2 * _GUTTER
+    return prose.height_of_lines(canvas, screen.lines, column) > (box.h - _TITLE_HEIGHT) * _MOST_SQUEEZE
+
+
 def _share_aside(canvas: Canvas, box: Box, screen: Screen) -> float:
     """The share of the width for a figure that stands beside the lines; 0 for one that goes below them."""
     if not screen.lines and not screen.rows:
         return 0
     match screen.figure:
         case Picture():
-            return 0.38 if screen.rows else 0.42
+            return _PICTURE_SHARE
         case Cards(names):
             return 0.36 if len(names) <= 2 else 0.48
-        case BoardView():
+        case BoardView() if len(screen.lines) > 2 or screen.rows:
             return 0.56
         case Grid() as table if len(screen.lines) > 1 and not screen.rows:
             share = sum(grid.natural_widths(canvas, table)) / box.w

@@ -85,7 +85,7 @@ def _bolt(pen: Pen, ground: Colour) -> None:
     pen.fill((0.16, -0.72), (-0.42, 0.12), (-0.05, 0.12), (-0.16, 0.72), (0.42, -0.14), (0.05, -0.14))
 
 
-def _rounded(corners: int, reach: float, rounding: float, turn: float) -> list[Point]:
+def rounded_polygon(corners: int, reach: float, rounding: float, turn: float) -> list[Point]:
     """A regular polygon with round corners, the first of them `turn` degrees from the right."""
     half = 180 / corners
     corner = arc((reach - rounding, 0), rounding, rounding, -half, half)
@@ -95,11 +95,11 @@ def _rounded(corners: int, reach: float, rounding: float, turn: float) -> list[P
 _SHIELD = mirrored((0, -1), (0.88, -0.8), *arc((-0.22, -0.02), 1.1, 1.1, 0, 78))
 _EMBLEMS: dict[str, tuple[Sequence[Point], Callable[[Pen, Colour], None]]] = {
     "cosmic": (arc((0, 0), 0.98, 0.98), _planet),
-    "bottomline": (_rounded(4, 1.18, 0.22, 45), _bank),
-    "leading": (_rounded(6, 1.04, 0.14, 90), _flask),
+    "bottomline": (rounded_polygon(4, 1.18, 0.22, 45), _bank),
+    "leading": (rounded_polygon(6, 1.04, 0.14, 90), _flask),
     "american": (_SHIELD, _car),
     "stanford": (mirrored((0.62, -0.86), (0.69, -0.8), (1.02, 0.78), (0.96, 0.86)), _girder),
-    "epic": (_rounded(4, 1.08, 0.24, 0), _bolt),
+    "epic": (rounded_polygon(4, 1.08, 0.24, 0), _bolt),
 }
 _MEEPLE = [
     *arc((0, -0.56), 0.36, 0.38, 140, 400),

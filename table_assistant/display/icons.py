@@ -83,14 +83,14 @@ def draw_mark(canvas: Canvas, mark: Mark, center: Point, radius: float) -> None:
 
 
 def forecast_colour(forecast: str) -> Colour:
-    return {"+": theme.GOOD, "-": theme.BAD, "−": theme.BAD, "$": theme.GOLD}.get(forecast[:1], theme.QUIET)
+    return {"+": theme.GOOD, "-": theme.BAD, "$": theme.GOLD}.get(forecast[:1], theme.QUIET)
 
 
 def draw_forecast(canvas: Canvas, forecast: str, box: Box) -> None:
     """A chip such as +4 or $$, or an empty slot for one that is not yet known."""
     if forecast:
         canvas.panel(box, forecast_colour(forecast), box.h / 4)
-        canvas.label(forecast.replace("-", "−"), box.inset(2, 0), box.h, theme.NIGHT)
+        canvas.label(forecast, box.inset(2, 0), box.h, theme.NIGHT)
     else:
         canvas.panel(box, theme.EDGE, box.h / 4, 1.5)
         question(canvas, box.center, box.h * 0.26, theme.QUIET)

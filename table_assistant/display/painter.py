@@ -22,8 +22,11 @@ NO_HANGUL_FONT = Notice("Korean needs a font. Run: sudo apt install fonts-nanum,
 
 _HANGUL = re.compile("[\u1100-\u11ff\u3130-\u318f\uac00-\ud7a3]")
 _WIDEST = 1040  # on a very wide screen everything stays in the middle
-_GLOW: theme.Colour = (20, 36, 66)
+_GLOW: theme.Colour = (18, 32, 60)
 _GLOW_BANDS = 16
+_TOWERS: theme.Colour = (19, 32, 57)
+_TOWER_WIDTH = 42
+_SKYLINE = (34, 58, 44, 82, 52, 28, 66, 98, 48, 72, 38, 60, 108, 76, 42, 88, 54)
 _TICKER_MARGIN = 5
 
 
@@ -75,9 +78,7 @@ class Painter:
         if buttons:
             strip, box = box.cut_bottom(BAR_HEIGHT)
             self._bar.paint(canvas, strip, screen.buttons)
-        for number, band in enumerate(box.rows(_GLOW_BANDS)):
-            canvas.panel(band, theme.mix(_GLOW, theme.BACKGROUND, number / _GLOW_BANDS))
-        canvas.panel(box.cut_top(2)[0], theme.mix(theme.GOLD, theme.NIGHT, 0.35))
+        _draw_backdrop(canvas, box)
         body = _within_margins(box, 16).inset(0, 7 if screen.ticker else 10)
         draw_body(canvas, body, _with_font_advice(screen), self._rows, board)
         return canvas.layout
@@ -85,6 +86,15 @@ class Painter:
 
 def _within_margins(box: Box, margin: float) -> Box:
     return box.at_most(_WIDEST, box.h).inset(margin, 0)
+
+
+def _draw_backdrop(canvas: Canvas, box: Box) -> None:
+    """A night sky over a faint skyline."""
+    for number, band in enumerate(box.rows(_GLOW_BANDS)):
+        canvas.panel(band, theme.mix(_GLOW, theme.BACKGROUND, number / _GLOW_BANDS))
+    for number, tower in enumerate(box.columns(round(box.w / _TOWER_WIDTH), 3)):
+        canvas.panel(tower.cut_bottom(_SKYLINE[number % len(_SKYLINE)])[0], _TOWERS)
+    canvas.panel(box.cut_top(2)[0], theme.mix(theme.GOLD, theme.NIGHT, 0.35))
 
 
 def _draw_header(canvas: Canvas, box: Box, header: Header, camera: Mark) -> None:

@@ -2,7 +2,7 @@
 
 from table_assistant.display import icons, text, theme
 from table_assistant.display.box import Box
-from table_assistant.display.canvas import TOP, Canvas
+from table_assistant.display.canvas import LEFT, MIDDLE, TOP, Canvas
 from table_assistant.referee.screen import Notice, Tone
 
 # A title shrinks from the first size to the second, and then takes two lines.
@@ -11,6 +11,7 @@ _CROWDED_TITLE_SIZES = (33, 23)
 _NOTICE_SIZE = 21
 _NOTICE_HEIGHT = 46
 _BULLET_INDENT = 18
+_POINT_GAPS = (0.15, 0.45)  # the least and the most, in font sizes
 _LEAST_PIXELS = 4
 _APART_DOWN_TO = 19  # rather than shrink further, lines run on
 _RUN_ON = "\u00a0 • \u00a0"
@@ -18,7 +19,7 @@ LINE_SIZE = 22
 LARGE_LINE_SIZE = 26
 
 
-def draw_title(canvas: Canvas, box: Box, title: str, *, crowded: bool) -> Box:
+def draw_title(canvas: Canvas, box: Box, title: str, *, crowded: bool, festive: bool) -> Box:
     if not title:
         return box
     most, least = _CROWDED_TITLE_SIZES if crowded else _TITLE_SIZES
@@ -27,7 +28,8 @@ def draw_title(canvas: Canvas, box: Box, title: str, *, crowded: bool) -> Box:
     if size < least:
         size, lines = least, 2
     place, rest = box.cut_top(size * text.LEADING * lines + 2, 2 if crowded else 8)
-    canvas.text(title, place, size, bold=True, lines=lines)
+    colour, across = (theme.GOLD, MIDDLE) if festive else (theme.TEXT, LEFT)
+    canvas.text(title, place, size, colour, bold=True, across=across, lines=lines)
     return rest
 
 
@@ -72,10 +74,12 @@ def draw_points(canvas: Canvas, box: Box, lines: tuple[str, ...]) -> None:
     while True:
         blocks = [text.wrap(line, canvas.rect(column).w - 1, size, break_words=True) for line in lines]
         heights = [(block.height + 1.5) / canvas.scale for block in blocks]
-        gap = size * 0.35 / canvas.scale
-        if sum(heights) + gap * (len(lines) - 1) <= box.h or size <= _LEAST_PIXELS:
+        spare = (box.h - sum(heights)) / max(len(lines) - 1, 1)
+        least, most = (share * size / canvas.scale for share in _POINT_GAPS)
+        if spare >= least or size <= _LEAST_PIXELS:
             break
         size = text.smaller(size)
+    gap = min(max(spare, 0), most)
     for line, height in zip(lines, heights, strict=True):
         place, column = column.cut_top(height, gap)
         canvas.text(line, place, size / canvas.scale, theme.SOFT, down=TOP)

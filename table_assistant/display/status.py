@@ -15,6 +15,8 @@ PHASE_COUNT = 6
 def draw_header(canvas: Canvas, box: Box, header: Header) -> None:
     left, middle, right = box.columns((0.22, 0.42, 0.36), 12)
     canvas.text(header.round, left, 22, theme.SOFT, bold=True, lines=1)
+    if not header.round:
+        middle = left._replace(w=middle.right - left.x)
     if header.step is not None:
         steps, middle = middle.cut_left(132, 12)
         _draw_steps(canvas, steps.at_most(steps.w, 16), header.step)

@@ -1,5 +1,6 @@
 """Wraps, shrinks and draws text, in pixels. Each character comes from the first font that has it."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,6 +15,7 @@ from table_assistant.display.theme import Colour
 LEADING = 1.2  # the height of a line, in font sizes
 _BASELINE = 0.92  # from the top of a line: capitals and digits then sit in its middle
 _FALLBACK_ZOOM = 0.92  # other fonts look larger than Source Sans at the same size
+_MINUS = re.compile(r"(?<!\S)-(?=[\d$])")  # a hyphen is too small to tell a fall from a rise
 _SHRINK = 0.94
 _SMALLEST = 4  # pixels
 _WHOLE_WORDS_DOWN_TO = 0.42  # of the size asked for; below it, long words are broken
@@ -75,7 +77,7 @@ def _break_word(word: str, width: int, size: int, bold: bool) -> list[str]:
 def wrap(text: str, width: int, size: int, bold: bool = False, *, break_words: bool = False) -> Block:
     """Breaks at spaces and newlines, in Korean as in English."""
     lines: list[str] = []
-    for paragraph in unicodedata.normalize("NFC", text).splitlines():
+    for paragraph in _MINUS.sub("−", unicodedata.normalize("NFC", text)).splitlines():
         line = ""
         for word in paragraph.split(" "):
             longer = f"{line} {word}" if line else word

@@ -17,7 +17,7 @@ LINES = (
 )
 ROWS = tuple(
     s.Row(f"row{n}", NAMES[n % 5], str(n * 3), colour=COLOURS[n % 5], adjustable=n % 3 != 2)
-    for n in range(12)
+    for n in range(14)
 )
 IN_GAME = s.Screen(
     "sample",
@@ -75,6 +75,7 @@ FIGURES: dict[str, s.Figure] = {
         ("", "Ordinary", "Split", "Half sale"),
         tuple(s.GridRow((c.capitalize(), "$7", "$14", "$7"), company=c) for c in COMPANIES),
     ),
+    "tally": s.Grid((), tuple(s.GridRow((c.capitalize(), "10"), company=c) for c in COMPANIES)),
     "totals": s.Grid(
         ("", "Cash", "Majority", "Shares", "Bonds", "Goods", "Taxes", "Total"),
         tuple(
@@ -105,6 +106,9 @@ NOTICE = s.Notice("American's marker is on $11, but it should be on $9.", s.Tone
 def plain_screens():
     yield replace(IN_GAME, name="lines", lines=LINES)
     yield replace(IN_GAME, name="rows", rows=ROWS, cursor=1, editing=True, lines=LINES[:1])
+    yield replace(IN_GAME, name="two-columns", rows=ROWS[:9])
+    yield replace(IN_GAME, name="tiles", rows=tuple(s.Row(str(n), f"{n:+}") for n in range(-4, 5)))
+    yield replace(IN_GAME, name="one-path", figure=s.Paths(PATHS.paths[3:4]), rows=ROWS[:3])
     yield s.Screen(
         "start", "Table Assistant", LINES[:2], s.Picture("title"), ROWS[2::3], camera=s.Mark.UNSURE
     )

@@ -4,7 +4,7 @@ import numpy as np
 import pygame
 import pytest
 
-from table_assistant.controls import Press, Tap
+from table_assistant.controls import Press, Scroll, Tap
 from table_assistant.display import sprites, theme
 from table_assistant.display.canvas import Canvas
 from table_assistant.display.emblems import draw_emblem
@@ -133,6 +133,18 @@ def test_a_long_list_follows_its_cursor_and_stays_put_under_a_touch():
     assert visible(rows[0]) == rows
 
 
+def test_touching_the_arrows_brings_every_row_into_view_and_back():
+    painter, cursor, seen = Painter(), 0, []
+    for way in (max, max, max, min, min, min):
+        targets = [
+            m for _rect, m in paint(replace(IN_GAME, rows=ROWS, cursor=cursor), painter=painter)[1].targets
+        ]
+        seen += [meaning.index for meaning in targets if isinstance(meaning, Tap)]
+        cursor = way(meaning.index for meaning in targets if isinstance(meaning, Scroll))
+    assert set(seen) == set(range(len(ROWS)))
+    assert cursor < 2
+
+
 def test_every_key_of_an_entry_can_be_touched():
     entry = FIGURES["letters"]
     layout = paint(replace(IN_GAME, figure=entry))[1]
@@ -172,7 +184,7 @@ def test_companies_differ_in_outline_as_well_as_colour():
 
 
 def test_each_picture_that_the_referee_may_name_has_a_drawing_of_its_own():
-    assert set(s.Picture.__doc__.split('"')[1::2]) == set(PICTURES)
+    assert set(s.Picture.__doc__.split('"')[1::2]) <= set(PICTURES)
     drawings = {pixels(paint(s.Screen("", "", figure=s.Picture(name)))[0]).tobytes() for name in PICTURES}
     assert len(drawings) == len(PICTURES)
 

@@ -44,7 +44,7 @@ def draw_cards(canvas: Canvas, box: Box, cards: Cards) -> None:
         down = max(box.h - caption, 0) / (pitch_y * math.ceil(count / columns))
         return min(box.w / (pitch_x * columns), down, _LARGEST_ZOOM)
 
-    columns = max(range(count, 0, -1), key=zoom_with)
+    columns = max((math.ceil(count / rows) for rows in range(1, count + 1)), key=zoom_with)
     zoom, rows = zoom_with(columns), math.ceil(count / columns)
     words, spread = box.at_most(box.w, rows * pitch_y * zoom + caption).cut_bottom(caption)
     for number, strip in enumerate(spread.rows(rows)):
@@ -56,7 +56,7 @@ def draw_cards(canvas: Canvas, box: Box, cards: Cards) -> None:
 
 
 def draw_card(canvas: Canvas, name: str, box: Box, *, words: bool = True) -> None:
-    """`words` is false for a card that another will partly cover."""
+    """A kind alone, such as "forecast", is any card of that kind. One partly covered has no `words`."""
     card = canvas.stage(box, *CARD_SIZE)
     kind, _slash, value = name.partition("/")
     card.panel(card.box.inset(-2).moved(0, 1.5), theme.NIGHT, 11)
@@ -76,7 +76,7 @@ def draw_card(canvas: Canvas, name: str, box: Box, *, words: bool = True) -> Non
 
 def _describe(kind: str, value: str) -> tuple[str, Colour]:
     if kind in ("company", "share"):
-        return short_name(value), theme.company_colour(value)
+        return short_name(value) or _("Company"), theme.company_colour(value)
     if kind == "forecast":
         return _("Dividend") if value.startswith("$") else _("Forecast"), icons.forecast_colour(value)
     if kind == "action":
@@ -87,7 +87,9 @@ def _describe(kind: str, value: str) -> tuple[str, Colour]:
 
 def _draw_sign(card: Canvas, kind: str, value: str, colour: Colour) -> None:
     pen = Pen(card, _SIGN, _SIGN_RADIUS, colour)
-    if kind in ("company", "share"):
+    if not value and kind != "tax":
+        icons.question(card, _SIGN, _SIGN_RADIUS * 0.7, colour)
+    elif kind in ("company", "share"):
         draw_emblem(card, value, _SIGN, _SIGN_RADIUS)
     elif kind == "action":
         up = 1 if value == "boom" else -1
@@ -98,9 +100,9 @@ def _draw_sign(card: Canvas, kind: str, value: str, colour: Colour) -> None:
             pen.fill((x - 0.3, y - 0.25), (x + 0.3, y - 0.25), (x + 0.44, y + 0.25), (x - 0.44, y + 0.25))
     elif kind == "forecast" or kind in _VALUE_CARDS:
         figure = {"fee": f"−${value}", "money": f"${value}", "bond": f"×{value}", "tax": "%"}.get(kind, value)
-        card.label(figure.replace("-", "−"), _FIGURE, 56, colour)
+        card.label(figure, _FIGURE, 56, colour)
     else:
-        icons.question(card, _SIGN, _SIGN_RADIUS * 0.7, colour)
+        icons.star(card, _SIGN, _SIGN_RADIUS * 0.8, colour)
 
 
 def _draw_back(card: Canvas, face: Box) -> None:

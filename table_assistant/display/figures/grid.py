@@ -1,11 +1,13 @@
 """A table: a column of names, then columns of figures."""
 
+import math
 from itertools import zip_longest
 
 from table_assistant.display import icons, theme
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import BOTTOM, LEFT, MIDDLE, Canvas
-from table_assistant.referee.screen import Grid
+from table_assistant.display.emblems import draw_emblem, draw_meeple
+from table_assistant.referee.screen import Grid, Tone
 
 LEAST_PITCH = 30
 HEADING_HEIGHT = 24
@@ -15,6 +17,9 @@ _TEXT_SIZE = 24
 _HEADING_SIZE = 18
 _PADDING = 12
 _OWNER_WIDTH = 36
+_TALLY_CHARACTERS = 6
+_TALLY_FROM_WIDTH = 600
+_TALLEST_TILE = 130
 
 
 def _columns(grid: Grid) -> list[tuple[str, ...]]:
@@ -32,9 +37,42 @@ def natural_widths(canvas: Canvas, grid: Grid) -> list[float]:
     return widths
 
 
+def _is_tally(grid: Grid) -> bool:
+    """Whether each row is just a name and a short figure."""
+    return not any(grid.columns) and all(
+        len(r.cells) == 2 and len(r.cells[1]) <= _TALLY_CHARACTERS for r in grid.rows
+    )
+
+
+def _draw_tally(canvas: Canvas, box: Box, grid: Grid) -> None:
+    """A tile for each row, with its figure large enough to check against the cards from across the table."""
+    count = len(grid.rows)
+    across = count if count <= 3 else math.ceil(count / 2)
+    down = math.ceil(count / across)
+    strips = box._replace(h=min(box.h, down * _TALLEST_TILE)).rows(down, 6)
+    tiles = [tile for strip in strips for tile in strip.columns(across, 6)]
+    for row, tile in zip(grid.rows, tiles, strict=False):
+        lit = row.tone is not Tone.QUIET
+        accent = theme.company_colour(row.company) if row.company else theme.EDGE
+        canvas.panel(tile, theme.mix(theme.PANEL, accent, 0.25 * lit), 10)
+        inside = tile.inset(12, 3)
+        if row.company or row.colour:
+            sign, inside = inside.cut_left(min(inside.h * 0.8, inside.w * 0.3), 10)
+            draw, name = (draw_emblem, row.company) if row.company else (draw_meeple, row.colour)
+            draw(canvas, name, sign.center, sign.w / 2)
+        label, figure = inside.rows((1, 1.9))
+        canvas.text(
+            row.cells[0], label, 22, theme.SOFT if lit else theme.QUIET, across=MIDDLE, down=BOTTOM, lines=1
+        )
+        canvas.label(row.cells[1], figure, 56, theme.TONES[row.tone])
+
+
 def draw_grid(canvas: Canvas, box: Box, grid: Grid) -> None:
     columns, widths = _columns(grid), natural_widths(canvas, grid)
     if not columns or not grid.rows:
+        return
+    if _is_tally(grid) and box.w >= _TALLY_FROM_WIDTH:
+        _draw_tally(canvas, box, grid)
         return
     room = box.w - _PADDING
     if sum(widths) > room and len(widths) > 2:  # long names give way before the figures do

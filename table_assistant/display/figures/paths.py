@@ -7,9 +7,11 @@ from table_assistant.display.box import Box
 from table_assistant.display.canvas import Canvas
 from table_assistant.display.emblems import short_name
 from table_assistant.display.theme import Colour
+from table_assistant.language import _
 from table_assistant.referee.screen import Mark, Path, Paths
 
 LEAST_PITCH = 34
+LONE_HEIGHT = 44
 _MOST_PITCH = 58
 _GAP = 3
 _NAMES_FROM_WIDTH = 620
@@ -37,7 +39,7 @@ def draw_paths(canvas: Canvas, box: Box, figure: Paths) -> None:
     box = box.at_most(box.w, len(paths) * _MOST_PITCH)
     # The columns do not depend on the notes, so that tracks stay put while pairs are revealed.
     wide = box.w >= _NAMES_FROM_WIDTH
-    notes = box.w * 0.22 if wide or any(path.note for path in paths) else 0
+    notes = box.w * 0.22 if (wide and len(paths) > 1) or any(path.note for path in paths) else 0
     for path, place in zip(paths, box.rows(len(paths), _GAP), strict=True):
         wrong = path.mark is Mark.WRONG
         canvas.panel(place, theme.mix(theme.PANEL, theme.BAD, 0.2 * wrong), 8)
@@ -45,13 +47,23 @@ def draw_paths(canvas: Canvas, box: Box, figure: Paths) -> None:
         if wide:
             name, rest = rest.cut_left(96, 6)
             canvas.text(short_name(path.company), name, 19, bold=True, lines=1)
-        chip, rest = rest.cut_left(44, 6)
-        icons.draw_forecast(canvas, path.forecast, chip.at_most(44, min(place.h - 6, 28)))
+        if path.forecast or len(paths) > 1:
+            chip, rest = rest.cut_left(44, 6)
+            icons.draw_forecast(canvas, path.forecast, chip.at_most(44, min(place.h - 6, 28)))
         mark, rest = rest.cut_right(26, 4)
         icons.draw_mark(canvas, path.mark, mark.center, min(12, place.h * 0.4))
         note, track = rest.cut_right(notes, 4)
-        canvas.text(path.note, note, _NOTE_SIZE, _note_colour(path))
+        if notes:
+            canvas.text(path.note or _from_and_to(path), note, _NOTE_SIZE, _note_colour(path))
         draw_track(canvas, track, path)
+
+
+def _from_and_to(path: Path) -> str:
+    runs = legs(path)
+    if not path.steps or not runs:
+        return ""
+    before, after = (icons.money(path.prices[space - 1]) for space in (runs[0][0], runs[-1][1]))
+    return _("{before} to {after}").format(before=before, after=after)
 
 
 def _note_colour(path: Path) -> Colour:

@@ -1,4 +1,7 @@
-"""An illustration for each step of the evening, on a stage of 300 by 220 units."""
+"""An illustration for each step of the evening, on a stage of 300 by 220 units.
+
+Those shown beside a phase name no pair and no price that could be taken for this game's.
+"""
 
 import math
 from collections.abc import Callable
@@ -6,7 +9,7 @@ from collections.abc import Callable
 from table_assistant.display import icons, theme
 from table_assistant.display.box import Box, Point
 from table_assistant.display.canvas import MIDDLE, Canvas
-from table_assistant.display.emblems import Pen, arc, draw_emblem, draw_meeple
+from table_assistant.display.emblems import Pen, arc, draw_emblem, draw_meeple, rounded_polygon
 from table_assistant.display.figures.cards import draw_card
 from table_assistant.display.figures.paths import draw_track
 from table_assistant.display.theme import Colour
@@ -15,13 +18,19 @@ from table_assistant.names import COMPANIES
 from table_assistant.referee.screen import Path, Picture
 
 STAGE = (300, 220)
+_WIDEST, _TALLEST = 1.8, 1.3  # the panel behind a picture, as one side over the other
 _BACK = "back/market"
 
 
 def draw_picture(canvas: Canvas, box: Box, picture: Picture) -> None:
-    stage = canvas.stage(box, *STAGE)
-    stage.panel(stage.box, theme.PANEL, 12)
-    PICTURES.get(picture.name, _title)(stage)
+    box = box.at_most(box.h * _WIDEST, box.w * _TALLEST)
+    canvas.panel(box, theme.PANEL, 12)
+    draw = PICTURES.get(picture.name, _title)
+    draw(
+        canvas.stage(
+            box, STAGE[0], max(STAGE[1], STAGE[0] * box.h / max(box.w, 1)) if draw is _title else STAGE[1]
+        )
+    )
 
 
 def _card(stage: Canvas, name: str, x: float, y: float, width: float = 60, *, words: bool = True) -> None:
@@ -55,27 +64,39 @@ def _track(stage: Canvas, box: Box, company: str, start: int, *steps: int) -> No
 
 
 def _title(stage: Canvas) -> None:
-    tops = (150, 124, 136, 98, 110, 66)
-    for company, top, column in zip(COMPANIES, tops, stage.box.inset(14).columns(6, 6), strict=True):
+    """Six towers under a rising line. They grow to fill a taller stage."""
+    ground = stage.box.inset(14)
+    tops = [ground.at(0, down)[1] for down in (0.7, 0.56, 0.63, 0.43, 0.5, 0.27)]
+    for company, top, column in zip(COMPANIES, tops, ground.columns(6, 6), strict=True):
         tower = Box(column.x, top, column.w, column.bottom - top)
         colour = theme.company_colour(company)
         stage.panel(tower, theme.mix(theme.PANEL, colour, 0.3), 5)
         draw_emblem(stage, company, (tower.center[0], top + 22), 16)
-        for y in range(top + 46, int(tower.bottom) - 8, 14):
-            for across in (0.24, 0.5, 0.76):
-                stage.panel(
-                    Box.around((tower.at(across, 0)[0], y + 3), 6, 7), theme.mix(theme.PANEL, colour, 0.7)
-                )
-    _arrow(stage, (24, 122), (78, 84), (124, 104), (172, 56), (212, 74), (268, 26), width=6)
+        for y in range(int(top) + 49, int(tower.bottom) - 6, 14):
+            for x in (-10, 0, 10):
+                stage.panel(Box.around((tower.center[0] + x, y), 6, 7), theme.mix(theme.PANEL, colour, 0.7))
+    way = ((0.04, 0.57), (0.23, 0.37), (0.4, 0.47), (0.58, 0.22), (0.73, 0.31), (0.93, 0.07))
+    _arrow(stage, *(ground.at(*point) for point in way), width=6)
 
 
 def _setup(stage: Canvas) -> None:
-    for company, strip in zip(COMPANIES[:3], Box(10, 12, 280, 90).rows(3, 2), strict=True):
-        _track(stage, icons.draw_owner(stage, strip, company, ""), company, 5, 5)
+    for company, strip in zip(COMPANIES[:3], Box(12, 14, 276, 90).rows(3, 4), strict=True):
+        spaces = icons.draw_owner(stage, strip, company, "").inset(0, 2).columns(10, 3)
+        for space in spaces:
+            stage.panel(space, theme.mix(theme.PANEL, theme.company_colour(company), 0.35), 4)
+        stage.disc(spaces[4].center, 13, theme.TEXT, 7)
+        stage.disc(spaces[4].center, 12, theme.NIGHT, 5)
     draw_meeple(stage, "red", (48, 162), 27)
     _card(stage, _BACK, 94, 122, 56)
     _coin(stage, (186, 161), "$", 24)
     _fan(stage, [_BACK] * 4, 228, 132, 50, (2, -2.5))
+
+
+def _dice(stage: Canvas) -> None:
+    for number, turn in enumerate((-12, 8, -5, 10, -9, 14)):
+        center = (60 + 90 * (number % 3), 66 + 88 * (number // 3))
+        Pen(stage, center, 40, theme.PAPER).fill(*rounded_polygon(4, 1, 0.24, 45 + turn))
+        icons.question(stage, center, 18, theme.PANEL)
 
 
 def _bonds(stage: Canvas) -> None:
@@ -89,8 +110,8 @@ def _bonds(stage: Canvas) -> None:
 
 
 def _information(stage: Canvas) -> None:
-    _card(stage, "company/epic", 14, 44, 72)
-    _card(stage, "forecast/+2", 92, 44, 72)
+    _card(stage, "company", 14, 44, 72)
+    _card(stage, "forecast", 92, 44, 72)
     _caption(stage, _("For everyone"), (89, 166), 150)
     _fan(stage, [_BACK] * 2, 190, 30, 60, (32, 6))
     draw_meeple(stage, "red", (236, 152), 20)
@@ -127,7 +148,7 @@ def _action(stage: Canvas) -> None:
 
 
 def _selling(stage: Canvas) -> None:
-    for y, name, coins in ((12, _("Ordinary"), 1), (114, _("Split"), 2)):
+    for y, name, coins in ((12, _("Ordinary"), 1), (114, _("Split card"), 2)):
         _card(stage, "share/leading", 28, y, 52, words=False)
         _caption(stage, name, (54, y + 86), 92)
         _arrow(stage, (104, y + 38), (144, y + 38))
@@ -136,9 +157,9 @@ def _selling(stage: Canvas) -> None:
 
 
 def _movement(stage: Canvas) -> None:
-    _card(stage, "company/bottomline", 64, 18, 82)
+    _card(stage, "company", 64, 18, 82)
     _card(stage, "forecast/+4", 154, 18, 82)
-    _track(stage, Box(6, 158, 288, 40), "bottomline", 3, 4, 5, 6, 7)
+    _track(stage, Box(6, 158, 288, 40), "", 3, 4, 5, 6, 7)
 
 
 def _round_end(stage: Canvas) -> None:
@@ -153,7 +174,7 @@ def _round_end(stage: Canvas) -> None:
 def _count(stage: Canvas) -> None:
     groups = (
         (_("Ordinary"), ["share/cosmic", "share/epic"]),
-        (_("Split"), ["share/american", "share/leading"]),
+        (_("Split card"), ["share/american", "share/leading"]),
         (_("Money"), ["money/5", "money/1"]),
     )
     for number, (column, (name, cards)) in enumerate(
@@ -172,7 +193,7 @@ def _split(stage: Canvas) -> None:
     _caption(stage, _("Ordinary"), (61, 196), 110)
     _arrow(stage, (112, 126), (154, 126))
     _card(stage, "share/epic", 178, 78, 70)
-    _caption(stage, _("Split"), (213, 196), 110)
+    _caption(stage, _("Split card"), (213, 196), 110)
     _coin(stage, (262, 90), "×2", 22)
 
 
@@ -191,6 +212,7 @@ PICTURES: dict[str, Callable[[Canvas], None]] = {
     "title": _title,
     "setup": _setup,
     "bonds": _bonds,
+    "dice": _dice,
     "information": _information,
     "supply": _supply,
     "demand": _demand,
