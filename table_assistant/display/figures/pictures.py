@@ -118,6 +118,13 @@ def _information(stage: Canvas) -> None:
     _caption(stage, _("Yours alone"), (232, 190), 120)
 
 
+def _secret_pairs(stage: Canvas) -> None:
+    for x, colour in ((28, "red"), (176, "yellow")):
+        _fan(stage, [_BACK] * 2, x, 24, 62, (34, 6))
+        draw_meeple(stage, colour, (x + 48, 152), 22)
+    _caption(stage, _("Yours alone"), (150, 196), 200)
+
+
 def _supply(stage: Canvas) -> None:
     piles = (["share/cosmic", _BACK], ["fee/2"], ["share/american", "share/epic"])
     for number, pile in enumerate(piles):
@@ -214,6 +221,7 @@ PICTURES: dict[str, Callable[[Canvas], None]] = {
     "bonds": _bonds,
     "dice": _dice,
     "information": _information,
+    "secret_pairs": _secret_pairs,
     "supply": _supply,
     "demand": _demand,
     "action": _action,
