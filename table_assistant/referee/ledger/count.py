@@ -45,17 +45,17 @@ class LedgerCountPage(CountPage):
             return super().figure()
         if self.part == "money":
             figures = [
-                (_("Cash"), "", money(books.cash), money(counted.cash)),
-                (_("Fees owed"), "", money(books.fees_owed), money(counted.fees_owed)),
+                (_("Cash"), "", money(counted.cash), money(books.cash)),
+                (_("Fees owed"), "", money(counted.fees_owed), money(books.fees_owed)),
             ]
         else:
             known, seen = getattr(books, self.part), getattr(counted, self.part)
-            figures = [(company_name(c), c, str(known.get(c, 0)), str(seen.get(c, 0))) for c in COMPANIES]
+            figures = [(company_name(c), c, str(seen.get(c, 0)), str(known.get(c, 0))) for c in COMPANIES]
         rows = tuple(
             GridRow((label, *both), company=company, tone=Tone.QUIET if both == ["0", "0"] else Tone.PLAIN)
             for label, company, *both in figures
         )
-        return Grid(("", _("Books"), _("Counted")), rows)
+        return Grid(("", _("Counted"), _("Books")), rows)
 
     def describe(self) -> Screen:
         screen, hidden = super().describe(), self.account.portfolio.hidden
@@ -91,7 +91,7 @@ class LedgerCountPage(CountPage):
 
     def onward(self) -> Action:
         lacking = self.part == "shares" and self.account.portfolio.hidden and not self.unexplained()
-        if lacking and not self.by_hand and not self.wanted(self.new_cards()):
+        if lacking and not self.by_hand and not self.wanted(self.cards.new()):
             return Action(_("Enter the count"), lambda: self.desk.open(self.tally(self.finish)))
         if self.untouched() and self.part != "shares" and self.account.cash_certain and not self.difference():
             return Action(_("Final score") if self.is_last else _("That is right"), self.finish)

@@ -86,7 +86,7 @@ class Laying:
         return lanes_in_view(self.desk) if len(self.game.round.bids) == self.game.setup.piles else None
 
     def places(self, names: Sequence[str]) -> tuple[dict[int, list[SeenCard]], set[int], list[SeenCard]]:
-        """Each player's cards in view, the players whose lane is in doubt, and the cards that are nobody's."""
+        """Each player's cards in view, the players whose lane is in doubt, and nobody's cards."""
         cards, lanes = fresh_cards(self.desk, names), self.lanes()
         own: dict[int, list[SeenCard]] = {seat: [] for seat in self.game.setup.seats}
         if lanes is None:

@@ -35,7 +35,7 @@ CLUES_SHOWN = 4
 def statement(finding: Finding) -> str:
     if finding.kind is Doubt.KEPT:
         text = _(
-            "{company} went bankrupt in round {round}. Discarded: {cards}. Held by the record: {bound} or more."
+            "{company} went bankrupt in round {round}. Cards discarded: {cards}. Held: at least {bound}."
         )
     elif finding.kind is Doubt.UNSPLIT:
         text = _("Split {company} cards shown: {cards}. The record has {bound}, and no split for more.")
