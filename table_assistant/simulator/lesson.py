@@ -7,7 +7,7 @@ from table_assistant.rules.setup import Setup
 from table_assistant.rules.tables import TRACKS, Rules
 from table_assistant.simulator import layout
 from table_assistant.simulator.art.edition import edition
-from table_assistant.simulator.box import MADE_UP_FORECASTS
+from table_assistant.simulator.box import MADE_UP_FORECASTS, NOTES
 from table_assistant.simulator.optics import Size
 from table_assistant.simulator.render import FULL_SIZE, Look, in_frame, render
 from table_assistant.simulator.scene import Piece, Scene
@@ -26,7 +26,7 @@ GUIDE_CARDS = (
     *_named("share", COMPANIES),
 )
 PILE_CARDS = (*_named("fee", (1, 2, 3)), *_named("action", ("boom", "bust")), "back/market")
-MONEY_CARDS = _named("money", (1, 5, 10, 50))
+MONEY_CARDS = _named("money", NOTES)
 EXPANSION_FORECAST_CARDS = _named("forecast", ("+3", "-1", "-4", "$", "$$$"))
 COMMODITY_CARDS = (*_named("commodity", COMMODITIES), "tax")
 ALL_CARDS = (

@@ -4,13 +4,14 @@ import random
 from dataclasses import replace
 
 from table_assistant.names import COLOURS, SIDES
+from table_assistant.referee.wording import colour_name
 from table_assistant.rules.setup import FORECAST_MODES, INVESTOR_MODES, Player, Setup
 from table_assistant.rules.tables import FEE_ORDERS, PLAYER_COUNTS, Rules
 from table_assistant.simulator.box import with_made_up_figures
 
 
 def seated(count: int) -> tuple[Player, ...]:
-    return tuple(Player(colour.capitalize(), colour) for colour in COLOURS[:count])
+    return tuple(Player(colour_name(colour), colour) for colour in COLOURS[:count])
 
 
 def random_setup(seed: int, *, ledger: bool = False) -> Setup:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import cv2
 import numpy as np
@@ -76,7 +77,7 @@ def _coarse_grid(size: Size, step: int) -> NDArray[np.float64]:
 
 
 @lru_cache(maxsize=2)
-def _lens_map(lens: Lens, size: Size) -> tuple[cv2.typing.MatLike, cv2.typing.MatLike]:
+def _lens_map(lens: Lens, size: Size) -> tuple[NDArray[Any], NDArray[Any]]:
     flat = (lens.to_table(_coarse_grid(size, 4), size) - np.array(VIEW) / 2) * pixels_a_millimetre(size)
     whole = cv2.resize((flat + np.array(size) / 2 - 0.5).astype(np.float32), size)
     return cv2.convertMaps(whole[..., 0], whole[..., 1], cv2.CV_16SC2)
@@ -115,7 +116,7 @@ def _noise(strength: float, size: Size) -> NDArray[np.int8]:
 def photograph(flat: Image, lens: Lens, light: Light, *, lamp: bool, shot: int) -> Image:
     """What the camera makes of a table that was drawn flat and evenly lit. `shot` picks the noise."""
     size = flat.shape[1], flat.shape[0]
-    frame: cv2.typing.MatLike = flat
+    frame: NDArray[Any] = flat
     if lens.barrel or any(lens.tilt):
         frame = cv2.remap(frame, *_lens_map(lens, size), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     if lens.blur:

@@ -9,6 +9,7 @@ from table_assistant.names import MARKER, bid_space, price_space
 from table_assistant.reading import Point
 from table_assistant.simulator import layout
 from table_assistant.simulator.scene import Card, Hand, Mug, Piece, Pose, Scene, placed, untidy
+from table_assistant.simulator.script import Slip
 
 
 @dataclass(frozen=True)
@@ -17,10 +18,11 @@ class Beat:
 
     scene: Scene
     caption: str
-    slip: str = ""  # the slip that is being made
+    slip: Slip | None = None
     hand: Hand | None = None  # what is seen while the table changes
     press: Press | None = None
     counts: bool = True  # false for a press that enters a purchase of bonds
+    passing: bool = False  # players in a hurry make the next change before the table has come to rest
 
 
 class Stage:
@@ -36,7 +38,7 @@ class Stage:
     def scene(self) -> Scene:
         return replace(self._bare, pieces=tuple(self._pieces.values()), cards=tuple(self.cards))
 
-    def beat(self, caption: str, colour: str = "grey", *, slip: str = "") -> Beat:
+    def beat(self, caption: str, colour: str = "grey", *, slip: Slip | None = None) -> Beat:
         """Ends a change, made by the player of this colour."""
         touched, self._touched = self._touched, None
         hand = touched and Hand((touched[0] + 15, touched[1] + 80), self._dice.uniform(-25, 5), colour)

@@ -234,8 +234,17 @@ class Table:
         ]
         for pile in won:
             self.seats[pile.bid.player].cash -= pile.cost
+        # Fees that are won together are equally old, so the smallest is paid first.
+        fees = [
+            (card.name, pile.bid.player)
+            for pile in won
+            for card in pile.cards
+            if card.name.startswith("fee/")
+        ]
+        for name, player in sorted(fees):
+            self._charge(player, int(name.removeprefix("fee/")))
         for pile in won:
-            for card in sorted(pile.cards, key=lambda card: not card.face_up):
+            for card in pile.cards:
                 self._take(pile.bid.player, card)
             self.piles[pile.bid.pile - 1].clear()
             yield pile
@@ -256,11 +265,14 @@ class Table:
             seat.tax_cards += 1
         else:
             self.discards.append(card.name)
-            if player in self.game.able("receives_fees"):
-                seat.receive(int(value))
-            else:
-                seat.fees.append(int(value))
-                seat.pay_fees()
+
+    def _charge(self, player: int, fee: int) -> None:
+        seat = self.seats[player]
+        if player in self.game.able("receives_fees"):
+            seat.receive(fee)
+        else:
+            seat.fees.append(fee)
+            seat.pay_fees()
 
     def _action(self) -> Happenings:
         for player, seat in self._turns():
@@ -333,7 +345,11 @@ class Table:
             dollars = split * self._rules.split_bonus
             seat.split[company] += seat.ordinary.pop(company, 0)
         elif payout != market.BANKRUPTCY:
-            ordinary = players.cards_to_show(ordinary, self._dice)
+            # A marker that passes dividend spaces pays several times for one showing.
+            if self.game.phase is Phase.ROUND_END or (
+                self.game.phase is Phase.MOVEMENT and "$" in self.pairs[company]
+            ):
+                ordinary = players.cards_to_show(ordinary, self._dice)
             dollars = (ordinary + 2 * split) * payout.dollars
         elif self._plot == Cheat(player, company) and not self.cheats:
             self.cheats.append(Cheat(player, company))

@@ -1,0 +1,153 @@
+"""`demo`: a whole game on the simulated table, in a window or as an end-to-end test."""
+
+import argparse
+import contextlib
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pygame
+
+from table_assistant.display.sounds import Speaker
+from table_assistant.display.window import Window, has_display
+from table_assistant.errors import InputError
+from table_assistant.files.atomic import unused_path
+from table_assistant.files.results import result_table
+from table_assistant.files.rule_files import load_rules
+from table_assistant.language import LANGUAGES, current_language, locale_language, use_language
+from table_assistant.names import SIDES
+from table_assistant.referee.archive import Archive
+from table_assistant.referee.referee import Referee
+from table_assistant.rules.setup import FORECAST_MODES, INVESTOR_MODES, Setup
+from table_assistant.rules.tables import PLAYER_COUNTS, Rules
+from table_assistant.simulator import box
+from table_assistant.simulator.album import Album
+from table_assistant.simulator.copybook import Copybook
+from table_assistant.simulator.demo import Demo
+from table_assistant.simulator.mixes import seated
+from table_assistant.simulator.rig import Camera, Rig
+from table_assistant.simulator.show import Show
+from table_assistant.simulator.table import Table
+from table_assistant.simulator.theatre import DESIGN_SIZE
+from table_assistant.store.folders import data_folder
+from table_assistant.store.games import GameStore
+
+USUAL_SCREENS = Path("screens", "demo")
+DESKTOP_SHARE = 0.94
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--headless", action="store_true", help="play as fast as possible, with no window")
+    add("--players", type=int, choices=PLAYER_COUNTS, default=4, help="default: 4")
+    add("--seed", type=int, default=1, help="the same seed plays the same game; default: 1")
+    add("--json", action="store_true", help="print the result as JSON")
+    add("--screens", type=Path, metavar="DIR", help="save each distinct screen there as a PNG")
+    add("--data-dir", type=Path, metavar="DIR", help="store the game there; otherwise it is not stored")
+    add("--language", choices=LANGUAGES, help="of the screens; default: the locale's")
+    add = parser.add_argument_group("the game").add_argument
+    add("--side", choices=SIDES, default="standard", help="of the board")
+    add("--forecasts", choices=FORECAST_MODES, default="fixed", help="how the six forecasts are chosen")
+    add("--bonds", action=argparse.BooleanOptionalAction, default=True, help="on unless switched off")
+    add("--commodities", action="store_true", help="commodities and taxes, by made-up tables")
+    add("--investors", choices=INVESTOR_MODES, nargs="?", const="dealt", default="none", help="alone: dealt")
+    add("--rules", type=Path, metavar="FILE", help="house rules, and tables from your box")
+    add("--ledger", action="store_true", help="keep the books too, and audit them")
+    add("--open-books", action="store_true", help="the ledger, with everybody's books on screen")
+    add("--cheat", action="store_true", help="a player keeps shares of a bankrupt company")
+
+
+def run(options: argparse.Namespace) -> int:
+    use_language(options.language or locale_language())
+    given = load_rules(options.rules) if options.rules else Rules()
+    setup = _setup(options, given)
+    watched = not options.headless and has_display()
+    folder = options.screens or (None if options.headless or watched else unused_path(USUAL_SCREENS))
+    if not (options.headless or watched):
+        _say("There is no display, so the demo plays without a window.")
+    with contextlib.ExitStack() as stack:
+        store = stack.enter_context(GameStore(options.data_dir and data_folder(options.data_dir)))
+        album = Album(folder)
+        outcome = _play(options, setup, Copybook(store), album, watched=watched)
+        if store.warning:
+            _say(f"warning: {options.data_dir}: {store.warning}")
+    made_up = box.made_up_in(setup, given)
+    if outcome and options.json:
+        print(json.dumps(outcome | ({"made_up": made_up} if made_up else {})))
+    elif outcome:
+        print(_report(outcome, made_up))
+    if folder:
+        print(
+            f"{album.count} screens are saved in {folder.resolve()}",
+            file=sys.stderr if options.json else sys.stdout,
+        )
+    return 0
+
+
+def _say(text: str) -> None:
+    print(f"table-assistant: {text}", file=sys.stderr)
+
+
+def _setup(options: argparse.Namespace, rules: Rules) -> Setup:
+    setup = Setup(
+        seated(options.players),
+        side=options.side,
+        forecasts=options.forecasts,
+        bonds=options.bonds,
+        commodities=options.commodities,
+        investors=options.investors,
+        ledger=options.ledger or options.open_books,
+        open_books=options.open_books,
+        rules=rules,
+    )
+    if misfit := box.misfit(setup):
+        raise InputError(f"{options.rules}: {misfit}")
+    return box.furnished(setup)
+
+
+def _play(
+    options: argparse.Namespace, setup: Setup, archive: Archive, album: Album, *, watched: bool
+) -> dict[str, Any]:
+    """The result, which is empty when the window was closed before the end."""
+    camera, language = Camera(setup), current_language()
+
+    def referee(archive: Archive) -> Referee:
+        return Referee(archive, rules=setup.rules, taught=camera.taught, language=language)
+
+    with contextlib.ExitStack() as stack:
+        sounders = [stack.enter_context(contextlib.closing(Speaker())).play] if watched else []
+        rig = stack.enter_context(contextlib.closing(Rig(referee(archive), camera, sounders=sounders)))
+        demo = Demo(Table(setup, options.seed, cheat=options.cheat), rig, options.seed)
+        if options.cheat and not demo.table.cheats:
+            raise InputError(f"{options.rules}: --cheat: no company can be made bankrupt under these rules")
+        if not watched:
+            return demo.play(lambda: album.add(rig.referee.screen))
+        _watch(Show(demo, rig, lambda: referee(GameStore(None))), lambda: album.add(rig.referee.screen))
+        return demo.result
+
+
+def _watch(show: Show, after_each: Callable[[], None]) -> None:
+    pygame.display.init()
+    desktop = pygame.display.get_desktop_sizes()[0]
+    scale = min(1.15, *(DESKTOP_SHARE * room / side for room, side in zip(desktop, DESIGN_SIZE, strict=True)))
+    with contextlib.closing(Window((round(DESIGN_SIZE[0] * scale), round(DESIGN_SIZE[1] * scale)))) as window:
+        show.run(window, after_each)
+
+
+def _report(outcome: dict[str, Any], made_up: list[str]) -> str:
+    lines = [result_table(outcome), ""]
+    lines.append(
+        f"{outcome['rounds']} rounds, {outcome['presses']} presses. The score matches what lies on the table."
+    )
+    if made_up:
+        lines.append(f"Made up for the demo, and not the game's rules: {', '.join(made_up)}.")
+    if "cheats" in outcome:
+        lines.append(f"Cheated: {', '.join(outcome['cheats'])}.")
+    if "audit" in outcome:
+        flagged = dict.fromkeys(finding["player"] for finding in outcome["audit"])
+        lines.append(
+            f"The audit asks to check: {', '.join(flagged)}." if flagged else "The audit found nothing."
+        )
+    return "\n".join(lines)
