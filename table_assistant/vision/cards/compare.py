@@ -79,7 +79,7 @@ def lead(own: Floats, rival: Floats) -> float:
     return float((np.vdot(gap, rival) + 1e-9) / (np.vdot(gap, own) + 1e-9))
 
 
-def _half(image: cv2.typing.MatLike) -> Floats:
+def _half(image: Floats) -> Floats:
     return np.asarray(cv2.resize(image, _HALF, interpolation=cv2.INTER_AREA))
 
 

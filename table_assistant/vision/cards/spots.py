@@ -75,7 +75,7 @@ def _rings(radii: Floats, spokes: int) -> Points:
     return np.outer(radii, np.exp(2j * np.pi * np.arange(spokes) / spokes)).ravel().astype(np.complex64)
 
 
-def _sample(image: cv2.typing.MatLike, points: Points) -> NDArray[np.uint8]:
+def _sample(image: NDArray[np.generic], points: Points) -> NDArray[np.uint8]:
     pairs = np.ascontiguousarray(points, np.complex64).view(np.float32).reshape(*points.shape, 2)
     return np.asarray(cv2.remap(image, pairs, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
 
