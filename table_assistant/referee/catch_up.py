@@ -5,7 +5,7 @@ from table_assistant.referee.desk import Desk
 from table_assistant.referee.differences import Difference, expected_spaces
 from table_assistant.referee.pages import Action, Item, Question
 from table_assistant.referee.pairs import last_rounds_pairs
-from table_assistant.referee.screen import Picture, Row, Screen
+from table_assistant.referee.screen import Row, Screen
 from table_assistant.rules.engine import apply
 from table_assistant.rules.events import Advanced, Event
 from table_assistant.rules.market import follow_forecast
@@ -22,7 +22,11 @@ def revealing(desk: Desk) -> bool:
     if len(pairs) > 1 and pairs.items() <= old.items():
         return False  # last round's, which a hand had hidden for a while
     public = None if game.phase is Phase.ROUND_END else game.round.public
-    others = len(pairs.keys() - {public})
+    companies = set(pairs)
+    if game.phase in (Phase.ACTION, Phase.SELLING) and not game.cards_left:
+        # A company card is sign enough here, where its marker's move would pass for a Boom or Bust.
+        companies |= desk.sight.reading.pairs.keys() - desk.sight.held_pairs.keys()
+    others = len(companies - {public})
     # While the public pair is being dealt, a single pair is that one, or is put in its place.
     may_be_public = public is None or (game.phase is Phase.INFORMATION and len(pairs) == 1)
     return others > (1 if game.setup.public_pair and may_be_public else 0)
@@ -58,7 +62,9 @@ def offer_catch_up(desk: Desk) -> Question:
         desk.sight.hold_pairs(*desk.sight.reading.pairs)
 
     skips_bonds = desk.game.phase in (Phase.ROUND_END, Phase.BONDS)
-    screen = Screen("catch_up", _("Are you revealing pairs already?"), figure=Picture("movement"))
+    screen = Screen(
+        "catch_up", _("Are you revealing pairs already?"), (_("Pairs lie face up, as they do in Movement."),)
+    )
     items = [
         Item(Row("catch_up", _("Yes, catch up to Movement")), catch_up, verb=_("Catch up")),
         Item(Row("not_yet", _("No, not yet")), not_yet),

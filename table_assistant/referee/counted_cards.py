@@ -25,12 +25,17 @@ class CountedCards:
 
     def earlier(self) -> list[SeenCard]:
         """The cards in view that were counted before and still lie where they lay."""
-        found = []
+        found: list[SeenCard] = []
         for layout in self.by_step.values():
             lying = [card for card in self.desk.sight.cards if any(same_card(old, card) for old in layout)]
+            unclear = [old for old in layout if old.name is None]
+            # Such as a deck that was never taught: it has been mentioned once, and stays all evening.
+            fixtures = [
+                card for card in lying if not card.name and any(same_card(old, card) for old in unclear)
+            ]
             # A few in the same places are a new layout that happens to coincide with the old.
-            if 2 * len(lying) > len(layout):
-                found += lying
+            stayed = 2 * (len(lying) - len(fixtures)) > len(layout) - len(unclear)
+            found += lying if stayed else fixtures
         return found
 
     def new(self) -> list[SeenCard]:

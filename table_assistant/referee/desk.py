@@ -68,6 +68,8 @@ class Desk:
         self.game_id, self.journal = game_id, journal
         self.pages.clear()
         self.sight.forget()
+        if journal and journal.game.round_number > 1 and not journal.game.round.bids:
+            self.sight.idle_meeples = set(journal.game.rounds[-2].bids)
 
     def leave(self) -> None:
         """Back to the start page. The game stays stored as it is."""

@@ -171,12 +171,17 @@ def ask_about(desk: Desk, found: Difference) -> Question:
         items.append(doing(Row("take_back", _("Take its last move back")), events.MoveWithdrawn(own[-1][0])))
     accepted = (events.MarkerSet(company, seen), events.MovedEarly(company, None))
     items.append(doing(Row("accept", _("Accept the table")), *accepted))
-    if later:
+    if game.phase is Phase.ROUND_END and not game.last_round:
+        items.append(way(Row("later", _("We are in the next round")), desk.advance))
+    elif later:
         items.append(way(Row("later", _("We are in a later phase")), lambda: choose_phase(desk, later)))
     items.append(way(Row("misread", _("The camera has it wrong")), misread))
 
     path = Path(company, game.setup.tracks[company].prices, found.expected, mark=Mark.WRONG, seen=seen)
     title = _("What happened to {company}?").format(company=company_name(company)) if likely else found.text
     screen = Screen("difference", title, (found.text,) if likely else (), Paths((path,)))
-    question = Question(desk, screen, items, Action(_("Not now"), set_aside))
+    dismiss = Action(_("Not now"), set_aside)
+    question = Question(
+        desk, screen, items, dismiss, lambda: desk.sight.markers(game).get(company, seen) == seen
+    )
     return question

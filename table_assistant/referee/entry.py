@@ -47,8 +47,8 @@ class Keypad(Page):
         return {
             Press.NEXT: Action(self.keys()[self.cursor], self.take_key),
             Press.BACK: rub_out if self.text else Action(_("Back"), self.close),
-            Press.UP: Action(_("Previous"), lambda: self.step(-1)),
-            Press.DOWN: Action(_("Next"), lambda: self.step(1)),
+            Press.UP: Action(_("Key before"), lambda: self.step(-1)),
+            Press.DOWN: Action(_("Key after"), lambda: self.step(1)),
         }
 
     def step(self, step: int) -> None:

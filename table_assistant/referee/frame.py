@@ -6,7 +6,7 @@ from dataclasses import replace
 from table_assistant.language import _
 from table_assistant.referee.desk import Desk
 from table_assistant.referee.differences import expected_spaces
-from table_assistant.referee.screen import Header, Mark, Quote, Screen
+from table_assistant.referee.screen import Header, Mark, Quote, Screen, Standings
 from table_assistant.referee.wording import badge, phase_name
 from table_assistant.rules.phases import SIX_PHASES, Phase, round_phases
 
@@ -26,6 +26,8 @@ def _marks(desk: Desk) -> dict[str, Mark]:
 
 def with_game(screen: Screen, desk: Desk, marks: Mapping[str, Mark] | None = None) -> Screen:
     game = desk.game
+    if game.phase is Phase.FINALE and (not isinstance(screen.figure, Standings) or screen.figure.podium):
+        return screen  # the prices have had their say, and the winner gets the whole screen
     in_round = game.phase in round_phases(game.setup)
     header = Header(
         _("Round {round} of {rounds}").format(round=game.round_number, rounds=game.setup.rounds)

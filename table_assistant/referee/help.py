@@ -42,14 +42,14 @@ def topics(setup: Setup, phase: Phase) -> list[Topic]:
                 _("Roll the six dice and take the six forecast cards that match them."),
                 _("Everybody knows the six values, but not which company gets which."),
             ]
-            return [(title, "information", lines)]
+            return [(title, "dice", lines)]
         case Phase.INFORMATION:
             lines = [
                 _("Shuffle the company cards and the forecasts apart, and pair them face down."),
                 _("A pair says how that company's price will move at the end of this round."),
                 _("Look at what you are dealt and keep it secret. You may bluff about it."),
             ]
-            return [(title, "information", lines)]
+            return [(title, deal_picture(setup), lines)]
         case Phase.SUPPLY:
             lines = [
                 _("Start each pile with one market card, face up."),
@@ -121,6 +121,10 @@ def _track_ends(setup: Setup) -> list[Topic]:
         _("The marker returns to its start and stops there."),
     ]
     return [(_("Stock split"), "split", split), (_("Bankruptcy"), "bankruptcy", bankruptcy)]
+
+
+def deal_picture(setup: Setup) -> str:
+    return "information" if setup.public_pair else "secret_pairs"
 
 
 def investor_deal(setup: Setup) -> list[str]:

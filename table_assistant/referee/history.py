@@ -15,7 +15,7 @@ from table_assistant.referee.ledger import hooks as ledger
 from table_assistant.referee.new_game import rematch
 from table_assistant.referee.pages import Action, Choice, Item, Page, pick
 from table_assistant.referee.requests import SaveResult
-from table_assistant.referee.screen import Row, Screen, Tone
+from table_assistant.referee.screen import Notice, Row, Screen, Tone
 from table_assistant.referee.wording import money
 from table_assistant.rules.game import Game
 from table_assistant.rules.journal import Journal
@@ -86,7 +86,8 @@ def _step_through(desk: Desk, journal: Journal, page_for: Callable[[Desk], Page]
         bystander.journal = journal.up_to(at)
         screen = page_for(bystander).screen()
         rows = tuple(replace(row, adjustable=False) for row in screen.rows if row.key != "done")
-        return with_game(replace(screen, rows=rows, cursor=-1), bystander)
+        step = _("Looking back: step {step} of {steps}").format(step=at + 1, steps=len(states))
+        return with_game(replace(screen, rows=rows, cursor=-1, notice=Notice(step, Tone.PLAIN)), bystander)
 
     rounds = [at for at in range(1, len(states)) if states[at].round_number > states[at - 1].round_number]
     desk.open(Album(desk, len(states), screen_at, rounds))

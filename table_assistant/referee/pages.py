@@ -163,9 +163,21 @@ class Choice(ListPage):
 class Question(Choice):
     """Shown in a phase's stead for as long as the table gives cause. BACK waves it away."""
 
-    def __init__(self, desk: Desk, screen: Screen, items: Sequence[Item], dismiss: Action) -> None:
+    def __init__(
+        self,
+        desk: Desk,
+        screen: Screen,
+        items: Sequence[Item],
+        dismiss: Action,
+        stands: Callable[[], bool] = lambda: True,
+    ) -> None:
         super().__init__(desk, screen, items)
-        self.dismiss = dismiss
+        self.dismiss, self.stands = dismiss, stands
+
+    def watch(self) -> None:
+        """One that was opened by hand goes away by itself too, once the table is put right."""
+        if not self.stands():
+            self.close()
 
     def back(self) -> Action:
         return self.dismiss

@@ -153,11 +153,11 @@ class Referee:
         desk = self.desk
         for _step in range(MOST_STEPS_A_READING):
             self._turn_page()
-            game = self.game
+            game, pages = self.game, len(desk.pages)
             if game is None or desk.sight.paused:
                 break
             next((page for page in reversed(desk.pages) if not page.passive), self._page).watch()
-            if self.game is game:
+            if self.game is game and len(desk.pages) == pages:
                 break
             if desk.notice and desk.notice.tone is Tone.PLAIN:
                 desk.notice = None

@@ -114,7 +114,7 @@ class GridRow:
 
 @dataclass(frozen=True)
 class Grid:
-    """A table of at most six rows. The first column is text; `columns` may be empty."""
+    """A table of at most six rows. With no `columns`, up to eight rows of a name and a figure are tiles."""
 
     columns: tuple[str, ...]
     rows: tuple[GridRow, ...]
@@ -155,8 +155,8 @@ class Chart:
 
 @dataclass(frozen=True)
 class Picture:
-    """A drawing: "title", "setup", "bonds", "information", "supply", "demand", "action", "selling",
-    "movement", "round_end", "count", "split" or "bankruptcy"."""
+    """A drawing: "title", "setup", "bonds", "dice", "information", "secret_pairs", "supply", "demand",
+    "action", "selling", "movement", "round_end", "count", "split" or "bankruptcy"."""
 
     name: str
 

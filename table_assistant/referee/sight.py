@@ -131,9 +131,10 @@ class Sight:
 
 
 def same_card(old: SeenCard, new: SeenCard) -> bool:
-    """Whether a card of an earlier reading still lies there, though it may be harder to read now."""
+    """Whether a card of an earlier reading still lies there, though it may have been unclear in either."""
     diagonal = dist(old.corners[0], old.corners[2]) if old.corners else 0
-    return new.name in (old.name, None) and dist(old.center, new.center) <= SAME_PLACE * diagonal
+    alike = new.name == old.name or None in (new.name, old.name)
+    return alike and dist(old.center, new.center) <= SAME_PLACE * diagonal
 
 
 def _facts(reading: Reading) -> object:

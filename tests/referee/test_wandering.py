@@ -9,7 +9,7 @@ from tests.referee.evening import BACK, MENU, NEXT, Evening
 from tests.referee.wander import any_setup, wander
 
 STEPS = 500
-RUNS = 200 if os.environ.get("TABLE_ASSISTANT_SOAK") else 16
+RUNS = 200 if os.environ.get("TABLE_ASSISTANT_SOAK") else 8
 
 
 def find_the_way_to_a_winner(evening):

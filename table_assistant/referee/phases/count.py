@@ -149,9 +149,6 @@ class CountPage(PhasePage):
                 rows.append(GridRow((_("Bonds"), str(self.game.sheet.players[self.seat].bonds))))
             return Grid((), tuple(rows))
         cells = [(count.row, count.value) for count in self.counts()]
-        if self.part == "goods":  # seven kinds are too many rows, so they stand in two columns
-            flat = [text for row, value in cells for text in (row.label, str(value))] + ["", ""]
-            return Grid((), tuple(GridRow(tuple(flat[at : at + 4])) for at in range(0, len(flat), 4)))
         return Grid(
             (),
             tuple(
@@ -211,7 +208,7 @@ class CountPage(PhasePage):
         return Action(_("Final score") if self.is_last else _("That is right"), self.finish)
 
     def finish(self) -> None:
-        self.cards.add(card for card in self.cards.new() if self.wanted([card]))
+        self.cards.add(card for card in self.cards.new() if not card.name or self.wanted([card]))
         if self.is_last:
             self.desk.advance()
         else:
@@ -219,9 +216,7 @@ class CountPage(PhasePage):
             self.desk.sight.release()
 
     def tally(self, done: Callable[[], object] | None = None) -> Tally:
-        return Tally(
-            self.desk, lambda: Screen("count_tally", self.title(), (_("How many?"),)), self.counts, done
-        )
+        return Tally(self.desk, lambda: Screen("count_tally", self.title()), self.counts, done)
 
     def type_cash(self) -> NumberPad:
         title = _("{player}: how much cash?").format(player=name_of(self.game, self.seat))

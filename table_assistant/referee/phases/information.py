@@ -2,6 +2,7 @@
 
 from table_assistant.language import _, ngettext
 from table_assistant.names import COMPANIES
+from table_assistant.referee.help import deal_picture
 from table_assistant.referee.pages import Action, Item
 from table_assistant.referee.pairs import any_forecast, enter_pair, waiting_for_clearing
 from table_assistant.referee.phase_page import PhaseList, RoundPage
@@ -21,7 +22,7 @@ class DicePage(PhaseList, RoundPage):
     def describe(self) -> Screen:
         rolled = self.rolled()
         title = _("Roll the dice. What is die {number} of {dice}?").format(number=len(rolled) + 1, dice=DICE)
-        figure = Cards(tuple(f"forecast/{value}" for value in rolled)) if rolled else Picture("information")
+        figure = Cards(tuple(f"forecast/{value}" for value in rolled)) if rolled else Picture("dice")
         return Screen("dice", title, figure=figure)
 
     def items(self) -> list[Item]:
@@ -109,8 +110,9 @@ class InformationPage(DealingPage):
             )
         if public := game.round.public:
             cards = Cards((f"company/{public}", f"forecast/{game.round.pairs[public]}"), _("The public pair"))
-            return Screen("information", _("Look at your secret forecast"), tuple(lines), cards)
-        return Screen("information", _("Deal the forecasts"), tuple(lines), Picture("information"))
+            lines.append(_("Look at what you were dealt, and keep it secret."))
+            return Screen("information", _("This forecast is public"), tuple(lines), cards)
+        return Screen("information", _("Deal the forecasts"), tuple(lines), Picture(deal_picture(setup)))
 
 
 class SupplyPage(DealingPage):

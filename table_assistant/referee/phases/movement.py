@@ -13,6 +13,8 @@ from table_assistant.referee.wording import company_name, holders_must, money, n
 from table_assistant.rules.events import PairRevealed
 from table_assistant.rules.market import Journey
 
+DUTIES_IN_FULL = 2
+
 
 class MovementPage(RoundPage):
     # Markers are on their way all through this phase, so a wrong one is flagged and not asked about.
@@ -87,7 +89,9 @@ class MovementPage(RoundPage):
             if marks[found.company] is Mark.UNSURE:
                 text = _("{company} has moved. Lay its pair in view, or enter it.")
                 return Notice(text.format(company=company_name(found.company)))
-        duties = [holders_must(c, journey, game.rules) for c, journey in game.movement(game.round).items()]
+        # The pair revealed last comes first, unless a marker with something to tell is still on its way.
+        journeys = sorted(game.movement(game.round).items(), key=lambda pair: marks[pair[0]] is Mark.WAITING)
+        duties = [holders_must(company, journey, game.rules) for company, journey in journeys]
         return next((Notice(duty, Tone.PLAIN) for duty in reversed(duties) if duty), None)
 
     def watch_table(self) -> None:
@@ -111,8 +115,9 @@ class MovementPage(RoundPage):
     def onward(self) -> Action:
         if self.hidden():
             return Action(_("Enter pair"), lambda: enter_pair(self.desk))
-        if any(found in differences.fresh_differences(self.desk) for found in self.unsettled()):
-            return self.sort_out() or super().onward()
+        fresh = differences.fresh_differences(self.desk)
+        if any(found in fresh for found in self.unsettled()) and (ask := self.sort_out()):
+            return ask if Mark.WRONG in self.marks().values() else Action(_("We have moved them"), ask.run)
         return super().onward()
 
     def sort_out(self) -> Action | None:
@@ -133,12 +138,11 @@ class RoundEndPage(RoundPage):
     def describe(self) -> Screen:
         game = self.game
         # Movement ends by itself as the last marker arrives, perhaps before everybody has been paid.
-        lines = [
-            f"{company_name(company)}: {outcome(journey)}"
-            for company, journey in game.movement(game.round).items()
-            if journey.payouts
-        ]
-        lines = [" · ".join(lines)] if lines else []
+        due = {company: journey for company, journey in game.movement(game.round).items() if journey.payouts}
+        if len(due) > DUTIES_IN_FULL:
+            lines = [" · ".join(f"{company_name(company)}: {outcome(due[company])}" for company in due)]
+        else:
+            lines = [holders_must(company, journey, game.rules) for company, journey in due.items()]
         if not game.last_round:
             following = name_of(game, game.turn_order[1])
             lines.append(_("Move the round marker. {player} is first next.").format(player=following))

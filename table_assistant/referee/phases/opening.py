@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from table_assistant.language import _
+from table_assistant.language import _, ngettext
 from table_assistant.names import COMPANIES, MARKER
 from table_assistant.referee import box, differences
 from table_assistant.referee.help import investor_deal
@@ -83,19 +83,21 @@ class ChecklistPage(PhasePage):
         ]
         if setup.side == "advanced":
             lines.insert(0, _("Turn the board to its advanced side."))
-        if game.investors:
-            lines.append(_("Each player takes this cash. Meeples each: {count}.").format(count=setup.meeples))
-        else:
-            text = _("Each player takes {cash}. Meeples each: {count}.")
-            lines.append(text.format(cash=money(game.starting_cash(0)), count=setup.meeples))
+        cash = _("their starting cash") if game.investors else money(game.starting_cash(0))
+        takes = ngettext(
+            "Each player takes {cash} and {count} meeple.",
+            "Each player takes {cash} and {count} meeples.",
+            setup.meeples,
+        )
+        lines.append(takes.format(cash=cash, count=setup.meeples))
         screen = Screen("setup", _("Set up the table"), tuple(lines), Picture("setup"), notice=self.check())
         if not game.investors:
             return screen
-        cash = (
+        rows = (
             GridRow((player.name, money(game.starting_cash(seat))), colour=player.colour)
             for seat, player in enumerate(setup.players)
         )
-        return replace(screen, figure=Grid((), tuple(cash)))
+        return replace(screen, figure=Grid((), tuple(rows)))
 
     def check(self) -> Notice | None:
         game, sight = self.game, self.desk.sight

@@ -1,0 +1,82 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from table_assistant.rules.market import BANKRUPTCY, SPLIT, Payout, follow_forecast, move
+from table_assistant.rules.stories import evident, stories
+from table_assistant.rules.tables import TRACKS
+
+STANDARD = TRACKS["standard"]["epic"]
+ADVANCED = TRACKS["advanced"]
+ANY_TRACK = st.sampled_from([STANDARD, *ADVANCED.values()])
+
+
+@pytest.mark.parametrize(
+    ("start", "steps", "end", "payouts"),
+    [
+        (9, 3, 7, (SPLIT,)),
+        (10, 2, 7, (SPLIT,)),
+        (9, 2, 6, (SPLIT,)),
+        (8, 2, 10, ()),
+        (3, -4, 5, (BANKRUPTCY,)),
+        (3, -2, 1, ()),
+        (1, -3, 5, (BANKRUPTCY,)),
+    ],
+)
+def test_standard_moves(start, steps, end, payouts):
+    journey = move(STANDARD, start, steps)
+    assert (journey.end, journey.payouts) == (end, payouts)
+
+
+def test_a_short_track_can_split_twice_in_one_move():
+    journey = follow_forecast(ADVANCED["cosmic"], 5, "+4")
+    assert (journey.splits, journey.visited) == (2, (3, 4, 5, 3))
+
+
+def test_a_dividend_leaves_the_price_alone():
+    journey = follow_forecast(STANDARD, 4, "$$$")
+    assert (journey.end, journey.dividend) == (4, 3)
+
+
+def test_dividend_spaces_pay_only_on_the_way_up():
+    stanford = ADVANCED["stanford"]
+    assert move(stanford, 1, 4).dividend == 2
+    assert move(stanford, 9, -4).payouts == ()
+    assert move(stanford, 9, 3).payouts == (Payout("dividend", 2), SPLIT, Payout("dividend", 1))
+
+
+@given(ANY_TRACK, st.integers(1, 10), st.integers(-9, 9))
+def test_a_marker_never_leaves_its_track(track, start, steps):
+    journey = move(track, min(start, len(track.prices)), steps)
+    assert all(1 <= space <= len(track.prices) for space in journey.visited)
+    assert journey.end == track.start if journey.bankrupt else len(journey.visited) == abs(steps)
+
+
+@pytest.mark.parametrize(
+    ("company", "start", "end", "outcomes"),
+    [("cosmic", 1, 3, [(), (BANKRUPTCY,)]), ("american", 7, 5, [(SPLIT,), ()])],
+)
+def test_an_ambiguous_move_has_no_evident_story(company, start, end, outcomes):
+    found = stories(ADVANCED[company], start, end)
+    assert [(story.moves, story.journey.payouts) for story in found[:2]] == [
+        ((2,), outcomes[0]),
+        ((-2,), outcomes[1]),
+    ]
+    assert evident(found) is None
+
+
+def test_the_shortest_story_is_believed_and_the_longer_one_kept():
+    found = stories(STANDARD, 3, 5)
+    assert evident(found).moves == (2,)
+    assert (found[1].moves, found[1].journey.bankrupt) == ((-2, -2), True)
+
+
+def test_a_marker_one_space_off_is_not_taken_for_three_booms():
+    assert evident(stories(STANDARD, 5, 6)) is None
+    assert evident(stories(STANDARD, 5, 6, nudge=True)).moves == (1,)
+
+
+def test_a_house_rule_changes_the_space_after_a_split():
+    assert move(replace(ADVANCED["epic"], after_split=4), 10, 1).end == 4
