@@ -6,6 +6,8 @@ Nothing is carried from one state to the next, so an undo, an edited move or a j
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import wraps
+from typing import TypeVar
 
 from table_assistant.names import COMPANIES
 from table_assistant.rules import auction
@@ -30,6 +32,8 @@ from table_assistant.rules.market import BANKRUPTCY, SPLIT
 from table_assistant.rules.phases import Phase, evening_phases, round_phases
 from table_assistant.rules.scoring import Holding
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True)
 class Position:
@@ -45,6 +49,20 @@ class Books:
     positions: tuple[tuple[Position, ...], ...]  # by finished round, then by seat
 
 
+def kept_for_last_game(work: Callable[[Game], T]) -> Callable[[Game], T]:
+    """A game never changes, and one paint asks about it many times. What is returned is only to be read."""
+    last: list[tuple[Game, T]] = []
+
+    @wraps(work)
+    def kept(game: Game) -> T:
+        if not last or last[0][0] is not game:
+            last[:] = [(game, work(game))]
+        return last[0][1]
+
+    return kept
+
+
+@kept_for_last_game
 def books_of(game: Game) -> Books:
     """Up to the phase that the game is in, or to the one in which the ledger was closed.
 
@@ -53,9 +71,21 @@ def books_of(game: Game) -> Books:
     return _Keeper(game).keep(with_this_phase=True)
 
 
+@kept_for_last_game
 def books_before(game: Game) -> Books:
     """As the phase that the game is in began, but for adjustments."""
     return _Keeper(game).keep(with_this_phase=False)
+
+
+@kept_for_last_game
+def counted_books(game: Game) -> Books:
+    """The books with the final count in them, once there is one and if they were kept to the end."""
+    books = _Keeper(game).keep(with_this_phase=True)
+    if game.keeps_books and game.phase is Phase.FINALE:
+        for account, holding in zip(books.accounts, game.holdings, strict=True):
+            account.portfolio.now = (game.round_number, Phase.COUNT)
+            account.portfolio.count(Counter(holding.shares), Counter(holding.split))
+    return books
 
 
 def prices_at(game: Game, spaces: Mapping[str, int]) -> dict[str, int]:

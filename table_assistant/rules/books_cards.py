@@ -37,6 +37,7 @@ class Doubt(StrEnum):
     KEPT = "kept"  # discarded fewer than they must have had
     EXTRA = "extra"  # showed more than they can have gained
     UNSPLIT = "unsplit"  # showed split cards of a company that has not split
+    DEALT = "dealt"  # showed a card too many, unless they started with the same share as another player
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,15 @@ class FaceDown:
     turned_out: str = ""  # a card's name
 
 
+@dataclass(frozen=True)
+class Surprise:
+    """A card that turned up beyond those known, and the rounds in which it can have been won."""
+
+    name: str
+    first: int
+    last: int
+
+
 @dataclass
 class Portfolio:
     """`ordinary` and `split` count known cards. `least` is how many of those are beyond doubt."""
@@ -76,6 +86,7 @@ class Portfolio:
     bankrupt_in: dict[str, int] = field(default_factory=dict)  # the last round in which each was
     may_be_split: set[str] = field(default_factory=set)
     withheld: Counter[str] = field(default_factory=Counter)  # already in a finding
+    surprises: list[Surprise] = field(default_factory=list)
     clues: list[Clue] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
 
@@ -116,6 +127,7 @@ class Portfolio:
         """Fees or actions that were among this round's face-down cards."""
         for card in [card for card in self.unknown if card.round == self.now[0]][:cards]:
             card.turned_out = name
+            self.surprises.append(Surprise(name, card.round, card.round))
 
     def show(self, company: str, ordinary: int, split: int, step: Step = Step.SHOWN) -> None:
         """The player has at least these cards."""
@@ -126,6 +138,8 @@ class Portfolio:
         self.withheld[company] -= withheld
         for card in self.might_be(company)[: new - withheld]:
             card.turned_out = f"share/{company}"
+            first = self.bankrupt_in[company] + 1 if company in self.bankrupt_in else START
+            self.surprises.append(Surprise(card.turned_out, first, self.now[0]))
         if cards - withheld > most:
             self._find(Doubt.EXTRA, company, cards, most + withheld)
         elif split > self.split[company] and company not in self.may_be_split and not withheld:
@@ -175,7 +189,7 @@ class Portfolio:
             if ordinary[company] + split[company]:
                 self.show(company, ordinary[company], split[company], Step.COUNTED)
 
-    def _clues_about(self, company: str, *, face_down: bool) -> tuple[Clue, ...]:
+    def clues_about(self, company: str, *, face_down: bool) -> tuple[Clue, ...]:
         since = self.bankrupt_in.get(company, START)
         return tuple(
             clue
@@ -186,7 +200,7 @@ class Portfolio:
         )
 
     def _find(self, kind: Doubt, company: str, cards: int, bound: int) -> None:
-        clues = self._clues_about(company, face_down=kind is Doubt.EXTRA)
+        clues = self.clues_about(company, face_down=kind is Doubt.EXTRA)
         self.findings.append(Finding(kind, self.player, company, *self.now, cards, bound, clues))
 
     def _add_to_finding(self, company: str) -> None:

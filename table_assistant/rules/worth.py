@@ -8,8 +8,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from table_assistant.rules import auction
-from table_assistant.rules.audit import counted_books
-from table_assistant.rules.books import Position, prices_at
+from table_assistant.rules.books import Position, counted_books, kept_for_last_game, prices_at
 from table_assistant.rules.books_account import fees_in, payout_dollars
 from table_assistant.rules.books_rounds import calls_in, piles_in
 from table_assistant.rules.game import Game, Round
@@ -32,6 +31,7 @@ class Bargain:
         return self.value - self.cost
 
 
+@kept_for_last_game
 def worth_by_round(game: Game) -> list[list[int]]:
     """By seat: the starting cash, then the score had the game ended with each round that the books saw.
 
@@ -70,6 +70,7 @@ def _share_value(game: Game, played: Round, company: str) -> int:
     return payout_dollars(payouts, 1, 0, game.rules) + shares * price
 
 
+@kept_for_last_game
 def bargains(game: Game) -> list[list[Bargain]]:
     """By seat: every pile won in a round that the books saw to its end, best first."""
     books = counted_books(game)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from table_assistant.language import _
 from table_assistant.referee.screen import Screen
-from table_assistant.rules.audit import counted_books
+from table_assistant.rules.books import counted_books
 from table_assistant.rules.game import Game
 from table_assistant.rules.market import BANKRUPTCY
 from table_assistant.simulator import layout

@@ -1,11 +1,13 @@
 """Writes down what an onlooker sees of a simulated game, as the events that the screens would store."""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 
 from table_assistant.rules.books_rounds import calls_in
 from table_assistant.rules.events import Advanced, Counted, Event, Stepped
 from table_assistant.rules.journal import Journal
 from table_assistant.rules.ledger_events import LAID_IN, Declared, Laid, PileSeen, Settled, VarietyClaimed
+from table_assistant.rules.market import BANKRUPTCY
 from table_assistant.simulator import happenings as seen
 from table_assistant.simulator.table import Table
 
@@ -16,7 +18,7 @@ class Scribe:
         self.log = [self.journal.opening]
         self.history = []
         self._laid = defaultdict(Counter)
-        self._called = set()
+        self._called = {}
 
     @property
     def game(self):
@@ -43,7 +45,7 @@ class Scribe:
         return self.game
 
     def counted(self):
-        return [type(s.holding)(**{**vars(s.holding), "bonds": 0}) for s in self.table.seats]
+        return [replace(seat.holding, bonds=0, investors=()) for seat in self.table.seats]
 
     def _close_phase(self):
         game = self.game
@@ -71,10 +73,13 @@ class Scribe:
                     self._laid[player].update({f"{kind}/{sale.company}": n for kind, n in counts.items()})
             case seen.DividendDeclared(_, company):
                 self.do(Declared(company))
-            case seen.PaidOut(company, _, shown) if company not in self._called:
-                self._called.add(company)
-                for one in shown:
-                    cards = {f"share/{company}": one.ordinary, f"split/{company}": one.split}
-                    self._laid[one.player].update(cards)
+            case seen.PaidOut(company, payout, shown):
+                # One showing serves a phase: that for the company's first payout, or for its bankruptcy.
+                earlier = self._called.get(company)
+                if not earlier or (payout == BANKRUPTCY != earlier):
+                    self._called[company] = payout
+                    for one in shown:
+                        self._laid[one.player][f"share/{company}"] = one.ordinary
+                        self._laid[one.player][f"split/{company}"] = one.split
             case seen.VarietyShown(player, companies):
                 self.do(VarietyClaimed(player, len(companies), companies))

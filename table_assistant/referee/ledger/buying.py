@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from table_assistant.language import _
-from table_assistant.referee.desk import Desk
-from table_assistant.referee.ledger.laying import Laying
+from table_assistant.referee.ledger.looking import lanes_in_view
 from table_assistant.referee.ledger.piles import watch_piles
 from table_assistant.referee.ledger.showing import ShowingPage
 from table_assistant.referee.ledger.words import listed
@@ -14,17 +13,14 @@ from table_assistant.referee.phases.demand import DemandPage
 from table_assistant.referee.screen import Notice, Screen, Tone
 from table_assistant.referee.wording import money, name_of
 from table_assistant.rules import auction
+from table_assistant.rules.books import books_before
 from table_assistant.rules.events import Stepped
 
 
 class LedgerBondsPage(BondsPage):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self.laying = Laying(desk)
-
     def notice(self) -> Notice | None:
         for seat, count in self.game.round.bonds.items():
-            account, cost = self.laying.account(seat), count * self.game.setup.bond_price
+            account, cost = books_before(self.game).accounts[seat], count * self.game.setup.bond_price
             if account.cash_certain and cost > account.cash:
                 text = _("{player}: can you pay {money} for bonds?")
                 return Notice(text.format(player=name_of(self.game, seat), money=money(cost)), Tone.BAD)
@@ -32,12 +28,8 @@ class LedgerBondsPage(BondsPage):
 
 
 class LedgerDemandPage(DemandPage):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self.laying = Laying(desk)
-
     def cash(self, player: int) -> int | None:
-        account = self.laying.account(player)
+        account = books_before(self.game).accounts[player]
         return account.cash if account.cash_certain else None
 
     def watch_table(self) -> None:
@@ -46,7 +38,7 @@ class LedgerDemandPage(DemandPage):
 
     def describe(self) -> Screen:
         screen = super().describe()
-        if auction.still_to_bid(self.game) or not self.laying.lanes():
+        if auction.still_to_bid(self.game) or not lanes_in_view(self.desk):
             return screen
         return replace(screen, lines=(_("Leave every fee face up where your pile lay."),))
 

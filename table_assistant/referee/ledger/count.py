@@ -4,25 +4,20 @@ from dataclasses import replace
 
 from table_assistant.language import _, ngettext
 from table_assistant.names import COMPANIES
-from table_assistant.referee.desk import Desk
-from table_assistant.referee.ledger.laying import Laying
 from table_assistant.referee.pages import Action
 from table_assistant.referee.phases.count import CountPage
 from table_assistant.referee.screen import Grid, GridRow, Notice, Screen, Tone
 from table_assistant.referee.wording import company_name, money
+from table_assistant.rules.books import books_before
 from table_assistant.rules.books_account import Account
 from table_assistant.rules.events import Counted
 from table_assistant.rules.ledger_events import CountBegun
 
 
 class LedgerCountPage(CountPage):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self.laying = Laying(desk)
-
     @property
     def account(self) -> Account:
-        return self.laying.account(self.seat)
+        return books_before(self.game).accounts[self.seat]
 
     def watch(self) -> None:
         game = self.game
@@ -32,7 +27,7 @@ class LedgerCountPage(CountPage):
             super().watch()
             return
         # Bonds and investors reach the score from the game's own record.
-        known = (replace(self.laying.account(s).holding, bonds=0, investors=()) for s in game.setup.seats)
+        known = (replace(account.holding, bonds=0, investors=()) for account in books_before(game).accounts)
         self.desk.do(*(Counted(seat, held) for seat, held in enumerate(known)), CountBegun(), quietly=True)
 
     def unexplained(self) -> int:

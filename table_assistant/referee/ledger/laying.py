@@ -10,7 +10,7 @@ from table_assistant.referee.desk import Desk
 from table_assistant.referee.ledger.lanes import Lanes, Lie
 from table_assistant.referee.ledger.looking import can_look, fresh_cards, lanes_in_view
 from table_assistant.rules.books import books_before
-from table_assistant.rules.books_account import Account, fees_in, payout_dollars, sale_dollars
+from table_assistant.rules.books_account import fees_in, payout_dollars, sale_dollars
 from table_assistant.rules.books_rounds import calls_in, piles_in, taken
 from table_assistant.rules.events import Event
 from table_assistant.rules.game import Game
@@ -34,7 +34,6 @@ class Laying:
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
         self._last_seen: dict[int, Counter[str]] = {}
-        self._books: tuple[Game, tuple[Account, ...]] | None = None
 
     @property
     def game(self) -> Game:
@@ -43,12 +42,6 @@ class Laying:
     @property
     def calls(self) -> tuple[Call, ...]:
         return calls_in(self.game, self.game.round, self.game.phase)
-
-    def account(self, seat: int) -> Account:
-        """As the phase began."""
-        if self._books is None or self._books[0] is not self.game:
-            self._books = (self.game, books_before(self.game).accounts)
-        return self._books[1][seat]
 
     def names(self) -> list[str]:
         """The entries that this step takes."""
@@ -133,16 +126,18 @@ class Laying:
         for name, count in () if afresh else self.laid(seat).cards.items():
             before[name.replace("split/", "share/")] += count
         counts |= before
+        portfolio = books_before(self.game).accounts[seat].portfolio
         for name in [name for name in counts if name in SHARES]:
             # The split cards are no secret and pay most, so they are the first that anybody shows.
             company = name.removeprefix("share/")
-            counts[f"split/{company}"] = min(counts[name], self.account(seat).portfolio.split[company])
+            counts[f"split/{company}"] = min(counts[name], portfolio.split[company])
             counts[name] -= counts[f"split/{company}"]
         return Laid(seat, dict(+counts), unsure)
 
     def _as_sales(self, seat: int, cards: Sequence[SeenCard]) -> Counter[str]:
         """How a card lies matters only for a player who has split cards of its company."""
-        lanes, portfolio, sold = self.lanes(), self.account(seat).portfolio, Counter[str]()
+        lanes, sold = self.lanes(), Counter[str]()
+        portfolio = books_before(self.game).accounts[seat].portfolio
         limit = self.game.rules.half_sales or len(cards)
         for card in cards:
             company = str(card.name).removeprefix("share/")

@@ -11,6 +11,7 @@ from table_assistant.referee.phases.action import ActionPage, SellingPage
 from table_assistant.referee.phases.movement import MovementPage
 from table_assistant.referee.screen import Notice, Screen, Tone
 from table_assistant.referee.wording import company_name, outcome
+from table_assistant.rules.books import books_before
 from table_assistant.rules.events import Moved, Stepped
 from table_assistant.rules.ledger_events import ACTIONS, Call
 from table_assistant.rules.market import Journey
@@ -104,7 +105,7 @@ class SalesPage(ShowingPage, SellingPage):
         if not self.laying.lanes():
             return Screen("ledger_sales", _("Sell any shares, in turn"))
         # That a company has split is on the board's record; who holds it is not for the screen to say.
-        split = any(self.laying.account(seat).portfolio.may_be_split for seat in self.game.setup.seats)
+        split = any(account.portfolio.may_be_split for account in books_before(self.game).accounts)
         how = _("Point ordinary cards at the track. Split: crosswise. Half sale: slanted.")
         return Screen("ledger_sales", _("To sell, lay shares where your pile lay"), (how,) if split else ())
 

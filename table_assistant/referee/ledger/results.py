@@ -39,6 +39,8 @@ def statement(finding: Finding) -> str:
         )
     elif finding.kind is Doubt.UNSPLIT:
         text = _("Split {company} cards shown: {cards}. The record has {bound}, and no split for more.")
+    elif finding.kind is Doubt.DEALT:
+        text = _("One {company} card is unexplained, since no two players start with the same share.")
     elif finding.phase is Phase.COUNT:
         text = _("{company} cards in the final count: {cards}. The record allows {bound} at most.")
     else:
