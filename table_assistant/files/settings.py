@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -109,7 +110,7 @@ def _camera(field: Field) -> str:
     if fold(text) in CAMERA_WORDS:
         return fold(text)
     # A bare word that names no file is more likely a slip than a recording that has gone.
-    if text.isalnum() and not os.path.exists(_path(field)):
+    if not re.search(r"[/\\]|\.\w", text) and not os.path.exists(_path(field)):
         raise field.error(f"unknown camera {text!r}{suggestion(text, CAMERA_WORDS)}")
     return str(_path(field))
 

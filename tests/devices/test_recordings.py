@@ -6,9 +6,10 @@ import pytest
 
 from table_assistant.devices.cameras import open_camera
 from table_assistant.devices.feed import FRAME_SECONDS
-from table_assistant.devices.recordings import FolderCamera, VideoCamera
+from table_assistant.devices.recordings import LONGEST_STEP_SECONDS, PHOTO_SECONDS, FolderCamera, VideoCamera
 from table_assistant.errors import InputError
 from table_assistant.files.settings import Settings
+from table_assistant.vision.watcher import SETTLE_SECONDS
 
 
 def grey(level):
@@ -57,6 +58,11 @@ def test_a_folder_shows_each_photo_for_a_while_in_counting_order(tmp_path, caplo
     assert play(FolderCamera(tmp_path, clock=every(step))) == [1] * frames + [2] * frames + [3] * frames
     assert "shot3.jpg" in caplog.text
     assert "notes.txt" not in caplog.text
+
+
+def test_a_photo_stays_long_enough_to_count_as_still():
+    # One step to see the change, and one after it has settled.
+    assert SETTLE_SECONDS + 2 * LONGEST_STEP_SECONDS < PHOTO_SECONDS
 
 
 def test_one_photo_is_a_still_table(tmp_path):

@@ -79,6 +79,7 @@ def test_paths_count_from_the_file_or_from_home(load, tmp_path):
         ("debounce_ms = 200", "debounce_ms: 200 is too high"),
         ('camera = "webcan"', "camera: unknown camera 'webcan'.*'webcam'"),
         ("camera = 0", "camera: unknown camera '0'.*'webcam'"),
+        ('camera = "pi."', "camera: unknown camera 'pi.'.*'pi'"),
         ('language = "fr"', "language: unknown language 'fr'"),
         ("format = 2\nholograms = true", "format 2 is later"),
     ],
