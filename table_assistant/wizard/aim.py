@@ -12,7 +12,7 @@ from table_assistant.vision.arrays import Array, shrunk, size_of
 from table_assistant.vision.cards.outlines import card_outlines
 from table_assistant.vision.lesson import Image, Polygon
 from table_assistant.wizard.corners import propose_corners
-from table_assistant.wizard.geometry import contains, flatten, middle, sides
+from table_assistant.wizard.geometry import contains, flatten, middle, polygon, sides
 from table_assistant.wizard.page import Gauge, Notice
 
 WORK_SIDE = 1280
@@ -39,7 +39,7 @@ class Aim:
 
 def measure_aim(frame: Image) -> Aim:
     board = propose_corners(frame)
-    cards = [card for card in card_outlines(frame) if not (board and _shares_place(board, card))]
+    cards = card_outlines(frame, lambda quad: not (board and _shares_place(board, polygon(quad))))
     small = shrunk(frame, min(WORK_SIDE, max(frame.shape[:2])))[0]
     subject = flatten(frame, board, WORK_SIDE // 4, 0).image if board else small
     far = np.array(size_of(frame)) - 1 - EDGE_GAP

@@ -2,30 +2,14 @@
 
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 
 from table_assistant.reading import Point
-from table_assistant.vision.arrays import disc, moved, shrunk, size_of
-from table_assistant.vision.cards.outlines import card_outlines
-from table_assistant.vision.finding import Finder
-from table_assistant.vision.lesson import Image, Photo, Polygon
+from table_assistant.vision.lesson import Photo, Polygon
 from table_assistant.wizard.batches import other_value
-from table_assistant.wizard.geometry import middle, polygon, rectangle, sides, upright, within
+from table_assistant.wizard.geometry import middle, polygon, rectangle, sides, within
 
 GUESSED_CARD = (0.09, 0.125)  # of the photo's shorter side, where no card was found to go by
-PAINT_SIDE = 192  # pixels along the picture in which the board is painted out
-
-
-def loose_cards(photo: Image, board_finder: Finder | None) -> list[Polygon]:
-    """In reading order. A board in view is painted out first: its printed boxes would pass for cards."""
-    if fit := board_finder.find(photo) if board_finder else None:
-        small, to_small = shrunk(photo, PAINT_SIDE)
-        outline = moved(fit.pose.outline, to_small).round().astype(np.int32)
-        mask = cv2.dilate(cv2.fillPoly(np.zeros(small.shape[:2], np.uint8), [outline], (255,)), disc(3))
-        table = cv2.resize(cv2.inpaint(small, mask, 2, cv2.INPAINT_TELEA), size_of(photo))
-        photo = np.where(cv2.resize(mask, size_of(photo))[..., None] > 127, table, photo)
-    return [upright(card) for card in card_outlines(photo)]
 
 
 class LaidCards:

@@ -15,7 +15,7 @@ from table_assistant.wizard.page import Button, Gauge, Page
 from table_assistant.wizard.pictures import View, draw_image, draw_picture
 
 GAP = 8
-HEADER = 78
+HEADER = 86
 SIDEBAR = 176
 BUTTON, MAIN_BUTTON = 46, 58
 STRIP, GAUGES = 116, 56
@@ -61,25 +61,25 @@ def paint(surface: pygame.Surface, page: Page) -> Painted:
 
 def _header(canvas: Canvas, box: Box, page: Page) -> None:
     canvas.panel(box, theme.NIGHT)
-    room = box.inset(12, 3)
+    room = box.inset(12, 3).moved(0, -1)
     if page.progress is None:
         leave, room = room.cut_right(92, GAP)
-        leave = leave.moved(4, 0).inset(0, 9)
+        leave = leave.moved(4, 0).inset(0, 12)
         canvas.panel(leave, theme.PANEL, ROUNDING)
         word, hint = leave.inset(4).rows((3, 2))
         canvas.label(_("Leave"), word, 19)
-        canvas.text(_("BACK"), hint, 13, theme.QUIET, across=MIDDLE, lines=1)
+        canvas.text(_("or press BACK"), hint, 13, theme.QUIET, across=MIDDLE, lines=1)
         canvas.target(leave.inset(-6), Press.BACK)
     if page.company:
         emblem, room = room.cut_left(56, GAP)
         draw_emblem(canvas, page.company, emblem.center, 26)
-    title, text = room.cut_top(32)
+    title, text = room.cut_top(31)
     if page.place:
         count, title = title.cut_right(64, GAP)
         canvas.text("{} / {}".format(*page.place), count, 16, theme.QUIET, across=RIGHT, lines=1)
         canvas.panel(Box(box.x, box.bottom - 3, box.w * page.place[0] / page.place[1], 3), theme.GOLD)
     canvas.text(page.title, title, 26, theme.GOLD, bold=True, lines=1)
-    canvas.text(page.text, text, 21, theme.TEXT)
+    canvas.text(page.text, text, 22, theme.TEXT)
 
 
 def _sidebar(canvas: Canvas, box: Box, page: Page) -> None:

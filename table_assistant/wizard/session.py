@@ -13,6 +13,7 @@ from table_assistant.vision.lesson import BoardLesson, Lesson, Photo, Polygon
 from table_assistant.vision.profile import Profile, teach
 from table_assistant.wizard.batches import BASE_BATCHES
 from table_assistant.wizard.draft import Draft, discard_draft, load_draft, save_draft, set_draft_aside
+from table_assistant.wizard.loose_cards import LooseCards
 from table_assistant.wizard.page import Notice
 from table_assistant.wizard.sources import Source
 
@@ -31,12 +32,12 @@ def _without_stray_pieces(lesson: Lesson) -> Lesson:
 
 
 class Session:
-    """`on_progress` hears how far a long job has come, from 0 to 1."""
+    """`show_progress` hears how far a long job has come, from 0 to 1."""
 
     def __init__(
-        self, source: Source, folder: Path, rules: Rules, on_progress: Callable[[float], None]
+        self, source: Source, folder: Path, rules: Rules, show_progress: Callable[[float], None]
     ) -> None:
-        self.source, self.folder, self.rules, self._on_progress = source, folder, rules, on_progress
+        self.source, self.folder, self.rules, self.show_progress = source, folder, rules, show_progress
         self.notice: Notice | None = None
         self.profile: Profile | None = None  # the last one saved
         self.is_over = False
@@ -45,6 +46,7 @@ class Session:
         self.plan: tuple[str, ...] = ()
         self.done = 0
         self._is_fresh = False
+        self._loose_cards = LooseCards(None)
         self.lesson = self._saved = self._before = self._load_saved()
         self.draft = self._load_draft()  # until the owner has said whether to carry on with it
 
@@ -78,6 +80,12 @@ class Session:
     def board(self) -> BoardLesson:
         assert self.lesson.board, "the wizard opens no step that needs a board before there is one"
         return self.lesson.board
+
+    @property
+    def loose_cards(self) -> LooseCards:
+        if not self._loose_cards.suits(self.lesson.board):
+            self._loose_cards = LooseCards(self.lesson.board)
+        return self._loose_cards
 
     @property
     def has_unsaved_work(self) -> bool:
@@ -138,11 +146,11 @@ class Session:
         self._go_to(draft.done if draft and carry_on else 0)
 
     def teach(self, lesson: Lesson) -> Profile:
-        return teach(lesson, lambda done, total, _what: self._on_progress(done / max(total, 1)))
+        return teach(lesson, lambda done, total, _what: self.show_progress(done / max(total, 1)))
 
     def save(self, profile: Profile) -> None:
         """`profile` is what the lesson has just been taught as."""
-        self._on_progress(1)
+        self.show_progress(1)
         profiles.store_taught(self.lesson, self.folder, keep_other_side=not self._is_fresh)
         self.profile, self._saved, self._is_fresh = profile, self.lesson, False
         self.keep_draft()

@@ -73,7 +73,7 @@ def _seam(slopes: Array, way: Array) -> Array:
         & np.less_equal(DISTANCES, RADII[1])
     )
     crossing = ((slopes[:, :, 0] * x + slopes[:, :, 1] * y) ** 2).sum(axis=2).astype(np.float32)
-    return cv2.matchTemplate(crossing, (strip / strip.sum()).astype(np.float32), cv2.TM_CCORR).ravel()
+    return np.ravel(cv2.matchTemplate(crossing, (strip / strip.sum()).astype(np.float32), cv2.TM_CCORR))
 
 
 def _radius(windows: list[Array]) -> float:

@@ -5,15 +5,14 @@ from dataclasses import replace
 from functools import partial
 
 from table_assistant.display import theme
-from table_assistant.language import _, ngettext
+from table_assistant.language import N_, _, ngettext
 from table_assistant.reading import Point
 from table_assistant.referee.screen import Tone
-from table_assistant.vision.board import Board
 from table_assistant.vision.lesson import CardLesson, Lesson, Photo, Polygon
 from table_assistant.wizard import batches
 from table_assistant.wizard.aim import card_advice
 from table_assistant.wizard.geometry import contains, flatten, middle, sides, surroundings, turned, within
-from table_assistant.wizard.laid_cards import LaidCards, loose_cards
+from table_assistant.wizard.laid_cards import LaidCards
 from table_assistant.wizard.page import Button, Notice, Outline, Page
 from table_assistant.wizard.session import Session
 from table_assistant.wizard.steps.base import CornerEditor, Step
@@ -30,10 +29,9 @@ def card_tile(name: str) -> Button:
 class CardsStep(Step):
     def __init__(self, session: Session, batch: str) -> None:
         super().__init__(session)
-        self._title = _(batches.BATCH_TITLES.get(batch, "")) or _("One card")
+        self._title = batches.BATCH_TITLES.get(batch, N_("One card"))
         self._names = batches.batch_cards(batch, session.rules)
-        board = session.lesson.board
-        self._finder = Board(board).finder if board else None
+        self._loose = session.loose_cards
         self._in_view: list[Polygon] = []
         self._laid: LaidCards | None = None
         self._selected: int | None = None  # a place in the batch
@@ -51,7 +49,7 @@ class CardsStep(Step):
             for card in self.session.lesson.cards
             if card.photo is photo and card.corners and card.name not in self._names
         ]
-        found = loose_cards(photo.image, self._finder)
+        found = self._loose.find(photo.image)
         return [card for card in found if not any(contains(card, center) for center in taught)]
 
     def study(self, photo: Photo, now: float) -> None:
@@ -72,7 +70,7 @@ class CardsStep(Step):
         skip = Button("skip", _("Skip"), self.session.advance)
         return self.viewfinder(
             "cards",
-            self._title,
+            _(self._title),
             text.format(count=count),
             tiles=[card_tile(name) for name in self._names],
             outlines=[Outline(card, theme.GOOD) for card in self._in_view],
@@ -80,6 +78,7 @@ class CardsStep(Step):
         )
 
     def _use(self, photo: Photo) -> None:
+        self.session.show_progress(0)
         self._laid = LaidCards(photo, self._find(photo), self._names)
         self.wants_study = False
 
@@ -103,7 +102,7 @@ class CardsStep(Step):
         image, is_whole = laid.photo.image, bool(laid.cards) and not laid.missing
         return Page(
             "cards-found",
-            self._title,
+            _(self._title),
             text,
             image,
             surroundings(image, laid.cards, max(sides(laid.cards[0])) / 2) if is_whole else None,
@@ -155,7 +154,7 @@ class CardsStep(Step):
     def _outline_page(self, laid: LaidCards, editor: CornerEditor) -> Page:
         return Page(
             "cards-outline",
-            self._title,
+            _(self._title),
             _("Drag each corner to where two edges of the card would meet. The thick edge is its top."),
             editor.photo,
             self._window,
