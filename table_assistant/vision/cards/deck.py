@@ -20,7 +20,7 @@ class Deck:
         if faces:
             self.gallery = Gallery(faces)
             self.ends = Ends(faces)
-            self.spots = SpotIndex(faces)
+            self.spots = (SpotIndex(faces, 1), SpotIndex(faces, 2))
 
 
 def teach_cards(cards: Sequence[CardLesson], progress: Progress | None = None) -> Deck:

@@ -15,11 +15,11 @@ from table_assistant.vision.cards.table import Table
 BAND = 0.27  # of the card: the end or side that is looked for
 DEEPEST = 0.75  # a card that shows more than this has spots enough
 SWAY = 8  # pixels of the standard card, across the fan
-TWISTS = (0, -6, 6, -12, 12)  # degrees against the card on top
+TWISTS = (0, -7, 7, -14, 14)  # degrees against the card on top
 FEWEST_SPOTS = 2
 FAINTEST_BAND = 0.008  # mean squared relief
 LEAST_LIKENESS = 0.6
-HOPELESS_LIKENESS, CLEAR_LIKENESS = 0.5, 0.78  # outside these, no other twist is tried
+HOPELESS_LIKENESS, CLEAR_LIKENESS = 0.3, 0.78  # outside these, no other twist is tried
 _RIM = 2  # half-size pixels
 _BANDS = {  # by whether the fan runs along the card; rows and columns of a half-size picture
     True: (round(HEIGHT / 2 * BAND) - _RIM, WIDTH // 2 - 2 * _RIM),

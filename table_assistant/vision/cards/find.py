@@ -9,15 +9,16 @@ from table_assistant.reading import SeenCard
 from table_assistant.vision.cards.backdrop import Backdrop
 from table_assistant.vision.cards.deck import Deck
 from table_assistant.vision.cards.pairs import with_mates
-from table_assistant.vision.cards.poses import middle_of, polygon_of
+from table_assistant.vision.cards.poses import middle_of, polygon_of, quad_of, size_of
 from table_assistant.vision.cards.search import Search, Sighting
 from table_assistant.vision.cards.table import Table
-from table_assistant.vision.cards.votes import Ballot, propose
+from table_assistant.vision.cards.votes import propose
 from table_assistant.vision.lesson import Image, Polygon
 
 SIZE_REACH = 1.22  # one search by spots finds cards this many times larger or smaller than it expects
 CARDS_ACROSS = (2.5, 24.0)  # the frame's longer side, in card sizes: the range tried when the size is unknown
 FEWEST_PRINTED_SPOTS = 12  # with fewer, the table is empty
+PROBING_SPOTS = 1500
 COARSE_SIDE, FINE_SIDE = 700, 1400  # of the images in which outlines are looked for
 
 
@@ -44,10 +45,13 @@ def find_cards(
 
     by_spots(taught)
     search.by_outline(COARSE_SIDE)
-    if not search.sizes and not (tried and search.loose_spots < FEWEST_PRINTED_SPOTS) or not taught:
+    # With the board in view of the camera that took the lesson, the cards' size is not in doubt.
+    settled = backdrop is not None and all(face.size and face.photo_side == side for face in deck.faces)
+    lost = not (search.sizes or settled or (tried and search.loose_spots < FEWEST_PRINTED_SPOTS))
+    if lost or not taught:
         search.by_outline(FINE_SIDE)
-        if not search.sizes and (ballot := _best_other_size(deck, table, tried)):
-            search.by_spots(ballot)
+    if lost and not search.sizes and (size := _likeliest_size(deck, table, tried)):
+        by_spots([size])
     by_spots(search.sizes)
     search.admit_unnamed(search.sizes or taught)
     return with_mates([_seen(card) for card in search.cards if table.in_area(card.quad)])
@@ -57,16 +61,19 @@ def _is_new(size: float, tried: list[float]) -> bool:
     return all(abs(math.log(size / other)) > math.log(SIZE_REACH) for other in tried)
 
 
-def _best_other_size(deck: Deck, table: Table, tried: list[float]) -> Ballot | None:
-    """The votes at whichever size gives one pose most, for cards with no outline and of no known size."""
+def _likeliest_size(deck: Deck, table: Table, tried: list[float]) -> float | None:
+    """The size at which one pose gets most votes, for cards with no outline and of no known size."""
     side = max(table.pyramid.width, table.pyramid.height)
-    best, most = None, 0
-    for across in np.geomspace(*CARDS_ACROSS, 8):
-        if _is_new(side / across, tried):
-            ballot = propose(deck.spots, table.pyramid, side / across, table.unexplained())
-            if ballot.proposals and len(ballot.proposals[0].spots) > most:
-                best, most = ballot, len(ballot.proposals[0].spots)
-    return best
+    proposals = [
+        proposal
+        for size in side / np.geomspace(*CARDS_ACROSS, 8)
+        if _is_new(size, tried)
+        for proposal in propose(
+            deck.spots, table.pyramid, size, table.unexplained(), PROBING_SPOTS
+        ).proposals[:1]
+    ]
+    best = max(proposals, key=lambda proposal: len(proposal.spots), default=None)
+    return size_of(quad_of(best.pose)) if best else None
 
 
 def _seen(card: Sighting) -> SeenCard:

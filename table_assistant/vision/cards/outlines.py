@@ -30,7 +30,7 @@ LEAST_FILL = 0.93  # of the four corners' area by the shape itself
 QUICK_EDGES = (70,)
 THOROUGH_EDGES = (25, 40, 70, 120, 200)
 SNAP = 3  # pixels of the standard card by which an outline may move
-OUTWARD = 1.07  # favour per half pixel, since a printed border runs just inside the edge
+OUTWARD = 1.045  # favour per half pixel, since a printed border runs just inside the edge
 FAINTEST_EDGE = 0.04  # a step in the logarithm of any channel
 SAME_OUTLINE = 0.86  # overlap, as a share of the larger
 SAME_SIZE = 0.15  # in the logarithm
@@ -40,15 +40,13 @@ SIZE_SPREAD = 1.45  # cards of one photo are no further from the usual size than
 def card_outlines(frame: Image, wanted: Callable[[Quad], bool] = lambda quad: True) -> list[Polygon]:
     """The separate cards of a photo in reading order, each clockwise from its corner at the top left."""
     pyramid = Pyramid(frame)
-    snapped = [
-        _snapped(pyramid, quad) for quad in find_quads(pyramid, WORKING_SIDE, lambda _: True, thorough=True)
-    ]
+    snapped = [_snapped(pyramid, quad) for quad in find_quads(pyramid, WORKING_SIDE, wanted, thorough=True)]
     # Of two outlines of one card, one that is 5% larger wins unless the other is twice as clear.
     distinct: list[Quad] = []
     for quad, edge in sorted(snapped, key=lambda found: -found[1] * size_of(found[0]) ** 14):
         if edge > FAINTEST_EDGE and not _is_among(quad, distinct):
             distinct.append(quad)
-    quads = _outermost([quad for quad in distinct if wanted(quad)])
+    quads = _outermost(distinct)
     if not quads:
         return []
     sizes = np.array([size_of(quad) for quad in quads])
@@ -125,6 +123,11 @@ def _shapes(image: Image, thorough: bool) -> Iterator[tuple[Image, float]]:
     split = cv2.threshold(sample, 0, 255, cv2.THRESH_OTSU)[0]
     pale = cv2.threshold(grey, split, 255, cv2.THRESH_BINARY)[1]
     yield np.asarray(cv2.erode(pale, small)), 1.5
+    if thorough:
+        table = np.sort(smooth[::8, ::8].reshape(-1, 3), axis=0)
+        unlike = cv2.absdiff(smooth, np.full_like(smooth, table[len(table) // 2])).max(axis=2)
+        for mask in (unlike > 12, unlike > 40, smooth.min(axis=2) > 0.75 * grey.max()):
+            yield mask.astype(np.uint8), 0.5
     brightness = max(float(np.sort(sample, axis=None)[sample.size * 9 // 10]), 20.0) / 128
     for strength in THOROUGH_EDGES if thorough else QUICK_EDGES:
         edges = cv2.dilate(cv2.Canny(smooth, strength * brightness / 2, strength * brightness), small)
@@ -189,17 +192,18 @@ def _outermost(quads: list[Quad]) -> list[Quad]:
 
 
 def _holds_cards(outer: Quad, quads: list[Quad]) -> bool:
-    """A card holds panels, but has its like beside it or lies alone. A mat holds several things alike."""
+    """Neighbours run together fill their outline. A mat holds several things alike, and is the only one."""
 
     def alike(one: Quad, other: Quad) -> bool:
         return shared_area(one, other) == 0 and abs(np.log(size_of(one) / size_of(other))) < SAME_SIZE
 
-    if any(alike(outer, quad) for quad in quads):
-        return False
     inner = [quad for quad in quads if shared_area(outer, quad) > 0.9 * size_of(quad) ** 2]
-    return any(sum(alike(quad, other) for other in quads) >= 3 for quad in inner) and any(
-        alike(*pair) for pair in combinations(inner, 2)
-    )
+    twins = [size_of(one) for one, other in combinations(inner, 2) if alike(one, other)]
+    if not twins:
+        return False
+    has_its_like = any(alike(outer, quad) for quad in quads)
+    count = sum(abs(np.log(size_of(quad) / max(twins))) < SAME_SIZE for quad in inner)
+    return count * max(twins) ** 2 > 0.75 * size_of(outer) ** 2 or (count >= 4 and not has_its_like)
 
 
 def in_reading_order(quads: list[Quad]) -> list[Quad]:

@@ -24,6 +24,8 @@ MOST_COVERED_TRIES = 12
 COVERED_MATCH = 0.45  # the far end of a covered card is no more like the taught one than this
 DOUBT_MATCH = 0.72  # what is less like a taught card than this, and has no outline, is not a card
 UNTAUGHT_SIZE = 1.25  # how far an untaught card's size and shape may be from the taught ones'
+FAINT_PRINT, BOLD_PRINT = 0.08, 0.3  # relief; the grain of wood or cloth stays under the second
+SIZE_SPREAD = 2.2  # between the largest and smallest cards of one frame
 NEARLY_SQUARE = 1.2  # a tilted camera can make either side look the longer
 
 
@@ -50,7 +52,13 @@ class Search:
         return len(self._table.still_open(self._spots))
 
     def by_outline(self, side: int) -> None:
-        for quad in find_quads(self._table.pyramid, side, lambda quad: self._is_free(pose_of(quad), 0.5)):
+        def wanted(quad: Quad) -> bool:
+            if self.sizes and size_of(quad) < min(self.sizes) / SIZE_SPREAD:
+                return False
+            pose = pose_of(quad)
+            return self._is_free(pose, 0.5) and self._table.boldness(pose) > FAINT_PRINT
+
+        for quad in find_quads(self._table.pyramid, side, wanted):
             across, down = sides_of(quad)
             sideways = across > down
             poses = [pose_of(np.roll(quad, -sideways, axis=0))]
@@ -92,7 +100,7 @@ class Search:
         for pose in sorted(self._outlines, key=lambda pose: -size_of(quad_of(pose))):
             across, down = sides_of(quad_of(pose))
             fits = _is_near(down / across, shapes) and (not sizes or _is_near(size_of(quad_of(pose)), sizes))
-            if fits and self._is_free(pose, 0.5) and self._table.is_printed(pose):
+            if fits and self._is_free(pose, 0.5) and self._table.boldness(pose) > BOLD_PRINT:
                 self._lift_unknown(pose)
 
     def _is_free(self, pose: Pose, least: float) -> bool:
@@ -133,7 +141,7 @@ class Search:
             self._doubts.append(verdict)
             return
         cover = pose @ end.step
-        if not self._try(cover) and self._is_free(cover, 0.22) and self._table.is_printed(cover):
+        if not self._try(cover) and self._is_free(cover, 0.22) and self._table.boldness(cover) > BOLD_PRINT:
             self._lift_unknown(cover)
         self._lift(verdict)
 

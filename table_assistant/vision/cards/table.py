@@ -22,8 +22,7 @@ from table_assistant.vision.lesson import Image, Polygon
 MAP_SIDE = 1200
 RIM = 3  # pixels of the standard card; corners are rounded, and a pose is never exact
 AREA_MARGIN = 0.06  # of the frame; a card whose middle is in the area may reach this far out of it
-BOLD_RELIEF = 0.4  # more than the grain of wood or cloth
-LEAST_PRINT = 0.01  # of what shows
+BOLDEST = 0.015  # of a card
 _INNER = np.pad(np.ones((HEIGHT - 2 * RIM, WIDTH - 2 * RIM), np.uint8), RIM)
 _OUTER = CORNERS + np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * 2.5
 _SLIVER = np.ones((7, 7), np.uint8)
@@ -65,10 +64,11 @@ class Table:
     def bare_share(self, pose: Pose, showing: Floats) -> float:
         return float(np.vdot(self._under(self._bare, pose, (WIDTH, HEIGHT)), showing) / (showing.sum() + 1))
 
-    def is_printed(self, pose: Pose) -> bool:
-        weights = cv2.erode(self.showing(pose), _SLIVER)[::2, ::2]
-        bold = np.abs(relief(self.pyramid.cut(pose, 0.5))) > BOLD_RELIEF
-        return bool(np.vdot(bold, weights) > LEAST_PRINT * weights.sum())
+    def boldness(self, pose: Pose) -> float:
+        """The relief that the boldest print reaches, in what shows of a card at this pose."""
+        inner = cv2.erode(self.showing(pose), _SLIVER) > 0
+        heights = np.sort(np.abs(relief(self.pyramid.cut(pose))[inner]))
+        return float(heights[int(len(heights) * (1 - BOLDEST))]) if len(heights) else 0.0
 
     def still_open(self, points: Points) -> Points:
         x = np.minimum((points.real * self._scale).astype(np.intp), self._open.shape[1] - 1)

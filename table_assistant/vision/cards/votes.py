@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from table_assistant.vision.cards.faces import Face
-from table_assistant.vision.cards.poses import HEIGHT, WIDTH, Floats, Pose, Pyramid, pose_of
+from table_assistant.vision.cards.poses import HEIGHT, WIDTH, Floats, Pose, Pyramid, halve, pose_of
 from table_assistant.vision.cards.spots import CARD_SIZE, Points, find_spots
 from table_assistant.vision.lesson import Image
 
@@ -23,10 +23,12 @@ SPOTS_A_FRAME = 5000
 LOOK_LENGTH = 32
 NEIGHBOURS = 3
 FURTHEST_LOOK = 0.3  # squared distance between looks of length 1
+FAMILIAR = 0.4
 CELL = 8  # pixels
 TURNS = 12  # in a half turn
 FEWEST_VOTES = 5
 MOST_PROPOSALS = 200
+_HALF_PIXEL = 0.5 + 0.5j
 STRAY = 3.0  # pixels between a spot and where its card's pose puts it
 
 
@@ -37,8 +39,9 @@ class Proposal:
 
 
 class SpotIndex:
-    def __init__(self, faces: Sequence[Face]) -> None:
-        learnt = [(face, *_learn(face, *view)) for face in faces for view in VIEWS]
+    def __init__(self, faces: Sequence[Face], octave: int) -> None:
+        self.octave = octave
+        learnt = [(face, *_learn(face, *view, octave)) for face in faces for view in VIEWS]
         self.shapes = np.concatenate([np.full(len(places), face.shape) for face, places, _, _ in learnt])
         self.places = np.concatenate([places for _, places, _, _ in learnt])
         self.directions = np.concatenate([directions for _, _, directions, _ in learnt])
@@ -50,12 +53,14 @@ class SpotIndex:
 
     def nearest(self, looks: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp], Floats]:
         """Which looks resemble which taught spots, and how well, from 0 to 1."""
+        if not len(looks) or len(self._looks) < NEIGHBOURS:
+            return np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, np.float32)
         taught, distances = self._trees.knnSearch(looks @ self._axes, NEIGHBOURS, params={"checks": 20})
         close = distances < FURTHEST_LOOK
         return np.nonzero(close)[0], taught[close], 1 - distances[close] / FURTHEST_LOOK
 
 
-def _learn(face: Face, zoom: float, angle: float, table: int) -> tuple[Points, Points, Floats]:
+def _learn(face: Face, zoom: float, angle: float, table: int, octave: int) -> tuple[Points, Points, Floats]:
     """Places are from the card's middle, in pixels of a card of the standard size."""
     width, height = CARD_SIZE * zoom / np.sqrt(face.shape), CARD_SIZE * zoom * np.sqrt(face.shape)
     side = int(np.hypot(width, height)) + 8
@@ -65,8 +70,11 @@ def _learn(face: Face, zoom: float, angle: float, table: int) -> tuple[Points, P
     inner = np.zeros((HEIGHT, WIDTH), np.uint8)
     inner[4:-4, 4:-4] = 255
     where = cv2.warpAffine(inner, pose, (side, side), flags=cv2.INTER_NEAREST)
+    if octave > 1:
+        image, where = halve(image), halve(where)
     spots = find_spots(np.asarray(image), np.asarray(where), SPOTS_A_VIEW, second_best=0.8)
-    return (spots.places - middle) / (turn * zoom), spots.directions / turn, spots.looks
+    places = (spots.places + _HALF_PIXEL) * octave - _HALF_PIXEL
+    return (places - middle) / (turn * zoom), spots.directions / turn, spots.looks
 
 
 def _pose(middle: complex, turn: complex, shape: float) -> Pose:
@@ -81,39 +89,52 @@ class Ballot:
     familiar: Points  # every spot that resembles a taught one
 
 
-def propose(index: SpotIndex, pyramid: Pyramid, size: float, free: Image) -> Ballot:
+def propose(
+    indexes: Sequence[SpotIndex], pyramid: Pyramid, size: float, free: Image, most: int = SPOTS_A_FRAME
+) -> Ballot:
     """Poses for cards of about this size. `free` spans the frame and says where to look."""
     scale = CARD_SIZE / size
     image = pyramid.resized(scale)
-    where = cv2.resize(free, image.shape[1::-1], interpolation=cv2.INTER_NEAREST)
-    spots = find_spots(image, np.asarray(where), SPOTS_A_FRAME)
-    if len(spots.places) < FEWEST_VOTES:
-        return Ballot([], spots.places[:0])
-    seen, taught, weights = index.nearest(spots.looks)
-    places, offsets = spots.places[seen], index.places[taught]
-    turns = spots.directions[seen] / index.directions[taught]
+    where = np.asarray(cv2.resize(free, image.shape[1::-1], interpolation=cv2.INTER_NEAREST))
+    left, top, width, height = cv2.boundingRect(where)
+    if min(width, height) < CARD_SIZE / 4:
+        return Ballot([], np.zeros(0, np.complex64))
+    image, where = (whole[top : top + height, left : left + width] for whole in (image, where))
+    votes = []
+    for index in indexes:
+        if index.octave > 1:
+            image, where = halve(image), halve(where)
+        spots = find_spots(image, where, most // index.octave**2)
+        seen, taught, weights = index.nearest(spots.looks)
+        places = (spots.places[seen] + _HALF_PIXEL) * index.octave - _HALF_PIXEL + complex(left, top)
+        turns = spots.directions[seen] / index.directions[taught]
+        votes.append((places, index.places[taught], turns, index.shapes[taught], weights))
+    places, offsets, turns, shapes, weights = (np.concatenate(column) for column in zip(*votes, strict=True))
     middles = places - turns * offsets
     proposals: list[Proposal] = []
-    spent = np.zeros(len(seen), bool)
+    spent = np.zeros(len(places), bool)
     for middle, turn in _peaks(middles, turns, weights):
         near = np.flatnonzero((np.abs(middles - middle) < 1.8 * CELL) & ~spent)
         facing = (turns[near] / turn).real
         near, facing = near[np.abs(facing) > 0.93], facing[np.abs(facing) > 0.93]
-        if len(set(seen[near].tolist())) < FEWEST_VOTES:
+        if len(set(places[near].tolist())) < FEWEST_VOTES:
             continue
         # Many cards look alike after a half turn, so both ways round vote together.
         middle, turn, agree = _fit(
             offsets[near] * np.sign(facing), places[near], turns[near] * np.sign(facing)
         )
-        voters = spots.places[sorted(set(seen[near[agree]].tolist()))]
+        voters = _distinct(places[near[agree]])
         if len(voters) >= FEWEST_VOTES:
             spent[near[agree]] = True
-            shape = statistics.median(index.shapes[taught[near[agree]]].tolist())
-            half = 0.5 + 0.5j
-            pose = _pose((middle + half) / scale - half, turn / scale, shape)
+            shape = statistics.median(shapes[near[agree]].tolist())
+            pose = _pose((middle + _HALF_PIXEL) / scale - _HALF_PIXEL, turn / scale, shape)
             proposals.append(Proposal(pose, voters / scale))
     proposals.sort(key=lambda proposal: -len(proposal.spots))
-    return Ballot(proposals, spots.places[np.flatnonzero(np.bincount(seen))] / scale)
+    return Ballot(proposals, _distinct(places[weights > FAMILIAR]) / scale)
+
+
+def _distinct(points: Points) -> Points:
+    return np.array(list(dict.fromkeys(points.tolist())), np.complex64)
 
 
 def _peaks(middles: Points, turns: Points, weights: Floats) -> list[tuple[complex, complex]]:
