@@ -11,7 +11,8 @@ from table_assistant.app.assistant import Assistant, Chore
 from table_assistant.app.lookout import BoardPicture, CameraLost, Lookout, Report, Sight
 from table_assistant.app.mailbox import Mailbox
 from table_assistant.app.recording import Recorder, input_step
-from table_assistant.app.tutor import NOT_KEPT, Outcome, Tutor, return_memory
+from table_assistant.app.tuning import return_memory
+from table_assistant.app.tutor import NOT_KEPT, Outcome, Tutor
 from table_assistant.controls import Input, Press
 from table_assistant.devices.power import can_shut_down, shut_down
 from table_assistant.display.window import Window

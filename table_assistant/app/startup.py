@@ -1,7 +1,6 @@
 """Finds and opens what there is to play with. Only what the host named by a flag has to be there."""
 
 import logging
-import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -35,9 +34,6 @@ from table_assistant.store.folders import results_folder
 from table_assistant.store.games import GameStore
 from table_assistant.vision.profile import Profile
 from table_assistant.wizard.run import run_wizard
-
-# Painting lets go of the interpreter's lock many times, and waits this long for the reader after each.
-THREAD_SWITCH_SECONDS = 0.0002
 
 log = logging.getLogger(__name__)
 
@@ -78,7 +74,6 @@ class Findings:
 
 def open_game_night(plan: Plan, closing: ExitStack) -> GameNight:
     """Everything that is opened is handed to `closing`. Raises before writing anything, where it can."""
-    sys.setswitchinterval(THREAD_SWITCH_SECONDS)
     settings, findings, lookout = plan.settings, Findings(plan), Lookout()
     feed = _open_feed(plan, lookout, findings, closing)
     window = Window(plan.size, fullscreen=settings.fullscreen, rotation=settings.rotation)
@@ -123,7 +118,7 @@ def _wait_for_profile(window: Window, mail: Mailbox[Report | Outcome]) -> Outcom
         for message in mail.take():
             if isinstance(message, Outcome):
                 return message
-        Painter().paint(window.surface, waiting)
+        Painter().paint(window.surface, waiting, buttons=False)
         window.flip()
         if any(event.type == pygame.QUIT for event in window.events()):
             return None

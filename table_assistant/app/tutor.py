@@ -1,16 +1,14 @@
 """Loads and adds to the profile on a thread of its own: teaching takes many seconds on a Pi."""
 
-import ctypes
 import logging
 import queue
-import sys
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from table_assistant.app.recording import Recorder
+from table_assistant.app.tuning import return_memory
 from table_assistant.errors import InputError
 from table_assistant.language import N_
 from table_assistant.referee.requests import KeepCard, KeepPieces
@@ -95,10 +93,3 @@ class Tutor:
         self.sides = profiles.taught_sides(self.folder)
         recorded_as = self._recorder.keep_lesson(self.folder, profile.taught.side) if self._recorder else None
         return Outcome(profile, message, Tone.GOOD, recorded_as)
-
-
-def return_memory() -> None:
-    """Teaching frees far more than a game ever needs again, and glibc would keep it."""
-    if sys.platform == "linux":
-        with suppress(AttributeError):  # another C library
-            ctypes.CDLL(None).malloc_trim(0)

@@ -3,7 +3,6 @@
 import argparse
 import json
 import sys
-from collections import defaultdict
 from dataclasses import asdict
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from table_assistant.errors import InputError
 from table_assistant.files.atomic import write_atomically, writing
 from table_assistant.files.results import dollars, result_csv, result_json, result_table, text_table
 from table_assistant.referee.archive import Json, StoredGame
+from table_assistant.referee.fame import records
 from table_assistant.store.folders import add_data_dir_flag, data_folder
 from table_assistant.store.games import list_games
 
@@ -79,12 +79,5 @@ def _games_table(games: list[StoredGame]) -> str:
 
 
 def _players_table(games: list[StoredGame]) -> str:
-    totals: dict[str, list[int]] = defaultdict(list)
-    wins: dict[str, int] = defaultdict(int)
-    for result in (game.result for game in games if game.result):
-        for player in result["players"]:
-            totals[player["name"]].append(player["total"])
-            wins[player["name"]] += player["name"] in result["winners"]
-    ranked = sorted(totals, key=lambda name: (-wins[name], -max(totals[name]), name))
-    rows = [[name, str(len(totals[name])), str(wins[name]), dollars(max(totals[name]))] for name in ranked]
+    rows = [[one.name, str(one.games), str(one.wins), dollars(one.best)] for one in records(games)]
     return text_table([["Player", "Games", "Wins", "Best"], *rows]) if rows else ""

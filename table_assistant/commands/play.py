@@ -14,6 +14,7 @@ from pathlib import Path
 from table_assistant.app.recording import check_empty
 from table_assistant.app.replay import replay
 from table_assistant.app.startup import Plan, open_game_night
+from table_assistant.app.tuning import tune_process
 from table_assistant.commands.progress import progress_line
 from table_assistant.errors import InputError
 from table_assistant.files.rule_files import load_rules
@@ -54,6 +55,7 @@ def run(options: argparse.Namespace) -> int:
     if options.replay:
         return _replay(options.replay)
     plan = _plan(options)
+    tune_process()
     earlier = signal.signal(signal.SIGTERM, _terminate)
     try:
         with suppress(_Terminated), ExitStack() as closing:

@@ -106,7 +106,8 @@ def test_with_no_display_play_says_so_and_stores_nothing(tmp_path):
 
 def test_memory_stays_flat_from_game_to_game(tmp_path):
     after_game = {}
-    with puppet(tmp_path, *NO_CAMERA) as process:
+    (tmp_path / "rules.toml").write_text("" if SOAK else "rounds = [1, 1, 1, 1]")
+    with puppet(tmp_path, *NO_CAMERA, "--rules", tmp_path / "rules.toml") as process:
         for report in reports(process):
             if report["game"] > GAMES:
                 break

@@ -1,0 +1,32 @@
+"""Settings of the whole process that keep a game night quick to answer and small in memory."""
+
+import ctypes
+import sys
+from contextlib import suppress
+
+# Painting lets go of the interpreter's lock many times, and waits this long for the reader after each.
+THREAD_SWITCH_SECONDS = 0.0002
+
+# From malloc.h.
+_M_TRIM_THRESHOLD = -1
+_M_MMAP_THRESHOLD = -3
+LARGE_BLOCK = 4 << 20  # a frame is larger, and the reader's working pictures are smaller
+SPARE_BYTES = 16 << 20
+
+
+def tune_process() -> None:
+    sys.setswitchinterval(THREAD_SWITCH_SECONDS)
+    # Left alone, glibc keeps each thread's peak of freed pictures for good.
+    _call_libc("mallopt", _M_MMAP_THRESHOLD, LARGE_BLOCK)
+    _call_libc("mallopt", _M_TRIM_THRESHOLD, SPARE_BYTES)
+
+
+def return_memory() -> None:
+    """For after teaching, which frees far more than a game needs again."""
+    _call_libc("malloc_trim", 0)
+
+
+def _call_libc(name: str, *arguments: int) -> None:
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # another C library
+            getattr(ctypes.CDLL(None), name)(*arguments)

@@ -1,0 +1,122 @@
+"""A game night with its real threads, whose camera shows what a test puts before it, in lockstep."""
+
+import itertools
+import queue
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from unittest import mock
+
+import pygame
+
+from table_assistant.app import startup
+from table_assistant.app.lookout import Lookout
+from table_assistant.controls import Press
+from table_assistant.devices.feed import Feed
+from table_assistant.files.settings import Settings
+from table_assistant.simulator.render import render
+from table_assistant.simulator.rig import DEMO_LOOK, FRAME_SIZE
+
+KEYS = {
+    Press.NEXT: pygame.K_RETURN,
+    Press.BACK: pygame.K_LEFT,
+    Press.UP: pygame.K_UP,
+    Press.DOWN: pygame.K_DOWN,
+    Press.MENU: pygame.K_ESCAPE,
+}
+PATIENCE_SECONDS = 60
+
+
+class StagedCamera:
+    name = "staged"
+
+    def __init__(self):
+        self.frames = queue.SimpleQueue()
+        self.asking = queue.SimpleQueue()
+
+    def frame(self):
+        self.asking.put(None)
+        frame = self.frames.get()
+        if isinstance(frame, Exception):
+            raise frame
+        return frame
+
+    def close(self):
+        pass
+
+    def give(self, frame):
+        """Returns once the camera's thread has dealt with the frame, and wants another."""
+        self.frames.put(frame)
+        self.asking.get(timeout=PATIENCE_SECONDS)
+
+
+class Staged:
+    """Has what the simulator's `Demo` asks of a rig."""
+
+    def __init__(self, night, camera, size):
+        self.night, self.camera, self.referee = night, camera, night.assistant.referee
+        self.frame = None
+        self._size = size
+        self._shots = itertools.count()
+
+    @property
+    def screen(self):
+        return self.referee.screen
+
+    def show(self, scene, hand=None):
+        self.show_frame(render(scene, DEMO_LOOK, self._size, shot=next(self._shots)))
+
+    def show_frame(self, frame):
+        self.frame = frame
+        self.camera.give(frame)
+        self.watch()
+
+    def watch(self):
+        for _ in range(3 if self.frame is not None else 0):
+            self.camera.give(self.frame)
+            self.night.turn(0)
+
+    def key(self, press):
+        pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=KEYS[press], mod=0))
+        self.night.turn(0)
+
+    def press(self, press):
+        self.key(press)
+        self.watch()
+
+    def choose(self, *keys):
+        for key in keys:
+            while self.screen.rows[self.screen.cursor].key != key:
+                wanted = [row.key for row in self.screen.rows].index(key)
+                self.key(Press.DOWN if wanted > self.screen.cursor else Press.UP)
+            self.press(Press.NEXT)
+
+    def wait_until(self, condition):
+        for _ in range(PATIENCE_SECONDS):
+            if condition():
+                return
+            self.night.turn(1)
+        raise AssertionError(f"still waiting, on {self.screen}")
+
+
+@contextmanager
+def staged(data_dir, profile, *, size=FRAME_SIZE, settings=None, **plan):
+    camera = StagedCamera()
+
+    class EagerFeed(Feed):
+        def close(self):
+            camera.frames.put(None)
+            super().close()
+
+    with ExitStack() as closing:
+        for name, stand_in in {
+            "open_camera": lambda *_: camera,
+            "Feed": partial(EagerFeed, frame_seconds=0, retry_seconds=0),
+            "Lookout": partial(Lookout, clock=itertools.count().__next__),  # a second a frame
+        }.items():
+            closing.enter_context(mock.patch.object(startup, name, stand_in))
+        night = startup.open_game_night(
+            startup.Plan(settings or Settings(), data_dir, profile, **plan), closing
+        )
+        camera.asking.get(timeout=PATIENCE_SECONDS)
+        night.turn(0)
+        yield Staged(night, camera, size)

@@ -1,0 +1,226 @@
+"""The loop, with a camera thread, a tutor thread and a window, over the simulated table."""
+
+import shutil
+import sys
+import threading
+
+import pygame
+import pytest
+
+from table_assistant.app import loop, startup
+from table_assistant.cli import main
+from table_assistant.controls import Press
+from table_assistant.errors import DeviceError
+from table_assistant.referee.requests import Chime, KeepPieces, SaveResult
+from table_assistant.referee.screen import Mark
+from table_assistant.rules.setup import Setup
+from table_assistant.simulator.demo import Demo
+from table_assistant.simulator.lesson import cards_for, make_lesson
+from table_assistant.simulator.mixes import seated
+from table_assistant.simulator.rig import DEMO_LOOK, FRAME_SIZE
+from table_assistant.simulator.table import Table
+from table_assistant.store.profiles import add_to_profile, load_profile, load_profile_lesson, save_profile
+from table_assistant.vision.reader import Reader
+from tests.app.staged import PATIENCE_SECONDS, staged
+
+SETUP = Setup(seated(3))
+
+
+def lesson(side="standard", cards=()):
+    return make_lesson(DEMO_LOOK, FRAME_SIZE, side=side, cards=cards)
+
+
+@pytest.fixture(scope="module")
+def taught(tmp_path_factory):
+    """A profile of the board alone, and a frame with the markers on their starts."""
+    folder, shown = tmp_path_factory.mktemp("profile"), lesson()
+    save_profile(shown, folder)
+    return folder, shown.pieces[0].photo.image
+
+
+@pytest.fixture
+def profile(taught, tmp_path):
+    return shutil.copytree(taught[0], tmp_path / "profile")
+
+
+@pytest.fixture
+def frame(taught):
+    return taught[1]
+
+
+@pytest.fixture
+def table(tmp_path, profile, frame):
+    with staged(tmp_path / "data", profile) as table:
+        table.show_frame(frame)
+        yield table
+
+
+@pytest.fixture
+def untaught(tmp_path):
+    with staged(tmp_path / "data", tmp_path / "profile") as table:
+        yield table
+
+
+def test_it_says_what_it_found_and_keeps_no_frame(capsys, table, tmp_path):
+    found = ("Camera: staged", "Buttons: keyboard and touch", "Profile: taught")
+    assert table.screen.lines == found == tuple(capsys.readouterr().out.splitlines()[:3])
+    table.choose("new", "3", "start")
+    assert table.screen.camera is Mark.ARRIVED
+    assert {path.name.split("-")[0] for path in (tmp_path / "data").rglob("*")} == {"games.sqlite3"}
+
+
+def test_it_repaints_on_a_press_even_during_a_reading_and_otherwise_not(table, frame, monkeypatch):
+    flips, began, go_on, look = [], threading.Event(), threading.Event(), Reader.look
+    monkeypatch.setattr(pygame.display, "flip", lambda: flips.append(table.screen.name))
+    table.watch()
+    assert flips == []
+    monkeypatch.setattr(Reader, "look", lambda *given: (began.set(), go_on.wait(), look(*given))[-1])
+    table.camera.give(frame * 0)
+    table.camera.frames.put(frame * 0)
+    assert began.wait(PATIENCE_SECONDS)
+    table.key(Press.NEXT)
+    go_on.set()
+    assert flips == ["players"]
+
+
+def test_a_lost_camera_leaves_the_buttons_and_is_read_again_when_it_is_back(table):
+    table.camera.give(DeviceError("the cable is loose"))
+    table.key(Press.NEXT)
+    assert (table.screen.name, table.screen.camera) == ("players", Mark.WRONG)
+    table.watch()
+    table.watch()
+    assert table.screen.camera is Mark.ARRIVED
+
+
+def test_a_frame_that_trips_the_reader_is_unsure_and_no_more(table, frame, monkeypatch, caplog):
+    with monkeypatch.context() as patch:
+        patch.setattr(Reader, "look", lambda *_: 1 / 0)
+        table.show_frame(frame * 0)
+    assert (table.screen.camera, len(caplog.records)) == (Mark.UNSURE, 1)
+    table.show_frame(frame)
+    assert table.screen.camera is Mark.ARRIVED
+
+
+def test_the_camera_page_shows_only_what_board_view_gives(table, monkeypatch):
+    views, painted = [], []
+    board_view, paint = Reader.board_view, startup.Painter.paint
+    monkeypatch.setattr(Reader, "board_view", lambda *given: views.append(board_view(*given)) or views[-1])
+    monkeypatch.setattr(
+        startup.Painter, "paint", lambda *given, board: painted.append(board) or paint(*given)
+    )
+    table.press(Press.MENU)
+    assert views == []
+    table.choose("camera")
+    assert painted[-1] is views[-1] is not None
+    table.press(Press.BACK)
+    assert painted[-1] is None
+
+
+def test_a_damaged_profile_is_set_aside_and_the_game_goes_on(tmp_path, profile):
+    next(profile.glob("lesson-*")).write_text("rubbish")
+    with staged(tmp_path / "data", profile) as table:
+        assert "set aside" in table.screen.notice.text
+        table.choose("new", "3", "start")
+        assert (table.screen.name, table.screen.camera) == ("setup", Mark.NONE)
+    assert [path.read_text() for path in profile.glob("damaged-1/lesson-*")] == ["rubbish"]
+
+
+def test_the_profile_follows_the_side_that_is_played(tmp_path, profile):
+    add_to_profile(lesson("advanced"), profile)
+    with staged(tmp_path / "data", profile) as table:
+        assert table.night.profile.taught.side == "advanced"
+        table.referee.desk.begin(SETUP)
+        table.key(Press.MENU)
+        table.wait_until(lambda: table.referee.desk.sight.taught.side == "standard")
+
+
+def test_a_correction_is_kept_in_the_profile(table, profile):
+    before = load_profile_lesson(profile).pieces
+    table.referee.desk.ask_for(KeepPieces(dict(before[0].on)))
+    table.key(Press.DOWN)
+    table.wait_until(lambda: table.screen.notice)
+    assert table.screen.notice.text == "Kept as another example."
+    assert len(load_profile_lesson(profile).pieces) == len(before) + 1
+
+
+def test_the_wizard_gets_the_live_camera_and_its_profile_is_used(untaught, taught, tmp_path, monkeypatch):
+    def wizard(_window, frames, folder, **_options):
+        assert frames() is taught[1]
+        return load_profile(shutil.copytree(taught[0], folder))
+
+    monkeypatch.setattr(startup, "run_wizard", wizard)
+    untaught.show_frame(taught[1])
+    untaught.choose("teach")
+    untaught.wait_until(lambda: untaught.night.profile)
+    untaught.watch()
+    assert (untaught.screen.camera, untaught.screen.lines[2]) == (Mark.ARRIVED, "Profile: taught")
+
+
+def test_shutting_down_ends_the_night_only_if_the_system_agrees(untaught, monkeypatch):
+    def refuse():
+        raise DeviceError("shut down: refused")
+
+    for answer, is_over in ((refuse, False), (lambda: None, True)):
+        monkeypatch.setattr(loop, "shut_down", answer)
+        untaught.press(Press.MENU)
+        untaught.choose("shut_down", "yes")
+        assert (untaught.night.is_over, bool(untaught.screen.notice)) == (is_over, not is_over)
+
+
+def test_chimes_reach_speaker_and_buzzer(tmp_path, monkeypatch):
+    heard = []
+    monkeypatch.setattr(startup.Speaker, "play", lambda _, chime: heard.append(chime))
+    monkeypatch.setattr(startup, "open_buzzer", lambda _: startup.Speaker())
+    with staged(tmp_path, tmp_path / "profile") as table:
+        table.referee.desk.ask_for(Chime.SPLIT)
+        table.key(Press.DOWN)
+    assert heard == [Chime.SPLIT] * 2
+
+
+@pytest.mark.parametrize(
+    ("kind", "start"), [("png", b"\x89PNG"), ("csv", b"\xef\xbb\xbfname"), ("json", b"{")]
+)
+def test_results_are_saved_side_by_side_and_the_screen_says_where(untaught, tmp_path, kind, start):
+    result = {"winners": ["Red"], "players": [{"name": "Red", "total": 1, "money": {"cash": 1}}]}
+    for _ in range(2):
+        untaught.referee.desk.ask_for(SaveResult(kind, result, (untaught.screen,)))
+        untaught.key(Press.DOWN)
+    saved = list((tmp_path / "data" / "results").glob(f"*.{kind}"))
+    assert [path.read_bytes().startswith(start) for path in saved] == [True, True]
+    assert any(untaught.screen.notice.text.endswith(path.name) for path in saved)
+
+
+def test_a_recorded_round_replays_and_a_misreading_would_be_caught(tmp_path, capsys):
+    cards = [card for card in cards_for(SETUP) if card.startswith(("company", "forecast"))]
+    save_profile(lesson(cards=cards), tmp_path / "profile")
+    recording = tmp_path / "evening"
+    with staged(tmp_path / "data", tmp_path / "profile", record=recording) as table:
+        demo = Demo(Table(SETUP, 2), table, 2)
+        while not (table.referee.game and any(quote.forecast for quote in table.screen.ticker)):
+            demo.step()
+    assert main(["play", "--replay", str(recording)]) == 0
+    *_, before, last = sorted((recording / "frames").iterdir())
+    shutil.copy(before, last)
+    assert main(["play", "--replay", str(recording)]) == 1
+    assert "forecasts was {" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "message"),
+    [
+        (["--camera", "pi"], 3, "camera"),
+        (["--camera", "missing.mp4"], 2, "no such video"),
+        (["--camera", "none", "--profile", "missing"], 2, "no such profile"),
+        (["--camera", "none", "--rules", "missing.toml"], 2, "missing.toml"),
+        (["--camera", "none", "--record", "."], 2, "is not empty"),
+        (["--replay", "."], 2, "made by --record"),
+    ],
+)
+def test_what_a_flag_names_must_be_there(tmp_path, monkeypatch, capsys, flags, status, message):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("table_assistant.commands.play.tune_process", lambda: None)
+    monkeypatch.setitem(sys.modules, "picamera2", None)
+    (tmp_path / "other").touch()
+    assert main(["play", "--data-dir", "data", *flags]) == status
+    assert message in capsys.readouterr().err
+    assert [path.name for path in tmp_path.iterdir()] == ["other"]
