@@ -18,6 +18,7 @@ START = 0  # the "round" in which the starting shares are dealt
 class Step(StrEnum):
     WON = "won"  # face up
     WON_FACE_DOWN = "won_face_down"
+    TURNED_OUT = "turned_out"  # face-down cards that were shown as something else
     SHOWN = "shown"
     SOLD = "sold"
     DISCARDED = "discarded"  # at a bankruptcy
@@ -87,7 +88,7 @@ class Portfolio:
     may_be_split: set[str] = field(default_factory=set)
     withheld: Counter[str] = field(default_factory=Counter)  # already in a finding
     surprises: list[Surprise] = field(default_factory=list)
-    clues: list[Clue] = field(default_factory=list)
+    clues: list[Clue] = field(default_factory=lambda: [Clue(START, Step.WON_FACE_DOWN, 1)])
     findings: list[Finding] = field(default_factory=list)
 
     def known(self, company: str) -> int:
@@ -190,14 +191,20 @@ class Portfolio:
                 self.show(company, ordinary[company], split[company], Step.COUNTED)
 
     def clues_about(self, company: str, *, face_down: bool) -> tuple[Clue, ...]:
-        since = self.bankrupt_in.get(company, START)
-        return tuple(
+        """The company's bankruptcies, and all since the last of them."""
+        since = self.bankrupt_in.get(company, START - 1)
+        clues = [
             clue
             for clue in self.clues
-            if (clue.company == company and (clue.round > since or clue.round == self.now[0]))
-            or (clue.company == company and clue.round == since and clue.step is Step.DISCARDED)
-            or (face_down and not clue.company and clue.round > since)
-        )
+            if clue.company == company or (face_down and not clue.company)
+            if clue.round > since
+            or (clue.company and clue.round == self.now[0])
+            or clue.step is Step.DISCARDED
+        ]
+        names = [card.turned_out for card in self.face_down if card.round > since]
+        if face_down and (others := sum(name not in ("", f"share/{company}") for name in names)):
+            clues.append(Clue(self.now[0], Step.TURNED_OUT, others))
+        return tuple(clues)
 
     def _find(self, kind: Doubt, company: str, cards: int, bound: int) -> None:
         clues = self.clues_about(company, face_down=kind is Doubt.EXTRA)

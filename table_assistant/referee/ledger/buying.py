@@ -6,7 +6,6 @@ from table_assistant.language import _
 from table_assistant.referee.ledger.looking import lanes_in_view
 from table_assistant.referee.ledger.piles import watch_piles
 from table_assistant.referee.ledger.showing import ShowingPage
-from table_assistant.referee.ledger.words import listed
 from table_assistant.referee.pages import Action
 from table_assistant.referee.phases.bonds import BondsPage
 from table_assistant.referee.phases.demand import DemandPage
@@ -55,18 +54,8 @@ class LedgerDemandPage(DemandPage):
 
 class FeesPage(ShowingPage):
     def describe(self) -> Screen:
-        where = self.where(_("Leave every fee face up where your pile lay."))
-        return Screen("ledger_fees", _("Pay for piles and fees"), where)
+        title = _("Leave your fees where your pile lay") if self.laying.lanes() else _("Who has which fees?")
+        return Screen("ledger_fees", title, (_("Pay fees at once, or as soon as you can."),))
 
     def nobody(self) -> str:
-        return _("Nobody has a fee")
-
-    def _bids(self, seat: int) -> int:
-        return sum(auction.cost(self.game, bid) for bid in self.game.round.bids if bid.player == seat)
-
-    def detail(self, seat: int) -> str:
-        bids = _("bid {money}").format(money=money(self._bids(seat)))
-        return ", ".join(filter(None, (bids, listed(self.laying.cards(seat)))))
-
-    def dollars(self, seat: int) -> int:
-        return super().dollars(seat) - self._bids(seat)
+        return _("No fees")

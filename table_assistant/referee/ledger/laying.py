@@ -8,7 +8,7 @@ from table_assistant.names import COMPANIES
 from table_assistant.reading import SeenCard
 from table_assistant.referee.desk import Desk
 from table_assistant.referee.ledger.lanes import Lanes, Lie
-from table_assistant.referee.ledger.looking import can_look, fresh_cards, lanes_in_view
+from table_assistant.referee.ledger.looking import can_look, fresh_cards, lanes_in_view, spend_cards
 from table_assistant.rules.books import books_before
 from table_assistant.rules.books_account import fees_in, payout_dollars, sale_dollars
 from table_assistant.rules.books_rounds import calls_in, piles_in, taken
@@ -16,7 +16,9 @@ from table_assistant.rules.events import Event
 from table_assistant.rules.game import Game
 from table_assistant.rules.ledger_events import (
     ACTIONS,
+    FACE_DOWN,
     FEES,
+    GOODS,
     HALF_SALES,
     LAID_IN,
     SHARES,
@@ -24,6 +26,7 @@ from table_assistant.rules.ledger_events import (
     Laid,
     Settled,
     laid_in,
+    settled_in,
 )
 from table_assistant.rules.phases import Phase
 
@@ -34,6 +37,10 @@ class Laying:
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
         self._last_seen: dict[int, Counter[str]] = {}
+        played = self.game.round
+        skipped_out = laid_in(played, Phase.SELLING) and not settled_in(played, Phase.SELLING)
+        if self.game.phase is Phase.MOVEMENT and skipped_out and not laid_in(played, Phase.MOVEMENT):
+            spend_cards(desk, SHARES)  # the table caught up from Selling, and its sales may still lie there
 
     @property
     def game(self) -> Game:
@@ -151,6 +158,11 @@ class Laying:
             else:
                 sold[f"split/{company}"] += 1
         return sold
+
+    def spend(self) -> None:
+        """Shares that no call asked for are left alone: their owner is already selling."""
+        leftovers = (*SHARES, *GOODS, FACE_DOWN) if self.game.phase is Phase.DEMAND else ()
+        spend_cards(self.desk, (*self.names(), *leftovers))
 
     def settlement(self) -> Settled:
         """Where the camera is relied on and cannot see, nobody can be said to have laid nothing."""

@@ -30,8 +30,6 @@ def left_lying(desk: Desk, names: Collection[str]) -> bool:
     return any(card.name in names for card in desk.sight.spent_cards)
 
 
-def spend_cards(desk: Desk, *, but: Collection[str] = ()) -> None:
-    """What lies there now counts for no later step, unless it is laid again."""
-    desk.sight.spent_cards = [
-        card for card in desk.sight.cards if card.name not in but or _is_spent(desk, card)
-    ]
+def spend_cards(desk: Desk, names: Collection[str]) -> None:
+    """Those of these that lie there now count for no later step, unless they are laid again."""
+    desk.sight.spent_cards += [card for card in fresh_cards(desk, names) if card.name]

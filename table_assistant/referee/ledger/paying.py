@@ -3,7 +3,6 @@
 from table_assistant.language import _
 from table_assistant.referee.desk import Desk
 from table_assistant.referee.ledger.laying import Laying
-from table_assistant.referee.ledger.looking import spend_cards
 from table_assistant.referee.ledger.showing import ShowingPage
 from table_assistant.referee.pages import Action
 from table_assistant.referee.phase_page import RoundPage
@@ -43,7 +42,7 @@ class BeforeShowing(RoundPage):
         if self.has_more_to_ask():
             self.desk.do(Stepped(1))
         else:
-            spend_cards(self.desk)
+            self.laying.spend()
             super().finish()
 
     def onward(self) -> Action:

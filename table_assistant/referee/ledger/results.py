@@ -13,7 +13,7 @@ from table_assistant.referee.screen import Chart, Grid, GridRow, Picture, Row, S
 from table_assistant.referee.wording import badge, company_name, money, name_of
 from table_assistant.rules.audit import findings
 from table_assistant.rules.books import books_of
-from table_assistant.rules.books_cards import Doubt, Finding, Step
+from table_assistant.rules.books_cards import START, Clue, Doubt, Finding, Step
 from table_assistant.rules.events import Counted, Stepped
 from table_assistant.rules.game import Game
 from table_assistant.rules.ledger_events import CountMended, entries_of
@@ -23,13 +23,14 @@ from table_assistant.rules.worth import Bargain, bargains, worth_by_round
 STEPS = {
     Step.WON: N_("Won face up"),
     Step.WON_FACE_DOWN: N_("Won face down, any kind"),
+    Step.TURNED_OUT: N_("Of those, shown as other cards"),
     Step.SHOWN: N_("Shown"),
     Step.SOLD: N_("Sold"),
     Step.DISCARDED: N_("Discarded at bankruptcy"),
     Step.ADJUSTED: N_("Books adjusted"),
     Step.COUNTED: N_("In the final count"),
 }
-CLUES_SHOWN = 4
+CLUES_SHOWN = 6
 
 
 def statement(finding: Finding) -> str:
@@ -49,6 +50,10 @@ def statement(finding: Finding) -> str:
     return text.format(company=company, round=finding.round, cards=finding.cards, bound=finding.bound)
 
 
+def _when(clue: Clue) -> str:
+    return _("Start") if clue.round == START else str(clue.round)
+
+
 def _title(game: Game, finding: Finding) -> str:
     return _("Something to check with {player}").format(player=name_of(game, finding.player))
 
@@ -59,7 +64,7 @@ def finding_screen(game: Game, finding: Finding) -> Screen:
     for step in dict.fromkeys(clue.step for clue in finding.clues):
         clues = [clue for clue in finding.clues if clue.step is step]
         cards = max(c.cards for c in clues) if step is Step.SHOWN else sum(c.cards for c in clues)
-        rounds = ", ".join(dict.fromkeys(str(clue.round) for clue in clues))
+        rounds = ", ".join(dict.fromkeys(_when(clue) for clue in clues if step is not Step.TURNED_OUT))
         rows.append((step, GridRow((_(STEPS[step]), rounds, str(cards)))))
     kept = sorted(rows, key=lambda row: row[0] in (Step.SHOWN, Step.COUNTED))[:CLUES_SHOWN]
     grid = Grid(("", _("Rounds"), _("Cards")), tuple(row for step, row in rows if (step, row) in kept))
@@ -76,7 +81,7 @@ def _all_clear(game: Game) -> Screen:
             lines.append(_("Some steps went unrecorded, so less could be checked."))
     if adjusted := len(adjustment_rows(game)):
         lines.append(_("Adjustments to the books: {count}").format(count=adjusted))
-    return Screen("ledger_clear", _("The audit has nothing to check"), tuple(lines), Picture("count"))
+    return Screen("ledger_clear", _("The audit has nothing to check"), tuple(lines), Picture("title"))
 
 
 def _worth_screens(game: Game) -> list[Screen]:
@@ -133,18 +138,15 @@ def _cards_to_take(game: Game, finding: Finding) -> int:
     return min(finding.gap, held.shares.get(company, 0) + held.split.get(company, 0))
 
 
+def _clue_row(index: int, clue: Clue) -> Row:
+    when = _("Start") if clue.round == START else _("Round {round}").format(round=clue.round)
+    what = _(STEPS[clue.step])
+    return Row(f"clue:{index}", what if clue.step is Step.TURNED_OUT else f"{when}: {what}", str(clue.cards))
+
+
 def _decide(desk: Desk, finding: Finding) -> None:
     game = desk.game
-    events = [
-        Item(
-            Row(
-                f"clue:{at}",
-                f"{_('Round {round}').format(round=clue.round)}: {_(STEPS[clue.step])}",
-                str(clue.cards),
-            )
-        )
-        for at, clue in enumerate(finding.clues)
-    ]
+    events = [Item(_clue_row(at, clue)) for at, clue in enumerate(finding.clues)]
     behind = Choice(desk, Screen("ledger_clues", _("The events behind it")), events)
     items = [Item(Row("stand", _("Let the score stand")), lambda: page.close())]
     if events:

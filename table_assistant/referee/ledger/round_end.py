@@ -108,5 +108,5 @@ class LedgerRoundEndPage(RoundEndPage):
         )
 
     def finish(self) -> None:
-        spend_cards(self.desk)
+        spend_cards(self.desk, SHARES)
         super().finish()

@@ -4,18 +4,19 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
+from table_assistant.controls import Press, Tap
 from table_assistant.language import _, ngettext
 from table_assistant.referee.desk import Desk
 from table_assistant.referee.ledger.editor import CardsEditor
 from table_assistant.referee.ledger.laying import Laying
-from table_assistant.referee.ledger.looking import can_look, left_lying, spend_cards
+from table_assistant.referee.ledger.looking import can_look, left_lying
 from table_assistant.referee.ledger.words import listed, player_row
-from table_assistant.referee.pages import Item
-from table_assistant.referee.phase_page import PhaseList, RoundPage
-from table_assistant.referee.screen import Notice, Row, Screen, Tone
+from table_assistant.referee.pages import Action, Item
+from table_assistant.referee.phase_page import PhaseList, PhasePage, RoundPage
+from table_assistant.referee.screen import Grid, GridRow, Notice, Row, Screen, Tone
 from table_assistant.referee.wording import money, name_of
 from table_assistant.rules.events import Advanced, Event
-from table_assistant.rules.ledger_events import ACTIONS, HALF_SALES, Laid
+from table_assistant.rules.ledger_events import HALF_SALES, Laid
 from table_assistant.rules.phases import Phase
 
 
@@ -83,6 +84,41 @@ class ShowingPage(PhaseList, RoundPage):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.laying = Laying(desk)
+        self.correcting = False
+
+    @property
+    def is_list(self) -> bool:
+        """While the camera does the entering, a table shows all five players where a list would scroll."""
+        return self.correcting or not self.laying.lanes() or bool(self.laying.strays())
+
+    def actions(self) -> dict[Press, Action]:
+        return (
+            super().actions() if self.is_list else PhasePage.actions(self) | {Press.NEXT: self.confirmation()}
+        )
+
+    def anything_laid(self) -> bool:
+        return any(map(self.laying.cards, self.game.setup.seats))
+
+    def confirmation(self) -> Action:
+        return self.onward() if self.anything_laid() else Action(self.nobody(), self.finish)
+
+    def extra(self) -> Action:
+        return self.sort_out() or Action(_("Correct"), lambda: setattr(self, "correcting", True))
+
+    def tap(self, tap: Tap) -> None:
+        if self.is_list:
+            super().tap(tap)
+
+    def screen(self) -> Screen:
+        screen = super().screen()
+        if self.is_list:
+            return screen
+        rows = tuple(
+            GridRow((row.label, row.value), colour=row.colour, tone=row.tone)
+            for row in screen.rows
+            if row.colour
+        )
+        return replace(screen, rows=(), cursor=0, figure=Grid((), rows) if rows else None)
 
     def nobody(self) -> str:
         """What Done means while nothing is laid."""
@@ -99,21 +135,15 @@ class ShowingPage(PhaseList, RoundPage):
         for page in self.desk.pages:
             page.watch()
 
-    def detail(self, seat: int) -> str:
-        return listed(self.laying.cards(seat))
-
-    def dollars(self, seat: int) -> int:
-        return self.laying.dollars(seat)
-
     def items(self) -> list[Item]:
         game, laying = self.game, self.laying
 
         def item(seat: int) -> Item:
             tone = Tone.WARN if laying.laid(seat).unsure else Tone.PLAIN
-            row = player_row(game, seat, self.detail(seat), payment(self.dollars(seat)), tone)
+            row = player_row(game, seat, listed(laying.cards(seat)), payment(laying.dollars(seat)), tone)
             return Item(row, partial(self.desk.open, LaidEditor(laying, seat)), verb=_("Change"))
 
-        label = _("Done") if any(map(laying.cards, game.setup.seats)) else self.nobody()
+        label = _("Done") if self.anything_laid() else self.nobody()
         done = Item(Row("done", label, tone=Tone.GOOD), self.finish, verb=self.onward().label)
         skip = Item(Row("skip", _("Go on without recording"), tone=Tone.QUIET), self.leave, verb=_("Skip"))
         return [done, *map(item, game.turn_order), skip]
@@ -126,7 +156,7 @@ class ShowingPage(PhaseList, RoundPage):
             if laying.laid(seat).unsure:
                 text = _("{player}'s cards are not all clear. Spread them out, or enter them.")
                 return Notice(text.format(player=name_of(self.game, seat)))
-        if left_lying(self.desk, laying.names()) and not any(map(laying.cards, self.game.setup.seats)):
+        if left_lying(self.desk, laying.names()) and not self.anything_laid():
             return Notice(_("Cards from before are still there. They count only if laid again."), Tone.PLAIN)
         return super().notice()
 
@@ -134,7 +164,6 @@ class ShowingPage(PhaseList, RoundPage):
         self.leave(self.laying.settlement())
 
     def leave(self, *before: Event) -> None:
-        # A pile's Booms and Busts may stay where they are until they are played.
-        spend_cards(self.desk, but=ACTIONS if self.game.phase is Phase.DEMAND else ())
+        self.laying.spend()
         if self.desk.do(*before, self.following()):
             self.desk.sight.release()

@@ -1,0 +1,146 @@
+"""Every kind of screen that the ledger has, as crowded as it gets."""
+
+from dataclasses import replace
+
+from table_assistant.language import current_language
+from table_assistant.names import COLOURS, COMPANIES
+from table_assistant.referee.ledger.results import finding_screen
+from table_assistant.rules.audit import findings
+from table_assistant.rules.books_cards import Clue, Doubt, Step
+from table_assistant.rules.ledger_events import SHARES
+from table_assistant.rules.phases import Phase
+from table_assistant.rules.setup import Player
+from table_assistant.simulator.ledger_evening import CROSSWISE, SLANTED
+from tests.ledger.night import BACK_UP, Night
+from tests.referee.evening import BACK, DOWN, NEXT
+from tests.referee.tour import LONG_NAMES, MADE_UP
+
+INVESTORS = ("Golden Graham", "Dividend Deborah", "Broker Bernie", "Variety earner", "Crazy Cramer")
+RULES = replace(MADE_UP, investors=tuple(replace(one, cash=one.cash or 20) for one in MADE_UP.investors))
+PILES = (
+    [
+        "share/bottomline",
+        "share/bottomline",
+        "share/american",
+        "share/stanford",
+        "commodity/platinum",
+        "fee/3",
+    ],
+    ["share/cosmic", "fee/2", "action/bust", "commodity/cattle", BACK_UP],
+    ["action/boom", "tax", BACK_UP],
+    ["share/epic", "commodity/oil", BACK_UP, BACK_UP],
+    ["commodity/gold", BACK_UP],
+)
+
+
+class Tour(Night):
+    """Keeps each screen that comes up."""
+
+    def __init__(self, seen, **options):
+        self.seen = seen
+        players = tuple(map(Player, LONG_NAMES[current_language()], COLOURS))
+        super().__init__(5, language=current_language(), players=players, rules=RULES, **options)
+
+    def note(self):
+        screen = self.screen
+        kind = replace(screen, cursor=0, figure=None if hasattr(screen.figure, "keys") else screen.figure)
+        self.seen.setdefault(replace(kind, buttons=None), screen)
+
+    def look(self):
+        super().look()
+        self.note()
+
+    def press(self, *presses):
+        for pressed in presses:
+            super().press(pressed)
+            self.note()
+
+    def leave_pages(self):
+        self.referee.desk.pages.clear()
+
+
+def _a_crowded_round(tour):
+    tour.go_to(Phase.BONDS)
+    tour.choose("player:0", "player:0", "player:1", "done")
+    tour.go_to(Phase.SUPPLY).by_piles(*PILES[:4], [None])
+    tour.press(NEXT, BACK)
+    tour.by_piles(*PILES[:4], [*PILES[4], "tax"])
+    tour.by_piles(*PILES)
+    tour.bid(red="1/25")
+    tour.bid(red="1/3", yellow="2/1", green="3/0", blue="4/0", orange="5/0")
+    tour.press(NEXT)
+    tour.by_piles(["fee/3"], ["fee/2", "fee/1"], ["fee/1"], [None], [])
+    tour.press(NEXT)
+    tour.clear()
+    for space in (7, 9, 6):
+        tour.move(bottomline=space)
+    tour.bankrupt("american").by_piles(["share/bottomline"] * 2, ["action/bust"], ["action/boom"])
+    tour.press(NEXT)
+    tour.clear()
+    sales = [("share/bottomline", CROSSWISE), ("share/bottomline", SLANTED), "share/stanford"]
+    tour.by_piles(sales, ["share/cosmic"], [], ["share/epic", "share/leading"])
+    tour.press(DOWN)
+    tour.choose("player:0", "half/epic", "done", "done")
+    tour.through_markers(leading="+4", cosmic="-3").by_piles([], [], [], ["share/epic"])
+    tour.press(NEXT)
+    tour.clear()
+    tour.press(DOWN)
+    tour.choose("company", "stanford", "done")
+    tour.press(NEXT, BACK)
+    tour.by_piles([], [], [], SHARES[:2])
+
+
+def _menus(tour):
+    tour.menu("adjust_books", "player:0", "cash", "less")
+    tour.type(12)
+    tour.type("A note as long as the keypad lets anybody make it, or nearly")
+    tour.menu("adjust_books", "player:1", "split/bottomline", "+1")
+    tour.press(NEXT)
+    for keys in (["adjustments"], ["close_ledger"], ["books", "yes", "player:0"]):
+        tour.menu(*keys)
+        tour.leave_pages()
+
+
+def _the_end(tour):
+    tour.clear()
+    tour.to_count()
+    tour.by_piles(["share/american", *SHARES])
+    tour.press(NEXT)
+    tour.clear()
+    tour.to_winner().next_until("afterwards").choose("finding:0", "events")
+    finding = findings(tour.game)[0]
+    clues = tuple(Clue(number, step, 2, COMPANIES[1]) for step in Step for number in range(1, 8))
+    for kind in Doubt:
+        crowded = replace(finding, kind=kind, company=COMPANIES[1], clues=clues)
+        screen = replace(
+            finding_screen(tour.game, crowded), header=tour.screen.header, ticker=tour.screen.ticker
+        )
+        tour.seen[screen] = screen
+
+
+def _without_a_camera(seen):
+    tour = Tour(seen, camera=False)
+    tour.go_to(Phase.SUPPLY).press(NEXT)
+    tour.choose("pile:1", "share/epic", BACK_UP, "done", "done")
+    tour.press(NEXT, NEXT, NEXT, NEXT, DOWN)
+    tour.go_to(Phase.SELLING).choose("player:0", "share/epic", "done", "skip")
+    tour.to_winner().next_until("afterwards")
+
+
+def _without_bid_tracks(seen):
+    tour = Tour(seen, lanes=False)
+    tour.menu("jump", "selling")
+    tour.by_piles(["share/epic"])
+    tour.choose("player:1", "done", "player:2", "done")
+    tour.menu("close_ledger", "yes")
+    tour.to_winner().next_until("afterwards")
+
+
+def every_screen():
+    seen = {}
+    tour = Tour(seen, bonds=True, commodities=True, investors="dealt", kept=INVESTORS)
+    for part in (_a_crowded_round, _menus, _the_end):
+        part(tour)
+    _without_a_camera(seen)
+    _without_bid_tracks(seen)
+    yield from seen.values()
