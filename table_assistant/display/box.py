@@ -67,6 +67,10 @@ class Box(NamedTuple):
     def rows(self, shares: int | Sequence[float], gap: float = 0) -> list["Box"]:
         return [self._replace(y=y, h=h) for y, h in _divide(self.y, self.h, shares, gap)]
 
+    def cells(self, across: int, down: int, gap: float = 0) -> list["Box"]:
+        """Equal cells, in reading order."""
+        return [cell for row in self.rows(down, gap) for cell in row.columns(across, gap)]
+
 
 def _divide(start: float, length: float, shares: int | Sequence[float], gap: float) -> list[Point]:
     weights = [1.0] * shares if isinstance(shares, int) else shares

@@ -92,7 +92,7 @@ def _draw_backdrop(canvas: Canvas, box: Box) -> None:
     """A night sky over a faint skyline."""
     for number, band in enumerate(box.rows(_GLOW_BANDS)):
         canvas.panel(band, theme.mix(_GLOW, theme.BACKGROUND, number / _GLOW_BANDS))
-    for number, tower in enumerate(box.columns(round(box.w / _TOWER_WIDTH), 3)):
+    for number, tower in enumerate(box.columns(round(box.w / _TOWER_WIDTH))):
         canvas.panel(tower.cut_bottom(_SKYLINE[number % len(_SKYLINE)])[0], _TOWERS)
     canvas.panel(box.cut_top(2)[0], theme.mix(theme.GOLD, theme.NIGHT, 0.35))
 

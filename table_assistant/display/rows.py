@@ -74,8 +74,7 @@ def _are_tiles(rows: tuple[Row, ...]) -> bool:
 def _draw_tiles(canvas: Canvas, box: Box, screen: Screen) -> None:
     down = math.ceil(len(screen.rows) / _TILES_ACROSS)
     across = max(math.ceil(len(screen.rows) / down), 3)
-    strips = box._replace(h=min(box.h, down * _TALLEST_TILE)).rows(down, 6)
-    tiles = (tile for strip in strips for tile in strip.columns(across, 6))
+    tiles = box._replace(h=min(box.h, down * _TALLEST_TILE)).cells(across, down, 6)
     for index, (row, tile) in enumerate(zip(screen.rows, tiles, strict=False)):
         chosen = index == screen.cursor
         canvas.panel(tile, theme.GOLD if chosen else theme.RAISED, 10)

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
 from pathlib import Path
 
 import pygame
@@ -48,12 +47,17 @@ class DrawnText:
 
 @lru_cache(maxsize=2048)
 def _runs(line: str, bold: bool) -> tuple[tuple[Path, str], ...]:
-    runs = groupby(line, lambda character: fonts.font_for(character, bold))
-    # Older pygames raise on some characters that no font has.
-    return tuple(
-        (path, "".join(run)) if path else (fonts.latin_font(bold), "".join("\ufffd" for _ in run))
-        for path, run in runs
-    )
+    runs: list[tuple[Path, str]] = []
+    for character in line:
+        if character == " " and runs:  # a font's own space suits its letters
+            path = runs[-1][0]
+        elif found := fonts.font_for(character, bold):
+            path = found
+        else:  # older pygames raise on some characters that no font has
+            path, character = fonts.latin_font(bold), "\ufffd"
+        before = runs.pop()[1] if runs and runs[-1][0] == path else ""
+        runs.append((path, before + character))
+    return tuple(runs)
 
 
 def _font(path: Path, size: int, bold: bool) -> pygame.font.Font:

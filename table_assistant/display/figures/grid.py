@@ -49,8 +49,7 @@ def _draw_tally(canvas: Canvas, box: Box, grid: Grid) -> None:
     count = len(grid.rows)
     across = count if count <= 3 else math.ceil(count / 2)
     down = math.ceil(count / across)
-    strips = box._replace(h=min(box.h, down * _TALLEST_TILE)).rows(down, 6)
-    tiles = [tile for strip in strips for tile in strip.columns(across, 6)]
+    tiles = box._replace(h=min(box.h, down * _TALLEST_TILE)).cells(across, down, 6)
     for row, tile in zip(grid.rows, tiles, strict=False):
         lit = row.tone is not Tone.QUIET
         accent = theme.company_colour(row.company) if row.company else theme.EDGE

@@ -85,21 +85,21 @@ def _draw_confetti(canvas: Canvas, box: Box) -> None:
 
 
 def _draw_step(canvas: Canvas, box: Box, standing: Standing, rank: int) -> None:
-    medal = _MEDALS[rank] if rank < len(_MEDALS) else theme.EDGE
-    step, above = box.cut_bottom(box.h * (0.6 - 0.07 * min(rank, 4)))
+    medal = _MEDALS[rank] if rank < len(_MEDALS) else theme.QUIET
+    step, above = box.cut_bottom(box.h * (0.62 - 0.05 * min(rank, 4)))
     radius = min(box.h * (0.1 if rank else 0.135), box.w / 3)
     draw_meeple(canvas, standing.player.colour, (box.center[0], above.bottom - radius * 0.95), radius)
     if not rank:
         icons.crown(canvas, (box.center[0], above.bottom - radius * 2.32), radius * 0.58)
-    canvas.panel(step, theme.mix(theme.PANEL, medal, 0.2) if rank else medal, 8)
+    canvas.panel(step, theme.mix(theme.PANEL, medal, 0.3 - 0.05 * min(rank, 4)) if rank else medal, 8)
     canvas.panel(step.cut_top(5)[0], medal if rank else theme.mix(medal, theme.TEXT, 0.6), 2.5)
     ink = theme.TEXT if rank else theme.NIGHT
-    place, words = step.inset(5, 4).moved(0, 2).cut_bottom(max(step.h - 8 - box.h * 0.31, 0))
+    place, words = step.inset(5, 4).moved(0, 2).cut_bottom(max(step.h - 8 - box.h * 0.28, 0))
     name, total, note = words.rows((1, 1.45, 0.7 * bool(standing.note)))
     canvas.label(standing.player.name, name, 24, ink)
     canvas.label(icons.money(standing.total), total, 42, ink)
     canvas.text(standing.note, note, 17, ink, across=MIDDLE, lines=1)
-    if place.h >= 24:
+    if place.h >= 20:
         size = min(place.h / 2 - 1, 20)
         canvas.disc(place.center, size, medal if rank else theme.NIGHT)
         canvas.label(

@@ -1,0 +1,117 @@
+import io
+from dataclasses import replace
+from string import Formatter
+
+import pygame
+import pytest
+from babel.messages.mofile import read_mo, write_mo
+
+from table_assistant.display.figures.pictures import PICTURES
+from table_assistant.display.painter import Painter
+from table_assistant.language import LANGUAGES, _, ngettext, use_language
+from table_assistant.referee.screen import Picture
+from table_assistant.wizard.painter import paint as paint_page
+from tests.display.legibility import faults, needs_hangul_font, paint
+from tests.display.samples import IN_GAME
+from tests.referee.tour import every_screen
+from tests.wizard.owner import Owner
+from tests.wizard.tables import true_lesson
+from tools import catalogue
+
+SMALLEST_TEXT = 11  # pixels at 800x480; only twelve of the widest letters on a podium come near it
+EVERY_LANGUAGE = [pytest.param(code, marks=[needs_hangul_font] * (code == "ko")) for code in LANGUAGES]
+REFRESH = "run `python tools/catalogue.py` and translate what it lists"
+TERMS = {
+    "Information": "정보",
+    "Supply": "공급",
+    "Demand": "수요",
+    "Action": "액션",
+    "Selling": "매매",
+    "Movement": "변동",
+    "Split": "주식 분할",
+    "Bankruptcy": "부도",
+    "Dividend": "배당금",
+    "Majority": "대주주",
+    "Bonds": "채권",
+    "Commodities": "상품",
+    "Taxes": "세금",
+    "Fee": "거래수수료",
+    "First player": "선플레이어",
+    "Forecast": "주가전망",
+    "Investors": "투자자",
+}
+
+
+def fields(message):
+    return {(name, spec) for _text, name, spec, _conversion in Formatter().parse(message) if name is not None}
+
+
+@pytest.fixture(scope="module")
+def marked():
+    return {message.id for message in catalogue.extract() if message.id}
+
+
+@pytest.mark.parametrize("code", catalogue.TRANSLATED)
+class TestCatalogue:
+    def test_it_translates_exactly_the_texts_of_the_source(self, code, marked):
+        messages = catalogue.load(code)
+        assert {message.id for message in messages if message.id} == marked, REFRESH
+        assert catalogue.untranslated(messages) == [], REFRESH
+
+    def test_each_translation_has_the_fields_of_its_source(self, code):
+        for message in catalogue.load(code):
+            source, texts = (
+                (message.id[1], message.string) if message.pluralizable else (message.id, [message.string])
+            )
+            assert not source or all(fields(text) == fields(source) for text in texts if text), source
+
+    def test_the_compiled_file_is_up_to_date(self, code):
+        compiled = io.BytesIO()
+        write_mo(compiled, catalogue.load(code))
+        shipped = catalogue.po_path(code).with_suffix(".mo").read_bytes()
+        assert translations(shipped) == translations(compiled.getvalue()), REFRESH
+
+
+def translations(compiled):
+    return {str(message.id): message.string for message in read_mo(io.BytesIO(compiled)) if message.id}
+
+
+def test_korean_uses_the_games_own_terms_and_one_plural():
+    use_language("ko")
+    assert {english: _(english) for english in TERMS} == TERMS
+    assert {ngettext("{count} row", "{count} rows", count) for count in (1, 2)} == {"{count}줄"}
+
+
+@pytest.mark.parametrize("code", EVERY_LANGUAGE)
+def test_every_screen_can_be_read_with_five_long_names(code):
+    use_language(code)
+    painter, found = Painter(), set()
+    for screen in (*every_screen(), *(replace(IN_GAME, figure=Picture(name)) for name in PICTURES)):
+        texts = paint(screen, painter=painter)[1].texts
+        found |= {f"{screen.name}: {fault}" for fault in faults(texts, smallest=SMALLEST_TEXT)}
+    assert sorted(found) == []
+
+
+@pytest.fixture(scope="module")
+def wizard_faults(tmp_path_factory):
+    """By language. One lesson serves them all, for taking it is what costs the time."""
+    found, seen = {code: set() for code in LANGUAGES}, set()
+
+    def check(owner):
+        texts = tuple(text.text for text in owner.controls.painted.layout.texts)
+        for code in () if texts in seen else reversed(LANGUAGES):
+            use_language(code)
+            painted = paint_page(pygame.Surface((800, 480)), owner.wizard.page())
+            found[code].update(faults(painted.layout.texts, smallest=SMALLEST_TEXT))
+        seen.add(texts)
+
+    owner = Owner(tmp_path_factory.mktemp("profile"), true_lesson(), on_page=check)
+    owner.teach_base_game()
+    owner.teach_bids()
+    owner.press("one-card")
+    return found
+
+
+@pytest.mark.parametrize("code", EVERY_LANGUAGE)
+def test_the_pages_of_the_wizard_can_be_read(code, wizard_faults):
+    assert sorted(wizard_faults[code]) == []
