@@ -30,13 +30,14 @@ class Assistant:
         sounders: Sequence[Callable[[Chime], None]] = (),
     ) -> None:
         self.referee = referee
-        self.layout: Layout | None = None  # of the last paint
+        self.shown: Screen | None = None  # as last painted
+        self._layout: Layout | None = None
         self._results = results
         self._sounders = sounders
         self._painter = Painter()
         self._chores: list[Chore] = []
         self._board: Image | None = None
-        self._painted: tuple[Screen, tuple[int, int]] | None = None
+        self._painted_size: tuple[int, int] | None = None
 
     @property
     def screen(self) -> Screen:
@@ -62,7 +63,7 @@ class Assistant:
 
     def input_for(self, event: pygame.event.Event) -> Input | None:
         """What a key or touch means on the screen as it was last painted."""
-        return input_for(event, self.layout, self.screen) if self.layout else None
+        return input_for(event, self._layout, self.shown) if self._layout and self.shown else None
 
     def take_chores(self) -> list[Chore]:
         self._serve()
@@ -74,15 +75,15 @@ class Assistant:
         screen = self.screen
         if not isinstance(screen.figure, BoardView):
             self._board = None
-        if self._painted == (screen, surface.get_size()):
+        if (self.shown, self._painted_size) == (screen, surface.get_size()):
             return False
-        self.layout = self._painter.paint(surface, screen, board=self._board)
-        self._painted = (screen, surface.get_size())
+        self._layout = self._painter.paint(surface, screen, board=self._board)
+        self.shown, self._painted_size = screen, surface.get_size()
         return True
 
     def forget_paint(self) -> None:
         """For when something else has drawn on the surface, or it is another surface."""
-        self._painted = None
+        self._painted_size = None
 
     def _serve(self) -> None:
         for request in self.referee.take_requests():

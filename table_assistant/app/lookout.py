@@ -43,12 +43,12 @@ class Lookout:
     """The `on_` methods belong to the camera's thread. The others only swap a reference, and never wait."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self.wants_board = False
         self._clock = clock
         self._send: Callable[[Report], None] | None = None
         self._recorder: Recorder | None = None
         self._started = threading.Event()
         self._watcher: Watcher | None = None
-        self._wants_board = False
         self._board_due = 0.0
         # Each time that cards come to be wanted has a number, so that two in quick succession are told apart.
         self._card_requests = 0
@@ -71,9 +71,8 @@ class Lookout:
         """Reads the table afresh with this profile; with None, does not read it."""
         self._watcher = Watcher(Reader(profile)) if profile else None
 
-    def want(self, *, cards: bool, board: bool) -> None:
-        self._wants_board = board
-        if not cards:
+    def want_cards(self, wanted: bool) -> None:
+        if not wanted:
             self._card_request = None
         elif self._card_request is None:
             self._card_requests += 1
@@ -91,6 +90,8 @@ class Lookout:
             if not self._has_failed:
                 log.exception("A frame could not be read")
             self._has_failed = True
+            if self._watcher is watcher:
+                self._watcher = Watcher(watcher.reader)  # which reads again, even if nothing moves
             send(Sight(Reading(), frame, watcher.reader.profile, None))
 
     def on_lost(self, is_lost: bool) -> None:
@@ -110,6 +111,6 @@ class Lookout:
                 recorded_as, seen = self._recorder.keep_frame(frame)
                 reading = reader.read(seen, cards=reading.cards is not None)
             send(Sight(reading, seen, reader.profile, recorded_as))
-        if self._wants_board and now >= self._board_due:
+        if self.wants_board and now >= self._board_due:
             send(BoardPicture(reader.board_view(frame)))
             self._board_due = self._clock() + BOARD_VIEW_SECONDS

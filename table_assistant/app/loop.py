@@ -20,7 +20,7 @@ from table_assistant.errors import AssistantError, DeviceError
 from table_assistant.language import _
 from table_assistant.referee.archive import Json
 from table_assistant.referee.requests import Errand, KeepCard, KeepPieces
-from table_assistant.referee.screen import Tone
+from table_assistant.referee.screen import BoardView, Tone
 from table_assistant.store.games import GameStore
 from table_assistant.vision.lesson import Image
 from table_assistant.vision.profile import Profile
@@ -107,6 +107,8 @@ class GameNight:
     def _paint(self) -> None:
         if not self.is_over and self.assistant.paint(self._rig.window.surface):
             self._rig.window.flip()
+            shown = self.assistant.shown
+            self._rig.lookout.wants_board = shown is not None and isinstance(shown.figure, BoardView)
 
     def _after(self, step: Json) -> None:
         if self._recorder:
@@ -116,7 +118,7 @@ class GameNight:
                 self._recorder = None
         for chore in self.assistant.take_chores():
             self._do(chore)
-        self._rig.lookout.want(cards=self._referee.wants_cards, board=self.assistant.wants_board)
+        self._rig.lookout.want_cards(self._referee.wants_cards)
         self._follow_side()
 
     def _follow_side(self) -> None:
