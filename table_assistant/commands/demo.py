@@ -67,9 +67,9 @@ def run(options: argparse.Namespace) -> int:
     folder = options.screens or (None if options.headless or watched else unused_path(USUAL_SCREENS))
     if not (options.headless or watched):
         _say("There is no display, so the demo plays without a window.")
-    with contextlib.ExitStack() as stack:
-        store = stack.enter_context(GameStore(options.data_dir and data_folder(options.data_dir)))
-        album = Album(folder)
+    data_dir = options.data_dir and data_folder(options.data_dir)
+    album = Album(folder)
+    with GameStore(data_dir) as store:
         outcome = _play(options, setup, Copybook(store), album, watched=watched)
         if store.warning:
             _say(f"warning: {options.data_dir}: {store.warning}")
@@ -143,7 +143,7 @@ def _report(outcome: dict[str, Any], made_up: list[str]) -> str:
     )
     if made_up:
         lines.append(f"Made up for the demo, and not the game's rules: {', '.join(made_up)}.")
-    if "cheats" in outcome:
+    if outcome.get("cheats"):
         lines.append(f"Cheated: {', '.join(outcome['cheats'])}.")
     if "audit" in outcome:
         flagged = dict.fromkeys(finding["player"] for finding in outcome["audit"])

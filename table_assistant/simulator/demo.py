@@ -10,12 +10,13 @@ from table_assistant.names import MARKER
 from table_assistant.reading import Taught
 from table_assistant.referee.archive import Archive
 from table_assistant.referee.referee import Referee
-from table_assistant.referee.screen import Standings
+from table_assistant.rules.audit import findings_json
 from table_assistant.rules.scoring import score
 from table_assistant.rules.setup import Setup
 from table_assistant.simulator import layout
 from table_assistant.simulator.evening import Evening
 from table_assistant.simulator.host import Mismatch
+from table_assistant.simulator.ledger_evening import LedgerEvening, check_books
 from table_assistant.simulator.lesson import MEEPLES, cards_for
 from table_assistant.simulator.scene import Hand, Scene
 from table_assistant.simulator.script import Slip
@@ -58,7 +59,8 @@ class Demo:
         self.result: dict[str, Any] = {}  # as `demo --json` prints it, once the evening is over
         self.slips: list[Slip] = []
         self._rig = rig
-        self._beats = Evening(table, lambda: rig.referee.screen, seed).beats()
+        evening = LedgerEvening if table.setup.ledger else Evening
+        self._beats = evening(table, lambda: rig.referee.screen, seed).beats()
         self.upcoming = next(self._beats, None)
 
     def step(self, *, hurried: bool = False) -> None:
@@ -91,14 +93,12 @@ class Demo:
         if counted != lying:
             raise Mismatch(f"demo: the assistant counted {counted}, but on the table lies {lying}")
         outcome = score(game.sheet, game.rules).to_json()
-        shown = self._rig.referee.screen.figure
-        announced = {s.player.name: s.total for s in shown.standings} if isinstance(shown, Standings) else {}
-        true = {line.name: line.total for line in score(table.sheet, table.setup.rules).scores}
-        if announced != true:
-            raise Mismatch(f"demo: the assistant announced {announced}, but the table scores {true}")
         outcome |= {"sheet": counted, "rounds": game.round_number, "presses": self.presses}
         outcome["slips"] = [slip.name.lower() for slip in self.slips]
-        if table.cheats:
+        if table.setup.ledger:
+            check_books(game, table)
+            outcome["audit"] = findings_json(game)
+        if table.setup.ledger or table.cheats:
             outcome["cheats"] = [table.seats[cheat.player].name for cheat in table.cheats]
         return outcome
 

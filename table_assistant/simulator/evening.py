@@ -12,6 +12,7 @@ from table_assistant.referee.wording import card_played, company_name, investor_
 from table_assistant.rules import market
 from table_assistant.rules.events import Bid, BondsBought, DiceRolled, InvestorKept, PairRevealed
 from table_assistant.rules.phases import Phase
+from table_assistant.rules.scoring import score
 from table_assistant.simulator import layout
 from table_assistant.simulator.counting import count_holdings
 from table_assistant.simulator.happenings import ActionPlayed, PilesBuilt, Sold
@@ -19,8 +20,6 @@ from table_assistant.simulator.host import Beats, Host
 from table_assistant.simulator.script import Slip, Stretch, is_quiet, plan_slips, play_ahead
 from table_assistant.simulator.stage import Beat, Stage
 from table_assistant.simulator.table import Table
-
-MOST_FINALE_SCREENS = 20
 
 
 def in_one_go(beats: Sequence[Beat]) -> Beats:
@@ -277,8 +276,9 @@ class Evening:
         yield from count_holdings(self.table, self.stage, self.host)
 
     def finale(self) -> Beats:
-        for _screen in range(MOST_FINALE_SCREENS):
-            if self.host.screen.name == "winner":
-                return
-            yield from self.host.press(Press.NEXT, _("The score is revealed, step by step."))
-        self.host.expect("winner")
+        caption = _("The score is revealed, step by step.")
+        yield from self.host.page_on(lambda screen: screen.name == "winner", caption)
+        result = score(self.table.sheet, self.setup.rules)
+        self.host.check_totals({line.name: line.total for line in result.scores})
+        caption = _("The players look back over the game.")
+        yield from self.host.page_on(lambda screen: screen.buttons.next == _("What next?"), caption)

@@ -6,7 +6,7 @@ from table_assistant.controls import Press
 from table_assistant.errors import AssistantError
 from table_assistant.language import _
 from table_assistant.referee.new_game import WORDS
-from table_assistant.referee.screen import Entry, Paths, Row, Screen
+from table_assistant.referee.screen import Entry, Paths, Row, Screen, Standings
 from table_assistant.referee.wording import yes_or_no
 from table_assistant.rules.events import PairRevealed
 from table_assistant.rules.market import Journey, Payout, move
@@ -15,6 +15,7 @@ from table_assistant.rules.tables import Track
 from table_assistant.simulator.stage import Beat, Stage
 
 Beats = Iterator[Beat]
+MOST_PAGES = 40
 MOST_TURNS = 8  # of a row whose values follow one another
 
 
@@ -110,6 +111,21 @@ class Host:
         shown = {quote.company: quote.price for quote in self.screen.ticker}
         if shown != prices:
             raise self.surprise(f"the table's prices {dict(prices)}, not {shown}")
+
+    def check_totals(self, totals: Mapping[str, int]) -> None:
+        figure = self.screen.figure
+        shown = (
+            {one.player.name: one.total for one in figure.standings} if isinstance(figure, Standings) else {}
+        )
+        if shown != totals:
+            raise self.surprise(f"the table's totals {dict(totals)}, not {shown}")
+
+    def page_on(self, is_last: Callable[[Screen], bool], caption: str) -> Beats:
+        for _page in range(MOST_PAGES):
+            if is_last(self.screen):
+                return
+            yield from self.press(Press.NEXT, caption)
+        raise self.surprise("the finale to end")
 
     def asked_about(self) -> str | None:
         """The company whose marker the assistant cannot explain, if it is asking."""

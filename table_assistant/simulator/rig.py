@@ -25,6 +25,7 @@ from table_assistant.vision.watcher import SETTLE_SECONDS, Watcher
 FRAME_SIZE = (1280, 720)
 DEMO_LOOK = Look(lens=Lens(barrel=0.012, tilt=(0.0, 0.02)))
 NEVER = 3600.0  # seconds: a busy machine must not turn a press into a hold
+LONGEST_WAIT = 8  # settling times, for which the players leave the table alone after a change
 MOST_READINGS = 8  # of one still table, as one screen leads to another that wants cards
 
 
@@ -38,14 +39,17 @@ class Camera:
         self.frame: Image = render(Scene(setup.side), look, FRAME_SIZE)
         self._look = look
         self._watcher = Watcher(self.reader)
-        self._scene = Scene(setup.side)
+        self._scene: Scene | None = None
         self._shots = 0
         self._now = 0.0
 
-    def point_at(self, scene: Scene) -> None:
-        if scene != self._scene:
-            self._shots += 1
-            self._scene, self.frame = scene, render(scene, self._look, FRAME_SIZE, shot=self._shots)
+    def point_at(self, scene: Scene) -> bool:
+        """Whether anything has changed."""
+        if scene == self._scene:
+            return False
+        self._shots += 1
+        self._scene, self.frame = scene, render(scene, self._look, FRAME_SIZE, shot=self._shots)
+        return True
 
     def wait(self, seconds: float, *, cards: bool) -> Reading | None:
         self._now += seconds
@@ -83,11 +87,13 @@ class Rig:
         self.watch()
 
     def show(self, scene: Scene, hand: Hand | None = None) -> None:
-        if hand:
-            self.camera.point_at(replace(scene, hands=(hand,)))
+        if hand and self.camera.point_at(replace(scene, hands=(hand,))):
             self._feed(SETTLE_SECONDS / 4)
-        self.camera.point_at(scene)
-        self._feed(SETTLE_SECONDS / 4)
+        if self.camera.point_at(scene):
+            self._feed(SETTLE_SECONDS / 4)
+            for _wait in range(LONGEST_WAIT):
+                if self._feed(SETTLE_SECONDS):
+                    break
         self.watch()
 
     def watch(self) -> None:

@@ -26,6 +26,7 @@ SPEEDS = (1, 2, 4, 8, 0.5)
 # Seconds at the usual speed.
 LOOK_AT_TABLE, LOOK_AT_SLIP, LOOK_AT_SCREEN, STEP_THROUGH_LIST, REACH = 1.7, 3.5, 1.8, 0.4, 0.45
 ANIMATION_STEP = 1 / 30
+SMALLEST_GLASS = (200, 120)
 ARM_TRAVEL = 420  # millimetres
 KEYS = {
     pygame.K_p: Control.PLAY,
@@ -73,6 +74,7 @@ class Show:
             window.flip()
             for event in window.events(wait):
                 self.handle(event, time.monotonic())
+        self.end_visit()
 
     def advance(self, now: float) -> float | None:
         """Does what is due, and returns the seconds until something else is; None if nothing will be."""
@@ -119,9 +121,7 @@ class Show:
             self._speed, self._due = (self._speed + 1) % len(SPEEDS), now
             return
         self._held, self._reach_began = None, None
-        if self.visit:
-            self.visit.end()
-            self.visit = None
+        self.end_visit()
         if control is Control.STEP:
             self._step(now)
         self._hosting ^= control is Control.HOST
@@ -166,10 +166,16 @@ class Show:
         self.visit = self.visit or Visit(self._main, self._scene, self._new_referee)
         return self.visit
 
+    def end_visit(self) -> None:
+        if self.visit:
+            self.visit.end()
+            self.visit = None
+
     def paint(self, surface: pygame.Surface, now: float) -> None:
         self._theatre = Theatre(surface)
-        if self._glass.get_size() != self._theatre.glass.size:
-            self._glass = pygame.Surface(self._theatre.glass.size)
+        size = self._theatre.glass.union((self._theatre.glass.topleft, SMALLEST_GLASS)).size
+        if self._glass.get_size() != size:
+            self._glass = pygame.Surface(size)
         self.rig.assistant.paint(self._glass)
         moving = self._held[1] if self._held else self._reaching(now)
         frame = render(moving, DEMO_LOOK, FRAME_SIZE) if moving else self.rig.camera.frame

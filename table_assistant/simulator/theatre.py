@@ -77,7 +77,7 @@ class Theatre:
             pixels = np.asarray(cv2.cvtColor(shrunk, cv2.COLOR_BGR2RGB)).tobytes()
             self._whole.blit(pygame.image.frombuffer(pixels, self.table.size, "RGB"), self.table)
         canvas.panel(CASE, CASE_COLOUR, 18)
-        self._whole.blit(glass, self.glass)
+        self._whole.blit(glass, self.glass, ((0, 0), self.glass.size))
         for press, box in self._keys.items():
             self._button(box, press.name, lit=press is status.lit, radius=22)
         self._paint_caption(status)

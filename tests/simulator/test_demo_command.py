@@ -1,0 +1,64 @@
+import json
+import os
+
+import pytest
+
+from table_assistant.cli import main
+from table_assistant.files.photos import load_photo
+
+SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
+
+
+def printed(capsys, *arguments):
+    assert main([str(argument) for argument in arguments]) == 0
+    return capsys.readouterr()
+
+
+def test_with_no_display_it_plays_a_whole_game_and_says_where_the_screens_are(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    out, err = printed(capsys, "demo", "--players", 2, "--seed", 3, "--json", "--data-dir", "data")
+    result = json.loads(out)
+    assert result["rounds"] == 6
+    assert result["presses"] <= 7 * 6 + 4 * 2 + 14
+
+    folder = tmp_path / "screens" / "demo"
+    screens = sorted(folder.glob("*.png"))
+    assert f"{len(screens)} screens are saved in {folder}" in err
+    assert {"start", "movement", "catch_up", "count_money", "winner"} <= {path.stem[4:] for path in screens}
+    assert len({path.read_bytes() for path in screens}) == len(screens)
+    assert load_photo(screens[-1]).image.shape == (480, 800, 3)
+
+    (tmp_path / "sheet.json").write_text(json.dumps(result["sheet"]))
+    scored = json.loads(printed(capsys, "score", "sheet.json", "--json").out)
+    assert scored == {"winners": result["winners"], "players": result["players"]}
+    (stored,) = json.loads(printed(capsys, "history", "--json", "--data-dir", "data").out)
+    assert stored["finished"]
+
+
+@pytest.mark.skipif(not SOAK, reason="a quarter of a minute each: set TABLE_ASSISTANT_SOAK")
+@pytest.mark.parametrize("players", [2, 3, 4, 5])
+@pytest.mark.parametrize(
+    "modules", ["", "--side advanced --forecasts dice --commodities --investors auction"]
+)
+def test_every_table_size_through_frames(players, modules, capsys):
+    result = json.loads(
+        printed(capsys, "demo", "--headless", "--json", "--players", players, *modules.split()).out
+    )
+    assert len(result["players"]) == players
+    assert ("tax_totals" in result.get("made_up", ())) == bool(modules)
+
+
+def test_bad_input_is_refused_before_anything_is_written(tmp_path, capsys):
+    (tmp_path / "file").touch()
+    (tmp_path / "rules.toml").write_text("bids = [0, 2, 4]")
+    data = tmp_path / "data"
+    for flag, name, cause in (
+        ("--screens", "file", "cannot be written"),
+        ("--rules", "rules.toml", "bid spaces"),
+    ):
+        assert main(["demo", "--headless", "--data-dir", str(data), flag, str(tmp_path / name)]) == 2
+        out, err = capsys.readouterr()
+        assert not out
+        assert name in err
+        assert cause in err
+        assert not data.exists()

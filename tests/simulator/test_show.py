@@ -1,0 +1,120 @@
+"""Watching and joining, by the events that a window would give."""
+
+from contextlib import closing
+
+import pygame
+import pytest
+from pygame.event import Event
+
+from table_assistant.referee.referee import Referee
+from table_assistant.referee.screen import Mark
+from table_assistant.rules.setup import Setup
+from table_assistant.simulator import layout
+from table_assistant.simulator.demo import Demo
+from table_assistant.simulator.mixes import seated
+from table_assistant.simulator.render import in_frame
+from table_assistant.simulator.rig import DEMO_LOOK, FRAME_SIZE, Camera, Rig
+from table_assistant.simulator.show import Show
+from table_assistant.simulator.table import Table
+from table_assistant.simulator.theatre import Theatre
+from table_assistant.store.games import GameStore
+
+SETUP = Setup(seated(3), bonds=False)
+
+
+class Visitor:
+    def __init__(self, show):
+        self.show, self.now = show, 0.0
+        self.surface = pygame.Surface((1200, 700))
+        show.paint(self.surface, self.now)
+
+    @property
+    def screen(self):
+        return self.show.rig.referee.screen
+
+    def key(self, key):
+        self.show.handle(Event(pygame.KEYDOWN, key=key), self.now)
+
+    def wait_for(self, name):
+        for _wake in range(300):
+            wait = self.show.advance(self.now)
+            if self.screen.name == name:
+                return
+            self.now += max(wait, 0.5)
+        pytest.fail(f"never came to {name}")
+
+    def drag(self, start, end):
+        table = Theatre(self.surface).table
+        for kind, space in (
+            (pygame.MOUSEBUTTONDOWN, start),
+            (pygame.MOUSEMOTION, end),
+            (pygame.MOUSEBUTTONUP, end),
+        ):
+            ((x, y),) = in_frame([layout.spaces("standard")[space].center], DEMO_LOOK, FRAME_SIZE)
+            pos = table.x + round(x * table.w / FRAME_SIZE[0]), table.y + round(y * table.h / FRAME_SIZE[1])
+            self.show.handle(Event(kind, pos=pos, button=1), self.now)
+            self.show.paint(self.surface, self.now)
+
+
+@pytest.fixture(scope="module")
+def camera():
+    return Camera(SETUP)
+
+
+@pytest.fixture
+def visitor(camera):
+    def referee():
+        return Referee(GameStore(None), taught=camera.taught)
+
+    with closing(Rig(referee(), camera)) as rig:
+        show = Show(Demo(Table(SETUP, 2), rig, 2), rig, referee)
+        yield Visitor(show)
+        show.end_visit()
+
+
+def test_a_dragged_marker_is_caught_and_play_carries_on(visitor):
+    visitor.wait_for("information")
+    visitor.drag("price/epic/5", "price/epic/8")
+    assert visitor.screen.name == "difference"
+    assert [quote.company for quote in visitor.screen.ticker if quote.mark is Mark.WRONG] == ["epic"]
+    assert visitor.show.advance(visitor.now + 60) is None
+    visitor.drag("price/epic/8", "price/epic/5")
+    assert visitor.screen.name == "information"
+    visitor.drag("price/epic/5", "price/cosmic/1")
+    visitor.key(pygame.K_p)
+    visitor.wait_for("round_end")
+
+
+def test_nothing_that_a_visitor_presses_derails_the_game(visitor):
+    visitor.wait_for("information")
+    for key in [pygame.K_RIGHT] * 5 + [pygame.K_ESCAPE]:
+        visitor.key(key)
+    assert visitor.screen.name == "menu"
+    visitor.key(pygame.K_p)
+    assert visitor.screen.name == "information"
+    visitor.wait_for("demand")
+
+
+def test_a_visitor_can_be_the_host(visitor):
+    visitor.key(pygame.K_h)
+    visitor.show.advance(0)
+    assert visitor.show.advance(60) is None
+    assert visitor.show.status.remark == "Your turn: press NEXT"
+    visitor.key(pygame.K_RIGHT)
+    assert (visitor.screen.name, visitor.show.visit) == ("players", None)
+
+
+def test_pause_and_step(visitor):
+    visitor.key(pygame.K_p)
+    assert visitor.show.advance(60) is None
+    visitor.key(pygame.K_s)
+    assert visitor.screen.name == "start"
+    visitor.key(pygame.K_s)
+    assert visitor.screen.name == "players"
+
+
+@pytest.mark.parametrize("size", [(1, 1), (800, 480), (500, 900)])
+def test_any_size_of_window_can_be_painted(visitor, size):
+    surface = pygame.Surface(size)
+    visitor.show.paint(surface, 0)
+    assert surface.get_rect().contains(Theatre(surface).glass)
