@@ -41,6 +41,9 @@ class Scribe:
         """The whole game, with the count."""
         for _ in self.phases():
             pass
+        return self.count()
+
+    def count(self):
         self.do(*(Counted(seat, held) for seat, held in enumerate(self.counted())), Advanced())
         return self.game
 

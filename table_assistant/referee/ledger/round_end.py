@@ -1,5 +1,7 @@
 """The round's end, for the investors who make the bank pay then."""
 
+from dataclasses import replace
+
 from table_assistant.language import _
 from table_assistant.names import COMPANIES
 from table_assistant.referee.desk import Desk
@@ -11,7 +13,15 @@ from table_assistant.referee.phases.movement import RoundEndPage
 from table_assistant.referee.screen import Notice, Row, Screen, Tone
 from table_assistant.referee.wording import company_name, money, name_of
 from table_assistant.rules.events import Event, Stepped
-from table_assistant.rules.ledger_events import SHARES, Declared, VarietyClaimed, claims_of, entries_of
+from table_assistant.rules.ledger_events import (
+    SHARES,
+    Declared,
+    VarietyClaimed,
+    claims_of,
+    entries_of,
+    settled_in,
+)
+from table_assistant.rules.phases import Phase
 
 
 class DeclaredDividendPage(ShowingPage):
@@ -60,6 +70,13 @@ class LedgerRoundEndPage(RoundEndPage):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.laying = Laying(desk)
+
+    def describe(self) -> Screen:
+        """The guide begins by repeating what Movement pays, which would now be paid twice."""
+        screen, game = super().describe(), self.game
+        if not settled_in(game.round, Phase.MOVEMENT):
+            return screen
+        return replace(screen, lines=() if game.last_round else screen.lines[-1:])
 
     def watch_table(self) -> None:
         super().watch_table()

@@ -118,7 +118,11 @@ class ShowingPage(PhaseList, RoundPage):
             for row in screen.rows
             if row.colour
         )
-        return replace(screen, rows=(), cursor=0, figure=Grid((), rows) if rows else None)
+        if not rows:
+            return replace(screen, rows=())
+        # Several lines would stand beside the table and squeeze it.
+        lines = (" · ".join(screen.lines),) if screen.lines else ()
+        return replace(screen, lines=lines, rows=(), cursor=0, figure=Grid((), rows))
 
     def nobody(self) -> str:
         """What Done means while nothing is laid."""

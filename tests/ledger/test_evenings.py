@@ -1,0 +1,52 @@
+"""Whole evenings through the real screens, with a perfect reader."""
+
+import os
+from dataclasses import replace
+
+import pytest
+
+from table_assistant.rules.phases import round_phases
+from table_assistant.simulator.demo import Demo, PerfectSight
+from table_assistant.simulator.mixes import random_setup
+from table_assistant.simulator.table import Table
+from table_assistant.store.games import GameStore
+
+SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
+MORE_PRESSES_A_PLAYER = 2
+
+
+def evening(table, seed):
+    rig = PerfectSight(table.setup, GameStore(None))
+    return Demo(table, rig, seed), rig.referee
+
+
+def presses_by_round(setup, seed):
+    """Those made on a phase's own pages. Answering a question about a marker costs the guide the same."""
+    demo, referee = evening(Table(setup, seed), seed)
+    presses = [0] * setup.rounds
+    while demo.upcoming:
+        game = referee.game
+        if demo.upcoming.press and game and game.phase in round_phases(setup):
+            presses[game.round_number - 1] += 1
+        demo.step()
+    return presses, demo.result
+
+
+@pytest.mark.parametrize("seed", range(1000 if SOAK else 4))
+def test_an_honest_evening_ends_with_the_tables_books_and_no_finding(seed):
+    # The demo itself raises where the books or the score differ from the table.
+    demo, _referee = evening(Table(random_setup(seed, ledger=True), seed), seed)
+    assert demo.play()["audit"] == []
+
+
+@pytest.mark.parametrize("seed", range(100 if SOAK else 2))
+def test_the_demos_cheat_is_found(seed):
+    result = evening(Table(random_setup(seed, ledger=True), seed, cheat=True), seed)[0].play()
+    assert {finding["player"] for finding in result["audit"]} == set(result["cheats"]) != set()
+
+
+@pytest.mark.parametrize("seed", range(100 if SOAK else 2))
+def test_the_ledger_costs_at_most_two_presses_a_player_a_round(seed):
+    setup = random_setup(seed, ledger=True)
+    ledger, guide = (presses_by_round(replace(setup, ledger=kept), seed)[0] for kept in (True, False))
+    assert max(more - fewer for more, fewer in zip(ledger, guide, strict=True)) <= 2 * len(setup.players)
