@@ -80,3 +80,7 @@ def sampled(image: Array, places: Array) -> Array:
     # The stubs want a second map, but OpenCV 5 misreads the first when given an empty one.
     no_map: Any = None
     return cv2.remap(image, places, no_map, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def padded(image: Array, margin: int) -> Array:
+    return cv2.copyMakeBorder(image, margin, margin, margin, margin, cv2.BORDER_CONSTANT)

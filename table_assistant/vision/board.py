@@ -6,8 +6,8 @@ from table_assistant.vision.change import Change, compare, print_leeway
 from table_assistant.vision.evidence import PLAIN, Evidence, weigh
 from table_assistant.vision.finding import Finder
 from table_assistant.vision.fitting import Fit
-from table_assistant.vision.layout import lay_out
-from table_assistant.vision.lesson import BoardLesson
+from table_assistant.vision.layout import Layout
+from table_assistant.vision.lesson import Image
 from table_assistant.vision.light import Relighter
 from table_assistant.vision.pieces import Kind
 
@@ -17,9 +17,9 @@ CROWDED = (
 
 
 class Board:
-    def __init__(self, lesson: BoardLesson) -> None:
-        self.layout = lay_out(lesson)
-        self.finder = Finder(self.layout, lesson.photo.image)
+    def __init__(self, layout: Layout, photo: Image) -> None:
+        self.layout = layout
+        self.finder = Finder(layout, photo)
         self._relighter = Relighter(self.layout)
         self._leeway = print_leeway(self.layout.picture)
 

@@ -24,7 +24,7 @@ class Change:
     expected: Array
     leeway: Array  # the difference that means nothing
     changed: Array  # from 0 to 1
-    solid: Array  # the same, leaving out what a shadow could have done
+    solid: Array  # the same, leaving out what shadow or glare could have done
     blind: Array
     haze: Array
 
@@ -48,9 +48,11 @@ def print_leeway(picture: Array) -> Array:
 def compare(relit: Relit, least_leeway: Array) -> Change:
     seen, expected = relit.seen, relit.expected
     leeway = least_leeway + PER_NOISE * relit.noise
-    shade = np.clip(grey(seen) / (np.abs(grey(expected)) + 1), DARKEST_SHADOW, BRIGHTEST_SHEEN)
+    lit, ink = grey(seen), np.abs(grey(expected)) + 1
+    shade = np.clip(lit / ink, DARKEST_SHADOW, BRIGHTEST_SHEEN)
+    veil = np.clip(lit - ink * shade, 0, relit.haze)
     changed = difference(seen, expected, leeway)
-    solid = np.minimum(changed, difference(seen, expected * thrice(shade), leeway))
+    solid = np.minimum(changed, difference(seen, expected * thrice(shade) + thrice(veil), leeway))
     return Change(seen, expected, leeway, changed, solid, relit.blind, relit.haze)
 
 
@@ -75,5 +77,13 @@ def obstructions(layout: Layout, change: Change, is_foreign: Callable[[Array], A
         return np.zeros_like(change.changed)
     count, labels = cv2.connectedComponents(whole)
     is_large = np.bincount(labels[bodies > 0], minlength=count) > 0
-    large = cv2.dilate(is_large[labels].astype(np.float32), disc(2))
+    large = cv2.dilate(np.take(is_large, labels.astype(int)).astype(np.float32), disc(2))
     return cv2.resize(large, size_of(change.changed))
+
+
+def overhung(layout: Layout, change: Change) -> bool:
+    """Whether something reaches in over the board's edge, be it only the corner of a card."""
+    depth = max(3, round(THIN * layout.space_width))
+    solid = change.solid
+    strips = (solid[:depth], solid[-depth:], solid[:, :depth].T, solid[:, -depth:].T)
+    return any((strip.mean(axis=0) > 0.7).sum() > depth for strip in strips)

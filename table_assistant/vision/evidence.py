@@ -14,11 +14,15 @@ from table_assistant.vision.pieces import HAZY, LEAST_TELLING, OFFSETS, Kind, Pa
 OFF_CENTRE = 1.6  # score lost for the square of a piece's distance from the centre, in spaces
 PLAIN = 0.7  # a score past which a piece's pixels are its own, and no evidence for its neighbours
 UNTOUCHED = 0.03  # share of a patch that may change with nothing there worth measuring
+SQUARELY = 0.25  # spaces off the centre
+CAMOUFLAGED = 0.75  # share of a piece that could show
+HINT = 0.5  # the most that a hint may score: enough for doubt, and no more
 FILLED_HOLE = 0.6
 CLOSED, SHAPE_ALONE = (0.45, 0.8), 0.9  # from a bare hint of a ring to a whole one, and the score of that
 SLIGHT = 0.4  # share of the change that the taught pieces made
 
-_CENTRAL = 1 - OFF_CENTRE * (OFFSETS**2).sum(axis=1)
+_DISTANCES = np.linalg.norm(OFFSETS, axis=1)
+_CENTRAL = 1 - OFF_CENTRE * _DISTANCES**2
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +42,7 @@ def weigh(layout: Layout, kinds: Sequence[Kind], change: Change) -> Evidence:
     count = len(layout.names)
     scores, amounts, misshapen = np.zeros((3, count, len(kinds)))
     strange = np.zeros(count)
-    covered = (layout.patches(np.maximum(obstructed, change.blind)) * layout.inside).sum(axis=1)
+    covered = layout.shares(np.maximum(obstructed, change.blind))
     touched = np.flatnonzero(layout.patches(change.changed).mean(axis=1) > UNTOUCHED)
     if len(touched):
         patches = Patches.cut(layout, change, touched)
@@ -46,11 +50,11 @@ def weigh(layout: Layout, kinds: Sequence[Kind], change: Change) -> Evidence:
         for column, kind in enumerate(kinds):
             rows = np.flatnonzero(kind.spaces[touched])
             if len(rows):
-                at, own = touched[rows], patches.only(rows)
-                scores[at, column], amounts[at, column], misshapen[at, column], claimed = _score(
-                    layout, kind, at, own
-                )
-                owned[rows] += claimed
+                at = touched[rows]
+                match = _match(layout, kind, at, patches.only(rows))
+                scores[at, column], amounts[at, column] = match.scores, match.amounts
+                misshapen[at, column] = match.misshapen
+                owned[rows] += match.claimed
         # Glare can pale a dark piece into what looks like a shadow.
         odd = np.where(patches.haze > 2 * HAZY, patches.changed, patches.solid)
         strange[touched] = (odd * np.maximum(1 - owned, 0) * layout.inside[touched]).sum(axis=1)
@@ -63,8 +67,17 @@ def _foreign(kinds: Sequence[Kind], image: Array) -> Array:
     return np.asarray(np.take(owned, index, mode="clip") < 0.5)
 
 
-def _score(layout: Layout, kind: Kind, spaces: Array, patches: Patches) -> tuple[Array, ...]:
-    """One kind's columns of the evidence, then the samples that its plainly seen pieces explain."""
+@dataclass(frozen=True, eq=False)
+class _Match:
+    """One kind's columns of the evidence."""
+
+    scores: Array
+    amounts: Array
+    misshapen: Array
+    claimed: Array  # the samples that its plainly seen pieces explain
+
+
+def _match(layout: Layout, kind: Kind, spaces: Array, patches: Patches) -> _Match:
     owned = patches.owned_by(kind.owns)
     shown, telling, tinged = patches.showing(kind.colour, owned)
     whole = np.maximum(telling @ kind.body, LEAST_TELLING) * kind.fullness
@@ -74,25 +87,28 @@ def _score(layout: Layout, kind: Kind, spaces: Array, patches: Patches) -> tuple
         closed = tinged @ kind.body - patches.changed @ kind.hole
         by_shape = SHAPE_ALONE * ramp(closed / kind.fullness, *CLOSED)
 
-    def covers() -> Array:
-        return np.asarray(np.clip(shown @ kind.body / whole, by_shape, 1.1) * _CENTRAL)
-
-    cover = covers()
-    best, plain = cover.argmax(axis=1), cover.max(axis=1) > PLAIN
+    cover = np.clip(shown @ kind.body / whole, by_shape, 1.1) * _CENTRAL
+    # Pieces that stand squarely on their spaces take their pixels first, and then those that stand aside.
     claimed = np.zeros_like(shown)
-    if plain.any():
-        bodies = layout.samples[spaces[plain]][kind.body.T[best[plain]] > 1e-4]
-        claimed = layout.patches(_claimed(layout, bodies), spaces)
-        shown[~plain] *= 1 - claimed[~plain]
-        cover = covers()
+    waiting = np.ones(len(spaces), bool)
+    for reach in (SQUARELY, 1):
+        best = cover.argmax(axis=1)
+        plain = waiting & (cover.max(axis=1) > PLAIN) & (_DISTANCES[best] < reach)
+        if plain.any():
+            bodies = layout.samples[spaces[plain]][kind.body.T[best[plain]] > 1e-4]
+            claimed = np.maximum(claimed, layout.patches(_claimed(layout, bodies), spaces))
+            waiting &= ~plain
+            shown[waiting] *= 1 - claimed[waiting]
+            cover = np.clip(shown @ kind.body / whole, by_shape, 1.1) * _CENTRAL
+    best, middle = cover.argmax(axis=1), kind.body[:, _CENTRAL.argmax()]
     filled = 0 if kind.hole is None else (patches.changed * owned * kind.hole.T[best]).sum(axis=1)
     slight = (patches.changed * layout.inside[spaces]).sum(axis=1) < SLIGHT * kind.bulk
-    return (
-        cover.max(axis=1),
-        shown @ kind.body[:, _CENTRAL.argmax()],
-        (filled > FILLED_HOLE) | slight,
-        claimed,
+    scores = cover.max(axis=1)
+    # On print of its own colour, even a hint of the piece is cause for doubt.
+    scores = np.where(
+        telling @ middle < CAMOUFLAGED, np.maximum(scores, np.minimum(2 * scores, HINT)), scores
     )
+    return _Match(scores, shown @ middle, (filled > FILLED_HOLE) | slight, claimed)
 
 
 def _claimed(layout: Layout, places: Array) -> Array:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from table_assistant.vision.arrays import Array, halved, scaling, shifting
+from table_assistant.vision.arrays import Array, halved, padded, scaling, shifting
 from table_assistant.vision.fitting import FEWEST_LANDMARKS, Fit, Fitter
 from table_assistant.vision.guesses import Guesser
 from table_assistant.vision.layout import Layout
@@ -57,9 +57,9 @@ class Finder:
         if not self.has_landmarks:
             return []
         picture, size = self._layout.picture, self._layout.home.size
-        padded = cv2.copyMakeBorder(picture, *[max(size) // 2] * 4, cv2.BORDER_CONSTANT)
+        table = padded(picture, max(size) // 2)
         inset = shifting(max(size) // 2, max(size) // 2)
-        fits = [(move, self._fitter.refine(padded, Pose(size, inset @ move))) for move in moves]
+        fits = [(move, self._fitter.refine(table, Pose(size, inset @ move))) for move in moves]
         return [(move, fit.share) for move, fit in fits if fit and fit.share >= LOOKALIKE]
 
     def _rivals(self, frame: Array, fit: Fit, moves: list[Array]) -> list[Fit]:
@@ -104,8 +104,9 @@ def _repeats(picture: Array) -> Iterator[Array]:
     small = halved(picture).astype(np.float32)
     detail = small - cv2.GaussianBlur(small, (0, 0), 4)
     reach = min(small.shape[:2]) // 3
-    padded = cv2.copyMakeBorder(detail, reach, reach, reach, reach, cv2.BORDER_CONSTANT)
-    alike = cv2.matchTemplate(padded, detail, cv2.TM_CCORR) / (float((detail**2).sum()) + 1)
+    alike: Array = cv2.matchTemplate(padded(detail, reach), detail, cv2.TM_CCORR) / (
+        float((detail**2).sum()) + 1
+    )
     peaks = (alike == cv2.dilate(alike, np.ones((7, 7), np.uint8))) & (alike > LOOKALIKE)
     peaks[reach, reach] = False
     double = scaling(2, 2)

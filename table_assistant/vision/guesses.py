@@ -6,7 +6,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from table_assistant.vision.arrays import Array, area, grey, moved, scaling, shifting, shrunk, size_of
+from table_assistant.vision.arrays import Array, area, grey, moved, padded, scaling, shifting, shrunk, size_of
 from table_assistant.vision.fitting import relief
 from table_assistant.vision.layout import Layout
 from table_assistant.vision.pose import Pose
@@ -95,7 +95,7 @@ class Guesser:
         """A thumbnail of the board, slid over one of the frame at every turn."""
         thumbnail, to_thumbnail = shrunk(small, round(SWEEP_BOARD * self._frame_in_boards))
         margin = SWEEP_BOARD // 6
-        scene = cv2.copyMakeBorder(grey(_blotches(thumbnail)), *[margin] * 4, cv2.BORDER_CONSTANT)
+        scene = padded(grey(_blotches(thumbnail)), margin)
         back = np.linalg.inv(shifting(margin, margin) @ to_thumbnail)
         found = []
         for scale in SWEEP_SCALES:

@@ -14,7 +14,8 @@ SPACE_PIXELS = 19  # across a typical space in the flat picture: enough for a ri
 SHORTEST, LONGEST = 400, 1000  # limits on the flat picture's longer side
 PATCH = 24  # samples across the patch that is cut round each space
 PATCH_REACH = 0.8  # from a space's centre to its patch's edge, in widths of the space
-PATCH_STEPS = ((np.arange(PATCH) + 0.5) / PATCH * 2 - 1) * PATCH_REACH
+_STEPS = ((np.arange(PATCH) + 0.5) / PATCH * 2 - 1) * PATCH_REACH
+PATCH_PLACES = np.dstack(np.meshgrid(_STEPS, _STEPS)).reshape(-1, 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,10 @@ class Layout:
         """A row a space, with the patch's samples of a flat image along it."""
         samples = self.samples if spaces is None else self.samples[spaces]
         return sampled(image, samples) if len(samples) else np.zeros((0, PATCH * PATCH), image.dtype)
+
+    def shares(self, plane: Array) -> Array:
+        """The mean of a flat plane over each space."""
+        return np.asarray((self.patches(plane) * self.inside).sum(axis=1))
 
     def mask_of(self, spaces: Iterable[str]) -> Array:
         """1 on these spaces, and as far round them as their pieces may hang over."""
@@ -101,9 +106,8 @@ def _patch(outline: Array) -> tuple[Array, Array]:
     """Samples along the space's own axes, so that a long or slanted space looks like a square one."""
     corners = cv2.boxPoints(cv2.minAreaRect(outline.astype(np.float32)))
     axes = np.array([corners[1] - corners[0], corners[3] - corners[0]])
-    steps = np.dstack(np.meshgrid(PATCH_STEPS, PATCH_STEPS)).reshape(-1, 2)
     center = corners.mean(axis=0)
     in_patch = ((outline - center) @ np.linalg.inv(axes) / PATCH_REACH + 1) * PATCH / 2 - 0.5
     inside = np.zeros((PATCH, PATCH), np.uint8)
     cv2.fillPoly(inside, [np.round(in_patch * 16).astype(np.int32)], (1,), shift=4)
-    return center + steps @ axes, inside.ravel() / inside.sum()
+    return center + PATCH_PLACES @ axes, inside.ravel() / inside.sum()

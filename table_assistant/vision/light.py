@@ -14,8 +14,9 @@ from table_assistant.vision.arrays import Array, box, disc, grey, halved, ramp, 
 from table_assistant.vision.layout import Layout
 
 INKS = 32
+INK_STRIDE = 7  # pixels between those that the inks are fitted to
 INK_REACHES = (30, 25)  # grey levels
-SAMPLES = 2500  # pixels that the colour matrix is fitted to
+SAMPLES = 1500  # pixels that the colour matrix is fitted to
 ROUNDS = 2
 WINDOW = 5  # half-size pixels: about half a space
 GLARE_RELUCTANCE = 0.01
@@ -41,7 +42,7 @@ class Relighter:
         self._detail = _detail(self._small)
         self._power = box(self._detail**2, WINDOW)
         self._inks = _inks(self._print)
-        self._small_inks = self._inks[::2, ::2].ravel().astype(np.intp)
+        self._small_inks = self._inks[::2, ::2].copy()
         self._stride = max(1, self._small_inks.size // SAMPLES) | 1
 
     def relight(self, flat: Array, in_view: Array, taken: Array | None = None) -> Relit:
@@ -54,30 +55,29 @@ class Relighter:
         alike = self._alike(frame) * usable
         trust = alike * alike + 1e-4
         expected = self._small
-        strength = _spread(grey(frame), trust, 3) / (_spread(grey(expected), trust, 3) + 1) + 1e-3
+        strength = _ratio(grey(frame), grey(expected), trust)
         unlit = frame / thrice(strength)
         for _ in range(ROUNDS):
             colours = self._colours(unlit, trust)
             painted = np.maximum(cv2.transform(expected, colours), 1)
-            trust = trust * _agreement(_hue_error(unlit, painted), trust)
+            trust = trust * _agreement(_hue_error(unlit, painted), trust) + 1e-6
             strength, glare = _strength_and_glare(frame, painted, trust)
             unlit = (frame - thrice(glare)) / thrice(strength)
-            tint = (_spread(unlit, trust, 3) + 8) / (_spread(painted, trust, 3) + 8)
-            tint = np.clip(tint, 0.5, 2)
+            tint = _ratio(unlit, painted, trust).clip(0.5, 2)
             unlit /= tint
             to_lesson = _inverse(colours)
             seen = cv2.transform(unlit, to_lesson)
             shifts = self._ink_shifts(seen, alike)
-            expected = self._small + shifts[self._small_inks].reshape(self._small.shape)
+            expected = self._small + _by_ink(shifts, self._small_inks)
             error = grey(cv2.absdiff(seen, expected))
             trust = (alike + 0.1 * usable) * _agreement(error, alike) + 1e-4
         size = size_of(whole)
-        expected = self._print + np.take(shifts, self._inks, axis=0)
+        expected = self._print + _by_ink(shifts, self._inks)
         gain = cv2.resize(tint * thrice(strength), size)
         unlit = (whole - thrice(cv2.resize(glare, size))) / gain
         haze = box(glare / strength, WINDOW)
         blind = (in_view == 0).astype(np.float32)
-        if flat.max() >= BURNT:
+        if frame.max() >= BURNT:
             # A burnt-out colour is at least as bright as it looks, and may be as bright as expected.
             unlit = np.where(flat >= BURNT, np.maximum(unlit, cv2.transform(expected, colours)), unlit)
             blind = np.maximum(blind, cv2.resize(self._dazzled(frame, haze), size))
@@ -90,7 +90,7 @@ class Relighter:
         )
 
     def _dazzled(self, frame: Array, haze: Array) -> Array:
-        """Where glare has burnt out even the darker print. A white piece is burnt out with no haze round it."""
+        """Where glare has burnt out even the darker print. A white piece has no haze round it."""
         burnt = grey(frame) >= BURNT - 5
         lost = (
             burnt & self._darker & (cv2.dilate(haze, np.ones((3 * WINDOW, 3 * WINDOW), np.uint8)) > DAZZLING)
@@ -120,8 +120,8 @@ class Relighter:
 
     def _ink_shifts(self, seen: Array, alike: Array) -> Array:
         """What a matrix cannot say: under another lamp, or in another printing, each ink goes its own way."""
-        inks, weights = self._small_inks[::3], alike.ravel()[::3]
-        errors = (seen - self._small).reshape(-1, 3)[::3]
+        inks, weights = self._small_inks.ravel()[::INK_STRIDE], alike.ravel()[::INK_STRIDE]
+        errors = seen.reshape(-1, 3)[::INK_STRIDE] - self._small.reshape(-1, 3)[::INK_STRIDE]
         shifts = np.zeros((INKS, 3), np.float32)
         # Narrowing from no shift at all finds the print's own, though pieces cover most of an ink.
         for reach in INK_REACHES:
@@ -148,6 +148,12 @@ def _inks(picture: Array) -> Array:
     return np.array(rows, np.uint8)
 
 
+def _by_ink(values: Array, inks: Array) -> Array:
+    table = np.zeros((256, 1, 3), np.float32)
+    table[:INKS, 0] = values
+    return cv2.LUT(thrice(inks), table)
+
+
 def _distances(pixels: Array, inks: Array) -> Array:
     return np.asarray((pixels**2).sum(axis=1)[:, None] - 2 * pixels @ inks.T + (inks**2).sum(axis=1))
 
@@ -171,15 +177,23 @@ def _agreement(error: Array, trust: Array) -> Array:
 
 
 def _spread(values: Array, trust: Array, halvings: int) -> Array:
-    """The trusted values, averaged over 2**halvings pixels or as much farther as it takes to find some."""
-    weights = trust if values.ndim == 2 else cv2.merge([trust] * values.shape[2])
+    """A halved picture of the trusted values' mean, reaching as far as it takes to find some."""
+    weights = trust if values.ndim == trust.ndim else cv2.merge([trust] * values.shape[2])
     levels = [(values * weights, weights)]
-    while min(levels[-1][1].shape[:2]) > 3 or len(levels) <= halvings:
+    while min(levels[-1][1].shape[:2]) > 6 or len(levels) <= halvings:
         levels.append((cv2.pyrDown(levels[-1][0]), cv2.pyrDown(levels[-1][1])))
     mean = levels[-1][0] / (levels[-1][1] + 1e-9)
     for sums, counts in reversed(levels[halvings:-1]):
         mean = (sums + 0.03 * cv2.resize(mean, size_of(sums))) / (counts + 0.03)
-    return cv2.resize(mean, size_of(values))
+    return np.asarray(mean)
+
+
+def _ratio(over: Array, under: Array, trust: Array) -> Array:
+    """How much brighter one image is than another, smoothed over a few spaces."""
+    weights = trust if over.ndim == 2 else thrice(trust)
+    top, bottom, total = (halved(plane) for plane in (over * weights, under * weights, weights))
+    ratio = (_spread(top / total, total, 2) + 2) / (_spread(bottom / total, total, 2) + 2)
+    return np.asarray(cv2.resize(np.maximum(ratio, 1e-3), size_of(over)))
 
 
 def _strength_and_glare(frame: Array, painted: Array, trust: Array) -> tuple[Array, Array]:
@@ -188,8 +202,8 @@ def _strength_and_glare(frame: Array, painted: Array, trust: Array) -> tuple[Arr
     ink, lit, ink_ink, ink_lit = cv2.split(_spread(moments, trust, 1))
     keep = 1 - GLARE_RELUCTANCE
     free = (ink_lit - keep * ink * lit) / (ink_ink - keep * ink * ink + 1e-3)
-    glare = np.clip(cv2.medianBlur(lit - free * ink, 5), 0, 0.95 * lit)
-    return (lit - glare + 0.1) / (ink + 0.1), glare
+    glare = np.clip(cv2.medianBlur(lit - free * ink, 3), 0, 0.95 * lit)
+    return cv2.resize((lit - glare + 0.1) / (ink + 0.1), size_of(frame)), cv2.resize(glare, size_of(frame))
 
 
 def _inverse(colours: Array) -> Array:

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 
+import cv2
 import numpy as np
 
 from table_assistant.names import MARKER
 from table_assistant.vision.arrays import Array, grey, ramp, thrice
 from table_assistant.vision.change import Change
-from table_assistant.vision.layout import PATCH_STEPS, Layout, family
+from table_assistant.vision.layout import PATCH_PLACES, Layout, family
 
 LEVELS = 32  # of each colour, in the table that says whose a colour is
 SHADING = (0.7, 1.35)  # how much darker or lighter a piece's faces may be
@@ -22,14 +23,15 @@ RING_WIDTH = 0.07  # the step, in widths of a space, of a piece's profile from i
 RINGS = 10
 LEAST_TELLING = 0.3  # share of a piece that must be able to show, for it to be seen whole
 SHADOWY = 0.7  # the worth of a change that a shadow could have made
+VIVID, FADED = 30, 0.6  # grey levels from grey, and the worth lost by print that may only have faded
 HAZY, MOST_HAZE = 20, 120  # grey levels of glare
 GLOSS = (-0.6, 0.6, 1.2)  # shares of the glare that a piece may have more than the print
 GLOSSY = 0.85  # the worth of a colour that is the piece's only so
 
-_PLACES = np.dstack(np.meshgrid(PATCH_STEPS, PATCH_STEPS)).reshape(-1, 2)
+_HUE_PLANE = np.array([[0, -0.707, 0.707], [0.816, -0.408, -0.408]], np.float32)
 _STEPS = np.linspace(-FARTHEST_OFF, FARTHEST_OFF, 11)
 OFFSETS = np.array([(x, y) for y in _STEPS for x in _STEPS if np.hypot(x, y) <= FARTHEST_OFF * 1.1])
-_RADII = np.linalg.norm(_PLACES - OFFSETS[:, None], axis=2)  # a row an offset
+_RADII = np.linalg.norm(PATCH_PLACES - OFFSETS[:, None], axis=2)  # a row an offset
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,8 +95,21 @@ class Patches:
             * owned
             * ramp(towards + self.haze / 400, 0.35, 0.65)
         )
+        shown *= 1 - FADED * self._keeps_its_hue(colour)
         telling = np.maximum(shown, ramp(np.sqrt(reach) / self.leeway, 1.3, 2.6))
         return shown, telling, self.changed * ramp(towards, 0, 0.15)
+
+    def _keeps_its_hue(self, colour: Array) -> Array | float:
+        """From 0 to 1: strong ink that glare has faded may be near a piece's colour, but not in its hue."""
+        piece = _HUE_PLANE @ colour
+        if np.linalg.norm(piece) < VIVID:
+            return 0.0
+        seen, ink = (cv2.split(cv2.transform(image, _HUE_PLANE)) for image in (self.seen, self.expected))
+        vividness = np.sqrt(ink[0] ** 2 + ink[1] ** 2) + 1
+        along_ink = (seen[0] * ink[0] + seen[1] * ink[1]) / vividness
+        along_piece = (seen[0] * piece[0] + seen[1] * piece[1]) / np.linalg.norm(piece)
+        lead = (along_ink - along_piece) / (np.abs(along_ink) + VIVID)
+        return np.asarray(ramp(lead, 0, 0.04) * ramp(vividness, VIVID, 2 * VIVID), np.float32)
 
 
 def learn_kinds(layout: Layout, photos: Sequence[tuple[Change, Mapping[str, str]]]) -> tuple[Kind, ...]:

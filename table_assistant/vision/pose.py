@@ -31,7 +31,7 @@ class Bend:
         return cls(anchors, weights[1], bare.reach)
 
     def _bumps(self, places: Array, axis: int) -> Array:
-        return cv2.exp(-0.5 * ((places[:, None] - self.anchors[:, axis]) / self.reach) ** 2)
+        return np.asarray(cv2.exp(-0.5 * ((places[:, None] - self.anchors[:, axis]) / self.reach) ** 2))
 
     def at(self, points: Array) -> Array:
         return np.asarray((self._bumps(points[:, 0], 0) * self._bumps(points[:, 1], 1)) @ self.weights)

@@ -3,24 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
-
 from table_assistant.errors import InputError
 from table_assistant.reading import Taught
-from table_assistant.vision.arrays import area, grey
+from table_assistant.vision import checks
 from table_assistant.vision.board import Board
 from table_assistant.vision.cards.deck import Deck, teach_cards
 from table_assistant.vision.change import Change
+from table_assistant.vision.layout import lay_out
 from table_assistant.vision.lesson import BoardLesson, Lesson, PiecesLesson
 from table_assistant.vision.pieces import Kind, learn_kinds
+from table_assistant.vision.sides import is_other_side
 
 Progress = Callable[[int, int, str], None]
-
-SMALLEST_BOARD, SMALLEST_SPACE = 100, 6  # pixels across
-DARKEST = 40  # grey level that the brightest twentieth of a board must reach
-PLAINEST = 3.0  # grey levels of detail
-BLURRIEST = 0.8
-SHOWS = 0.06  # share of its space that a piece must change
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +41,7 @@ def teach(lesson: Lesson, progress: Progress | None = None) -> Profile:
         for done, pieces in enumerate(lesson.pieces, start=1):
             report(done, total, pieces.photo.name)
             photos.append((_see_pieces(board, pieces, lesson.board.photo.name), pieces.on))
-        kinds = learn_kinds(board.layout, photos) if board.layout.names else ()
+        kinds = learn_kinds(board.layout, photos)
         report(board_steps, total, lesson.board.photo.name)
     elif lesson.pieces:
         raise InputError(
@@ -66,22 +60,12 @@ def teach(lesson: Lesson, progress: Progress | None = None) -> Profile:
 
 
 def _teach_board(lesson: BoardLesson) -> Board:
-    name = lesson.photo.name
-    if area(lesson.corners) < SMALLEST_BOARD**2:
-        raise InputError(
-            f"{name}: the board's corners enclose too little of the photo. Mark them clockwise from the "
-            "board's top left, or bring the camera nearer."
-        )
-    for space, polygon in lesson.spaces.items():
-        if abs(area(polygon)) < SMALLEST_SPACE**2:
-            raise InputError(
-                f"{name}: space {space} is under {SMALLEST_SPACE} pixels across. Outline the whole space, "
-                "or bring the camera nearer."
-            )
-    board = Board(lesson)
-    plain = grey(board.layout.picture).astype(np.float32)
-    if np.percentile(plain, 95) < DARKEST:
-        raise InputError(f"{name}: the photo is too dark. Add light and take it again.")
+    checks.check_outlines(lesson)
+    layout = lay_out(lesson)
+    checks.check_picture(lesson.photo.name, layout.picture)
+    board = Board(layout, lesson.photo.image)
+    if not board.finder.has_landmarks:
+        raise checks.no_print(lesson.photo.name)
     return board
 
 
@@ -90,10 +74,16 @@ def _see_pieces(board: Board, lesson: PiecesLesson, empty_photo: str) -> Change:
     for space in lesson.on:
         if space not in board.layout.names:
             raise InputError(f"{name}: {space} is not one of the board's spaces. Outline it, or unlist it.")
+    elsewhere = InputError(
+        f"{name}: the board of {empty_photo} is not in this photo. Take it again with the same side of "
+        "the same board in full view, sharp and well lit."
+    )
     fit = board.finder.find(lesson.photo.image)
     if fit is None:
-        raise InputError(
-            f"{name}: the board of {empty_photo} is not in this photo. Take it again with the same side of "
-            "the same board in full view, sharp and well lit."
-        )
-    return board.change(fit, lesson.on)
+        raise elsewhere
+    checks.check_picture(name, fit.flat)
+    change = board.change(fit, lesson.on)
+    if is_other_side(board.layout, change, lesson.on):
+        raise elsewhere
+    checks.check_pieces(board.layout, lesson, change, empty_photo)
+    return change

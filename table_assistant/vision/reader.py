@@ -10,9 +10,11 @@ from table_assistant.vision.arrays import Array, disc, halved, scaling
 from table_assistant.vision.cards.backdrop import Backdrop
 from table_assistant.vision.cards.find import find_cards
 from table_assistant.vision.cards.pairs import pair_up
+from table_assistant.vision.change import overhung
 from table_assistant.vision.lesson import Image, Polygon
 from table_assistant.vision.pose import Pose
 from table_assistant.vision.profile import Profile
+from table_assistant.vision.sides import is_other_side
 from table_assistant.vision.spaces import Verdicts, judge, markers
 
 BACKDROP_STEP = 8  # frame pixels to one of the mask that the card reader is given
@@ -48,11 +50,11 @@ class Reader:
         layout = board.layout
         fit = board.finder.find(frame, near)
         if fit is None:
-            spaces = frozenset(layout.names)
-            nothing = Verdicts({}, frozenset(), spaces)
-            return Sight(Reading(unsure=spaces, markers=markers(layout.names, nothing)))
+            return _no_board(layout.names)
         change, evidence = board.study(fit, self.profile.kinds)
         verdicts = judge(layout.names, self.profile.kinds, evidence)
+        if is_other_side(layout, change, verdicts.unsure | verdicts.pieces.keys()):
+            return _no_board(layout.names)
         centers = _points(fit.pose, layout.centers)
         reading = Reading(
             board=True,
@@ -67,7 +69,7 @@ class Reader:
             fit.pose,
             card_area=None if layout.card_area is None else _points(fit.pose, layout.card_area),
             backdrop=Backdrop(_bare(frame, fit.pose, doubt), fit.pose.zoom / layout.home.zoom),
-            is_clear=not evidence.obstructed.any(),
+            is_clear=not evidence.obstructed.any() and not overhung(layout, change),
         )
 
     def cards(self, frame: Image, sight: Sight) -> tuple[SeenCard, ...]:
@@ -91,6 +93,11 @@ class Reader:
 
 def with_cards(reading: Reading, cards: tuple[SeenCard, ...]) -> Reading:
     return replace(reading, cards=cards, pairs=pair_up(cards))
+
+
+def _no_board(spaces: tuple[str, ...]) -> Sight:
+    nothing = Verdicts({}, frozenset(), frozenset(spaces))
+    return Sight(Reading(unsure=nothing.unsure, markers=markers(spaces, nothing)))
 
 
 def _points(pose: Pose, flat: Array) -> Polygon:

@@ -8,12 +8,15 @@ import numpy as np
 
 from table_assistant.names import COMPANIES, MARKER
 from table_assistant.vision.evidence import Evidence
+from table_assistant.vision.layout import family
 from table_assistant.vision.pieces import Kind
 
 PRESENT, ABSENT = 0.55, 0.28  # scores; between them a space is unsure
 LEAD = 0.25  # pieces whose scores are nearer than this are rivals
 OUTWEIGHS = 1.3  # times as much of a piece must show as of any rival
 COVERED, STRANGE = 0.35, 0.3  # shares of a space that hide it
+STRANGE_ON_TRACK = 0.15  # pieces on tracks stand apart, so less of a space is put down to its neighbours
+BRUSHED = 0.15  # share under something large, whose edge is then what looks a little like a piece
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,9 @@ class Verdicts:
 
 
 def judge(spaces: Sequence[str], kinds: Sequence[Kind], evidence: Evidence) -> Verdicts:
-    pieces, doubtful, hidden = {}, set(), set()
+    pieces = {}
+    doubtful: set[str] = set()
+    hidden: set[str] = set()
     tops = evidence.scores.max(axis=1, initial=0)
     for at, space in enumerate(spaces):
         if evidence.covered[at] > COVERED:
@@ -36,10 +41,10 @@ def judge(spaces: Sequence[str], kinds: Sequence[Kind], evidence: Evidence) -> V
         elif tops[at] > ABSENT:
             best = _sure_kind(evidence, at)
             if best is None:
-                doubtful.add(space)
+                (hidden if evidence.covered[at] > BRUSHED else doubtful).add(space)
             else:
                 pieces[space] = kinds[best].name
-        elif evidence.strange[at] > STRANGE:
+        elif evidence.strange[at] > (STRANGE_ON_TRACK if family(space) else STRANGE):
             hidden.add(space)
     return Verdicts(pieces, frozenset(doubtful), frozenset(hidden))
 

@@ -1,19 +1,43 @@
 """Watches a stream of frames and reads the table each time it has come to rest after a change."""
 
+from dataclasses import dataclass, replace
+
 import cv2
 import numpy as np
 
-from table_assistant.reading import Reading
-from table_assistant.vision.arrays import Array, grey, halved
+from table_assistant.names import price_space
+from table_assistant.reading import Point, Reading, SeenCard
+from table_assistant.vision.arrays import Array
+from table_assistant.vision.cards.pairs import with_mates
+from table_assistant.vision.glance import (
+    NEIGHBOURS,
+    cells_under,
+    differing,
+    glance_at,
+    in_light_of,
+    is_new_light,
+    widened,
+)
 from table_assistant.vision.lesson import Image
 from table_assistant.vision.reader import Reader, Sight, with_cards
 
 SETTLE_SECONDS = 0.5  # of stillness before a reading
-PATIENCE_SECONDS = 3.0  # that a change which has come to rest waits for movement elsewhere
-GLANCE_WIDTH = 144  # cells across the picture in which change is looked for
-# A cell has changed when it differs by this many grey levels, and by this many times the usual cell.
-LEAST_CHANGE, OVER_NOISE = 7.0, 6.0
-NEW_LIGHT = 1.4  # a change of brightness that is worth a new reading by itself
+PATIENCE_SECONDS = 2.5  # that a change which has come to rest waits for movement elsewhere to end
+SMALLEST_CARD_CHANGE = 6  # cells of the nine round one; less is a blinking light or a crumb
+
+
+@dataclass(frozen=True, eq=False)
+class _Zone:
+    """A part of the view, as it was when it was last read."""
+
+    glance: Array
+    cells: Array
+    unread: Array  # cells that were moving at the time
+
+    def changes(self, glance: Array) -> Array:
+        if is_new_light(glance, self.glance):
+            return self.cells
+        return np.asarray((differing(glance, in_light_of(self.glance, glance)) | self.unread) & self.cells)
 
 
 class Watcher:
@@ -22,65 +46,103 @@ class Watcher:
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
         self.frame: Image | None = None  # the last one read
-        self._sight: Sight | None = None
-        self._has_cards = False  # whether they were read, and have been wanted ever since
-        self._read = np.empty(0)  # the glance at the frame last read
-        self._resting = np.empty(0)  # each cell as it was when it last moved
-        self._moved_at = np.empty(0)
+        self._shape: tuple[int, ...] = ()
+        self._resting: Array = np.empty(0)  # the glance in which something last moved
+        self._moved_at: Array = np.empty(0)
+        self._forget()
+
+    def _forget(self) -> None:
+        self._sight = Sight(Reading())
+        self._cards: tuple[SeenCard, ...] = ()
+        self._board_zone: _Zone | None = None
+        self._card_zone: _Zone | None = None
+        self._gave_cards = False  # in the last reading, and they have been wanted ever since
         self._waiting_since: float | None = None
 
     def feed(self, frame: Image, now: float, *, cards: bool) -> Reading | None:
-        glance = _glance(frame)
-        self._has_cards &= cards
-        if glance.shape != self._resting.shape:
-            self._resting, self._moved_at = glance, np.full(glance.shape[:2], now)
-            self._sight, self._waiting_since = None, now
-            return None
-        moving = _changed(glance, self._resting)
-        self._resting = _in_light_of(self._resting, glance)
-        if moving.any():
-            self._resting[moving] = glance[moving]
-            self._moved_at[cv2.dilate(moving.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0] = now
-        restless = now - self._moved_at < SETTLE_SECONDS - 1e-6
-        if not self._has_news(glance, restless, cards):
+        glance = glance_at(frame)
+        restless = self._restless(frame, glance, now)
+        self._gave_cards &= cards
+        if not self._has_news(glance, ~restless, cards):
             self._waiting_since = None
             return None
         if self._waiting_since is None:
             self._waiting_since = now
-        if restless.any() and now - self._waiting_since < PATIENCE_SECONDS:
+        if (restless & self._watched(cards)).any() and now - self._waiting_since < PATIENCE_SECONDS:
             return None
-        return self._read_now(frame, glance, restless, cards)
+        self._waiting_since, self._gave_cards, self.frame = None, cards, frame
+        return self._read(frame, glance, restless, cards)
 
-    def _has_news(self, glance: Array, restless: Array, cards: bool) -> bool:
-        if self._sight is None or (cards and not self._has_cards):
+    def _restless(self, frame: Image, glance: Array, now: float) -> Array:
+        """The cells that have moved lately."""
+        if frame.shape != self._shape:
+            self._shape, self._resting = frame.shape, glance
+            self._moved_at = np.full(glance.shape[:2], float(now))
+            self._forget()
+        self._resting = in_light_of(self._resting, glance)
+        moving = differing(glance, self._resting)
+        if moving.any():
+            self._resting = glance
+            self._moved_at[widened(moving)] = now
+        return np.asarray(self._moved_at > now - SETTLE_SECONDS + 1e-6)
+
+    def _watched(self, cards: bool) -> Array | bool:
+        if self._board_zone is None or not cards:
+            return self._board_zone.cells if self._board_zone else True
+        return np.asarray(self._board_zone.cells | self._card_cells(self._board_zone.glance))
+
+    def _has_news(self, glance: Array, at_rest: Array, cards: bool) -> bool:
+        if self._board_zone is None or (cards and not self._gave_cards):
             return True
-        brightness = (cv2.mean(glance)[1] + 5) / (cv2.mean(self._read)[1] + 5)
-        if not 1 / NEW_LIGHT < brightness < NEW_LIGHT:
+        if (self._board_zone.changes(glance) & at_rest).any():
             return True
-        return bool((_changed(glance, self._read) & ~restless).any())
+        return cards and self._cards_changed(glance, at_rest)
 
-    def _read_now(self, frame: Image, glance: Array, restless: Array, cards: bool) -> Reading:
-        sight = self.reader.look(frame, self._sight.pose if self._sight else None)
-        reading = with_cards(sight.reading, self.reader.cards(frame, sight)) if cards else sight.reading
-        self.frame, self._sight, self._read = frame, sight, glance.copy()
-        self._has_cards, self._waiting_since = cards, None
-        return reading
+    def _cards_changed(self, glance: Array, among: Array | bool = True) -> bool:
+        if self._card_zone is None:
+            return True
+        changes = (self._card_zone.changes(glance) & among).astype(np.uint8)
+        return bool(changes.any() and cv2.filter2D(changes, -1, NEIGHBOURS).max() >= SMALLEST_CARD_CHANGE)
+
+    def _card_cells(self, glance: Array) -> Array:
+        if self._sight.card_area is None or self.frame is None:
+            return np.ones(glance.shape[:2], bool)
+        return widened(cells_under(np.array(self._sight.card_area), self.frame, glance))
+
+    def _read(self, frame: Image, glance: Array, restless: Array, cards: bool) -> Reading:
+        before, self._sight = self._sight, self.reader.look(frame, self._sight.pose)
+        pose = self._sight.pose
+        if pose is not before.pose:
+            self._card_zone = None
+        # A board that was not found may turn up anywhere.
+        anywhere = np.full(restless.shape, self.reader.profile.board is not None)
+        cells = cells_under(pose.outline, frame, glance) if pose else anywhere
+        self._board_zone = _Zone(glance, cells, restless)
+
+        def is_moving(point: Point) -> bool:
+            last = np.array(restless.shape) - 1
+            row, column = np.clip(np.array(point[::-1]) * restless.shape / frame.shape[:2], 0, last)
+            return bool(restless[int(row), int(column)])
+
+        reading = self._sight.reading
+        if restless.any():
+            reading = _doubting(reading, {space for space, at in reading.centers.items() if is_moving(at)})
+        if not cards:
+            return reading
+        if self._cards_changed(glance):
+            self._cards = self.reader.cards(frame, self._sight)
+            # A card that is still moving is in somebody's hand.
+            if any(is_moving(card.center) for card in self._cards):
+                self._cards = with_mates([card for card in self._cards if not is_moving(card.center)])
+            self._card_zone = _Zone(glance, self._card_cells(glance), restless)
+        return with_cards(reading, self._cards)
 
 
-def _glance(frame: Image) -> Array:
-    """A tiny picture, each cell the mean of 64 pixels: reading every pixel would cost too much."""
-    rows = max(1, round(GLANCE_WIDTH * frame.shape[0] / frame.shape[1]))
-    picked = cv2.resize(frame, (GLANCE_WIDTH * 4, rows * 4))
-    return halved(halved(picked)).astype(np.float32)
-
-
-def _in_light_of(glance: Array, other: Array) -> Array:
-    """Flicker and exposure change whole rows alike, and they are no change to the table."""
-    ratios = (other[:, ::6] + 4) / (glance[:, ::6] + 4)
-    middle = ratios.shape[1] // 2
-    return np.asarray((glance + 4) * np.partition(ratios, middle, axis=1)[:, middle : middle + 1] - 4)
-
-
-def _changed(glance: Array, before: Array) -> Array:
-    gap = grey(cv2.absdiff(glance, _in_light_of(before, glance)))
-    return np.asarray(gap > max(LEAST_CHANGE, OVER_NOISE * float(np.median(gap[::3, ::3]))))
+def _doubting(reading: Reading, spaces: set[str]) -> Reading:
+    """A piece that is still moving may only be passing through its space."""
+    markers = {
+        company: None if number and price_space(company, number) in spaces else number
+        for company, number in reading.markers.items()
+    }
+    pieces = {space: piece for space, piece in reading.pieces.items() if space not in spaces}
+    return replace(reading, pieces=pieces, unsure=reading.unsure | spaces, markers=markers)

@@ -1,0 +1,103 @@
+"""Refuses the lesson photos that would make a bad profile, and says what to do instead."""
+
+import cv2
+import numpy as np
+
+from table_assistant.errors import InputError
+from table_assistant.vision.arrays import Array, area, grey
+from table_assistant.vision.change import Change
+from table_assistant.vision.layout import Layout
+from table_assistant.vision.lesson import BoardLesson, PiecesLesson
+
+SMALLEST_BOARD, SMALLEST_SPACE = 100, 6  # pixels across
+DARKEST = 40  # grey level that the brightest twentieth of a board must reach
+# The board's strongest edges, as a share of its brightness: too faint for print, and faint enough for grain.
+PLAINEST, GRAIN = 0.08, 0.25
+ONE_WAY = 0.3  # the strength of edges across the grain, as a share of those along it
+# How much of their strength a board's edges lose to a blur: 2 or more when sharp, 1 when long since blurred.
+LEAST_SHARPNESS = 1.36
+BURNT, MOST_BURNT = 250, 0.5  # a grey level, and the share of a board that may reach it
+SHOWS = 0.08  # share of its space that a piece must change
+MOST_UNSEEN = 0.1  # share of the listed pieces that may be lost on print of their own colour
+MOST_NAMED = 4
+
+
+def check_outlines(lesson: BoardLesson) -> None:
+    name, corners = lesson.photo.name, np.array(lesson.corners, np.float32)
+    if len(corners) != 4 or area(corners) < SMALLEST_BOARD**2 or not cv2.isContourConvex(corners):
+        raise InputError(
+            f"{name}: the board's corners enclose too little of the photo. Mark all four, clockwise from the "
+            "board's top left, or bring the camera nearer."
+        )
+    for space, polygon in lesson.spaces.items():
+        if len(polygon) < 3 or abs(area(polygon)) < SMALLEST_SPACE**2:
+            raise InputError(
+                f"{name}: space {space} is under {SMALLEST_SPACE} pixels across. Outline the whole space, "
+                "or bring the camera nearer."
+            )
+        reach = min(cv2.pointPolygonTest(corners, (float(x), float(y)), True) for x, y in polygon)
+        if reach < -np.sqrt(area(corners)) / 2:
+            raise InputError(
+                f"{name}: space {space} lies far outside the board. Outline it again, or move the corners."
+            )
+
+
+def check_picture(name: str, flat: Array) -> None:
+    """`flat` is the board as this photo shows it."""
+    plain = grey(flat.astype(np.float32))
+    if np.percentile(plain, 95) < DARKEST:
+        raise InputError(f"{name}: the photo is too dark. Add light and take it again.")
+    if (plain > BURNT).mean() > MOST_BURNT and _is_plain(plain):
+        raise InputError(f"{name}: the photo is burnt out. Soften or move the light and take it again.")
+    if _is_plain(plain):
+        raise no_print(name)
+    if _edge_strength(plain, 0.6) < LEAST_SHARPNESS * _edge_strength(plain, 2):
+        raise InputError(f"{name}: the photo is blurred. Focus the camera, keep it still and take it again.")
+
+
+def no_print(name: str) -> InputError:
+    return InputError(
+        f"{name}: there is no board between the corners, or it is too blurred to see. Lay the empty board "
+        "in view, focus, take the photo again and mark the board's corners."
+    )
+
+
+def check_pieces(layout: Layout, lesson: PiecesLesson, change: Change, empty_photo: str) -> None:
+    changed = dict(zip(layout.names, layout.shares(change.changed), strict=True))
+    unseen = [space for space in lesson.on if changed[space] < SHOWS]
+    seen_pieces = {piece for space, piece in lesson.on.items() if space not in unseen}
+    if seen_pieces != set(lesson.on.values()) or len(unseen) > MOST_UNSEEN * len(lesson.on):
+        raise InputError(
+            f"{lesson.photo.name}: no piece shows on {_listed(unseen)}. Take the photo again with each "
+            f"listed piece on its space, on print that it stands out from. {empty_photo} must show none."
+        )
+    blind = dict(zip(layout.names, layout.shares(change.blind), strict=True))
+    lost = [space for space in lesson.on if blind[space] > 0.5]
+    if len(lost) > MOST_UNSEEN * len(lesson.on):
+        raise InputError(
+            f"{lesson.photo.name}: glare or the photo's edge hides {_listed(lost)}. Move the lamp or the "
+            "board and take it again."
+        )
+
+
+def _listed(spaces: list[str]) -> str:
+    more = f" and {len(spaces) - MOST_NAMED} more" if len(spaces) > MOST_NAMED else ""
+    return ", ".join(spaces[:MOST_NAMED]) + more
+
+
+def _is_plain(plain: Array) -> bool:
+    """Whether this is bare table: next to no edges, or faint ones that all run one way."""
+    strength = _edge_strength(plain, 2) / plain.mean()
+    slopes = np.array([slope.ravel() for slope in _slopes(plain, 2)])
+    across, along = np.linalg.eigvalsh(slopes @ slopes.T)
+    return bool(strength < PLAINEST or (strength < GRAIN and across < ONE_WAY * along))
+
+
+def _slopes(plain: Array, blur: float) -> tuple[Array, Array]:
+    smooth = cv2.GaussianBlur(plain, (0, 0), blur)
+    # The table beyond the board's edge is not its print.
+    return cv2.Sobel(smooth, -1, 1, 0)[8:-8, 8:-8], cv2.Sobel(smooth, -1, 0, 1)[8:-8, 8:-8]
+
+
+def _edge_strength(plain: Array, blur: float) -> float:
+    return float(np.percentile(np.hypot(*_slopes(plain, blur)), 98)) / 2

@@ -1,0 +1,42 @@
+import json
+
+import cv2
+import pytest
+
+from table_assistant.cli import main
+from table_assistant.commands import benchmark
+from table_assistant.files.lessons import save_lesson
+from tests.vision.tables import frame, lesson
+
+
+@pytest.fixture
+def arguments(tmp_path, monkeypatch):
+    monkeypatch.setattr(benchmark, "BASELINE_RUNS", 1)
+    monkeypatch.setattr(benchmark, "TIMES_THE_CARDS", 2)
+    cv2.imwrite(str(tmp_path / "table.jpg"), cv2.pyrDown(frame()))
+    return ["benchmark", "--lesson", str(save_lesson(lesson(), tmp_path)), str(tmp_path / "table.jpg")]
+
+
+def test_every_time_stands_beside_the_baseline(arguments, capsys):
+    assert main([*arguments, "--json"]) == 0
+    rows = json.loads(capsys.readouterr().out)["timings"]
+    assert [(row["what"], row["target"]) for row in rows] == [
+        ("SIFT baseline", None),
+        ("whole read", 4),
+        ("markers, board moved", None),
+        ("markers, pose known", 30),
+        ("nothing has moved", 300),
+        ("whole read, 4 cards for 2", None),
+        ("whole read, 12 megapixels", None),
+    ]
+    assert all(row["ratio"] == pytest.approx(row["ms"] / rows[0]["ms"], abs=1e-4) for row in rows)
+
+
+def test_the_table_says_whether_each_target_was_met(arguments, capsys):
+    assert main([*arguments, "--quick"]) == 0
+    assert capsys.readouterr().out.count("target 1/") == 3
+
+
+def test_photos_need_their_lesson(capsys):
+    assert main(["benchmark", "table.jpg"]) == 2
+    assert "--lesson" in capsys.readouterr().err

@@ -1,0 +1,39 @@
+"""The board reader on photographs, held to the shares that the project aims for."""
+
+import json
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from table_assistant.files.lessons import load_lesson
+from table_assistant.files.photos import load_photo
+from table_assistant.vision.profile import teach
+from table_assistant.vision.reader import Reader
+
+
+@pytest.mark.parametrize(
+    ("table", "least_right", "most_wrong"),
+    [
+        ("scrabble-game", 0.98, 0.002),
+        ("scrabble-light", 0.98, 0.002),
+        ("trains", 0.95, 0.01),
+        ("rendered-a", 0.98, 0.005),
+    ],
+)
+def test_spaces_and_prices(photo_sets, table, least_right, most_wrong):
+    reader = Reader(teach(replace(load_lesson(photo_sets / table / "lesson.json"), cards=())))
+    pieces, empty, prices = Counter(), Counter(), Counter()
+    for photo, truth in json.loads((photo_sets / table / "truth.json").read_text())["photos"].items():
+        reading = reader.read(load_photo(photo_sets / table / photo).image, cards=False)
+        for space in reader.profile.taught.spaces - set(truth.get("hidden", ())):
+            piece = truth["pieces"].get(space)
+            verdict = None if space in reading.unsure else reading.pieces.get(space) == piece
+            (pieces if piece else empty)[verdict] += 1
+        for company, price in truth.get("prices", {}).items():
+            prices[reading.markers[company] and reading.markers[company] == price] += 1
+    for tally in (pieces, empty):
+        assert tally[True] >= least_right * tally.total()
+        assert tally[False] <= most_wrong * tally.total()
+    assert prices[True] >= 0.95 * prices.total()
+    assert prices[False] == 0
