@@ -1,6 +1,6 @@
 """A marker that is not where the rules have it: what explains it, and the ways out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from table_assistant.language import _
@@ -75,7 +75,7 @@ class Difference:
 def action_stories(game: Game, company: str, start: int, end: int) -> list[Story]:
     nudged = any(isinstance(m, events.Moved) and abs(m.steps) == 1 and not m.note for m in game.round.moves)
     nudge = bool(game.able("nudges_price")) and not nudged
-    return stories(game.setup.tracks[company], start, end, steps=game.rules.action_steps, nudge=nudge)
+    return list(stories(game.setup.tracks[company], start, end, steps=game.rules.action_steps, nudge=nudge))
 
 
 def story_row(game: Game, story: Story) -> Row:
@@ -83,7 +83,7 @@ def story_row(game: Game, story: Story) -> Row:
     return Row("story:" + ",".join(f"{steps:+}" for steps in story.moves), cards, outcome(story.journey))
 
 
-def expected_spaces(game: Game) -> dict[str, int]:
+def expected_spaces(game: Game) -> Mapping[str, int]:
     return game.spaces if game.forecasts_applied else {**game.spaces, **game.round.early}
 
 

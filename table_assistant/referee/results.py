@@ -123,21 +123,22 @@ def items_screen(game: Game, result: Result) -> Screen:
 def price_chart(game: Game) -> Screen:
     """Two points a round: after Action and after Movement."""
 
+    spaces = [game.rounds[0].opening]
+    journeys: list[list[tuple[str, Journey]]] = [[]]
+    for played in game.rounds:
+        spaces += [game.after_action(played), game.after_movement(played)]
+        journeys.append([(made.company, journey) for made, journey in game.action(played)])
+        journeys.append(list(game.movement(played).items()))
+
     def series(company: str) -> Series:
-        track = game.setup.tracks[company]
-        spaces: list[int] = [track.start]
-        journeys: list[list[Journey]] = [[]]
-        for played in game.rounds:
-            spaces += [game.after_action(played)[company], game.after_movement(played)[company]]
-            journeys.append([journey for made, journey in game.action(played) if made.company == company])
-            journeys.append([journey for c, journey in game.movement(played).items() if c == company])
+        own = [
+            (at, journey) for at, made in enumerate(journeys) for moved, journey in made if moved == company
+        ]
         return Series(
-            tuple(map(track.price, spaces)),
+            tuple(game.setup.tracks[company].price(then[company]) for then in spaces),
             company,
-            splits=tuple(at for at, made in enumerate(journeys) if any(journey.splits for journey in made)),
-            bankruptcies=tuple(
-                at for at, made in enumerate(journeys) if any(journey.bankrupt for journey in made)
-            ),
+            splits=tuple(sorted({at for at, journey in own if journey.splits})),
+            bankruptcies=tuple(sorted({at for at, journey in own if journey.bankrupt})),
         )
 
     ticks = ("", *(tick for number in range(1, game.round_number + 1) for tick in ("", str(number))))

@@ -7,6 +7,7 @@ corrected at any time, and a forecast always counts from the price at which Acti
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from table_assistant.names import COMPANIES
 from table_assistant.rules.events import Bid, BookEntry, InvestorKept, MarkerSet, Moved, ScoreAdjusted
@@ -103,8 +104,8 @@ class Game:
     def forecasts(self, played: Round) -> dict[str, str]:
         """The revealed pairs, and the last one where it follows by elimination."""
         hidden = [company for company in COMPANIES if company not in played.pairs]
-        unused = self.unused_forecasts(played) or []
-        return {**played.pairs, **({hidden[0]: unused[0]} if len(hidden) == len(unused) == 1 else {})}
+        unused = self.unused_forecasts(played) if len(hidden) == 1 else None
+        return {**played.pairs, hidden[0]: unused[0]} if unused and len(unused) == 1 else dict(played.pairs)
 
     def action(self, played: Round) -> list[tuple[Moved | MarkerSet, Journey]]:
         """Each move made before the forecasts, with where it took its marker."""
@@ -142,13 +143,13 @@ class Game:
     def forecasts_applied(self) -> bool:
         return self.phase in AFTER_SELLING
 
-    @property
-    def spaces(self) -> dict[str, int]:
+    @cached_property
+    def spaces(self) -> Mapping[str, int]:
         """Where the markers belong now."""
         return self.after_movement(self.round) if self.forecasts_applied else self.after_action(self.round)
 
-    @property
-    def prices(self) -> dict[str, int]:
+    @cached_property
+    def prices(self) -> Mapping[str, int]:
         return {company: self.setup.tracks[company].price(space) for company, space in self.spaces.items()}
 
     @property

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 from table_assistant.rules.tables import Track
 
@@ -46,6 +47,7 @@ class Journey:
         return Journey(self.start, self.visited + later.visited, self.payouts + later.payouts)
 
 
+@cache
 def move(track: Track, start: int, steps: int) -> Journey:
     visited: list[int] = []
     payouts: list[Payout] = []

@@ -1,6 +1,8 @@
 """Which Booms and Busts can have taken a marker from one space to another."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 
 from table_assistant.rules.market import Journey, move
@@ -15,7 +17,8 @@ class Story:
     journey: Journey
 
 
-def stories(track: Track, start: int, end: int, *, steps: int = 2, nudge: bool = False) -> list[Story]:
+@cache
+def stories(track: Track, start: int, end: int, *, steps: int = 2, nudge: bool = False) -> tuple[Story, ...]:
     """Shortest first, and one for each outcome that holders could tell apart.
 
     With `nudge`, one of the moves may be an investor's single step.
@@ -31,10 +34,10 @@ def stories(track: Track, start: int, end: int, *, steps: int = 2, nudge: bool =
                 journey = journey.then(move(track, journey.end, step))
             if journey.end == end:
                 found.setdefault(journey.payouts, Story(moves, journey))
-    return list(found.values())
+    return tuple(found.values())
 
 
-def evident(candidates: list[Story]) -> Story | None:
+def evident(candidates: Sequence[Story]) -> Story | None:
     """The story that can be believed without asking, if there is one."""
     if not candidates:
         return None

@@ -38,13 +38,18 @@ class MissingTablePage(PhasePage):
 
 
 class FinalePage(PhasePage):
+    built_for: Game | None = None
+    built: tuple[int, list[Screen]]
+
     def screens(self) -> tuple[int, list[Screen]]:
         """How many steps the reveal has, and every screen of the finale."""
         game = self.game
-        result = score(game.sheet, game.rules)
-        steps = results.reveal(game, result)
-        books = ledger.result_screens(game) if game.setup.ledger and game.step >= len(steps) else []
-        return len(steps), [*steps, *results.summary(game, result), *books]
+        if game is not self.built_for:
+            result = score(game.sheet, game.rules)
+            steps = results.reveal(game, result)
+            books = ledger.result_screens(game) if game.setup.ledger and game.step >= len(steps) else []
+            self.built_for, self.built = game, (len(steps), [*steps, *results.summary(game, result), *books])
+        return self.built
 
     def describe(self) -> Screen:
         _steps, screens = self.screens()
@@ -61,7 +66,7 @@ class FinalePage(PhasePage):
 
     def actions(self) -> dict[Press, Action]:
         actions = super().actions()
-        if announced_result(self.game):
+        if self.game.step >= self.screens()[0]:
             actions[Press.UP] = Action(_("Rematch"), lambda: rematch(self.desk, self.game.setup))
             actions[Press.DOWN] = Action(_("Save"), lambda: offer_to_save(self.desk, self.game))
         return actions
