@@ -50,10 +50,12 @@ def compare(face: Face, picture: Image, showing: Floats) -> Comparison:
     weights = _half(showing)
     area = float(weights.sum()) + 1e-3
     fine, busy = _fine_errors(seen[..., 0], taught[..., 0], showing)
-    shown = np.sort(fine[weights > 0.5])
-    noise = shown[len(shown) // 2] if len(shown) else 0
     print_amount = float(busy.sum()) + 1e-6
+    darkness = np.exp(-3 * _half(taught[..., 0]))  # dark ink is noisier
+    shown = np.sort((fine / darkness)[weights > 0.5])
+    noise = darkness * (shown[len(shown) // 2] if len(shown) else 0)
     blemishes = (fine - 2 * noise) / (busy + 2 * FAINT_PRINT**2 + 0.25 * print_amount / area)
+    blemishes *= cv2.blur(weights, (5, 5), borderType=cv2.BORDER_CONSTANT)  # edges curl and cast shadows
 
     seen, taught = (np.asarray(cv2.GaussianBlur(_half(tones), (3, 3), 0)) for tones in (seen, taught))
     mask = (weights > 0.5).view(np.uint8)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import cv2
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from table_assistant.vision.cards.poses import Floats, halve
 from table_assistant.vision.lesson import Image
 
+RELIEF_GAIN = 4  # bold print levels off, so that faint print counts too
 MOST_SUSPECTS = 24
 _THIRDS = np.full((1, 3), 1 / 3, np.float32)
 # Blue, green, red to lightness, red against green, and blue against yellow.
@@ -26,21 +26,17 @@ class Face:
     photo_side: int  # the photo's longer side
     sideways: bool  # the card's own top is the picture's left side
 
-    @cached_property
-    def reliefs(self) -> dict[float, Floats]:
-        return {1.0: relief(self.picture), 0.5: relief(halve(self.picture))}
-
 
 def lightness(image: Image) -> Floats:
     """The mean of the channels' logarithms, in which yellow ink shows even under a warm lamp."""
     return np.asarray(cv2.transform(cv2.LUT(image, LOG), _THIRDS))
 
 
-def relief(picture: Image) -> Floats:
+def relief(picture: Image, reach: int = 4) -> Floats:
     """Lightness against that nearby, which neither the lamp's strength nor its colour changes."""
     grey = lightness(picture)
-    detail = cv2.GaussianBlur(grey, (5, 5), 0.9) - cv2.blur(grey, (9, 9))
-    return np.asarray(np.tanh(detail * 4))
+    detail = cv2.GaussianBlur(grey, (5, 5), 0.9) - cv2.blur(grey, (2 * reach + 1, 2 * reach + 1))
+    return np.asarray(np.tanh(detail * RELIEF_GAIN))
 
 
 def _thumbnail(half: Image) -> Floats:

@@ -8,18 +8,19 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from table_assistant.vision.cards.faces import Face, relief
-from table_assistant.vision.cards.poses import HALF_TURN, HEIGHT, WIDTH, Floats, Pose, shifting
+from table_assistant.vision.cards.poses import HALF_TURN, HEIGHT, WIDTH, Floats, Pose, halve, shifting
 from table_assistant.vision.cards.spots import Points
 from table_assistant.vision.cards.table import Table
 
 BAND = 0.27  # of the card: the end or side that is looked for
 DEEPEST = 0.75  # a card that shows more than this has spots enough
+DEPTHS = 3
 SWAY = 8  # pixels of the standard card, across the fan
 TWISTS = (0, -7, 7, -14, 14)  # degrees against the card on top
-FEWEST_SPOTS = 2
-FAINTEST_BAND = 0.008  # mean squared relief
-LEAST_LIKENESS = 0.6
-HOPELESS_LIKENESS, CLEAR_LIKENESS = 0.3, 0.78  # outside these, no other twist is tried
+FEWEST_SPOTS = 1
+FAINTEST_BAND = 0.002  # mean squared relief
+LEAST_LIKENESS = 0.55
+HOPELESS_LIKENESS, CLEAR_LIKENESS = 0.35, 0.75  # outside these, no other twist is tried
 _RIM = 2  # half-size pixels
 _BANDS = {  # by whether the fan runs along the card; rows and columns of a half-size picture
     True: (round(HEIGHT / 2 * BAND) - _RIM, WIDTH // 2 - 2 * _RIM),
@@ -58,7 +59,11 @@ class Ends:
 
     def __init__(self, faces: Sequence[Face]) -> None:
         halves = np.array(
-            [face.reliefs[0.5][::way, ::way][_RIM:, _RIM:] for face in faces for way in (1, -1)]
+            [
+                relief(halve(face.picture), _RIM)[::way, ::way][_RIM:, _RIM:]
+                for face in faces
+                for way in (1, -1)
+            ]
         )
         self._bands = {}
         for lengthwise, (rows, columns) in _BANDS.items():
@@ -73,16 +78,21 @@ class Ends:
                 beside = (out > -0.45) & (out < -0.08) & (np.abs(along - 0.5) < 0.45)
                 if np.count_nonzero(beside) < FEWEST_SPOTS:
                     continue
-                best = 0.0, pose
-                for twist in TWISTS:
-                    slid = self._slide(table, pose @ _twisting(twist, shape), lengthwise)
-                    best = max(best, slid, key=lambda found: found[0])
-                    if not HOPELESS_LIKENESS < best[0] < CLEAR_LIKENESS:
-                        break
-                if best[0] > LEAST_LIKENESS:
-                    yield best[1]
+                yield from self._beyond(table, pose, shape, lengthwise)
 
-    def _slide(self, table: Table, top: Pose, lengthwise: bool) -> tuple[float, Pose]:
+    def _beyond(self, table: Table, top: Pose, shape: float, lengthwise: bool) -> list[Pose]:
+        """The best pose at each depth, nearest first: where two cards peep out, the nearer is on top."""
+        best = [(LEAST_LIKENESS, top)] * DEPTHS
+        most = 0.0
+        for twist in TWISTS:
+            for depth, found in enumerate(self._slide(table, top @ _twisting(twist, shape), lengthwise)):
+                best[depth] = max(best[depth], found, key=lambda entry: entry[0])
+                most = max(most, found[0])
+            if most < HOPELESS_LIKENESS or max(likeness for likeness, _ in best[:2]) > CLEAR_LIKENESS:
+                break
+        return [pose for likeness, pose in best if likeness > LEAST_LIKENESS]
+
+    def _slide(self, table: Table, top: Pose, lengthwise: bool) -> Iterator[tuple[float, Pose]]:
         """Slides every band over the strip beyond a card's top or left edge."""
         if lengthwise:
             size = WIDTH + 2 * SWAY, round(HEIGHT * DEEPEST)
@@ -90,18 +100,17 @@ class Ends:
         else:
             size = round(WIDTH * DEEPEST), HEIGHT + 2 * SWAY
             origin = top @ shifting(-size[0], -SWAY)
-        strip = relief(table.pyramid.cut(origin, 0.5, size)) * table.open_at(origin, size)[::2, ::2]
+        strip = relief(table.pyramid.cut(origin, 0.5, size), _RIM) * table.open_at(origin, size)[::2, ::2]
         if np.vdot(strip, strip) < FAINTEST_BAND * strip.size / 2:
-            return 0.0, top
+            return
         windows = sliding_window_view(strip[_RIM:-1, _RIM:-1], _BANDS[lengthwise])
         rows = windows.reshape(-1, len(self._bands[lengthwise]))
         likeness = ((rows @ self._bands[lengthwise]).max(axis=1) / _lengths(rows)).reshape(windows.shape[:2])
-        # Where two cards peep out, the nearer lies on the further and must be lifted first.
-        nearness = np.indices(likeness.shape)[0 if lengthwise else 1] / len(
-            likeness if lengthwise else likeness.T
-        )
-        down, across = np.unravel_index(np.argmax(likeness + 0.25 * nearness), likeness.shape)
-        return float(likeness[down, across]), origin @ shifting(2.0 * across, 2.0 * down)
+        axis = 0 if lengthwise else 1
+        for places in np.array_split(np.arange(likeness.size).reshape(likeness.shape), DEPTHS, axis)[::-1]:
+            best = places.flat[np.argmax(likeness.flat[places.ravel()])]
+            down, across = divmod(int(best), likeness.shape[1])
+            yield float(likeness.flat[best]), origin @ shifting(2 * across, 2 * down)
 
 
 def _lengths(rows: Floats) -> Floats:

@@ -17,7 +17,7 @@ LEAST_LEAD = 2.5
 # A rival is looked at unless its shortfall is over twice the leader's and this much more. Thumbnails
 # get more room, since a lesson's corners may be a little off.
 LIKENESS_ROOM, MATCH_ROOM = 0.15, 0.06
-CLEAN_FIT = 0.4  # the same name need not be tried again, upside down or from another photo
+CLEAN_FIT = 0.6
 
 Candidates = tuple[tuple[str, float], ...]
 
@@ -83,10 +83,10 @@ def judge(
         and (suspect.face, suspect.turned) != (first.face, first.turned)
     ]
     fits: dict[str, Fit] = {}
-    for suspect in (first, *others):
-        face, earlier = suspect.face, fits.get(suspect.face.name)
-        if earlier and earlier.comparison.misfit < CLEAN_FIT:
-            continue
+    waiting, finest = [first, *others], 0.0
+    while suspect := _next_to_try(waiting, fits):
+        waiting.remove(suspect)
+        face = suspect.face
         own, shown = _facing(suspect, pose, showing)
         if suspect is not first:
             own, match = align(table.pyramid, face, own, shown, 0.5)
@@ -94,11 +94,21 @@ def judge(
                 continue
             closest = max(closest, match)
         own, match = align(table.pyramid, face, own, shown, 1.0)
+        if fits and not _is_close(match, finest, LIKENESS_ROOM):
+            continue
+        finest = max(finest, match)
         comparison = compare(face, table.pyramid.picture(own), shown)
-        if earlier is None or comparison.cost < earlier.comparison.cost:
+        if face.name not in fits or comparison.cost < fits[face.name].comparison.cost:
             fits[face.name] = Fit(face, own, suspect.turned, match, comparison)
     best, *rivals = sorted(fits.values(), key=lambda fit: fit.comparison.cost)
     return Verdict(best, tuple(rivals))
+
+
+def _next_to_try(waiting: list[Suspect], fits: dict[str, Fit]) -> Suspect | None:
+    """While a name leads with a clean fit, it need not be tried upside down or from another photo."""
+    leader = min(fits.values(), key=lambda fit: fit.comparison.cost, default=None)
+    spared = leader.face.name if leader and leader.comparison.misfit < CLEAN_FIT else None
+    return next((suspect for suspect in waiting if suspect.face.name != spared), None)
 
 
 def guesses(gallery: Gallery, table: Table, pose: Pose) -> Candidates:
@@ -112,7 +122,7 @@ def guesses(gallery: Gallery, table: Table, pose: Pose) -> Candidates:
 def print_match(table: Table, fit: Fit, part: Floats) -> float:
     """The correlation of seen and taught print in a part of the pose that was judged."""
     part = part[::-1, ::-1] if fit.turned else part
-    seen, taught = relief(table.pyramid.cut(fit.pose)) * part, fit.face.reliefs[1.0] * part
+    seen, taught = relief(table.pyramid.cut(fit.pose)) * part, relief(fit.face.picture) * part
     return float(np.vdot(seen, taught) / np.sqrt(np.vdot(seen, seen) * np.vdot(taught, taught) + 1e-3))
 
 

@@ -4,12 +4,13 @@ A card is named when all of it that no lifted card covers agrees with one taught
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from table_assistant.vision.cards.deck import Deck
-from table_assistant.vision.cards.fans import end_holding
+from table_assistant.vision.cards.fans import End, end_holding
 from table_assistant.vision.cards.naming import Candidates, Fit, Verdict, guesses, judge, print_match
 from table_assistant.vision.cards.outlines import find_quads
 from table_assistant.vision.cards.poses import HALF_TURN, Pose, Quad, pose_of, quad_of, sides_of, size_of
@@ -18,6 +19,7 @@ from table_assistant.vision.cards.table import Table
 from table_assistant.vision.cards.votes import FEWEST_VOTES, Ballot, Proposal
 
 LEAST_SHOWING = 0.13  # of a card's area
+LEAST_UNNAMED = 0.2
 MOST_BARE = 0.6  # of what shows; more, and it is the board's own print
 FEWEST_VOTES_COVERED = 7
 MOST_COVERED_TRIES = 12
@@ -41,7 +43,10 @@ class Search:
         self._deck, self._table = deck, table
         self.cards: list[Sighting] = []
         self.sizes: list[float] = []  # of the named cards
-        self._lifted: list[Fit] = []
+        self._tops: list[Fit] = []  # lifted, and not yet looked under
+        self._proposals: dict[Proposal, float] = {}  # and how much of each showed when it was last tried
+        self._stuck: Iterator[Proposal] = iter(())
+        self._covered_tries = 0
         self._doubts: list[Verdict] = []
         self._outlines: list[Pose] = []
         self._spots: Points = np.zeros(0, np.complex64)
@@ -66,36 +71,60 @@ class Search:
                 poses.append(pose_of(np.roll(quad, sideways - 1, axis=0)))
             if not any(self._try(pose, outlined=True) for pose in poses):
                 self._outlines.append(poses[0])
+        self._dig()
 
     def by_spots(self, ballot: Ballot) -> None:
-        self._spots = ballot.familiar
-        shown: dict[Proposal, int] = {}
-        covered = iter(ballot.proposals)
-        looked_under = tries = 0
-        while True:
-            before = len(self.cards)
-            for proposal in ballot.proposals:
-                if len(self._table.still_open(proposal.spots)) >= FEWEST_VOTES - 1:
-                    showing = np.count_nonzero(self._table.showing(proposal.pose))
-                    if showing < 0.95 * shown.get(proposal, math.inf):
-                        shown[proposal] = showing
-                        self._try(proposal.pose)
-            while len(self.cards) == before and looked_under < len(self._lifted):
-                self._look_under(self._lifted[looked_under])
-                looked_under += 1
-            while len(self.cards) == before:
-                stuck = next(covered, None)
-                if stuck is None or tries == MOST_COVERED_TRIES:
-                    return
-                if len(spots := self._table.still_open(stuck.spots)) >= FEWEST_VOTES_COVERED:
-                    tries += 1
-                    self._try_as_covered(stuck.pose, spots)
+        self._spots = np.concatenate([self._spots, ballot.familiar])
+        self._proposals |= dict.fromkeys(ballot.proposals, math.inf)
+        self._stuck = iter(ballot.proposals)
+        self._dig()
+
+    def _dig(self) -> None:
+        """Each way of finding a card is used only when the surer and cheaper ones have run dry."""
+        while self._try_proposals() or self._look_under() or self._try_as_covered():
+            pass
+
+    def _try_proposals(self) -> bool:
+        found = False
+        for proposal, shown_before in list(self._proposals.items()):
+            if len(self._table.still_open(proposal.spots)) < FEWEST_VOTES - 1:
+                del self._proposals[proposal]
+            elif (shown := np.count_nonzero(self._table.showing(proposal.pose))) < 0.95 * shown_before:
+                self._proposals[proposal] = shown
+                found |= self._try(proposal.pose)
+        return found
+
+    def _look_under(self) -> bool:
+        while self._tops and len(self._spots):
+            top, spots = self._tops.pop(), self._table.still_open(self._spots)
+            if sum(map(self._try, self._deck.ends.beneath(self._table, top.pose, top.face.shape, spots))):
+                return True
+        return False
+
+    def _try_as_covered(self) -> bool:
+        """One end shows, and the rest is under a hand, a glare or a card that was not found."""
+        for proposal in self._stuck:
+            spots = self._table.still_open(proposal.spots)
+            end = end_holding(proposal.pose, spots) if len(spots) >= FEWEST_VOTES_COVERED else None
+            if (
+                end
+                and self._covered_tries < MOST_COVERED_TRIES
+                and self._is_free(proposal.pose, LEAST_SHOWING)
+            ):
+                self._covered_tries += 1
+                if self._try_end(proposal.pose, end):
+                    return True
+        return False
 
     def admit_unnamed(self, sizes: list[float]) -> None:
-        """Reports what is clearly a card, though not clearly which."""
-        for verdict in sorted(self._doubts, key=lambda verdict: -verdict.best.match):
-            if verdict.best.match > DOUBT_MATCH and self._is_free(verdict.best.pose, 0.22):
-                self._lift(verdict)
+        """Reports what is clearly a card, though not clearly which, and reads on beneath it."""
+        while self._doubts:
+            verdict = max(self._doubts, key=lambda doubt: doubt.best.match)
+            self._doubts.remove(verdict)
+            if verdict.best.match > DOUBT_MATCH and self._is_free(verdict.best.pose, LEAST_UNNAMED):
+                if not self._try(verdict.best.pose):
+                    self._lift(verdict)
+                self._dig()
         shapes = [face.shape for face in self._deck.faces]
         for pose in sorted(self._outlines, key=lambda pose: -size_of(quad_of(pose))):
             across, down = sides_of(quad_of(pose))
@@ -119,19 +148,10 @@ class Search:
             self._doubts.append(verdict)
         return verdict.sure
 
-    def _look_under(self, top: Fit) -> None:
-        spots = self._table.still_open(self._spots)
-        for pose in self._deck.ends.beneath(self._table, top.pose, top.face.shape, spots):
-            self._try(pose)
-
-    def _try_as_covered(self, pose: Pose, spots: Points) -> None:
-        """One end shows, and the rest is under a hand, a glare or a card that was not found."""
-        end = end_holding(pose, spots)
-        if end is None or not self._is_free(pose, LEAST_SHOWING):
-            return
+    def _try_end(self, pose: Pose, end: End) -> bool:
         verdict = judge(self._deck.gallery, self._table, pose, end.part)
         if verdict is None:
-            return
+            return False
         pose = verdict.best.pose @ HALF_TURN if verdict.best.turned else verdict.best.pose
         showing = self._table.showing(pose)
         covered = max(
@@ -139,18 +159,23 @@ class Search:
         )
         if not verdict.sure or covered > COVERED_MATCH:
             self._doubts.append(verdict)
-            return
+            return False
         cover = pose @ end.step
-        if not self._try(cover) and self._is_free(cover, 0.22) and self._table.boldness(cover) > BOLD_PRINT:
+        if (
+            not self._try(cover)
+            and self._is_free(cover, LEAST_UNNAMED)
+            and self._table.boldness(cover) > BOLD_PRINT
+        ):
             self._lift_unknown(cover)
         self._lift(verdict)
+        return True
 
     def _lift(self, verdict: Verdict) -> None:
         quad = np.roll(quad_of(verdict.best.pose), int(verdict.best.face.sideways), axis=0)
         self.cards.append(
             Sighting(verdict.best.face.name if verdict.sure else None, quad, verdict.candidates)
         )
-        self._lifted.append(verdict.best)
+        self._tops.append(verdict.best)
         self._table.take(verdict.best.pose)
         if verdict.sure:
             self.sizes.append(size_of(quad))
