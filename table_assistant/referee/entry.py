@@ -6,7 +6,8 @@ from dataclasses import replace
 from string import ascii_uppercase
 
 from table_assistant.controls import Press, Tap
-from table_assistant.language import _
+from table_assistant.language import _, current_language
+from table_assistant.referee import hangul
 from table_assistant.referee.desk import Desk
 from table_assistant.referee.pages import Action, Page
 from table_assistant.referee.screen import Entry, Screen
@@ -15,6 +16,8 @@ DIGITS = "1234567890"
 MOST_DIGITS = 4
 LONGEST_NAME = 12
 LONGEST_NOTE = 60
+LATIN_KEYS = ascii_uppercase + " " + DIGITS
+HANGUL_KEYS = hangul.KEYS + " "
 
 
 class Keypad(Page):
@@ -59,8 +62,10 @@ class Keypad(Page):
             self.close()
             self.accept()
         else:
-            key = self.characters[self.cursor - 1]
-            self.write(key if self.text[-1:] in ("", " ") else key.lower())
+            self.take_character(self.characters[self.cursor - 1])
+
+    def take_character(self, key: str) -> None:
+        self.write(key if self.text[-1:] in ("", " ") else key.lower())
 
     def tap(self, tap: Tap) -> None:
         if 0 <= tap.index < len(self.keys()):
@@ -103,7 +108,7 @@ class NumberPad(Keypad):
 
 
 class TextPad(Keypad):
-    characters = ascii_uppercase + " " + DIGITS
+    """In Korean it opens on Hangul letters, and its last key changes to Latin ones and back."""
 
     def __init__(
         self,
@@ -115,6 +120,25 @@ class TextPad(Keypad):
     ) -> None:
         super().__init__(desk, screen, text)
         self.then, self.longest = then, longest
+        self._switches = current_language() == "ko"
+        self.characters = HANGUL_KEYS if self._switches else LATIN_KEYS
+
+    def keys(self) -> tuple[str, ...]:
+        switch = "ABC" if self.characters == HANGUL_KEYS else "한글"
+        return (*super().keys(), switch) if self._switches else super().keys()
+
+    def take_key(self) -> None:
+        if self.cursor <= len(self.characters):
+            super().take_key()
+            return
+        self.characters = LATIN_KEYS if self.characters == HANGUL_KEYS else HANGUL_KEYS
+        self.cursor = len(self.keys()) - 1
+
+    def take_character(self, key: str) -> None:
+        if key not in hangul.KEYS:
+            super().take_character(key)
+        elif len(longer := hangul.add_letter(self.text, key)) <= self.longest:
+            self.text = longer
 
     def allows(self, character: str) -> bool:
         # SDL's fonts stop at the basic plane on the oldest pygame that we support.
