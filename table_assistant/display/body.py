@@ -51,10 +51,12 @@ def draw_body(
         camera, heading = box.cut_right(28, 10)
         draw_camera(canvas, (camera.center[0], camera.y + 18), screen.camera)
     festive = isinstance(figure, Standings) and figure.podium
+    if festive:  # its title stands over the winner
+        heading = box.at_most(2 * heading.w - box.w, box.h)
     rest = prose.draw_title(
         canvas, heading, screen.title, crowded=stacked + _TITLE_HEIGHT > box.h, festive=festive
     )
-    box = rest._replace(w=box.w)
+    box = rest._replace(x=box.x, w=box.w)
     if figure and aside:
         side, box = box.cut_right(box.w * aside, _GUTTER)
         _draw_figure(canvas, side, figure, board)

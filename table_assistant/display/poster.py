@@ -13,7 +13,7 @@ from table_assistant.display.painter import Painter
 from table_assistant.files.atomic import write_atomically
 from table_assistant.referee.screen import Mark, Screen
 
-PANEL_SIZE = (1200, 720)
+PANEL_SIZE = (1000, 600)
 _BORDER = 12
 
 

@@ -13,12 +13,13 @@ from table_assistant.referee.screen import Picture
 from table_assistant.wizard.painter import paint as paint_page
 from tests.display.legibility import faults, needs_hangul_font, paint
 from tests.display.samples import IN_GAME
-from tests.referee.tour import every_screen
+from tests.ledger import tour as ledger
+from tests.referee import tour as guide
 from tests.wizard.owner import Owner
 from tests.wizard.tables import true_lesson
 from tools import catalogue
 
-SMALLEST_TEXT = 11  # pixels at 800x480; only twelve of the widest letters on a podium come near it
+SMALLEST_TEXT = 11  # pixels at 800x480
 EVERY_LANGUAGE = [pytest.param(code, marks=[needs_hangul_font] * (code == "ko")) for code in LANGUAGES]
 REFRESH = "run `python tools/catalogue.py` and translate what it lists"
 TERMS = {
@@ -40,6 +41,10 @@ TERMS = {
     "Forecast": "주가전망",
     "Investors": "투자자",
 }
+
+
+def every_picture():
+    return [replace(IN_GAME, figure=Picture(name)) for name in PICTURES]
 
 
 def fields(message):
@@ -83,10 +88,13 @@ def test_korean_uses_the_games_own_terms_and_one_plural():
 
 
 @pytest.mark.parametrize("code", EVERY_LANGUAGE)
-def test_every_screen_can_be_read_with_five_long_names(code):
+@pytest.mark.parametrize(
+    "screens", [guide.every_screen, ledger.every_screen, every_picture], ids=["guide", "ledger", "pictures"]
+)
+def test_every_screen_can_be_read_with_five_long_names(code, screens):
     use_language(code)
     painter, found = Painter(), set()
-    for screen in (*every_screen(), *(replace(IN_GAME, figure=Picture(name)) for name in PICTURES)):
+    for screen in screens():
         texts = paint(screen, painter=painter)[1].texts
         found |= {f"{screen.name}: {fault}" for fault in faults(texts, smallest=SMALLEST_TEXT)}
     assert sorted(found) == []

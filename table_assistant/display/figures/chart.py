@@ -29,6 +29,10 @@ def _colour(series: Series) -> Colour:
     return theme.company_colour(series.company)
 
 
+def _name(series: Series) -> str:
+    return series.player.name if series.player else short_name(series.company)
+
+
 def _scale(low: int, high: int) -> range:
     """Round figures for the grid lines, from zero or below up to the highest value or above."""
     steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
@@ -41,7 +45,8 @@ def draw_chart(canvas: Canvas, box: Box, chart: Chart) -> None:
     if not lines:
         return
     canvas.panel(box, theme.PANEL, 10)
-    legend, rest = box.inset(10, 6).cut_right(min(196, box.w * 0.36), 14)
+    names = canvas.widest(map(_name, lines), 19)
+    legend, rest = box.inset(10, 6).cut_right(min(max(names, 90) + 90, box.w * 0.36), 14)
     _draw_legend(canvas, legend, lines)
     values = [value for series in lines for value in series.values]
     scale = _scale(min(0, *values), max(1, *values))
@@ -103,7 +108,7 @@ def _draw_legend(canvas: Canvas, box: Box, lines: list[Series]) -> None:
         rest = icons.draw_owner(canvas, place, series.company, series.player.colour if series.player else "")
         last = icons.money(series.values[-1])
         value, name = rest.cut_right(canvas.width_of(last, 20, bold=True), 4)
-        canvas.text(series.player.name if series.player else short_name(series.company), name, 19, lines=1)
+        canvas.text(_name(series), name, 19, lines=1)
         canvas.text(last, value, 20, _colour(series), bold=True, across=RIGHT, lines=1)
     for (meaning, sign), place in zip(events, places[len(lines) :], strict=True):
         symbol, words = place.cut_left(place.h * 0.84, 8)

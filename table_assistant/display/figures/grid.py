@@ -6,12 +6,12 @@ from itertools import zip_longest
 from table_assistant.display import icons, theme
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import BOTTOM, LEFT, MIDDLE, Canvas
-from table_assistant.display.emblems import draw_emblem, draw_meeple
+from table_assistant.display.emblems import draw_emblem
 from table_assistant.referee.screen import Grid, Tone
 
 LEAST_PITCH = 30
 HEADING_HEIGHT = 24
-_MOST_PITCH = 48
+_MOST_PITCH = 58
 _GAP = 3
 _TEXT_SIZE = 24
 _HEADING_SIZE = 18
@@ -38,9 +38,10 @@ def natural_widths(canvas: Canvas, grid: Grid) -> list[float]:
 
 
 def _is_tally(grid: Grid) -> bool:
-    """Whether each row is just a name and a short figure."""
+    """Whether each row is just a thing, not a player, and a short figure."""
     return not any(grid.columns) and all(
-        len(r.cells) == 2 and len(r.cells[1]) <= _TALLY_CHARACTERS for r in grid.rows
+        len(row.cells) == 2 and 0 < len(row.cells[1]) <= _TALLY_CHARACTERS and not row.colour
+        for row in grid.rows
     )
 
 
@@ -55,10 +56,9 @@ def _draw_tally(canvas: Canvas, box: Box, grid: Grid) -> None:
         accent = theme.company_colour(row.company) if row.company else theme.EDGE
         canvas.panel(tile, theme.mix(theme.PANEL, accent, 0.25 * lit), 10)
         inside = tile.inset(12, 3)
-        if row.company or row.colour:
+        if row.company:
             sign, inside = inside.cut_left(min(inside.h * 0.8, inside.w * 0.3), 10)
-            draw, name = (draw_emblem, row.company) if row.company else (draw_meeple, row.colour)
-            draw(canvas, name, sign.center, sign.w / 2)
+            draw_emblem(canvas, row.company, sign.center, sign.w / 2)
         label, figure = inside.rows((1, 1.9))
         canvas.text(
             row.cells[0], label, 22, theme.SOFT if lit else theme.QUIET, across=MIDDLE, down=BOTTOM, lines=1

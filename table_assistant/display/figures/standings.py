@@ -15,7 +15,7 @@ _MOST_PITCH = 64
 _GAP = 4
 _STEP_WIDTH = 170
 _MEDALS: tuple[Colour, ...] = (theme.GOLD, (204, 213, 226), (214, 146, 88))
-_CONFETTI = 70
+_CONFETTI = 110
 
 
 def draw_standings(canvas: Canvas, box: Box, figure: Standings) -> None:
@@ -64,13 +64,18 @@ def _draw_bar(canvas: Canvas, box: Box, standing: Standing, most: int) -> None:
         canvas.panel(box._replace(w=box.w * max(dollars, 0) / most), fill, 4)
 
 
+def _merit(standing: Standing) -> tuple[int, bool]:
+    """A house rule may break a tie, and then only its winner leads."""
+    return standing.total, standing.leads
+
+
 def _draw_podium(canvas: Canvas, box: Box, standings: tuple[Standing, ...]) -> None:
-    ranked = sorted(standings, key=lambda standing: -standing.total)
+    ranked = sorted(standings, key=_merit, reverse=True)
     order = [*reversed(ranked[1::2]), *ranked[::2]]  # the winner in the middle
     _draw_confetti(canvas, box)
     places = box.at_most(len(order) * _STEP_WIDTH, box.h).columns(len(order), 6)
     for standing, place in zip(order, places, strict=True):
-        rank = sum(other.total > standing.total for other in standings)
+        rank = sum(_merit(other) > _merit(standing) for other in standings)
         _draw_step(canvas, place, standing, rank)
 
 
