@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from table_assistant.controls import Input
+from table_assistant.language import current_language, use_language
 from table_assistant.reading import Point, Reading
 from table_assistant.referee.referee import Referee
 from table_assistant.simulator import layout
@@ -52,7 +53,7 @@ class Visit:
 
     def __init__(self, main: Rig, scene: Scene, new_referee: Callable[[], Referee]) -> None:
         self.scene = scene
-        self._main, self._home = main, scene
+        self._main, self._home, self._language = main, scene, current_language()
         referee = new_referee()
         for given in main.history:
             if isinstance(given, Reading):
@@ -72,5 +73,6 @@ class Visit:
 
     def end(self) -> None:
         self.rig.close()
+        use_language(self._language)
         self._main.show(self._home)
         self._main.assistant.forget_paint()

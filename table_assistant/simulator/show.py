@@ -51,7 +51,7 @@ class Show:
         self._reach_began: float | None = None
         self._held: tuple[Thing, Scene] | None = None  # and the scene while it is carried
         self._theatre: Theatre | None = None
-        self._glass = pygame.Surface((1, 1))
+        self._glass = pygame.Surface(SMALLEST_GLASS)
 
     @property
     def rig(self) -> Rig:
@@ -163,7 +163,11 @@ class Show:
 
     def _visit(self) -> Visit:
         self._playing, self._reach_began = False, None
-        self.visit = self.visit or Visit(self._main, self._scene, self._new_referee)
+        if not self.visit:
+            self.visit = Visit(self._main, self._scene, self._new_referee)
+            self.visit.rig.assistant.paint(
+                self._glass
+            )  # keys mean nothing on a screen that was never painted
         return self.visit
 
     def end_visit(self) -> None:
@@ -203,7 +207,7 @@ class Show:
         if self._hosting and self._awaited:
             return replace(
                 status,
-                remark=_("Your turn: press {button}").format(button=self._awaited.name),
+                remark=_("Your turn: press {button}").format(button=_(self._awaited.name)),
                 lit=self._awaited,
             )
         return replace(status, remark=_("Slip: {slip}").format(slip=_(beat.slip.value)) if beat.slip else "")

@@ -79,7 +79,7 @@ class Theatre:
         canvas.panel(CASE, CASE_COLOUR, 18)
         self._whole.blit(glass, self.glass, ((0, 0), self.glass.size))
         for press, box in self._keys.items():
-            self._button(box, press.name, lit=press is status.lit, radius=22)
+            self._button(box, _(press.name), lit=press is status.lit, radius=22)
         self._paint_caption(status)
         labels = {
             Control.PLAY: _("Pause (P)") if status.playing else _("Play (P)"),

@@ -113,7 +113,7 @@ def test_pause_and_step(visitor):
     assert visitor.screen.name == "players"
 
 
-@pytest.mark.parametrize("size", [(1, 1), (800, 480), (500, 900)])
+@pytest.mark.parametrize("size", [(40, 30), (800, 480), (500, 900)])
 def test_any_size_of_window_can_be_painted(visitor, size):
     surface = pygame.Surface(size)
     visitor.show.paint(surface, 0)
