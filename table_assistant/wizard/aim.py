@@ -39,7 +39,8 @@ class Aim:
 
 def measure_aim(frame: Image) -> Aim:
     board = propose_corners(frame)
-    cards = card_outlines(frame, lambda quad: not (board and _shares_place(board, polygon(quad))))
+    # Without the board's outline, its printed boxes would be measured as cards.
+    cards = card_outlines(frame, lambda quad: not _shares_place(board, polygon(quad))) if board else []
     small = shrunk(frame, min(WORK_SIDE, max(frame.shape[:2])))[0]
     subject = flatten(frame, board, WORK_SIDE // 4, 0).image if board else small
     far = np.array(size_of(frame)) - 1 - EDGE_GAP

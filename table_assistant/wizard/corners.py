@@ -12,7 +12,7 @@ from table_assistant.wizard.geometry import is_outline, polygon, rectangle, surr
 WORK_SIDE = 640
 RIM = 16  # pixels round the picture, taken to show the table
 COLOUR_BIN = (24, 6, 6)
-LEAST_BIN = 8  # pixels of the rim
+LEAST_BIN = 3  # pixels of one side's rim
 EDGE_LEVELS = (30, 60, 120, 200)
 COLOUR_LEVELS = (10, 18, 30, 45)  # distances from the table's colour
 LEAST_BOARD = 0.06  # of the picture
@@ -20,6 +20,7 @@ EDGE_SAMPLES = 48
 EDGE_REACH = 6  # pixels either side of a proposed edge in which the true one is sought
 FULL_STEP = 20  # a change of colour across an edge that leaves no doubt
 LEAST_SUPPORT = 0.55
+CUT_OFF_SUPPORT = 0.85  # for a side along the picture's own edge, where no edge of the board can show
 GUESS_INSET = 0.2
 LEAST_CARD_AREA = 0.15  # of the picture
 CARD_AREA_GAP = 0.01
@@ -71,24 +72,28 @@ def _masks(small: Array, colours: Array) -> Iterator[Array]:
     smooth = cv2.GaussianBlur(small, (0, 0), 1.2)
     for level in EDGE_LEVELS:
         yield cv2.morphologyEx(cv2.Canny(smooth, level / 2, level), cv2.MORPH_CLOSE, disc(5))
-    apart = colours - np.median(_rim(colours), axis=0)
+    apart = colours - np.median(np.concatenate(_rims(colours)), axis=0)
     # Uneven light changes the table's lightness far more than its hue.
     distance = np.linalg.norm(apart * (0.25, 1, 1), axis=2)
     for level in COLOUR_LEVELS:
         yield (distance > level).astype(np.uint8)
 
 
-def _rim(picture: Array) -> Array:
-    rim = np.ones(picture.shape[:2], bool)
-    rim[RIM:-RIM, RIM:-RIM] = False
-    return np.asarray(picture[rim])
+def _rims(picture: Array) -> list[Array]:
+    """The pixels along each of the four sides."""
+    strips = picture[:RIM], picture[-RIM:], picture[:, :RIM], picture[:, -RIM:]
+    return [strip.reshape(-1, *picture.shape[2:]) for strip in strips]
 
 
 def _unlike_table(colours: Array) -> Array:
     """A patterned cloth has several colours, and straight edges too: the board has none of those colours."""
     bins = np.ravel_multi_index(tuple((colours // COLOUR_BIN).astype(int).transpose(2, 0, 1)), (256,) * 3)
-    seen, counts = np.unique(_rim(bins), return_counts=True)
-    return np.isin(bins, seen[counts >= LEAST_BIN], invert=True).astype(np.uint8)
+    # A colour along one side alone may be that of a board which is cut off there.
+    rims = (np.unique(rim, return_counts=True) for rim in _rims(bins))
+    seen, sides = np.unique(
+        np.concatenate([found[count >= LEAST_BIN] for found, count in rims]), return_counts=True
+    )
+    return np.isin(bins, seen[sides > 1], invert=True).astype(np.uint8)
 
 
 def _share_inside(mask: Array, corners: Array) -> float:
@@ -122,6 +127,9 @@ def _fit(colours: Array, rough: Array) -> tuple[Array, float]:
 
 
 def _fit_side(colours: Array, start: Array, end: Array) -> tuple[Array, float]:
+    ends, far = np.array([start, end]), np.array(size_of(colours)) - 1
+    if ((ends < 2).all(axis=0) | (ends > far - 2).all(axis=0)).any():
+        return np.cross((*start, 1), (*end, 1)), CUT_OFF_SUPPORT
     along = np.linspace(0.05, 0.95, EDGE_SAMPLES)
     normal = np.array([end[1] - start[1], start[0] - end[0]]) / max(float(np.linalg.norm(end - start)), 1)
     offsets = np.arange(-EDGE_REACH - 1, EDGE_REACH + 2)
@@ -135,5 +143,5 @@ def _fit_side(colours: Array, start: Array, end: Array) -> tuple[Array, float]:
     support = np.minimum(near[lines] / FULL_STEP, 1).mean(axis=1)
     # Among lines that all lie on the edge, the sharpest is its middle.
     best = int(np.argmax(support + np.minimum(steps[lines] / FULL_STEP, 2).mean(axis=1) / 10))
-    ends = start + (first[best, 0] - EDGE_REACH) * normal, end + (last[best, 0] - EDGE_REACH) * normal
-    return np.cross((*ends[0], 1), (*ends[1], 1)), float(support[best])
+    moved_ends = start + (first[best, 0] - EDGE_REACH) * normal, end + (last[best, 0] - EDGE_REACH) * normal
+    return np.cross((*moved_ends[0], 1), (*moved_ends[1], 1)), float(support[best])

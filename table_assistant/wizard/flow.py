@@ -1,5 +1,6 @@
 """The wizard without its window: touches and presses go in, pages come out."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -38,6 +39,7 @@ BOARD_STEPS: dict[str, type[Step]] = {
     "bids": BidsStep,
 }
 SHORTEST_COUNTED_PLAN = 3
+STORED_PHOTO = re.compile(r"(draft/)?photos/[\w-]*[0-9a-f]{12}\.\w+")
 
 
 class Wizard:
@@ -116,6 +118,12 @@ class Wizard:
         self._studied = due
         return partial(self._step.study, source.photo, now)
 
+    def _refuse(self, error: InputError) -> None:
+        # A stored photo is named after its content, which tells the owner nothing.
+        self._refusal = STORED_PHOTO.sub(
+            "a photo taught earlier", str(error).replace(f"{self.session.folder}/", "")
+        )
+
     @contextmanager
     def _acting(self) -> Iterator[None]:
         session = self.session
@@ -123,11 +131,11 @@ class Wizard:
         try:
             yield
         except InputError as error:
-            self._refusal = str(error)
+            self._refuse(error)
         while self._moves != session.moves:
             self._moves, self._focus = session.moves, None
             try:
                 self._step = self._begin_step()
             except InputError as error:
-                self._refusal = str(error)
+                self._refuse(error)
                 session.go_back()

@@ -84,7 +84,7 @@ def _outline(shown: Array, points: Array, outline: Outline, unit: float) -> None
     fine = np.round(points * 2**SUBPIXEL_BITS).astype(np.int32)
     # A dark edge first, so that the line shows on print of its own colour.
     for colour, extra in ((theme.NIGHT, 2), (outline.colour, 0)):
-        style = colour[::-1], max(round((1 + extra) * unit), 1) + 1, cv2.LINE_AA, SUBPIXEL_BITS
+        style = colour[::-1], round((2 + extra / 2) * unit) or 1, cv2.LINE_AA, SUBPIXEL_BITS
         cv2.polylines(shown, [fine], True, *style)
         if outline.shows_top:
             cv2.polylines(shown, [fine[:2]], False, style[0], round((6 + extra) * unit), *style[2:])

@@ -66,6 +66,10 @@ class Controls:
             self.wizard.touch(view.to_picture(pixel), view.finger)
 
 
+def busy_page(share: float) -> Page:
+    return Page("busy", _("Learning"), _("This takes a moment."), progress=share)
+
+
 def run_wizard(
     window: Window,
     frames: Callable[[], Image | None] | None,
@@ -81,7 +85,7 @@ def run_wizard(
     """
 
     def show_progress(share: float) -> None:
-        paint(window.surface, Page("busy", _("Learning"), _("This takes a moment."), progress=share))
+        paint(window.surface, busy_page(share))
         window.flip()
 
     session = Session(album or LiveCamera(frames), profile_folder, rules or Rules(), show_progress)

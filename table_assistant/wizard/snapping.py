@@ -19,10 +19,11 @@ NUMERAL = 5  # and how near is left to its number
 RADII = range(8, 13)
 FAINT_SLOPE = 60
 STIFFNESS = 0.01  # what a squared pixel of bending costs, where a clear space earns about 1
-TRUST_IN_TAP = 0.003  # and a squared pixel between a tapped end and its space
-SEAM_COST, FAINT_SEAM = 2.0, 0.3
+TRUST_IN_TAP = 0.0015  # and a squared pixel between a tapped end and its space
+SEAM_COST, FAINT_SEAM = 3.0, 0.2  # edges across the track, past a faint share, count against a middle
 LEAST_SYMMETRY = 0.3  # below it, the print shows no spaces
 DISTANCES = np.hypot(*(np.indices((2 * WINDOW + 1,) * 2) - WINDOW))
+RING = (DISTANCES >= NUMERAL) & (DISTANCES <= WINDOW)
 OFFSETS = np.indices((2 * REACH + 1,) * 2)[::-1].reshape(2, -1).T - REACH
 
 
@@ -31,7 +32,7 @@ def snap(image: Image, centers: Array, pitch: float, fixed: Collection[int]) -> 
     scale = PITCH / pitch
     small = shrunk(image, max(round(max(image.shape[:2]) * scale), 1))[0]
     slopes = [_slopes(small, center * scale) for center in centers]
-    scores = np.array([_symmetry(slope) for slope in slopes])
+    scores = _symmetry(np.array(slopes))
     seams = [_seam(slope, way) for slope, way in zip(slopes, np.gradient(centers, axis=0), strict=True)]
     chosen = _best_path(scores - SEAM_COST * np.maximum(np.array(seams) - FAINT_SEAM, 0), fixed)
     if scores[np.arange(len(centers)), chosen].mean() < LEAST_SYMMETRY:
@@ -54,24 +55,25 @@ def _window(slopes: Array, x: int, y: int) -> Array:
 
 
 def _symmetry(slopes: Array) -> Array:
-    """For each offset, how well the print round it matches itself turned half round, from -1 to 1."""
-    weights = ((DISTANCES >= NUMERAL) & (DISTANCES <= WINDOW)).astype(np.float32)[..., None, None]
-    scores = []
-    for x, y in OFFSETS:
-        window = _window(slopes, x, y) * weights
-        scores.append(-np.vdot(window, window[::-1, ::-1]) / (np.vdot(window, window) + 1))
-    return np.array(scores)
+    """For each space and offset, how well the print there matches itself turned half round, from -1 to 1."""
+    planes = np.ascontiguousarray(slopes.reshape(*slopes.shape[:3], -1).transpose(3, 0, 1, 2))
+    energy = (planes**2).sum(axis=0)
+    matched, total = np.zeros((2, len(slopes), 2 * REACH + 1, 2 * REACH + 1), np.float32)
+    # Each point is paired with its opposite, so half the window will do; and so will every other pixel.
+    for row, column in np.argwhere(RING[: WINDOW + 1])[::2]:
+        here = np.s_[..., row : row + 2 * REACH + 1, column : column + 2 * REACH + 1]
+        top, left = 2 * WINDOW - row, 2 * WINDOW - column
+        opposite = np.s_[..., top : top + 2 * REACH + 1, left : left + 2 * REACH + 1]
+        matched -= 2 * (planes[here] * planes[opposite]).sum(axis=0)
+        total += energy[here] + energy[opposite]
+    return np.asarray(matched / (total + 1)).reshape(len(slopes), -1)
 
 
 def _seam(slopes: Array, way: Array) -> Array:
     """For each offset, the edges that cross the track there: the seam between two spaces is symmetric too."""
     x, y = way / max(float(np.linalg.norm(way)), 1e-6)
     down, across = np.indices(DISTANCES.shape) - WINDOW
-    strip = (
-        (np.abs(across * x + down * y) <= 2)
-        & np.less(NUMERAL, DISTANCES)
-        & np.less_equal(DISTANCES, RADII[1])
-    )
+    strip = (np.abs(across * x + down * y) <= 2) & RING & np.less_equal(DISTANCES, RADII[1])
     crossing = ((slopes[:, :, 0] * x + slopes[:, :, 1] * y) ** 2).sum(axis=2).astype(np.float32)
     return np.ravel(cv2.matchTemplate(crossing, (strip / strip.sum()).astype(np.float32), cv2.TM_CCORR))
 
@@ -89,8 +91,8 @@ def _radius(windows: list[Array]) -> float:
 def _best_path(scores: Array, fixed: Collection[int]) -> list[int]:
     """An offset for each space, such that neighbours move alike (Viterbi)."""
     squared = (OFFSETS**2).sum(axis=1)
-    bending = STIFFNESS * (squared[:, None] + squared - 2 * OFFSETS @ OFFSETS.T)
-    gains = scores.copy()
+    bending = (STIFFNESS * (squared[:, None] + squared - 2 * OFFSETS @ OFFSETS.T)).astype(np.float32)
+    gains = scores.astype(np.float32)
     gains[[0, -1]] -= TRUST_IN_TAP * squared
     for space in fixed:
         gains[space, squared > 0] = -np.inf

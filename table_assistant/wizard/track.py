@@ -15,6 +15,7 @@ from table_assistant.wizard.snapping import snap
 
 LEAST_PITCH = 14  # pixels of the flattened board
 PLAIN_RADIUS = 0.42  # of the pitch, where the print does not say
+WELL_WITHIN = 0.9  # of the radius
 RADIUS_LIMITS = (5.0, 120.0)
 LEAST_LIKENESS = 0.5  # between two bid tracks, as a correlation
 MOST_COPY_PIXELS = 160  # along a bid track while its copy is sought
@@ -31,6 +32,10 @@ class Track:
     def pitch(self) -> float:
         steps = np.linalg.norm(np.diff(self.centers, axis=0), axis=1)
         return float(np.median(steps)) if len(steps) else self.radius / PLAIN_RADIUS
+
+    def covers(self, point: Point) -> bool:
+        """Whether the point is well within a space: a tap on a close neighbour may stray over its edge."""
+        return bool(np.linalg.norm(self.centers - point, axis=1).min() < WELL_WITHIN * self.radius)
 
     def with_space_at(self, index: int, point: Point) -> "Track":
         """Spaces that were never dragged follow, on a smooth curve between the ends."""

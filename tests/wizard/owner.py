@@ -47,8 +47,8 @@ class Owner:
         self._on_page(self)
 
     def send(self, kind, **details):
-        self.controls.handle(Event(kind, **details))
-        self.repaint()
+        if self.controls.handle(Event(kind, **details)):
+            self.repaint()
 
     def wait(self):
         """Lets the wizard look at the picture."""
@@ -81,8 +81,7 @@ class Owner:
         self.send(pygame.MOUSEBUTTONDOWN, pos=start, button=1)
         if end:
             self.send(pygame.MOUSEMOTION, pos=end, rel=(0, 0), buttons=(1, 0, 0))
-        self.controls.handle(Event(pygame.MOUSEBUTTONUP, pos=end or start, button=1))
-        self.repaint()
+        self.send(pygame.MOUSEBUTTONUP, pos=end or start, button=1)
 
     def press(self, *keys):
         for key in keys:
@@ -177,6 +176,7 @@ class Owner:
         self.mend_spaces("bid/")
         for pile in range(2, 6):
             self.tap_space(bid_space(pile, 0))
+        self.mend_spaces("bid/")
         self.press("next")
         self.teach_pieces()
 

@@ -13,6 +13,7 @@ from table_assistant.wizard.corners import guess_corners, propose_card_area, pro
 from table_assistant.wizard.geometry import flatten, turned
 from table_assistant.wizard.page import Button, Notice, Outline, Page
 from table_assistant.wizard.session import Session
+from table_assistant.wizard.sources import LiveCamera
 from table_assistant.wizard.steps.base import CornerEditor, CornerStep, Step
 
 SIDE_NAMES = {"standard": N_("Standard side"), "advanced": N_("Advanced side")}
@@ -31,7 +32,7 @@ class AimStep(Step):
         page = self.viewfinder(
             "aim",
             _("Aim the camera"),
-            _("Look straight down on the whole board, with room beside it for cards. Lay one card there."),
+            _("Look straight down on the whole board. Lay one card beside it."),
             buttons=[self.back_button(), self.next_button(self.session.advance)],
             outlines=[Outline(shape, theme.GOOD) for shape in shapes],
             notice=advice(aim) if aim else None,
@@ -50,6 +51,8 @@ class PhotoStep(Step):
 
     def _use(self, photo: Photo) -> None:
         corners = propose_corners(photo.image)
+        if isinstance(self.session.source, LiveCamera):
+            photo = replace(photo, name="the empty board's photo")
         self.session.set_board(BoardLesson(photo, corners or guess_corners(photo.image), {}))
         if corners is None:
             self.session.notice = Notice(_("The board's edges were not found. Place all four corners."))
@@ -65,7 +68,7 @@ class CornersStep(CornerStep):
         return Page(
             "corners",
             _("The board's corners"),
-            _("Drag any corner that is off. Turn the frame until its thick edge is the top of the board."),
+            _("Drag any corner that is off. The thick edge is the board's top."),
             self.editor.photo,
             outlines=[Outline(self.editor.corners, has_handles=True, shows_top=True)],
             magnified=self.editor.magnified,

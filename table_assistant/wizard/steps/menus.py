@@ -82,7 +82,7 @@ class MenuStep(Step):
         return Page(
             "menu",
             _("Anything more to teach?"),
-            _("The board and the first row are enough for a game. The rest can be added at any time."),
+            _("A game needs the board and the first row. The rest can wait."),
             tiles=tiles,
             notice=Notice(_(SIDE_NAMES[board.side]), Tone.QUIET) if board else None,
             buttons=[*buttons, replace(self._tile("check", _("Check and save"), "check"), is_main=True)],

@@ -66,7 +66,7 @@ class PiecesStep(Step):
         title, tiles = _("The set-up position"), [self._meeple_tile(space) for space in self._lowest_bids()]
         if not (shot := self._shot):
             text = (
-                _("Markers on their starts and the calendar's first space; these meeples on the lowest bids.")
+                _("Put the markers on their starts, and these meeples on the lowest bids.")
                 if tiles
                 else _(
                     "Put each price marker on its start, and the round marker on the calendar's first day."

@@ -19,7 +19,7 @@ from table_assistant.wizard.steps.base import Step
 from table_assistant.wizard.track import Track, copy_near, taught_track, track_between
 
 RESIZE = 1.12
-TAP_WOBBLE = 0.3  # of a finger: a touch that moves less is a tap
+TAP_WOBBLE, DRAG_WOBBLE = 0.3, 0.08  # of a finger: a touch that moves less moves no ring
 FIRST_END_RADIUS = 14
 MOST_DAYS = 12
 MOST_BID_ROWS = 4
@@ -67,8 +67,11 @@ class SpacesStep(Step):
             for index, center in enumerate(track.centers)
         }
         nearest = min(reaches, key=lambda space: reaches[space], default=None)
-        is_near = nearest is not None and reaches[nearest] <= (0 if self.wanted else finger)
-        self._touch = _Touch(point, point, TAP_WOBBLE * finger, nearest if is_near else None)
+        # While spaces are still wanted, a touch outside every ring may well be a tap on the next.
+        may_be_tap = bool(self.wanted) and (nearest is None or reaches[nearest] > 0)
+        is_near = nearest is not None and reaches[nearest] <= finger * (TAP_WOBBLE if may_be_tap else 1)
+        wobble = finger * (TAP_WOBBLE if may_be_tap else DRAG_WOBBLE)
+        self._touch = _Touch(point, point, wobble, nearest if is_near else None)
 
     def drag(self, point: Point) -> None:
         if not (touch := self._touch):
@@ -86,8 +89,17 @@ class SpacesStep(Step):
             row = touch.space[0]
             self.tracks[row] = replace(self.tracks[row].snapped(self.flat.image), radius=touch.before.radius)
         elif touch and (row_wanted := self.wanted):
-            self.tap(row_wanted, within(self.flat.image, touch.point))
+            marked, point = len(self.tracks), within(self.flat.image, touch.point)
+            if not self._is_taken(point, marked):
+                self.tap(row_wanted, point)
+            added = [(x, y) for track in self.tracks[marked:] for x, y in track.centers]
+            if any(self._is_taken(spot, marked) for spot in (point, *added)):
+                del self.tracks[marked:]
+                self.session.notice = Notice(_("A ring is there already. Drag it, or tap another space."))
         self.keep()
+
+    def _is_taken(self, point: Point, tracks: int) -> bool:
+        return any(track.covers(point) for track in self.tracks[:tracks])
 
     def tap(self, row: Row, point: Point) -> None:
         if self.first_end is None:
@@ -133,7 +145,7 @@ class SpacesStep(Step):
             outlines.append(Outline(circle(self.first_end, FIRST_END_RADIUS)))
         buttons = list(extra)
         if not self.wanted:
-            text = _("Does each ring sit on its space? Drag any that is off; its neighbours follow a curve.")
+            text = _("Drag any ring that is off its space. On a curve, its neighbours follow.")
             buttons += [
                 Button("smaller", _("Smaller rings"), partial(self._resize, 1 / RESIZE)),
                 Button("larger", _("Larger rings"), partial(self._resize, RESIZE)),
