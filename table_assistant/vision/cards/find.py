@@ -18,6 +18,7 @@ from table_assistant.vision.lesson import Image, Polygon
 SIZE_REACH = 1.22  # one search by spots finds cards this many times larger or smaller than it expects
 CARDS_ACROSS = (2.5, 24.0)  # the frame's longer side, in card sizes: the range tried when the size is unknown
 FEWEST_PRINTED_SPOTS = 12  # with fewer, the table is empty
+FEWEST_LOOSE_SPOTS = 3
 PROBING_SPOTS = 1500
 COARSE_SIDE, FINE_SIDE = 700, 1400  # of the images in which outlines are looked for
 
@@ -44,7 +45,8 @@ def find_cards(
             search.by_spots(propose(deck.spots, table.pyramid, tried[-1], table.unexplained()))
 
     by_spots(taught)
-    search.by_outline(COARSE_SIDE)
+    if not tried or search.loose_spots >= FEWEST_LOOSE_SPOTS:
+        search.by_outline(COARSE_SIDE)
     # With the board in view of the camera that took the lesson, the cards' size is not in doubt.
     settled = backdrop is not None and all(face.size and face.photo_side == side for face in deck.faces)
     lost = not (search.sizes or settled or (tried and search.loose_spots < FEWEST_PRINTED_SPOTS))

@@ -118,13 +118,13 @@ class Search:
 
     def admit_unnamed(self, sizes: list[float]) -> None:
         """Reports what is clearly a card, though not clearly which, and reads on beneath it."""
-        while self._doubts:
-            verdict = max(self._doubts, key=lambda doubt: doubt.best.match)
-            self._doubts.remove(verdict)
-            if verdict.best.match > DOUBT_MATCH and self._is_free(verdict.best.pose, LEAST_UNNAMED):
-                if not self._try(verdict.best.pose):
+        for doubt in sorted(self._doubts, key=lambda doubt: -doubt.best.match):
+            if doubt.best.match > DOUBT_MATCH and self._is_free(doubt.best.pose, LEAST_UNNAMED):
+                # Cards lifted since may have explained what looked like this one.
+                verdict = judge(self._deck.gallery, self._table, doubt.best.pose, outlined=True)
+                if verdict and verdict.best.match > DOUBT_MATCH:
                     self._lift(verdict)
-                self._dig()
+                    self._dig()
         shapes = [face.shape for face in self._deck.faces]
         for pose in sorted(self._outlines, key=lambda pose: -size_of(quad_of(pose))):
             across, down = sides_of(quad_of(pose))

@@ -14,14 +14,36 @@ from table_assistant.vision.cards.poses import Floats
 from table_assistant.vision.lesson import Image
 
 CARD_SIZE = 64.0  # pixels, in the images where spots are looked for
-FAINTEST = 0.02  # contrast, as a share of the brightness nearby
+FAINTEST = 0.028  # contrast, as a share of the brightness nearby
+OVER_NOISE, NOISIEST = (
+    5.5,
+    0.065,
+)  # in a noisy frame a spot needs this many times the usual contrast, up to this
 RINGS = np.array([1.8, 3.8, 6.0, 8.5], np.float32)
 SPOKES = 16
 DIRECTIONS = 24
+SECOND_BEST = 0.8
 TILE = 32
 STRAIGHTEST = 0.85  # a spot on a plain edge could lie anywhere along it
 
 Points = NDArray[np.complex64]  # x + iy, so that a product turns and scales
+
+
+def _slopes() -> tuple[Points, Floats, Floats]:
+    """A grid round a spot, and the matrices that turn its samples into gradients within a disc."""
+    line = np.arange(-7, 8, 2)
+    grid = (line + 1j * line[:, None]).ravel()
+    cells = grid + 1 + 1j
+    offsets = grid[:, None] - cells[np.abs(cells) <= 6.5]
+    corner = np.abs(offsets) < 1.5
+    across, down = ((part * corner).astype(np.float32) for part in (offsets.real, offsets.imag))
+    return grid.astype(np.complex64), across, down
+
+
+_GRID, _ACROSS, _DOWN = _slopes()
+_SMOOTHING = sum(
+    weight * np.roll(np.eye(DIRECTIONS), step - 2, 0) for step, weight in enumerate((1, 4, 6, 4, 1))
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,13 +58,15 @@ _NO_SPOTS = Spots(
 )
 
 
-def find_spots(image: Image, where: Image, most: int, *, second_best: float = 1.0) -> Spots:
-    """A spot is listed again for every direction at least `second_best` as strong as its main one."""
+def find_spots(image: Image, where: Image, most: int, *, teaching: bool = False) -> Spots:
+    """When teaching, faint spots are kept, and a spot is listed for each direction that it may seem to have."""
     smooth = cv2.GaussianBlur(image, (5, 5), 1.1)
     grey = lightness(smooth)
     strength = cv2.absdiff(grey, cv2.GaussianBlur(grey, (9, 9), 1.8))
+    usual = np.sort(strength[::7, ::7], axis=None)
+    faintest = min(max(FAINTEST, OVER_NOISE * (not teaching) * float(usual[len(usual) // 2])), NOISIEST)
     peaks = cv2.compare(
-        strength, cv2.max(cv2.dilate(strength, np.ones((5, 5), np.uint8)), FAINTEST), cv2.CMP_GE
+        strength, cv2.max(cv2.dilate(strength, np.ones((5, 5), np.uint8)), faintest), cv2.CMP_GE
     )
     found = cv2.findNonZero(cv2.bitwise_and(peaks, where))
     if found is None:
@@ -50,7 +74,7 @@ def find_spots(image: Image, where: Image, most: int, *, second_best: float = 1.
     x, y = found.reshape(-1, 2).T
     chosen = _evenly(x, y, strength[y, x])[:most]
     places = (x + 1j * y)[chosen].astype(np.complex64)
-    which, directions = _directions(np.asarray(grey), places, second_best)
+    which, directions = _directions(np.asarray(grey), places, SECOND_BEST if teaching else 1.0)
     if not len(which):
         return _NO_SPOTS
     places = places[which]
@@ -82,19 +106,16 @@ def _sample(image: NDArray[np.generic], points: Points) -> NDArray[np.uint8]:
 
 def _directions(grey: Floats, places: Points, second_best: float) -> tuple[NDArray[np.intp], Points]:
     """The peaks of each spot's histogram of gradient directions."""
-    grid = (np.arange(-3, 4) * 2)[:, None] * 1j + np.arange(-3, 4) * 2
-    points = places[:, None] + grid[np.abs(grid) <= 6.5].astype(np.complex64)
-    dx = _sample(grey, points + 1) - _sample(grey, points - 1)
-    dy = _sample(grey, points + 1j) - _sample(grey, points - 1j)
+    values = _sample(grey, places[:, None] + _GRID)
+    dx, dy = values @ _ACROSS, values @ _DOWN
     xx, yy, xy = (np.einsum("ij,ij->i", a, b) for a, b in ((dx, dx), (dy, dy), (dx, dy)))
     cornered = np.flatnonzero(np.hypot(xx - yy, 2 * xy) < STRAIGHTEST * (xx + yy))
     dx, dy = dx[cornered], dy[cornered]
-    steepness, angle = np.hypot(dx, dy), np.arctan2(dy, dx)
-    bins = np.rint(angle * (DIRECTIONS / (2 * np.pi))).astype(np.intp) % DIRECTIONS
-    bins += np.arange(len(dx))[:, None] * DIRECTIONS
+    steepness, angle = np.sqrt(dx * dx + dy * dy), np.arctan2(dy, dx)
+    bins = (angle * (DIRECTIONS / (2 * np.pi)) + (DIRECTIONS + 0.5)).astype(np.int32) % DIRECTIONS
+    bins += np.arange(len(dx), dtype=np.int32)[:, None] * DIRECTIONS
     counts = np.bincount(bins.ravel(), steepness.ravel(), len(dx) * DIRECTIONS).reshape(-1, DIRECTIONS)
-    for _ in range(2):
-        counts = 2 * counts + np.roll(counts, 1, axis=1) + np.roll(counts, -1, axis=1)
+    counts = counts @ _SMOOTHING
     before, after = np.roll(counts, 1, axis=1), np.roll(counts, -1, axis=1)
     tops = (counts > before) & (counts >= after) & (counts >= second_best * counts.max(axis=1, keepdims=True))
     which, peak = np.nonzero(tops)

@@ -23,6 +23,7 @@ SPOTS_A_FRAME = 5000
 LOOK_LENGTH = 32
 NEIGHBOURS = 3
 FURTHEST_LOOK = 0.3  # squared distance between looks of length 1
+MOST_REPEATS = 25  # a spot seen more often than this is the pattern of the cloth
 FAMILIAR = 0.4
 CELL = 8  # pixels
 TURNS = 12  # in a half turn
@@ -55,8 +56,9 @@ class SpotIndex:
         """Which looks resemble which taught spots, and how well, from 0 to 1."""
         if not len(looks) or len(self._looks) < NEIGHBOURS:
             return np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, np.float32)
-        taught, distances = self._trees.knnSearch(looks @ self._axes, NEIGHBOURS, params={"checks": 20})
+        taught, distances = self._trees.knnSearch(looks @ self._axes, NEIGHBOURS, params={"checks": 16})
         close = distances < FURTHEST_LOOK
+        close &= np.bincount(taught[close], minlength=len(self._looks))[taught] <= MOST_REPEATS
         return np.nonzero(close)[0], taught[close], 1 - distances[close] / FURTHEST_LOOK
 
 
@@ -72,7 +74,7 @@ def _learn(face: Face, zoom: float, angle: float, table: int, octave: int) -> tu
     where = cv2.warpAffine(inner, pose, (side, side), flags=cv2.INTER_NEAREST)
     if octave > 1:
         image, where = halve(image), halve(where)
-    spots = find_spots(np.asarray(image), np.asarray(where), SPOTS_A_VIEW, second_best=0.8)
+    spots = find_spots(np.asarray(image), np.asarray(where), SPOTS_A_VIEW, teaching=True)
     places = (spots.places + _HALF_PIXEL) * octave - _HALF_PIXEL
     return (places - middle) / (turn * zoom), spots.directions / turn, spots.looks
 
