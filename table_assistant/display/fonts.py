@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import unicodedata
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -53,15 +54,17 @@ def load(path: Path, size: int) -> pygame.font.Font:
 @lru_cache(maxsize=8192)
 def has_glyph(path: Path, character: str) -> bool:
     """Fonts report metrics for characters that they lack, so this compares what they draw."""
+    if unicodedata.category(character) in ("Cc", "Cs"):  # controls, and the stray bytes of a file's name
+        return False
     try:
         return character == " " or _drawn(path, character) != _drawn(path, _UNASSIGNED)
-    except (pygame.error, OSError, ValueError):
+    except (pygame.error, OSError, ValueError, TypeError):  # the last is 2.1.2's for a file that is no font
         return False
 
 
 def _drawn(path: Path, character: str) -> bytes:
     picture = load(path, _PROBE_SIZE).render(f" {character}", True, (255, 255, 255))
-    return pygame.image.tostring(picture, "RGBA")
+    return pygame.surfarray.array_alpha(picture).tobytes()
 
 
 @cache

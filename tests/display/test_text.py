@@ -62,7 +62,7 @@ def test_a_missing_glyph_is_detected_though_the_font_reports_metrics():
 @needs_hangul_font
 def test_a_hangul_name_is_drawn_on_an_english_screen():
     def drawn(name):
-        return pygame.image.tostring(paint(Screen("", f"{name} wins"))[0], "RGB")
+        return paint(Screen("", f"{name} wins"))[0].get_buffer().raw
 
     assert drawn("빨강") != drawn("노랑")
     assert drawn(unicodedata.normalize("NFD", "빨강")) == drawn("빨강")
