@@ -5,15 +5,16 @@ import math
 import cv2
 import numpy as np
 
+from table_assistant.vision.arrays import halved
 from table_assistant.vision.cards.faces import RELIEF_GAIN, Face, lightness
-from table_assistant.vision.cards.poses import HEIGHT, WIDTH, Floats, Pose, Pyramid, halve
+from table_assistant.vision.cards.poses import HEIGHT, WIDTH, Floats, Pose, Pyramid
 from table_assistant.vision.lesson import Image
 
 STEPS = 6
 SETTLED = 0.4  # pixels of the level at work
 LONGEST_STEP = 2.0
 HOPELESS = 0.15  # the match must have grown by this much a step
-# How firmly a pose is held where it was: against shifts and turns, and against stretch, shear and perspective.
+# How firmly a pose is held: against shifts and turns, and against stretch, shear and perspective.
 RIGID = np.eye(8) * 1e-5
 BENDING = np.diag([0.0, 0, 1, 0.5, 0.5, 1, 4, 4]) * 5e-5
 BENDING[3, 4] = BENDING[4, 3] = BENDING[3, 3]
@@ -38,32 +39,23 @@ _MOTIONS = {zoom: _motions(zoom) for zoom in (0.5, 1.0)}
 
 def align(pyramid: Pyramid, face: Face, pose: Pose, showing: Floats, zoom: float) -> tuple[Pose, float]:
     """The better pose, and the correlation of the print there. A zoom of 0.5 reaches further, 1 is exact."""
-    picture = face.picture if zoom == 1 else halve(face.picture)
-    mask = (
-        showing
-        if zoom == 1
-        else np.asarray(cv2.resize(showing, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA))
-    )
+    exact = zoom == 1
+    mask = showing if exact else halved(showing)
     cover = 1 / (cv2.blur(mask, _NEARBY) + 1e-3)
 
     def relief(image: Image) -> Floats:
         """Against what shows nearby, so that neither the table nor a card on top casts a ghost."""
         grey = lightness(image)
-        return np.asarray(
-            np.tanh(
-                RELIEF_GAIN * (cv2.GaussianBlur(grey, (5, 5), 0.9) - cv2.blur(grey * mask, _NEARBY) * cover)
-            )
-        )
+        detail = cv2.GaussianBlur(grey, (5, 5), 0.9) - cv2.blur(grey * mask, _NEARBY) * cover
+        return np.asarray(np.tanh(RELIEF_GAIN * detail))
 
-    target, weights = (
-        relief(picture),
-        np.asarray(cv2.erode(mask, None)).ravel() if zoom == 1 else mask.ravel(),
-    )
+    target = relief(face.picture if exact else halved(face.picture))
+    weights = (cv2.erode(mask, np.ones((3, 3))) if exact else mask).ravel()
     # The less of a card shows, the less its print can say about stretch.
     stiffness = (RIGID + BENDING / (float(mask.mean()) + 0.05) ** 2) * len(weights)
     across, down = _MOTIONS[zoom]
-    slopes = across * cv2.Sobel(target, -1, 1, 0, scale=1 / 8).ravel()
-    slopes += down * cv2.Sobel(target, -1, 0, 1, scale=1 / 8).ravel()
+    dx, dy = (cv2.Sobel(target, -1, *order, scale=1 / 8).ravel() for order in ((1, 0), (0, 1)))
+    slopes = across * dx + down * dy
     weighted = slopes * weights
     solver = cv2.invert(weighted @ slopes.T + stiffness)[1]
     wanted = target.ravel()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from table_assistant.vision.arrays import thrice
 from table_assistant.vision.cards.faces import OPPONENTS, Face
 from table_assistant.vision.cards.poses import HEIGHT, WIDTH, Floats
 from table_assistant.vision.lesson import Image
@@ -97,7 +98,7 @@ def _fine_errors(seen: Floats, taught: Floats, showing: Floats) -> tuple[Floats,
     cover = cv2.blur(showing, (9, 9)) + 1e-3
     smooth = (cv2.GaussianBlur(lightness, (5, 5), 0.8) for lightness in (seen, taught))
     one, other = ((image - cv2.blur(image * showing, (9, 9)) / cover) * showing for image in smooth)
-    other *= _within_reason(float((np.vdot(one, one) + 1e-3) / (np.vdot(other, other) + 1e-3)) ** 0.5)
+    other = other * _within_reason(float((np.vdot(one, one) + 1e-3) / (np.vdot(other, other) + 1e-3)) ** 0.5)
     fine, busy = (cv2.blur(_half(square), (3, 3)) for square in ((one - other) ** 2, one**2 + other**2))
     return np.asarray(fine), np.asarray(busy)
 
@@ -108,7 +109,7 @@ def _within_reason(contrast: float) -> float:
 
 def _with_contrast_of(seen: Floats, taught: Floats, weights: Floats, mask: Image) -> Floats:
     """The taught print, as strong as the seen. Both colours take one factor, so no hue turns into another."""
-    each = cv2.merge([weights] * 3)
+    each = thrice(weights)
     cover = cv2.blur(each, (13, 13)) + 1e-3
     one, other = ((tones - cv2.blur(tones * each, (13, 13)) / cover) for tones in (seen, taught))
     shared, own = cv2.mean(one * other, mask), cv2.mean(other * other, mask)
@@ -119,7 +120,7 @@ def _with_contrast_of(seen: Floats, taught: Floats, weights: Floats, mask: Image
 
 def _without_shade(left: Floats, weights: Floats, mask: Image) -> Floats:
     """A median follows the hard edge of a shadow, yet passes over anything as small as print."""
-    each = cv2.merge([weights] * 3)
+    each = thrice(weights)
     left = np.asarray(cv2.subtract(left, np.array(cv2.mean(left, mask)))) * each
     steps = 200  # to a unit of the logarithm, since a wide median takes only bytes
     levels = np.clip(left[::2, ::2] * steps + 128.5, 0, 255).astype(np.uint8)

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from table_assistant.vision.cards.poses import Floats, halve
+from table_assistant.vision.arrays import halved
+from table_assistant.vision.cards.poses import Floats
 from table_assistant.vision.lesson import Image
 
 RELIEF_GAIN = 4  # bold print levels off, so that faint print counts too
@@ -27,7 +28,7 @@ class Face:
     sideways: bool  # the card's own top is the picture's left side
 
 
-def lightness(image: Image) -> Floats:
+def lightness(image: Array) -> Floats:
     """The mean of the channels' logarithms, in which yellow ink shows even under a warm lamp."""
     return np.asarray(cv2.transform(cv2.LUT(image, LOG), _THIRDS))
 
@@ -41,7 +42,7 @@ def relief(picture: Image, reach: int = 4) -> Floats:
 
 def _thumbnail(half: Image) -> Floats:
     """One row a pixel, from a picture of half the standard size."""
-    colours = cv2.transform(cv2.LUT(halve(cv2.GaussianBlur(half, (3, 3), 0)), LOG), OPPONENTS)
+    colours: Floats = cv2.transform(cv2.LUT(halved(cv2.GaussianBlur(half, (3, 3), 0)), LOG), OPPONENTS)
     # Most of the broad shading is the room's, not the card's.
     colours[..., 0] -= 0.7 * cv2.blur(colours[..., 0], (7, 7))
     return np.asarray(colours * np.array([1, 1.2, 1.2], np.float32)).reshape(-1, 3)
@@ -59,7 +60,7 @@ class Gallery:
 
     def __init__(self, faces: Sequence[Face]) -> None:
         self._faces = faces
-        upright = np.array([_thumbnail(halve(face.picture)) for face in faces])
+        upright = np.array([_thumbnail(halved(face.picture)) for face in faces])
         self._colours = np.ascontiguousarray(np.concatenate([upright, upright[:, ::-1]]).transpose(2, 0, 1))
         self._energy = (self._colours**2).sum(axis=0)
 

@@ -7,8 +7,9 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from table_assistant.vision.arrays import halved, shifting
 from table_assistant.vision.cards.faces import Face, relief
-from table_assistant.vision.cards.poses import HALF_TURN, HEIGHT, WIDTH, Floats, Pose, halve, shifting
+from table_assistant.vision.cards.poses import HALF_TURN, HEIGHT, WIDTH, Floats, Pose
 from table_assistant.vision.cards.spots import Points
 from table_assistant.vision.cards.table import Table
 
@@ -60,7 +61,7 @@ class Ends:
     def __init__(self, faces: Sequence[Face]) -> None:
         halves = np.array(
             [
-                relief(halve(face.picture), _RIM)[::way, ::way][_RIM:, _RIM:]
+                relief(halved(face.picture), _RIM)[::way, ::way][_RIM:, _RIM:]
                 for face in faces
                 for way in (1, -1)
             ]

@@ -18,7 +18,8 @@ from table_assistant.vision.lesson import Image, Polygon
 SIZE_REACH = 1.22  # one search by spots finds cards this many times larger or smaller than it expects
 CARDS_ACROSS = (2.5, 24.0)  # the frame's longer side, in card sizes: the range tried when the size is unknown
 FEWEST_PRINTED_SPOTS = 12  # with fewer, the table is empty
-FEWEST_LOOSE_SPOTS = 3
+SMALLEST_CARD = 30  # pixels
+FEWEST_LOOSE_SPOTS = 3  # with fewer, no card is left to look for by its outline
 PROBING_SPOTS = 1500
 COARSE_SIDE, FINE_SIDE = 700, 1400  # of the images in which outlines are looked for
 
@@ -37,10 +38,11 @@ def find_cards(
         for face in deck.faces
         if face.size
     ]
+    smallest = max(SMALLEST_CARD, side / CARDS_ACROSS[1] / 2)
     tried: list[float] = []
 
     def by_spots(sizes: list[float]) -> None:
-        while sizes := [size for size in sizes if _is_new(size, tried) and size > side / CARDS_ACROSS[1] / 2]:
+        while sizes := [size for size in sizes if _is_new(size, tried) and size > smallest]:
             tried.append(statistics.median_low(sizes))
             search.by_spots(propose(deck.spots, table.pyramid, tried[-1], table.unexplained()))
 
@@ -69,7 +71,7 @@ def _likeliest_size(deck: Deck, table: Table, tried: list[float]) -> float | Non
     proposals = [
         proposal
         for size in side / np.geomspace(*CARDS_ACROSS, 8)
-        if _is_new(size, tried)
+        if _is_new(size, tried) and size > SMALLEST_CARD
         for proposal in propose(
             deck.spots, table.pyramid, size, table.unexplained(), PROBING_SPOTS
         ).proposals[:1]

@@ -1,23 +1,24 @@
 """Where a card lies. A pose is a homography from the pixels of a standard upright card to the frame's."""
 
 import math
-from functools import lru_cache
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from table_assistant.reading import Point
+from table_assistant.vision.arrays import Array, halved, scaling
 from table_assistant.vision.lesson import Image, Polygon
 
-Floats = NDArray[np.float32]
-Mask = NDArray[np.bool_]
+Floats = Array  # of float32
 Pose = NDArray[np.float64]
 Quad = NDArray[np.float64]  # four points, clockwise
 
 # Every card is stretched to this size, long side upright, whatever its own shape.
 WIDTH, HEIGHT = 64, 96
 CORNERS = np.array([[0, 0], [WIDTH, 0], [WIDTH, HEIGHT], [0, HEIGHT]], np.float64) - 0.5
+RIM = 3  # pixels that are not compared: corners are rounded, and a pose is never exact
+WHOLE_CARD = np.pad(np.ones((HEIGHT - 2 * RIM, WIDTH - 2 * RIM), np.float32), RIM)
 HALF_TURN = np.array([[-1, 0, WIDTH - 1], [0, -1, HEIGHT - 1], [0, 0, 1]], np.float64)
 
 
@@ -53,22 +54,6 @@ def shared_area(one: Quad, other: Quad) -> float:
     return float(cv2.intersectConvexConvex(one.astype(np.float32), other.astype(np.float32))[0])
 
 
-@lru_cache(maxsize=32)
-def scaling(factor: float) -> Pose:
-    """Carries pixel centres to those of the same picture resized by this factor."""
-    shift = (factor - 1) / 2
-    return np.array([[factor, 0, shift], [0, factor, shift], [0, 0, 1]])
-
-
-def shifting(across: float, down: float) -> Pose:
-    return np.array([[1, 0, across], [0, 1, down], [0, 0, 1]], np.float64)
-
-
-def halve(image: Image) -> Image:
-    even = image[: image.shape[0] // 2 * 2, : image.shape[1] // 2 * 2]
-    return np.asarray(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
-
-
 class Pyramid:
     """A frame and its halvings, made when first needed, so that a large frame costs little more."""
 
@@ -80,7 +65,7 @@ class Pyramid:
         """The smallest level that is shrunk by no more than this, and its scale."""
         index = int(math.log2(max(1.0, min(shrink, self.width, self.height))))
         while len(self._levels) <= index:
-            self._levels.append(halve(self._levels[-1]))
+            self._levels.append(halved(self._levels[-1]))
         return self._levels[index], 0.5**index
 
     def resized(self, scale: float) -> Image:
@@ -97,7 +82,7 @@ class Pyramid:
         image, scale = self.level(step * 1.25)
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         matrix, size = (
-            scaling(scale) @ pose @ scaling(1 / zoom),
+            scaling(scale, scale) @ pose @ scaling(1 / zoom, 1 / zoom),
             (round(size[0] * zoom), round(size[1] * zoom)),
         )
         return np.asarray(
@@ -106,4 +91,4 @@ class Pyramid:
 
     def picture(self, pose: Pose) -> Image:
         """Slower than a cut, but fine hatching comes out as a tint rather than as moiré."""
-        return halve(self.cut(pose, 2))
+        return halved(self.cut(pose, 2))

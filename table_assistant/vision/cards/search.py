@@ -12,20 +12,20 @@ import numpy as np
 from table_assistant.vision.cards.deck import Deck
 from table_assistant.vision.cards.fans import End, end_holding
 from table_assistant.vision.cards.naming import Candidates, Fit, Verdict, guesses, judge, print_match
-from table_assistant.vision.cards.outlines import find_quads
 from table_assistant.vision.cards.poses import HALF_TURN, Pose, Quad, pose_of, quad_of, sides_of, size_of
+from table_assistant.vision.cards.quads import find_quads
 from table_assistant.vision.cards.spots import Points
 from table_assistant.vision.cards.table import Table
 from table_assistant.vision.cards.votes import FEWEST_VOTES, Ballot, Proposal
 
-LEAST_SHOWING = 0.13  # of a card's area
-LEAST_UNNAMED = 0.2
+# How much of a card must show: to be named, to be reported without a name, and to go by its outline.
+LEAST_SHOWING, LEAST_UNNAMED, LEAST_OUTLINED = 0.13, 0.2, 0.5
 MOST_BARE = 0.6  # of what shows; more, and it is the board's own print
 FEWEST_VOTES_COVERED = 7
 MOST_COVERED_TRIES = 12
 COVERED_MATCH = 0.45  # the far end of a covered card is no more like the taught one than this
 DOUBT_MATCH = 0.72  # what is less like a taught card than this, and has no outline, is not a card
-UNTAUGHT_SIZE = 1.25  # how far an untaught card's size and shape may be from the taught ones'
+UNTAUGHT_SIZE = 1.3  # how far an untaught card's size and shape may be from the taught ones'
 FAINT_PRINT, BOLD_PRINT = 0.08, 0.3  # relief; the grain of wood or cloth stays under the second
 SIZE_SPREAD = 2.2  # between the largest and smallest cards of one frame
 NEARLY_SQUARE = 1.2  # a tilted camera can make either side look the longer
@@ -60,8 +60,7 @@ class Search:
         def wanted(quad: Quad) -> bool:
             if self.sizes and size_of(quad) < min(self.sizes) / SIZE_SPREAD:
                 return False
-            pose = pose_of(quad)
-            return self._is_free(pose, 0.5) and self._table.boldness(pose) > FAINT_PRINT
+            return self._is_printed(pose_of(quad), LEAST_OUTLINED, FAINT_PRINT)
 
         for quad in find_quads(self._table.pyramid, side, wanted):
             across, down = sides_of(quad)
@@ -89,7 +88,7 @@ class Search:
         for proposal, shown_before in list(self._proposals.items()):
             if len(self._table.still_open(proposal.spots)) < FEWEST_VOTES - 1:
                 del self._proposals[proposal]
-            elif (shown := np.count_nonzero(self._table.showing(proposal.pose))) < 0.95 * shown_before:
+            elif (shown := float(self._table.showing(proposal.pose).sum())) < 0.95 * shown_before:
                 self._proposals[proposal] = shown
                 found |= self._try(proposal.pose)
         return found
@@ -105,21 +104,18 @@ class Search:
         """One end shows, and the rest is under a hand, a glare or a card that was not found."""
         for proposal in self._stuck:
             spots = self._table.still_open(proposal.spots)
-            end = end_holding(proposal.pose, spots) if len(spots) >= FEWEST_VOTES_COVERED else None
-            if (
-                end
-                and self._covered_tries < MOST_COVERED_TRIES
-                and self._is_free(proposal.pose, LEAST_SHOWING)
-            ):
+            if len(spots) >= FEWEST_VOTES_COVERED and self._covered_tries < MOST_COVERED_TRIES:
                 self._covered_tries += 1
-                if self._try_end(proposal.pose, end):
+                end = end_holding(proposal.pose, spots)
+                if end and self._is_free(proposal.pose, LEAST_SHOWING) and self._try_end(proposal.pose, end):
                     return True
         return False
 
     def admit_unnamed(self, sizes: list[float]) -> None:
         """Reports what is clearly a card, though not clearly which, and reads on beneath it."""
         for doubt in sorted(self._doubts, key=lambda doubt: -doubt.best.match):
-            if doubt.best.match > DOUBT_MATCH and self._is_free(doubt.best.pose, LEAST_UNNAMED):
+            likely = doubt.best.match > DOUBT_MATCH and _is_near(size_of(quad_of(doubt.best.pose)), sizes)
+            if likely and self._is_free(doubt.best.pose, LEAST_UNNAMED):
                 # Cards lifted since may have explained what looked like this one.
                 verdict = judge(self._deck.gallery, self._table, doubt.best.pose, outlined=True)
                 if verdict and verdict.best.match > DOUBT_MATCH:
@@ -128,13 +124,16 @@ class Search:
         shapes = [face.shape for face in self._deck.faces]
         for pose in sorted(self._outlines, key=lambda pose: -size_of(quad_of(pose))):
             across, down = sides_of(quad_of(pose))
-            fits = _is_near(down / across, shapes) and (not sizes or _is_near(size_of(quad_of(pose)), sizes))
-            if fits and self._is_free(pose, 0.5) and self._table.boldness(pose) > BOLD_PRINT:
+            fits = _is_near(down / across, shapes) and _is_near(size_of(quad_of(pose)), sizes)
+            if fits and self._is_printed(pose, LEAST_OUTLINED, BOLD_PRINT):
                 self._lift_unknown(pose)
 
     def _is_free(self, pose: Pose, least: float) -> bool:
         showing = self._table.showing(pose)
         return showing.mean() > least and self._table.bare_share(pose, showing) < MOST_BARE
+
+    def _is_printed(self, pose: Pose, least: float, boldness: float) -> bool:
+        return self._is_free(pose, least) and self._table.boldness(pose) > boldness
 
     def _try(self, pose: Pose, *, outlined: bool = False) -> bool:
         if not self._is_free(pose, LEAST_SHOWING):
@@ -161,11 +160,7 @@ class Search:
             self._doubts.append(verdict)
             return False
         cover = pose @ end.step
-        if (
-            not self._try(cover)
-            and self._is_free(cover, LEAST_UNNAMED)
-            and self._table.boldness(cover) > BOLD_PRINT
-        ):
+        if not self._try(cover) and self._is_printed(cover, LEAST_UNNAMED, BOLD_PRINT):
             self._lift_unknown(cover)
         self._lift(verdict)
         return True
@@ -186,4 +181,4 @@ class Search:
 
 
 def _is_near(value: float, known: list[float]) -> bool:
-    return min(known) / UNTAUGHT_SIZE < value < max(known) * UNTAUGHT_SIZE
+    return not known or min(known) / UNTAUGHT_SIZE < value < max(known) * UNTAUGHT_SIZE

@@ -1,6 +1,6 @@
 """Spots: small blobs of print, each with a direction and a description that light does not change.
 
-They are found at one scale only, the card's size being known or tried, which makes them far cheaper than SIFT.
+They are looked for at a known card size, which makes them far cheaper than SIFT's keypoints.
 """
 
 from dataclasses import dataclass
@@ -9,16 +9,14 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from table_assistant.vision.arrays import Array, sampled
 from table_assistant.vision.cards.faces import LOG, lightness
 from table_assistant.vision.cards.poses import Floats
-from table_assistant.vision.lesson import Image
 
 CARD_SIZE = 64.0  # pixels, in the images where spots are looked for
 FAINTEST = 0.028  # contrast, as a share of the brightness nearby
-OVER_NOISE, NOISIEST = (
-    5.5,
-    0.065,
-)  # in a noisy frame a spot needs this many times the usual contrast, up to this
+OVER_NOISE = 5.5  # in a noisy frame a spot needs this many times the usual contrast
+NOISIEST = 0.065  # but never more than this
 RINGS = np.array([1.8, 3.8, 6.0, 8.5], np.float32)
 SPOKES = 16
 DIRECTIONS = 24
@@ -26,7 +24,7 @@ SECOND_BEST = 0.8
 TILE = 32
 STRAIGHTEST = 0.85  # a spot on a plain edge could lie anywhere along it
 
-Points = NDArray[np.complex64]  # x + iy, so that a product turns and scales
+Points = Array  # x + iy, so that a product turns and scales
 
 
 def _slopes() -> tuple[Points, Floats, Floats]:
@@ -58,17 +56,17 @@ _NO_SPOTS = Spots(
 )
 
 
-def find_spots(image: Image, where: Image, most: int, *, teaching: bool = False) -> Spots:
-    """When teaching, faint spots are kept, and a spot is listed for each direction that it may seem to have."""
+def find_spots(image: Array, where: Array, most: int, *, teaching: bool = False) -> Spots:
+    """When teaching, faint spots are kept, and each is listed for every likely direction."""
     smooth = cv2.GaussianBlur(image, (5, 5), 1.1)
     grey = lightness(smooth)
     strength = cv2.absdiff(grey, cv2.GaussianBlur(grey, (9, 9), 1.8))
-    usual = np.sort(strength[::7, ::7], axis=None)
-    faintest = min(max(FAINTEST, OVER_NOISE * (not teaching) * float(usual[len(usual) // 2])), NOISIEST)
-    peaks = cv2.compare(
-        strength, cv2.max(cv2.dilate(strength, np.ones((5, 5), np.uint8)), faintest), cv2.CMP_GE
-    )
-    found = cv2.findNonZero(cv2.bitwise_and(peaks, where))
+    faintest = FAINTEST
+    if not teaching:
+        usual = np.sort(strength[::7, ::7], axis=None)
+        faintest = min(max(faintest, OVER_NOISE * float(usual[len(usual) // 2])), NOISIEST)
+    highest = cv2.max(cv2.dilate(strength, np.ones((5, 5), np.uint8)), faintest)
+    found: Array | None = cv2.findNonZero(cv2.bitwise_and(cv2.compare(strength, highest, cv2.CMP_GE), where))
     if found is None:
         return _NO_SPOTS
     x, y = found.reshape(-1, 2).T
@@ -78,9 +76,8 @@ def find_spots(image: Image, where: Image, most: int, *, teaching: bool = False)
     if not len(which):
         return _NO_SPOTS
     places = places[which]
-    around = np.asarray(
-        cv2.LUT(_sample(smooth, places[:, None] + directions[:, None] * _rings(RINGS, SPOKES)), LOG)
-    )
+    rings = places[:, None] + directions[:, None] * _rings(RINGS, SPOKES)
+    around: Floats = cv2.LUT(_sample(smooth, rings), LOG)
     around -= np.ones((1, around.shape[1]), np.float32) @ around / around.shape[1]
     looks = around.reshape(len(places), -1)
     looks /= np.sqrt(np.einsum("ij,ij->i", looks, looks))[:, None] + 1e-3
@@ -99,9 +96,9 @@ def _rings(radii: Floats, spokes: int) -> Points:
     return np.outer(radii, np.exp(2j * np.pi * np.arange(spokes) / spokes)).ravel().astype(np.complex64)
 
 
-def _sample(image: NDArray[np.generic], points: Points) -> NDArray[np.uint8]:
-    pairs = np.ascontiguousarray(points, np.complex64).view(np.float32).reshape(*points.shape, 2)
-    return np.asarray(cv2.remap(image, pairs, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
+def _sample(image: Array, points: Points) -> Array:
+    pairs = np.ascontiguousarray(points, np.complex64).view(np.float32)
+    return sampled(image, pairs.reshape(*points.shape, 2))
 
 
 def _directions(grey: Floats, places: Points, second_best: float) -> tuple[NDArray[np.intp], Points]:
@@ -114,8 +111,8 @@ def _directions(grey: Floats, places: Points, second_best: float) -> tuple[NDArr
     steepness, angle = np.sqrt(dx * dx + dy * dy), np.arctan2(dy, dx)
     bins = (angle * (DIRECTIONS / (2 * np.pi)) + (DIRECTIONS + 0.5)).astype(np.int32) % DIRECTIONS
     bins += np.arange(len(dx), dtype=np.int32)[:, None] * DIRECTIONS
-    counts = np.bincount(bins.ravel(), steepness.ravel(), len(dx) * DIRECTIONS).reshape(-1, DIRECTIONS)
-    counts = counts @ _SMOOTHING
+    totals = np.bincount(bins.ravel(), steepness.ravel(), len(dx) * DIRECTIONS)
+    counts = totals.reshape(-1, DIRECTIONS) @ _SMOOTHING
     before, after = np.roll(counts, 1, axis=1), np.roll(counts, -1, axis=1)
     tops = (counts > before) & (counts >= after) & (counts >= second_best * counts.max(axis=1, keepdims=True))
     which, peak = np.nonzero(tops)

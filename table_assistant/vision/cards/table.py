@@ -3,27 +3,27 @@
 import cv2
 import numpy as np
 
+from table_assistant.vision.arrays import scaling
 from table_assistant.vision.cards.backdrop import Backdrop
 from table_assistant.vision.cards.faces import relief
 from table_assistant.vision.cards.poses import (
     CORNERS,
     HEIGHT,
+    WHOLE_CARD,
     WIDTH,
     Floats,
     Pose,
     Pyramid,
     Quad,
     middle_of,
-    scaling,
 )
 from table_assistant.vision.cards.spots import Points
 from table_assistant.vision.lesson import Image, Polygon
 
 MAP_SIDE = 1200
-RIM = 3  # pixels of the standard card; corners are rounded, and a pose is never exact
 AREA_MARGIN = 0.06  # of the frame; a card whose middle is in the area may reach this far out of it
 BOLDEST = 0.015  # of a card
-_INNER = np.pad(np.ones((HEIGHT - 2 * RIM, WIDTH - 2 * RIM), np.uint8), RIM)
+_INNER = WHOLE_CARD.astype(np.uint8)
 _OUTER = CORNERS + np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * 2.5
 _SLIVER = np.ones((7, 7), np.uint8)
 
@@ -45,12 +45,14 @@ class Table:
             self._bare |= cv2.resize(backdrop.bare, size, interpolation=cv2.INTER_NEAREST) > 127
 
     def take(self, pose: Pose) -> None:
-        outline = cv2.perspectiveTransform(_OUTER[None], scaling(self._scale) @ pose)[0]
+        outline = cv2.perspectiveTransform(_OUTER[None], scaling(self._scale, self._scale) @ pose)[0]
         cv2.fillConvexPoly(self._open, np.rint(outline * 8).astype(np.int32), 0, shift=3)
 
     def _under(self, mask: Image, pose: Pose, size: tuple[int, int]) -> Image:
         flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
-        return np.asarray(cv2.warpPerspective(mask, scaling(self._scale) @ pose, size, flags=flags))
+        return np.asarray(
+            cv2.warpPerspective(mask, scaling(self._scale, self._scale) @ pose, size, flags=flags)
+        )
 
     def open_at(self, pose: Pose, size: tuple[int, int]) -> Image:
         """1 for each pixel from this pose that is in the frame and under no card taken so far."""
@@ -73,7 +75,7 @@ class Table:
     def still_open(self, points: Points) -> Points:
         x = np.minimum((points.real * self._scale).astype(np.intp), self._open.shape[1] - 1)
         y = np.minimum((points.imag * self._scale).astype(np.intp), self._open.shape[0] - 1)
-        return points[self._open[y, x] > 0]
+        return np.asarray(points[self._open[y, x] > 0])
 
     def unexplained(self) -> Image:
         """A mask, spanning the frame, of where a card may yet be found."""

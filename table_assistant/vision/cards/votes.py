@@ -4,15 +4,16 @@ Votes do not say which card: those that share a layout vote together, and are to
 """
 
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from table_assistant.vision.arrays import Array, halved
 from table_assistant.vision.cards.faces import Face
-from table_assistant.vision.cards.poses import HEIGHT, WIDTH, Floats, Pose, Pyramid, halve, pose_of
+from table_assistant.vision.cards.poses import HEIGHT, WIDTH, Floats, Pose, Pyramid, pose_of
 from table_assistant.vision.cards.spots import CARD_SIZE, Points, find_spots
 from table_assistant.vision.lesson import Image
 
@@ -21,14 +22,17 @@ VIEWS = ((0.86, 0.0, 40), (1.0, 0.6, 90), (1.16, 0.25, 150))
 SPOTS_A_VIEW = 100
 SPOTS_A_FRAME = 5000
 LOOK_LENGTH = 32
+KD_TREES = 1  # FLANN's number for them
 NEIGHBOURS = 3
 FURTHEST_LOOK = 0.3  # squared distance between looks of length 1
 MOST_REPEATS = 25  # a spot seen more often than this is the pattern of the cloth
-FAMILIAR = 0.4
+FAMILIAR = 0.4  # weight of a vote
 CELL = 8  # pixels
 TURNS = 12  # in a half turn
 FEWEST_VOTES = 5
 MOST_PROPOSALS = 200
+SAME_TURN = 0.93  # a cosine
+TRUST = 150  # square pixels of spread that the spots' own directions are worth
 _HALF_PIXEL = 0.5 + 0.5j
 STRAY = 3.0  # pixels between a spot and where its card's pose puts it
 
@@ -50,11 +54,15 @@ class SpotIndex:
         self._axes = np.ascontiguousarray(np.linalg.eigh(looks.T @ looks)[1][:, -LOOK_LENGTH:])
         self._looks = looks @ self._axes
         cv2.setRNGSeed(0)  # the trees are random, and a photo must read the same every time
-        self._trees = cv2.flann.Index(self._looks, {"algorithm": 1, "trees": 2})
+        self._trees = (
+            cv2.flann.Index(self._looks, {"algorithm": KD_TREES, "trees": 2})
+            if len(looks) >= NEIGHBOURS
+            else None
+        )
 
     def nearest(self, looks: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp], Floats]:
         """Which looks resemble which taught spots, and how well, from 0 to 1."""
-        if not len(looks) or len(self._looks) < NEIGHBOURS:
+        if not len(looks) or self._trees is None:
             return np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, np.float32)
         taught, distances = self._trees.knnSearch(looks @ self._axes, NEIGHBOURS, params={"checks": 16})
         close = distances < FURTHEST_LOOK
@@ -73,7 +81,7 @@ def _learn(face: Face, zoom: float, angle: float, table: int, octave: int) -> tu
     inner[4:-4, 4:-4] = 255
     where = cv2.warpAffine(inner, pose, (side, side), flags=cv2.INTER_NEAREST)
     if octave > 1:
-        image, where = halve(image), halve(where)
+        image, where = halved(image), halved(where)
     spots = find_spots(np.asarray(image), np.asarray(where), SPOTS_A_VIEW, teaching=True)
     places = (spots.places + _HALF_PIXEL) * octave - _HALF_PIXEL
     return (places - middle) / (turn * zoom), spots.directions / turn, spots.looks
@@ -96,8 +104,8 @@ def propose(
 ) -> Ballot:
     """Poses for cards of about this size. `free` spans the frame and says where to look."""
     scale = CARD_SIZE / size
-    image = pyramid.resized(scale)
-    where = np.asarray(cv2.resize(free, image.shape[1::-1], interpolation=cv2.INTER_NEAREST))
+    image: Array = pyramid.resized(scale)
+    where: Array = cv2.resize(free, image.shape[1::-1], interpolation=cv2.INTER_NEAREST)
     left, top, width, height = cv2.boundingRect(where)
     if min(width, height) < CARD_SIZE / 4:
         return Ballot([], np.zeros(0, np.complex64))
@@ -105,34 +113,39 @@ def propose(
     votes = []
     for index in indexes:
         if index.octave > 1:
-            image, where = halve(image), halve(where)
+            image, where = halved(image), halved(where)
         spots = find_spots(image, where, most // index.octave**2)
         seen, taught, weights = index.nearest(spots.looks)
         places = (spots.places[seen] + _HALF_PIXEL) * index.octave - _HALF_PIXEL + complex(left, top)
         turns = spots.directions[seen] / index.directions[taught]
         votes.append((places, index.places[taught], turns, index.shapes[taught], weights))
     places, offsets, turns, shapes, weights = (np.concatenate(column) for column in zip(*votes, strict=True))
+    proposals = []
+    for middle, turn, shape, voters in _count(places, offsets, turns, shapes, weights):
+        pose = _pose((middle + _HALF_PIXEL) / scale - _HALF_PIXEL, turn / scale, shape)
+        proposals.append(Proposal(pose, voters / scale))
+    proposals.sort(key=lambda proposal: -len(proposal.spots))
+    return Ballot(proposals, _distinct(places[weights > FAMILIAR]) / scale)
+
+
+def _count(
+    places: Points, offsets: Points, turns: Points, shapes: Floats, weights: Floats
+) -> Iterator[tuple[complex, complex, float, Points]]:
+    """The middle, turn, shape and voters of each card that enough votes agree on."""
     middles = places - turns * offsets
-    proposals: list[Proposal] = []
     spent = np.zeros(len(places), bool)
     for middle, turn in _peaks(middles, turns, weights):
         near = np.flatnonzero((np.abs(middles - middle) < 1.8 * CELL) & ~spent)
         facing = (turns[near] / turn).real
-        near, facing = near[np.abs(facing) > 0.93], facing[np.abs(facing) > 0.93]
+        # Many cards look alike after a half turn, so both ways round vote together.
+        near, ways = near[np.abs(facing) > SAME_TURN], np.sign(facing[np.abs(facing) > SAME_TURN])
         if len(set(places[near].tolist())) < FEWEST_VOTES:
             continue
-        # Many cards look alike after a half turn, so both ways round vote together.
-        middle, turn, agree = _fit(
-            offsets[near] * np.sign(facing), places[near], turns[near] * np.sign(facing)
-        )
+        middle, turn, agree = _fit(offsets[near] * ways, places[near], turns[near] * ways)
         voters = _distinct(places[near[agree]])
         if len(voters) >= FEWEST_VOTES:
             spent[near[agree]] = True
-            shape = statistics.median(shapes[near[agree]].tolist())
-            pose = _pose((middle + _HALF_PIXEL) / scale - _HALF_PIXEL, turn / scale, shape)
-            proposals.append(Proposal(pose, voters / scale))
-    proposals.sort(key=lambda proposal: -len(proposal.spots))
-    return Ballot(proposals, _distinct(places[weights > FAMILIAR]) / scale)
+            yield middle, turn, statistics.median(shapes[near[agree]].tolist()), voters
 
 
 def _distinct(points: Points) -> Points:
@@ -172,9 +185,7 @@ def _fit(offsets: Points, places: Points, turns: Points) -> tuple[complex, compl
         mean_offset, mean_place = offsets[agree].sum() / count, places[agree].sum() / count
         spread = offsets[agree] - mean_offset
         # Spots that lie close together say little of turn and size, so their own directions count too.
-        trust = 150
-        turn = (np.vdot(spread, places[agree] - mean_place) + trust * guess) / (
-            np.vdot(spread, spread) + trust
-        )
+        shared = np.vdot(spread, places[agree] - mean_place)
+        turn = (shared + TRUST * guess) / (np.vdot(spread, spread) + TRUST)
         middle = mean_place - turn * mean_offset
     return complex(middle), complex(turn), agree

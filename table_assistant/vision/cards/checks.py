@@ -1,0 +1,88 @@
+"""Refuses a lesson's cards that would be misread later, and says what to do about each."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from table_assistant.errors import InputError
+from table_assistant.vision.arrays import Array, halved
+from table_assistant.vision.cards.align import align
+from table_assistant.vision.cards.compare import compare
+from table_assistant.vision.cards.faces import Face, Gallery, Suspect, lightness, relief
+from table_assistant.vision.cards.poses import HALF_TURN, WHOLE_CARD, Pyramid, Quad, sides_of
+from table_assistant.vision.lesson import CardLesson
+
+NARROWEST = 32  # pixels
+LONGEST_SHAPE = 4.0
+DARKEST = 40  # level that the brightest print reaches
+NO_PRINT, FAINTEST_PRINT = 0.05, 0.3  # relief
+LEAST_SHARPNESS = 1.6  # how much steeper the steepest edges are before smoothing than after
+# Two photos of one card differ by less than these.
+SAME_BLEMISH, SAME_TONE, SAME_HUE = 0.05, 0.012, 0.025
+TWIN_LIKENESS, TWIN_MATCH = 0.8, 0.93  # cards less alike than this need no close look
+MOST_TWINS = 3
+
+
+def check_corners(card: CardLesson, quad: Quad) -> None:
+    short, long = sorted(sides_of(quad))
+    if short < NARROWEST:
+        raise InputError(
+            f"{card.photo.name}: card {card.name} is under {NARROWEST} pixels across. "
+            "Mark its four corners, or bring the camera nearer."
+        )
+    if long > LONGEST_SHAPE * short or not cv2.isContourConvex(quad.astype(np.float32)):
+        raise InputError(
+            f"{card.photo.name}: the outline of {card.name} is not the shape of a card. "
+            "Mark its four corners, clockwise from its top left."
+        )
+
+
+def check_print(card: CardLesson, face: Face) -> None:
+    subject = f"{card.photo.name}: card {card.name}"
+    if _peak(face.picture.max(axis=2)) < DARKEST:
+        raise InputError(f"{subject} is too dark. Add light and take the photo again.")
+    boldness, grey = _peak(np.abs(relief(face.picture))), lightness(face.picture)
+    if boldness > NO_PRINT and _steepness(grey, 0.5) < LEAST_SHARPNESS * _steepness(grey, 2):
+        raise InputError(f"{subject} is blurred. Focus the camera, keep it still and take the photo again.")
+    if boldness < FAINTEST_PRINT:
+        raise InputError(
+            f"{subject} looks blank. Lay it printed side up, in focus and out of any glare, "
+            "take the photo again and mark its corners."
+        )
+
+
+def check_distinct(cards: Sequence[CardLesson], faces: Sequence[Face], gallery: Gallery) -> None:
+    earlier: dict[Face, CardLesson] = {}
+    for card, face in zip(cards, faces, strict=True):
+        suspects = gallery.suspects(halved(face.picture), WHOLE_CARD)
+        for other in [suspect for suspect in suspects if suspect.face.name != face.name][:MOST_TWINS]:
+            if other.face in earlier and other.likeness > TWIN_LIKENESS and _is_twin(face, other):
+                twin = earlier[other.face]
+                raise InputError(
+                    f"{card.photo.name}: card {card.name} cannot be told apart from {twin.name} in "
+                    f"{twin.photo.name}. If one card was shown twice, teach the right one in its place; "
+                    "if not, take both again, nearer and in better light."
+                )
+        earlier[face] = card
+
+
+def _is_twin(face: Face, other: Suspect) -> bool:
+    pyramid = Pyramid(face.picture)
+    pose, match = align(pyramid, other.face, HALF_TURN if other.turned else np.eye(3), WHOLE_CARD, 0.5)
+    if match < TWIN_MATCH:
+        return False
+    pose, _ = align(pyramid, other.face, pose, WHOLE_CARD, 1.0)
+    gap = compare(other.face, pyramid.cut(pose), WHOLE_CARD)
+    return gap.blemish < SAME_BLEMISH and gap.tone < SAME_TONE and gap.hue < SAME_HUE
+
+
+def _peak(values: Array) -> float:
+    """What the highest hundredth reaches, away from the card's edge."""
+    inner = np.sort(values[6:-6, 6:-6], axis=None)
+    return float(inner[-len(inner) // 100])
+
+
+def _steepness(grey: Array, smoothing: float) -> float:
+    smooth = cv2.GaussianBlur(grey, (0, 0), smoothing)
+    return _peak(cv2.magnitude(cv2.Sobel(smooth, -1, 1, 0), cv2.Sobel(smooth, -1, 0, 1)))
