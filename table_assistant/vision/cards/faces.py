@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from table_assistant.vision.arrays import halved
+from table_assistant.vision.arrays import Array, halved
 from table_assistant.vision.cards.poses import Floats
 from table_assistant.vision.lesson import Image
 
