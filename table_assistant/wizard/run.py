@@ -70,6 +70,24 @@ def busy_page(share: float) -> Page:
     return Page("busy", _("Learning"), _("This takes a moment."), progress=share)
 
 
+class _Busy:
+    def __init__(self, window: Window) -> None:
+        self._window = window
+        self._was_shown = False
+
+    def show(self, share: float) -> None:
+        paint(self._window.surface, busy_page(share))
+        self._window.flip()
+        pygame.event.pump()  # or the desktop calls the window unresponsive
+        self._was_shown = True
+
+    def drop_impatient_taps(self) -> None:
+        """A second tap during a long job would land on a page that nobody has seen yet."""
+        if self._was_shown:
+            pygame.event.clear(pygame.MOUSEBUTTONDOWN)
+        self._was_shown = False
+
+
 def run_wizard(
     window: Window,
     frames: Callable[[], Image | None] | None,
@@ -84,19 +102,23 @@ def run_wizard(
     `frames` gives the newest frame without waiting, and `presses` the buttons' presses since last time.
     """
 
-    def show_progress(share: float) -> None:
-        paint(window.surface, busy_page(share))
-        window.flip()
-
-    session = Session(album or LiveCamera(frames), profile_folder, rules or Rules(), show_progress)
+    busy = _Busy(window)
+    session = Session(album or LiveCamera(frames), profile_folder, rules or Rules(), busy.show)
     session.source.refresh()
-    with ThreadPoolExecutor(1, "wizard") as worker:
-        _loop(window, Controls(Wizard(session), window.surface), presses or list, worker)
+    worker = ThreadPoolExecutor(1, "wizard")
+    try:
+        _loop(window, Controls(Wizard(session), window.surface), presses or list, worker, busy)
+    finally:
+        worker.shutdown(wait=False)  # leaving does not wait for a look at the picture
     return session.profile
 
 
 def _loop(
-    window: Window, controls: Controls, presses: Callable[[], Iterable[Press]], worker: ThreadPoolExecutor
+    window: Window,
+    controls: Controls,
+    presses: Callable[[], Iterable[Press]],
+    worker: ThreadPoolExecutor,
+    busy: _Busy,
 ) -> None:
     wizard, session = controls.wizard, controls.wizard.session
     studying: Future[None] | None = None
@@ -116,6 +138,7 @@ def _loop(
             if not session.is_over:
                 wizard.press(press)
                 is_stale = True
+        busy.drop_impatient_taps()
         is_stale |= session.source.refresh()
         if studying and studying.done():
             studying.result()

@@ -11,11 +11,13 @@ import cv2
 import pygame
 
 from table_assistant.files.lessons import lesson_document
+from table_assistant.rules.tables import Rules
 from table_assistant.simulator import layout
-from table_assistant.simulator.lesson import GUIDE_CARDS, make_lesson
+from table_assistant.simulator.lesson import make_lesson, setup_scene
 from table_assistant.simulator.render import Look, render
 from table_assistant.simulator.scene import Piece, Scene
-from table_assistant.vision.lesson import Photo
+from table_assistant.vision.lesson import Photo, PiecesLesson
+from table_assistant.wizard.batches import BASE_BATCHES, batch_cards
 from tests.wizard.owner import Owner
 from tests.wizard.tables import SIZE, laid_out, true_lesson
 
@@ -41,9 +43,19 @@ def table_in_play():
     return render(Scene(pieces=(*markers, Piece("round/3", "marker")), cards=cards), Look(), SIZE)
 
 
+def example_lesson():
+    """Laid out as the wizard asks, so that its photos serve `calibrate --photos` too."""
+    names = [name for batch in BASE_BATCHES for name in batch_cards(batch, Rules())]
+    pieces = [
+        replace(piece, space=piece.space.replace("round/2", "round/1")) for piece in setup_scene().pieces
+    ]
+    setup = Photo("set-up", render(Scene(pieces=tuple(pieces)), Look(), SIZE))
+    on = {piece.space: piece.name for piece in pieces}
+    return replace(make_lesson(Look(), SIZE, cards=names), pieces=(PiecesLesson(setup, on),))
+
+
 def write_example(folder):
-    lesson = make_lesson(Look(), SIZE, cards=GUIDE_CARDS)
-    lesson = replace(lesson, pieces=lesson.pieces[:1])
+    lesson = example_lesson()
     names = {lesson.board.photo: "1-empty.jpg", lesson.pieces[0].photo: "2-setup.jpg"}
     names[lesson.cards[0].photo] = "3-cards.jpg"
     for photo, name in names.items():
@@ -60,12 +72,12 @@ def write_example(folder):
 def write_screens(folder):
     def keep(owner):
         name = owner.page.key + ("-held" if owner.page.magnified else "")
-        if name in SCREENS:
+        if name in SCREENS and (name != "pieces-taken" or not owner.page.tiles):
             pixels = pygame.surfarray.array3d(owner.surface).swapaxes(0, 1)[..., ::-1]
             cv2.imwrite(str(folder / f"{name}.jpg"), pixels, JPEG)
 
     with tempfile.TemporaryDirectory() as scratch:
-        owner = Owner(Path(scratch), true_lesson(), on_page=keep)
+        owner = Owner(Path(scratch), replace(true_lesson(), pieces=example_lesson().pieces), on_page=keep)
         owner.teach_base_game()
         owner.teach_bids()
         owner.press("check")
@@ -75,7 +87,9 @@ def write_screens(folder):
         owner.press("back", "board")
         owner.show(laid_out(["company/epic"])[0].photo)
         owner.wait()
-        owner.press("next", "take")
+        owner.press("next")
+        owner.show(owner.truth.board.photo)
+        owner.press("take")
         owner.drag(*[owner.page.outlines[0].points[3]] * 2)
 
 

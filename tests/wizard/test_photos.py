@@ -1,7 +1,6 @@
 """The wizard on photos that were not made here: a ray-traced edition with another layout."""
 
 import json
-import os
 from collections import Counter
 
 import pytest
@@ -10,9 +9,7 @@ from table_assistant.cli import main
 from table_assistant.files.lessons import load_lesson
 from table_assistant.store.profiles import lesson_file
 from tests.wizard.owner import Owner
-from tests.wizard.test_wizard import MOST_TAPS
-
-SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
+from tests.wizard.test_wizard import MOST_TAPS, SOAK
 
 
 def grade(truth, line, tally):

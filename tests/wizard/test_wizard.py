@@ -14,9 +14,10 @@ from pygame.event import Event
 from table_assistant.controls import Press
 from table_assistant.display.window import Window
 from table_assistant.simulator import layout
+from table_assistant.simulator.art.edition import HELD_OUT
 from table_assistant.simulator.render import Look
 from table_assistant.simulator.scene import Card
-from table_assistant.simulator.variety import samples
+from table_assistant.simulator.variety import samples, varied_look
 from table_assistant.store.profiles import (
     load_profile_lesson,
     load_profile_lessons,
@@ -32,6 +33,7 @@ from tests.wizard.owner import Owner
 from tests.wizard.tables import SIZE, laid_out, true_lesson
 
 MOST_TAPS = 40
+SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
 SAMPLE = Path(__file__).parents[1] / "samples" / "wizard-1"
 
 
@@ -49,19 +51,19 @@ def corner_errors(taught_cards, true_cards):
     ]
 
 
-def test_a_base_game_is_taught_in_forty_taps_and_then_read(tmp_path):
-    owner = Owner(tmp_path, true_lesson())
+@pytest.mark.parametrize("look", [Look(), *(varied_look(HELD_OUT + n) for n in range(6 * SOAK))])
+def test_a_base_game_is_taught_in_forty_taps_and_then_read(tmp_path, look):
+    owner = Owner(tmp_path, true_lesson(look))
     owner.teach_base_game()
     reader = Reader(owner.save())
+    print(f"edition {look.edition} on {look.tabletop}: {owner.taps} taps")
     assert owner.taps <= MOST_TAPS
     assert not has_draft(tmp_path)
     assert len(load_profile_lesson(tmp_path).cards) == 18
-    for sample in samples(Look(), 2, SIZE):
-        reading = reader.read(sample.frame)
-        assert reading.markers == sample.truth.markers
-        assert sorted(str(card.name) for card in reading.cards) == sorted(
-            card.name for card in sample.truth.cards
-        )
+    (sample,) = samples(look, 1, SIZE)
+    reading = reader.read(sample.frame)
+    assert reading.markers == sample.truth.markers
+    assert reading.pairs == sample.truth.pairs
 
 
 def test_work_is_kept_as_it_goes_and_taken_up_at_the_same_track(tmp_path):

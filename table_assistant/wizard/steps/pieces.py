@@ -85,7 +85,8 @@ class PiecesStep(Step):
             "pieces-taken",
             title,
             _(
-                "Is there a piece in every ring, and none outside? Tap a space to move its track's ring there."
+                "Is there a piece in every ring, and none outside? "
+                "Tap a space to move its track's ring there."
             ),
             shot.photo.image,
             surroundings(shot.photo.image, [tuple(shot.centers.values())], 3 * shot.radius),
