@@ -11,7 +11,7 @@ import pygame
 from table_assistant.display.box import Point
 from table_assistant.display.theme import Colour
 
-CACHE_BYTES = 16_000_000
+CACHE_BYTES = 12_000_000
 _ENTRY_BYTES = 600  # a surface and its key, however few the pixels
 _FINE_SAMPLES, _COARSE_SAMPLES = 4, 2  # a side of a pixel, for small and for large shapes
 _LARGE_PIXELS = 100_000

@@ -15,6 +15,7 @@ LEADING = 1.2  # the height of a line, in font sizes
 _BASELINE = 0.92  # from the top of a line: capitals and digits then sit in its middle
 _FALLBACK_ZOOM = 0.92  # other fonts look larger than Source Sans at the same size
 _MINUS = re.compile(r"(?<!\S)-(?=[\d$])")  # a hyphen is too small to tell a fall from a rise
+_INK_ALPHA = 64
 _SHRINK = 0.94
 _SMALLEST = 4  # pixels
 _WHOLE_WORDS_DOWN_TO = 0.42  # of the size asked for; below it, long words are broken
@@ -114,11 +115,6 @@ def fit(text: str, width: int, height: int, size: int, bold: bool = False, lines
         size = smaller(size)
 
 
-@lru_cache(maxsize=2048)
-def _ink(path: Path, run: str, size: int, bold: bool) -> pygame.Rect:
-    return _render(path, run, size, bold, (255, 255, 255)).get_bounding_rect(min_alpha=64)
-
-
 def _render(path: Path, run: str, size: int, bold: bool, colour: Colour) -> pygame.Surface:
     def make() -> pygame.Surface:
         font = _font(path, size, bold)
@@ -143,7 +139,7 @@ def draw(
             sprite = _render(path, run, size, bold, colour)
             y = baseline - _font(path, size, bold).get_ascent()
             surface.blit(sprite, (x, y))
-            if ink := _ink(path, run, size, bold):
+            if ink := sprite.get_bounding_rect(_INK_ALPHA):
                 inks.append(ink.move(x, y))
             x += sprite.get_width()
     rect = inks[0].unionall(inks[1:]) if inks else pygame.Rect(box.topleft, (0, 0))

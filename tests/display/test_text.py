@@ -13,7 +13,7 @@ from tests.display.legibility import faults, needs_hangul_font, paint
 from tests.display.samples import plain_screens
 
 AWKWARD = "Wi 한ᄒ中😀é\u0301\u200b\ufeff\ufffe\ud800\U0010ffff\0\t\r\n"
-CACHES = (fonts.hangul_font, fonts.latin_font, fonts.font_for, text._runs, text.measure, text.fit, text._ink)
+CACHES = (fonts.hangul_font, fonts.latin_font, fonts.font_for, text._runs, text.measure, text.fit)
 
 
 @pytest.fixture
