@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from table_assistant.vision.arrays import thrice
+from table_assistant.vision.arrays import halved, thrice
 from table_assistant.vision.cards.faces import OPPONENTS, Face
 from table_assistant.vision.cards.poses import HEIGHT, WIDTH, Floats
 from table_assistant.vision.lesson import Image
@@ -31,6 +31,7 @@ _HALF = (WIDTH // 2, HEIGHT // 2)
 class Comparison:
     errors: Floats  # half size; squared errors of fine print, of tone and of hue
     cost: float  # their mean
+    printed: Floats  # half size; 1 near the taught card's print, 0 on its bare paper
     # Each is 0 where the two agree and about 1 where they have nothing in common.
     blemish: float  # fine print, at the worst place
     wear: float  # fine print, all over
@@ -48,17 +49,18 @@ def compare(face: Face, picture: Image, showing: Floats) -> Comparison:
     """The picture is of the standard size, and aligned with the face."""
     mask = (showing > 0.5).view(np.uint8)
     seen, taught = _tones(picture, mask), _tones(face.picture, mask)
-    weights = _half(showing)
+    weights = halved(showing)
     area = float(weights.sum()) + 1e-3
-    fine, busy = _fine_errors(seen[..., 0], taught[..., 0], showing)
+    fine, busy, own = _fine_errors(seen[..., 0], taught[..., 0], showing)
+    nearby = cv2.blur(own, (7, 7))
     print_amount = float(busy.sum()) + 1e-6
-    darkness = np.exp(-3 * _half(taught[..., 0]))  # dark ink is noisier
+    darkness = np.exp(-3 * halved(taught[..., 0]))  # dark ink is noisier
     shown = np.sort((fine / darkness)[weights > 0.5])
     noise = darkness * (shown[len(shown) // 2] if len(shown) else 0)
     blemishes = (fine - 2 * noise) / (busy + 2 * FAINT_PRINT**2 + 0.25 * print_amount / area)
     blemishes *= cv2.blur(weights, (5, 5), borderType=cv2.BORDER_CONSTANT)  # edges curl and cast shadows
 
-    seen, taught = (np.asarray(cv2.GaussianBlur(_half(tones), (3, 3), 0)) for tones in (seen, taught))
+    seen, taught = (np.asarray(cv2.GaussianBlur(halved(tones), (3, 3), 0)) for tones in (seen, taught))
     mask = (weights > 0.5).view(np.uint8)
     left = _without_shade(seen - _with_contrast_of(seen, taught, weights, mask), weights, mask)
     tone, red, blue = cv2.split(np.square(cv2.GaussianBlur(left, (5, 5), 1.1)))
@@ -69,21 +71,12 @@ def compare(face: Face, picture: Image, showing: Floats) -> Comparison:
     return Comparison(
         errors,
         cost=float(errors.sum()) / area + 1e-9,
+        printed=nearby / (nearby + 0.15 * nearby.mean() + 1e-9),
         blemish=float(cv2.blur(blemishes, (3, 3)).max()),
         wear=float(fine.sum()) / print_amount,
         tone=float(tone.sum() / area / spread[0]),
         hue=float((red + blue).sum() / area / (spread[1] + spread[2] + 0.02 * spread[0])),
     )
-
-
-def lead(own: Floats, rival: Floats) -> float:
-    """How many times smaller one card's errors are than its rival's, where the two differ."""
-    gap = np.abs(rival - own)
-    return float((np.vdot(gap, rival) + 1e-9) / (np.vdot(gap, own) + 1e-9))
-
-
-def _half(image: Floats) -> Floats:
-    return np.asarray(cv2.resize(image, _HALF, interpolation=cv2.INTER_AREA))
 
 
 def _tones(picture: Image, mask: Image) -> Floats:
@@ -93,14 +86,14 @@ def _tones(picture: Image, mask: Image) -> Floats:
     return np.asarray(cv2.transform(cv2.log(cv2.transform(picture.astype(np.float32), scale)), OPPONENTS))
 
 
-def _fine_errors(seen: Floats, taught: Floats, showing: Floats) -> tuple[Floats, Floats]:
-    """The squared difference in fine print around each place, and how much print is there."""
+def _fine_errors(seen: Floats, taught: Floats, showing: Floats) -> tuple[Floats, Floats, Floats]:
+    """Around each place: the squared difference in fine print, the print on both cards, and the taught."""
     cover = cv2.blur(showing, (9, 9)) + 1e-3
     smooth = (cv2.GaussianBlur(lightness, (5, 5), 0.8) for lightness in (seen, taught))
     one, other = ((image - cv2.blur(image * showing, (9, 9)) / cover) * showing for image in smooth)
     other = other * _within_reason(float((np.vdot(one, one) + 1e-3) / (np.vdot(other, other) + 1e-3)) ** 0.5)
-    fine, busy = (cv2.blur(_half(square), (3, 3)) for square in ((one - other) ** 2, one**2 + other**2))
-    return np.asarray(fine), np.asarray(busy)
+    fine, seen, taught = (cv2.blur(halved(part * part), (3, 3)) for part in (one - other, one, other))
+    return fine, seen + taught, taught
 
 
 def _within_reason(contrast: float) -> float:

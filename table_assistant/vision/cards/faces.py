@@ -15,7 +15,8 @@ MOST_SUSPECTS = 24
 _THIRDS = np.full((1, 3), 1 / 3, np.float32)
 # Blue, green, red to lightness, red against green, and blue against yellow.
 OPPONENTS = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -0.5, 0.5], [0.5, -0.25, -0.25]], np.float32)
-LOG = np.log(np.arange(256, dtype=np.float32) + 16)
+LOG_FLOOR = 16  # keeps the noise of black from looking like print
+LOG = np.log(np.arange(256, dtype=np.float32) + LOG_FLOOR)
 
 
 @dataclass(frozen=True, eq=False)

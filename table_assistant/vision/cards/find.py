@@ -57,6 +57,7 @@ def find_cards(
     if lost and not search.sizes and (size := _likeliest_size(deck, table, tried)):
         by_spots([size])
     by_spots(search.sizes)
+    search.look_in_shadows()
     search.admit_unnamed(search.sizes or taught)
     return with_mates([_seen(card) for card in search.cards if table.in_area(card.quad)])
 

@@ -1,22 +1,27 @@
 """Decides which taught card lies at a pose, or that it cannot be told."""
 
+from copy import copy
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
+from table_assistant.vision.arrays import thrice
 from table_assistant.vision.cards.align import align
-from table_assistant.vision.cards.compare import Comparison, compare, lead
+from table_assistant.vision.cards.compare import Comparison, compare
 from table_assistant.vision.cards.faces import Face, Gallery, Suspect, relief
 from table_assistant.vision.cards.poses import HALF_TURN, Floats, Pose
+from table_assistant.vision.cards.shadows import find_shadow
 from table_assistant.vision.cards.table import Table
 
 LEAST_LIKENESS = 0.55  # of thumbnails
-LEAST_MATCH = 0.65  # of aligned print
+LEAST_MATCH, GOOD_MATCH = 0.65, 0.85  # of aligned print
+OUTLINED_STARTS = 8
 LEAST_LEAD = 2.5
 # A rival is looked at unless its shortfall is over twice the leader's and this much more. Thumbnails
 # get more room, since a lesson's corners may be a little off.
 LIKENESS_ROOM, MATCH_ROOM = 0.15, 0.06
+MOST_CANDIDATES = 5
 CLEAN_FIT = 0.6
 
 Candidates = tuple[tuple[str, float], ...]
@@ -30,9 +35,13 @@ class Fit:
     match: float
     comparison: Comparison
 
-    @property
-    def errors(self) -> Floats:
-        return self.comparison.errors[::-1, ::-1] if self.turned else self.comparison.errors
+    def lead_over(self, rival: "Fit") -> float:
+        """How many times smaller this one's errors are, where the two differ and either has print."""
+        way = 1 if self.turned == rival.turned else -1
+        own, other = self.comparison.errors, rival.comparison.errors[::way, ::way]
+        printed = np.maximum(self.comparison.printed, rival.comparison.printed[::way, ::way])
+        gap = np.abs(other - own) * thrice(printed)
+        return float((np.vdot(gap, other) + 1e-9) / (np.vdot(gap, own) + 1e-9))
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +51,7 @@ class Verdict:
 
     @property
     def lead(self) -> float:
-        return min((lead(self.best.errors, rival.errors) for rival in self.rivals), default=np.inf)
+        return min((self.best.lead_over(rival) for rival in self.rivals), default=np.inf)
 
     @cached_property
     def sure(self) -> bool:
@@ -50,10 +59,10 @@ class Verdict:
 
     @property
     def candidates(self) -> Candidates:
-        top = min(max(self.best.match, 0), 1) * self.best.comparison.cost
-        return tuple(
-            (fit.face.name, round(top / fit.comparison.cost, 3)) for fit in (self.best, *self.rivals)
-        )
+        top = min(max(self.best.match, 0), 1)
+        scores = [(rival.face.name, top / max(self.best.lead_over(rival), 1)) for rival in self.rivals]
+        ranked = [(self.best.face.name, top), *sorted(scores, key=lambda score: -score[1])]
+        return tuple((name, round(float(score), 3)) for name, score in ranked[:MOST_CANDIDATES])
 
 
 def judge(
@@ -61,17 +70,22 @@ def judge(
 ) -> Verdict | None:
     """None when nothing like a taught card lies there. With a `part`, the rest is taken to be covered.
 
-    What has a card's outline is worth a close look even when a glare has spoilt its thumbnail.
+    What has a card's outline is worth a close look even when its thumbnail misleads.
     """
 
     def look(pose: Pose) -> tuple[Floats, list[Suspect]]:
         showing = table.showing(pose) if part is None else table.showing(pose) * part
         return showing, gallery.suspects(table.pyramid.cut(pose, 0.5), showing)
 
-    showing, (first, *_) = look(pose)
-    if first.likeness < LEAST_LIKENESS * (0.6 if outlined else 1):
+    showing, ranked = look(pose)
+    if ranked[0].likeness < LEAST_LIKENESS * (0.6 if outlined else 1):
         return None
-    own, closest = align(table.pyramid, first.face, *_facing(first, pose, showing), 0.5)
+    starts = []
+    for suspect in ranked[: OUTLINED_STARTS if outlined else 1]:
+        starts.append((*align(table.pyramid, suspect.face, *_facing(suspect, pose, showing), 0.5), suspect))
+        if starts[-1][1] > GOOD_MATCH or suspect.likeness < LEAST_LIKENESS:
+            break
+    own, closest, first = max(starts, key=lambda start: start[1])
     if closest < LEAST_MATCH:
         return None
     pose = own @ HALF_TURN if first.turned else own
@@ -100,8 +114,22 @@ def judge(
         comparison = compare(face, table.pyramid.picture(own), shown)
         if face.name not in fits or comparison.cost < fits[face.name].comparison.cost:
             fits[face.name] = Fit(face, own, suspect.turned, match, comparison)
-    best, *rivals = sorted(fits.values(), key=lambda fit: fit.comparison.cost)
-    return Verdict(best, tuple(rivals))
+    by_cost = sorted(fits.values(), key=lambda fit: fit.comparison.cost)
+    best = reduce(lambda leader, fit: fit if fit.lead_over(leader) > 1 else leader, by_cost)
+    return Verdict(best, tuple(fit for fit in by_cost if fit is not best))
+
+
+def judge_in_shadow(gallery: Gallery, table: Table, pose: Pose) -> Verdict | None:
+    """A second look, if the edge of a shadow crosses the card."""
+    showing = table.showing(pose)
+    suspect = gallery.suspects(table.pyramid.cut(pose, 0.5), showing)[0]
+    pose, showing = _facing(suspect, pose, showing)
+    shadow = find_shadow(table.pyramid, suspect.face, pose, showing)
+    if shadow is None:
+        return None
+    evened = copy(table)
+    evened.pyramid = shadow.evened
+    return judge(gallery, evened, pose, shadow.clear, outlined=True)
 
 
 def _next_to_try(waiting: list[Suspect], fits: dict[str, Fit]) -> Suspect | None:
@@ -116,7 +144,7 @@ def guesses(gallery: Gallery, table: Table, pose: Pose) -> Candidates:
     scores: dict[str, float] = {}
     for suspect in gallery.suspects(table.pyramid.cut(pose, 0.5), table.showing(pose)):
         scores.setdefault(suspect.face.name, round(max(suspect.likeness, 0) / 2, 3))
-    return tuple(scores.items())[:3]
+    return tuple(scores.items())[:MOST_CANDIDATES]
 
 
 def print_match(table: Table, fit: Fit, part: Floats) -> float:

@@ -19,7 +19,7 @@ from table_assistant.vision.cards.poses import (
     shared_area,
     size_of,
 )
-from table_assistant.vision.cards.quads import find_quads
+from table_assistant.vision.cards.quads import find_quads, is_among
 from table_assistant.vision.lesson import Image, Polygon
 
 WORKING_SIDE = 1300  # the frame is halved until it is no longer than this
@@ -38,7 +38,7 @@ def card_outlines(frame: Image, wanted: Callable[[Quad], bool] = lambda quad: Tr
     # Of two outlines of one card, one that is 5% larger wins unless the other is twice as clear.
     distinct: list[Quad] = []
     for quad, edge in sorted(snapped, key=lambda found: -found[1] * size_of(found[0]) ** 14):
-        if edge > FAINTEST_EDGE and not _is_among(quad, distinct):
+        if edge > FAINTEST_EDGE and not is_among(quad, distinct, SAME_OUTLINE):
             distinct.append(quad)
     quads = _outermost(distinct)
     if not quads:
@@ -82,11 +82,6 @@ def _snapped(pyramid: Pyramid, quad: Quad) -> tuple[Quad, float]:
         lines.append(np.cross([*points[0], 1], [*points[1], 1]))
     meetings = np.cross(np.roll(lines, 1, axis=0), lines) @ pose.T
     return meetings[:, :2] / meetings[:, 2:], min(edges)
-
-
-def _is_among(quad: Quad, quads: list[Quad]) -> bool:
-    size = size_of(quad)
-    return any(shared_area(quad, other) > SAME_OUTLINE * max(size, size_of(other)) ** 2 for other in quads)
 
 
 def _outermost(quads: list[Quad]) -> list[Quad]:

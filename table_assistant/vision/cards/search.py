@@ -6,14 +6,33 @@ A card is named when all of it that no lifted card covers agrees with one taught
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from table_assistant.vision.cards.deck import Deck
 from table_assistant.vision.cards.fans import End, end_holding
-from table_assistant.vision.cards.naming import Candidates, Fit, Verdict, guesses, judge, print_match
-from table_assistant.vision.cards.poses import HALF_TURN, Pose, Quad, pose_of, quad_of, sides_of, size_of
-from table_assistant.vision.cards.quads import find_quads
+from table_assistant.vision.cards.naming import (
+    GOOD_MATCH,
+    Candidates,
+    Fit,
+    Verdict,
+    guesses,
+    judge,
+    judge_in_shadow,
+    print_match,
+)
+from table_assistant.vision.cards.poses import (
+    HALF_TURN,
+    Pose,
+    Quad,
+    pose_of,
+    quad_of,
+    shared_area,
+    sides_of,
+    size_of,
+)
+from table_assistant.vision.cards.quads import find_quads, is_among
 from table_assistant.vision.cards.spots import Points
 from table_assistant.vision.cards.table import Table
 from table_assistant.vision.cards.votes import FEWEST_VOTES, Ballot, Proposal
@@ -23,10 +42,12 @@ LEAST_SHOWING, LEAST_UNNAMED, LEAST_OUTLINED = 0.13, 0.2, 0.5
 MOST_BARE = 0.6  # of what shows; more, and it is the board's own print
 FEWEST_VOTES_COVERED = 7
 MOST_COVERED_TRIES = 12
+MOST_SHADOW_TRIES = 40
 COVERED_MATCH = 0.45  # the far end of a covered card is no more like the taught one than this
 DOUBT_MATCH = 0.72  # what is less like a taught card than this, and has no outline, is not a card
 UNTAUGHT_SIZE = 1.3  # how far an untaught card's size and shape may be from the taught ones'
 FAINT_PRINT, BOLD_PRINT = 0.08, 0.3  # relief; the grain of wood or cloth stays under the second
+SAME_OUTLINE = 0.96
 SIZE_SPREAD = 2.2  # between the largest and smallest cards of one frame
 NEARLY_SQUARE = 1.2  # a tilted camera can make either side look the longer
 
@@ -63,6 +84,8 @@ class Search:
             return self._is_printed(pose_of(quad), LEAST_OUTLINED, FAINT_PRINT)
 
         for quad in find_quads(self._table.pyramid, side, wanted):
+            if is_among(quad, [quad_of(pose) for pose in self._outlines], SAME_OUTLINE):
+                continue
             across, down = sides_of(quad)
             sideways = across > down
             poses = [pose_of(np.roll(quad, -sideways, axis=0))]
@@ -111,6 +134,19 @@ class Search:
                     return True
         return False
 
+    def look_in_shadows(self) -> None:
+        doubts = sorted(self._doubts, key=lambda doubt: -doubt.best.match)
+        poses = (
+            pose
+            for pose in [*(doubt.best.pose for doubt in doubts), *self._outlines]
+            if self._is_free(pose, LEAST_UNNAMED)
+        )
+        for pose in islice(poses, MOST_SHADOW_TRIES):
+            verdict = judge_in_shadow(self._deck.gallery, self._table, pose)
+            if verdict and verdict.sure:
+                self._lift(verdict)
+                self._dig()
+
     def admit_unnamed(self, sizes: list[float]) -> None:
         """Reports what is clearly a card, though not clearly which, and reads on beneath it."""
         for doubt in sorted(self._doubts, key=lambda doubt: -doubt.best.match):
@@ -121,7 +157,9 @@ class Search:
                 if verdict and verdict.best.match > DOUBT_MATCH:
                     self._lift(verdict)
                     self._dig()
-        shapes = [face.shape for face in self._deck.faces]
+        # A tilted camera stretches the named cards just as it does the others.
+        sides = [sorted(sides_of(card.quad)) for card in self.cards if card.name]
+        shapes = [face.shape for face in self._deck.faces] + [long / short for short, long in sides]
         for pose in sorted(self._outlines, key=lambda pose: -size_of(quad_of(pose))):
             across, down = sides_of(quad_of(pose))
             fits = _is_near(down / across, shapes) and _is_near(size_of(quad_of(pose)), sizes)
@@ -148,6 +186,14 @@ class Search:
         return verdict.sure
 
     def _try_end(self, pose: Pose, end: End) -> bool:
+        # Repeated print can make the end of one card seem to show within another that was nearly named.
+        quad = quad_of(pose)
+        near_misses = [doubt.best.pose for doubt in self._doubts if doubt.best.match > GOOD_MATCH]
+        for other in near_misses:
+            if shared_area(quad, quad_of(other)) > size_of(quad) ** 2 / 3 and self._is_free(
+                other, LEAST_OUTLINED
+            ):
+                return False
         verdict = judge(self._deck.gallery, self._table, pose, end.part)
         if verdict is None:
             return False
