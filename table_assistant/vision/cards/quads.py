@@ -9,6 +9,7 @@ from table_assistant.vision.arrays import Array
 from table_assistant.vision.cards.poses import (
     Pyramid,
     Quad,
+    shared_area,
     sides_of,
     size_of,
 )
@@ -43,6 +44,12 @@ def find_quads(
                 quad = _four_corners(contour, rough, area, margin)
                 if quad is not None and _is_inside(quad, image):
                     yield (quad + 0.5) / scale - 0.5
+
+
+def is_among(quad: Quad, quads: list[Quad], overlap: float) -> bool:
+    """Whether it and one of the others share this much of the larger."""
+    size = size_of(quad)
+    return any(shared_area(quad, other) > overlap * max(size, size_of(other)) ** 2 for other in quads)
 
 
 def _shapes(image: Image, thorough: bool) -> Iterator[tuple[Image, float]]:
