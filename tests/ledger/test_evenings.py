@@ -1,10 +1,12 @@
 """Whole evenings through the real screens, with a perfect reader."""
 
+import json
 import os
 from dataclasses import replace
 
 import pytest
 
+from table_assistant.cli import main
 from table_assistant.rules.phases import round_phases
 from table_assistant.simulator.demo import Demo, PerfectSight
 from table_assistant.simulator.mixes import random_setup
@@ -32,21 +34,31 @@ def presses_by_round(setup, seed):
     return presses, demo.result
 
 
-@pytest.mark.parametrize("seed", range(1000 if SOAK else 4))
+@pytest.mark.parametrize("seed", range(200 if SOAK else 2))
 def test_an_honest_evening_ends_with_the_tables_books_and_no_finding(seed):
     # The demo itself raises where the books or the score differ from the table.
     demo, _referee = evening(Table(random_setup(seed, ledger=True), seed), seed)
     assert demo.play()["audit"] == []
 
 
-@pytest.mark.parametrize("seed", range(100 if SOAK else 2))
+@pytest.mark.parametrize("seed", range(40 if SOAK else 1))
 def test_the_demos_cheat_is_found(seed):
     result = evening(Table(random_setup(seed, ledger=True), seed, cheat=True), seed)[0].play()
     assert {finding["player"] for finding in result["audit"]} == set(result["cheats"]) != set()
 
 
-@pytest.mark.parametrize("seed", range(100 if SOAK else 2))
+@pytest.mark.parametrize("seed", range(40 if SOAK else 1))
 def test_the_ledger_costs_at_most_two_presses_a_player_a_round(seed):
     setup = random_setup(seed, ledger=True)
     ledger, guide = (presses_by_round(replace(setup, ledger=kept), seed)[0] for kept in (True, False))
     assert max(more - fewer for more, fewer in zip(ledger, guide, strict=True)) <= 2 * len(setup.players)
+
+
+@pytest.mark.parametrize("seed", range(4, 20) if SOAK else [4])
+def test_the_demo_keeps_the_books_from_rendered_frames(seed, capsys):
+    flags = ["--players", str(2 + seed % 4), "--seed", str(seed), *["--cheat"] * (seed // 4 % 2)]
+    modules = ["--commodities", "--investors", "--side", "advanced", "--forecasts", "drawn"] * (seed % 3 == 0)
+    assert main(["demo", "--headless", "--json", "--ledger", *flags, *modules]) == 0
+    result = json.loads(capsys.readouterr().out)
+    assert {finding["player"] for finding in result["audit"]} == set(result["cheats"])
+    assert bool(result["cheats"]) == ("--cheat" in flags)

@@ -270,3 +270,19 @@ def test_dropping_to_the_guide_keeps_the_game_and_the_findings():
     night.menu("close_ledger", "yes")
     assert (night.screen.name, night.game.rounds) == ("selling", rounds)
     assert night.to_winner().next_until("ledger_finding")
+
+
+def test_counting_again_keeps_the_count():
+    night = cheating_night()
+    night.next_until("afterwards").choose("finding:0", "take_out")
+    holdings = night.game.holdings
+    night.referee.desk.jump(Phase.COUNT)
+    night.lay(seen_row(1, ["tax"]))
+    assert night.game.holdings == holdings
+
+
+def test_a_step_that_was_undone_is_read_again():
+    night = Night().to_fees()
+    night.by_piles(["fee/3"])
+    night.press(BACK, NEXT)
+    assert night.line(0) == ("Red: Fee $3", "pays $3")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from table_assistant.language import _
-from table_assistant.referee.ledger.looking import lanes_in_view
+from table_assistant.referee.ledger.looking import lanes_in_view, next_step
 from table_assistant.referee.ledger.piles import watch_piles
 from table_assistant.referee.ledger.showing import ShowingPage
 from table_assistant.referee.pages import Action
@@ -13,7 +13,6 @@ from table_assistant.referee.screen import Notice, Screen, Tone
 from table_assistant.referee.wording import money, name_of
 from table_assistant.rules import auction
 from table_assistant.rules.books import books_before
-from table_assistant.rules.events import Stepped
 
 
 class LedgerBondsPage(BondsPage):
@@ -44,7 +43,7 @@ class LedgerDemandPage(DemandPage):
     def onward(self) -> Action:
         if auction.still_to_bid(self.game):
             return Action(_("Enter a bid"), self.enter_bid)
-        return Action(_("Fees"), lambda: self.desk.do(Stepped(1)))
+        return Action(_("Fees"), lambda: next_step(self.desk))
 
     def extra(self) -> Action:
         if auction.still_to_bid(self.game) and not self.follow_meeples()[1] and not self.sort_out():

@@ -12,6 +12,9 @@ from table_assistant.rules.books import books_before
 from table_assistant.rules.books_account import Account
 from table_assistant.rules.events import Counted
 from table_assistant.rules.ledger_events import CountBegun
+from table_assistant.rules.phases import Phase
+
+AFTER_PLAY = (Phase.COUNT, Phase.FINALE)
 
 
 class LedgerCountPage(CountPage):
@@ -21,8 +24,9 @@ class LedgerCountPage(CountPage):
 
     def watch(self) -> None:
         game = self.game
-        # Whatever was booked after the count began has changed the books that it began from.
-        begun = any(isinstance(entry, CountBegun) for _phase, entry in game.round.entries[-1:])
+        # If the table went back into the round and booked more, the count begins again.
+        entries = [e for when, e in game.round.entries if when not in AFTER_PLAY or isinstance(e, CountBegun)]
+        begun = entries[-1:] == [CountBegun()]
         if begun or game.counted_by_hand or game.step:
             super().watch()
             return

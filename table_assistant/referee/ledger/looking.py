@@ -6,6 +6,13 @@ from table_assistant.reading import SeenCard
 from table_assistant.referee.desk import Desk
 from table_assistant.referee.ledger.lanes import Lanes, find_lanes
 from table_assistant.referee.sight import same_card
+from table_assistant.rules.events import Stepped
+
+
+def next_step(desk: Desk) -> None:
+    """As going on to the next phase does, this ends the camera's pause after an undo."""
+    if desk.do(Stepped(desk.game.step + 1)):
+        desk.sight.release()
 
 
 def can_look(desk: Desk) -> bool:

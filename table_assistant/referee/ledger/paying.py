@@ -3,6 +3,7 @@
 from table_assistant.language import _
 from table_assistant.referee.desk import Desk
 from table_assistant.referee.ledger.laying import Laying
+from table_assistant.referee.ledger.looking import next_step
 from table_assistant.referee.ledger.showing import ShowingPage
 from table_assistant.referee.pages import Action
 from table_assistant.referee.phase_page import RoundPage
@@ -11,7 +12,7 @@ from table_assistant.referee.phases.movement import MovementPage
 from table_assistant.referee.screen import Notice, Screen, Tone
 from table_assistant.referee.wording import company_name, outcome
 from table_assistant.rules.books import books_before
-from table_assistant.rules.events import Moved, Stepped
+from table_assistant.rules.events import Moved
 from table_assistant.rules.ledger_events import ACTIONS, Call
 from table_assistant.rules.market import Journey
 
@@ -40,7 +41,7 @@ class BeforeShowing(RoundPage):
 
     def finish(self) -> None:
         if self.has_more_to_ask():
-            self.desk.do(Stepped(1))
+            next_step(self.desk)
         else:
             self.laying.spend()
             super().finish()

@@ -8,14 +8,13 @@ from functools import partial
 from table_assistant.language import _
 from table_assistant.referee.desk import Desk
 from table_assistant.referee.ledger.editor import CardsEditor
-from table_assistant.referee.ledger.looking import fresh_cards, lanes_in_view
+from table_assistant.referee.ledger.looking import fresh_cards, lanes_in_view, next_step
 from table_assistant.referee.ledger.words import listed
 from table_assistant.referee.pages import Action, Item
 from table_assistant.referee.phase_page import PhaseList
 from table_assistant.referee.phases.information import SupplyPage
 from table_assistant.referee.screen import Grid, GridRow, Notice, Row, Screen, Tone
 from table_assistant.rules.books_rounds import cards_in_piles
-from table_assistant.rules.events import Stepped
 from table_assistant.rules.game import Game
 from table_assistant.rules.ledger_events import FACE_DOWN, GOODS, PILE_CARDS, UNREAD, PileSeen, piles_of
 
@@ -150,7 +149,7 @@ class LedgerSupplyPage(SupplyPage):
         return super().extra() or (self.by_hand() if piles_are_known(self.game) else None)
 
     def by_hand(self) -> Action:
-        return Action(_("Enter piles"), lambda: self.desk.do(Stepped(1)))
+        return Action(_("Enter piles"), lambda: next_step(self.desk))
 
 
 class PilesPage(PhaseList, LedgerSupplyPage):

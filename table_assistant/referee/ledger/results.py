@@ -77,7 +77,9 @@ def _all_clear(game: Game) -> Screen:
         lines = [_("The books were kept until round {round}.").format(round=game.ledger_closed[0])]
     else:
         lines = [_("The cards that were shown fit the record.")]
-        if not all(account.cash_certain for account in books_of(game).accounts):
+        accounts = books_of(game).accounts
+        gaps = (not card.certain for account in accounts for card in account.portfolio.face_down)
+        if any(gaps) or not all(account.cash_certain for account in accounts):
             lines.append(_("Some steps went unrecorded, so less could be checked."))
     if adjusted := len(adjustment_rows(game)):
         lines.append(_("Adjustments to the books: {count}").format(count=adjusted))
