@@ -15,6 +15,7 @@ FLOOR, PER_NOISE, PER_EDGE, PER_VIVIDNESS = 3.0, 1.6, 0.12, 0.05
 DARKEST_SHADOW, BRIGHTEST_SHEEN = 0.5, 1.2
 # Widths, in spaces, of the thinnest thing that is surely no piece, and of the fingers that it may have.
 THICK, THIN = 1.25, 0.4
+MOSTLY = 0.9
 SMOOTH = 28  # grey levels across three half-size pixels
 
 
@@ -70,13 +71,14 @@ def obstructions(layout: Layout, change: Change, is_foreign: Callable[[Array], A
     suspect = solid | (smooth & (halved(change.changed) > 0.5))
     width = layout.space_width / 2
     limbs = cv2.morphologyEx(suspect.astype(np.uint8), cv2.MORPH_OPEN, disc(THIN * width))
-    # Print of the thing's own colour leaves holes in it.
-    whole = cv2.morphologyEx(limbs, cv2.MORPH_CLOSE, disc(2))
-    bodies = cv2.erode(whole, disc(THICK * width), borderValue=(0,))
-    if not bodies.any():
+    if not limbs.any():
         return np.zeros_like(change.changed)
+    whole = cv2.morphologyEx(limbs, cv2.MORPH_CLOSE, disc(2))
+    # Print of the thing's own colour leaves holes in it, so it need only fill most of a disc.
+    probe = disc(THICK * width).astype(np.float32)
+    bodies = cv2.filter2D(whole * 100, -1, probe / probe.sum()) > 100 * MOSTLY
     count, labels = cv2.connectedComponents(whole)
-    is_large = np.bincount(labels[bodies > 0], minlength=count) > 0
+    is_large = np.bincount(labels[bodies & (whole > 0)], minlength=count) > 0
     large = cv2.dilate(np.take(is_large, labels.astype(int)).astype(np.float32), disc(2))
     return cv2.resize(large, size_of(change.changed))
 

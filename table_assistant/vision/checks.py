@@ -4,10 +4,11 @@ import cv2
 import numpy as np
 
 from table_assistant.errors import InputError
-from table_assistant.vision.arrays import Array, area, grey
+from table_assistant.vision.arrays import Array, area, disc, grey
 from table_assistant.vision.change import Change
-from table_assistant.vision.layout import Layout
+from table_assistant.vision.layout import Layout, family
 from table_assistant.vision.lesson import BoardLesson, PiecesLesson
+from table_assistant.vision.pieces import blending
 
 SMALLEST_BOARD, SMALLEST_SPACE = 100, 6  # pixels across
 DARKEST = 40  # grey level that the brightest twentieth of a board must reach
@@ -15,10 +16,10 @@ DARKEST = 40  # grey level that the brightest twentieth of a board must reach
 PLAINEST, GRAIN = 0.08, 0.25
 ONE_WAY = 0.3  # the strength of edges across the grain, as a share of those along it
 # How much of their strength a board's edges lose to a blur: 2 or more when sharp, 1 when long since blurred.
-LEAST_SHARPNESS = 1.36
+LEAST_SHARPNESS = 1.4
 BURNT, MOST_BURNT = 250, 0.5  # a grey level, and the share of a board that may reach it
 SHOWS = 0.08  # share of its space that a piece must change
-MOST_UNSEEN = 0.1  # share of the listed pieces that may be lost on print of their own colour
+MOST_UNSEEN = 0.1  # share of the listed pieces that may be missing or hidden
 MOST_NAMED = 4
 
 
@@ -51,7 +52,7 @@ def check_picture(name: str, flat: Array) -> None:
         raise InputError(f"{name}: the photo is burnt out. Soften or move the light and take it again.")
     if _is_plain(plain):
         raise no_print(name)
-    if _edge_strength(plain, 0.6) < LEAST_SHARPNESS * _edge_strength(plain, 2):
+    if _sharpness(plain) < LEAST_SHARPNESS:
         raise InputError(f"{name}: the photo is blurred. Focus the camera, keep it still and take it again.")
 
 
@@ -62,11 +63,15 @@ def no_print(name: str) -> InputError:
     )
 
 
-def check_pieces(layout: Layout, lesson: PiecesLesson, change: Change, empty_photo: str) -> None:
+def seen_pieces(layout: Layout, lesson: PiecesLesson, change: Change, empty_photo: str) -> dict[str, str]:
+    """The listed pieces that show. One on print of its own colour may not, if another like it does."""
     changed = dict(zip(layout.names, layout.shares(change.changed), strict=True))
-    unseen = [space for space in lesson.on if changed[space] < SHOWS]
-    seen_pieces = {piece for space, piece in lesson.on.items() if space not in unseen}
-    if seen_pieces != set(lesson.on.values()) or len(unseen) > MOST_UNSEEN * len(lesson.on):
+    seen = {space: piece for space, piece in lesson.on.items() if changed[space] >= SHOWS}
+    unseen = [space for space in lesson.on if space not in seen]
+    missing = [space for space in unseen if not _blends_in(layout, change, seen, space, lesson.on[space])]
+    all_kinds = {(piece, family(space)) for space, piece in lesson.on.items()}
+    kinds = {(piece, family(space)) for space, piece in seen.items()}
+    if kinds != all_kinds or len(missing) > MOST_UNSEEN * len(lesson.on):
         raise InputError(
             f"{lesson.photo.name}: no piece shows on {_listed(unseen)}. Take the photo again with each "
             f"listed piece on its space, on print that it stands out from. {empty_photo} must show none."
@@ -78,6 +83,12 @@ def check_pieces(layout: Layout, lesson: PiecesLesson, change: Change, empty_pho
             f"{lesson.photo.name}: glare or the photo's edge hides {_listed(lost)}. Move the lamp or the "
             "board and take it again."
         )
+    return {space: piece for space, piece in seen.items() if space not in lost}
+
+
+def _blends_in(layout: Layout, change: Change, seen: dict[str, str], space: str, piece: str) -> bool:
+    pixels = change.seen[(layout.mask_of(at for at in seen if seen[at] == piece) * change.changed) > 0.9]
+    return len(pixels) > 0 and bool(blending(layout, np.median(pixels, axis=0))[layout.names.index(space)])
 
 
 def _listed(spaces: list[str]) -> str:
@@ -87,7 +98,7 @@ def _listed(spaces: list[str]) -> str:
 
 def _is_plain(plain: Array) -> bool:
     """Whether this is bare table: next to no edges, or faint ones that all run one way."""
-    strength = _edge_strength(plain, 2) / plain.mean()
+    strength = np.percentile(np.hypot(*_slopes(plain, 2)), 98) / 2 / plain.mean()
     slopes = np.array([slope.ravel() for slope in _slopes(plain, 2)])
     across, along = np.linalg.eigvalsh(slopes @ slopes.T)
     return bool(strength < PLAINEST or (strength < GRAIN and across < ONE_WAY * along))
@@ -99,5 +110,7 @@ def _slopes(plain: Array, blur: float) -> tuple[Array, Array]:
     return cv2.Sobel(smooth, -1, 1, 0)[8:-8, 8:-8], cv2.Sobel(smooth, -1, 0, 1)[8:-8, 8:-8]
 
 
-def _edge_strength(plain: Array, blur: float) -> float:
-    return float(np.percentile(np.hypot(*_slopes(plain, blur)), 98)) / 2
+def _sharpness(plain: Array) -> float:
+    fine, coarse = (cv2.dilate(np.hypot(*_slopes(plain, blur)), disc(5)) for blur in (0.6, 2))
+    strongest = coarse >= np.percentile(coarse, 95)
+    return float(np.median(fine[strongest] / coarse[strongest]))

@@ -17,7 +17,7 @@ BELIEVABLE = 0.35
 CLEAR_LEAD = 0.05
 # A board looks alike from another pose when this share of its landmarks fit there too.
 LOOKALIKE = 0.3
-SYMMETRIC = 0.9
+SYMMETRIC = 0.97
 MOST_SHIFTS = 8
 SMALLEST_FRAME = 32
 
@@ -81,8 +81,9 @@ class Finder:
         moves = [move for move, share in self._turns if share + 2 * CLEAR_LEAD > fit.share]
         fits = [fit, *self._rivals(frame, fit, moves)]
         best = max(each.share for each in fits)
-        symmetric = any(share >= SYMMETRIC for _, share in self._turns)
-        lead = 3 * CLEAR_LEAD if symmetric else CLEAR_LEAD
+        alike = max((share for _, share in self._turns), default=0)
+        # What little tells a nearly symmetric board's ends apart must be allowed to decide.
+        lead = 3 * CLEAR_LEAD if alike >= SYMMETRIC else min(CLEAR_LEAD, (1 - alike) / 2)
         home = _heading(self._layout.home)
         return max((f for f in fits if f.share > best - lead), key=lambda f: float(_heading(f.pose) @ home))
 

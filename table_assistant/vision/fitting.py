@@ -14,6 +14,7 @@ WINDOW = 17  # flat pixels across the print round a landmark
 MATCHING = 0.6  # correlation at which a landmark counts as seen
 FEWEST_LANDMARKS = 8
 AT_REST = 0.3  # flat pixels: a pose that is this close needs no more work
+IN_PLACE = 1.5  # flat pixels
 MOST_BEND = 4.0  # flat pixels that lens and folds may add to a homography
 ROUNDS = 4
 
@@ -23,11 +24,8 @@ class Fit:
     pose: Pose
     flat: Array
     in_view: Array
-    seen: Array  # for each landmark, whether it is where the pose puts it
-
-    @property
-    def share(self) -> float:
-        return float(self.seen.mean())
+    share: float  # of the landmarks, that are where the pose puts them
+    missing: Array  # the places of the others
 
 
 def relief(image: Array, width: int = 11) -> Array:
@@ -60,7 +58,8 @@ class Fitter:
                 break
             off = np.linalg.norm(found - self.landmarks, axis=1)
             if attempt == ROUNDS or (pose.bend and np.percentile(off[good], 75) < AT_REST):
-                return Fit(pose, flat, in_view, good & (off < 1.5))
+                seen = good & (off < IN_PLACE)
+                return Fit(pose, flat, in_view, float(seen.mean()), self.landmarks[~seen])
             better = _pose_through(self.landmarks[good], pose.to_frame(found[good]), pose)
             if better is None:
                 break

@@ -18,7 +18,8 @@ INK_STRIDE = 7  # pixels between those that the inks are fitted to
 INK_REACHES = (30, 25)  # grey levels
 SAMPLES = 1500  # pixels that the colour matrix is fitted to
 ROUNDS = 2
-WINDOW = 5  # half-size pixels: about half a space
+WIDE_SPACE = 28  # flat pixels
+WINDOW = 5  # pixels of the small copy: about half a space
 GLARE_RELUCTANCE = 0.01
 BURNT = 250
 DAZZLING = 40  # grey levels of haze
@@ -35,23 +36,25 @@ class Relit:
 
 class Relighter:
     def __init__(self, layout: Layout) -> None:
+        # Light is fitted on a copy so small that a piece has no plain middle to pass for plain print.
+        self._step = 2 if layout.space_width < WIDE_SPACE else 4
         self._print = cv2.GaussianBlur(layout.picture, (3, 3), 0.6).astype(np.float32)
-        self._small = halved(self._print)
-        self._on_board = (halved(layout.on_board) == 255).astype(np.float32)
+        self._small = self._reduced(self._print)
+        self._on_board = (self._reduced(layout.on_board) == 255).astype(np.float32)
         self._darker = grey(self._small) < 0.7 * np.percentile(grey(self._small), 98)
         self._detail = _detail(self._small)
         self._power = box(self._detail**2, WINDOW)
         self._inks = _inks(self._print)
-        self._small_inks = self._inks[::2, ::2].copy()
+        self._small_inks = self._inks[:: self._step, :: self._step].copy()
         self._stride = max(1, self._small_inks.size // SAMPLES) | 1
 
     def relight(self, flat: Array, in_view: Array, taken: Array | None = None) -> Relit:
         """`taken` masks what is already known to be pieces."""
         whole = cv2.GaussianBlur(flat, (3, 3), 0.6).astype(np.float32)
-        frame = halved(whole)
-        usable = self._on_board * (halved(in_view) == 255)
+        frame = self._reduced(whole)
+        usable = self._on_board * (self._reduced(in_view) == 255)
         if taken is not None:
-            usable *= halved(taken) == 0
+            usable *= self._reduced(taken) == 0
         alike = self._alike(frame) * usable
         trust = alike * alike + 1e-4
         expected = self._small
@@ -88,6 +91,9 @@ class Relighter:
             haze=cv2.resize(haze, size),
             noise=cv2.resize(_spread(error, trust, 4), size),
         )
+
+    def _reduced(self, image: Array) -> Array:
+        return halved(image) if self._step == 2 else halved(halved(image))
 
     def _dazzled(self, frame: Array, haze: Array) -> Array:
         """Where glare has burnt out even the darker print. A white piece has no haze round it."""

@@ -24,6 +24,7 @@ RINGS = 10
 LEAST_TELLING = 0.3  # share of a piece that must be able to show, for it to be seen whole
 SHADOWY = 0.7  # the worth of a change that a shadow could have made
 VIVID, FADED = 30, 0.6  # grey levels from grey, and the worth lost by print that may only have faded
+BLENDS = 20  # grey levels between a piece and print that it may be lost on
 HAZY, MOST_HAZE = 20, 120  # grey levels of glare
 GLOSS = (-0.6, 0.6, 1.2)  # shares of the glare that a piece may have more than the print
 GLOSSY = 0.85  # the worth of a colour that is the piece's only so
@@ -45,6 +46,7 @@ class Kind:
     body: Array  # a column an offset: weights of the samples that it covers, one in all
     hole: Array | None  # the same for the samples that it surrounds
     fullness: float  # how much of `body` the taught pieces covered
+    blends: Array  # for each space, whether its print is mostly of this colour
     bulk: float  # how much of their spaces they changed
 
 
@@ -112,6 +114,12 @@ class Patches:
         return np.asarray(ramp(lead, 0, 0.04) * ramp(vividness, VIVID, 2 * VIVID), np.float32)
 
 
+def blending(layout: Layout, colour: Array) -> Array:
+    """For each space, whether its print is mostly of this colour."""
+    gap = layout.picture - colour.astype(np.float32)
+    return layout.shares((grey(gap * gap) < BLENDS**2).astype(np.float32)) > 0.5
+
+
 def learn_kinds(layout: Layout, photos: Sequence[tuple[Change, Mapping[str, str]]]) -> tuple[Kind, ...]:
     parts: dict[tuple[str, str], list[Patches]] = defaultdict(list)
     insides: dict[tuple[str, str], list[Array]] = defaultdict(list)
@@ -128,11 +136,8 @@ def learn_kinds(layout: Layout, photos: Sequence[tuple[Change, Mapping[str, str]
     for key, group in examples.items():
         rivals = [distances[other] for other in examples if homes[other] & homes[key]]
         spaces = np.isin(layout.families, list(homes[key]))
-        kinds.append(
-            _kind(
-                key[0], spaces, colours[key][0], _owns(distances[key], rivals), group, np.array(insides[key])
-            )
-        )
+        owns, inside = _owns(distances[key], rivals), np.array(insides[key])
+        kinds.append(_kind(layout, key[0], spaces, colours[key][0], owns, group, inside))
     return tuple(kinds)
 
 
@@ -184,7 +189,9 @@ def _colours(examples: Patches, inside: Array) -> Array:
     return np.array(colours)
 
 
-def _kind(name: str, spaces: Array, colour: Array, owns: Array, examples: Patches, inside: Array) -> Kind:
+def _kind(
+    layout: Layout, name: str, spaces: Array, colour: Array, owns: Array, examples: Patches, inside: Array
+) -> Kind:
     shown, telling, _ = examples.showing(colour, examples.owned_by(owns))
     rings = np.minimum(_RADII / RING_WIDTH, RINGS).astype(int)
     # Each example is centred where it is most nearly round, starting from a blur as wide as the space.
@@ -204,4 +211,14 @@ def _kind(name: str, spaces: Array, colour: Array, owns: Array, examples: Patche
     is_hollow = inner.any(axis=1).all() and examples.changed[inner[best]].mean() < 0.5
     hole = (inner.T / inner.sum(axis=1)).astype(np.float32) if is_hollow else None
     bulk = float(np.median((examples.changed * inside).sum(axis=1)))
-    return Kind(name, spaces, colour, owns, body, hole, max(0.3, float(np.median(cover))), bulk)
+    return Kind(
+        name,
+        spaces,
+        colour,
+        owns,
+        body,
+        hole,
+        max(0.3, float(np.median(cover))),
+        blending(layout, colour),
+        bulk,
+    )

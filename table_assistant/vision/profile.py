@@ -40,7 +40,7 @@ def teach(lesson: Lesson, progress: Progress | None = None) -> Profile:
         photos = []
         for done, pieces in enumerate(lesson.pieces, start=1):
             report(done, total, pieces.photo.name)
-            photos.append((_see_pieces(board, pieces, lesson.board.photo.name), pieces.on))
+            photos.append(_see_pieces(board, pieces, lesson.board.photo.name))
         kinds = learn_kinds(board.layout, photos)
         report(board_steps, total, lesson.board.photo.name)
     elif lesson.pieces:
@@ -69,7 +69,7 @@ def _teach_board(lesson: BoardLesson) -> Board:
     return board
 
 
-def _see_pieces(board: Board, lesson: PiecesLesson, empty_photo: str) -> Change:
+def _see_pieces(board: Board, lesson: PiecesLesson, empty_photo: str) -> tuple[Change, dict[str, str]]:
     name = lesson.photo.name
     for space in lesson.on:
         if space not in board.layout.names:
@@ -85,5 +85,4 @@ def _see_pieces(board: Board, lesson: PiecesLesson, empty_photo: str) -> Change:
     change = board.change(fit, lesson.on)
     if is_other_side(board.layout, change, lesson.on):
         raise elsewhere
-    checks.check_pieces(board.layout, lesson, change, empty_photo)
-    return change
+    return change, checks.seen_pieces(board.layout, lesson, change, empty_photo)

@@ -14,7 +14,7 @@ from table_assistant.vision.change import overhung
 from table_assistant.vision.lesson import Image, Polygon
 from table_assistant.vision.pose import Pose
 from table_assistant.vision.profile import Profile
-from table_assistant.vision.sides import is_other_side
+from table_assistant.vision.sides import is_other_side, is_unaccounted_for
 from table_assistant.vision.spaces import Verdicts, judge, markers
 
 BACKDROP_STEP = 8  # frame pixels to one of the mask that the card reader is given
@@ -55,6 +55,10 @@ class Reader:
         verdicts = judge(layout.names, self.profile.kinds, evidence)
         if is_other_side(layout, change, verdicts.unsure | verdicts.pieces.keys()):
             return _no_board(layout.names)
+        covered = np.maximum(change.blind, evidence.obstructed)
+        # A crowded grid may hide many landmarks under pieces that are themselves in doubt.
+        if is_unaccounted_for(layout, fit, covered, verdicts.doubtful | verdicts.pieces.keys()):
+            return _no_board(layout.names)
         centers = _points(fit.pose, layout.centers)
         reading = Reading(
             board=True,
@@ -63,7 +67,7 @@ class Reader:
             markers=markers(layout.names, verdicts),
             centers=dict(zip(layout.names, centers, strict=True)),
         )
-        doubt = np.maximum(np.maximum(change.solid, change.blind), evidence.obstructed)
+        doubt = np.maximum(change.solid, covered)
         return Sight(
             reading,
             fit.pose,

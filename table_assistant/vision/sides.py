@@ -1,21 +1,33 @@
-"""Notices a board that lies with its other side up: the art fits, but the prices are not the taught ones."""
+"""Notices a board that only resembles the taught one, such as its other side."""
 
 from collections.abc import Collection
 
 import cv2
 import numpy as np
 
-from table_assistant.vision.arrays import Array, grey
+from table_assistant.vision.arrays import Array, disc, grey
 from table_assistant.vision.change import Change
+from table_assistant.vision.fitting import WINDOW, Fit
 from table_assistant.vision.layout import PATCH, PATCH_PLACES, Layout
 
+GOOD_FIT, UNACCOUNTED = 0.6, 0.2  # shares of the landmarks
 FEWEST_SPACES = 15
 MISMATCH = 0.12  # below the usual space's correlation with its print
+FIGURE = 60  # the detail in a space's middle, in grey levels over its samples, past which it has a figure
 UNLIKE = 0.75  # a correlation that most spaces fall below only on another board
 REPRINTED = 0.15  # share of the price spaces
 UNDISTURBED = 0.1  # share of a space's surroundings that may have changed
 
 _MIDDLE = np.abs(PATCH_PLACES).max(axis=1) < 0.3
+
+
+def is_unaccounted_for(layout: Layout, fit: Fit, covered: Array, pieces: Collection[str]) -> bool:
+    """Whether many landmarks are missing with nothing on top of them."""
+    if fit.share > GOOD_FIT:
+        return False
+    hidden = cv2.dilate((covered > 0).astype(np.uint8) | layout.mask_of(pieces), disc(WINDOW / 2))
+    columns, rows = fit.missing.astype(int).T
+    return bool((1 - fit.share) * (hidden[rows, columns] == 0).mean() > UNACCOUNTED)
 
 
 def is_other_side(layout: Layout, change: Change, taken: Collection[str]) -> bool:
@@ -26,20 +38,17 @@ def is_other_side(layout: Layout, change: Change, taken: Collection[str]) -> boo
     if len(clear) < FEWEST_SPACES:
         return False
     spaces = np.array(clear)
-    changed = layout.patches(change.changed, spaces)
-    rim = layout.inside[spaces] * ~_MIDDLE
-    suspect = changed[:, _MIDDLE].max(axis=1) > 0.9
-    if suspect.mean() < REPRINTED:
-        return False
     seen, taught = (_figures(layout.patches(image, spaces)) for image in (change.seen, change.expected))
-    alike = (seen * taught).sum(axis=1)
-    if (suspect & (alike < UNLIKE)).mean() > 0.5:
+    figured = np.linalg.norm(taught, axis=1) > FIGURE
+    alike = (seen * taught).sum(axis=1) / (np.linalg.norm(seen, axis=1) * np.linalg.norm(taught, axis=1) + 1)
+    if (figured & (alike < UNLIKE)).mean() > 0.5:
         return True
-    suspect &= (changed * rim).sum(axis=1) < UNDISTURBED
-    return bool((suspect & (alike < np.percentile(alike, 75) - MISMATCH)).mean() >= REPRINTED)
+    changed = layout.patches(change.changed, spaces)
+    rims = (changed * layout.inside[spaces] * ~_MIDDLE).sum(axis=1)
+    reprinted = (changed[:, _MIDDLE].max(axis=1) > 0.9) & (alike < np.percentile(alike, 75) - MISMATCH)
+    return bool((reprinted & (rims < UNDISTURBED)).mean() >= REPRINTED)
 
 
 def _figures(patches: Array) -> Array:
     plain = grey(patches).reshape(-1, PATCH)
-    detail = (plain - cv2.blur(plain, (7, 7))).reshape(len(patches), -1)[:, _MIDDLE]
-    return np.asarray(detail / (np.linalg.norm(detail, axis=1, keepdims=True) + 1))
+    return np.asarray((plain - cv2.blur(plain, (7, 7))).reshape(len(patches), -1)[:, _MIDDLE])

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -44,9 +45,21 @@ def judge(spaces: Sequence[str], kinds: Sequence[Kind], evidence: Evidence) -> V
                 (hidden if evidence.covered[at] > BRUSHED else doubtful).add(space)
             else:
                 pieces[space] = kinds[best].name
-        elif evidence.strange[at] > (STRANGE_ON_TRACK if family(space) else STRANGE):
+        elif evidence.strange[at] > _most_strange(space, tops[at]):
             hidden.add(space)
+    for track in _tracks(spaces).values():
+        if pieces.keys().isdisjoint(track):
+            # Its marker is somewhere, perhaps on print of its own colour.
+            for kind in kinds:
+                hidden |= track.keys() & compress(spaces, kind.blends & kind.spaces)
     return Verdicts(pieces, frozenset(doubtful), frozenset(hidden))
+
+
+def _most_strange(space: str, score: float) -> float:
+    if not family(space):
+        return STRANGE
+    # Half of a thin ring, lying between two spaces, is little enough.
+    return STRANGE_ON_TRACK / 2 if score > ABSENT / 2 else STRANGE_ON_TRACK
 
 
 def _sure_kind(evidence: Evidence, at: int) -> int | None:
@@ -62,13 +75,18 @@ def markers(spaces: Sequence[str], verdicts: Verdicts) -> dict[str, int | None]:
 
     A hidden space is no rival to a marker in plain view, since a track has only one.
     """
+    found: dict[str, int | None] = {}
+    for company, track in _tracks(spaces).items():
+        marked = [number for space, number in track.items() if verdicts.pieces.get(space) == MARKER]
+        found[company] = marked[0] if len(marked) == 1 and verdicts.doubtful.isdisjoint(track) else None
+    return found
+
+
+def _tracks(spaces: Sequence[str]) -> dict[str, dict[str, int]]:
+    """Each company's price spaces, with their numbers."""
     tracks: dict[str, dict[str, int]] = defaultdict(dict)
     for space in spaces:
         match space.split("/"):
             case ["price", company, number] if company in COMPANIES and number.isdecimal():
                 tracks[company][space] = int(number)
-    found: dict[str, int | None] = {}
-    for company, track in tracks.items():
-        marked = [number for space, number in track.items() if verdicts.pieces.get(space) == MARKER]
-        found[company] = marked[0] if len(marked) == 1 and verdicts.doubtful.isdisjoint(track) else None
-    return found
+    return tracks

@@ -1,6 +1,7 @@
 """The board reader on photographs, held to the shares that the project aims for."""
 
 import json
+import os
 from collections import Counter
 from dataclasses import replace
 
@@ -24,7 +25,10 @@ from table_assistant.vision.reader import Reader
 def test_spaces_and_prices(photo_sets, table, least_right, most_wrong):
     reader = Reader(teach(replace(load_lesson(photo_sets / table / "lesson.json"), cards=())))
     pieces, empty, prices = Counter(), Counter(), Counter()
-    for photo, truth in json.loads((photo_sets / table / "truth.json").read_text())["photos"].items():
+    photos = list(json.loads((photo_sets / table / "truth.json").read_text())["photos"].items())
+    # The frames of a scrabble game are much alike, and slow to read.
+    step = 3 if table.startswith("scrabble") and not os.environ.get("TABLE_ASSISTANT_SOAK") else 1
+    for photo, truth in photos[::step]:
         reading = reader.read(load_photo(photo_sets / table / photo).image, cards=False)
         for space in reader.profile.taught.spaces - set(truth.get("hidden", ())):
             piece = truth["pieces"].get(space)

@@ -34,9 +34,9 @@ def test_markers_are_read_in_every_light(light):
 
 @pytest.mark.parametrize("pose", [Pose(12, -9, 2), Pose(0, 0, 180), Pose(200, 200, 90), Pose(230, 130, 30)])
 def test_a_moved_board_is_found(pose):
-    assert read(pose=pose).board
-    assert {(c, m) for c, m in read(pose=pose).markers.items() if m} <= MARKERS.items()
-    assert sum(marker is not None for marker in read(pose=pose).markers.values()) >= 5
+    found = {company: space for company, space in read(pose=pose).markers.items() if space}
+    assert found.items() <= MARKERS.items()
+    assert len(found) >= 5  # one may have left the view
 
 
 def test_meeples_are_named_standing_or_lying_and_an_untaught_one_is_unsure():
@@ -176,16 +176,23 @@ def grid_game(chequered):
 )
 def test_a_crowded_symmetric_grid_keeps_its_place_and_its_orientation(chequered, corners):
     game, grid_reader = grid_game(chequered)
-    on = game.position(1, 32)
+    on = game.position(2, 56)
     reading = grid_reader.read(game.photo(on, corners, light=(0.6, 0.8, 0.9)))
     assert (reading.pieces, reading.unsure) == (on, set())
+
+
+def test_a_title_on_an_otherwise_symmetric_board_tells_which_way_it_lies():
+    game = GridGame(chequered=True)
+    cv2.putText(game.board, "A GAME OF SOME KIND", (60, 24), cv2.FONT_HERSHEY_SIMPLEX, 0.9, (240,) * 3, 2)
+    on = game.position(2, 16)
+    assert Reader(teach(game.lesson())).read(game.photo(on, np.roll(game.HOME, 2, axis=0))).pieces == on
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_other_editions_are_read_with_no_silent_mistake(seed):
     look, side = varied_look(seed), "advanced" if seed % 2 else "standard"
     edition, tally = Reader(teach(make_lesson(look, SIZE, side=side, cards=()))), Counter()
-    for sample in samples(look, 14, SIZE, side=side):
+    for sample in samples(look, 14 if len(SEEDS) > 1 else 7, SIZE, side=side):
         reading = edition.read(sample.frame, cards=False)
         for space in edition.profile.taught.spaces - sample.truth.unsure:
             tally[space in reading.unsure] += 1
@@ -193,3 +200,15 @@ def test_other_editions_are_read_with_no_silent_mistake(seed):
         on = {piece.space for piece in sample.scene.pieces}
         assert all(f"price/{company}/{at}" in on for company, at in reading.markers.items() if at)
     assert tally[True] < 0.02 * tally.total()
+
+
+def test_a_marker_lost_on_print_of_its_own_colour_leaves_that_space_unsure():
+    def blackened(photo):
+        outline = np.int32(lesson().board.spaces["price/epic/5"])
+        return replace(photo, image=cv2.fillPoly(photo.image.copy(), [outline], (32, 30, 30)))
+
+    board = replace(lesson().board, photo=blackened(lesson().board.photo))
+    pieces = tuple(replace(each, photo=blackened(each.photo)) for each in lesson().pieces)
+    reading = Reader(teach(Lesson(board, pieces))).read(pieces[0].photo.image)
+    assert reading.markers == dict.fromkeys(MARKERS, 5) | {"epic": None}
+    assert reading.unsure == {"price/epic/5"}

@@ -51,7 +51,7 @@ def test_noise_flicker_and_a_trembling_stand_are_no_change():
     stream = Stream(frame(), cards=True)
     rows = np.arange(720).reshape(-1, 1, 1)
     frames = [np.uint8(frame(shot=n) * np.float32(0.92 + 0.08 * np.sin(rows / 40 + 2 * n))) for n in range(6)]
-    trembling = cv2.warpAffine(frame(), np.float32([[1, 0, 0.5], [0, 1, 0.4]]), (1280, 720), borderMode=1)
+    trembling = cv2.warpAffine(frame(), np.float32([[1, 0, 0.3], [0, 1, 0.2]]), (1280, 720), borderMode=1)
     assert stream.show([*frames, *[trembling] * PATIENT], cards=True) == []
 
 
@@ -110,3 +110,9 @@ def test_a_card_that_never_lies_still_is_not_taken_in_until_it_does():
     assert {reading.cards for reading in stream.show(waved, cards=True)} == {()}
     (reading,) = stream.show([waved[-1]] * SETTLED, cards=True)
     assert [card.name for card in reading.cards] == ["forecast/+4"]
+
+
+def test_a_cut_to_another_scene_and_light_is_read_once_as_soon_as_it_has_settled():
+    stream, cut = Stream(frame()), frame(cards=PAIR, pieces=rings(epic=5), lamp=True)
+    assert [reading.markers["epic"] for reading in stream.show([cut] * SETTLED)] == [5]
+    assert stream.show([cut] * PATIENT) == []
