@@ -1,7 +1,6 @@
 """The games database on disk: its tables, and how it is read, checked and written."""
 
 import errno
-import json
 import os
 import sqlite3
 import zlib
@@ -22,7 +21,8 @@ _TABLES = (
         token TEXT NOT NULL UNIQUE,
         started TEXT NOT NULL,
         finished INTEGER NOT NULL,
-        result TEXT
+        result TEXT,
+        checksum INTEGER NOT NULL
     )""",
     """CREATE TABLE events (
         game INTEGER NOT NULL REFERENCES games,
@@ -31,7 +31,7 @@ _TABLES = (
         checksum INTEGER NOT NULL,
         PRIMARY KEY (game, number)
     ) WITHOUT ROWID""",
-    "CREATE TABLE memories (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    "CREATE TABLE memories (key TEXT PRIMARY KEY, value TEXT NOT NULL, checksum INTEGER NOT NULL)",
 )
 # Anything else that SQLite reports is the disk's trouble and not the file's.
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
@@ -140,25 +140,24 @@ def write(database: sqlite3.Connection, games: Iterable[GameRecord], memories: M
         database.execute("BEGIN IMMEDIATE")
         for game in games:
             _write_game(database, game)
-        database.executemany("INSERT OR REPLACE INTO memories VALUES (?, ?)", memories.items())
+        rows = ((key, value, _checksum(key, value)) for key, value in memories.items())
+        database.executemany("INSERT OR REPLACE INTO memories VALUES (?, ?, ?)", rows)
 
 
 def _write_game(database: sqlite3.Connection, game: GameRecord) -> None:
-    found = database.execute(
-        "SELECT id, finished, result FROM games WHERE token = ?", [game.token]
-    ).fetchone()
-    if found is None:
-        is_taken = database.execute("SELECT 1 FROM games WHERE id = ?", [game.id]).fetchone()
-        values = (None if is_taken else game.id, game.token, game.started, game.finished, game.result)
-        row = database.execute("INSERT INTO games VALUES (?, ?, ?, ?, ?)", values).lastrowid
-    else:
+    facts = (game.token, game.started, int(game.finished), game.result)
+    checksum = _checksum(*facts)
+    found = database.execute("SELECT id, checksum FROM games WHERE token = ?", [game.token]).fetchone()
+    if found:
         row = found[0]
-        if found[1:] != (game.finished, game.result):
-            change = "UPDATE games SET finished = ?, result = ? WHERE id = ?"
-            database.execute(change, (game.finished, game.result, row))
+    else:
+        is_taken = database.execute("SELECT 1 FROM games WHERE id = ?", [game.id]).fetchone()
+        row = database.execute("SELECT max(id) + 1 FROM games").fetchone()[0] if is_taken else game.id
+    if found != (row, checksum):
+        database.execute("INSERT OR REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?)", (row, *facts, checksum))
     (stored,) = database.execute("SELECT count(*) FROM events WHERE game = ?", [row]).fetchone()
     fresh = enumerate((game.log or [])[stored:], stored + 1)
-    rows = ((row, number, entry, zlib.crc32(entry.encode())) for number, entry in fresh)
+    rows = ((row, number, entry, _checksum(entry)) for number, entry in fresh)
     database.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", rows)
 
 
@@ -196,9 +195,9 @@ def _has_tables(database: sqlite3.Connection, path: Path) -> bool:
 
 
 def _games(database: sqlite3.Connection, *, skip_damaged: bool = False) -> Iterator[GameRecord]:
-    rows = database.execute("SELECT id, token, started, finished, result FROM games ORDER BY id")
-    for number, token, started, finished, result in rows:
-        if isinstance(token, str) and isinstance(started, str) and (result is None or _is_object(result)):
+    rows = database.execute("SELECT id, token, started, finished, result, checksum FROM games ORDER BY id")
+    for number, token, started, finished, result, checksum in rows:
+        if _checksum(token, started, finished, result) == checksum:
             yield GameRecord(number, token, started, bool(finished), result)
         elif not skip_damaged:
             raise Damage(f"game {number} cannot be read")
@@ -206,12 +205,13 @@ def _games(database: sqlite3.Connection, *, skip_damaged: bool = False) -> Itera
 
 def _log(database: sqlite3.Connection, game: GameRecord) -> Iterator[str]:
     rows = database.execute(
-        "SELECT number, entry, checksum FROM events JOIN games ON game = id WHERE token = ? ORDER BY number",
+        "SELECT number, entry, checksum FROM events "
+        "WHERE game = (SELECT id FROM games WHERE token = ?) ORDER BY number",
         [game.token],
     )
     expected = 0
     for expected, (number, entry, checksum) in enumerate(rows, 1):
-        if number != expected or not isinstance(entry, str) or zlib.crc32(entry.encode()) != checksum:
+        if number != expected or _checksum(entry) != checksum:
             raise Damage(f"event {expected} of game {game.id} is not as it was written")
         yield entry
     if not expected:
@@ -219,14 +219,11 @@ def _log(database: sqlite3.Connection, game: GameRecord) -> Iterator[str]:
 
 
 def _memories(database: sqlite3.Connection) -> Iterator[tuple[str, str]]:
-    for key, value in database.execute("SELECT key, value FROM memories"):
-        if not (isinstance(key, str) and _is_object(value)):
+    for key, value, checksum in database.execute("SELECT key, value, checksum FROM memories"):
+        if _checksum(key, value) != checksum:
             raise Damage("a remembered choice cannot be read")
         yield key, value
 
 
-def _is_object(text: object) -> bool:
-    try:
-        return isinstance(text, str) and isinstance(json.loads(text), dict)
-    except ValueError:
-        return False
+def _checksum(*columns: object) -> int:
+    return zlib.crc32("\n".join(map(str, columns)).encode())

@@ -14,24 +14,31 @@ import sys
 import threading
 import zlib
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 from table_assistant.controls import Press
+from table_assistant.referee.screen import Entry
+from table_assistant.rules.phases import Phase
 
 ENVIRONMENT = {"GPIOZERO_PIN_FACTORY": "mock", "SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
+LONGEST_RUN_SECONDS = 1800 if os.environ.get("TABLE_ASSISTANT_SOAK") else 180
 HABITS = {Press.NEXT: 12, Press.DOWN: 2, Press.UP: 2, Press.BACK: 1}
 
 
 @contextmanager
-def puppet(data_dir, *flags, seed=1, presses=10**9):
+def puppet(data_dir, *flags, seed=1, presses=10**9, **environment):
     command = [sys.executable, "-m", "tests.app.puppet", str(seed), str(presses), "--data-dir", str(data_dir)]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     root = Path(__file__).parents[2]
-    with subprocess.Popen([*command, *flags], cwd=root, env=os.environ | ENVIRONMENT, **pipes) as process:
+    with subprocess.Popen(
+        [*command, *flags], cwd=root, env=os.environ | ENVIRONMENT | environment, **pipes
+    ) as process:
+        watchdog = threading.Timer(LONGEST_RUN_SECONDS, process.kill)  # so that a test fails, and never hangs
+        watchdog.start()
         try:
             yield process
         finally:
+            watchdog.cancel()
             process.kill()
 
 
@@ -60,11 +67,18 @@ def state_of(game):
 
 def describe(referee):
     screen, desk = referee.screen, referee.desk
-    rows = tuple(replace(row, adjustable=False) for row in screen.rows)
     return {
         "screen": screen.name,
         "look": repr(
-            (screen.name, screen.title, screen.lines, screen.header, screen.ticker, screen.figure, rows)
+            (
+                screen.name,
+                screen.title,
+                screen.lines,
+                screen.header,
+                screen.ticker,
+                screen.figure,
+                screen.rows,
+            )
         ),
         "notice": screen.notice.text if screen.notice else "",
         "is_dialog": bool(desk.pages),
@@ -94,8 +108,12 @@ def main(seed, presses, *flags):
             window.wake()
 
     def press(referee):
-        # Outside a game, NEXT alone resumes or starts one; other rows lead to the wizard.
-        button = dice.choices(list(HABITS), HABITS.values())[0] if referee.game else Press.NEXT
+        # Between games, NEXT alone leads to the next one; other rows lead to the wizard.
+        is_playing = referee.game and referee.game.phase is not Phase.FINALE
+        button = dice.choices(list(HABITS), HABITS.values())[0] if is_playing else Press.NEXT
+        keypad = referee.screen.figure
+        if isinstance(keypad, Entry) and keypad.cursor and dice.random() < 0.8:
+            button = Press.UP  # back to OK, or it would type digits for ever
         pin = Device.pin_factory.pin(Settings().pins[button])
         pin.drive_low()
         pin.drive_high()

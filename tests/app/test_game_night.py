@@ -3,6 +3,7 @@
 import shutil
 import sys
 import threading
+from pathlib import Path
 
 import pygame
 import pytest
@@ -23,6 +24,7 @@ from table_assistant.store.profiles import add_to_profile, load_profile, load_pr
 from table_assistant.vision.reader import Reader
 from tests.app.staged import PATIENCE_SECONDS, staged
 
+SAMPLE = Path(__file__).parents[1] / "samples" / "recording-1"
 SETUP = Setup(seated(3))
 
 
@@ -224,3 +226,23 @@ def test_what_a_flag_names_must_be_there(tmp_path, monkeypatch, capsys, flags, s
     assert main(["play", "--data-dir", "data", *flags]) == status
     assert message in capsys.readouterr().err
     assert [path.name for path in tmp_path.iterdir()] == ["other"]
+
+
+def test_the_stored_sample_of_a_recording_replays(capsys):
+    assert main(["play", "--replay", str(SAMPLE)]) == 0
+    assert "3 steps" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status", "message"),
+    [
+        ('"format": 1', '"format": 2', 2, "format 2 is later"),
+        ('"next"', '"nxt"', 2, "steps.jsonl:2: press: unknown button 'nxt'"),
+        ('"press": "next"', '"frame": "a.jpg"', 2, "a frame comes before any lesson"),
+        ('"players"', '"other"', 1, "steps.jsonl:2: screen was other and is now players"),
+    ],
+)
+def test_an_altered_recording_is_refused_or_differs(tmp_path, capsys, old, new, status, message):
+    (tmp_path / "steps.jsonl").write_text((SAMPLE / "steps.jsonl").read_text().replace(old, new))
+    assert main(["play", "--replay", str(tmp_path)]) == status
+    assert message in "".join(capsys.readouterr())

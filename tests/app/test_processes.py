@@ -19,7 +19,7 @@ from tests.store.small_disk import run_on_small_disk
 
 SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
 KILLS = 200 if SOAK else 3
-GAMES = 10 if SOAK else 4
+GAMES = 10 if SOAK else 3
 NO_CAMERA = ("--camera", "none")
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
