@@ -203,7 +203,8 @@ class Portfolio:
         ]
         names = [card.turned_out for card in self.face_down if card.round > since]
         if face_down and (others := sum(name not in ("", f"share/{company}") for name in names)):
-            clues.append(Clue(self.now[0], Step.TURNED_OUT, others))
+            after = max((at for at, clue in enumerate(clues, 1) if not clue.company), default=0)
+            clues.insert(after, Clue(self.now[0], Step.TURNED_OUT, others))
         return tuple(clues)
 
     def _find(self, kind: Doubt, company: str, cards: int, bound: int) -> None:

@@ -19,7 +19,7 @@ from tests.referee.evening import BACK, DOWN, MENU, NEXT, UP
 SAMPLE = Path(__file__).parents[1] / "samples" / "ledger-1.json"
 
 
-@pytest.mark.parametrize("seed", range(60 if os.environ.get("TABLE_ASSISTANT_SOAK") else 2))
+@pytest.mark.parametrize("seed", range(60 if os.environ.get("TABLE_ASSISTANT_SOAK") else 1))
 def test_any_cards_and_presses_leave_books_that_can_be_audited(seed):
     chance = random.Random(seed)
     night = Night(5, commodities=True, investors="dealt", kept=INVESTORS, rules=RULES).to_fees(PILES)

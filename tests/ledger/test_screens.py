@@ -96,6 +96,12 @@ def test_fees_are_those_face_up_and_those_turned_over():
     assert [night.account(seat).cash for seat in range(3)] == [14, 15, 20]
 
 
+def test_a_fee_left_at_the_far_end_of_a_row_is_still_its_buyers():
+    night = Night().to_fees()
+    night.lay(seen_row(1, [EPIC] * 5 + ["fee/1"])[-1:])
+    assert night.line(0) == ("Red: Fee $1", "pays $1")
+
+
 def test_a_boom_from_among_the_face_down_cards_is_asked_about():
     night = Night().to_action()
     night.move(epic=7)

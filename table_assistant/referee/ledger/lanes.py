@@ -17,6 +17,7 @@ OUT_OF_LINE = 0.3  # tracks further than this from one line make no lanes
 WELL_INSIDE = 0.4  # from the middle of a lane
 OUTSIDE = 0.65
 LONGEST_GAP = 2.5  # along a lane, from the track or the card before
+LONGEST_ROW = 7.0  # a card that is left behind may lie anywhere along what was the pile
 # Degrees between a card's long side and its lane.
 STRAIGHT, CROSSWISE = 25, 65
 
@@ -46,12 +47,12 @@ class Lanes:
         scale = self.step[0] ** 2 + self.step[1] ** 2
         return (x * self.step[0] + y * self.step[1]) / scale, abs(x * self.step[1] - y * self.step[0]) / scale
 
-    def sort(self, cards: Iterable[SeenCard]) -> Sorted:
+    def sort(self, cards: Iterable[SeenCard], gap: float = LONGEST_GAP) -> Sorted:
         found, middles, reach = Sorted(), dict(self.middles), dict.fromkeys(self.middles, 0.0)
         for card in sorted(cards, key=lambda card: self.place(card.center)[1]):
             across, along = self.place(card.center)
             (off, pile), (_, neighbour), *_rest = sorted((abs(m - across), n) for n, m in middles.items())
-            if off > OUTSIDE or along - reach[pile] > LONGEST_GAP:
+            if off > OUTSIDE or along - reach[pile] > gap:
                 found.strays.append(card)
                 continue
             found.lanes[pile].append(card)

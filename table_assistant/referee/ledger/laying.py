@@ -7,7 +7,7 @@ from dataclasses import replace
 from table_assistant.names import COMPANIES
 from table_assistant.reading import SeenCard
 from table_assistant.referee.desk import Desk
-from table_assistant.referee.ledger.lanes import Lanes, Lie
+from table_assistant.referee.ledger.lanes import LONGEST_ROW, Lanes, Lie
 from table_assistant.referee.ledger.looking import can_look, fresh_cards, lanes_in_view, spend_cards
 from table_assistant.rules.books import books_before
 from table_assistant.rules.books_account import fees_in, payout_dollars, sale_dollars
@@ -91,7 +91,7 @@ class Laying:
         own: dict[int, list[SeenCard]] = {seat: [] for seat in self.game.setup.seats}
         if lanes is None:
             return own, set(), [card for card in cards if card.name]
-        found, owners = lanes.sort(cards), {bid.pile: bid.player for bid in self.game.round.bids}
+        found, owners = lanes.sort(cards, LONGEST_ROW), {bid.pile: bid.player for bid in self.game.round.bids}
         for pile, lying in found.lanes.items():
             (own[owners[pile]] if pile in owners else found.strays).extend(lying)
         doubtful = {owners[pile] for pile in found.doubtful if pile in owners}

@@ -10,7 +10,7 @@ from table_assistant.referee.phase_page import RoundPage
 from table_assistant.referee.phases.action import ActionPage, SellingPage
 from table_assistant.referee.phases.movement import MovementPage
 from table_assistant.referee.screen import Notice, Screen, Tone
-from table_assistant.referee.wording import company_name, outcome
+from table_assistant.referee.wording import company_name, holders_must, outcome
 from table_assistant.rules.books import books_before
 from table_assistant.rules.events import Moved
 from table_assistant.rules.ledger_events import ACTIONS, Call
@@ -97,7 +97,10 @@ class CallsPage(ShowingPage):
         title = (
             _("Lay the shares where your pile lay") if self.laying.lanes() else _("Who shows which shares?")
         )
-        return Screen("ledger_show", title, (calls_line(calls),))
+        if len(calls) > 1:
+            return Screen("ledger_show", title, (f"{calls_line(calls)}.",))
+        duty = holders_must(calls[0].company, Journey(0, (), calls[0].payouts), self.game.rules)
+        return Screen("ledger_show", title, (duty,))
 
 
 class SalesPage(ShowingPage, SellingPage):

@@ -61,12 +61,12 @@ def _title(game: Game, finding: Finding) -> str:
 def finding_screen(game: Game, finding: Finding) -> Screen:
     """Each kind of event on one row. Every single one is listed where the group decides."""
     rows = []
-    for step in dict.fromkeys(clue.step for clue in finding.clues):
+    for step in (step for step in Step if any(clue.step is step for clue in finding.clues)):
         clues = [clue for clue in finding.clues if clue.step is step]
         cards = max(c.cards for c in clues) if step is Step.SHOWN else sum(c.cards for c in clues)
         rounds = ", ".join(dict.fromkeys(_when(clue) for clue in clues if step is not Step.TURNED_OUT))
         rows.append((step, GridRow((_(STEPS[step]), rounds, str(cards)))))
-    kept = sorted(rows, key=lambda row: row[0] in (Step.SHOWN, Step.COUNTED))[:CLUES_SHOWN]
+    kept = sorted(rows, key=lambda row: row[0] in (Step.SHOWN, Step.ADJUSTED))[:CLUES_SHOWN]
     grid = Grid(("", _("Rounds"), _("Cards")), tuple(row for step, row in rows if (step, row) in kept))
     lines = (statement(finding), _("It may be a slip or a misreading. The group decides."))
     return Screen("ledger_finding", _title(game, finding), lines, grid if rows else None)

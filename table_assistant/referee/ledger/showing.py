@@ -121,7 +121,7 @@ class ShowingPage(PhaseList, RoundPage):
         if not rows:
             return replace(screen, rows=())
         # Several lines would stand beside the table and squeeze it.
-        lines = (" · ".join(screen.lines),) if screen.lines else ()
+        lines = (" ".join(screen.lines),) if screen.lines else ()
         return replace(screen, lines=lines, rows=(), cursor=0, figure=Grid((), rows))
 
     def nobody(self) -> str:
