@@ -74,6 +74,4 @@ def misfit(setup: Setup) -> str | None:
             return f"the track of {company}: the simulated board is printed with the usual prices"
     if not set(setup.rules.bids) <= set(layout.BIDS):
         return "bids: the simulated board is printed with the usual bid spaces"
-    if setup.piles > layout.PILES:
-        return f"two_player_piles: the simulated board has {layout.PILES} bid tracks"
     return None

@@ -101,7 +101,8 @@ class Evening:
 
     def roll(self, stretch: Stretch) -> Beats:
         (rolled,) = stretch.of(DiceRolled)
-        for value in rolled.values:
+        listed = [row.key for row in self.host.screen.rows]
+        for value in sorted(rolled.values, key=listed.index):
             yield from self.host.choose(
                 value, _("The dice show {values}.").format(values="  ".join(rolled.values))
             )
@@ -128,7 +129,7 @@ class Evening:
         built_up = self.beat(_("The players build the piles, some cards face up and some face down."))
         yield replace(built_up, passing=not self.setup.ledger)
         if self.slips(Slip.MUG):
-            company = self.dice.choice(COMPANIES)
+            company = self.dice.choice(COMPANIES[:-1])  # on the last tower it would hide bids too
             self.stage.put_mug(price_space(company, self.stage.markers[company]))
             yield self.beat(_("Only what the mug covers is in doubt."), slip=Slip.MUG)
 

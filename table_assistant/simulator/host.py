@@ -61,11 +61,12 @@ class Host:
 
     def point_at(self, key: str, caption: str, *, counts: bool = True) -> Beats:
         screen = self.screen
-        rows_below = screen.rows.index(self.row(key)) - screen.cursor
-        # DOWN wraps round on every list; UP from the top row may mean help.
-        up = rows_below < 0 and -rows_below <= rows_below % len(screen.rows)
-        for _step in range(-rows_below if up else rows_below % len(screen.rows)):
-            yield from self.press(Press.UP if up else Press.DOWN, caption, counts=counts)
+        target, count = screen.rows.index(self.row(key)), len(screen.rows)
+        down, up = (target - screen.cursor) % count, (screen.cursor - target) % count
+        # DOWN wraps round on every list, but UP from the top row may mean help.
+        may_go_up = target < screen.cursor or (screen.cursor == 0 and screen.buttons.up == _("Up"))
+        for press in [Press.UP] * up if may_go_up and up < down else [Press.DOWN] * down:
+            yield from self.press(press, caption, counts=counts)
 
     def choose(self, key: str, caption: str) -> Beats:
         yield from self.point_at(key, caption)
