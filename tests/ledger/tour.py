@@ -2,18 +2,17 @@
 
 from dataclasses import replace
 
-from table_assistant.language import current_language
-from table_assistant.names import COLOURS, COMPANIES
+from table_assistant.names import COMPANIES
 from table_assistant.referee.ledger.results import finding_screen
 from table_assistant.rules.audit import findings
 from table_assistant.rules.books_cards import Clue, Doubt, Step
 from table_assistant.rules.ledger_events import SHARES
 from table_assistant.rules.phases import Phase
-from table_assistant.rules.setup import Player
 from table_assistant.simulator.ledger_evening import CROSSWISE, SLANTED
 from tests.ledger.night import BACK_UP, Night
 from tests.referee.evening import BACK, DOWN, NEXT
-from tests.referee.tour import LONG_NAMES, MADE_UP
+from tests.referee.tour import MADE_UP
+from tests.referee.tour import Tour as GuideTour
 
 INVESTORS = ("Golden Graham", "Dividend Deborah", "Broker Bernie", "Variety earner", "Crazy Cramer")
 RULES = replace(MADE_UP, investors=tuple(replace(one, cash=one.cash or 20) for one in MADE_UP.investors))
@@ -33,30 +32,9 @@ PILES = (
 )
 
 
-class Tour(Night):
-    """Keeps each screen that comes up."""
-
+class Tour(GuideTour, Night):
     def __init__(self, seen, **options):
-        self.seen = seen
-        players = tuple(map(Player, LONG_NAMES[current_language()], COLOURS))
-        super().__init__(5, language=current_language(), players=players, rules=RULES, **options)
-
-    def note(self):
-        screen = self.screen
-        kind = replace(screen, cursor=0, figure=None if hasattr(screen.figure, "keys") else screen.figure)
-        self.seen.setdefault(replace(kind, buttons=None), screen)
-
-    def look(self):
-        super().look()
-        self.note()
-
-    def press(self, *presses):
-        for pressed in presses:
-            super().press(pressed)
-            self.note()
-
-    def leave_pages(self):
-        self.referee.desk.pages.clear()
+        super().__init__(seen, rules=RULES, **options)
 
 
 def _a_crowded_round(tour):
@@ -97,8 +75,7 @@ def _menus(tour):
     tour.menu("adjust_books", "player:1", "split/bottomline", "+1")
     tour.press(NEXT)
     for keys in (["adjustments"], ["close_ledger"], ["books", "yes", "player:0"]):
-        tour.menu(*keys)
-        tour.leave_pages()
+        tour.peek(*keys)
 
 
 def _the_end(tour):
