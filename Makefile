@@ -4,10 +4,8 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
 VENV ?= .venv
 BIN := $(VENV)/bin
-# These measure time, so nothing may run beside them.
-TIMED := tests/app/test_footprint.py
 
-.PHONY: demo test lint soak clean
+.PHONY: demo test lint soak benchmark clean
 
 demo: $(VENV)/.installed
 	$(BIN)/table-assistant demo $(ARGS)
@@ -21,8 +19,11 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/mypy
 
 soak: $(VENV)/.installed-dev
-	TABLE_ASSISTANT_SOAK=1 $(BIN)/pytest -q -n auto --ignore $(TIMED) $(ARGS)
-	TABLE_ASSISTANT_SOAK=1 $(BIN)/pytest -q -s $(TIMED)
+	TABLE_ASSISTANT_SOAK=1 $(BIN)/pytest -q -n auto $(ARGS)
+
+benchmark: $(VENV)/.installed-dev
+	$(BIN)/table-assistant benchmark $(ARGS)
+	$(BIN)/python -m tests.app.benchmark
 
 clean:
 	rm -rf $(VENV) .venv-bookworm build dist *.egg-info .mypy_cache .pytest_cache .ruff_cache .hypothesis

@@ -116,7 +116,7 @@ def _terminate(_signal: int, _frame: object) -> None:
 def _leave_busy_threads() -> None:
     """Python can abort if it winds down while a thread is inside OpenCV. All is saved and closed by now."""
     for thread in threading.enumerate():
-        if thread.name in ("tutor", "camera"):
+        if thread is not threading.current_thread():
             thread.join(FAREWELL_SECONDS)
             if thread.is_alive():
                 sys.stdout.flush()

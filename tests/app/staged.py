@@ -24,6 +24,7 @@ KEYS = {
     Press.MENU: pygame.K_ESCAPE,
 }
 PATIENCE_SECONDS = 60
+FULL_SIZE = (2304, 1296)
 
 
 class StagedCamera:

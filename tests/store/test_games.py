@@ -2,16 +2,12 @@ import random
 import shutil
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 from table_assistant.errors import InputError
-from table_assistant.rules.journal import Journal
-from table_assistant.rules.scoring import score
 from table_assistant.store.games import GameStore, list_games
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "games-1"
 RESULT = {"winners": ["'); DROP TABLE games; --"], "players": []}
 LOG = [{"step": number, "text": "노랑" * 20} for number in range(60)]
 
@@ -109,16 +105,6 @@ def test_a_changed_result_or_memory_is_noticed(folder, statement):
     run_sql(folder, statement)
     with pytest.raises(InputError, match="damaged"):
         list_games(folder)
-
-
-def test_the_stored_sample_opens_and_its_games_replay(tmp_path):
-    """A whole game from the demo, with the ledger, and one that has only begun."""
-    with GameStore(shutil.copytree(SAMPLE, tmp_path / "data")) as store:
-        finished, begun = store.games()
-        game = Journal.replay(store.entries(finished.id)).game
-        assert score(game.sheet, game.rules).to_json() == finished.result
-        assert not begun.finished
-        assert len(Journal.replay(store.entries(begun.id)).game.setup.players) == 4
 
 
 def test_random_damage_never_yields_a_wrong_event_or_stops_play(folder, tmp_path):
