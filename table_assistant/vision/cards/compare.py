@@ -1,5 +1,6 @@
 """How a card in the frame differs from one taught card, once the light is allowed for."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -19,11 +20,11 @@ SHADE_WINDOW = 11  # pixels of a quarter-size picture
 # The most that the right card may differ. Wear, noise and another printing spoil a card all over,
 # whereas another card of the same layout differs in one place: so one place may be worse than the
 # whole only by so much.
-WORST_BLEMISH = 0.15
+LEAST_BLEMISH, WORST_BLEMISH = 0.15, 0.33
 BLEMISH_PER_WEAR = 3.0
 WORST_WEAR = 0.2
 WORST_TONE = 0.22
-WORST_HUE = 0.3
+WORST_HUE = 0.33
 _HALF = (WIDTH // 2, HEIGHT // 2)
 
 
@@ -31,6 +32,7 @@ _HALF = (WIDTH // 2, HEIGHT // 2)
 class Comparison:
     errors: Floats  # half size; squared errors of fine print, of tone and of hue
     cost: float  # their mean
+    showing: Floats  # half size
     printed: Floats  # half size; 1 near the taught card's print, 0 on its bare paper
     # Each is 0 where the two agree and about 1 where they have nothing in common.
     blemish: float  # fine print, at the worst place
@@ -41,8 +43,8 @@ class Comparison:
     @property
     def misfit(self) -> float:
         """Above 1, this is not the taught card."""
-        blemish = self.blemish / (WORST_BLEMISH + BLEMISH_PER_WEAR * min(self.wear, WORST_WEAR / 2))
-        return max(blemish, self.wear / WORST_WEAR, self.tone / WORST_TONE, self.hue / WORST_HUE)
+        blemish = self.blemish / min(LEAST_BLEMISH + BLEMISH_PER_WEAR * self.wear, WORST_BLEMISH)
+        return max(blemish, math.hypot(self.wear / WORST_WEAR, self.tone / WORST_TONE, self.hue / WORST_HUE))
 
 
 def compare(face: Face, picture: Image, showing: Floats) -> Comparison:
@@ -71,6 +73,7 @@ def compare(face: Face, picture: Image, showing: Floats) -> Comparison:
     return Comparison(
         errors,
         cost=float(errors.sum()) / area + 1e-9,
+        showing=weights,
         printed=nearby / (nearby + 0.15 * nearby.mean() + 1e-9),
         blemish=float(cv2.blur(blemishes, (3, 3)).max()),
         wear=float(fine.sum()) / print_amount,

@@ -40,7 +40,8 @@ class Fit:
         way = 1 if self.turned == rival.turned else -1
         own, other = self.comparison.errors, rival.comparison.errors[::way, ::way]
         printed = np.maximum(self.comparison.printed, rival.comparison.printed[::way, ::way])
-        gap = np.abs(other - own) * thrice(printed)
+        showing = np.minimum(self.comparison.showing, rival.comparison.showing[::way, ::way])
+        gap = np.abs(other - own) * thrice(printed * showing)
         return float((np.vdot(gap, other) + 1e-9) / (np.vdot(gap, own) + 1e-9))
 
 
@@ -73,8 +74,12 @@ def judge(
     What has a card's outline is worth a close look even when its thumbnail misleads.
     """
 
+    def showing_at(pose: Pose, turned: bool = False) -> Floats:
+        way = -1 if turned else 1
+        return table.showing(pose) if part is None else table.showing(pose) * part[::way, ::way]
+
     def look(pose: Pose) -> tuple[Floats, list[Suspect]]:
-        showing = table.showing(pose) if part is None else table.showing(pose) * part
+        showing = showing_at(pose)
         return showing, gallery.suspects(table.pyramid.cut(pose, 0.5), showing)
 
     showing, ranked = look(pose)
@@ -111,7 +116,7 @@ def judge(
         if fits and not _is_close(match, finest, LIKENESS_ROOM):
             continue
         finest = max(finest, match)
-        comparison = compare(face, table.pyramid.picture(own), shown)
+        comparison = compare(face, table.pyramid.picture(own), showing_at(own, suspect.turned))
         if face.name not in fits or comparison.cost < fits[face.name].comparison.cost:
             fits[face.name] = Fit(face, own, suspect.turned, match, comparison)
     by_cost = sorted(fits.values(), key=lambda fit: fit.comparison.cost)
