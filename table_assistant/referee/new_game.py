@@ -131,14 +131,14 @@ class SetupPage(ListPage):
             self.option("forecasts", _("Forecasts"), FORECAST_MODES),
             self.option("commodities", _("Commodities and taxes"), (False, True)),
             self.option("investors", _("Investors"), INVESTOR_MODES),
+            self.option("first_game", _("Explain each phase"), (False, True)),
+            Item(Row("house_rules", _("House rules")), lambda: desk.open(HouseRulesPage(desk))),
             cycle(
                 Row("ledger", _("Keep the books"), _(WORDS[books])),
                 ("guide", "ledger", "open"),
                 books,
                 lambda new: self.change(ledger=new != "guide", open_books=new == "open"),
             ),
-            self.option("first_game", _("Explain each phase"), (False, True)),
-            Item(Row("house_rules", _("House rules")), lambda: desk.open(HouseRulesPage(desk))),
         ]
         needless = ("first", "forecasts", "ledger", "first_game") if setup.score_only else ()
         return [item for item in items if item.row.key not in needless]
