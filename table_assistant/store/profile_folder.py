@@ -31,6 +31,7 @@ MAX_MANIFEST_BYTES = 4096
 DIGEST_DIGITS = 16
 LESSON_NAME = re.compile(r"lesson-([0-9a-f]{16})\.json")
 PHOTO_NAME = re.compile(r"photos/([0-9a-f]{16})\.[a-z]{3,4}")
+HALF_WRITTEN_NAME = re.compile(r"(photos/)?\.draft-[0-9a-f]{32}")  # left by a kill in `write_atomically`
 SET_ASIDE_NAME = re.compile(r"damaged-\d+")
 
 
@@ -184,13 +185,13 @@ def _write_manifest(folder: Path, lessons: Mapping[str, str]) -> None:
     write_atomically(folder / MANIFEST, json.dumps(manifest, indent=2).encode() + b"\n")
 
 
-def _own_files(folder: Path) -> list[str]:
+def _files_like(folder: Path, *forms: re.Pattern[str]) -> list[str]:
     names = [path.relative_to(folder).as_posix() for path in (*folder.glob("*"), *folder.glob(f"{PHOTOS}/*"))]
-    return [name for name in names if LESSON_NAME.fullmatch(name) or PHOTO_NAME.fullmatch(name)]
+    return [name for name in names if any(form.fullmatch(name) for form in forms)]
 
 
 def _clear_away(folder: Path, *, keep: set[str]) -> None:
-    for name in set(_own_files(folder)) - keep:
+    for name in set(_files_like(folder, LESSON_NAME, PHOTO_NAME, HALF_WRITTEN_NAME)) - keep:
         with suppress(OSError):  # a file left behind does no harm, and goes at the next save
             (folder / name).unlink()
 
@@ -207,7 +208,7 @@ def move_aside(folder: Path) -> Path:
     for name in (PHOTOS, MANIFEST):
         if (folder / name).exists():
             (folder / name).rename(aside / name)
-    for name in _own_files(folder):
+    for name in _files_like(folder, LESSON_NAME):
         (folder / name).rename(aside / name)
     _write_manifest(folder, {})
     return aside

@@ -129,7 +129,7 @@ def test_the_disk_holds_the_old_profile_or_the_new_at_every_moment(tmp_path, mon
     for killed in tmp_path.glob("killed-*"):
         found.add(tuple(card_names(killed)) if profiles.has_profile(killed) else ())
         profiles.store_taught(old, killed, keep_other_side=False)
-        assert not list(killed.glob("damaged-*"))
+        assert len(contents(killed)) == 3  # the manifest, one lesson and its photo: nothing is left over
     assert found == {() if is_first else ("fee/1",), ("fee/2", "fee/3")}
 
 
