@@ -32,10 +32,17 @@ def language_item(desk: Desk) -> Item:
 
 def teach_item(desk: Desk) -> Item:
     def teach() -> None:
-        desk.pages.clear()
+        desk.leave()
         desk.ask_for(Errand.TEACH)
 
-    return Item(Row("teach", _("Teach the camera")), teach)
+    def put_the_game_aside() -> None:
+        # The wizard shows the camera's picture, which no screen of a game may.
+        lines = (_("Teaching shows the camera's picture. Put all secret cards face down first."),)
+        confirm(
+            desk, Screen("teach", _("Put the game aside to teach?"), lines), _("Yes, resume it later"), teach
+        )
+
+    return Item(Row("teach", _("Teach the camera")), put_the_game_aside if desk.journal else teach)
 
 
 class CameraPage(Page):

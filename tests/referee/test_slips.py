@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from table_assistant.reading import Reading, SeenCard
-from table_assistant.referee.requests import KeepCard, KeepPieces
+from table_assistant.referee.requests import Errand, KeepCard, KeepPieces
 from table_assistant.referee.screen import Mark
 from table_assistant.rules.events import Moved
 from table_assistant.rules.phases import Phase
@@ -200,6 +200,14 @@ def test_a_card_named_by_hand_can_be_kept_as_an_example():
     evening.press(NEXT)
     evening.choose("epic", "-3", "yes")
     assert KeepCard("forecast/-3", evening.cards[1].corners) in evening.chimes()
+
+
+def test_teaching_puts_the_game_aside_because_it_shows_the_cameras_picture():
+    evening = with_public(Phase.SUPPLY)
+    evening.menu("teach", "yes")
+    assert (evening.game, evening.chimes()[-1]) == (None, Errand.TEACH)
+    evening.choose("resume")
+    assert evening.game.phase is Phase.SUPPLY
 
 
 def test_the_menu_jumps_to_any_phase():

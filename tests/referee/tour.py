@@ -114,6 +114,7 @@ def _a_round_with_slips(seen):
     tour.peek("correct", "price", "epic", "3")
     tour.peek("correct", "score", "player:0", "add")
     tour.peek("jump")
+    tour.peek("teach")
     tour.peek("end")
     tour.move(**tour.game.spaces)
     tour.press(NEXT, NEXT)

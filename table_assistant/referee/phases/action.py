@@ -37,7 +37,7 @@ class ActionPage(RoundPage):
             )
             for made, journey in told[-MOVES_SHOWN:]
         )
-        return Screen("action", title, (), Grid((), rows))
+        return Screen("action", title, (turn_order(game),), Grid((), rows))
 
     def notice(self) -> Notice | None:
         if differences.differences(self.desk):

@@ -89,8 +89,11 @@ class MovementPage(RoundPage):
             if marks[found.company] is Mark.UNSURE:
                 text = _("{company} has moved. Lay its pair in view, or enter it.")
                 return Notice(text.format(company=company_name(found.company)))
-        # The pair revealed last comes first, unless a marker with something to tell is still on its way.
-        journeys = sorted(game.movement(game.round).items(), key=lambda pair: marks[pair[0]] is Mark.WAITING)
+        # There is room for one: a marker still on its way comes first, then one that takes most explaining.
+        journeys = sorted(
+            game.movement(game.round).items(),
+            key=lambda pair: (marks[pair[0]] is Mark.WAITING, pair[1].splits > 0 or pair[1].bankrupt),
+        )
         duties = [holders_must(company, journey, game.rules) for company, journey in journeys]
         return next((Notice(duty, Tone.PLAIN) for duty in reversed(duties) if duty), None)
 
