@@ -1,5 +1,6 @@
 """A drawn pack of playing cards and tables to lay it on: nothing like the game's own cards."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -118,3 +119,24 @@ def table_lesson(names=PACK):
         photo = Photo(f"cards-{start // 18 + 1}.png", photograph(cards, seed=start + 1))
         lessons += [CardLesson(card.name, photo, card.corners) for card in cards]
     return lessons
+
+
+def fan(names, step, *, start=(400, 330), angle=0.0, twist=0.0):
+    """Each card lies `step` further on than the last: across and down the card, in shares of it."""
+    cards, place = [], complex(*start)
+    for index, name in enumerate(names):
+        turn = angle + twist * index
+        cards.append(Laid(name, place.real, place.imag, turn))
+        place += complex(step[0] * 110, step[1] * 154) * np.exp(1j * np.radians(turn + twist / 2))
+    return cards
+
+
+def names_at(seen, cards):
+    """The name read where each card lies, or "missed". No card may be named anywhere else."""
+    left, names = list(seen), []
+    for card in cards:
+        there = [one for one in left if math.dist(one.center, (card.x, card.y)) < 0.15 * card.width]
+        names.append(there[0].name if there else "missed")
+        left = [one for one in left if one not in there[:1]]
+    assert [one.name for one in left if one.name] == []
+    return names

@@ -18,6 +18,7 @@ from table_assistant.vision.lesson import Image, Polygon
 SIZE_REACH = 1.22  # one search by spots finds cards this many times larger or smaller than it expects
 CARDS_ACROSS = (2.5, 24.0)  # the frame's longer side, in card sizes: the range tried when the size is unknown
 FEWEST_PRINTED_SPOTS = 12  # with fewer, the table is empty
+MOST_CARDS_ACROSS = 48  # bounds the time and memory of a search
 SMALLEST_CARD = 30  # pixels
 FEWEST_LOOSE_SPOTS = 3  # with fewer, no card is left to look for by its outline
 PROBING_SPOTS = 1500
@@ -38,11 +39,10 @@ def find_cards(
         for face in deck.faces
         if face.size
     ]
-    smallest = max(SMALLEST_CARD, side / CARDS_ACROSS[1] / 2)
     tried: list[float] = []
 
     def by_spots(sizes: list[float]) -> None:
-        while sizes := [size for size in sizes if _is_new(size, tried) and size > smallest]:
+        while sizes := [size for size in sizes if _is_new(size, tried) and _could_show(size, table)]:
             tried.append(statistics.median_low(sizes))
             search.by_spots(propose(deck.spots, table.pyramid, tried[-1], table.unexplained()))
 
@@ -66,13 +66,18 @@ def _is_new(size: float, tried: list[float]) -> bool:
     return all(abs(math.log(size / other)) > math.log(SIZE_REACH) for other in tried)
 
 
+def _could_show(size: float, table: Table) -> bool:
+    short, long = sorted((table.pyramid.width, table.pyramid.height))
+    return max(SMALLEST_CARD, long / MOST_CARDS_ACROSS) < size < 1.5 * short
+
+
 def _likeliest_size(deck: Deck, table: Table, tried: list[float]) -> float | None:
     """The size at which one pose gets most votes, for cards with no outline and of no known size."""
     side = max(table.pyramid.width, table.pyramid.height)
     proposals = [
         proposal
         for size in side / np.geomspace(*CARDS_ACROSS, 8)
-        if _is_new(size, tried) and size > SMALLEST_CARD
+        if _is_new(size, tried) and _could_show(size, table)
         for proposal in propose(
             deck.spots, table.pyramid, size, table.unexplained(), PROBING_SPOTS
         ).proposals[:1]

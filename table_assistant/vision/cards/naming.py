@@ -21,7 +21,8 @@ LEAST_LEAD = 2.5
 # A rival is looked at unless its shortfall is over twice the leader's and this much more. Thumbnails
 # get more room, since a lesson's corners may be a little off.
 LIKENESS_ROOM, MATCH_ROOM = 0.15, 0.06
-MOST_CANDIDATES = 5
+MOST_CANDIDATES = 6
+UNTAUGHT_SCORE = 0.4
 CLEAN_FIT = 0.6
 
 Candidates = tuple[tuple[str, float], ...]
@@ -60,8 +61,10 @@ class Verdict:
 
     @property
     def candidates(self) -> Candidates:
-        top = min(max(self.best.match, 0), 1)
-        scores = [(rival.face.name, top / max(self.best.lead_over(rival), 1)) for rival in self.rivals]
+        """Rivals not ruled out score nearly as the best does. A misfit may be untaught, so all score low."""
+        top = min(max(self.best.match, 0), 1) * (1 if self.best.comparison.misfit <= 1 else UNTAUGHT_SCORE)
+        leads = [(rival.face.name, max(self.best.lead_over(rival), 1)) for rival in self.rivals]
+        scores = [(name, top * lead**-0.05 * (1 if lead < LEAST_LEAD else 2 / lead)) for name, lead in leads]
         ranked = [(self.best.face.name, top), *sorted(scores, key=lambda score: -score[1])]
         return tuple((name, round(float(score), 3)) for name, score in ranked[:MOST_CANDIDATES])
 
@@ -148,7 +151,7 @@ def guesses(gallery: Gallery, table: Table, pose: Pose) -> Candidates:
     """Names for a card that fits no taught one, by thumbnail alone and so with low scores."""
     scores: dict[str, float] = {}
     for suspect in gallery.suspects(table.pyramid.cut(pose, 0.5), table.showing(pose)):
-        scores.setdefault(suspect.face.name, round(max(suspect.likeness, 0) / 2, 3))
+        scores.setdefault(suspect.face.name, round(max(suspect.likeness, 0) * UNTAUGHT_SCORE, 3))
     return tuple(scores.items())[:MOST_CANDIDATES]
 
 

@@ -10,14 +10,14 @@ from table_assistant.vision.cards.poses import size_of
 
 CLEARLY_NEARER = 1.3  # a rival must be this many times as far away
 FURTHEST_MATE = 3.0  # card sizes between the two middles
-_COMPANY, _FORECAST = "company/", "forecast/"
+_COMPANY, _FORECAST, _BACK = "company/", "forecast/", "back/"
 
 
 def _may_pair(one: SeenCard, other: SeenCard) -> bool:
-    """A card with no name may be of either kind."""
+    """A card with no name, or face down, may be of either kind."""
 
     def may_be(card: SeenCard, kind: str) -> bool:
-        return card.name is None or card.name.startswith(kind)
+        return card.name is None or card.name.startswith((kind, _BACK))
 
     return (may_be(one, _COMPANY) and may_be(other, _FORECAST)) or (
         may_be(one, _FORECAST) and may_be(other, _COMPANY)
@@ -51,6 +51,6 @@ def pair_up(cards: Sequence[SeenCard]) -> dict[str, str | None]:
         if card.name and card.name.startswith(_COMPANY):
             company = card.name.removeprefix(_COMPANY)
             name = None if mate is None else cards[mate].name
-            forecast = name and name.removeprefix(_FORECAST)
+            forecast = name.removeprefix(_FORECAST) if name and name.startswith(_FORECAST) else None
             pairs[company] = forecast if pairs.get(company, forecast) == forecast else None
     return pairs
