@@ -15,7 +15,7 @@ from table_assistant.vision.cards.poses import Floats
 
 CARD_SIZE = 64.0  # pixels, in the images where spots are looked for
 FAINTEST = 0.028  # contrast, as a share of the brightness nearby
-OVER_NOISE = 5.5  # in a noisy frame a spot needs this many times the usual contrast
+OVER_NOISE = 14  # in a noisy frame a spot needs this many times the contrast of the plainest fifth
 NOISIEST = 0.065  # but never more than this
 RINGS = np.array([1.8, 3.8, 6.0, 8.5], np.float32)
 SPOKES = 16
@@ -64,7 +64,7 @@ def find_spots(image: Array, where: Array, most: int, *, teaching: bool = False)
     faintest = FAINTEST
     if not teaching:
         usual = np.sort(strength[::7, ::7], axis=None)
-        faintest = min(max(faintest, OVER_NOISE * float(usual[len(usual) // 2])), NOISIEST)
+        faintest = min(max(faintest, OVER_NOISE * float(usual[len(usual) // 5])), NOISIEST)
     highest = cv2.max(cv2.dilate(strength, np.ones((5, 5), np.uint8)), faintest)
     found: Array | None = cv2.findNonZero(cv2.bitwise_and(cv2.compare(strength, highest, cv2.CMP_GE), where))
     if found is None:

@@ -20,7 +20,7 @@ from table_assistant.vision.lesson import Image
 # Each card is learnt at these sizes, turns and shades of table, since a spot near its edge sees the table.
 VIEWS = ((0.86, 0.0, 40), (1.0, 0.6, 90), (1.16, 0.25, 150))
 SPOTS_A_VIEW = 100
-SPOTS_A_FRAME = 5000
+SPOTS_A_FRAME = 12000
 LOOK_LENGTH = 32
 KD_TREES = 1  # FLANN's number for them
 NEIGHBOURS = 3
