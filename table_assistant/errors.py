@@ -11,6 +11,14 @@ class InputError(AssistantError):
     exit_status = 2
 
 
+class LessonError(InputError):
+    """A refusal that the wizard shows too. It keeps its template, marked by `N_`, to be translated there."""
+
+    def __init__(self, template: str, **fields: object) -> None:
+        super().__init__(template.format(**fields))
+        self.template, self.fields = template, fields
+
+
 class DeviceError(AssistantError):
     """A camera, button or display that is missing or has failed."""
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from table_assistant.controls import Press
-from table_assistant.errors import InputError
+from table_assistant.errors import InputError, LessonError
 from table_assistant.language import _
 from table_assistant.reading import Point
 from table_assistant.wizard.page import Button, Page
@@ -119,9 +119,10 @@ class Wizard:
         return partial(self._step.study, source.photo, now)
 
     def _refuse(self, error: InputError) -> None:
+        reason = _(error.template).format(**error.fields) if isinstance(error, LessonError) else str(error)
         # A stored photo is named after its content, which tells the owner nothing.
         self._refusal = STORED_PHOTO.sub(
-            "a photo taught earlier", str(error).replace(f"{self.session.folder}/", "")
+            _("a photo taught earlier"), reason.replace(f"{self.session.folder}/", "")
         )
 
     @contextmanager
