@@ -74,6 +74,8 @@ class Window:
         driver = pygame.display.get_driver().lower()
         if driver in _UNSEEN_DRIVERS and os.environ.get("SDL_VIDEODRIVER", "").lower() != "dummy":
             raise pygame.error(f"SDL found only its {driver} driver, which nobody can see")
+        if driver == "x11":  # with no GPU, SDL would draw through Mesa's software renderer, for 90 MB more
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         pygame.display.set_caption("Table Assistant")
         pygame.display.set_icon(_icon())
         if fullscreen or driver == "kmsdrm":  # a console has no windows

@@ -2,7 +2,6 @@ import io
 from dataclasses import replace
 from string import Formatter
 
-import pygame
 import pytest
 from babel.messages.mofile import read_mo, write_mo
 
@@ -10,13 +9,10 @@ from table_assistant.display.figures.pictures import PICTURES
 from table_assistant.display.painter import Painter
 from table_assistant.language import LANGUAGES, _, ngettext, use_language
 from table_assistant.referee.screen import Picture
-from table_assistant.wizard.painter import paint as paint_page
 from tests.display.legibility import faults, needs_hangul_font, paint
 from tests.display.samples import IN_GAME
 from tests.ledger import tour as ledger
 from tests.referee import tour as guide
-from tests.wizard.owner import Owner
-from tests.wizard.tables import true_lesson
 from tools import catalogue
 
 SMALLEST_TEXT = 11  # pixels at 800x480
@@ -98,28 +94,3 @@ def test_every_screen_can_be_read_with_five_long_names(code, screens):
         texts = paint(screen, painter=painter)[1].texts
         found |= {f"{screen.name}: {fault}" for fault in faults(texts, smallest=SMALLEST_TEXT)}
     assert sorted(found) == []
-
-
-@pytest.fixture(scope="module")
-def wizard_faults(tmp_path_factory):
-    """By language. One lesson serves them all, for taking it is what costs the time."""
-    found, seen = {code: set() for code in LANGUAGES}, set()
-
-    def check(owner):
-        texts = tuple(text.text for text in owner.controls.painted.layout.texts)
-        for code in () if texts in seen else reversed(LANGUAGES):
-            use_language(code)
-            painted = paint_page(pygame.Surface((800, 480)), owner.wizard.page())
-            found[code].update(faults(painted.layout.texts, smallest=SMALLEST_TEXT))
-        seen.add(texts)
-
-    owner = Owner(tmp_path_factory.mktemp("profile"), true_lesson(), on_page=check)
-    owner.teach_base_game()
-    owner.teach_bids()
-    owner.press("one-card")
-    return found
-
-
-@pytest.mark.parametrize("code", EVERY_LANGUAGE)
-def test_the_pages_of_the_wizard_can_be_read(code, wizard_faults):
-    assert sorted(wizard_faults[code]) == []

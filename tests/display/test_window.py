@@ -1,3 +1,4 @@
+import os
 import threading
 
 import numpy as np
@@ -85,3 +86,15 @@ def test_a_chime_plays_if_there_is_a_sound_device(monkeypatch, driver, heard):
     speaker.play(Chime.WINNER)
     assert bool(pygame.mixer.get_init() and pygame.mixer.get_busy()) == heard
     speaker.close()
+
+
+def test_a_missing_sound_card_is_not_complained_of(monkeypatch, capfd):
+    def complain(*_options, **_more):
+        os.write(2, b"ALSA lib: cannot find card")
+        raise pygame.error("no such device")
+
+    pygame.mixer.quit()
+    monkeypatch.setattr(pygame.mixer, "init", complain)
+    Speaker().play(Chime.TICK)
+    os.write(2, b"later")
+    assert capfd.readouterr().err == "later"
