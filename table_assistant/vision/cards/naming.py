@@ -89,9 +89,9 @@ def judge(
     if ranked[0].likeness < LEAST_LIKENESS * (0.6 if outlined else 1):
         return None
     starts = []
-    for suspect in ranked[: OUTLINED_STARTS if outlined else 1]:
-        starts.append((*align(table.pyramid, suspect.face, *_facing(suspect, pose, showing), 0.5), suspect))
-        if starts[-1][1] > GOOD_MATCH or suspect.likeness < LEAST_LIKENESS:
+    for tried in ranked[: OUTLINED_STARTS if outlined else 1]:
+        starts.append((*align(table.pyramid, tried.face, *_facing(tried, pose, showing), 0.5), tried))
+        if starts[-1][1] > GOOD_MATCH or tried.likeness < LEAST_LIKENESS:
             break
     own, closest, first = max(starts, key=lambda start: start[1])
     if closest < LEAST_MATCH:
