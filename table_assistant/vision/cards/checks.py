@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from table_assistant.errors import InputError
+from table_assistant.errors import LessonError
+from table_assistant.language import N_
 from table_assistant.vision.arrays import Array, halved
 from table_assistant.vision.cards.align import align
 from table_assistant.vision.cards.compare import compare
@@ -27,29 +28,34 @@ MOST_TWINS = 3
 def check_corners(card: CardLesson, quad: Quad) -> None:
     short, long = sorted(sides_of(quad))
     if short < NARROWEST:
-        raise InputError(
-            f"{card.photo.name}: card {card.name} is under {NARROWEST} pixels across. "
+        small = N_(
+            "{photo}: card {card} is under {pixels} pixels across. "
             "Mark its four corners, or bring the camera nearer."
         )
+        raise _refusal(small, card, pixels=NARROWEST)
     if long > LONGEST_SHAPE * short or not cv2.isContourConvex(quad.astype(np.float32)):
-        raise InputError(
-            f"{card.photo.name}: the outline of {card.name} is not the shape of a card. "
+        misshapen = N_(
+            "{photo}: the outline of {card} is not the shape of a card. "
             "Mark its four corners, clockwise from its top left."
         )
+        raise _refusal(misshapen, card)
 
 
 def check_print(card: CardLesson, face: Face) -> None:
-    subject = f"{card.photo.name}: card {card.name}"
     if _peak(face.picture.max(axis=2)) < DARKEST:
-        raise InputError(f"{subject} is too dark. Add light and take the photo again.")
+        raise _refusal(N_("{photo}: card {card} is too dark. Add light and take the photo again."), card)
     boldness, grey = _peak(np.abs(relief(face.picture))), lightness(face.picture)
     if boldness > NO_PRINT and _steepness(grey, 0.5) < LEAST_SHARPNESS * _steepness(grey, 2):
-        raise InputError(f"{subject} is blurred. Focus the camera, keep it still and take the photo again.")
+        blurred = N_(
+            "{photo}: card {card} is blurred. Focus the camera, keep it still and take the photo again."
+        )
+        raise _refusal(blurred, card)
     if boldness < FAINTEST_PRINT:
-        raise InputError(
-            f"{subject} looks blank. Lay it printed side up, in focus and out of any glare, "
+        blank = N_(
+            "{photo}: card {card} looks blank. Lay it printed side up, in focus and out of any glare, "
             "take the photo again and mark its corners."
         )
+        raise _refusal(blank, card)
 
 
 def check_distinct(cards: Sequence[CardLesson], faces: Sequence[Face], gallery: Gallery) -> None:
@@ -59,12 +65,17 @@ def check_distinct(cards: Sequence[CardLesson], faces: Sequence[Face], gallery: 
         for other in [suspect for suspect in suspects if suspect.face.name != face.name][:MOST_TWINS]:
             if other.face in earlier and other.likeness > TWIN_LIKENESS and _is_twin(face, other):
                 twin = earlier[other.face]
-                raise InputError(
-                    f"{card.photo.name}: card {card.name} cannot be told apart from {twin.name} in "
-                    f"{twin.photo.name}. If one card was shown twice, teach the right one in its place; "
-                    "if not, take both again, nearer and in better light."
+                alike = N_(
+                    "{photo}: card {card} cannot be told apart from {twin} in {twin_photo}. If one card was "
+                    "shown twice, teach the right one in its place; if not, take both again, nearer and in "
+                    "better light."
                 )
+                raise _refusal(alike, card, twin=twin.name, twin_photo=twin.photo.name)
         earlier[face] = card
+
+
+def _refusal(template: str, card: CardLesson, **fields: object) -> LessonError:
+    return LessonError(template, photo=card.photo.name, card=card.name, **fields)
 
 
 def _is_twin(face: Face, other: Suspect) -> bool:

@@ -1,5 +1,6 @@
 """Which cards lie together, and so which forecast is which company's."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -27,14 +28,17 @@ def _may_pair(one: SeenCard, other: SeenCard) -> bool:
 def _mates(cards: Sequence[SeenCard]) -> list[int | None]:
     nearest: list[int | None] = []
     for index, card in enumerate(cards):
-        others = sorted(
-            (float(np.hypot(*np.subtract(card.center, other.center))), place)
-            for place, other in enumerate(cards)
-            if place != index and _may_pair(card, other)
+        gaps = {
+            place: math.dist(card.center, other.center) for place, other in enumerate(cards) if place != index
+        }
+        rivals = sorted((place for place in gaps if _may_pair(card, cards[place])), key=gaps.__getitem__)
+        gap, runner_up, *_ = [*(gaps[place] for place in rivals), math.inf, math.inf]
+        reach = FURTHEST_MATE * size_of(np.array(card.corners)) if card.corners else math.inf
+        # A card of another kind is no rival, but two cards with one between them do not lie together.
+        between = any(CLEARLY_NEARER * other < gap for other in gaps.values())
+        nearest.append(
+            rivals[0] if CLEARLY_NEARER * gap < runner_up and gap <= reach and not between else None
         )
-        reach = FURTHEST_MATE * size_of(np.array(card.corners)) if card.corners else np.inf
-        clear = len(others) == 1 or (len(others) > 1 and others[1][0] > CLEARLY_NEARER * others[0][0])
-        nearest.append(others[0][1] if clear and others[0][0] <= reach else None)
     return [
         mate if mate is not None and nearest[mate] == index else None for index, mate in enumerate(nearest)
     ]
