@@ -1,7 +1,7 @@
 """Measures how well each piece accounts for what is seen on each space."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -43,6 +43,9 @@ def weigh(layout: Layout, kinds: Sequence[Kind], change: Change) -> Evidence:
     scores, amounts, misshapen = np.zeros((3, count, len(kinds)))
     strange = np.zeros(count)
     covered = layout.shares(np.maximum(obstructed, change.blind))
+    if obstructed.any():
+        # The edge of a green sleeve is no green meeple.
+        change = replace(change, changed=change.changed * (1 - obstructed))
     touched = np.flatnonzero(layout.patches(change.changed).mean(axis=1) > UNTOUCHED)
     if len(touched):
         patches = Patches.cut(layout, change, touched)

@@ -11,7 +11,7 @@ from table_assistant.vision.lesson import BoardLesson
 from table_assistant.vision.pose import Pose
 
 SPACE_PIXELS = 19  # across a typical space in the flat picture: enough for a ring, and quick
-SHORTEST, LONGEST = 400, 1000  # limits on the flat picture's longer side
+SHORTEST, LONGEST = 340, 1000  # limits on the flat picture's longer side
 PATCH = 24  # samples across the patch that is cut round each space
 PATCH_REACH = 0.8  # from a space's centre to its patch's edge, in widths of the space
 _STEPS = ((np.arange(PATCH) + 0.5) / PATCH * 2 - 1) * PATCH_REACH

@@ -93,7 +93,7 @@ class Patches:
         reach = grey(gap * gap) + 1
         towards = grey(gap * (self.seen - self.expected)) / reach
         shown = (
-            (SHADOWY * self.changed + (1 - SHADOWY) * self.solid)
+            (SHADOWY * self.changed + (1 - SHADOWY) * np.minimum(self.solid, self.changed))
             * owned
             * ramp(towards + self.haze / 400, 0.35, 0.65)
         )

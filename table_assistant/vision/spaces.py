@@ -8,7 +8,7 @@ from itertools import compress
 import numpy as np
 
 from table_assistant.names import COMPANIES, MARKER
-from table_assistant.vision.evidence import Evidence
+from table_assistant.vision.evidence import PLAIN, Evidence
 from table_assistant.vision.layout import family
 from table_assistant.vision.pieces import Kind
 
@@ -17,6 +17,7 @@ LEAD = 0.25  # pieces whose scores are nearer than this are rivals
 OUTWEIGHS = 1.3  # times as much of a piece must show as of any rival
 COVERED, STRANGE = 0.35, 0.3  # shares of a space that hide it
 STRANGE_ON_TRACK = 0.15  # pieces on tracks stand apart, so less of a space is put down to its neighbours
+CLUTTERED = 0.27  # on a track, too much that is strange to believe in a piece beside it
 BRUSHED = 0.15  # share under something large, whose edge is then what looks a little like a piece
 
 
@@ -37,12 +38,12 @@ def judge(spaces: Sequence[str], kinds: Sequence[Kind], evidence: Evidence) -> V
     hidden: set[str] = set()
     tops = evidence.scores.max(axis=1, initial=0)
     for at, space in enumerate(spaces):
-        if evidence.covered[at] > COVERED:
+        if _is_covered(space, evidence, at):
             hidden.add(space)
         elif tops[at] > ABSENT:
             best = _sure_kind(evidence, at)
             if best is None:
-                (hidden if evidence.covered[at] > BRUSHED else doubtful).add(space)
+                doubtful.add(space)
             else:
                 pieces[space] = kinds[best].name
         elif evidence.strange[at] > _most_strange(space, tops[at]):
@@ -53,6 +54,14 @@ def judge(spaces: Sequence[str], kinds: Sequence[Kind], evidence: Evidence) -> V
             for kind in kinds:
                 hidden |= track.keys() & compress(spaces, kind.blends & kind.spaces)
     return Verdicts(pieces, frozenset(doubtful), frozenset(hidden))
+
+
+def _is_covered(space: str, evidence: Evidence, at: int) -> bool:
+    score = evidence.scores[at].max(initial=0)
+    if evidence.covered[at] > (BRUSHED if ABSENT < score <= PLAIN else COVERED):
+        return True
+    # Fingers can make a ring between them, but they leave much else on the space unexplained.
+    return bool(family(space) and score > PLAIN and evidence.strange[at] > CLUTTERED)
 
 
 def _most_strange(space: str, score: float) -> float:

@@ -194,11 +194,11 @@ def test_other_editions_are_read_with_no_silent_mistake(seed):
     edition, tally = Reader(teach(make_lesson(look, SIZE, side=side, cards=()))), Counter()
     for sample in samples(look, 14 if len(SEEDS) > 1 else 7, SIZE, side=side):
         reading = edition.read(sample.frame, cards=False)
-        for space in edition.profile.taught.spaces - sample.truth.unsure:
-            tally[space in reading.unsure] += 1
-            assert space in reading.unsure or reading.pieces.get(space) == sample.truth.pieces.get(space)
-        on = {piece.space for piece in sample.scene.pieces}
+        on = {piece.space: piece.name for piece in sample.scene.pieces}
+        sure = edition.profile.taught.spaces - reading.unsure
+        assert reading.pieces == {space: piece for space, piece in on.items() if space in sure}
         assert all(f"price/{company}/{at}" in on for company, at in reading.markers.items() if at)
+        tally.update(space in reading.unsure for space in edition.profile.taught.spaces - sample.truth.unsure)
     assert tally[True] < 0.02 * tally.total()
 
 
@@ -212,3 +212,13 @@ def test_a_marker_lost_on_print_of_its_own_colour_leaves_that_space_unsure():
     reading = Reader(teach(Lesson(board, pieces))).read(pieces[0].photo.image)
     assert reading.markers == dict.fromkeys(MARKERS, 5) | {"epic": None}
     assert reading.unsure == {"price/epic/5"}
+
+
+@pytest.mark.parametrize(("seed", "index"), [(14, 9), (20, 2)])
+def test_fingers_and_cuffs_are_no_pieces(seed, index):
+    look = varied_look(seed)
+    side = "advanced" if seed == 14 else "standard"
+    *_, sample = samples(look, index + 1, SIZE, side=side)
+    reading = Reader(teach(make_lesson(look, SIZE, side=side, cards=()))).read(sample.frame, cards=False)
+    assert "hand" in sample.tags
+    assert reading.pieces.items() <= {(piece.space, piece.name) for piece in sample.scene.pieces}
