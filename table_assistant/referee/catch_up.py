@@ -19,8 +19,8 @@ def revealing(desk: Desk) -> bool:
         return False
     pairs = desk.sight.fresh_pairs(game)
     old = last_rounds_pairs(game)
-    if len(pairs) > 1 and pairs.items() <= old.items():
-        return False  # last round's, which a hand had hidden for a while
+    if (len(pairs) > 1 or game.phase is Phase.ROUND_END) and pairs.items() <= old.items():
+        return False  # last round's, revealed late or hidden for a while under a hand
     public = None if game.phase is Phase.ROUND_END else game.round.public
     companies = set(pairs)
     if game.phase in (Phase.ACTION, Phase.SELLING) and not game.cards_left:
@@ -54,14 +54,10 @@ def offer_catch_up(desk: Desk) -> Question:
     def catch_up() -> None:
         before = [Advanced()] if desk.game.phase is Phase.ROUND_END else []
         desk.jump(Phase.MOVEMENT, *before, *_missed_moves(desk, *before))
-        game = desk.game
-        if game.setup.bonds and not game.round.bonds and skips_bonds:
-            desk.tell(_("If bonds were bought this round, enter them from the menu."))
 
     def not_yet() -> None:
         desk.sight.hold_pairs(*desk.sight.reading.pairs)
 
-    skips_bonds = desk.game.phase in (Phase.ROUND_END, Phase.BONDS)
     screen = Screen(
         "catch_up", _("Are you revealing pairs already?"), (_("Pairs lie face up, as they do in Movement."),)
     )

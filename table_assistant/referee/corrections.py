@@ -9,13 +9,22 @@ from table_assistant.referee.desk import Desk
 from table_assistant.referee.entry import LONGEST_NOTE, NumberPad, TextPad
 from table_assistant.referee.examples import lone_unclear_card, name_card, offer_marker
 from table_assistant.referee.house_rules import TABLES
+from table_assistant.referee.investors import investor_items, which_investor
 from table_assistant.referee.moves import MovesPage, pick_company, pick_steps, record_by_hand
 from table_assistant.referee.pages import Choice, Item, pick
-from table_assistant.referee.pairs import enter_pair
+from table_assistant.referee.pairs import any_forecast, enter_pair
 from table_assistant.referee.phases.bonds import bond_items
 from table_assistant.referee.screen import Row, Screen, Tone
-from table_assistant.referee.wording import company_name, money, place
-from table_assistant.rules.events import MarkerSet, Moved, MovedEarly, ScoreAdjusted
+from table_assistant.referee.wording import company_name, investor_name, money, place
+from table_assistant.rules.events import (
+    DiceRolled,
+    InvestorKept,
+    InvestorReturned,
+    MarkerSet,
+    Moved,
+    MovedEarly,
+    ScoreAdjusted,
+)
 from table_assistant.rules.phases import Phase, round_phases
 
 FURTHEST_UNKNOWN_MOVE = 5
@@ -101,6 +110,8 @@ def correct_something(desk: Desk) -> None:
             _("Another card moves a price"),
             lambda: pick_company(desk, partial(_move_price, desk)),
         ),
+        (in_round and game.round.dice, "dice", _("A die"), lambda: _correct_die(desk)),
+        (game.setup.investors_each, "investor", _("An investor"), lambda: _correct_investor(desk)),
         (True, "score", _("Adjust a player's money"), lambda: pick_player(desk, partial(adjust_score, desk))),
         *(
             (game.setup.commodities, key, _(label), partial(box.ask_table, desk, key))
@@ -111,6 +122,41 @@ def correct_something(desk: Desk) -> None:
         offers.append((True, "name_card", _("Teach the unclear card"), partial(name_card, desk, card)))
     items = [Item(Row(key, label), run) for offered, key, label, run in offers if offered]
     desk.open(Choice(desk, Screen("correct", _("What needs correcting?")), items))
+
+
+def _correct_die(desk: Desk) -> None:
+    dice = desk.game.round.dice
+
+    def rolled(at: int, value: str) -> None:
+        desk.pages.clear()
+        desk.do(DiceRolled((*dice[:at], value, *dice[at + 1 :])))
+
+    def ask(at: int) -> None:
+        values = [(Row(value, value), value) for value in any_forecast(desk)]
+        pick(desk, Screen("die_value", _("What does it really show?")), values, partial(rolled, at), dice[at])
+
+    options = [(Row(f"die:{at}", value), at) for at, value in enumerate(dice)]
+    pick(desk, Screen("pick_die", _("Which die is wrong?")), options, ask)
+
+
+def _correct_investor(desk: Desk) -> None:
+    game = desk.game
+
+    def keep(old: str, kept: InvestorKept) -> None:
+        desk.pages.clear()
+        desk.do(InvestorReturned(old), kept)
+
+    def ask(held: tuple[int, str]) -> None:
+        seat, old = held
+        items = investor_items(desk, seat, partial(keep, old), but_for=old)
+        desk.open(Choice(desk, Screen("other_investor", which_investor(desk, seat)), items, old))
+
+    options = [
+        (Row(f"player:{seat}:{slot}", player.name, investor_name(name), colour=player.colour), (seat, name))
+        for seat, player in enumerate(game.setup.players)
+        for slot, name in enumerate([*game.investors_of(seat), ""][: game.setup.investors_each])
+    ]
+    pick(desk, Screen("pick_player", _("Which player?")), options, ask)
 
 
 def _correct_bonds(desk: Desk) -> None:

@@ -10,13 +10,13 @@ from table_assistant.reading import Taught
 from table_assistant.referee.archive import Archive
 from table_assistant.referee.requests import Request
 from table_assistant.referee.screen import Notice, Tone
-from table_assistant.referee.sight import Sight
+from table_assistant.referee.sight import Notes, Sight
 from table_assistant.rules.codec import decode, encode
 from table_assistant.rules.errors import IllegalMove
 from table_assistant.rules.events import Advanced, Event, Jumped
 from table_assistant.rules.game import Game
 from table_assistant.rules.journal import Journal
-from table_assistant.rules.phases import Phase
+from table_assistant.rules.phases import Phase, evening_phases
 from table_assistant.rules.setup import Setup
 from table_assistant.rules.tables import Rules
 
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from table_assistant.referee.pages import Page
 
 HOUSE_RULES = "house_rules"
+NOTES = "table"
 
 
 class Desk:
@@ -36,6 +37,10 @@ class Desk:
         self.requests: list[Request] = []
         self.notice: Notice | None = None  # shown until the next press
         self.given_rules = rules
+        try:
+            self.notes = decode(Notes, archive.recall(NOTES) or {})
+        except ValueError:
+            self.notes = Notes()
 
     @property
     def log(self) -> Journal:
@@ -62,17 +67,24 @@ class Desk:
 
     def begin(self, setup: Setup) -> None:
         journal = Journal(setup)
+        self.notes = Notes()
         self.take_up(self.archive.start(journal.opening), journal)
 
     def take_up(self, game_id: int, journal: Journal | None) -> None:
         self.game_id, self.journal = game_id, journal
         self.pages.clear()
-        self.sight.forget()
-        if journal and journal.game.round_number > 1 and not journal.game.round.bids:
-            self.sight.idle_meeples = set(journal.game.rounds[-2].bids)
+        self.sight.restore(self.notes if journal and self.notes.game == game_id else Notes())
+
+    def keep_notes(self) -> None:
+        if self.journal and (notes := self.sight.notes(self.game_id)) != self.notes:
+            self.notes = notes
+            self.archive.remember(NOTES, encode(notes))
 
     def leave(self) -> None:
         """Back to the start page. The game stays stored as it is."""
+        if self.journal and self.game.phase is Phase.FINALE:
+            self.notes = Notes()  # so that its result is not offered again
+            self.archive.remember(NOTES, encode(self.notes))
         self.take_up(0, None)
 
     def stored(self, game_id: int) -> Journal | None:
@@ -97,14 +109,18 @@ class Desk:
             self.sight.release()
 
     def jump(self, phase: Phase, *before: Event) -> None:
-        order = list(Phase)
-        backwards = order.index(phase) < order.index(self.game.phase)
+        left = self.game
         self.pages.clear()
         self.do(*before, Jumped(phase))
-        if backwards:
+        game, order = self.game, evening_phases(left.setup)
+        new_round = game.round_number > left.round_number
+        if order.index(phase) < order.index(left.phase) and not new_round:
             self.sight.hold()
-        else:
-            self.sight.release()
+            return
+        self.sight.release()
+        passed = order[0 if new_round else order.index(left.phase) : order.index(phase)]
+        if Phase.BONDS in passed and not game.round.bonds and phase is not Phase.COUNT:
+            self.tell(_("If bonds were bought this round, enter them from the menu."))
 
     def undo(self) -> None:
         if self.log.can_undo:

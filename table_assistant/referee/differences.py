@@ -63,6 +63,24 @@ class Difference:
         found = [story for middle in middles for story in action_stories(game, self.company, start, middle)]
         return sorted(found, key=lambda story: len(story.moves))
 
+    def mistaken_moves(self) -> list[int]:
+        """The last Booms and Busts of this company, latest first, if they were really its forecast."""
+        game, track = self.game, self.game.setup.tracks[self.company]
+        forecast = game.forecasts(game.round).get(self.company)
+        if (
+            not game.forecasts_applied
+            or forecast is None
+            or game.after_action(game.round)[self.company] != self.seen
+        ):
+            return []
+        indexes = []
+        for index, (made, journey) in reversed(list(enumerate(game.action(game.round)))):
+            if made.company == self.company:
+                indexes.append(index)
+                if follow_forecast(track, journey.start, forecast).end == self.seen:
+                    return indexes
+        return []
+
     def told_as(self, story: Story) -> list[Event]:
         moves: list[Event] = [events.Moved(self.company, steps) for steps in story.moves]
         still_early = self.company in self.game.round.early and not self.game.forecasts_applied
@@ -151,7 +169,8 @@ def ask_about(desk: Desk, found: Difference) -> Question:
         offer_marker(desk, company, found.expected)
 
     candidates = found.stories()
-    told = [] if Phase.ACTION in later else candidates[:MOST_STORIES]
+    next_round = game.phase is Phase.ROUND_END and not game.last_round
+    told = [] if Phase.ACTION in later or next_round else candidates[:MOST_STORIES]
     likely = game.phase is Phase.ACTION and bool(told) and len(told[0].moves) < MOST_STORIES
     story_items = [doing(story_row(game, story), *found.told_as(story)) for story in told]
     items = story_items if likely else []
@@ -159,6 +178,9 @@ def ask_about(desk: Desk, found: Difference) -> Question:
         items.append(way(Row("action", _("We are already in Action")), lambda: desk.jump(Phase.ACTION)))
     if found.follows_forecast:
         items.append(doing(Row("early", _("Moved early for its forecast")), events.MovedEarly(company, seen)))
+    if mistaken := found.mistaken_moves():
+        row = Row("was_forecast", _("Its last move was this forecast"))
+        items.append(doing(row, *map(events.MoveWithdrawn, mistaken)))
     if found.put_back:
         items.append(doing(Row("put_back", _("It was only put back")), events.MovedEarly(company, None)))
     items.append(way(Row("fix", _("We will fix the table")), set_aside))
@@ -171,7 +193,7 @@ def ask_about(desk: Desk, found: Difference) -> Question:
         items.append(doing(Row("take_back", _("Take its last move back")), events.MoveWithdrawn(own[-1][0])))
     accepted = (events.MarkerSet(company, seen), events.MovedEarly(company, None))
     items.append(doing(Row("accept", _("Accept the table")), *accepted))
-    if game.phase is Phase.ROUND_END and not game.last_round:
+    if next_round:
         items.append(way(Row("later", _("We are in the next round")), desk.advance))
     elif later:
         items.append(way(Row("later", _("We are in a later phase")), lambda: choose_phase(desk, later)))

@@ -23,6 +23,7 @@ WORDS = {
     "shares": N_("Most shares win"),
 }
 YES_NO = (False, True)
+HOUSE_RULES_SHOWN = 3
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,14 @@ def changed_rules(rules: Rules) -> list[str]:
     if altered:
         told.append(_("Changed investors: {names}").format(names=", ".join(altered)))
     return told
+
+
+def house_rule_lines(rules: Rules) -> tuple[str, ...]:
+    changed = changed_rules(rules)
+    shown = changed[:HOUSE_RULES_SHOWN]
+    if len(changed) > len(shown):
+        shown.append(_("and {count} more").format(count=len(changed) - len(shown)))
+    return (_("House rules: {rules}").format(rules="; ".join(shown)),) if shown else ()
 
 
 def _known(dollars: int | None) -> str:

@@ -9,7 +9,7 @@ from table_assistant.language import N_, _
 from table_assistant.names import COLOURS, MARKER, SIDES
 from table_assistant.referee.desk import Desk
 from table_assistant.referee.entry import TextPad
-from table_assistant.referee.house_rules import HouseRulesPage, changed_rules
+from table_assistant.referee.house_rules import HouseRulesPage, house_rule_lines
 from table_assistant.referee.pages import Choice, Item, ListPage, cycle, pick
 from table_assistant.referee.screen import Picture, Row, Screen, Tone
 from table_assistant.referee.wording import colour_name, yes_or_no
@@ -19,7 +19,6 @@ from table_assistant.rules.tables import PLAYER_COUNTS
 
 USUAL_PLAYERS = 4
 NAMES_OFFERED = 20
-HOUSE_RULES_SHOWN = 3
 WORDS = {
     "standard": N_("Standard"),
     "advanced": N_("Advanced"),
@@ -91,11 +90,7 @@ class SetupPage(ListPage):
         self.setup = setup
 
     def describe(self) -> Screen:
-        changed = changed_rules(self.desk.house_rules)
-        shown = changed[:HOUSE_RULES_SHOWN]
-        if len(changed) > len(shown):
-            shown.append(_("and {count} more").format(count=len(changed) - len(shown)))
-        lines = (_("House rules: {rules}").format(rules="; ".join(shown)),) if shown else ()
+        lines = house_rule_lines(self.desk.house_rules)
         return Screen("new_game", _("Score only") if self.setup.score_only else _("New game"), lines)
 
     def change(self, **changes: Any) -> None:

@@ -33,9 +33,20 @@ def last_rounds_pairs(game: Game) -> Mapping[str, str]:
 
 def watch_for_clearing(desk: Desk) -> None:
     game, sight = desk.game, desk.sight
+    old = last_rounds_pairs(game)
+    if not game.cards_left and game.phase is Phase.ROUND_END:
+        # The pair that followed by elimination may be laid down only now.
+        if (
+            any(
+                sight.reading.pairs.get(company) == old[company]
+                for company in old.keys() - game.round.pairs.keys()
+            )
+            and len(sight.reading.pairs) == 1
+        ):
+            desk.do(CardsLeft(True), quietly=True)
+        return
     if not (game.cards_left and sight.sees_cards):
         return
-    old = last_rounds_pairs(game)
     same = sum(forecast in (None, old.get(company)) for company, forecast in sight.reading.pairs.items())
     # Mostly different pairs mean a new deal, though no empty table was seen in between.
     if same == 0 or same < len(sight.reading.pairs) - same:
@@ -98,4 +109,5 @@ def _pick_forecast(desk: Desk, company: str, public: bool) -> None:
     start, seen = game.after_action(played)[company], desk.sight.markers(game).get(company)
     fitting = [value for value in free if seen != start and follow_forecast(track, start, value).end == seen]
     title = _("Which forecast for {company}?").format(company=company_name(company))
-    pick(desk, Screen("pick_forecast", title), options, chosen, next(iter(fitting), ""))
+    lines = (_("Not listed? The menu can correct a die."),) if played.dice else ()
+    pick(desk, Screen("pick_forecast", title, lines), options, chosen, next(iter(fitting), ""))

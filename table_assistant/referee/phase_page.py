@@ -86,9 +86,7 @@ class RoundPage(PhasePage):
         desk, sight = self.desk, self.desk.sight
         watch_for_clearing(desk)
         if self.game.phase in (Phase.ACTION, Phase.SELLING, Phase.MOVEMENT, Phase.ROUND_END):
-            sight.idle_meeples = sight.meeples(self.game)
-        elif sight.reading.board:
-            sight.idle_meeples &= sight.meeples(self.game)
+            sight.idle_meeples |= sight.meeples(self.game)
         if not revealing(desk):
             sight.before_pairs |= sight.markers(self.game)
             if not self.game.forecasts_applied:

@@ -164,6 +164,7 @@ class Referee:
         self._turn_page()
         self._ask()
         self._mark()
+        desk.keep_notes()
         self._explain()
         when, payouts = self._payouts()
         if when == before[0]:

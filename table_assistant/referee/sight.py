@@ -1,16 +1,33 @@
 """The last reading, and how much of it to act on."""
 
-from math import dist
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from table_assistant.names import COMPANIES
+from table_assistant.names import COMPANIES, bid_space
 from table_assistant.reading import Reading, SeenCard, Taught
+from table_assistant.referee.lying import bare, still_lying
 from table_assistant.rules.events import Bid
 from table_assistant.rules.game import Game
 from table_assistant.rules.market import FORECAST
 
 LIKELY_SCORE = 0.7  # a doubtful card's best candidate must reach this before the rules may settle it
 RIVAL_MARGIN = 0.1  # candidates this near the best one are its rivals
-SAME_PLACE = 0.1  # of a card's diagonal
+
+
+@dataclass(frozen=True)
+class Notes:
+    """What a `Sight` must still know after a power cut, or the camera would redo what was put right."""
+
+    format: int = 1
+    game: int = 0  # the one that is open
+    paused: bool = False
+    held_markers: Mapping[str, int] = field(default_factory=dict)
+    held_pairs: Mapping[str, str | None] = field(default_factory=dict)
+    held_meeples: tuple[Bid, ...] = ()
+    idle_meeples: tuple[Bid, ...] = ()
+    misread: Mapping[str, int] = field(default_factory=dict)
+    spent_cards: tuple[SeenCard, ...] = ()
+    counted: Mapping[int, tuple[SeenCard, ...]] = field(default_factory=dict)
 
 
 class Sight:
@@ -18,20 +35,36 @@ class Sight:
         self.taught = taught  # None without a camera
         self.lost = False
         self.reading = Reading()
-        self.forget()
+        self.restore(Notes())
 
-    def forget(self) -> None:
-        """For a new game."""
-        self.release()
-        self.misread: dict[str, int] = {}  # markers that the players say the camera has wrong
-        self.idle_meeples: set[Bid] = set()  # left on the bid tracks from an earlier auction
-        self.spent_cards: list[SeenCard] = []  # entered in the books, and still lying where they were
+    def restore(self, notes: Notes) -> None:
+        self.paused = notes.paused
+        # What the players have overruled or waved away, until it changes or the phase ends.
+        self.held_markers = dict(notes.held_markers)
+        self.held_pairs = dict(notes.held_pairs)
+        self.held_meeples = set(notes.held_meeples)
+        self.idle_meeples = set(notes.idle_meeples)  # left on the bid tracks from an earlier auction
+        self.misread = dict(notes.misread)  # markers that the players say the camera has wrong
+        self.spent_cards = list(notes.spent_cards)  # entered in the books, and still lying there
+        self.counted = {step: list(cards) for step, cards in notes.counted.items()}  # by step of the count
         self.before_pairs: dict[str, int] = {}  # the markers before Movement's pairs began to appear
+
+    def notes(self, game: int) -> Notes:
+        return Notes(
+            game=game,
+            paused=self.paused,
+            held_markers=dict(self.held_markers),
+            held_pairs=dict(self.held_pairs),
+            held_meeples=tuple(sorted(self.held_meeples, key=repr)),
+            idle_meeples=tuple(sorted(self.idle_meeples, key=repr)),
+            misread=dict(self.misread),
+            spent_cards=tuple(map(bare, self.spent_cards)),
+            counted={step: tuple(map(bare, cards)) for step, cards in self.counted.items() if cards},
+        )
 
     def release(self) -> None:
         self.paused = False
-        self.held_markers: dict[str, int] = {}
-        self.held_pairs: dict[str, str | None] = {}
+        self.held_markers, self.held_pairs, self.held_meeples = {}, {}, set()
 
     def hold(self) -> None:
         """After an undo the table still shows what was undone: act on none of it until it changes."""
@@ -40,20 +73,27 @@ class Sight:
         self.held_pairs = dict(self.reading.pairs)
 
     def see(self, reading: Reading) -> None:
-        if _facts(reading) != _facts(self.reading):
+        before, self.reading = self.reading, reading
+        if _differ(before, reading):
             self.paused = False
-        self.reading = reading
         for kept in (self.held_markers, self.misread):
             for company, space in reading.markers.items():
                 if space and kept.get(company, space) != space:
                     del kept[company]
-        if self.sees_cards:
-            self.held_pairs = {c: f for c, f in self.held_pairs.items() if c in reading.pairs}
-            self.spent_cards = [old for old in self.spent_cards if any(same_card(old, c) for c in self.cards)]
+        for company, forecast in reading.pairs.items():
+            if forecast and self.held_pairs.get(company, forecast) != forecast:
+                del self.held_pairs[company]
+        for meeples in (self.held_meeples, self.idle_meeples):
+            meeples -= {bid for bid in meeples if self._is_empty(bid_space(bid.pile, bid.amount))}
+        # An arm that has come to rest over the board may lie over the cards as well.
+        if self.sees_cards and not (before.board and reading.unsure - before.unsure):
+            known = [*self.spent_cards, *(card for layout in self.counted.values() for card in layout)]
+            self.spent_cards = still_lying(self.spent_cards, self.cards, known)
+            self.counted = {step: still_lying(old, self.cards, known) for step, old in self.counted.items()}
 
-    @property
-    def live(self) -> bool:
-        return self.taught is not None and not self.lost
+    def _is_empty(self, space: str) -> bool:
+        reading = self.reading
+        return reading.board and space not in reading.pieces and space not in reading.unsure
 
     @property
     def sees_cards(self) -> bool:
@@ -108,7 +148,7 @@ class Sight:
         return {
             company: forecast
             for company, forecast in self.pairs(game).items()
-            if self.held_pairs.get(company, "") != self.reading.pairs[company]
+            if company not in self.held_pairs
         }
 
     def hold_pairs(self, *companies: str) -> None:
@@ -130,16 +170,15 @@ class Sight:
         return {bid for bid in found if 1 <= bid.pile <= game.setup.piles and bid.amount in game.rules.bids}
 
 
-def same_card(old: SeenCard, new: SeenCard) -> bool:
-    """Whether a card of an earlier reading still lies there, though it may have been unclear in either."""
-    diagonal = dist(old.corners[0], old.corners[2]) if old.corners else 0
-    alike = new.name == old.name or None in (new.name, old.name)
-    return alike and dist(old.center, new.center) <= SAME_PLACE * diagonal
+def _differ(old: Reading, new: Reading) -> bool:
+    """Whether the table has changed, as far as both readings can tell."""
 
+    def cards(reading: Reading) -> object:
+        return reading.pairs, sorted(card.name or "" for card in reading.cards or ())
 
-def _facts(reading: Reading) -> object:
-    names = sorted(card.name or "" for card in reading.cards or ())
-    return reading.pieces, reading.markers, reading.pairs, names
+    if old.board and new.board and (old.pieces, old.markers) != (new.pieces, new.markers):
+        return True
+    return old.cards is not None and new.cards is not None and cards(old) != cards(new)
 
 
 def _rivals(card: SeenCard | None) -> list[str]:

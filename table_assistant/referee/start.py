@@ -34,6 +34,8 @@ class StartPage(ListPage):
         items.append(Item(Row("new", _("New game")), lambda: ask_players(desk)))
         if setup:
             items.append(Item(Row("rematch", _("Rematch")), lambda: rematch(desk, setup)))
+        if games and games[-1].result and games[-1].id == desk.notes.game:
+            items.append(Item(Row("resume", _("Back to the result")), lambda: resume(desk, games[-1].id)))
         items += [
             Item(Row("learn", _("Learn to play")), lambda: ask_players(desk, first_game=True)),
             Item(Row("score_only", _("Score only")), lambda: ask_players(desk, score_only=True)),

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from table_assistant.controls import Press
+from table_assistant.controls import Input, Press, Typed
 from table_assistant.language import _
 from table_assistant.referee.desk import Desk
 from table_assistant.referee.pages import Action, Item, ListPage, counter
@@ -31,6 +31,7 @@ class Tally(ListPage):
     ) -> None:
         super().__init__(desk)
         self._screen, self.counts, self.done = screen, counts, done
+        self.typed = ""  # since the last press
 
     def describe(self) -> Screen:
         return self._screen()
@@ -59,13 +60,18 @@ class Tally(ListPage):
         if self.done:
             self.done()
 
+    def press(self, pressed: Input) -> None:
+        if not isinstance(pressed, Typed):
+            self.typed = ""
+        super().press(pressed)
+
     def type(self, text: str) -> None:
         counts = self.counts()
         count = counts[min(self.cursor, len(counts) - 1)]
         # A count that is shown as something else, such as a space as its price, cannot be typed.
         if len(text) == 1 and text in "0123456789" and not count.row.value:
-            two_digits = count.value * 10 + int(text)
-            value = two_digits if two_digits <= count.most else int(text)
+            self.typed = self.typed + text if int(self.typed + text) <= count.most else text
+            value = int(self.typed)
             if count.least <= value <= count.most:
                 count.change(value)
 

@@ -68,9 +68,13 @@ def _advance(event: events.Advanced, game: Game) -> Game:
 def _jump(event: events.Jumped, game: Game) -> Game:
     allowed = [*round_phases(game.setup), Phase.COUNT, *([Phase.PRICES] if game.setup.score_only else [])]
     _require(event.phase in allowed, "this game has no such phase")
-    if event.phase is Phase.COUNT and not game.forecasts_applied:
-        # The round never reached Movement, so its public forecast moves nothing.
-        game = _in_round(game, pairs={}, public=None, closing={})
+    if event.phase is Phase.COUNT and not (
+        game.forecasts_applied and game.round.pairs.keys() - {game.round.public}
+    ):
+        # No marker has followed a forecast yet, so the public one moves nothing.
+        game = _in_round(
+            game, pairs={}, public=None, closing=game.round.closing if game.forecasts_applied else {}
+        )
     return _enter(game, event.phase)
 
 
@@ -104,6 +108,11 @@ def _keep_investor(event: events.InvestorKept, game: Game) -> Game:
 
 
 @_apply.register
+def _return_investor(event: events.InvestorReturned, game: Game) -> Game:
+    return replace(game, investors=tuple(kept for kept in game.investors if kept.name != event.name))
+
+
+@_apply.register
 def _buy_bonds(event: events.BondsBought, game: Game) -> Game:
     _require(game.setup.bonds, "this game has no bonds")
     _require(0 <= event.count <= game.rules.bond_limit, "that is more bonds than a round allows")
@@ -119,8 +128,10 @@ def _roll(event: events.DiceRolled, game: Game) -> Game:
     _require(len(event.values) <= len(COMPANIES), "there are six dice")
     _require(all(map(FORECAST.fullmatch, event.values)), "there is no such forecast")
     game = _in_round(game, dice=event.values)
-    if len(event.values) == len(COMPANIES) and Counter(game.round.pairs.values()) - Counter(event.values):
-        return _in_round(game, pairs={}, public=None)
+    if len(event.values) == len(COMPANIES):
+        surplus = Counter(game.round.pairs.values()) - Counter(event.values)
+        for company in [company for company, forecast in game.round.pairs.items() if forecast in surplus]:
+            game = _withdraw_pair(events.PairWithdrawn(company), game)
     return game
 
 
@@ -135,6 +146,7 @@ def _reveal(event: events.PairRevealed, game: Game) -> Game:
         game,
         pairs={**game.round.pairs, event.company: event.forecast},
         public=event.company if event.public else game.round.public,
+        closing={company: kept for company, kept in game.round.closing.items() if company != event.company},
     )
 
 
@@ -176,7 +188,8 @@ def _move(event: events.Moved, game: Game) -> Game:
 @_apply.register
 def _set_marker(event: events.MarkerSet, game: Game) -> Game:
     _require(1 <= event.space <= len(game.setup.tracks[event.company].prices), "the track has no such space")
-    if game.forecasts_applied:
+    awaits_forecast = game.phase is Phase.MOVEMENT and event.company not in game.forecasts(game.round)
+    if game.forecasts_applied and not awaits_forecast:
         return _in_round(game, closing={**game.round.closing, event.company: event})
     return _in_round(game, moves=(*game.round.moves, event))
 

@@ -57,6 +57,11 @@ class InvestorKept(Event):
 
 
 @dataclass(frozen=True)
+class InvestorReturned(Event):
+    name: str
+
+
+@dataclass(frozen=True)
 class BondsBought(Event):
     """How many the player buys this round, in all."""
 

@@ -8,11 +8,12 @@ from table_assistant.rules import ledger_events  # noqa: F401  (its events must 
 from table_assistant.rules.codec import decode, encode
 from table_assistant.rules.engine import apply, new_game
 from table_assistant.rules.errors import IllegalMove
-from table_assistant.rules.events import Event
+from table_assistant.rules.events import BidsStand, CardsLeft, Event, MovedEarly
 from table_assistant.rules.game import Game
 from table_assistant.rules.setup import Setup
 
 FORMAT = 1
+INCIDENTAL = (BidsStand, CardsLeft, MovedEarly)  # no step depends on these, so they leave Redo alone
 Entry = dict[str, Any]
 
 
@@ -78,7 +79,8 @@ class Journal:
         """Adds to the last step, for observations that nobody would want to undo one by one."""
         earlier, game = self._done[-1]
         self._done[-1] = (earlier + happened, apply(game, *happened))
-        self._undone.clear()
+        if not all(isinstance(event, INCIDENTAL) for event in happened):
+            self._undone.clear()
         return {"also": encode(happened)}
 
     def undo(self) -> Entry:

@@ -168,6 +168,8 @@ def _every_module(seen):
     tour.press(NEXT, NEXT)
     tour.choose(*PAIRS.values())
     tour.reveal(cosmic="+4")
+    tour.peek("correct", "dice", "die:1")
+    tour.peek("correct", "investor", "player:0:0")
     tour.press(NEXT, NEXT, NEXT)
     tour.move(american=7)
     tour.move(american=5)
@@ -191,6 +193,11 @@ def _without_a_camera(seen):
     tour.press(NEXT, NEXT)
     for figure in (3, 8, 15, 24, 35, 48, 1, 3, 6, 10, 15, 21, 28):
         tour.type(figure)
+    tour.go_to(Phase.DEMAND).press(NEXT)
+    for pile in "123":
+        tour.press(DOWN)
+        tour.choose("player:0", pile, "0")
+    tour.press(NEXT)
     tour.go_to(Phase.MOVEMENT)
     tour.press(NEXT)
     tour.peek("camera")

@@ -9,7 +9,6 @@ import pytest
 
 from table_assistant.controls import Press
 from table_assistant.language import current_language
-from table_assistant.referee.counted_cards import COUNTED_CARDS
 from table_assistant.referee.referee import Referee
 from table_assistant.rules.events import Event
 from table_assistant.rules.journal import Journal
@@ -41,4 +40,5 @@ def test_its_unfinished_game_resumes_with_what_was_remembered(store):
     referee.press(Press.NEXT)
     assert (referee.screen.name, store.warning) == ("count_split", "")
     assert (current_language(), referee.desk.house_rules.half_sales) == ("ko", 0)
-    assert store.recall(COUNTED_CARDS)["game"] == referee.desk.game_id == 2
+    sight = referee.desk.sight
+    assert (sight.held_markers, sight.counted[0][0].name) == ({"epic": 7}, "share/epic")

@@ -8,6 +8,8 @@ from table_assistant.referee.phase_page import RoundPage
 from table_assistant.referee.requests import Chime
 from table_assistant.referee.screen import Grid, GridRow, Notice, Picture, Screen, Tone
 from table_assistant.referee.wording import company_name, holders_must, money, move_made, turn_order
+from table_assistant.rules.events import Moved
+from table_assistant.rules.tables import BOOM_CARDS, BUST_CARDS
 
 MOVES_SHOWN = 5
 
@@ -46,7 +48,18 @@ class ActionPage(RoundPage):
         duties = [
             holders_must(made.company, journey, game.rules) for made, journey in game.action(game.round)
         ]
-        return next((Notice(duty) for duty in reversed(duties) if duty), None) or super().notice()
+        duty = next((Notice(duty) for duty in reversed(duties) if duty), None)
+        return (duty if duties and duties[-1] else None) or self.too_many() or duty or super().notice()
+
+    def too_many(self) -> Notice | None:
+        game = self.game
+        moves = [made for played in game.rounds for made in played.moves]
+        steps = [made.steps for made in moves if isinstance(made, Moved) and not made.note]
+        booms, busts = steps.count(game.rules.action_steps), steps.count(-game.rules.action_steps)
+        if not game.round.moves or (booms <= BOOM_CARDS and busts <= BUST_CARDS):
+            return None
+        text = _("Booms so far: {booms}. Busts: {busts}. That is more than the box has.")
+        return Notice(text.format(booms=booms, busts=busts))
 
     def watch_table(self) -> None:
         for found in differences.fresh_differences(self.desk):

@@ -9,12 +9,12 @@ from typing import Any
 from table_assistant.language import _, ngettext
 from table_assistant.names import COMMODITIES, COMPANIES
 from table_assistant.reading import SeenCard
-from table_assistant.referee import wording
+from table_assistant.referee import differences, wording
 from table_assistant.referee.counted_cards import CountedCards
 from table_assistant.referee.desk import Desk
 from table_assistant.referee.entry import NumberPad
 from table_assistant.referee.examples import lone_unclear_card, name_card
-from table_assistant.referee.pages import Action, Choice, Item, counter
+from table_assistant.referee.pages import Action, Choice, Item, Question, counter
 from table_assistant.referee.phase_page import PhasePage
 from table_assistant.referee.requests import Chime
 from table_assistant.referee.screen import Grid, GridRow, Notice, Row, Screen, Tone
@@ -48,6 +48,30 @@ def _present(counts: Mapping[str, int]) -> dict[str, int]:
     return {key: count for key, count in counts.items() if count}
 
 
+def _bonds(names: list[str], game: Game) -> int:
+    return names.count("bond/1") + names.count("bond/5") * game.rules.big_bond
+
+
+def beyond_the_box(game: Game) -> str:
+    """Names a kind of card of which more have been counted than exist."""
+    held = game.holdings
+    kinds = [
+        *(
+            (company_name(c), sum(h.shares.get(c, 0) + h.split.get(c, 0) for h in held), SHARES_A_COMPANY)
+            for c in COMPANIES
+        ),
+        *(
+            (_(wording.COMMODITIES[k]), sum(h.commodities.get(k, 0) for h in held), CARDS_A_COMMODITY)
+            for k in COMMODITIES
+        ),
+        (_("Tax"), sum(h.tax_cards for h in held), TAX_CARDS),
+    ]
+    text = _("That makes {count} {company} cards in all; the box has {most}.")
+    return next(
+        (text.format(count=count, company=name, most=most) for name, count, most in kinds if count > most), ""
+    )
+
+
 class CountPage(PhasePage):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -55,7 +79,7 @@ class CountPage(PhasePage):
         self.step = min(self.game.step, len(steps) - 1)
         self.is_last = self.step == len(steps) - 1
         self.seat, self.part = steps[self.step]
-        self.cards = CountedCards(desk, self.step)
+        self.cards = CountedCards(desk.sight, self.step)
 
     @property
     def holding(self) -> Holding:
@@ -85,17 +109,14 @@ class CountPage(PhasePage):
             "shares": replace(self.holding, shares=shares),
             "split": replace(self.holding, split=shares),
             "goods": replace(self.holding, commodities=goods, tax_cards=min(cards["tax"], TAX_CARDS)),
-            "bonds": replace(
-                self.holding, bonds=cards["bond/1"] + cards["bond/5"] * self.game.rules.big_bond
-            ),
+            "bonds": replace(self.holding, bonds=_bonds(names, self.game)),
             "money": replace(self.holding, cash=dollars("money/"), fees_owed=dollars("fee/")),
         }[self.part]
 
     def watch(self) -> None:
-        if self.desk.sight.sees_cards and not self.desk.sight.cards:
-            self.cards.forget()
         # Cards that are gathered up before NEXT is pressed keep their count.
         names = self.wanted(self.cards.new())
+        self.cards.take(card for card in self.cards.new() if self.wanted([card]))
         if names and not self.by_hand and self.read(names) != self.holding:
             self.desk.do(Counted(self.seat, self.read(names)), quietly=True)
             self.desk.ask_for(Chime.TICK)
@@ -171,13 +192,8 @@ class CountPage(PhasePage):
         return Screen(f"count_{self.part}", self.title(), (line,), self.figure(), notice=self.notice())
 
     def notice(self) -> Notice | None:
-        for company in COMPANIES:
-            cards = sum(h.shares.get(company, 0) + h.split.get(company, 0) for h in self.game.holdings)
-            if cards > SHARES_A_COMPANY:
-                text = _("That makes {count} {company} cards in all; the box has {most}.")
-                return Notice(
-                    text.format(count=cards, company=company_name(company), most=SHARES_A_COMPANY), Tone.BAD
-                )
+        if doubt := beyond_the_box(self.game) or self.price_doubt() or self.money_doubt():
+            return Notice(doubt, Tone.BAD)
         if self.by_hand or not self.by_camera:
             return None
         if unclear := sum(card.name is None for card in self.cards.new()):
@@ -196,19 +212,42 @@ class CountPage(PhasePage):
             return Notice(text.format(count=earlier), Tone.PLAIN)
         return None
 
+    def question(self) -> Question | None:
+        found = [] if self.step else differences.fresh_differences(self.desk)
+        return differences.ask_about(self.desk, found[0]) if found else None
+
+    def price_doubt(self) -> str:
+        """Only as the count begins: later, the markers may be on their way back to the box."""
+        return "" if self.step else next((found.text for found in differences.differences(self.desk)), "")
+
+    def money_doubt(self) -> str:
+        if self.part != "money":
+            return ""
+        cards = self.cards.new()
+        fees = self.read(self.wanted(cards)).fees_owed
+        if fees and fees != self.holding.fees_owed:
+            return _("The camera sees {fees} in fees.").format(fees=money(fees))
+        bonds = _bonds([card.name or "" for card in cards], self.game)
+        if bonds and bonds != self.game.sheet.players[self.seat].bonds:
+            return _("Bonds in view: {count}. If the record is wrong, the menu can correct it.").format(
+                count=bonds
+            )
+        return ""
+
     def untouched(self) -> bool:
         return not self.by_hand and self.read([]) == self.holding
 
     def onward(self) -> Action:
         # Nobody should be scored with no money merely because nothing was laid out.
-        if self.untouched() and self.part == "money":
+        if self.part == "money" and not (self.by_hand or self.holding.cash):
             return Action(_("Type the cash"), self.type_cash)
         if self.untouched() and not self.by_camera:
             return Action(_("Enter the count"), lambda: self.desk.open(self.tally(self.finish)))
         return Action(_("Final score") if self.is_last else _("That is right"), self.finish)
 
     def finish(self) -> None:
-        self.cards.add(card for card in self.cards.new() if not card.name or self.wanted([card]))
+        # An unclear card, such as a deck that was never taught, has now been mentioned once.
+        self.cards.take(card for card in self.cards.new() if not card.name or self.wanted([card]))
         if self.is_last:
             self.desk.advance()
         else:

@@ -25,7 +25,6 @@ class DemandPage(RoundPage):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.once_stood: set[Bid] = set()  # an outbid meeple may lie there a while, and is no low bid
-        self.waved_through: set[Bid] = set()  # meeples that were in view when a bid was entered by hand
 
     def cash(self, player: int) -> int | None:
         """What the player can pay; the guide does not know."""
@@ -41,7 +40,9 @@ class DemandPage(RoundPage):
         """
         game, seen = self.game, self.meeples()
         standing, refused = game.round.bids, []
-        for bid in sorted(seen - set(standing) - self.waved_through, key=lambda bid: (bid.amount, bid.pile)):
+        for bid in sorted(
+            seen - set(standing) - self.desk.sight.held_meeples, key=lambda bid: (bid.amount, bid.pile)
+        ):
             rival = next((other for other in standing if other.pile == bid.pile), None)
             if bid in self.once_stood and rival and rival.amount > bid.amount:
                 continue
@@ -72,7 +73,6 @@ class DemandPage(RoundPage):
 
     def watch_table(self) -> None:
         self.once_stood |= set(self.game.round.bids)
-        self.waved_through &= self.meeples()
         standing, _refused = self.follow_meeples()
         if standing != self.game.round.bids:
             self.desk.do(BidsStand(standing), quietly=True)
@@ -137,20 +137,32 @@ class DemandPage(RoundPage):
             if all(m.pile != bid.pile and m.player != bid.player for m in seen)
         ]
         self.desk.do(BidsStand(_highest([*kept, *seen])))
-        self.waved_through = seen
+        self.desk.sight.held_meeples = seen
 
     def enter_bid(self) -> None:
         """Any bid may be entered, since it is also the way to put a wrong one right."""
         game, desk = self.game, self.desk
         by_pile = {bid.pile: bid for bid in game.round.bids}
 
+        def stand(bid: Bid, lifted: Bid | None) -> None:
+            desk.do(BidsStand(auction.place([other for other in game.round.bids if other != lifted], bid)))
+            desk.sight.held_meeples = self.meeples()
+
         def entered(bid: Bid) -> None:
-            rest = [other for other in game.round.bids if other.pile != bid.pile]
-            own = [other for other in rest if other.player == bid.player]
-            if len(own) >= game.setup.meeples:
-                rest.remove(own[0])
-            desk.do(BidsStand(auction.place(rest, bid)))
-            self.waved_through = self.meeples()
+            own = [
+                other for other in game.round.bids if other.player == bid.player and other.pile != bid.pile
+            ]
+            if len(own) < game.setup.meeples:
+                stand(bid, None)
+            elif len(own) == 1:
+                stand(bid, own[0])
+            else:
+                rows = [
+                    (Row(str(b.pile), _("Pile {pile}").format(pile=b.pile), money(b.amount)), b) for b in own
+                ]
+                pick(
+                    desk, Screen("bid_lifted", _("Which bid does it replace?")), rows, lambda b: stand(bid, b)
+                )
 
         def pick_amount(seat: int, pile: int) -> None:
             rest = [bid for bid in game.round.bids if bid.pile == pile and bid.player != seat]

@@ -12,8 +12,9 @@ from table_assistant.referee.screen import Grid, GridRow, Mark, Notice, Path, Pa
 from table_assistant.referee.wording import company_name, holders_must, money, name_of, outcome
 from table_assistant.rules.events import PairRevealed
 from table_assistant.rules.market import Journey
+from table_assistant.rules.phases import Phase
 
-DUTIES_IN_FULL = 2
+DUTIES_IN_FULL = 1
 
 
 class MovementPage(RoundPage):
@@ -89,6 +90,9 @@ class MovementPage(RoundPage):
             if marks[found.company] is Mark.UNSURE:
                 text = _("{company} has moved. Lay its pair in view, or enter it.")
                 return Notice(text.format(company=company_name(found.company)))
+        if doubted := self.moved_for_its_forecast():
+            text = _("Was {company}'s last move this forecast, and no Boom or Bust? Sort it out.")
+            return Notice(text.format(company=company_name(doubted.company)))
         # There is room for one: a marker still on its way comes first, then one that takes most explaining.
         journeys = sorted(
             game.movement(game.round).items(),
@@ -96,6 +100,17 @@ class MovementPage(RoundPage):
         )
         duties = [holders_must(company, journey, game.rules) for company, journey in journeys]
         return next((Notice(duty, Tone.PLAIN) for duty in reversed(duties) if duty), None)
+
+    def moved_for_its_forecast(self) -> Difference | None:
+        """Moves made while the screen still showed Action pass for Booms and Busts."""
+        if any(
+            game.phase is Phase.SELLING and game.round_number == self.game.round_number
+            for game in self.desk.log.states
+        ):
+            return None
+        return next(
+            (found for found in differences.fresh_differences(self.desk) if found.mistaken_moves()), None
+        )
 
     def watch_table(self) -> None:
         game = self.game
@@ -125,27 +140,37 @@ class MovementPage(RoundPage):
 
     def sort_out(self) -> Action | None:
         marks, fresh = self.marks(), differences.fresh_differences(self.desk)
+        doubted = self.moved_for_its_forecast()
         found = sorted(
-            self.unsettled(), key=lambda one: (one not in fresh, marks[one.company] is not Mark.WRONG)
+            self.unsettled(),
+            key=lambda one: (one not in fresh, marks[one.company] is not Mark.WRONG, one != doubted),
         )
         if not found:
             return None
         return Action(_("Sort it out"), lambda: self.desk.open(differences.ask_about(self.desk, found[0])))
 
     def extra(self) -> Action:
-        wrong = self.sort_out() if self.hidden() and Mark.WRONG in self.marks().values() else None
-        return wrong or Action(_("Edit pairs"), lambda: enter_pair(self.desk))
+        # With all pairs known, NEXT sorts out a wrong marker.
+        astray = (self.hidden() and Mark.WRONG in self.marks().values()) or self.moved_for_its_forecast()
+        return (self.sort_out() if astray else None) or Action(_("Edit pairs"), lambda: enter_pair(self.desk))
 
 
 class RoundEndPage(RoundPage):
+    def notice(self) -> Notice | None:
+        played = self.game.round
+        unknown = [c for c in COMPANIES if c not in self.game.forecasts(played) and c not in played.closing]
+        text = _("Forecasts not entered: {count}. Those prices have not moved; the menu can correct that.")
+        return super().notice() or (Notice(text.format(count=len(unknown)), Tone.BAD) if unknown else None)
+
     def describe(self) -> Screen:
         game = self.game
         # Movement ends by itself as the last marker arrives, perhaps before everybody has been paid.
         due = {company: journey for company, journey in game.movement(game.round).items() if journey.payouts}
         if len(due) > DUTIES_IN_FULL:
-            lines = [" · ".join(f"{company_name(company)}: {outcome(due[company])}" for company in due)]
+            duties = " · ".join(f"{company_name(company)}: {outcome(due[company])}" for company in due)
         else:
-            lines = [holders_must(company, journey, game.rules) for company, journey in due.items()]
+            duties = " ".join(holders_must(company, journey, game.rules) for company, journey in due.items())
+        lines = [_("Only if not settled yet: {duties}").format(duties=duties)] if due else []
         if not game.last_round:
             following = name_of(game, game.turn_order[1])
             lines.append(_("Move the round marker. {player} is first next.").format(player=following))

@@ -6,13 +6,13 @@ from table_assistant.language import _, ngettext
 from table_assistant.names import COMPANIES, MARKER
 from table_assistant.referee import box, differences
 from table_assistant.referee.help import investor_deal
-from table_assistant.referee.pages import Action, Item, pick
+from table_assistant.referee.house_rules import house_rule_lines
+from table_assistant.referee.investors import investor_items, which_investor
+from table_assistant.referee.pages import Action, Item
 from table_assistant.referee.phase_page import PhaseList, PhasePage
 from table_assistant.referee.screen import Grid, GridRow, Notice, Picture, Row, Screen, Tone
-from table_assistant.referee.wording import investor_name, money, name_of
-from table_assistant.rules.auction import investor_bids
+from table_assistant.referee.wording import money
 from table_assistant.rules.events import InvestorKept
-from table_assistant.rules.tables import Investor
 
 
 class InvestorsPage(PhaseList):
@@ -27,41 +27,12 @@ class InvestorsPage(PhaseList):
         if seat is None:
             return Screen("investors", _("Everybody has an investor"))
         lines = () if game.investors or game.setup.score_only else tuple(investor_deal(game.setup))
-        return Screen("investors", _("{player}: which investor?").format(player=name_of(game, seat)), lines)
+        return Screen("investors", which_investor(self.desk, seat), lines)
 
     def items(self) -> list[Item]:
-        game, seat = self.game, self.seat()
+        seat = self.seat()
         done = Item(Row("done", _("Carry on") if seat is None else _("No more investors")), self.finish)
-        if seat is None:
-            return [done]
-        taken = {kept.name for kept in game.investors}
-
-        def item(investor: Investor) -> Item:
-            cash = game.investor_cash(investor.name)
-            row = Row(investor.name, investor_name(investor.name), "?" if cash is None else money(cash))
-            return Item(row, lambda: self.choose(seat, investor))
-
-        def add() -> None:
-            box.add_investor(self.desk, lambda investor: self.choose(seat, investor))
-
-        free = [item(investor) for investor in game.rules.investors if investor.name not in taken]
-        return [*free, Item(Row("add", _("Another investor…")), add), done]
-
-    def choose(self, seat: int, investor: Investor) -> None:
-        game, name = self.game, investor.name
-        if game.setup.score_only:
-            self.keep(InvestorKept(seat, name))
-        elif game.investor_cash(name) is None:
-            box.ask_investor(self.desk, investor, lambda known: self.choose(seat, known))
-        elif game.setup.investors == "auction":
-            title = _("What did {player} bid?").format(player=name_of(game, seat))
-            bids = [
-                (Row(str(bid), money(bid)), InvestorKept(seat, name, bid))
-                for bid in investor_bids(game, name)
-            ]
-            pick(self.desk, Screen("investor_bid", title), bids, self.keep)
-        else:
-            self.keep(InvestorKept(seat, name))
+        return [done] if seat is None else [*investor_items(self.desk, seat, self.keep), done]
 
     def keep(self, kept: InvestorKept) -> None:
         setup = self.game.setup
@@ -90,6 +61,7 @@ class ChecklistPage(PhasePage):
             setup.meeples,
         )
         lines.append(takes.format(cash=cash, count=setup.meeples))
+        lines += house_rule_lines(game.rules)
         screen = Screen("setup", _("Set up the table"), tuple(lines), Picture("setup"), notice=self.check())
         if not game.investors:
             return screen
