@@ -274,4 +274,4 @@ class _Keeper:
         if bankrupt:
             portfolio.go_bankrupt(company, ordinary + split if complete else None)
         elif SPLIT in call.payouts:
-            portfolio.split_all(company)
+            portfolio.split_up(company, ordinary)

@@ -130,10 +130,10 @@ class Portfolio:
             card.turned_out = name
             self.surprises.append(Surprise(name, card.round, card.round))
 
-    def show(self, company: str, ordinary: int, split: int, step: Step = Step.SHOWN) -> None:
-        """The player has at least these cards."""
-        cards, known, most = ordinary + split, self.known(company), self.most(company)
-        self.note(step, cards, company)
+    def show(self, company: str, ordinary: int, split: int, step: Step = Step.SHOWN, unlaid: int = 0) -> None:
+        """The player has at least these cards, and `unlaid` more."""
+        cards, known, most = ordinary + split + unlaid, self.known(company), self.most(company)
+        self.note(step, ordinary + split, company)
         new = max(0, cards - known)
         withheld = min(new, self.withheld[company])
         self.withheld[company] -= withheld
@@ -153,15 +153,20 @@ class Portfolio:
         self.least[company] = max(self.least[company], cards)
 
     def sell(self, company: str, ordinary: int, split: int, half: int) -> None:
-        self.show(company, ordinary, split + half, Step.SOLD if ordinary + split else Step.SHOWN)
+        # An ordinary card that is sold is none of the split ones that stay, if another card can explain it.
+        staying = min(self.split[company], self.least[company]) - split - half
+        unlaid = max(0, min(staying, self.most(company) - ordinary - split - half))
+        self.show(company, ordinary, split + half, Step.SOLD if ordinary + split else Step.SHOWN, unlaid)
         if half and ordinary + split:
             self.clues[-1] = replace(self.clues[-1], cards=ordinary + split)
         self.ordinary[company] += half - ordinary
         self.split[company] -= half + split
         self.least[company] -= ordinary + split
 
-    def split_all(self, company: str) -> None:
-        self.split[company] += self.ordinary.pop(company, 0)
+    def split_up(self, company: str, cards: int) -> None:
+        cards = min(cards, self.ordinary[company])
+        self.ordinary[company] -= cards
+        self.split[company] += cards
         self.may_be_split.add(company)
 
     def go_bankrupt(self, company: str, discarded: int | None) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import product
 
 from table_assistant.names import COMPANIES
-from table_assistant.rules.market import BANKRUPTCY
+from table_assistant.rules.market import BANKRUPTCY, SPLIT
 from table_assistant.simulator import happenings as seen
 from table_assistant.simulator.table import Cheat, Table
 
@@ -48,6 +48,7 @@ def starts_that_fit(history, player, final, *, honest):
         return {(start, hand) for start, hand in hands if hand[COMPANIES.index(company)] >= cards}
 
     hands = {(start, changed((0,) * 6, start, 1)) for start in COMPANIES}
+    split = dict.fromkeys(COMPANIES, 0)  # shown to everybody as they were split
     for happening in history:
         match happening:
             case seen.PileWon(bid, _, cards) if bid.player == player:
@@ -57,12 +58,14 @@ def starts_that_fit(history, player, final, *, honest):
                     hands = {(start, changed(hand, c, 1)) for start, hand in hands for c in could_be}
             case seen.Sold(seller, sales, _) if seller == player:
                 for sale in sales:
-                    hands = holding(hands, sale.company, sale.ordinary + sale.split + sale.half)
+                    hands = holding(hands, sale.company, sale.ordinary + split[sale.company])
+                    split[sale.company] -= sale.split + sale.half
                     gone = sale.ordinary + sale.split
                     hands = {(start, changed(hand, sale.company, -gone)) for start, hand in hands}
             case seen.PaidOut(company, payout, shown):
                 cards = next(one.ordinary + one.split for one in shown if one.player == player)
                 hands = holding(hands, company, cards)
+                split[company] = {SPLIT: cards, BANKRUPTCY: 0}.get(payout, split[company])
                 if payout == BANKRUPTCY:
                     hands -= holding(hands, company, cards + 1) if honest else set()
                     hands = {(start, changed(hand, company, -cards)) for start, hand in hands}

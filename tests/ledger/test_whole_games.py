@@ -34,6 +34,7 @@ def test_honest_books_follow_the_table_and_find_nothing(seed):
         for player, (account, seat) in enumerate(zip(books.accounts, table.seats, strict=True)):
             assert (account.cash, account.debts, account.bonds) == (seat.cash, seat.fees, seat.bonds)
             assert account.cash_certain
+            assert account.portfolio.split == seat.split
             for company in COMPANIES:
                 least, most = bounds(books, player, company)
                 assert least <= seat.cards(company) <= most

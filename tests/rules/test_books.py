@@ -39,6 +39,16 @@ def test_a_half_sale_at_seven_and_the_card_sold_at_four():
     assert record.on().move("epic", -3).to(Phase.SELLING).gain({"share/epic": 1}) == 4
 
 
+def test_an_ordinary_card_that_is_sold_leaves_the_split_ones():
+    red = Record().with_split_epic().sell({"share/epic": 1}).red
+    assert (red.holding.split, red.portfolio.hidden) == ({"epic": 1}, 0)
+
+
+def test_a_card_that_is_not_shown_at_a_split_stays_ordinary():
+    held = Record().win({"share/epic": 2}).forecast("epic", "+6").lay({"share/epic": 1}).on().red.holding
+    assert (held.shares, held.split) == ({"epic": 1}, {"epic": 1})
+
+
 def test_a_second_half_sale_needs_the_house_rule():
     with pytest.raises(IllegalMove, match="half sales"):
         Record().with_split_epic(2).sell({"half/epic": 2})

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from table_assistant.reading import SeenCard
 from table_assistant.referee.desk import Desk
 from table_assistant.referee.ledger.lanes import Lanes, find_lanes
-from table_assistant.referee.sight import same_card
+from table_assistant.referee.lying import same_card
 from table_assistant.rules.events import Stepped
 
 
