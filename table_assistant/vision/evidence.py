@@ -77,7 +77,7 @@ class _Match:
     scores: Array
     amounts: Array
     misshapen: Array
-    claimed: Array  # the samples that its plainly seen pieces explain
+    claimed: Array  # the samples that its likely pieces explain
 
 
 def _match(layout: Layout, kind: Kind, spaces: Array, patches: Patches) -> _Match:
@@ -107,6 +107,7 @@ def _match(layout: Layout, kind: Kind, spaces: Array, patches: Patches) -> _Matc
     filled = 0 if kind.hole is None else (patches.changed * owned * kind.hole.T[best]).sum(axis=1)
     slight = (patches.changed * layout.inside[spaces]).sum(axis=1) < SLIGHT * kind.bulk
     scores = cover.max(axis=1)
+    claimed = np.maximum(claimed, (kind.body.T[best] > 1e-4) & (scores > HINT)[:, None])
     # On print of its own colour, even a hint of the piece is cause for doubt.
     scores = np.where(
         telling @ middle < CAMOUFLAGED, np.maximum(scores, np.minimum(2 * scores, HINT)), scores

@@ -24,7 +24,6 @@ RINGS = 10
 LEAST_TELLING = 0.3  # share of a piece that must be able to show, for it to be seen whole
 SHADOWY = 0.7  # the worth of a change that a shadow could have made
 VIVID, FADED = 30, 0.6  # grey levels from grey, and the worth lost by print that may only have faded
-BLENDS = 20  # grey levels between a piece and print that it may be lost on
 HAZY, MOST_HAZE = 20, 120  # grey levels of glare
 GLOSS = (-0.6, 0.6, 1.2)  # shares of the glare that a piece may have more than the print
 GLOSSY = 0.85  # the worth of a colour that is the piece's only so
@@ -116,8 +115,9 @@ class Patches:
 
 def blending(layout: Layout, colour: Array) -> Array:
     """For each space, whether its print is mostly of this colour."""
-    gap = layout.picture - colour.astype(np.float32)
-    return layout.shares((grey(gap * gap) < BLENDS**2).astype(np.float32)) > 0.5
+    ink = layout.patches(layout.picture).reshape(-1, 3).astype(np.float32)
+    alike = (_distance(ink, colour) < 1).reshape(layout.inside.shape)
+    return np.asarray((alike * layout.inside).sum(axis=1) > 0.5)
 
 
 def learn_kinds(layout: Layout, photos: Sequence[tuple[Change, Mapping[str, str]]]) -> tuple[Kind, ...]:

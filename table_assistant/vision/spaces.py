@@ -17,7 +17,7 @@ LEAD = 0.25  # pieces whose scores are nearer than this are rivals
 OUTWEIGHS = 1.3  # times as much of a piece must show as of any rival
 COVERED, STRANGE = 0.35, 0.3  # shares of a space that hide it
 STRANGE_ON_TRACK = 0.15  # pieces on tracks stand apart, so less of a space is put down to its neighbours
-CLUTTERED = 0.27  # on a track, too much that is strange to believe in a piece beside it
+CLUTTERED = 0.2  # on a track, too much that is strange to believe in a piece beside it
 BRUSHED = 0.15  # share under something large, whose edge is then what looks a little like a piece
 
 
@@ -61,7 +61,7 @@ def _is_covered(space: str, evidence: Evidence, at: int) -> bool:
     if evidence.covered[at] > (BRUSHED if ABSENT < score <= PLAIN else COVERED):
         return True
     # Fingers can make a ring between them, but they leave much else on the space unexplained.
-    return bool(family(space) and score > PLAIN and evidence.strange[at] > CLUTTERED)
+    return bool(family(space) and score >= PRESENT and evidence.strange[at] > CLUTTERED)
 
 
 def _most_strange(space: str, score: float) -> float:
