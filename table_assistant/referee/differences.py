@@ -120,12 +120,11 @@ def fresh_differences(desk: Desk) -> list[Difference]:
 def watch_early_moves(desk: Desk) -> None:
     """Notes a marker that follows its public forecast too soon, unless a Boom or Bust fits as well."""
     for found in fresh_differences(desk):
-        cards_in_hand = found.game.phase in (Phase.DEMAND, Phase.ACTION)
-        if found.put_back:
-            if not (cards_in_hand and evident(found.stories())):
-                desk.do(events.MovedEarly(found.company, None), quietly=True)
-        elif found.follows_forecast and not (cards_in_hand and evident(found.stories())):
-            desk.do(events.MovedEarly(found.company, found.seen), quietly=True)
+        told = found.stories() if found.game.phase in (Phase.DEMAND, Phase.ACTION) else []
+        if evident(told) or any(len(story.moves) == 1 for story in told):
+            continue
+        if found.put_back or found.follows_forecast:
+            desk.do(events.MovedEarly(found.company, None if found.put_back else found.seen), quietly=True)
 
 
 def marker_notice(desk: Desk) -> Notice | None:
