@@ -32,7 +32,8 @@ def test_an_evening_with_every_slip_stays_within_its_presses(seed):
     assert set(result["slips"]) == {slip.name.lower() for slip in Slip}
 
 
-@pytest.mark.parametrize("seed", range(200 if SOAK else 6))
+# In 54 and 128, a card takes a marker just where its public forecast would, and two stories fit.
+@pytest.mark.parametrize("seed", range(200) if SOAK else (0, 1, 2, 3, 54, 128))
 def test_any_mix_of_modules_ends_with_the_cash_that_lies_on_the_table(seed):
     result, table = play(random_setup(seed), seed)
     assert [line["money"]["cash"] for line in result["players"]] == [seat.cash for seat in table.seats]
@@ -81,6 +82,8 @@ def test_a_demo_leaves_an_unfinished_game_and_the_owners_memories_alone():
     abandoned = Demo(Table(setup, 1), PerfectSight(setup, Copybook(store)), 1)
     for _beat in range(20):
         abandoned.step()
-    play(setup, 2, archive=Copybook(store))
+    book = Copybook(store)
+    play(setup, 2, archive=book)
+    book.remember("house_rules", {"format": 1})
     assert [game.finished for game in store.games()] == [False, True]
-    assert store.recall("counted_cards") is None
+    assert store.recall("table") is None
