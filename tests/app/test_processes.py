@@ -114,4 +114,5 @@ def test_memory_stays_flat_from_game_to_game(tmp_path):
             after_game[report["game"]] = round(report["megabytes"], 1)
     print("MB after each game:", [after_game[game] for game in range(1, GAMES + 1)])
     assert all(game.finished for game in list_games(tmp_path)[:GAMES])
-    assert after_game[GAMES] - after_game[2] < 5
+    # The painter's caches fill during the first games.
+    assert after_game[GAMES] - after_game[(GAMES + 1) // 2] < 4
