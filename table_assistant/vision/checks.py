@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from table_assistant.errors import InputError
+from table_assistant.errors import LessonError
+from table_assistant.language import N_, _
 from table_assistant.vision.arrays import Array, area, disc, grey
 from table_assistant.vision.change import Change
 from table_assistant.vision.layout import Layout, family
@@ -26,20 +27,33 @@ MOST_NAMED = 4
 def check_outlines(lesson: BoardLesson) -> None:
     name, corners = lesson.photo.name, np.array(lesson.corners, np.float32)
     if len(corners) != 4 or area(corners) < SMALLEST_BOARD**2 or not cv2.isContourConvex(corners):
-        raise InputError(
-            f"{name}: the board's corners enclose too little of the photo. Mark all four, clockwise from the "
-            "board's top left, or bring the camera nearer."
+        raise LessonError(
+            N_(
+                "{photo}: the board's corners enclose too little of the photo. Mark all four, clockwise"
+                " from the board's top left, or bring the camera nearer."
+            ),
+            photo=name,
         )
     for space, polygon in lesson.spaces.items():
         if len(polygon) < 3 or abs(area(polygon)) < SMALLEST_SPACE**2:
-            raise InputError(
-                f"{name}: space {space} is under {SMALLEST_SPACE} pixels across. Outline the whole space, "
-                "or bring the camera nearer."
+            raise LessonError(
+                N_(
+                    "{photo}: space {space} is under {pixels} pixels across. Outline the whole space, or "
+                    "bring the camera nearer."
+                ),
+                photo=name,
+                space=space,
+                pixels=SMALLEST_SPACE,
             )
         reach = min(cv2.pointPolygonTest(corners, (float(x), float(y)), True) for x, y in polygon)
         if reach < -np.sqrt(area(corners)) / 2:
-            raise InputError(
-                f"{name}: space {space} lies far outside the board. Outline it again, or move the corners."
+            raise LessonError(
+                N_(
+                    "{photo}: space {space} lies far outside the board. Outline it again, or move the "
+                    "corners."
+                ),
+                photo=name,
+                space=space,
             )
 
 
@@ -47,19 +61,27 @@ def check_picture(name: str, flat: Array) -> None:
     """`flat` is the board as this photo shows it."""
     plain = grey(flat.astype(np.float32))
     if np.percentile(plain, 95) < DARKEST:
-        raise InputError(f"{name}: the photo is too dark. Add light and take it again.")
+        raise LessonError(N_("{photo}: the photo is too dark. Add light and take it again."), photo=name)
     if (plain > BURNT).mean() > MOST_BURNT and _is_plain(plain):
-        raise InputError(f"{name}: the photo is burnt out. Soften or move the light and take it again.")
+        raise LessonError(
+            N_("{photo}: the photo is burnt out. Soften or move the light and take it again."), photo=name
+        )
     if _is_plain(plain):
         raise no_print(name)
     if _sharpness(plain) < LEAST_SHARPNESS:
-        raise InputError(f"{name}: the photo is blurred. Focus the camera, keep it still and take it again.")
+        raise LessonError(
+            N_("{photo}: the photo is blurred. Focus the camera, keep it still and take it again."),
+            photo=name,
+        )
 
 
-def no_print(name: str) -> InputError:
-    return InputError(
-        f"{name}: there is no board between the corners, or it is too blurred to see. Lay the empty board "
-        "in view, focus, take the photo again and mark the board's corners."
+def no_print(name: str) -> LessonError:
+    return LessonError(
+        N_(
+            "{photo}: there is no board between the corners, or it is too blurred to see. Lay the "
+            "empty board in view, focus, take the photo again and mark the board's corners."
+        ),
+        photo=name,
     )
 
 
@@ -72,16 +94,25 @@ def seen_pieces(layout: Layout, lesson: PiecesLesson, change: Change, empty_phot
     all_kinds = {(piece, family(space)) for space, piece in lesson.on.items()}
     kinds = {(piece, family(space)) for space, piece in seen.items()}
     if kinds != all_kinds or len(missing) > MOST_UNSEEN * len(lesson.on):
-        raise InputError(
-            f"{lesson.photo.name}: no piece shows on {_listed(unseen)}. Take the photo again with each "
-            f"listed piece on its space, on print that it stands out from. {empty_photo} must show none."
+        raise LessonError(
+            N_(
+                "{photo}: no piece shows on {spaces}. Take the photo again with each listed piece on "
+                "its space, on print that it stands out from. {empty_photo} must show none."
+            ),
+            photo=lesson.photo.name,
+            spaces=_listed(unseen),
+            empty_photo=empty_photo,
         )
     blind = dict(zip(layout.names, layout.shares(change.blind), strict=True))
     lost = [space for space in lesson.on if blind[space] > 0.5]
     if len(lost) > MOST_UNSEEN * len(lesson.on):
-        raise InputError(
-            f"{lesson.photo.name}: glare or the photo's edge hides {_listed(lost)}. Move the lamp or the "
-            "board and take it again."
+        raise LessonError(
+            N_(
+                "{photo}: glare or the photo's edge hides {spaces}. Move the lamp or the board and take"
+                " it again."
+            ),
+            photo=lesson.photo.name,
+            spaces=_listed(lost),
         )
     return {space: piece for space, piece in seen.items() if space not in lost}
 
@@ -92,8 +123,8 @@ def _blends_in(layout: Layout, change: Change, seen: dict[str, str], space: str,
 
 
 def _listed(spaces: list[str]) -> str:
-    more = f" and {len(spaces) - MOST_NAMED} more" if len(spaces) > MOST_NAMED else ""
-    return ", ".join(spaces[:MOST_NAMED]) + more
+    named, more = ", ".join(spaces[:MOST_NAMED]), len(spaces) - MOST_NAMED
+    return named + " " + _("and {count} more").format(count=more) if more > 0 else named
 
 
 def _is_plain(plain: Array) -> bool:

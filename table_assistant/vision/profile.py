@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from table_assistant.errors import InputError
+from table_assistant.errors import InputError, LessonError
+from table_assistant.language import N_
 from table_assistant.reading import Taught
 from table_assistant.vision import checks
 from table_assistant.vision.board import Board
@@ -74,9 +75,13 @@ def _see_pieces(board: Board, lesson: PiecesLesson, empty_photo: str) -> tuple[C
     for space in lesson.on:
         if space not in board.layout.names:
             raise InputError(f"{name}: {space} is not one of the board's spaces. Outline it, or unlist it.")
-    elsewhere = InputError(
-        f"{name}: the board of {empty_photo} is not in this photo. Take it again with the same side of "
-        "the same board in full view, sharp and well lit."
+    elsewhere = LessonError(
+        N_(
+            "{photo}: the board of {empty_photo} is not in this photo. Take it again with the same "
+            "side of the same board in full view, sharp and well lit."
+        ),
+        photo=name,
+        empty_photo=empty_photo,
     )
     fit = board.finder.find(lesson.photo.image)
     if fit is None:

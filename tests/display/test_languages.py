@@ -7,12 +7,17 @@ from babel.messages.mofile import read_mo, write_mo
 
 from table_assistant.display.figures.pictures import PICTURES
 from table_assistant.display.painter import Painter
+from table_assistant.errors import InputError
 from table_assistant.language import LANGUAGES, _, ngettext, use_language
 from table_assistant.referee.screen import Picture
+from table_assistant.vision.checks import check_picture
+from table_assistant.vision.lesson import Photo
 from tests.display.legibility import faults, needs_hangul_font, paint
 from tests.display.samples import IN_GAME
 from tests.ledger import tour as ledger
 from tests.referee import tour as guide
+from tests.wizard.owner import Owner
+from tests.wizard.tables import true_lesson
 from tools import catalogue
 
 SMALLEST_TEXT = 11  # pixels at 800x480
@@ -94,3 +99,15 @@ def test_every_screen_can_be_read_with_five_long_names(code, screens):
         texts = paint(screen, painter=painter)[1].texts
         found |= {f"{screen.name}: {fault}" for fault in faults(texts, smallest=SMALLEST_TEXT)}
     assert sorted(found) == []
+
+
+def test_a_refused_photo_is_korean_in_the_wizard_and_english_on_the_command_line(tmp_path):
+    use_language("ko")
+    owner = Owner(tmp_path, true_lesson(batches=()))
+    owner.press("start")
+    dark = Photo("dark", owner.truth.board.photo.image // 12)
+    owner.show(dark)
+    owner.press("next", "take", "next")
+    assert "너무 어둡습니다" in owner.page.report
+    with pytest.raises(InputError, match="the photo is too dark"):
+        check_picture(dark.name, dark.image)
