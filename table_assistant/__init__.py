@@ -1,1 +1,3 @@
 """An unofficial camera assistant for the board game Stockpile."""
+
+__version__ = "0.1.0"

@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 
+from table_assistant import __version__
 from table_assistant.errors import AssistantError
 
 COMMANDS = {
@@ -31,6 +32,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="table-assistant", description="An unofficial camera assistant for the board game Stockpile."
     )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
