@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from table_assistant.display import theme
-from table_assistant.language import N_, _
+from table_assistant.language import _
 from table_assistant.names import COLOURS, COMPANIES, MARKER, bid_space, price_space
 from table_assistant.reading import Point
+from table_assistant.referee.wording import colour_name
 from table_assistant.rules.tables import PLAYER_COUNTS
 from table_assistant.vision.lesson import Lesson, Photo, PiecesLesson
 from table_assistant.vision.reader import Reader
@@ -16,19 +17,6 @@ from table_assistant.wizard.geometry import circle, surroundings
 from table_assistant.wizard.page import Button, Notice, Outline, Page
 from table_assistant.wizard.steps.base import Step
 
-COLOUR_NAMES = {
-    "red": N_("Red"),
-    "yellow": N_("Yellow"),
-    "green": N_("Green"),
-    "blue": N_("Blue"),
-    "orange": N_("Orange"),
-    "purple": N_("Purple"),
-    "white": N_("White"),
-    "black": N_("Black"),
-    "pink": N_("Pink"),
-    "brown": N_("Brown"),
-    "grey": N_("Grey"),
-}
 RING = 0.55  # of the distance between neighbouring spaces
 
 
@@ -107,7 +95,7 @@ class PiecesStep(Step):
     def _meeple_tile(self, lowest: str) -> Button:
         space = next((space for space in self.on if _track_of(space) == _track_of(lowest)), lowest)
         colour = self.on.get(space, "")
-        label = _(COLOUR_NAMES[colour]) if colour else _("None")
+        label = colour_name(colour) if colour else _("None")
         caption = _("pile {pile}").format(pile=space.split("/")[1])
         return Button(_track_of(space), label, partial(self._recolour, space), caption=caption, meeple=colour)
 
