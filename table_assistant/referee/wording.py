@@ -1,6 +1,7 @@
 """Words and figures that many screens share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from table_assistant.language import N_, _
 from table_assistant.names import COMPANY_NAMES
@@ -113,41 +114,46 @@ def move_made(made: Moved | MarkerSet, rules: Rules) -> str:
     return card_played(made.steps, rules) if isinstance(made, Moved) else _("Corrected")
 
 
+def _payouts(journey: Journey) -> Iterator[tuple[str, int, str]]:
+    """Each run of like payouts, in order, since a dividend after a split is paid on twice the shares."""
+    for kind, run in groupby(journey.payouts, lambda payout: payout.kind):
+        dollars = [payout.dollars for payout in run]
+        yield kind, len(dollars), money(sum(dollars))
+
+
 def outcome(journey: Journey) -> str:
     """What a journey means for holders, in a word or two; empty when it means nothing."""
     parts = []
-    if journey.splits:
-        parts.append(_("Split") if journey.splits == 1 else _("{count} splits").format(count=journey.splits))
-    if journey.bankrupt:
-        parts.append(_("Bankrupt"))
-    if journey.dividend:
-        parts.append(_("Pays {money} a share").format(money=money(journey.dividend)))
+    for kind, count, dividend in _payouts(journey):
+        if kind == "split":
+            parts.append(_("Split") if count == 1 else _("{count} splits").format(count=count))
+        elif kind == "bankruptcy":
+            parts.append(_("Bankrupt"))
+        else:
+            brief = len(journey.payouts) > count
+            parts.append(dividend if brief else _("Pays {money} a share").format(money=dividend))
     return ", ".join(parts)
 
 
 def holders_must(company: str, journey: Journey, rules: Rules) -> str:
     """What holders have to do about a journey; empty when nothing."""
-    told = []
-    for payout in dict.fromkeys(payout.kind for payout in journey.payouts):
-        if payout == "bankruptcy":
+    name, runs = company_name(company), list(_payouts(journey))
+    if len(runs) > 1:
+        text = _("{company}, in this order: {payouts}. Amounts are dividends a share.")
+        return text.format(company=name, payouts=outcome(journey))
+    for kind, count, dividend in runs:
+        if kind == "bankruptcy":
             text = _("{company} is bankrupt: discard all its cards, split ones too.")
-        elif payout == "dividend":
+        elif kind == "dividend":
             text = _("{company} pays {dividend} for each share shown; a split card is two.")
-        elif journey.splits == 1:
+        elif count == 1:
             text = _("{company} splits: take {bonus} a card already split, then split the ordinary ones.")
         else:
             text = _(
                 "{company} splits {count} times: each time, take {bonus} a split card, then split the rest."
             )
-        told.append(
-            text.format(
-                company=company_name(company),
-                dividend=money(journey.dividend),
-                bonus=money(rules.split_bonus),
-                count=journey.splits,
-            )
-        )
-    return " ".join(told)
+        return text.format(company=name, dividend=dividend, bonus=money(rules.split_bonus), count=count)
+    return ""
 
 
 def card_name(name: str) -> str:

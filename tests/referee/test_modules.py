@@ -160,6 +160,12 @@ def test_an_unknown_card_moves_a_price_and_pays_with_a_note():
     assert evening.game.sheet.players[2].adjustment == -4
 
 
+def test_dividends_before_and_after_a_split_are_told_apart():
+    evening = Evening(side="advanced").go_to(Phase.MOVEMENT)
+    evening.reveal(stanford="+4")
+    assert evening.notice.startswith("Stanford, in this order: $2, Split, $1.")
+
+
 def test_markers_of_the_other_board_side_are_not_believed():
     evening = Evening(begin=False)
     evening.choose("new", "3", "side", "start")
