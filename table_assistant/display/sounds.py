@@ -1,15 +1,11 @@
 """The chimes, synthesised and played through the sound device if there is one."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import numpy as np
 import pygame
 
+from table_assistant.display.quiet import muted_stderr
 from table_assistant.referee.requests import Chime
 
-_STDERR = 2
 _RATE = 44100
 _LOUDNESS = 0.5
 _ATTACK_SECONDS = 0.004
@@ -40,19 +36,6 @@ def synthesise(chime: Chime, rate: int = _RATE) -> np.ndarray:
     return samples
 
 
-@contextmanager
-def _muted_stderr() -> Iterator[None]:
-    """With no sound card, ALSA writes a page of complaints straight to the descriptor."""
-    kept = os.dup(_STDERR)
-    try:
-        with open(os.devnull, "wb") as nowhere:
-            os.dup2(nowhere.fileno(), _STDERR)
-        yield
-    finally:
-        os.dup2(kept, _STDERR)
-        os.close(kept)
-
-
 class Speaker:
     """Opens the sound device at the first chime, and stays silent if there is none."""
 
@@ -64,11 +47,11 @@ class Speaker:
             return
         try:
             if not pygame.mixer.get_init():
-                with _muted_stderr():
+                with muted_stderr():
                     pygame.mixer.init(_RATE, -16, 1, 2048, allowedchanges=0)
             rate, _, channels = pygame.mixer.get_init()
             pygame.mixer.Sound(buffer=synthesise(chime, rate).repeat(channels).tobytes()).play()
-        except (pygame.error, OSError, NotImplementedError):  # the last: a pygame built without its mixer
+        except (pygame.error, NotImplementedError):  # the second: a pygame built without its mixer
             self._absent = True
 
     def close(self) -> None:

@@ -11,6 +11,7 @@ from table_assistant.display import theme
 from table_assistant.display.canvas import Canvas
 from table_assistant.display.emblems import draw_emblem
 from table_assistant.display.holds import Holds
+from table_assistant.display.quiet import muted_stderr
 from table_assistant.errors import DeviceError, InputError
 
 ROTATIONS = (0, 90, 180, 270)  # of the picture, clockwise
@@ -28,7 +29,8 @@ def has_display() -> bool:
     """Whether anybody would see a window."""
     was_open = pygame.display.get_init()
     try:
-        pygame.display.init()
+        with muted_stderr():
+            pygame.display.init()
     except pygame.error:
         return False
     seen = pygame.display.get_driver().lower() not in _UNSEEN_DRIVERS
@@ -70,7 +72,8 @@ class Window:
             raise DeviceError(f"display: no usable display ({error}). {_ADVICE}") from error
 
     def _open(self, size: tuple[int, int], fullscreen: bool) -> None:
-        pygame.display.init()
+        with muted_stderr():
+            pygame.display.init()
         driver = pygame.display.get_driver().lower()
         if driver in _UNSEEN_DRIVERS and os.environ.get("SDL_VIDEODRIVER", "").lower() != "dummy":
             raise pygame.error(f"SDL found only its {driver} driver, which nobody can see")

@@ -1,0 +1,24 @@
+"""Keeps the system's libraries from talking over our own messages."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_STDERR = 2
+
+
+@contextmanager
+def muted_stderr() -> Iterator[None]:
+    """As SDL looks for devices, ALSA and Wayland complain of missing ones straight to the descriptor."""
+    try:
+        kept = os.dup(_STDERR)
+    except OSError:  # there is no standard error to mute
+        yield
+        return
+    try:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), _STDERR)
+        yield
+    finally:
+        os.dup2(kept, _STDERR)
+        os.close(kept)
