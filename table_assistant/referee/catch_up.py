@@ -19,8 +19,11 @@ def revealing(desk: Desk) -> bool:
         return False
     pairs = desk.sight.fresh_pairs(game)
     old = last_rounds_pairs(game)
-    if (len(pairs) > 1 or game.phase is Phase.ROUND_END) and pairs.items() <= old.items():
-        return False  # last round's, revealed late or hidden for a while under a hand
+    same = sum(old.get(company, forecast) == forecast for company, forecast in pairs.items())
+    if game.phase is Phase.ROUND_END and 2 * same >= len(pairs):
+        return False  # this round's, revealed late
+    if len(pairs) > 1 and pairs.items() <= old.items():
+        return False  # last round's, which a hand had hidden for a while
     public = None if game.phase is Phase.ROUND_END else game.round.public
     companies = set(pairs)
     if game.phase in (Phase.ACTION, Phase.SELLING) and not game.cards_left:
@@ -61,8 +64,11 @@ def offer_catch_up(desk: Desk) -> Question:
     screen = Screen(
         "catch_up", _("Are you revealing pairs already?"), (_("Pairs lie face up, as they do in Movement."),)
     )
+    yes = _("Yes, catch up to Movement")
+    if desk.game.phase is Phase.ROUND_END:
+        yes = _("Yes, and round {round} has been played up to here").format(round=desk.game.round_number + 1)
     items = [
-        Item(Row("catch_up", _("Yes, catch up to Movement")), catch_up, verb=_("Catch up")),
+        Item(Row("catch_up", yes), catch_up, verb=_("Catch up")),
         Item(Row("not_yet", _("No, not yet")), not_yet),
     ]
     return Question(desk, screen, items, Action(_("Not yet"), not_yet))

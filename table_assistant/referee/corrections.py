@@ -53,7 +53,15 @@ def _set_price(desk: Desk, company: str) -> None:
             offer_marker(desk, company, space)
 
     options = [(Row(str(space), place(track, space)), space) for space in range(1, len(track.prices) + 1)]
-    screen = Screen("set_price", _("Where does {company} belong?").format(company=company_name(company)))
+    lines: tuple[str, ...] = ()
+    if game.phase is Phase.MOVEMENT:
+        known = company in game.forecasts(game.round)
+        lines = (
+            _("Give the price after its forecast.") if known else _("Give the price before its forecast."),
+        )
+    screen = Screen(
+        "set_price", _("Where does {company} belong?").format(company=company_name(company)), lines
+    )
     pick(
         desk, screen, options, lambda space: ask_note(desk, partial(noted, space)), str(game.spaces[company])
     )

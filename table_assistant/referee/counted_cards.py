@@ -19,9 +19,12 @@ class CountedCards:
         earlier = self.earlier()
         return [card for card in self.sight.cards if card not in earlier]
 
-    def take(self, cards: Iterable[SeenCard]) -> None:
+    def take(self, cards: Iterable[SeenCard]) -> bool:
+        """Says whether any of them is new to this step."""
         own = self.sight.counted.get(self.step, [])
-        self.sight.counted[self.step] = [*own, *(card for card in cards if not among(card, own))]
+        added = [card for card in cards if not among(card, own)]
+        self.sight.counted[self.step] = own + added
+        return bool(added)
 
     def forget(self) -> None:
         self.sight.counted = {}

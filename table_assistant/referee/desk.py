@@ -106,7 +106,13 @@ class Desk:
 
     def advance(self, *before: Event) -> None:
         if self.do(*before, Advanced()):
-            self.sight.release()
+            self._look_afresh()
+
+    def _look_afresh(self) -> None:
+        self.sight.release()
+        # A marker may since have really gone where the camera once wrongly saw it.
+        if self.game.phase in (Phase.MOVEMENT, Phase.COUNT):
+            self.sight.misread.clear()
 
     def jump(self, phase: Phase, *before: Event) -> None:
         left = self.game
@@ -117,7 +123,7 @@ class Desk:
         if order.index(phase) < order.index(left.phase) and not new_round:
             self.sight.hold()
             return
-        self.sight.release()
+        self._look_afresh()
         passed = order[0 if new_round else order.index(left.phase) : order.index(phase)]
         if Phase.BONDS in passed and not game.round.bonds and phase is not Phase.COUNT:
             self.tell(_("If bonds were bought this round, enter them from the menu."))

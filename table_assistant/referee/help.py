@@ -145,11 +145,10 @@ def investor_deal(setup: Setup) -> list[str]:
 class HelpPage(Page):
     """Opens on one phase, and leafs through the whole game from there."""
 
-    passive = True
-
     def __init__(self, desk: Desk, setup: Setup, phase: Phase, *, in_passing: bool = False) -> None:
         super().__init__(desk)
         self.setup, self.phase, self.in_passing = setup, phase, in_passing
+        self.passive = not in_passing  # a newcomer's phase must not run its course behind its explanation
         own = topics(setup, phase)
         book = self.book()
         self.at = book.index(own[0]) if own[0] in book else 0

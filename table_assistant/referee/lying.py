@@ -43,6 +43,30 @@ def still_lying(
     return stayed + nudged
 
 
+def still_counted(
+    layout: Sequence[SeenCard],
+    before: Sequence[SeenCard],
+    cards: Sequence[SeenCard],
+    known: Sequence[SeenCard],
+) -> list[SeenCard]:
+    """Like `still_lying`, but warier, since a share that is counted twice can decide the game.
+
+    A card that vanishes as one of its name appears has been moved, however far. One that is merely
+    missing may be under a hand, so its place is remembered until the whole layout has gone.
+    """
+    free = [card for card in cards if not among(card, known)]
+    kept = []
+    for old in layout:
+        twins = [card for card in free if old.name and card.name == old.name]
+        if twins and among(old, before) and not among(old, cards):
+            free.remove(twins[0])
+            kept.append(twins[0])
+        else:
+            kept.append(old)
+    lying = [old for old in kept if among(old, cards)]
+    return kept if any(old.name for old in lying) else lying
+
+
 def bare(card: SeenCard) -> SeenCard:
     """No more of a card than it takes to know it again."""
     (x, y), corners = card.center, card.corners

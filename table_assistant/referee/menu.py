@@ -134,7 +134,7 @@ class MenuPage(ListPage):
     def end_game(self) -> None:
         desk = self.desk
         options: list[tuple[Row, Callable[[], object]]] = [(Row("no", _("Keep playing")), self.close)]
-        if desk.game.phase not in (Phase.COUNT, Phase.FINALE):
+        if desk.game.phase not in (Phase.COUNT, Phase.FINALE) and not desk.game.setup.score_only:
             options.append((Row("score", _("Score it as it stands")), lambda: desk.jump(Phase.COUNT)))
         options.append((Row("leave", _("Put it aside for later")), desk.leave))
         if desk.game.phase is not Phase.FINALE:

@@ -85,13 +85,23 @@ class RoundPage(PhasePage):
     def watch(self) -> None:
         desk, sight = self.desk, self.desk.sight
         watch_for_clearing(desk)
-        if self.game.phase in (Phase.ACTION, Phase.SELLING, Phase.MOVEMENT, Phase.ROUND_END):
+        self.forget_withdrawn_pairs()
+        if self.game.phase in (Phase.SELLING, Phase.MOVEMENT):
             sight.idle_meeples |= sight.meeples(self.game)
+        elif self.game.phase is Phase.ROUND_END:  # any others may be the next round's first bids
+            sight.idle_meeples |= sight.meeples(self.game) & set(self.game.round.bids)
         if not revealing(desk):
             sight.before_pairs |= sight.markers(self.game)
             if not self.game.forecasts_applied:
                 differences.watch_early_moves(desk)
             self.watch_table()
+
+    def forget_withdrawn_pairs(self) -> None:
+        """An undone pair is read again once it has been taken away and laid anew. A corrected one is not."""
+        sight, played = self.desk.sight, self.game.round
+        if sight.sees_cards and not (self.game.phase is Phase.INFORMATION and played.public):
+            held = sight.held_pairs.items()
+            sight.held_pairs = {c: f for c, f in held if c in sight.reading.pairs or c in played.pairs}
 
     def watch_table(self) -> None:
         """What this phase alone takes from the camera."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from table_assistant.names import COMPANIES, bid_space
 from table_assistant.reading import Reading, SeenCard, Taught
-from table_assistant.referee.lying import bare, still_lying
+from table_assistant.referee.lying import bare, still_counted, still_lying
 from table_assistant.rules.events import Bid
 from table_assistant.rules.game import Game
 from table_assistant.rules.market import FORECAST
@@ -89,7 +89,10 @@ class Sight:
         if self.sees_cards and not (before.board and reading.unsure - before.unsure):
             known = [*self.spent_cards, *(card for layout in self.counted.values() for card in layout)]
             self.spent_cards = still_lying(self.spent_cards, self.cards, known)
-            self.counted = {step: still_lying(old, self.cards, known) for step, old in self.counted.items()}
+            self.counted = {
+                step: still_counted(old, before.cards or (), self.cards, known)
+                for step, old in self.counted.items()
+            }
 
     def _is_empty(self, space: str) -> bool:
         reading = self.reading

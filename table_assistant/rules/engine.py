@@ -41,6 +41,11 @@ def _in_round(game: Game, **changes: Any) -> Game:
     return replace(game, rounds=(*game.rounds[:-1], replace(game.round, **changes)))
 
 
+def _uncorrected(game: Game, company: str) -> Game:
+    """A closing price that was set by hand must not hide a move or a forecast that is entered later."""
+    return _in_round(game, closing={c: kept for c, kept in game.round.closing.items() if c != company})
+
+
 def _enter(game: Game, phase: Phase) -> Game:
     # Pairs on the table are last round's from the round's end on, and this round's again on going back.
     cards_left = phase is Phase.ROUND_END or (game.cards_left and game.phase is not Phase.ROUND_END)
@@ -143,10 +148,9 @@ def _reveal(event: events.PairRevealed, game: Game) -> Game:
     unused = game.unused_forecasts(game.round, but_for=event.company)
     _require(unused is None or event.forecast in unused, "that forecast is not among those left")
     return _in_round(
-        game,
+        _uncorrected(game, event.company),
         pairs={**game.round.pairs, event.company: event.forecast},
         public=event.company if event.public else game.round.public,
-        closing={company: kept for company, kept in game.round.closing.items() if company != event.company},
     )
 
 
@@ -182,7 +186,7 @@ def _take_bids(event: events.BidsStand, game: Game) -> Game:
 
 @_apply.register
 def _move(event: events.Moved, game: Game) -> Game:
-    return _in_round(game, moves=(*game.round.moves, event))
+    return _in_round(_uncorrected(game, event.company), moves=(*game.round.moves, event))
 
 
 @_apply.register

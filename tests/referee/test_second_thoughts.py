@@ -164,3 +164,53 @@ def test_a_power_cut_on_the_winners_screen_leads_back_to_it_once():
 
 def test_the_checklist_names_house_rules_since_a_rematch_skips_the_set_up():
     assert Evening(rules=replace(Rules(), split_bonus=12)).screen.lines[-1] == "House rules: Split bonus: 12"
+
+
+def test_a_count_survives_being_gathered_up_by_handfuls_unless_it_is_told_otherwise():
+    evening = Evening().to_count()
+    evening.lay(FOUR)
+    evening.lay(FOUR[:1])
+    assert (sum(evening.game.holdings[0].shares.values()), "taken away" in evening.notice) == (4, True)
+    evening.press(DOWN)
+    evening.choose("by_camera")
+    assert evening.game.holdings[0].shares == {"epic": 1}
+
+
+@pytest.mark.parametrize("moved", [[laid("share/epic", "share/cosmic", row=3)], [FOUR[:2], FOUR]])
+def test_ordinary_shares_slid_aside_or_briefly_covered_are_not_split_ones(moved):
+    evening = Evening().to_count()
+    evening.lay(FOUR)
+    evening.press(NEXT)
+    for cards in moved:
+        evening.lay(cards)
+    assert evening.game.holdings[0].split == {}
+
+
+def test_pairs_revealed_after_a_jump_to_the_rounds_end_skip_no_round():
+    evening = Evening().go_to(Phase.SELLING)
+    evening.menu("jump", "round_end")
+    evening.reveal(**PAIRS)
+    assert evening.screen.name == "round_end"
+
+
+def test_bids_made_while_the_screen_lags_are_not_leftovers():
+    evening = Evening().play_movement()
+    evening.clear()
+    evening.bid(red="1/3")
+    assert evening.go_to(Phase.DEMAND).game.round.bids == (Bid(0, 1, 3),)
+
+
+def test_a_space_once_misread_is_believed_again_in_movement():
+    evening = Evening().go_to(Phase.SUPPLY)
+    evening.move(epic=7)
+    evening.choose("misread", "no")
+    assert "Epic has moved" in evening.go_to(Phase.MOVEMENT).notice
+
+
+def test_an_undone_pair_is_read_when_it_is_laid_anew():
+    evening = Evening().go_to(Phase.MOVEMENT)
+    evening.reveal(epic="-3")
+    evening.press(BACK)
+    evening.clear()
+    evening.reveal(epic="-3")
+    assert evening.game.round.pairs == {"epic": "-3"}

@@ -21,7 +21,9 @@ def find_the_way_to_a_winner(evening):
     assert not evening.referee.desk.pages
     if evening.game is None:
         evening.choose("new", "3", "start")
-    if evening.game.phase not in (Phase.COUNT, Phase.FINALE):
+    if evening.game.setup.score_only and evening.game.phase is Phase.INVESTORS:
+        evening.choose("done")
+    if evening.game.phase not in (Phase.PRICES, Phase.COUNT, Phase.FINALE):
         evening.to_count()
     for _ in range(600):
         screen = evening.screen

@@ -80,6 +80,7 @@ class CountPage(PhasePage):
         self.is_last = self.step == len(steps) - 1
         self.seat, self.part = steps[self.step]
         self.cards = CountedCards(desk.sight, self.step)
+        self.taken: Counter[str] = Counter()
 
     @property
     def holding(self) -> Holding:
@@ -114,12 +115,19 @@ class CountPage(PhasePage):
         }[self.part]
 
     def watch(self) -> None:
-        # Cards that are gathered up before NEXT is pressed keep their count.
         names = self.wanted(self.cards.new())
-        self.cards.take(card for card in self.cards.new() if self.wanted([card]))
-        if names and not self.by_hand and self.read(names) != self.holding:
+        added = self.cards.take(card for card in self.cards.new() if self.wanted([card]))
+        # Cards that are gathered up before NEXT is pressed keep their count, handful by handful too.
+        if not names or self.by_hand or (self.gathering() and not added):
+            return
+        self.taken = Counter(names)
+        if self.read(names) != self.holding:
             self.desk.do(Counted(self.seat, self.read(names)), quietly=True)
             self.desk.ask_for(Chime.TICK)
+
+    def gathering(self) -> bool:
+        """Whether only some of the cards that make up the count are still in view."""
+        return Counter() < Counter(self.wanted(self.cards.new())) < self.taken
 
     def title(self) -> str:
         text = {
@@ -203,17 +211,19 @@ class CountPage(PhasePage):
                 unclear,
             )
             return Notice(text.format(count=unclear), Tone.BAD)
+        if self.gathering():
+            return Notice(_("Cards were taken away, and still count. If they should not, correct it."))
         if earlier := len(self.wanted(self.cards.earlier())):
             text = ngettext(
                 "{count} card from before is still there, and is not counted again.",
                 "{count} cards from before are still there, and are not counted again.",
                 earlier,
             )
-            return Notice(text.format(count=earlier), Tone.PLAIN)
+            return Notice(text.format(count=earlier))
         return None
 
     def question(self) -> Question | None:
-        found = [] if self.step else differences.fresh_differences(self.desk)
+        found = [] if self.step or self.game.setup.score_only else differences.fresh_differences(self.desk)
         return differences.ask_about(self.desk, found[0]) if found else None
 
     def price_doubt(self) -> str:
@@ -287,6 +297,7 @@ class CountPage(PhasePage):
         def by_camera() -> None:
             desk.pages.clear()
             self.cards.forget()
+            self.taken.clear()
             desk.do(Counted(self.seat, self.read(self.wanted(self.cards.new()))))
 
         if self.part == "money":
@@ -297,7 +308,7 @@ class CountPage(PhasePage):
             ]
         else:
             items = [Item(Row("by_hand", _("Correct the count")), by_hand)]
-        if self.by_camera and (self.by_hand or self.wanted(self.cards.earlier())):
+        if self.by_camera and (self.by_hand or self.gathering() or self.wanted(self.cards.earlier())):
             items.append(Item(Row("by_camera", _("Count all the cards in view")), by_camera))
         if card := lone_unclear_card(desk):
             items.append(Item(Row("name_card", _("Teach the unclear card")), partial(name_card, desk, card)))
