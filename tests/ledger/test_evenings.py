@@ -41,7 +41,7 @@ def test_an_honest_evening_ends_with_the_tables_books_and_no_finding(seed):
     assert demo.play()["audit"] == []
 
 
-@pytest.mark.parametrize("seed", range(40 if SOAK else 1))
+@pytest.mark.parametrize("seed", range(40) if SOAK else [18])  # 18: the cheat ends with no ordinary card
 def test_the_demos_cheat_is_found(seed):
     result = evening(Table(random_setup(seed, ledger=True), seed, cheat=True), seed)[0].play()
     assert {finding["player"] for finding in result["audit"]} == set(result["cheats"]) != set()

@@ -89,7 +89,9 @@ class LedgerCountPage(CountPage):
         return "" if same else _("The count differs from the books. What lies on the table counts.")
 
     def onward(self) -> Action:
-        lacking = self.part == "shares" and self.account.portfolio.hidden and not self.unexplained()
+        # Where the record is in question, so is the number of cards that it has never seen.
+        hidden = 0 if self.account.portfolio.findings else self.account.portfolio.hidden
+        lacking = self.part == "shares" and hidden and not self.unexplained()
         if lacking and not self.by_hand and not self.wanted(self.cards.new()):
             return Action(_("Enter the count"), lambda: self.desk.open(self.tally(self.finish)))
         if self.untouched() and self.part != "shares" and self.account.cash_certain and not self.difference():
