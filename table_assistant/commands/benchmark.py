@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import statistics
 import time
 from collections.abc import Callable, Sequence
@@ -26,6 +27,7 @@ from table_assistant.vision.watcher import SETTLE_SECONDS, Watcher
 
 SIMULATED_FRAMES = 10
 BASELINE_RUNS = 3
+CLOCK_TICK = 0.01  # seconds
 STILL_RUNS = 10
 TIMES_THE_CARDS = 10
 LARGE_FRAME = 12_000_000  # pixels
@@ -81,11 +83,7 @@ def _timings(lesson: Lesson, frames: Sequence[Image], quick: bool, progress: Pro
         return [partial(reader.read, photo) for photo in photos]
 
     reader = Reader(teach(lesson, progress))
-    grey = cv2.cvtColor(frames[0], cv2.COLOR_BGR2GRAY)
-    timings = [
-        timed("SIFT baseline", [lambda: cv2.SIFT.create().detectAndCompute(grey, None)] * BASELINE_RUNS),
-        timed("whole read", reads(reader, frames), 4),
-    ]
+    timings = [_baseline(frames[0], progress), timed("whole read", reads(reader, frames), 4)]
     known = [partial(reader.look, frame, pose) for frame in frames if (pose := reader.look(frame).pose)]
     if known:
         timings.append(timed("markers, board moved", [partial(reader.look, frame) for frame in frames]))
@@ -99,6 +97,17 @@ def _timings(lesson: Lesson, frames: Sequence[Image], quick: bool, progress: Pro
         large = [_enlarged(frame) for frame in frames[:: max(1, len(frames) // 5)]]
         timings.append(timed("whole read, 12 megapixels", reads(reader, large)))
     return timings
+
+
+def _baseline(frame: Image, progress: Progress) -> Timing:
+    """Without its first run, or the kernel's time in finding it memory: both would flatter the reader."""
+    what, grey, times = "SIFT baseline", cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY), []
+    for done in range(1 + BASELINE_RUNS):
+        progress(done, 1 + BASELINE_RUNS, what)
+        start = os.times().user
+        cv2.SIFT.create().detectAndCompute(grey, None)
+        times.append(max(os.times().user - start, CLOCK_TICK))
+    return Timing(what, round(1000 * statistics.median(times[1:]), 2))
 
 
 def _still_feeds(reader: Reader, frame: Image) -> list[Callable[[], object]]:

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 # OpenCV's type stubs promise no element type, so neither do we.
 Array = NDArray[Any]
 
+_MEAN = np.full((1, 3), 1 / 3, np.float32)
+
 
 def moved(points: Any, matrix: Array) -> Array:
     """Points, in an array of any shape that ends in (x, y), carried through a homography."""
@@ -35,9 +37,9 @@ def size_of(image: Array) -> tuple[int, int]:
 
 
 def halved(image: Array) -> Array:
-    """OpenCV averages areas quickly only when the size halves exactly."""
+    """When the size halves exactly, interpolating gives the mean of four pixels, and is the quickest way."""
     rows, columns = image.shape[0] // 2, image.shape[1] // 2
-    return cv2.resize(image[: rows * 2, : columns * 2], (columns, rows), interpolation=cv2.INTER_AREA)
+    return cv2.resize(image[: rows * 2, : columns * 2], (columns, rows))
 
 
 def shrunk(image: Array, longest: int) -> tuple[Array, Array]:
@@ -57,17 +59,18 @@ def box(image: Array, width: int) -> Array:
 
 def grey(image: Array) -> Array:
     """The mean of the three colours, which unlike luminance does not lose blue print."""
-    return cv2.transform(image, np.full((1, 3), 1 / 3))
+    return cv2.transform(image, _MEAN)
 
 
 def thrice(plane: Array) -> Array:
     """One plane as three: numpy broadcasts slowly over a short last axis."""
-    return cv2.merge([plane, plane, plane])
+    return cv2.cvtColor(plane, cv2.COLOR_GRAY2BGR)
 
 
 def ramp(values: Array, low: float, high: float) -> Array:
     """0 at `low`, 1 at `high`, and straight between."""
-    return np.clip((values - low) * (1 / (high - low)), 0, 1)
+    share: Array = (values - low) * (1 / (high - low))
+    return share.clip(0, 1, out=share)
 
 
 def disc(width: float) -> Array:

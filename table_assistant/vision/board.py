@@ -1,7 +1,11 @@
 """A taught board: finds itself in a frame and says what lies on it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from itertools import compress
 
+import numpy as np
+
+from table_assistant.vision.arrays import Array
 from table_assistant.vision.change import Change, compare, print_leeway
 from table_assistant.vision.evidence import PLAIN, Evidence, weigh
 from table_assistant.vision.finding import Finder
@@ -11,9 +15,8 @@ from table_assistant.vision.lesson import Image
 from table_assistant.vision.light import Relighter
 from table_assistant.vision.pieces import Kind
 
-CROWDED = (
-    0.2  # share of the spaces: so many pieces sway the fit of the light, which is then done without them
-)
+# A share of the spaces: so many pieces sway the fit of the light, which is then done without them.
+CROWDED = 0.2
 
 
 class Board:
@@ -23,16 +26,23 @@ class Board:
         self._relighter = Relighter(self.layout)
         self._leeway = print_leeway(self.layout.picture)
 
-    def change(self, fit: Fit, occupied: Collection[str] = ()) -> Change:
-        taken = self.layout.mask_of(occupied) if occupied else None
+    def change(self, fit: Fit, taken: Array | None) -> Change:
+        """`taken` masks the parts that say nothing of the light."""
         return compare(self._relighter.relight(fit.flat, fit.in_view, taken), self._leeway)
 
     def study(self, fit: Fit, kinds: Sequence[Kind]) -> tuple[Change, Evidence]:
-        change = self.change(fit)
+        hideouts = self._hideouts(kinds)
+        change = self.change(fit, hideouts)
         evidence = weigh(self.layout, kinds, change)
-        scores = evidence.scores.max(axis=1, initial=0)
-        occupied = [space for space, score in zip(self.layout.names, scores, strict=True) if score > PLAIN]
-        if len(occupied) > CROWDED * len(scores):
-            change = self.change(fit, occupied)
+        occupied = list(compress(self.layout.names, evidence.scores.max(axis=1, initial=0) > PLAIN))
+        if len(occupied) > CROWDED * len(self.layout.names):
+            taken = self.layout.mask_of(occupied)
+            change = self.change(fit, taken if hideouts is None else taken | hideouts)
             evidence = weigh(self.layout, kinds, change)
         return change, evidence
+
+    def _hideouts(self, kinds: Sequence[Kind]) -> Array | None:
+        """Where a crowd of pieces could pass for print in another light, as on a draughts board."""
+        blends = [kind.blends & kind.spaces for kind in kinds]
+        crowds = [spaces for spaces in blends if spaces.mean() > CROWDED]
+        return self.layout.middles_of(np.flatnonzero(np.any(crowds, axis=0))) if crowds else None

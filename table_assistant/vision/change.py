@@ -37,7 +37,8 @@ def edge_strength(image: Array) -> Array:
 def difference(one: Array, other: Array, leeway: Array) -> Array:
     """From 0 to 1, how surely two images differ at each pixel."""
     gap = one - other
-    return ramp(cv2.sqrt(grey(gap * gap)) / leeway, 1, 2)
+    gap *= gap
+    return ramp(cv2.sqrt(grey(gap)) / leeway, 1, 2)
 
 
 def print_leeway(picture: Array) -> Array:
@@ -49,12 +50,25 @@ def print_leeway(picture: Array) -> Array:
 def compare(relit: Relit, least_leeway: Array) -> Change:
     seen, expected = relit.seen, relit.expected
     leeway = least_leeway + PER_NOISE * relit.noise
+    changed = difference(seen, expected, leeway)
+    solid = np.zeros_like(changed)
+    at = np.flatnonzero(changed > 0)
+    if len(at):
+        planes = (_picked(image, at) for image in (seen, expected, leeway, relit.haze))
+        solid.ravel()[at] = np.minimum(changed.take(at), _beyond_light(*planes)[0])
+    return Change(seen, expected, leeway, changed, solid, relit.blind, relit.haze)
+
+
+def _picked(image: Array, at: Array) -> Array:
+    """An image one row high, of these pixels."""
+    return image.reshape(-1, *image.shape[2:]).take(at, axis=0)[None]
+
+
+def _beyond_light(seen: Array, expected: Array, leeway: Array, haze: Array) -> Array:
     lit, ink = grey(seen), np.abs(grey(expected)) + 1
     shade = np.clip(lit / ink, DARKEST_SHADOW, BRIGHTEST_SHEEN)
-    veil = np.clip(lit - ink * shade, 0, relit.haze)
-    changed = difference(seen, expected, leeway)
-    solid = np.minimum(changed, difference(seen, expected * thrice(shade) + thrice(veil), leeway))
-    return Change(seen, expected, leeway, changed, solid, relit.blind, relit.haze)
+    veil = np.clip(lit - ink * shade, 0, haze)
+    return difference(seen, expected * thrice(shade) + thrice(veil), leeway)
 
 
 def obstructions(layout: Layout, change: Change, is_foreign: Callable[[Array], Array]) -> Array:
@@ -71,11 +85,11 @@ def obstructions(layout: Layout, change: Change, is_foreign: Callable[[Array], A
     suspect = solid | (smooth & (halved(change.changed) > 0.5))
     width = layout.space_width / 2
     limbs = cv2.morphologyEx(suspect.astype(np.uint8), cv2.MORPH_OPEN, disc(THIN * width))
-    if not limbs.any():
-        return np.zeros_like(change.changed)
     whole = cv2.morphologyEx(limbs, cv2.MORPH_CLOSE, disc(2))
     # Print of the thing's own colour leaves holes in it, so it need only fill most of a disc.
     probe = disc(THICK * width).astype(np.float32)
+    if cv2.boxFilter(whole, cv2.CV_32F, probe.shape, normalize=False).max() < MOSTLY * probe.sum():
+        return np.zeros_like(change.changed)
     bodies = cv2.filter2D(whole * 100, -1, probe / probe.sum()) > 100 * MOSTLY
     count, labels = cv2.connectedComponents(whole)
     is_large = np.bincount(labels[bodies & (whole > 0)], minlength=count) > 0

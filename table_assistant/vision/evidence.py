@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import cv2
 import numpy as np
 
-from table_assistant.vision.arrays import Array, ramp
+from table_assistant.vision.arrays import Array, ramp, sampled
 from table_assistant.vision.change import Change, obstructions
 from table_assistant.vision.layout import Layout
 from table_assistant.vision.pieces import HAZY, LEAST_TELLING, OFFSETS, Kind, Patches, colour_index
 
 OFF_CENTRE = 1.6  # score lost for the square of a piece's distance from the centre, in spaces
+ASTRAY = 4  # the same, added on print of its own colour, where only a neighbour's edge may show
 PLAIN = 0.7  # a score past which a piece's pixels are its own, and no evidence for its neighbours
 UNTOUCHED = 0.03  # share of a patch that may change with nothing there worth measuring
 SQUARELY = 0.25  # spaces off the centre
@@ -20,7 +22,9 @@ HINT = 0.5  # the most that a hint may score: enough for doubt, and no more
 FILLED_HOLE = 0.6
 CLOSED, SHAPE_ALONE = (0.45, 0.8), 0.9  # from a bare hint of a ring to a whole one, and the score of that
 SLIGHT = 0.4  # share of the change that the taught pieces made
+LIMB, UNBROKEN = np.linspace(0.3, 1.7, 15), 0.9  # spaces from the centre, and the share of that stretch
 
+_RAYS = np.outer(np.exp(2j * np.pi * np.arange(24) / 24), LIMB).view(float).reshape(-1, 2)
 _DISTANCES = np.linalg.norm(OFFSETS, axis=1)
 _CENTRAL = 1 - OFF_CENTRE * _DISTANCES**2
 
@@ -42,8 +46,9 @@ def weigh(layout: Layout, kinds: Sequence[Kind], change: Change) -> Evidence:
     count = len(layout.names)
     scores, amounts, misshapen = np.zeros((3, count, len(kinds)))
     strange = np.zeros(count)
-    covered = layout.shares(np.maximum(obstructed, change.blind))
-    if obstructed.any():
+    hiding = np.maximum(obstructed, change.blind)
+    covered = layout.shares(hiding) if hiding.max() else np.zeros(count)
+    if obstructed.max():
         # The edge of a green sleeve is no green meeple.
         change = replace(change, changed=change.changed * (1 - obstructed))
     touched = np.flatnonzero(layout.patches(change.changed).mean(axis=1) > UNTOUCHED)
@@ -61,7 +66,22 @@ def weigh(layout: Layout, kinds: Sequence[Kind], change: Change) -> Evidence:
         # Glare can pale a dark piece into what looks like a shadow.
         odd = np.where(patches.haze > 2 * HAZY, patches.changed, patches.solid)
         strange[touched] = (odd * np.maximum(1 - owned, 0) * layout.inside[touched]).sum(axis=1)
+        covered[_on_limbs(layout, kinds, change, scores)] = 1
     return Evidence(scores, amounts, misshapen > 0, strange, covered, obstructed)
+
+
+def _on_limbs(layout: Layout, kinds: Sequence[Kind], change: Change, scores: Array) -> list[int]:
+    """The spaces on tracks whose piece's colour runs on and on, as only a finger's or a cuff's does."""
+    likely = np.flatnonzero(scores.max(axis=1, initial=0) > HINT).tolist()
+    spaces = [at for at in likely if layout.families[at]]
+    if not spaces:
+        return []
+    places = (layout.centers[spaces, None] + layout.space_width * _RAYS).astype(np.float32)
+    colours = colour_index(sampled(change.seen, places))
+    owned = [kinds[scores[at].argmax()].owns[row] for at, row in zip(spaces, colours, strict=True)]
+    runs = (np.array(owned) > 0.5) & (sampled(change.changed, places) > 0.5)
+    longest = runs.reshape(len(spaces), -1, len(LIMB)).mean(axis=2).max(axis=1)
+    return list(compress(spaces, longest > UNBROKEN))
 
 
 def _foreign(kinds: Sequence[Kind], image: Array) -> Array:
@@ -90,7 +110,9 @@ def _match(layout: Layout, kind: Kind, spaces: Array, patches: Patches) -> _Matc
         closed = tinged @ kind.body - patches.changed @ kind.hole
         by_shape = SHAPE_ALONE * ramp(closed / kind.fullness, *CLOSED)
 
-    cover = np.clip(shown @ kind.body / whole, by_shape, 1.1) * _CENTRAL
+    middle = kind.body[:, _CENTRAL.argmax()]
+    central = _CENTRAL - ASTRAY * np.outer(1 - telling @ middle, _DISTANCES**2)
+    cover = np.clip(shown @ kind.body / whole, by_shape, 1.1) * central
     # Pieces that stand squarely on their spaces take their pixels first, and then those that stand aside.
     claimed = np.zeros_like(shown)
     waiting = np.ones(len(spaces), bool)
@@ -98,12 +120,13 @@ def _match(layout: Layout, kind: Kind, spaces: Array, patches: Patches) -> _Matc
         best = cover.argmax(axis=1)
         plain = waiting & (cover.max(axis=1) > PLAIN) & (_DISTANCES[best] < reach)
         if plain.any():
-            bodies = layout.samples[spaces[plain]][kind.body.T[best[plain]] > 1e-4]
-            claimed = np.maximum(claimed, layout.patches(_claimed(layout, bodies), spaces))
+            is_body = kind.body.T[best[plain]].ravel() > 1e-4
+            bodies = layout.samples[spaces[plain]].reshape(-1, 2).compress(is_body, axis=0)
+            claimed = np.maximum(claimed, _claimed(layout, bodies, spaces))
             waiting &= ~plain
             shown[waiting] *= 1 - claimed[waiting]
-            cover = np.clip(shown @ kind.body / whole, by_shape, 1.1) * _CENTRAL
-    best, middle = cover.argmax(axis=1), kind.body[:, _CENTRAL.argmax()]
+            cover = np.clip(shown @ kind.body / whole, by_shape, 1.1) * central
+    best = cover.argmax(axis=1)
     filled = 0 if kind.hole is None else (patches.changed * owned * kind.hole.T[best]).sum(axis=1)
     slight = (patches.changed * layout.inside[spaces]).sum(axis=1) < SLIGHT * kind.bulk
     scores = cover.max(axis=1)
@@ -115,8 +138,9 @@ def _match(layout: Layout, kind: Kind, spaces: Array, patches: Patches) -> _Matc
     return _Match(scores, shown @ middle, (filled > FILLED_HOLE) | slight, claimed)
 
 
-def _claimed(layout: Layout, places: Array) -> Array:
-    mask = np.zeros(layout.on_board.shape, np.float32)
-    columns, rows = np.clip(np.round(places), 0, np.array(layout.home.size) - 1).astype(int).T
-    mask[rows, columns] = 1
-    return cv2.dilate(mask, np.ones((3, 3), np.uint8))
+def _claimed(layout: Layout, places: Array, spaces: Array) -> Array:
+    mask = np.zeros(layout.on_board.shape, np.uint8)
+    width, height = layout.home.size
+    columns, rows = np.round(places).astype(int).T
+    mask[rows.clip(0, height - 1), columns.clip(0, width - 1)] = 255
+    return layout.patches(cv2.dilate(mask, np.ones((3, 3), np.uint8)), spaces) * np.float32(1 / 255)

@@ -30,11 +30,12 @@ class Fit:
 
 def relief(image: Array, width: int = 11) -> Array:
     """The print's detail at one contrast everywhere, whatever the light."""
-    plain = cv2.GaussianBlur(grey(image).astype(np.float32), (3, 3), 0)
+    plain: Array = cv2.GaussianBlur(grey(image.astype(np.float32)), (3, 3), 0)
     mean = box(plain, width)
-    detail = plain - mean
-    contrast = box(np.abs(detail), width) + 0.015 * mean + 0.5
-    return cv2.convertScaleAbs(np.maximum(detail / contrast, -2.8), alpha=45, beta=128)
+    contrast = cv2.addWeighted(box(cv2.absdiff(plain, mean), width), 1, mean, 0.015, 0.5)
+    plain -= mean
+    plain /= contrast
+    return cv2.convertScaleAbs(plain.clip(-2.8, 3, out=plain), alpha=45, beta=128)
 
 
 class Fitter:
@@ -42,7 +43,7 @@ class Fitter:
         self._relief = relief(layout.picture)
         self.landmarks = _landmarks(layout)
         steps = np.arange(WINDOW) - WINDOW // 2
-        self._window = np.dstack(np.meshgrid(steps, steps)).reshape(-1, 2).astype(np.float32)
+        self._window = np.dstack(np.meshgrid(steps, steps)).ravel().astype(np.float32)
         self._prints = self._windows(self._relief, self.landmarks)
 
     def refine(self, frame: Array, pose: Pose) -> Fit | None:
@@ -79,10 +80,10 @@ class Fitter:
         return found
 
     def _windows(self, detail: Array, points: Array) -> Array:
-        places = points[:, None] + self._window
-        windows = sampled(detail, places)
-        centred = windows.astype(np.float32) - windows.mean(axis=1, keepdims=True, dtype=np.float32)
-        return np.asarray(centred / (np.linalg.norm(centred, axis=1, keepdims=True) + 1))
+        places = np.tile(points, WINDOW**2) + self._window
+        windows = sampled(detail, places.reshape(len(points), WINDOW**2, 2)).astype(np.float32)
+        windows -= windows.mean(axis=1, keepdims=True)
+        return np.asarray(windows / (np.sqrt(np.einsum("ij,ij->i", windows, windows))[:, None] + 1))
 
     def _match(self, detail: Array, points: Array) -> Array:
         return np.asarray((self._windows(detail, points) * self._prints).sum(axis=1))

@@ -14,6 +14,7 @@ SPACE_PIXELS = 19  # across a typical space in the flat picture: enough for a ri
 SHORTEST, LONGEST = 340, 1000  # limits on the flat picture's longer side
 PATCH = 24  # samples across the patch that is cut round each space
 PATCH_REACH = 0.8  # from a space's centre to its patch's edge, in widths of the space
+MIDDLE = 0.7  # share of a space's width
 _STEPS = ((np.arange(PATCH) + 0.5) / PATCH * 2 - 1) * PATCH_REACH
 PATCH_PLACES = np.dstack(np.meshgrid(_STEPS, _STEPS)).reshape(-1, 2)
 
@@ -41,6 +42,14 @@ class Layout:
     def shares(self, plane: Array) -> Array:
         """The mean of a flat plane over each space."""
         return np.asarray((self.patches(plane) * self.inside).sum(axis=1))
+
+    def middles_of(self, spaces: Array) -> Array:
+        """1 on these spaces, but for their rims."""
+        mask = np.zeros(self.on_board.shape, np.uint8)
+        for at in spaces:
+            middle = self.centers[at] + MIDDLE * (self.outlines[at] - self.centers[at])
+            cv2.fillPoly(mask, [np.round(middle).astype(np.int32)], (1,))
+        return mask
 
     def mask_of(self, spaces: Iterable[str]) -> Array:
         """1 on these spaces, and as far round them as their pieces may hang over."""

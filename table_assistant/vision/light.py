@@ -18,9 +18,11 @@ INK_STRIDE = 7  # pixels between those that the inks are fitted to
 INK_REACHES = (30, 25)  # grey levels
 SAMPLES = 1500  # pixels that the colour matrix is fitted to
 ROUNDS = 2
+SETTLED = 3.0  # grey levels of error, under which a board with little on it needs no further round
 WIDE_SPACE = 28  # flat pixels
 WINDOW = 5  # pixels of the small copy: about half a space
 GLARE_RELUCTANCE = 0.01
+TINTS = (0.5, 2)  # how far the light on one part of the board may differ, in each colour
 BURNT = 250
 DAZZLING = 40  # grey levels of haze
 
@@ -47,9 +49,13 @@ class Relighter:
         self._inks = _inks(self._print)
         self._small_inks = self._inks[:: self._step, :: self._step].copy()
         self._stride = max(1, self._small_inks.size // SAMPLES) | 1
+        taught = self._small.reshape(-1, 3)[:: self._stride].astype(float)
+        self._terms = np.column_stack([taught, np.full(len(taught), 100)])
+        self._some_inks = self._small_inks.ravel()[::INK_STRIDE].astype(np.intp)
+        self._some_print = self._small.reshape(-1, 3)[::INK_STRIDE].T.copy()
 
     def relight(self, flat: Array, in_view: Array, taken: Array | None = None) -> Relit:
-        """`taken` masks what is already known to be pieces."""
+        """`taken` masks what is known to be pieces, or could hide them."""
         whole = cv2.GaussianBlur(flat, (3, 3), 0.6).astype(np.float32)
         frame = self._reduced(whole)
         usable = self._on_board * (self._reduced(in_view) == 255)
@@ -58,15 +64,16 @@ class Relighter:
         alike = self._alike(frame) * usable
         trust = alike * alike + 1e-4
         expected = self._small
-        strength = _ratio(grey(frame), grey(expected), trust)
-        unlit = frame / thrice(strength)
+        strength = _ratio(grey(frame), grey(expected), trust, (1e-3, np.inf))
+        unlit: Array = frame / thrice(strength)
         for _ in range(ROUNDS):
             colours = self._colours(unlit, trust)
-            painted = np.maximum(cv2.transform(expected, colours), 1)
+            painted = cv2.transform(expected, colours).clip(1, np.inf)
             trust = trust * _agreement(_hue_error(unlit, painted), trust) + 1e-6
             strength, glare = _strength_and_glare(frame, painted, trust)
-            unlit = (frame - thrice(glare)) / thrice(strength)
-            tint = _ratio(unlit, painted, trust).clip(0.5, 2)
+            unlit = frame - thrice(glare)
+            unlit /= thrice(strength)
+            tint = _ratio(unlit, painted, trust, TINTS)
             unlit /= tint
             to_lesson = _inverse(colours)
             seen = cv2.transform(unlit, to_lesson)
@@ -74,22 +81,26 @@ class Relighter:
             expected = self._small + _by_ink(shifts, self._small_inks)
             error = grey(cv2.absdiff(seen, expected))
             trust = (alike + 0.1 * usable) * _agreement(error, alike) + 1e-4
+            if taken is None and _usual(error, alike) < SETTLED:
+                break
         size = size_of(whole)
-        expected = self._print + _by_ink(shifts, self._inks)
-        gain = cv2.resize(tint * thrice(strength), size)
-        unlit = (whole - thrice(cv2.resize(glare, size))) / gain
+        expected = _by_ink(shifts, self._inks)
+        expected += self._print
+        unlit = whole
+        unlit -= thrice(cv2.resize(glare, size))
+        unlit /= cv2.resize(tint * thrice(strength), size)
         haze = box(glare / strength, WINDOW)
         blind = (in_view == 0).astype(np.float32)
         if frame.max() >= BURNT:
             # A burnt-out colour is at least as bright as it looks, and may be as bright as expected.
-            unlit = np.where(flat >= BURNT, np.maximum(unlit, cv2.transform(expected, colours)), unlit)
+            np.maximum(unlit, cv2.transform(expected, colours), out=unlit, where=flat >= BURNT)
             blind = np.maximum(blind, cv2.resize(self._dazzled(frame, haze), size))
         return Relit(
             seen=cv2.transform(unlit, to_lesson),
             expected=expected,
             blind=blind,
             haze=cv2.resize(haze, size),
-            noise=cv2.resize(_spread(error, trust, 4), size),
+            noise=cv2.resize(_spread(error * trust, trust, 4), size),
         )
 
     def _reduced(self, image: Array) -> Array:
@@ -113,31 +124,26 @@ class Relighter:
 
     def _colours(self, unlit: Array, trust: Array) -> Array:
         """The 3 by 4 matrix from the lesson's colours to the frame's."""
-        taught, seen = (image.reshape(-1, 3)[:: self._stride].astype(float) for image in (self._small, unlit))
-        weights = trust.reshape(-1, 1)[:: self._stride].astype(float)
-        terms = np.column_stack([taught, np.full(len(taught), 100)])
+        weighted = self._terms.T * trust.ravel()[:: self._stride].astype(float)
+        own, seen = weighted @ self._terms, weighted @ unlit.reshape(-1, 3)[:: self._stride].astype(float)
         # A board of few colours says nothing of the others, which a lamp then simply scales.
-        scales = ((seen * weights).sum(axis=0) + 1e-3) / ((taught * weights).sum(axis=0) + 1e-3)
-        prior = np.vstack([np.diag(scales), np.zeros(3)])
-        pull = 25 * weights.sum() * np.eye(4)
-        weighted = (terms * weights).T
-        matrix = np.linalg.solve(weighted @ terms + pull, weighted @ seen + pull @ prior).T
+        prior = np.eye(4, 3) * (seen[3] + 0.1) / (own[3, :3] + 0.1)
+        pull = 25 * own[3, 3] / 100**2
+        matrix = np.linalg.solve(own + pull * np.eye(4), seen + pull * prior).T
         return np.asarray(matrix * [1, 1, 1, 100])
 
     def _ink_shifts(self, seen: Array, alike: Array) -> Array:
         """What a matrix cannot say: under another lamp, or in another printing, each ink goes its own way."""
-        inks, weights = self._small_inks.ravel()[::INK_STRIDE], alike.ravel()[::INK_STRIDE]
-        errors = seen.reshape(-1, 3)[::INK_STRIDE] - self._small.reshape(-1, 3)[::INK_STRIDE]
-        shifts = np.zeros((INKS, 3), np.float32)
+        inks, weights = self._some_inks, alike.ravel()[::INK_STRIDE]
+        errors = np.subtract(seen.reshape(-1, 3)[::INK_STRIDE].T, self._some_print, order="C")
+        shifts = np.zeros((3, INKS), np.float32)
         # Narrowing from no shift at all finds the print's own, though pieces cover most of an ink.
         for reach in INK_REACHES:
-            gaps = (errors - np.take(shifts, inks, axis=0)) ** 2 @ np.full(3, reach**-2, np.float32)
+            gaps = np.full(3, reach**-2, np.float32) @ (errors - shifts.take(inks, axis=1)) ** 2
             near = weights / (1 + gaps * gaps)
-            sums = np.stack(
-                [np.bincount(inks, near * errors[:, colour], INKS) for colour in range(3)], axis=1
-            )
-            shifts = (sums / (np.bincount(inks, near, INKS) + 1)[:, None]).astype(np.float32)
-        return shifts
+            sums = np.array([np.bincount(inks, colour, INKS) for colour in near * errors])
+            shifts = (sums / (np.bincount(inks, near, INKS) + 1)).astype(np.float32)
+        return shifts.T
 
 
 def _inks(picture: Array) -> Array:
@@ -175,43 +181,49 @@ def _hue_error(image: Array, expected: Array) -> Array:
     return grey(cv2.absdiff(image * thrice((grey(expected) + 5) / (np.abs(grey(image)) + 5)), expected))
 
 
+def _usual(error: Array, trust: Array) -> float:
+    return float(np.vdot(error, trust) / (cv2.sumElems(trust)[0] + 1e-6))
+
+
 def _agreement(error: Array, trust: Array) -> Array:
-    usual = float((error * trust).sum() / (trust.sum() + 1e-6))
-    excess = error * (1 / (2 * usual + 2))
+    excess = error * (1 / (2 * _usual(error, trust) + 2))
     excess *= excess
     return np.asarray(1 / (1 + excess * excess))
 
 
-def _spread(values: Array, trust: Array, halvings: int) -> Array:
-    """A halved picture of the trusted values' mean, reaching as far as it takes to find some."""
-    weights = trust if values.ndim == trust.ndim else cv2.merge([trust] * values.shape[2])
-    levels = [(values * weights, weights)]
-    while min(levels[-1][1].shape[:2]) > 6 or len(levels) <= halvings:
+def _spread(weighted: Array, trust: Array, halvings: int) -> Array:
+    """A halved picture of the mean of values that come times their trust, reaching as far as it must."""
+    levels = [(weighted, trust)]
+    while min(levels[-1][1].shape) > 6 or len(levels) <= halvings:
         levels.append((cv2.pyrDown(levels[-1][0]), cv2.pyrDown(levels[-1][1])))
-    mean = levels[-1][0] / (levels[-1][1] + 1e-9)
+    each = (..., None) if weighted.ndim == 3 else (...,)
+    mean: Array = levels[-1][0] / (levels[-1][1] + 1e-9)[each]
     for sums, counts in reversed(levels[halvings:-1]):
-        mean = (sums + 0.03 * cv2.resize(mean, size_of(sums))) / (counts + 0.03)
+        mean = cv2.scaleAdd(cv2.resize(mean, size_of(sums)), 0.03, sums)
+        mean /= cv2.merge([counts + 0.03] * (sums.size // counts.size))
     return np.asarray(mean)
 
 
-def _ratio(over: Array, under: Array, trust: Array) -> Array:
+def _ratio(over: Array, under: Array, trust: Array, limits: tuple[float, float]) -> Array:
     """How much brighter one image is than another, smoothed over a few spaces."""
-    weights = trust if over.ndim == 2 else thrice(trust)
-    top, bottom, total = (halved(plane) for plane in (over * weights, under * weights, weights))
-    ratio = (_spread(top / total, total, 2) + 2) / (_spread(bottom / total, total, 2) + 2)
-    return np.asarray(cv2.resize(np.maximum(ratio, 1e-3), size_of(over)))
+    weights, total = trust if over.ndim == 2 else thrice(trust), halved(trust)
+    top, bottom = (_spread(halved(image * weights), total, 2) + 2 for image in (over, under))
+    return np.asarray(cv2.resize((top / bottom).clip(*limits), size_of(over)))
 
 
 def _strength_and_glare(frame: Array, painted: Array, trust: Array) -> tuple[Array, Array]:
     """A straight line from print to frame round each pixel. Only lost contrast is taken for glare."""
-    moments = cv2.merge([grey(painted), grey(frame), grey(painted * painted), grey(painted * frame)])
-    ink, lit, ink_ink, ink_lit = cv2.split(_spread(moments, trust, 1))
+    moments = [grey(painted), grey(frame), grey(painted * painted), grey(painted * frame)]
+    for moment in moments:
+        moment *= trust
+    ink, lit, ink_ink, ink_lit = cv2.split(_spread(cv2.merge(moments), trust, 1))
     keep = 1 - GLARE_RELUCTANCE
     free = (ink_lit - keep * ink * lit) / (ink_ink - keep * ink * ink + 1e-3)
-    glare = np.clip(cv2.medianBlur(lit - free * ink, 3), 0, 0.95 * lit)
+    glare = cv2.min(cv2.medianBlur(lit - free * ink, 3).clip(0, np.inf), 0.95 * lit)
     return cv2.resize((lit - glare + 0.1) / (ink + 0.1), size_of(frame)), cv2.resize(glare, size_of(frame))
 
 
 def _inverse(colours: Array) -> Array:
-    back = np.linalg.pinv(colours[:, :3], 0.02)
+    gains, left, right = cv2.SVDecomp(colours[:, :3])
+    back = right.T @ (left.T * (gains > 0.02 * gains[0]) / (gains + 1e-12))
     return np.column_stack([back, -back @ colours[:, 3]])

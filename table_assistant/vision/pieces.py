@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import cv2
 import numpy as np
@@ -67,7 +67,11 @@ class Patches:
 
     @classmethod
     def cut(cls, layout: Layout, change: Change, spaces: Array) -> "Patches":
-        return cls(*(layout.patches(getattr(change, plane.name), spaces) for plane in fields(cls)))
+        cut = cls(*(layout.patches(getattr(change, plane.name), spaces) for plane in fields(cls)))
+        # Nothing is darker than black: a matt piece had less glare than was taken from it.
+        blue, green, red = cv2.split(cut.seen)
+        excess = np.minimum(-np.minimum(np.minimum(blue, green), red), cut.haze).clip(0, np.inf)
+        return replace(cut, seen=cut.seen + thrice(excess))
 
     @classmethod
     def joined(cls, parts: Sequence["Patches"]) -> "Patches":

@@ -84,6 +84,7 @@ class Pose:
             part, grid, zoom = halved(part), (grid - 0.5) / 2, zoom / 2
         places = cv2.resize(grid.astype(np.float32), None, fx=GRID_STEP, fy=GRID_STEP)
         places = places[GRID_STEP : GRID_STEP + self.size[1], GRID_STEP : GRID_STEP + self.size[0]]
-        flat = sampled(part, places)
+        # OpenCV samples four channels several times faster than three.
+        flat = cv2.cvtColor(sampled(cv2.cvtColor(part, cv2.COLOR_BGR2BGRA), places), cv2.COLOR_BGRA2BGR)
         in_view = cv2.inRange(places, np.array([-1.0, -1.0]), np.array(part.shape[1::-1], np.float64))
         return flat, in_view

@@ -87,7 +87,7 @@ def _see_pieces(board: Board, lesson: PiecesLesson, empty_photo: str) -> tuple[C
     if fit is None:
         raise elsewhere
     checks.check_picture(name, fit.flat)
-    change = board.change(fit, lesson.on)
+    change = board.change(fit, board.layout.mask_of(lesson.on))
     if is_other_side(board.layout, change, lesson.on):
         raise elsewhere
     return change, checks.seen_pieces(board.layout, lesson, change, empty_photo)

@@ -1,11 +1,12 @@
 """Notices a board that only resembles the taught one, such as its other side."""
 
+import math
 from collections.abc import Collection
 
 import cv2
 import numpy as np
 
-from table_assistant.vision.arrays import Array, disc, grey
+from table_assistant.vision.arrays import Array, box, disc, grey, sampled
 from table_assistant.vision.change import Change
 from table_assistant.vision.fitting import WINDOW, Fit
 from table_assistant.vision.layout import PATCH, PATCH_PLACES, Layout
@@ -19,6 +20,8 @@ REPRINTED = 0.15  # share of the price spaces
 UNDISTURBED = 0.1  # share of a space's surroundings that may have changed
 
 _MIDDLE = np.abs(PATCH_PLACES).max(axis=1) < 0.3
+_FIGURE_BLUR = 7  # samples
+_ROUND_MIDDLE = np.flatnonzero(box(_MIDDLE.reshape(PATCH, PATCH).astype(np.float32), _FIGURE_BLUR) > 1e-3)
 
 
 def is_unaccounted_for(layout: Layout, fit: Fit, covered: Array, pieces: Collection[str]) -> bool:
@@ -38,17 +41,23 @@ def is_other_side(layout: Layout, change: Change, taken: Collection[str]) -> boo
     if len(clear) < FEWEST_SPACES:
         return False
     spaces = np.array(clear)
-    seen, taught = (_figures(layout.patches(image, spaces)) for image in (change.seen, change.expected))
+    places = layout.samples[spaces].take(_ROUND_MIDDLE, axis=1)
+    seen, taught = (_figures(sampled(grey(image), places)) for image in (change.seen, change.expected))
     figured = np.linalg.norm(taught, axis=1) > FIGURE
     alike = (seen * taught).sum(axis=1) / (np.linalg.norm(seen, axis=1) * np.linalg.norm(taught, axis=1) + 1)
     if (figured & (alike < UNLIKE)).mean() > 0.5:
         return True
+    unlike = alike < np.percentile(alike, 75) - MISMATCH
+    if unlike.mean() < REPRINTED:
+        return False
     changed = layout.patches(change.changed, spaces)
     rims = (changed * layout.inside[spaces] * ~_MIDDLE).sum(axis=1)
-    reprinted = (changed[:, _MIDDLE].max(axis=1) > 0.9) & (alike < np.percentile(alike, 75) - MISMATCH)
+    reprinted = (changed[:, _MIDDLE].max(axis=1) > 0.9) & unlike
     return bool((reprinted & (rims < UNDISTURBED)).mean() >= REPRINTED)
 
 
 def _figures(patches: Array) -> Array:
-    plain = grey(patches).reshape(-1, PATCH)
-    return np.asarray((plain - cv2.blur(plain, (7, 7))).reshape(len(patches), -1)[:, _MIDDLE])
+    side, rim = math.isqrt(patches.shape[1]), _FIGURE_BLUR // 2
+    plain = patches.reshape(-1, side)
+    detail = (plain - box(plain, _FIGURE_BLUR)).reshape(-1, side, side)
+    return np.asarray(detail[:, rim:-rim, rim:-rim].reshape(len(patches), -1))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import compress
 
 import numpy as np
@@ -16,6 +17,7 @@ PRESENT, ABSENT = 0.55, 0.28  # scores; between them a space is unsure
 LEAD = 0.25  # pieces whose scores are nearer than this are rivals
 OUTWEIGHS = 1.3  # times as much of a piece must show as of any rival
 COVERED, STRANGE = 0.35, 0.3  # shares of a space that hide it
+PER_HINT = 0.6  # less that is strange is enough, where something also hints at a piece
 STRANGE_ON_TRACK = 0.15  # pieces on tracks stand apart, so less of a space is put down to its neighbours
 CLUTTERED = 0.2  # on a track, too much that is strange to believe in a piece beside it
 BRUSHED = 0.15  # share under something large, whose edge is then what looks a little like a piece
@@ -32,12 +34,13 @@ class Verdicts:
         return self.doubtful | self.hidden
 
 
-def judge(spaces: Sequence[str], kinds: Sequence[Kind], evidence: Evidence) -> Verdicts:
+def judge(spaces: tuple[str, ...], kinds: Sequence[Kind], evidence: Evidence) -> Verdicts:
     pieces = {}
     doubtful: set[str] = set()
     hidden: set[str] = set()
     tops = evidence.scores.max(axis=1, initial=0)
-    for at, space in enumerate(spaces):
+    for at in np.flatnonzero(tops + evidence.strange + evidence.covered > 0).tolist():
+        space = spaces[at]
         if _is_covered(space, evidence, at):
             hidden.add(space)
         elif tops[at] > ABSENT:
@@ -66,7 +69,7 @@ def _is_covered(space: str, evidence: Evidence, at: int) -> bool:
 
 def _most_strange(space: str, score: float) -> float:
     if not family(space):
-        return STRANGE
+        return STRANGE - PER_HINT * score
     # Half of a thin ring, lying between two spaces, is little enough.
     return STRANGE_ON_TRACK / 2 if score > ABSENT / 2 else STRANGE_ON_TRACK
 
@@ -79,7 +82,7 @@ def _sure_kind(evidence: Evidence, at: int) -> int | None:
     return best if scores[best] >= PRESENT and is_alone and not evidence.misshapen[at, best] else None
 
 
-def markers(spaces: Sequence[str], verdicts: Verdicts) -> dict[str, int | None]:
+def markers(spaces: tuple[str, ...], verdicts: Verdicts) -> dict[str, int | None]:
     """The space of each company's marker: the one seen, if nothing else on its track looks like one.
 
     A hidden space is no rival to a marker in plain view, since a track has only one.
@@ -91,7 +94,8 @@ def markers(spaces: Sequence[str], verdicts: Verdicts) -> dict[str, int | None]:
     return found
 
 
-def _tracks(spaces: Sequence[str]) -> dict[str, dict[str, int]]:
+@lru_cache(maxsize=2)
+def _tracks(spaces: tuple[str, ...]) -> dict[str, dict[str, int]]:
     """Each company's price spaces, with their numbers."""
     tracks: dict[str, dict[str, int]] = defaultdict(dict)
     for space in spaces:

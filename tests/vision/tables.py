@@ -44,7 +44,7 @@ class GridGame:
     COLOURS = (("black", (30, 28, 28)), ("white", (225, 235, 240)))
     HOME = ((230, 70), (730, 80), (740, 590), (220, 580))
 
-    def __init__(self, chequered):
+    def __init__(self, chequered, dark_ink=(55, 85, 125)):
         self.cells = {
             f"cell/{column}/{row}": np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * self.CELL
             + (self.EDGE + column * self.CELL, self.EDGE + row * self.CELL)
@@ -54,7 +54,7 @@ class GridGame:
         self.board = np.full((self.SIDE, self.SIDE, 3), (50, 80, 120), np.uint8)
         for index, square in enumerate(self.cells.values()):
             dark = (index + index // self.CELLS) % 2
-            ink = ((150, 195, 220), (55, 85, 125))[dark] if chequered else (70, 130, 40)
+            ink = ((150, 195, 220), dark_ink)[dark] if chequered else (70, 130, 40)
             cv2.fillPoly(self.board, [square.astype(np.int32)], ink)
         if not chequered:
             cv2.polylines(self.board, np.int32(list(self.cells.values())), True, (20, 30, 20), 2)
