@@ -24,9 +24,11 @@ from table_assistant.rules.ledger_events import (
     UNREAD,
     BooksAdjusted,
     Call,
+    Glimpsed,
     Laid,
     Settled,
     claims_of,
+    entries_of,
 )
 from table_assistant.rules.market import BANKRUPTCY, SPLIT
 from table_assistant.rules.phases import Phase, evening_phases, round_phases
@@ -101,6 +103,7 @@ class _Keeper:
         )
         self.played, self.phase = game.rounds[0], Phase.SETUP
         self.piles: list[Pile] = []
+        self.out_of_turn: set[int] = set()  # players who may have laid cards that are not on record
         self.laid: dict[int, Laid] = {}
         self.settled: Settled | None = None
         self.under_way = False  # what is missing from this phase may yet come
@@ -122,6 +125,7 @@ class _Keeper:
         for number, played in enumerate(game.rounds[: stop[0]], 1):
             reached = order.index(stop[1]) if number == stop[0] else len(order)
             self.played, self.piles = played, piles_in(game, played)
+            self.out_of_turn = {seen.player for seen in entries_of(played, Glimpsed)}
             for index, phase in enumerate(order):
                 self.phase, self.under_way = phase, index == reached
                 self._keep_phase(number, happened=index < reached + with_this_phase)
@@ -224,7 +228,7 @@ class _Keeper:
                 if any(sold := [cards[f"{kind}/{company}"] for kind in ("share", "split", "half")]):
                     account.portfolio.sell(company, *sold)
             account.receive("sales", sale_dollars(cards, prices, account.investors, self.game.rules))
-            if not self._complete(seat) and not self.under_way:
+            if seat in self.out_of_turn or not (self._complete(seat) or self.under_way):
                 account.portfolio.lose_track(*COMPANIES)
                 account.cash_certain = False
 
@@ -272,6 +276,7 @@ class _Keeper:
         reason = "splits" if SPLIT in call.payouts else "dividends"
         account.receive(reason, payout_dollars(call.payouts, ordinary, split, self.game.rules))
         if bankrupt:
-            portfolio.go_bankrupt(company, ordinary + split if complete else None)
+            checked = complete and seat not in self.out_of_turn
+            portfolio.go_bankrupt(company, ordinary + split if checked else None)
         elif SPLIT in call.payouts:
             portfolio.split_up(company, ordinary)

@@ -96,6 +96,16 @@ class Laid(BookEntry):
 
 
 @dataclass(frozen=True)
+class Glimpsed(BookEntry):
+    """Shares lay in a player's place in a step that did not ask for them: a sale or discards out of turn?
+
+    Which they were is not kept, since they may have been secret.
+    """
+
+    player: int
+
+
+@dataclass(frozen=True)
 class Settled(BookEntry):
     """The table agrees that everybody has laid what they had to in this phase, for these calls."""
 

@@ -70,7 +70,12 @@ class LedgerCountPage(CountPage):
 
     def notice(self) -> Notice | None:
         notice, difference = super().notice(), self.difference()
+        if self.unchecked_cash():
+            difference = _("The books may have missed a payment. Please count this money.")
         return Notice(difference) if difference and not (notice and notice.tone is Tone.BAD) else notice
+
+    def unchecked_cash(self) -> bool:
+        return self.part == "money" and not (self.account.cash_certain or self.by_hand or self.taken)
 
     def difference(self) -> str:
         """Says only that the figures differ. What that may mean waits until the scores are out."""
@@ -94,6 +99,8 @@ class LedgerCountPage(CountPage):
         lacking = self.part == "shares" and hidden and not self.unexplained()
         if lacking and not self.by_hand and not self.wanted(self.cards.new()):
             return Action(_("Enter the count"), lambda: self.desk.open(self.tally(self.finish)))
+        if self.unchecked_cash():
+            return Action(_("Type the cash"), self.type_cash)
         if self.untouched() and self.part != "shares" and self.account.cash_certain and not self.difference():
             return Action(_("Final score") if self.is_last else _("That is right"), self.finish)
         return super().onward()

@@ -8,7 +8,14 @@ from table_assistant.names import COMPANIES
 from table_assistant.reading import SeenCard
 from table_assistant.referee.desk import Desk
 from table_assistant.referee.ledger.lanes import LONGEST_ROW, Lanes, Lie
-from table_assistant.referee.ledger.looking import can_look, fresh_cards, lanes_in_view, spend_cards
+from table_assistant.referee.ledger.looking import (
+    can_look,
+    fresh_cards,
+    lanes_in_view,
+    left_lying,
+    spend_cards,
+)
+from table_assistant.referee.lying import among
 from table_assistant.rules.books import books_before
 from table_assistant.rules.books_account import fees_in, payout_dollars, sale_dollars
 from table_assistant.rules.books_rounds import calls_in, piles_in, taken
@@ -23,11 +30,13 @@ from table_assistant.rules.ledger_events import (
     LAID_IN,
     SHARES,
     Call,
+    Glimpsed,
     Laid,
     Settled,
     laid_in,
     settled_in,
 )
+from table_assistant.rules.market import BANKRUPTCY
 from table_assistant.rules.phases import Phase
 
 
@@ -37,6 +46,11 @@ class Laying:
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
         self._last_seen: dict[int, Counter[str]] = {}
+        self._in_lane: dict[int, list[SeenCard]] = {}
+        self._sold: dict[int, list[SeenCard]] = {}  # cards that were cleared away after their sale
+        self._lifted: set[int] = set()  # players who took up a card that had been read
+        self._doubted: set[int] = set()
+        self._glimpsed: dict[int, set[str]] = {}  # companies; never stored
         played = self.game.round
         skipped_out = laid_in(played, Phase.SELLING) and not settled_in(played, Phase.SELLING)
         if self.game.phase is Phase.MOVEMENT and skipped_out and not laid_in(played, Phase.MOVEMENT):
@@ -55,9 +69,16 @@ class Laying:
         phase = self.game.phase
         if phase is Phase.DEMAND:
             return list(FEES)
-        companies = COMPANIES if phase is Phase.SELLING else [call.company for call in self.calls]
+        companies = [call.company for call in self.calls]
+        if phase is Phase.SELLING:  # nobody can hold what has just gone bankrupt: those are late discards
+            companies = [company for company in COMPANIES if company not in self.bankrupt_in(Phase.ACTION)]
         kinds = [f"{kind}/{company}" for company in companies for kind in ("share", "split", "half")]
         return [name for name in (*kinds, *ACTIONS) if name in LAID_IN[phase]]
+
+    def bankrupt_in(self, phase: Phase) -> list[str]:
+        return [
+            call.company for call in calls_in(self.game, self.game.round, phase) if BANKRUPTCY in call.payouts
+        ]
 
     def laid(self, seat: int) -> Laid:
         return laid_in(self.game.round, self.game.phase).get(seat) or Laid(seat)
@@ -100,8 +121,34 @@ class Laying:
     def strays(self) -> list[SeenCard]:
         return self.places(self.names())[2]
 
+    def _shares_in_lanes(self) -> dict[int, set[str]]:
+        own = self.places(SHARES)[0]
+        return {seat: {card.name.removeprefix("share/") for card in own[seat] if card.name} for seat in own}
+
+    def glimpse(self) -> None:
+        for seat, companies in self._shares_in_lanes().items():
+            self._glimpsed.setdefault(seat, set()).update(companies)
+
+    def note_glimpses(self) -> None:
+        """As the step ends: shares that lay in a lane and were not entered put the books in doubt."""
+        game, lying = self.game, self._shares_in_lanes()
+        for seat, companies in self._glimpsed.items():
+            missed = companies - {name.partition("/")[2] for name in self.laid(seat).cards}
+            if game.phase is Phase.ACTION:
+                missed -= lying[seat]  # their owner is already selling
+            elif game.phase is Phase.ROUND_END:  # only discards can be late here; investors show the rest
+                bankrupt = self.bankrupt_in(Phase.MOVEMENT)
+                missed &= set(bankrupt if game.able("earns_variety") or not bankrupt else COMPANIES)
+            if missed and not self.laid(seat).by_hand:
+                self.desk.do(Glimpsed(seat), quietly=True)
+        self._glimpsed = {}
+
     def watch(self) -> None:
-        if self.lanes() is None or not self.names():
+        if self.lanes() is None:
+            return
+        if self.game.phase is not Phase.DEMAND:
+            self.glimpse()
+        if not self.names():
             return
         own, doubtful, _strays = self.places(self.names())
         seen = {seat: Counter(card.name for card in cards if card.name) for seat, cards in own.items()}
@@ -112,14 +159,41 @@ class Laying:
             old = self.laid(seat)
             # Cards that leave one lane as the same appear in another were probably laid in the wrong place.
             moved = bool((last.get(seat, Counter()) - seen[seat]) & gained)
+            so_far = self._follow(seat, cards, afresh=moved)
             if old.by_hand or not (cards or moved):
                 continue
-            new = self.read(seat, cards, afresh=moved)
-            new = replace(new, unsure=new.unsure or seat in doubtful or (moved and not cards))
-            if new != old:
+            new = self.read(seat, so_far, afresh=moved)
+            doubt = seat in doubtful or seat in self._doubted or (moved and not cards)
+            if (new := replace(new, unsure=new.unsure or doubt)) != old:
                 changes.append(new)
         if changes:
-            self.desk.do(*changes, quietly=True)
+            # Each sale is a step of its own, so that one BACK does not drop them all.
+            self.desk.do(*changes, quietly=self.game.phase is not Phase.SELLING)
+
+    def _follow(self, seat: int, cards: list[SeenCard], *, afresh: bool) -> list[SeenCard]:
+        """All that the player has laid in this step, as cards come and go; doubted where that is unclear."""
+        before = self._in_lane.get(seat, [])
+        self._in_lane[seat] = [card for card in cards if card.name]
+        if afresh:
+            self._sold.pop(seat, None)
+            return cards
+        gone = [card for card in before if not among(card, cards)]
+        if self.game.phase is not Phase.SELLING:
+            # Discards that are laid one at a time look like one card that is laid again.
+            discards = {f"share/{company}" for company in self.bankrupt_in(self.game.phase)}
+            if seat in self._lifted and any(c.name in discards and not among(c, before) for c in cards):
+                self._doubted.add(seat)
+            if any(card.name in discards for card in gone):
+                self._lifted.add(seat)
+            return cards
+        sold = self._sold.setdefault(seat, [])
+        if not cards:
+            sold += [card for card in gone if not among(card, sold)]
+        fresh = [card for card in cards if not among(card, sold)]
+        # Fewer cards may be second thoughts or a sale being cleared; a sold name may be a sale laid again.
+        if (gone and 0 < len(cards) < len(before)) or {c.name for c in cards} & {c.name for c in sold}:
+            self._doubted.add(seat)
+        return [*sold, *fresh]
 
     def read(self, seat: int, cards: Sequence[SeenCard], *, afresh: bool = False) -> Laid:
         """A seller may think again; any other card counts once it has been shown."""
@@ -161,6 +235,7 @@ class Laying:
 
     def spend(self) -> None:
         """Shares that no call asked for are left alone: their owner is already selling."""
+        self.note_glimpses()
         leftovers = (*SHARES, *GOODS, FACE_DOWN) if self.game.phase is Phase.DEMAND else ()
         spend_cards(self.desk, (*self.names(), *leftovers))
 
@@ -172,4 +247,10 @@ class Laying:
             and any(n in sight.taught.cards for n in SHARES)
             and not can_look(self.desk)
         )
-        return Settled(self.calls, unsure=blind or bool(self.strays()))
+        own = self.places(self.names())[0]
+        unread = any(
+            cards and not self.cards(seat) and not self.laid(seat).by_hand for seat, cards in own.items()
+        )
+        # Shares that lay there already may be meant for this step too.
+        lying = left_lying(self.desk, [name for name in self.names() if name in SHARES])
+        return Settled(self.calls, unsure=blind or unread or lying or bool(self.strays()))

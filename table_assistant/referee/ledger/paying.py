@@ -41,6 +41,7 @@ class BeforeShowing(RoundPage):
 
     def finish(self) -> None:
         if self.has_more_to_ask():
+            self.laying.note_glimpses()
             next_step(self.desk)
         else:
             self.laying.spend()

@@ -80,6 +80,7 @@ class LedgerRoundEndPage(RoundEndPage):
 
     def watch_table(self) -> None:
         super().watch_table()
+        self.laying.glimpse()
         own, _doubtful, strays = self.laying.places(SHARES)
         for seat in self.game.able("earns_variety"):
             old = claims_of(self.game.round).get(seat, VarietyClaimed(seat, 0))
@@ -125,5 +126,6 @@ class LedgerRoundEndPage(RoundEndPage):
         )
 
     def finish(self) -> None:
+        self.laying.note_glimpses()
         spend_cards(self.desk, SHARES)
         super().finish()

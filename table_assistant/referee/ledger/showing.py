@@ -160,7 +160,7 @@ class ShowingPage(PhaseList, RoundPage):
             if laying.laid(seat).unsure:
                 text = _("{player}'s cards are not all clear. Spread them out, or enter them.")
                 return Notice(text.format(player=name_of(self.game, seat)))
-        if left_lying(self.desk, laying.names()) and not self.anything_laid():
+        if left_lying(self.desk, laying.names()):
             return Notice(_("Cards from before are still there. They count only if laid again."), Tone.PLAIN)
         return super().notice()
 
