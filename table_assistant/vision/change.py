@@ -28,6 +28,7 @@ class Change:
     solid: Array  # the same, leaving out what shadow or glare could have done
     blind: Array
     haze: Array
+    burnt: Array | None
 
 
 def edge_strength(image: Array) -> Array:
@@ -56,7 +57,7 @@ def compare(relit: Relit, least_leeway: Array) -> Change:
     if len(at):
         planes = (_picked(image, at) for image in (seen, expected, leeway, relit.haze))
         solid.ravel()[at] = np.minimum(changed.take(at), _beyond_light(*planes)[0])
-    return Change(seen, expected, leeway, changed, solid, relit.blind, relit.haze)
+    return Change(seen, expected, leeway, changed, solid, relit.blind, relit.haze, relit.burnt)
 
 
 def _picked(image: Array, at: Array) -> Array:

@@ -22,6 +22,7 @@ HINT = 0.5  # the most that a hint may score: enough for doubt, and no more
 FILLED_HOLE = 0.6
 CLOSED, SHAPE_ALONE = (0.45, 0.8), 0.9  # from a bare hint of a ring to a whole one, and the score of that
 SLIGHT = 0.4  # share of the change that the taught pieces made
+BRIGHTER = 0.3  # share by which a burnt-out colour is tried brighter
 LIMB, UNBROKEN = np.linspace(0.3, 1.7, 15), 0.9  # spaces from the centre, and the share of that stretch
 
 _RAYS = np.outer(np.exp(2j * np.pi * np.arange(24) / 24), LIMB).view(float).reshape(-1, 2)
@@ -35,7 +36,7 @@ class Evidence:
 
     scores: Array  # a column a kind: 1 for a piece that shows as well as the taught ones did
     amounts: Array  # a column a kind: how much of the space's middle shows its colour
-    misshapen: Array  # a column a kind: whether it lacks the piece's hole, or changes too little to be it
+    misshapen: Array  # a column a kind: whether it lacks the piece's hole, bulk or true colour
     strange: Array  # share of the space that is neither print, nor shadow, nor a piece
     covered: Array  # share that is under something large, lost in glare or out of view
     obstructed: Array  # mask of the flat picture
@@ -66,8 +67,28 @@ def weigh(layout: Layout, kinds: Sequence[Kind], change: Change) -> Evidence:
         # Glare can pale a dark piece into what looks like a shadow.
         odd = np.where(patches.haze > 2 * HAZY, patches.changed, patches.solid)
         strange[touched] = (odd * np.maximum(1 - owned, 0) * layout.inside[touched]).sum(axis=1)
+        misshapen[_burnt_alike(layout, kinds, change, scores)] = 1
         covered[_on_limbs(layout, kinds, change, scores)] = 1
     return Evidence(scores, amounts, misshapen > 0, strange, covered, obstructed)
+
+
+def _burnt_alike(layout: Layout, kinds: Sequence[Kind], change: Change, scores: Array) -> list[int]:
+    """The spaces whose piece could be another: orange looks yellow once its red is burnt out."""
+    likely = np.flatnonzero(scores.max(axis=1, initial=0) > HINT)
+    if change.burnt is None or len(kinds) < 2 or not len(likely):
+        return []
+    seen, burnt = layout.patches(change.seen, likely), layout.patches(change.burnt, likely)
+    looks, might_be = colour_index(seen), colour_index(seen * (1 + BRIGHTER * burnt))
+    weights = layout.patches(change.changed, likely) * layout.inside[likely]
+    alike = []
+    for row in np.flatnonzero(burnt.any(axis=(1, 2))):
+        at = int(likely[row])
+        best = kinds[scores[at].argmax()]
+        own = weights[row] * best.owns[looks[row]]
+        others = (kind for kind in kinds if kind.spaces[at] and kind.name != best.name)
+        if any(own @ kind.owns[might_be[row]] > own.sum() / 2 for kind in others):
+            alike.append(at)
+    return alike
 
 
 def _on_limbs(layout: Layout, kinds: Sequence[Kind], change: Change, scores: Array) -> list[int]:

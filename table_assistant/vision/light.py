@@ -33,6 +33,7 @@ class Relit:
     expected: Array  # the empty board
     blind: Array  # 1 where glare or the frame's edge leaves nothing to see
     haze: Array  # the glare that was taken out, in grey levels
+    burnt: Array | None  # 1 for each colour of a pixel that may be brighter than it looks
     noise: Array  # how far bare print strays from what is expected, in grey levels
 
 
@@ -91,15 +92,17 @@ class Relighter:
         unlit /= cv2.resize(tint * thrice(strength), size)
         haze = box(glare / strength, WINDOW)
         blind = (in_view == 0).astype(np.float32)
-        if frame.max() >= BURNT:
+        burnt = (flat >= BURNT).astype(np.uint8) if frame.max() >= BURNT else None
+        if burnt is not None:
             # A burnt-out colour is at least as bright as it looks, and may be as bright as expected.
-            np.maximum(unlit, cv2.transform(expected, colours), out=unlit, where=flat >= BURNT)
+            np.maximum(unlit, cv2.transform(expected, colours), out=unlit, where=burnt > 0)
             blind = np.maximum(blind, cv2.resize(self._dazzled(frame, haze), size))
         return Relit(
             seen=cv2.transform(unlit, to_lesson),
             expected=expected,
             blind=blind,
             haze=cv2.resize(haze, size),
+            burnt=burnt,
             noise=cv2.resize(_spread(error * trust, trust, 4), size),
         )
 
@@ -200,7 +203,7 @@ def _spread(weighted: Array, trust: Array, halvings: int) -> Array:
     mean: Array = levels[-1][0] / (levels[-1][1] + 1e-9)[each]
     for sums, counts in reversed(levels[halvings:-1]):
         mean = cv2.scaleAdd(cv2.resize(mean, size_of(sums)), 0.03, sums)
-        mean /= cv2.merge([counts + 0.03] * (sums.size // counts.size))
+        mean = mean / cv2.merge([counts + 0.03] * (sums.size // counts.size))
     return np.asarray(mean)
 
 

@@ -64,7 +64,8 @@ def _is_covered(space: str, evidence: Evidence, at: int) -> bool:
     if evidence.covered[at] > (BRUSHED if ABSENT < score <= PLAIN else COVERED):
         return True
     # Fingers can make a ring between them, but they leave much else on the space unexplained.
-    return bool(family(space) and score >= PRESENT and evidence.strange[at] > CLUTTERED)
+    clutter = evidence.strange[at] + evidence.covered[at]
+    return bool(family(space) and score >= PRESENT and clutter > CLUTTERED)
 
 
 def _most_strange(space: str, score: float) -> float:

@@ -28,3 +28,13 @@ def test_a_finger_of_a_pieces_colour_is_not_that_piece(length):
     reading = Reader(teach(lesson)).read(photo)
     assert reading.pieces == ({} if length else {"bid/3/4": "black"})
     assert ("bid/3/4" in reading.unsure) == bool(length)
+
+
+def test_an_overexposed_orange_piece_is_not_yellow():
+    game = GridGame(chequered=False)
+    game.COLOURS = (("orange", (45, 115, 215)), ("yellow", (50, 150, 175)))
+    on = game.position(1, 8)
+    reading = Reader(teach(game.lesson())).read(game.photo(on, light=(1.7, 1.7, 1.7)))
+    assert reading.board
+    assert reading.pieces.items() <= on.items()
+    assert on.keys() <= reading.pieces.keys() | reading.unsure
