@@ -89,12 +89,12 @@ def cloth(kind="felt", size=(1280, 720)):
     return np.full((*x.shape, 3), {"felt": (60, 110, 40), "dark": (52, 30, 28)}[kind], np.uint8)
 
 
-def photograph(cards, table=None, *, light=(1.0, 1.0, 1.0), noise=2.0, seed=0):
+def photograph(cards, table=None, *, light=(1.0, 1.0, 1.0), noise=2.0, seed=0, draw=face):
     """Later cards lie on earlier ones."""
     image = cloth() if table is None else table.copy()
     size = image.shape[1::-1]
     for card in cards:
-        art = cv2.GaussianBlur(face(card.name), (0, 0), 0.4 * WIDTH / card.width)
+        art = cv2.GaussianBlur(draw(card.name), (0, 0), 0.4 * WIDTH / card.width)
         cv2.polylines(image, [np.int32(card.corners)], True, (70, 70, 70), 2, cv2.LINE_AA)
         cv2.warpAffine(art, card.matrix, size, image, borderMode=cv2.BORDER_TRANSPARENT)
     grain = np.random.default_rng(seed).standard_normal(image.shape, np.float32) * noise

@@ -10,6 +10,7 @@ from table_assistant.language import N_
 from table_assistant.vision.arrays import Array, halved
 from table_assistant.vision.cards.align import align
 from table_assistant.vision.cards.compare import compare
+from table_assistant.vision.cards.details import look_closely
 from table_assistant.vision.cards.faces import Face, Gallery, Suspect, lightness, relief
 from table_assistant.vision.cards.poses import HALF_TURN, WHOLE_CARD, Pyramid, Quad, sides_of
 from table_assistant.vision.lesson import CardLesson
@@ -20,7 +21,7 @@ DARKEST = 40  # level that the brightest print reaches
 NO_PRINT, FAINTEST_PRINT = 0.05, 0.3  # relief
 LEAST_SHARPNESS = 1.6  # how much steeper the steepest edges are before smoothing than after
 # Two photos of one card differ by less than these.
-SAME_BLEMISH, SAME_TONE, SAME_HUE = 0.05, 0.012, 0.025
+SAME_BLEMISH, SAME_TONE, SAME_HUE, SAME_STROKE = 0.05, 0.012, 0.025, 1.2
 TWIN_LIKENESS, TWIN_MATCH = 0.8, 0.93  # cards less alike than this need no close look
 MOST_TWINS = 3
 
@@ -85,7 +86,8 @@ def _is_twin(face: Face, other: Suspect) -> bool:
         return False
     pose, _ = align(pyramid, other.face, pose, WHOLE_CARD, 1.0)
     gap = compare(other.face, pyramid.cut(pose), WHOLE_CARD)
-    return gap.blemish < SAME_BLEMISH and gap.tone < SAME_TONE and gap.hue < SAME_HUE
+    alike = gap.blemish < SAME_BLEMISH and gap.tone < SAME_TONE and gap.hue < SAME_HUE
+    return alike and look_closely(gap).stroke < SAME_STROKE
 
 
 def _peak(values: Array) -> float:

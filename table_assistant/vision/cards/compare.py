@@ -15,6 +15,9 @@ BLACK = 0.5  # of the card's mean; added before the logarithm, so that noise in 
 CONTRASTS = (0.5, 1.7)  # how much fainter or stronger print may be than in the lesson
 COLOUR_WEIGHT = 2.0
 FAINT_PRINT = 0.03
+BURNT = 250  # a channel at this level may have been any amount brighter
+LEAST_BURNT = 0.02  # of what shows
+OVEREXPOSURE = 1.5  # the most that is allowed for
 SHADE_WINDOW = 11  # pixels of a quarter-size picture
 
 # The most that the right card may differ. Wear, noise and another printing spoil a card all over,
@@ -39,6 +42,8 @@ class Comparison:
     wear: float  # fine print, all over
     tone: float
     hue: float
+    burnt: float  # the share of what shows that is overexposed
+    tones: tuple[Floats, Floats, Floats]  # full size: the seen, the taught and what shows
 
     @property
     def misfit(self) -> float:
@@ -50,7 +55,11 @@ class Comparison:
 def compare(face: Face, picture: Image, showing: Floats) -> Comparison:
     """The picture is of the standard size, and aligned with the face."""
     mask = (showing > 0.5).view(np.uint8)
-    seen, taught = _tones(picture, mask), _tones(face.picture, mask)
+    burnt = burnt_places(picture) * mask
+    burnt_share = cv2.countNonZero(burnt) / (cv2.countNonZero(mask) + 1)
+    expected = _burnt_out(face.picture, burnt, mask) if burnt_share > LEAST_BURNT else face.picture
+    seen, taught = _tones(picture, mask), _tones(expected, mask)
+    full_size = seen, taught, mask.astype(np.float32)
     weights = halved(showing)
     area = float(weights.sum()) + 1e-3
     fine, busy, own = _fine_errors(seen[..., 0], taught[..., 0], showing)
@@ -79,7 +88,24 @@ def compare(face: Face, picture: Image, showing: Floats) -> Comparison:
         wear=float(fine.sum()) / print_amount,
         tone=float(tone.sum() / area / spread[0]),
         hue=float((red + blue).sum() / area / (spread[1] + spread[2] + 0.02 * spread[0])),
+        burnt=burnt_share,
+        tones=full_size,
     )
+
+
+def burnt_places(picture: Image) -> Image:
+    """1 where at least two channels are at the top of their range."""
+    blue, green, red = cv2.split(picture)
+    middle = np.maximum(np.minimum(blue, green), np.minimum(np.maximum(blue, green), red))
+    return np.asarray(middle >= BURNT).view(np.uint8)
+
+
+def _burnt_out(taught: Image, burnt: Image, mask: Image) -> Image:
+    """The taught card without the pale print that overexposure would hide, whose lack proves nothing."""
+    paper = np.percentile(taught[mask > 0], 90, axis=0).astype(np.float32)
+    bleached = np.maximum(np.minimum(taught * np.float32(OVEREXPOSURE), paper), taught)
+    share = cv2.blur(cv2.dilate(burnt, np.ones((3, 3), np.uint8)).astype(np.float32), (3, 3))[..., None]
+    return np.asarray(taught + share * (bleached - taught), np.uint8)
 
 
 def _tones(picture: Image, mask: Image) -> Floats:

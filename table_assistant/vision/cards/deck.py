@@ -7,7 +7,7 @@ import numpy as np
 from table_assistant.vision.cards.checks import check_corners, check_distinct, check_print
 from table_assistant.vision.cards.faces import Face, Gallery
 from table_assistant.vision.cards.fans import Ends
-from table_assistant.vision.cards.poses import Pyramid, pose_of, sides_of, size_of
+from table_assistant.vision.cards.poses import NEARLY_SQUARE, Pyramid, pose_of, sides_of, size_of
 from table_assistant.vision.cards.votes import SpotIndex
 from table_assistant.vision.lesson import CardLesson
 
@@ -42,13 +42,15 @@ def _face(card: CardLesson) -> Face:
     quad = whole if card.corners is None else np.array(card.corners, np.float64)
     check_corners(card, quad)
     across, down = sides_of(quad)
-    sideways = across > down
+    # Square cards keep their own top, or twins could be stored a quarter turn apart and never compared.
+    sideways = across > NEARLY_SQUARE * down
+    shape = across / down if sideways else down / across
     # Only the card's own part of the photo is halved, since one photo may hold dozens.
     left, top = np.clip(quad.min(axis=0) - 8, 0, (width - 1, height - 1)).astype(int)
     right, bottom = np.maximum(quad.max(axis=0) + 8, (left + 1, top + 1)).astype(int)
     nearby = Pyramid(card.photo.image[top:bottom, left:right])
     picture = nearby.picture(pose_of(np.roll(quad, -sideways, axis=0) - (left, top)))
     size = None if card.corners is None else size_of(quad)
-    face = Face(card.name, picture, max(across, down) / min(across, down), size, max(width, height), sideways)
+    face = Face(card.name, picture, shape, size, max(width, height), sideways)
     check_print(card, face)
     return face

@@ -59,6 +59,10 @@ def find_cards(
     by_spots(search.sizes)
     search.look_in_shadows()
     search.admit_unnamed(search.sizes or taught)
+    sizes = search.sizes or [size_of(card.quad) for card in search.cards] or taught
+    if sizes and search.loose_spots >= FEWEST_LOOSE_SPOTS and _could_show(statistics.median(sizes), table):
+        search.by_borders(statistics.median(sizes))
+        search.admit_familiar(sizes)
     return with_mates([_seen(card) for card in search.cards if table.in_area(card.quad)])
 
 

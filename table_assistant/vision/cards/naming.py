@@ -8,7 +8,8 @@ import numpy as np
 
 from table_assistant.vision.arrays import thrice
 from table_assistant.vision.cards.align import align
-from table_assistant.vision.cards.compare import Comparison, compare
+from table_assistant.vision.cards.compare import Comparison, burnt_places, compare
+from table_assistant.vision.cards.details import Details, look_closely
 from table_assistant.vision.cards.faces import Face, Gallery, Suspect, relief
 from table_assistant.vision.cards.poses import HALF_TURN, Floats, Pose
 from table_assistant.vision.cards.shadows import find_shadow
@@ -18,12 +19,14 @@ LEAST_LIKENESS = 0.55  # of thumbnails
 LEAST_MATCH, GOOD_MATCH = 0.65, 0.85  # of aligned print
 OUTLINED_STARTS = 8
 LEAST_LEAD = 2.5
+BURNT_LEAD = 4  # more, for a card that is overexposed all over
 # A rival is looked at unless its shortfall is over twice the leader's and this much more. Thumbnails
 # get more room, since a lesson's corners may be a little off.
 LIKENESS_ROOM, MATCH_ROOM = 0.15, 0.06
+BURNT_ROOM, BURNT_RIVALS = 0.2, 10
 MOST_CANDIDATES = 6
 UNTAUGHT_SCORE = 0.4
-CLEAN_FIT = 0.6
+CLEAN_FIT, CLEAR_MISFIT = 0.6, 1.5
 
 Candidates = tuple[tuple[str, float], ...]
 
@@ -35,6 +38,16 @@ class Fit:
     turned: bool  # against the pose that was judged
     match: float
     comparison: Comparison
+
+    @cached_property
+    def details(self) -> Details:
+        return look_closely(self.comparison)
+
+    @property
+    def misfit(self) -> float:
+        """Above 1, this is not the taught card. The close look is spared where a glance says so."""
+        rough = self.comparison.misfit
+        return rough if rough > 1 else max(rough, self.details.stroke, self.details.tint, self.details.hue)
 
     def lead_over(self, rival: "Fit") -> float:
         """How many times smaller this one's errors are, where the two differ and either has print."""
@@ -51,20 +64,28 @@ class Verdict:
     best: Fit
     rivals: tuple[Fit, ...]  # of other names, best first
 
-    @property
-    def lead(self) -> float:
-        return min((self.best.lead_over(rival) for rival in self.rivals), default=np.inf)
+    def _rules_out(self, rival: Fit) -> bool:
+        lead = self.best.lead_over(rival)
+        # Overexposure thins and recolours what print it leaves, so a small lead may be its doing.
+        burnt = self.best.comparison.burnt if rival.comparison.misfit < CLEAR_MISFIT else 0
+        if lead >= LEAST_LEAD + BURNT_LEAD * burnt:
+            return True
+        # In another light, errors of tone all over a card can swamp the one digit that settles the matter.
+        return lead > 1 and rival.details.stroke > max(1, LEAST_LEAD * self.best.details.stroke)
 
     @cached_property
     def sure(self) -> bool:
-        return self.best.comparison.misfit <= 1 and self.lead >= LEAST_LEAD
+        return self.best.misfit <= 1 and all(map(self._rules_out, self.rivals))
 
     @property
     def candidates(self) -> Candidates:
         """Rivals not ruled out score nearly as the best does. A misfit may be untaught, so all score low."""
-        top = min(max(self.best.match, 0), 1) * (1 if self.best.comparison.misfit <= 1 else UNTAUGHT_SCORE)
-        leads = [(rival.face.name, max(self.best.lead_over(rival), 1)) for rival in self.rivals]
-        scores = [(name, top * lead**-0.05 * (1 if lead < LEAST_LEAD else 2 / lead)) for name, lead in leads]
+        top = min(max(self.best.match, 0), 1) * (1 if self.best.misfit <= 1 else UNTAUGHT_SCORE)
+        scores = []
+        for rival in self.rivals:
+            lead = max(self.best.lead_over(rival), 1)
+            share = 2 / max(lead, LEAST_LEAD) if self._rules_out(rival) else 1
+            scores.append((rival.face.name, top * min(lead, LEAST_LEAD) ** -0.05 * share))
         ranked = [(self.best.face.name, top), *sorted(scores, key=lambda score: -score[1])]
         return tuple((name, round(float(score), 3)) for name, score in ranked[:MOST_CANDIDATES])
 
@@ -98,10 +119,15 @@ def judge(
         return None
     pose = own @ HALF_TURN if first.turned else own
     showing, ranked = look(pose)
+    # Burnt-out print spoils the right card's likeness most, so more rivals get a hearing.
+    burnt = float(burnt_places(table.pyramid.cut(pose, 0.5)).mean())
+    leeway = BURNT_ROOM * burnt
     others = [
         suspect
-        for suspect in ranked
-        if _is_close(suspect.likeness, ranked[0].likeness, LIKENESS_ROOM)
+        for rank, suspect in enumerate(ranked)
+        if _is_close(
+            suspect.likeness, ranked[0].likeness, LIKENESS_ROOM + (2 * leeway if rank < BURNT_RIVALS else 0)
+        )
         and (suspect.face, suspect.turned) != (first.face, first.turned)
     ]
     fits: dict[str, Fit] = {}
@@ -112,16 +138,17 @@ def judge(
         own, shown = _facing(suspect, pose, showing)
         if suspect is not first:
             own, match = align(table.pyramid, face, own, shown, 0.5)
-            if not _is_close(match, closest, MATCH_ROOM):
+            if not _is_close(match, closest, MATCH_ROOM + leeway):
                 continue
             closest = max(closest, match)
         own, match = align(table.pyramid, face, own, shown, 1.0)
-        if fits and not _is_close(match, finest, LIKENESS_ROOM):
+        if fits and not _is_close(match, finest, LIKENESS_ROOM + leeway):
             continue
         finest = max(finest, match)
         comparison = compare(face, table.pyramid.picture(own), showing_at(own, suspect.turned))
-        if face.name not in fits or comparison.cost < fits[face.name].comparison.cost:
-            fits[face.name] = Fit(face, own, suspect.turned, match, comparison)
+        fit = Fit(face, own, suspect.turned, match, comparison)
+        if face.name not in fits or fit.lead_over(fits[face.name]) > 1:
+            fits[face.name] = fit
     by_cost = sorted(fits.values(), key=lambda fit: fit.comparison.cost)
     best = reduce(lambda leader, fit: fit if fit.lead_over(leader) > 1 else leader, by_cost)
     return Verdict(best, tuple(fit for fit in by_cost if fit is not best))
@@ -143,8 +170,10 @@ def judge_in_shadow(gallery: Gallery, table: Table, pose: Pose) -> Verdict | Non
 def _next_to_try(waiting: list[Suspect], fits: dict[str, Fit]) -> Suspect | None:
     """While a name leads with a clean fit, it need not be tried upside down or from another photo."""
     leader = min(fits.values(), key=lambda fit: fit.comparison.cost, default=None)
-    spared = leader.face.name if leader and leader.comparison.misfit < CLEAN_FIT else None
-    return next((suspect for suspect in waiting if suspect.face.name != spared), None)
+    if leader is None or not waiting:
+        return next(iter(waiting), None)
+    others = (suspect for suspect in waiting if suspect.face.name != leader.face.name)
+    return next(others, None) or (waiting[0] if leader.misfit >= CLEAN_FIT else None)
 
 
 def guesses(gallery: Gallery, table: Table, pose: Pose) -> Candidates:

@@ -19,6 +19,7 @@ WIDTH, HEIGHT = 64, 96
 CORNERS = np.array([[0, 0], [WIDTH, 0], [WIDTH, HEIGHT], [0, HEIGHT]], np.float64) - 0.5
 RIM = 3  # pixels that are not compared: corners are rounded, and a pose is never exact
 WHOLE_CARD = np.pad(np.ones((HEIGHT - 2 * RIM, WIDTH - 2 * RIM), np.float32), RIM)
+NEARLY_SQUARE = 1.2  # a tilted camera can make either side look the longer
 HALF_TURN = np.array([[-1, 0, WIDTH - 1], [0, -1, HEIGHT - 1], [0, 0, 1]], np.float64)
 
 

@@ -4,12 +4,14 @@ A card is named when all of it that no lifted card covers agrees with one taught
 """
 
 import math
+import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
+from table_assistant.vision.cards.borders import find_corners, fit_border, poses_at
 from table_assistant.vision.cards.deck import Deck
 from table_assistant.vision.cards.fans import End, end_holding
 from table_assistant.vision.cards.naming import (
@@ -24,8 +26,10 @@ from table_assistant.vision.cards.naming import (
 )
 from table_assistant.vision.cards.poses import (
     HALF_TURN,
+    NEARLY_SQUARE,
     Pose,
     Quad,
+    middle_of,
     pose_of,
     quad_of,
     shared_area,
@@ -39,17 +43,19 @@ from table_assistant.vision.cards.votes import FEWEST_VOTES, Ballot, Proposal
 
 # How much of a card must show: to be named, to be reported without a name, and to go by its outline.
 LEAST_SHOWING, LEAST_UNNAMED, LEAST_OUTLINED = 0.13, 0.2, 0.5
+LEAST_FAMILIAR = 0.7  # and to go by some of its print alone
 MOST_BARE = 0.6  # of what shows; more, and it is the board's own print
 FEWEST_VOTES_COVERED = 7
 MOST_COVERED_TRIES = 12
 MOST_SHADOW_TRIES = 40
+MOST_CORNERS = 60
+LEAST_FOREIGN = 0.04  # of a card, in colours that the table around it lacks
 COVERED_MATCH = 0.45  # the far end of a covered card is no more like the taught one than this
 DOUBT_MATCH = 0.72  # what is less like a taught card than this, and has no outline, is not a card
 UNTAUGHT_SIZE = 1.3  # how far an untaught card's size and shape may be from the taught ones'
 FAINT_PRINT, BOLD_PRINT = 0.08, 0.3  # relief; the grain of wood or cloth stays under the second
 SAME_OUTLINE = 0.96
 SIZE_SPREAD = 2.2  # between the largest and smallest cards of one frame
-NEARLY_SQUARE = 1.2  # a tilted camera can make either side look the longer
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,9 +148,7 @@ class Search:
             if self._is_free(pose, LEAST_UNNAMED)
         )
         for pose in islice(poses, MOST_SHADOW_TRIES):
-            verdict = judge_in_shadow(self._deck.gallery, self._table, pose)
-            if verdict and verdict.sure:
-                self._lift(verdict)
+            if self._try_in_shadow(pose):
                 self._dig()
 
     def admit_unnamed(self, sizes: list[float]) -> None:
@@ -166,12 +170,70 @@ class Search:
             if fits and self._is_printed(pose, LEAST_OUTLINED, BOLD_PRINT):
                 self._lift_unknown(pose)
 
+    def by_borders(self, size: float) -> None:
+        """The last resort. Each card that is lifted, named or not, may bare the border of the next."""
+        shape = statistics.median(face.shape for face in self._deck.faces)
+        waiting = [
+            pose
+            for corner in find_corners(self._table, size, self._table.still_open(self._spots))[:MOST_CORNERS]
+            for pose in poses_at(corner, *self._sides_near(corner[0], size, shape))
+        ]
+        shown: dict[int, float] = {}
+        bordered: dict[int, tuple[Pose, float]] = {}
+        while True:
+            for index, pose in enumerate(waiting):
+                showing = float(self._table.showing(pose).sum()) if shown.get(index, 1) else 0
+                if showing != shown.get(index):
+                    shown[index] = showing
+                    bordered.pop(index, None)
+                    found = self._is_free(pose, LEAST_UNNAMED) and fit_border(self._table, pose)
+                    if found and self._is_foreign(found[0], LEAST_UNNAMED):
+                        bordered[index] = found
+            if not bordered:
+                return
+            index = max(bordered, key=lambda index: bordered[index][1])
+            pose, shown[index] = bordered.pop(index)[0], 0
+            if not self._try(pose, outlined=True) and not self._try_in_shadow(pose):
+                self._lift_unknown(pose)
+            self._dig()
+
+    def admit_familiar(self, sizes: list[float]) -> None:
+        """Reports a card that has no edge to see and fits no taught one, but shares print with them."""
+        for proposal in self._proposals:
+            voted = len(self._table.still_open(proposal.spots)) >= FEWEST_VOTES_COVERED
+            sized = _is_near(size_of(quad_of(proposal.pose)), sizes)
+            if voted and sized and self._is_foreign(proposal.pose, LEAST_FAMILIAR):
+                self._lift_unknown(proposal.pose)
+
+    def _sides_near(self, place: complex, size: float, shape: float) -> list[float]:
+        """A card's short and long side. Under a tilted camera, the nearest card knows them best."""
+        quads = [card.quad for card in self.cards if card.name]
+        nearest = min(quads, key=lambda quad: abs(complex(*middle_of(quad)) - place), default=None)
+        if nearest is None:
+            return [size / math.sqrt(shape), size * math.sqrt(shape)]
+        return sorted(sides_of(nearest))
+
+    def _try_in_shadow(self, pose: Pose) -> bool:
+        verdict = judge_in_shadow(self._deck.gallery, self._table, pose)
+        if verdict is None or not verdict.sure:
+            return False
+        self._lift(verdict)
+        return True
+
     def _is_free(self, pose: Pose, least: float) -> bool:
         showing = self._table.showing(pose)
         return showing.mean() > least and self._table.bare_share(pose, showing) < MOST_BARE
 
     def _is_printed(self, pose: Pose, least: float, boldness: float) -> bool:
         return self._is_free(pose, least) and self._table.boldness(pose) > boldness
+
+    def _is_foreign(self, pose: Pose, least: float) -> bool:
+        """Whether something printed lies here, wholly in the frame, that is not just more of the cloth."""
+        return (
+            self._table.in_frame(quad_of(pose))
+            and self._is_printed(pose, least, BOLD_PRINT)
+            and self._table.foreign_share(pose) > LEAST_FOREIGN
+        )
 
     def _try(self, pose: Pose, *, outlined: bool = False) -> bool:
         if not self._is_free(pose, LEAST_SHOWING):

@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from table_assistant.vision.arrays import scaling
+from table_assistant.vision.arrays import scaling, shifting
 from table_assistant.vision.cards.backdrop import Backdrop
-from table_assistant.vision.cards.faces import relief
+from table_assistant.vision.cards.faces import LOG, relief
 from table_assistant.vision.cards.poses import (
     CORNERS,
     HEIGHT,
@@ -23,6 +23,8 @@ from table_assistant.vision.lesson import Image, Polygon
 MAP_SIDE = 1200
 AREA_MARGIN = 0.06  # of the frame; a card whose middle is in the area may reach this far out of it
 BOLDEST = 0.015  # of a card
+COLOUR_STEP = 0.2  # in the logarithm of each channel
+RARER = 5
 _INNER = WHOLE_CARD.astype(np.uint8)
 _OUTER = CORNERS + np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * 2.5
 _SLIVER = np.ones((7, 7), np.uint8)
@@ -71,6 +73,26 @@ class Table:
         inner = cv2.erode(self.showing(pose), _SLIVER) > 0
         heights = np.sort(np.abs(relief(self.pyramid.cut(pose))[inner]))
         return float(heights[int(len(heights) * (1 - BOLDEST))]) if len(heights) else 0.0
+
+    def foreign_share(self, pose: Pose) -> float:
+        """How much of what shows at this pose has colours that are rare on the table around it."""
+        size = WIDTH * 3 // 4, HEIGHT * 3 // 4
+        around = pose @ shifting(-WIDTH, -HEIGHT) @ scaling(4, 4)
+        picture = self.pyramid.cut(pose @ shifting(-WIDTH, -HEIGHT), 0.25, (3 * WIDTH, 3 * HEIGHT))
+        levels = ((cv2.LUT(picture, LOG) - LOG[0]) / COLOUR_STEP).astype(np.intp)
+        count = int(levels.max()) + 1
+        colours = levels @ (count * count, count, 1)
+        outside = cv2.erode(self.open_at(around, size), np.ones((3, 3), np.uint8)) > 0
+        card = slice(HEIGHT // 4, HEIGHT // 2), slice(WIDTH // 4, WIDTH // 2)
+        inside = colours[card][1:-1, 1:-1][outside[card][1:-1, 1:-1]]
+        outside[card] = False
+        own, table = (
+            np.bincount(part, minlength=count**3) / (len(part) + 1) for part in (inside, colours[outside])
+        )
+        return float(own[own > RARER * table + 0.005].sum())
+
+    def in_frame(self, quad: Quad) -> bool:
+        return bool((quad > 0).all() and (quad < (self.pyramid.width, self.pyramid.height)).all())
 
     def still_open(self, points: Points) -> Points:
         x = np.minimum((points.real * self._scale).astype(np.intp), self._open.shape[1] - 1)
