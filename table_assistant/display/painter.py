@@ -1,13 +1,13 @@
 """Draws a whole screen on a surface of any size."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 import pygame
 
 from table_assistant.display import fonts, status, theme
+from table_assistant.display.band import Band
 from table_assistant.display.body import draw_body
 from table_assistant.display.box import Box
 from table_assistant.display.button_bar import BAR_HEIGHT, draw_button_bar
@@ -30,33 +30,10 @@ _SKYLINE = (34, 58, 44, 82, 52, 28, 66, 98, 48, 72, 38, 60, 108, 76, 42, 88, 54)
 _TICKER_MARGIN = 5
 
 
-class _Band:
-    """A strip of the screen that is drawn again only when what it shows has changed."""
-
-    def __init__(self, draw: Callable[..., None]) -> None:
-        self._draw = draw
-        self._key: object = None
-        self._picture = pygame.Surface((0, 0))
-        self._layout = Layout()
-
-    def paint(self, canvas: Canvas, box: Box, *contents: object) -> None:
-        rect = canvas.rect(box).clip(canvas.surface.get_rect())
-        key = (contents, box, canvas.scale, current_language())
-        if key == self._key:
-            canvas.surface.blit(self._picture, rect)
-        else:
-            fresh = Canvas(canvas.surface)
-            fresh.panel(box, theme.NIGHT)
-            self._draw(fresh, box, *contents)
-            self._key, self._picture, self._layout = key, canvas.surface.subsurface(rect).copy(), fresh.layout
-        canvas.layout.texts += self._layout.texts
-        canvas.layout.targets += self._layout.targets
-
-
 class Painter:
     def __init__(self) -> None:
         self._rows = RowList()
-        self._header, self._ticker, self._bar = _Band(_draw_header), _Band(_draw_ticker), _Band(_draw_bar)
+        self._header, self._ticker, self._bar = Band(_draw_header), Band(_draw_ticker, 2), Band(_draw_bar, 6)
 
     def paint(
         self,
@@ -98,6 +75,7 @@ def _draw_backdrop(canvas: Canvas, box: Box) -> None:
 
 
 def _draw_header(canvas: Canvas, box: Box, header: Header, camera: Mark) -> None:
+    canvas.panel(box, theme.NIGHT)
     box = _within_margins(box, 14)
     if camera is not Mark.NONE:
         corner, box = box.cut_right(28, 12)
@@ -106,11 +84,13 @@ def _draw_header(canvas: Canvas, box: Box, header: Header, camera: Mark) -> None
 
 
 def _draw_ticker(canvas: Canvas, box: Box, quotes: tuple[Quote, ...]) -> None:
+    canvas.panel(box, theme.NIGHT)
     tiles = _within_margins(box, 8).cut_bottom(status.TICKER_HEIGHT)[0].cut_bottom(_TICKER_MARGIN)[1]
     status.draw_ticker(canvas, tiles, quotes)
 
 
 def _draw_bar(canvas: Canvas, box: Box, buttons: Buttons) -> None:
+    canvas.panel(box, theme.NIGHT)
     draw_button_bar(canvas, _within_margins(box, 8), buttons)
 
 

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from table_assistant.display import icons, theme
+from table_assistant.display.band import Band
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import Canvas
 from table_assistant.display.emblems import short_name
@@ -41,21 +42,28 @@ def draw_paths(canvas: Canvas, box: Box, figure: Paths) -> None:
     wide = box.w >= _NAMES_FROM_WIDTH
     notes = box.w * 0.22 if (wide and len(paths) > 1) or any(path.note for path in paths) else 0
     for path, place in zip(paths, box.rows(len(paths), _GAP), strict=True):
-        wrong = path.mark is Mark.WRONG
-        canvas.panel(place, theme.mix(theme.PANEL, theme.BAD, 0.2 * wrong), 8)
-        rest = icons.draw_owner(canvas, place.inset(6, 0), path.company, "")
-        if wide:
-            name, rest = rest.cut_left(96, 6)
-            canvas.text(short_name(path.company), name, 19, bold=True, lines=1)
-        if path.forecast or len(paths) > 1:
-            chip, rest = rest.cut_left(44, 6)
-            icons.draw_forecast(canvas, path.forecast, chip.at_most(44, min(place.h - 6, 28)))
-        mark, rest = rest.cut_right(26, 4)
-        icons.draw_mark(canvas, path.mark, mark.center, min(12, place.h * 0.4))
-        note, track = rest.cut_right(notes, 4)
-        if notes:
-            canvas.text(path.note or _from_and_to(path), note, _NOTE_SIZE, _note_colour(path))
-        draw_track(canvas, track, path)
+        _ROWS.paint(canvas, place, path, wide, notes, len(paths) > 1)
+
+
+def _draw_row(canvas: Canvas, place: Box, path: Path, wide: bool, notes: float, several: bool) -> None:
+    wrong = path.mark is Mark.WRONG
+    canvas.panel(place, theme.mix(theme.PANEL, theme.BAD, 0.2 * wrong), 8)
+    rest = icons.draw_owner(canvas, place.inset(6, 0), path.company, "")
+    if wide:
+        name, rest = rest.cut_left(96, 6)
+        canvas.text(short_name(path.company), name, 19, bold=True, lines=1)
+    if path.forecast or several:
+        chip, rest = rest.cut_left(44, 6)
+        icons.draw_forecast(canvas, path.forecast, chip.at_most(44, min(place.h - 6, 28)))
+    mark, rest = rest.cut_right(26, 4)
+    icons.draw_mark(canvas, path.mark, mark.center, min(12, place.h * 0.4))
+    note, track = rest.cut_right(notes, 4)
+    if notes:
+        canvas.text(path.note or _from_and_to(path), note, _NOTE_SIZE, _note_colour(path))
+    draw_track(canvas, track, path)
+
+
+_ROWS = Band(_draw_row, keep=12)  # a press changes one track of the six
 
 
 def _from_and_to(path: Path) -> str:
