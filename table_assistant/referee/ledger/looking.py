@@ -5,7 +5,7 @@ from collections.abc import Collection
 from table_assistant.reading import SeenCard
 from table_assistant.referee.desk import Desk
 from table_assistant.referee.ledger.lanes import Lanes, find_lanes
-from table_assistant.referee.lying import same_card
+from table_assistant.referee.lying import among
 from table_assistant.rules.events import Stepped
 
 
@@ -23,14 +23,11 @@ def lanes_in_view(desk: Desk) -> Lanes | None:
     return find_lanes(desk.sight.reading.centers, desk.game.setup.piles) if can_look(desk) else None
 
 
-def _is_spent(desk: Desk, card: SeenCard) -> bool:
-    return any(same_card(old, card) for old in desk.sight.spent_cards)
-
-
 def fresh_cards(desk: Desk, names: Collection[str]) -> list[SeenCard]:
     """Those with these names, and those that could not be named."""
     cards = desk.sight.cards if can_look(desk) else ()
-    return [card for card in cards if (card.name is None or card.name in names) and not _is_spent(desk, card)]
+    wanted = [card for card in cards if card.name is None or card.name in names]
+    return [card for card in wanted if not among(card, desk.sight.spent_cards)]
 
 
 def left_lying(desk: Desk, names: Collection[str]) -> bool:

@@ -121,10 +121,7 @@ class MovementPage(RoundPage):
                 self.desk.ask_for(Chime.TICK)
                 return
         if set(self.marks().values()) == {Mark.ARRIVED} and not self.conflict():
-            self.all_arrived()
-
-    def all_arrived(self) -> None:
-        self.finish()
+            self.finish()
 
     def unsettled(self) -> list[Difference]:
         """Markers that are seen elsewhere than their forecast puts them."""
