@@ -1,7 +1,7 @@
 """Prints wiring.svg from the default pins:  python hardware/draw_wiring.py > hardware/wiring.svg"""
 
 from table_assistant.devices.pi import HEADER
-from table_assistant.files.settings import Settings
+from table_assistant.formats.settings import Settings
 
 BUZZER_PIN = 24
 # Each part has a ground pin of its own, so that no wires need joining.

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from table_assistant import __version__
-from table_assistant.errors import AssistantError
+from table_assistant.core.errors import AssistantError
 
 COMMANDS = {
     "play": "run a game night",

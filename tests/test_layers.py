@@ -25,7 +25,13 @@ def imports(package):
 
 @pytest.mark.parametrize(
     ("package", "allowed"),
-    [("rules", set()), ("vision", {"cv2", "numpy"}), ("referee", {"rules"})],
+    [
+        ("core", set()),
+        ("rules", {"core"}),
+        ("vision", {"core", "cv2", "numpy"}),
+        ("tracking", {"core", "rules"}),
+        ("screens", {"core", "rules", "tracking"}),
+    ],
 )
 def test_the_pure_packages_stay_pure(package, allowed):
     assert imports(package) & (PACKAGES | HEAVY) == allowed

@@ -1,1 +1,1 @@
-"""The running assistant: devices, referee, store and window wired together."""
+"""The running assistant: devices, controller, store and window wired together."""

@@ -1,22 +1,22 @@
-"""The assistant as players meet it: a referee, its screen and its chimes. No threads and no devices."""
+"""The assistant as players meet it: a controller, its screen and its chimes. No threads and no devices."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import pygame
 
-from table_assistant.app.keepsakes import save_result
-from table_assistant.controls import Input
+from table_assistant.app.export import save_result
+from table_assistant.core.inputs import Input
+from table_assistant.core.reading import Reading
 from table_assistant.display.inputs import input_for
 from table_assistant.display.layout import Layout
 from table_assistant.display.painter import Painter
-from table_assistant.reading import Reading
-from table_assistant.referee.referee import Referee
-from table_assistant.referee.requests import Chime, Errand, KeepCard, KeepPieces, SaveResult
-from table_assistant.referee.screen import BoardView, Screen
+from table_assistant.screens.controller import Controller
+from table_assistant.screens.requests import AppRequest, Chime, KeepCard, KeepPieces, SaveResult
+from table_assistant.screens.screen import BoardView, Screen
 from table_assistant.vision.lesson import Image
 
-Chore = Errand | KeepCard | KeepPieces  # what only the owner of the devices and the profile can do
+OwnerRequest = AppRequest | KeepCard | KeepPieces  # what only the owner of the devices and the profile can do
 
 
 class Assistant:
@@ -24,35 +24,35 @@ class Assistant:
 
     def __init__(
         self,
-        referee: Referee,
+        controller: Controller,
         *,
         results: Path | None = None,
         sounders: Sequence[Callable[[Chime], None]] = (),
     ) -> None:
-        self.referee = referee
+        self.controller = controller
         self.shown: Screen | None = None  # as last painted
         self._layout: Layout | None = None
         self._results = results
         self._sounders = sounders
         self._painter = Painter()
-        self._chores: list[Chore] = []
+        self._requests: list[OwnerRequest] = []
         self._board: Image | None = None
         self._painted_size: tuple[int, int] | None = None
 
     @property
     def screen(self) -> Screen:
-        return self.referee.screen
+        return self.controller.screen
 
     @property
     def wants_board(self) -> bool:
         return isinstance(self.screen.figure, BoardView)
 
     def press(self, given: Input) -> None:
-        self.referee.press(given)
+        self.controller.press(given)
         self._serve()
 
     def see(self, reading: Reading) -> None:
-        self.referee.see(reading)
+        self.controller.see(reading)
         self._serve()
 
     def show_board(self, board: Image | None) -> None:
@@ -65,10 +65,10 @@ class Assistant:
         """What a key or touch means on the screen as it was last painted."""
         return input_for(event, self._layout, self.shown) if self._layout and self.shown else None
 
-    def take_chores(self) -> list[Chore]:
+    def take_requests(self) -> list[OwnerRequest]:
         self._serve()
-        chores, self._chores = self._chores, []
-        return chores
+        requests, self._requests = self._requests, []
+        return requests
 
     def paint(self, surface: pygame.Surface) -> bool:
         """Paints only if something has changed since the last time, and says whether it did."""
@@ -86,12 +86,12 @@ class Assistant:
         self._painted_size = None
 
     def _serve(self) -> None:
-        for request in self.referee.take_requests():
+        for request in self.controller.take_requests():
             if isinstance(request, Chime):
                 for sound in self._sounders:
                     sound(request)
             elif isinstance(request, SaveResult):
                 notice = save_result(request, self._results)
-                self.referee.tell(notice.text, notice.tone)
+                self.controller.tell(notice.text, notice.tone)
             else:
-                self._chores.append(request)
+                self._requests.append(request)

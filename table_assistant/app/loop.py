@@ -7,20 +7,20 @@ from dataclasses import dataclass
 
 import pygame
 
-from table_assistant.app.assistant import Assistant, Chore
-from table_assistant.app.lookout import BoardPicture, CameraLost, Lookout, Report, Sight
+from table_assistant.app.assistant import Assistant, OwnerRequest
+from table_assistant.app.camera_worker import BoardPicture, CameraLost, CameraWorker, FrameRead, Report
 from table_assistant.app.mailbox import Mailbox
+from table_assistant.app.profile_worker import NOT_KEPT, Outcome, ProfileWorker
 from table_assistant.app.recording import Recorder, input_step
 from table_assistant.app.tuning import return_memory
-from table_assistant.app.tutor import NOT_KEPT, Outcome, Tutor
-from table_assistant.controls import Input, Press
+from table_assistant.core.archive import Json
+from table_assistant.core.errors import AssistantError, DeviceError
+from table_assistant.core.inputs import Input, Press
+from table_assistant.core.language import _
 from table_assistant.devices.power import can_shut_down, shut_down
 from table_assistant.display.window import Window
-from table_assistant.errors import AssistantError, DeviceError
-from table_assistant.language import _
-from table_assistant.referee.archive import Json
-from table_assistant.referee.requests import Errand, KeepCard, KeepPieces
-from table_assistant.referee.screen import BoardView, Tone
+from table_assistant.screens.requests import AppRequest, KeepCard, KeepPieces
+from table_assistant.screens.screen import BoardView, Tone
 from table_assistant.store.games import GameStore
 from table_assistant.vision.lesson import Image
 from table_assistant.vision.profile import Profile
@@ -38,8 +38,8 @@ class Rig:
     store: GameStore
     presses: Mailbox[Press]  # from the GPIO buttons
     mail: Mailbox[Report | Outcome]
-    lookout: Lookout
-    tutor: Tutor
+    camera_worker: CameraWorker
+    profile_worker: ProfileWorker
     recorder: Recorder | None
     has_camera: bool
     teach: Callable[[], Profile | None]  # runs the wizard in the window
@@ -51,7 +51,7 @@ class GameNight:
         self.profile: Profile | None = None
         self.is_over = False
         self._rig = rig
-        self._referee = assistant.referee
+        self._controller = assistant.controller
         self._recorder = rig.recorder
         self._frame: Image | None = None  # the last one read, for a correction that is to be kept
         self._side_asked: str | None = None
@@ -83,7 +83,7 @@ class GameNight:
 
     def receive(self, message: Report | Outcome) -> None:
         match message:
-            case Sight() if message.profile is self.profile:
+            case FrameRead() if message.profile is self.profile:
                 self._frame = message.frame
                 self.assistant.see(message.reading)
                 step = {"frame": message.recorded_as, "cards": message.reading.cards is not None}
@@ -91,9 +91,9 @@ class GameNight:
             case BoardPicture(image):
                 self.assistant.show_board(image)
             case CameraLost(is_lost):
-                self._referee.camera_lost(is_lost)
+                self._controller.camera_lost(is_lost)
                 self.assistant.show_board(None)
-                self._rig.lookout.use(self.profile)  # the table may have changed, or seem not to have
+                self._rig.camera_worker.use(self.profile)  # the table may have changed, or seem not to have
                 self._after({"lost": is_lost})
             case Outcome():
                 self._learn(message)
@@ -108,61 +108,66 @@ class GameNight:
         if not self.is_over and self.assistant.paint(self._rig.window.surface):
             self._rig.window.flip()
             shown = self.assistant.shown
-            self._rig.lookout.wants_board = shown is not None and isinstance(shown.figure, BoardView)
+            self._rig.camera_worker.wants_board = shown is not None and isinstance(shown.figure, BoardView)
 
     def _after(self, step: Json) -> None:
         if self._recorder:
             self._recorder.note(step, self.assistant.screen)
             if self._recorder.has_failed:
-                self._referee.tell(_("The recording has stopped: the disk is full or read-only."), Tone.WARN)
+                self._controller.tell(
+                    _("The recording has stopped: the disk is full or read-only."), Tone.WARN
+                )
                 self._recorder = None
-        for chore in self.assistant.take_chores():
-            self._do(chore)
-        self._rig.lookout.want_cards(self._referee.wants_cards)
+        for request in self.assistant.take_requests():
+            self._do(request)
+        self._rig.camera_worker.want_cards(self._controller.wants_cards)
         self._follow_side()
 
     def _follow_side(self) -> None:
-        game = self._referee.game
+        game = self._controller.game
         if game is None or self.profile is None:
             return
         side = game.setup.side
-        if side not in (self.profile.taught.side, self._side_asked) and side in self._rig.tutor.sides:
+        if (
+            side not in (self.profile.taught.side, self._side_asked)
+            and side in self._rig.profile_worker.sides
+        ):
             self._side_asked = side
-            self._rig.tutor.load(side)
+            self._rig.profile_worker.load(side)
 
     def _learn(self, outcome: Outcome) -> None:
         if outcome.profile:
             self.profile, self._side_asked = outcome.profile, None
         if outcome.profile and self._rig.has_camera:
-            self._rig.lookout.use(outcome.profile)
-            self._referee.set_camera(outcome.profile.taught)
+            self._rig.camera_worker.use(outcome.profile)
+            self._controller.set_camera(outcome.profile.taught)
             self._after({"lesson": outcome.recorded_as})
         if outcome.message:
-            self._referee.tell(_(outcome.message), outcome.tone)
+            self._controller.tell(_(outcome.message), outcome.tone)
 
-    def _do(self, chore: Chore) -> None:
-        match chore:
+    def _do(self, request: OwnerRequest) -> None:
+        match request:
             case KeepCard() | KeepPieces() if self.profile and self._frame is not None:
-                self._rig.tutor.keep(chore, self._frame, self.profile.taught.side)
+                self._rig.profile_worker.keep(request, self._frame, self.profile.taught.side)
             case KeepCard() | KeepPieces():
-                self._referee.tell(_(NOT_KEPT), Tone.WARN)
-            case Errand.TEACH:
+                self._controller.tell(_(NOT_KEPT), Tone.WARN)
+            case AppRequest.TEACH:
                 self._teach()
-            case Errand.SHUT_DOWN:
+            case AppRequest.SHUT_DOWN:
                 self._shut_down()
-            case Errand.QUIT:
+            case AppRequest.QUIT:
                 self.is_over = True
 
     def _teach(self) -> None:
-        self._rig.lookout.use(None)  # the lesson's markers and cards are no moves of the game
+        self._rig.camera_worker.use(None)  # the lesson's markers and cards are no moves of the game
         try:
             if profile := self._rig.teach():
                 self.profile = None
-                self._rig.tutor.adopt(profile)
+                self._rig.profile_worker.adopt(profile)
         except AssistantError as error:
             log.warning("%s", error)
-            self._referee.tell(_("Teaching stopped: {reason}").format(reason=error), Tone.BAD)
-        self._rig.lookout.use(self.profile)
+            self._controller.tell(_("Teaching stopped: {reason}").format(reason=error), Tone.BAD)
+        self._rig.camera_worker.use(self.profile)
         self.assistant.forget_paint()
         return_memory()
 
@@ -174,6 +179,6 @@ class GameNight:
             log.warning("%s", error)
             refusal = _("The Pi refused to shut down. Run the install script again to allow it.")
             left_on = _("This computer is not a Raspberry Pi, so it was left on.")
-            self._referee.tell(refusal if can_shut_down() else left_on, Tone.WARN)
+            self._controller.tell(refusal if can_shut_down() else left_on, Tone.WARN)
         else:
             self.is_over = True

@@ -1,4 +1,4 @@
-"""How the other threads reach the screen's thread, which alone may touch the referee and the window."""
+"""How the other threads reach the screen's thread, which alone may touch the controller and the window."""
 
 import queue
 from collections.abc import Callable, Iterator

@@ -8,16 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from table_assistant.app.recording import FORMAT, STEPS_FILE, outcome
-from table_assistant.controls import Press, Scroll, Tap, Typed
-from table_assistant.errors import InputError
-from table_assistant.files.fields import Field, check_format
-from table_assistant.files.lessons import load_lesson
-from table_assistant.files.photos import load_photo
-from table_assistant.language import LANGUAGES
-from table_assistant.reading import Reading
-from table_assistant.referee.referee import Referee
+from table_assistant.core.errors import InputError
+from table_assistant.core.inputs import Press, Scroll, Tap, Typed
+from table_assistant.core.language import LANGUAGES
+from table_assistant.core.reading import Reading
+from table_assistant.formats.fields import Field, check_format
+from table_assistant.formats.lessons import load_lesson
+from table_assistant.formats.photos import load_photo
 from table_assistant.rules.codec import decode
 from table_assistant.rules.tables import Rules
+from table_assistant.screens.controller import Controller
 from table_assistant.store.database import FILE_NAME
 from table_assistant.store.games import GameStore
 from table_assistant.vision.profile import teach
@@ -45,11 +45,11 @@ def replay(folder: Path, progress: Callable[[int, int, str], None] | None = None
         if (folder / FILE_NAME).is_file():
             shutil.copyfile(folder / FILE_NAME, Path(scratch, FILE_NAME))
         with GameStore(Path(scratch)) as store:
-            player = _Player(Referee(store, rules=rules, language=language))
+            player = _Player(Controller(store, rules=rules, language=language))
             for done, step in enumerate(steps, 1):
                 fields = step.record(_STEP_KEYS, ("then",))
                 player.play(fields)
-                now = outcome(player.referee.screen, store)
+                now = outcome(player.controller.screen, store)
                 for key, recorded in fields["then"].record(now).items():
                     if recorded.value != now[key]:
                         difference = f"{step.file}: {key} was {recorded.value} and is now {now[key]}"
@@ -60,37 +60,37 @@ def replay(folder: Path, progress: Callable[[int, int, str], None] | None = None
 
 
 class _Player:
-    def __init__(self, referee: Referee) -> None:
-        self.referee = referee
+    def __init__(self, controller: Controller) -> None:
+        self.controller = controller
         self.frames = 0
         self._reader: Reader | None = None
 
     def play(self, step: dict[str, Field]) -> None:
         if "press" in step:
-            self.referee.press(Press(step["press"].choice([press.value for press in Press], "button")))
+            self.controller.press(Press(step["press"].choice([press.value for press in Press], "button")))
         elif "tap" in step:
             index, direction = step["tap"].items(2, 2)
-            self.referee.press(Tap(index.whole(0), direction.whole(-1, 1)))
+            self.controller.press(Tap(index.whole(0), direction.whole(-1, 1)))
         elif "scroll" in step:
-            self.referee.press(Scroll(step["scroll"].whole()))
+            self.controller.press(Scroll(step["scroll"].whole()))
         elif "typed" in step:
-            self.referee.press(Typed(str(step["typed"].value)))
+            self.controller.press(Typed(str(step["typed"].value)))
         elif "lost" in step:
-            self.referee.camera_lost(step["lost"].flag())
+            self.controller.camera_lost(step["lost"].flag())
         elif "lesson" in step:
             profile = teach(load_lesson(step["lesson"].path()))
             self._reader = Reader(profile)
-            self.referee.set_camera(profile.taught)
+            self.controller.set_camera(profile.taught)
         elif "unread" in step:
-            self.referee.see(Reading())
+            self.controller.see(Reading())
         elif "frame" in step:
             self._see(step["frame"], cards="cards" in step and step["cards"].flag())
-        self.referee.take_requests()
+        self.controller.take_requests()
 
     def _see(self, frame: Field, *, cards: bool) -> None:
         if self._reader is None:
             raise frame.error("a frame comes before any lesson")
-        self.referee.see(self._reader.read(load_photo(frame.path()).image, cards=cards))
+        self.controller.see(self._reader.read(load_photo(frame.path()).image, cards=cards))
         self.frames += 1
 
 

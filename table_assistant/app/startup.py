@@ -9,13 +9,15 @@ from pathlib import Path
 import pygame
 
 from table_assistant.app.assistant import Assistant
-from table_assistant.app.keepsakes import short_path
-from table_assistant.app.lookout import Lookout, Report
+from table_assistant.app.camera_worker import CameraWorker, Report
+from table_assistant.app.export import short_path
 from table_assistant.app.loop import GameNight, Rig
 from table_assistant.app.mailbox import Mailbox
+from table_assistant.app.profile_worker import Outcome, ProfileWorker
 from table_assistant.app.recording import Recorder
-from table_assistant.app.tutor import Outcome, Tutor
-from table_assistant.controls import Press
+from table_assistant.core.errors import AssistantError, DeviceError
+from table_assistant.core.inputs import Press
+from table_assistant.core.language import N_, _, current_language
 from table_assistant.devices.buttons import open_buttons
 from table_assistant.devices.buzzer import open_buzzer
 from table_assistant.devices.cameras import open_camera
@@ -23,13 +25,11 @@ from table_assistant.devices.feed import Feed
 from table_assistant.display.painter import Painter
 from table_assistant.display.sounds import Speaker
 from table_assistant.display.window import Window
-from table_assistant.errors import AssistantError, DeviceError
-from table_assistant.files.settings import Settings
-from table_assistant.language import N_, _, current_language
-from table_assistant.referee.referee import Referee, choose_language
-from table_assistant.referee.requests import Chime
-from table_assistant.referee.screen import Picture, Screen
+from table_assistant.formats.settings import Settings
 from table_assistant.rules.tables import Rules
+from table_assistant.screens.controller import Controller, choose_language
+from table_assistant.screens.requests import Chime
+from table_assistant.screens.screen import Picture, Screen
 from table_assistant.store.folders import results_folder
 from table_assistant.store.games import GameStore
 from table_assistant.vision.profile import Profile
@@ -74,8 +74,8 @@ class Findings:
 
 def open_game_night(plan: Plan, closing: ExitStack) -> GameNight:
     """Everything that is opened is handed to `closing`. Raises before writing anything, where it can."""
-    settings, findings, lookout = plan.settings, Findings(plan), Lookout()
-    feed = _open_feed(plan, lookout, findings, closing)
+    settings, findings, camera_worker = plan.settings, Findings(plan), CameraWorker()
+    feed = _open_feed(plan, camera_worker, findings, closing)
     window = Window(plan.size, fullscreen=settings.fullscreen, rotation=settings.rotation)
     closing.callback(window.close)
     store = closing.enter_context(GameStore(plan.data_dir))
@@ -83,9 +83,9 @@ def open_game_night(plan: Plan, closing: ExitStack) -> GameNight:
     recorder = Recorder(plan.record, store, plan.rules, current_language()) if plan.record else None
 
     mail: Mailbox[Report | Outcome] = Mailbox(window.wake)
-    tutor = Tutor(plan.profile, mail.put, recorder)
-    closing.callback(tutor.close)
-    tutor.load()
+    profile_worker = ProfileWorker(plan.profile, mail.put, recorder)
+    closing.callback(profile_worker.close)
+    profile_worker.load()
     loaded = _wait_for_profile(window, mail)
 
     presses: Mailbox[Press] = Mailbox(window.wake)
@@ -98,14 +98,24 @@ def open_game_night(plan: Plan, closing: ExitStack) -> GameNight:
             window, frames, plan.profile, presses=lambda: list(presses.take()), rules=plan.rules
         )
 
-    referee = Referee(store, rules=plan.rules, found=findings.lines, language=settings.language)
-    assistant = Assistant(referee, results=results_folder(plan.data_dir), sounders=sounders)
-    rig = Rig(window, store, presses, mail, lookout, tutor, recorder, findings.camera is not None, teach)
+    controller = Controller(store, rules=plan.rules, found=findings.lines, language=settings.language)
+    assistant = Assistant(controller, results=results_folder(plan.data_dir), sounders=sounders)
+    rig = Rig(
+        window,
+        store,
+        presses,
+        mail,
+        camera_worker,
+        profile_worker,
+        recorder,
+        findings.camera is not None,
+        teach,
+    )
     night = GameNight(assistant, rig)
     findings.has_profile = lambda: night.profile is not None
     if loaded:
         night.receive(loaded)
-    lookout.start(mail.put, recorder)
+    camera_worker.start(mail.put, recorder)
     night.is_over = loaded is None
     print(*findings.lines(say=str), f"Games are kept in {plan.data_dir}", sep="\n", flush=True)
     return night
@@ -124,10 +134,12 @@ def _wait_for_profile(window: Window, mail: Mailbox[Report | Outcome]) -> Outcom
             return None
 
 
-def _open_feed(plan: Plan, lookout: Lookout, findings: Findings, closing: ExitStack) -> Feed:
-    feed = Feed(lambda: open_camera(plan.camera, plan.settings), lookout.on_frame, lookout.on_lost)
+def _open_feed(plan: Plan, camera_worker: CameraWorker, findings: Findings, closing: ExitStack) -> Feed:
+    feed = Feed(
+        lambda: open_camera(plan.camera, plan.settings), camera_worker.on_frame, camera_worker.on_lost
+    )
     closing.callback(feed.close)
-    closing.callback(lookout.close)
+    closing.callback(camera_worker.close)
     try:
         findings.camera = feed.start()
     except AssistantError as error:

@@ -14,12 +14,12 @@ import cv2
 import numpy as np
 
 from table_assistant.commands.progress import progress_line
-from table_assistant.errors import InputError
-from table_assistant.files.lessons import load_lesson
-from table_assistant.files.photos import load_photo
-from table_assistant.simulator.lesson import make_lesson
-from table_assistant.simulator.render import Look
-from table_assistant.simulator.variety import samples
+from table_assistant.core.errors import InputError
+from table_assistant.formats.lessons import load_lesson
+from table_assistant.formats.photos import load_photo
+from table_assistant.simulator.view.lesson import make_lesson
+from table_assistant.simulator.view.render import Look
+from table_assistant.simulator.view.variety import samples
 from table_assistant.vision.lesson import CardLesson, Image, Lesson
 from table_assistant.vision.profile import Progress, teach
 from table_assistant.vision.reader import Reader

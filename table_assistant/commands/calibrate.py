@@ -14,11 +14,11 @@ from table_assistant.commands.profile_flags import (
     summary,
 )
 from table_assistant.commands.progress import progress_line
-from table_assistant.controls import Press
-from table_assistant.errors import DeviceError, InputError
-from table_assistant.files.lessons import load_lesson
-from table_assistant.files.settings import load_settings
-from table_assistant.language import LANGUAGES, locale_language, use_language
+from table_assistant.core.errors import DeviceError, InputError
+from table_assistant.core.inputs import Press
+from table_assistant.core.language import LANGUAGES, locale_language, use_language
+from table_assistant.formats.lessons import load_lesson
+from table_assistant.formats.settings import load_settings
 from table_assistant.store.profiles import add_to_profile, check_writable, lesson_file, save_profile
 from table_assistant.vision.profile import Profile
 from table_assistant.wizard.draft import has_draft

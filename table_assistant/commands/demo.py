@@ -10,27 +10,27 @@ from typing import Any
 
 import pygame
 
+from table_assistant.core.archive import Archive
+from table_assistant.core.errors import InputError
+from table_assistant.core.language import LANGUAGES, current_language, locale_language, use_language
+from table_assistant.core.names import SIDES
 from table_assistant.display.sounds import Speaker
 from table_assistant.display.window import Window, has_display
-from table_assistant.errors import InputError
-from table_assistant.files.atomic import unused_path
-from table_assistant.files.results import result_table
-from table_assistant.files.rule_files import load_rules
-from table_assistant.language import LANGUAGES, current_language, locale_language, use_language
-from table_assistant.names import SIDES
-from table_assistant.referee.archive import Archive
-from table_assistant.referee.referee import Referee
+from table_assistant.formats.atomic import unused_path
+from table_assistant.formats.results import result_table
+from table_assistant.formats.rule_files import load_rules
 from table_assistant.rules.setup import FORECAST_MODES, INVESTOR_MODES, Setup
 from table_assistant.rules.tables import PLAYER_COUNTS, Rules
-from table_assistant.simulator import box
-from table_assistant.simulator.album import Album
-from table_assistant.simulator.copybook import Copybook
-from table_assistant.simulator.demo import Demo
-from table_assistant.simulator.mixes import seated
-from table_assistant.simulator.rig import Camera, Rig
-from table_assistant.simulator.show import Show
-from table_assistant.simulator.table import Table
-from table_assistant.simulator.theatre import DESIGN_SIZE
+from table_assistant.screens.controller import Controller
+from table_assistant.simulator.demo.album import Album
+from table_assistant.simulator.demo.demo_archive import DemoArchive
+from table_assistant.simulator.demo.demo_window import DESIGN_SIZE
+from table_assistant.simulator.demo.rig import Camera, Rig
+from table_assistant.simulator.demo.run import Demo
+from table_assistant.simulator.demo.show import Show
+from table_assistant.simulator.game import box
+from table_assistant.simulator.game.mixes import seated
+from table_assistant.simulator.game.table import Table
 from table_assistant.store.folders import data_folder
 from table_assistant.store.games import GameStore
 
@@ -70,7 +70,7 @@ def run(options: argparse.Namespace) -> int:
     data_dir = options.data_dir and data_folder(options.data_dir)
     album = Album(folder)
     with GameStore(data_dir) as store:
-        outcome = _play(options, setup, Copybook(store), album, watched=watched)
+        outcome = _play(options, setup, DemoArchive(store), album, watched=watched)
         if store.warning:
             _say(f"warning: {options.data_dir}: {store.warning}")
     made_up = box.made_up_in(setup, given)
@@ -113,18 +113,18 @@ def _play(
     """The result, which is empty when the window was closed before the end."""
     camera, language = Camera(setup), current_language()
 
-    def referee(archive: Archive) -> Referee:
-        return Referee(archive, rules=setup.rules, taught=camera.taught, language=language)
+    def controller(archive: Archive) -> Controller:
+        return Controller(archive, rules=setup.rules, taught=camera.taught, language=language)
 
     with contextlib.ExitStack() as stack:
         sounders = [stack.enter_context(contextlib.closing(Speaker())).play] if watched else []
-        rig = stack.enter_context(contextlib.closing(Rig(referee(archive), camera, sounders=sounders)))
+        rig = stack.enter_context(contextlib.closing(Rig(controller(archive), camera, sounders=sounders)))
         demo = Demo(Table(setup, options.seed, cheat=options.cheat), rig, options.seed)
         if options.cheat and not demo.table.cheats:
             raise InputError(f"{options.rules}: --cheat: no company can be made bankrupt under these rules")
         if not watched:
-            return demo.play(lambda: album.add(rig.referee.screen))
-        _watch(Show(demo, rig, lambda: referee(GameStore(None))), lambda: album.add(rig.referee.screen))
+            return demo.play(lambda: album.add(rig.controller.screen))
+        _watch(Show(demo, rig, lambda: controller(GameStore(None))), lambda: album.add(rig.controller.screen))
         return demo.result
 
 

@@ -7,10 +7,11 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import asdict
 
+from table_assistant.app.doctor import camera as sight
+from table_assistant.app.doctor import files, screen, wiring
+from table_assistant.app.doctor.finding import Finding, Status
 from table_assistant.commands.profile_flags import add_profile_flags
-from table_assistant.doctor import files, screen, sight, wiring
-from table_assistant.doctor.finding import Finding, Status
-from table_assistant.errors import DeviceError, InputError
+from table_assistant.core.errors import DeviceError, InputError
 from table_assistant.store.folders import data_folder, profile_folder
 
 PRESS_SECONDS = 10

@@ -6,11 +6,11 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
-from table_assistant.errors import InputError
-from table_assistant.files.atomic import write_atomically, writing
-from table_assistant.files.results import dollars, result_csv, result_json, result_table, text_table
-from table_assistant.referee.archive import Json, StoredGame
-from table_assistant.referee.fame import records
+from table_assistant.core.archive import Json, StoredGame
+from table_assistant.core.errors import InputError
+from table_assistant.formats.atomic import write_atomically, writing
+from table_assistant.formats.results import dollars, result_csv, result_json, result_table, text_table
+from table_assistant.screens.menus.hall_of_fame import records
 from table_assistant.store.folders import add_data_dir_flag, data_folder
 from table_assistant.store.games import list_games
 

@@ -16,10 +16,10 @@ from table_assistant.app.replay import replay
 from table_assistant.app.startup import Plan, open_game_night
 from table_assistant.app.tuning import tune_process
 from table_assistant.commands.progress import progress_line
-from table_assistant.errors import InputError
-from table_assistant.files.rule_files import load_rules
-from table_assistant.files.settings import add_settings_flag, load_settings
-from table_assistant.language import LANGUAGES
+from table_assistant.core.errors import InputError
+from table_assistant.core.language import LANGUAGES
+from table_assistant.formats.rule_files import load_rules
+from table_assistant.formats.settings import add_settings_flag, load_settings
 from table_assistant.store.folders import add_data_dir_flag, data_folder, profile_folder
 from table_assistant.store.profiles import has_profile
 

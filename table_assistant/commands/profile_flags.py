@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from table_assistant.files.rule_files import load_rules
-from table_assistant.files.settings import add_settings_flag, load_settings
-from table_assistant.reading import Taught
+from table_assistant.core.reading import Taught
+from table_assistant.formats.rule_files import load_rules
+from table_assistant.formats.settings import add_settings_flag, load_settings
 from table_assistant.rules.tables import Rules
 from table_assistant.store.folders import add_data_dir_flag, profile_folder
 

@@ -16,11 +16,11 @@ from table_assistant.commands.profile_flags import (
     chosen_rules,
 )
 from table_assistant.commands.progress import erase_progress, progress_line
-from table_assistant.errors import InputError
-from table_assistant.files.atomic import write_atomically, writing
-from table_assistant.files.photos import load_photo, png_bytes
-from table_assistant.names import COMPANIES, SIDES
-from table_assistant.reading import Point, Reading, SeenCard, Taught
+from table_assistant.core.errors import InputError
+from table_assistant.core.names import COMPANIES, SIDES
+from table_assistant.core.reading import Point, Reading, SeenCard, Taught
+from table_assistant.formats.atomic import write_atomically, writing
+from table_assistant.formats.photos import load_photo, png_bytes
 from table_assistant.rules.tables import Rules
 from table_assistant.store.profiles import load_profile, taught_sides
 from table_assistant.vision import overlay

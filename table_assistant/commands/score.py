@@ -5,10 +5,10 @@ import json
 import sys
 from pathlib import Path
 
-from table_assistant.errors import InputError
-from table_assistant.files.results import result_csv, result_table
-from table_assistant.files.rule_files import load_rules
-from table_assistant.files.sheets import load_sheet
+from table_assistant.core.errors import InputError
+from table_assistant.formats.results import result_csv, result_table
+from table_assistant.formats.rule_files import load_rules
+from table_assistant.formats.sheets import load_sheet
 from table_assistant.rules.errors import MissingTable
 from table_assistant.rules.scoring import Sheet, score
 from table_assistant.rules.tables import SMALL_SETS_TOTAL, Rules

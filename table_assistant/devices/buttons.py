@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from table_assistant.controls import Press
+from table_assistant.core.inputs import Press
 from table_assistant.devices.gpio import claiming, has_gpio
-from table_assistant.files.settings import Settings
+from table_assistant.formats.settings import Settings
 
 DEFAULTS = Settings()
 REPEAT_SECONDS = 0.125

@@ -5,8 +5,8 @@ import threading
 from typing import Any
 
 from table_assistant.devices.gpio import claiming, has_gpio
-from table_assistant.files.settings import Settings
-from table_assistant.referee.requests import Chime
+from table_assistant.formats.settings import Settings
+from table_assistant.screens.requests import Chime
 
 # Hertz and seconds; 0 Hz is a rest. Pitched high, where a piezo disc is loudest.
 TUNES: dict[Chime, tuple[tuple[int, float], ...]] = {

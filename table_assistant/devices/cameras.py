@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
+from table_assistant.core.errors import DeviceError, InputError
 from table_assistant.devices.camera import Camera
 from table_assistant.devices.pi_camera import PiCamera, has_pi_camera
 from table_assistant.devices.recordings import FolderCamera, PhotoCamera, VideoCamera, is_photo
 from table_assistant.devices.webcam import find_webcam
-from table_assistant.errors import DeviceError, InputError
-from table_assistant.files.settings import Settings
+from table_assistant.formats.settings import Settings
 
 
 def open_camera(spec: str | None, settings: Settings) -> Camera | None:

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import closing
 
+from table_assistant.core.errors import AssistantError
 from table_assistant.devices.camera import Camera
-from table_assistant.errors import AssistantError
 from table_assistant.vision.lesson import Image
 
 FRAME_SECONDS = 0.25  # a board game needs no more, and an idle table must cost almost nothing

@@ -5,8 +5,8 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from table_assistant.core.errors import DeviceError
 from table_assistant.devices.pi import pi_model, pin_name
-from table_assistant.errors import DeviceError
 
 
 def has_gpio() -> bool:

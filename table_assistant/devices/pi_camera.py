@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from table_assistant.core.errors import DeviceError
 from table_assistant.devices.pi_tuning import Focus, Tuner
-from table_assistant.errors import DeviceError
-from table_assistant.files.settings import Settings
+from table_assistant.formats.settings import Settings
 from table_assistant.vision.lesson import Image
 
 LEAST_WIDTH = 1600  # pixels across the table at which cards can still be told apart

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from table_assistant.files.settings import Settings
+from table_assistant.formats.settings import Settings
 from table_assistant.vision.lesson import Image
 
 # Ten frames a second costs little, and lifts the video configuration's 33 ms limit on exposure.

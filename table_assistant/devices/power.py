@@ -2,8 +2,8 @@
 
 import subprocess
 
+from table_assistant.core.errors import DeviceError
 from table_assistant.devices.pi import pi_model
-from table_assistant.errors import DeviceError
 
 COMMAND = ("systemctl", "--no-ask-password", "poweroff")
 ANSWER_SECONDS = 15

@@ -9,9 +9,9 @@ from typing import cast
 
 import cv2
 
+from table_assistant.core.errors import InputError
 from table_assistant.devices.capture import open_capture
-from table_assistant.errors import InputError
-from table_assistant.files.photos import SUFFIXES, load_photo
+from table_assistant.formats.photos import SUFFIXES, load_photo
 from table_assistant.vision.lesson import Image
 
 PHOTO_SECONDS = 3.0  # time for the table to count as still, and for people to see what was read

@@ -6,8 +6,8 @@ from typing import cast
 
 import cv2
 
+from table_assistant.core.errors import DeviceError
 from table_assistant.devices.capture import open_capture
-from table_assistant.errors import DeviceError
 from table_assistant.vision.lesson import Image
 
 IS_LINUX = sys.platform == "linux"

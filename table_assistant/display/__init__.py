@@ -1,1 +1,1 @@
-"""Draws the referee's screens with pygame."""
+"""Draws the controller's screens with pygame."""

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import pygame
 
+from table_assistant.core.language import current_language
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import Canvas
 from table_assistant.display.layout import Layout
-from table_assistant.language import current_language
 
 
 class Band:

@@ -10,7 +10,7 @@ from table_assistant.display.box import Box
 from table_assistant.display.canvas import Canvas
 from table_assistant.display.figures import board_view, cards, chart, entry, grid, paths, pictures, standings
 from table_assistant.display.status import draw_camera
-from table_assistant.referee.screen import (
+from table_assistant.screens.screen import (
     BoardView,
     Cards,
     Chart,

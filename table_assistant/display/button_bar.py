@@ -1,12 +1,12 @@
 """The bottom of the screen: what each button will do, each of them a place to touch."""
 
-from table_assistant.controls import Press
+from table_assistant.core.inputs import Press
+from table_assistant.core.language import N_, _
 from table_assistant.display import icons, theme
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import Canvas
 from table_assistant.display.theme import Colour
-from table_assistant.language import N_, _
-from table_assistant.referee.screen import Buttons
+from table_assistant.screens.screen import Buttons
 
 BAR_HEIGHT = 62
 _GAP = 6

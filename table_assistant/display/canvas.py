@@ -5,7 +5,7 @@ from copy import copy
 
 import pygame
 
-from table_assistant.controls import Input
+from table_assistant.core.inputs import Input
 from table_assistant.display import sprites, text, theme
 from table_assistant.display.box import Box, Point
 from table_assistant.display.layout import Layout

@@ -5,7 +5,7 @@ from table_assistant.display.box import Box, Point
 from table_assistant.display.canvas import Canvas
 from table_assistant.display.emblems import Pen, draw_emblem, draw_meeple, mirrored, turned
 from table_assistant.display.theme import Colour
-from table_assistant.referee.screen import Mark
+from table_assistant.screens.screen import Mark
 
 RIGHTWARDS, DOWNWARDS, LEFTWARDS, UPWARDS = 0, 90, 180, 270
 

@@ -3,10 +3,10 @@
 import pygame
 from pygame.event import Event
 
-from table_assistant.controls import Input, Press, Tap, Typed
+from table_assistant.core.inputs import Input, Press, Tap, Typed
 from table_assistant.display.holds import ENTER_KEYS, LONG_TOUCH, SHORT_TOUCH
 from table_assistant.display.layout import Layout
-from table_assistant.referee.screen import Entry, Screen
+from table_assistant.screens.screen import Entry, Screen
 
 KEYS = {
     **dict.fromkeys((*ENTER_KEYS, pygame.K_SPACE, pygame.K_RIGHT), Press.NEXT),

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import pygame
 
-from table_assistant.controls import Input
+from table_assistant.core.inputs import Input
 from table_assistant.display.box import Point
 from table_assistant.display.text import DrawnText
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pygame
 
+from table_assistant.core.language import current_language
 from table_assistant.display import fonts, status, theme
 from table_assistant.display.band import Band
 from table_assistant.display.body import draw_body
@@ -14,8 +15,7 @@ from table_assistant.display.button_bar import BAR_HEIGHT, draw_button_bar
 from table_assistant.display.canvas import Canvas
 from table_assistant.display.layout import Layout
 from table_assistant.display.rows import RowList
-from table_assistant.language import current_language
-from table_assistant.referee.screen import Buttons, Header, Mark, Notice, Quote, Screen
+from table_assistant.screens.screen import Buttons, Header, Mark, Notice, Quote, Screen
 
 # In English on purpose: it shows when Korean cannot be drawn.
 NO_HANGUL_FONT = Notice("Korean needs a font. Run: sudo apt install fonts-nanum, then start again.")

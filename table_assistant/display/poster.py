@@ -10,8 +10,8 @@ import pygame
 
 from table_assistant.display import theme
 from table_assistant.display.painter import Painter
-from table_assistant.files.atomic import write_atomically
-from table_assistant.referee.screen import Mark, Screen
+from table_assistant.formats.atomic import write_atomically
+from table_assistant.screens.screen import Mark, Screen
 
 PANEL_SIZE = (1000, 600)
 _BORDER = 12

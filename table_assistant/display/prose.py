@@ -3,7 +3,7 @@
 from table_assistant.display import icons, text, theme
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import LEFT, MIDDLE, TOP, Canvas
-from table_assistant.referee.screen import Notice, Tone
+from table_assistant.screens.screen import Notice, Tone
 
 # A title shrinks from the first size to the second, and then takes two lines.
 _TITLE_SIZES = (40, 30)

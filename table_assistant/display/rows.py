@@ -3,13 +3,13 @@
 import math
 import re
 
-from table_assistant.controls import Scroll, Tap
+from table_assistant.core.inputs import Scroll, Tap
+from table_assistant.core.language import current_language
 from table_assistant.display import icons, theme
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import MIDDLE, RIGHT, Canvas
 from table_assistant.display.theme import Colour
-from table_assistant.language import current_language
-from table_assistant.referee.screen import Row, Screen, Tone
+from table_assistant.screens.screen import Row, Screen, Tone
 
 LEAST_PITCH = 41  # a fingertip on a seven-inch screen
 _MOST_PITCH = 58

@@ -4,7 +4,7 @@ import numpy as np
 import pygame
 
 from table_assistant.display.quiet import muted_stderr
-from table_assistant.referee.requests import Chime
+from table_assistant.screens.requests import Chime
 
 _RATE = 44100
 _LOUDNESS = 0.5

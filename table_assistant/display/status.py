@@ -1,11 +1,11 @@
 """The top of the screen: round, phase, first player and camera, then the ticker of six prices."""
 
+from table_assistant.core.language import _
 from table_assistant.display import icons, theme
 from table_assistant.display.box import Box, Point
 from table_assistant.display.canvas import RIGHT, Canvas
 from table_assistant.display.emblems import Pen, draw_emblem, draw_meeple, short_name
-from table_assistant.language import _
-from table_assistant.referee.screen import Badge, Header, Mark, Quote
+from table_assistant.screens.screen import Badge, Header, Mark, Quote
 
 HEADER_HEIGHT = 38
 TICKER_HEIGHT = 64

@@ -1,6 +1,6 @@
 """The colours of a trading floor at night, and the size that screens are designed at."""
 
-from table_assistant.referee.screen import Tone
+from table_assistant.screens.screen import Tone
 
 Colour = tuple[int, int, int]
 

@@ -7,12 +7,12 @@ import time
 import pygame
 from pygame.event import Event
 
+from table_assistant.core.errors import DeviceError, InputError
 from table_assistant.display import theme
 from table_assistant.display.canvas import Canvas
 from table_assistant.display.emblems import draw_emblem
 from table_assistant.display.holds import Holds
 from table_assistant.display.quiet import muted_stderr
-from table_assistant.errors import DeviceError, InputError
 
 ROTATIONS = (0, 90, 180, 270)  # of the picture, clockwise
 POLL_SECONDS = 1 / 60  # pygame's own wait looks a thousand times a second

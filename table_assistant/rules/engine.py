@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import singledispatch
 from typing import Any
 
-from table_assistant.names import COMPANIES
+from table_assistant.core.names import COMPANIES
 from table_assistant.rules import auction, events
 from table_assistant.rules.errors import IllegalMove
 from table_assistant.rules.events import Event

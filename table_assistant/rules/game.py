@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from table_assistant.names import COMPANIES
+from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import Bid, BookEntry, InvestorKept, MarkerSet, Moved, ScoreAdjusted
 from table_assistant.rules.market import Journey, follow_forecast, move
 from table_assistant.rules.phases import AFTER_SELLING, Phase

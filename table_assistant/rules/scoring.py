@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from table_assistant.names import COMPANIES
+from table_assistant.core.names import COMPANIES
 from table_assistant.rules.errors import MissingTable
 from table_assistant.rules.market import shares_in
 from table_assistant.rules.tables import Rules

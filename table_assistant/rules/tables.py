@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from table_assistant.names import COMPANIES
+from table_assistant.core.names import COMPANIES
 
 PLAYER_COUNTS = (2, 3, 4, 5)
 SHARES_A_COMPANY = 10

@@ -9,8 +9,8 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from table_assistant.errors import InputError
-from table_assistant.files.atomic import sync_folder, unused_path
+from table_assistant.core.errors import InputError
+from table_assistant.formats.atomic import sync_folder, unused_path
 
 FILE_NAME = "games.sqlite3"
 FORMAT = 1

@@ -6,8 +6,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from table_assistant.errors import InputError
-from table_assistant.reading import Point
+from table_assistant.core.errors import InputError
+from table_assistant.core.reading import Point
 from table_assistant.vision.lesson import BoardLesson, CardLesson, Image, Lesson, Photo, PiecesLesson
 from table_assistant.vision.profile import teach
 from table_assistant.vision.reader import Reader

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import platformdirs
 
-from table_assistant.errors import InputError
+from table_assistant.core.errors import InputError
 
 APPLICATION = "table-assistant"
 

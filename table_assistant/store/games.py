@@ -12,9 +12,9 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from table_assistant.errors import InputError
-from table_assistant.language import N_, _
-from table_assistant.referee.archive import Json, StoredGame
+from table_assistant.core.archive import Json, StoredGame
+from table_assistant.core.errors import InputError
+from table_assistant.core.language import N_, _
 from table_assistant.store import database
 from table_assistant.store.database import Contents, GameRecord
 
@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 
 class GameStore:
-    """The referee's `Archive`, in `data_dir`, or in memory alone if that is None.
+    """The controller's `Archive`, in `data_dir`, or in memory alone if that is None.
 
     Opening raises InputError if another assistant has the folder or the database is of a later format.
     """

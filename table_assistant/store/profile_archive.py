@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from table_assistant.errors import InputError
-from table_assistant.files.atomic import write_atomically
+from table_assistant.core.errors import InputError
+from table_assistant.formats.atomic import write_atomically
 from table_assistant.store.profile_folder import (
     LESSON_NAME,
     MANIFEST,

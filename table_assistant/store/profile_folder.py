@@ -14,11 +14,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from table_assistant.errors import InputError
-from table_assistant.files.atomic import write_atomically
-from table_assistant.files.lessons import lesson_document
-from table_assistant.files.photos import photo_bytes
-from table_assistant.names import SIDES
+from table_assistant.core.errors import InputError
+from table_assistant.core.names import SIDES
+from table_assistant.formats.atomic import write_atomically
+from table_assistant.formats.lessons import lesson_document
+from table_assistant.formats.photos import photo_bytes
 from table_assistant.vision.lesson import Lesson, Photo
 
 FORMAT = 1

@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from table_assistant.errors import InputError
-from table_assistant.files.lessons import load_lesson
-from table_assistant.names import SIDES
-from table_assistant.reading import Point
+from table_assistant.core.errors import InputError
+from table_assistant.core.names import SIDES
+from table_assistant.core.reading import Point
+from table_assistant.formats.lessons import load_lesson
 from table_assistant.store.examples import with_card, with_pieces
 from table_assistant.store.profile_archive import pack, unpacked
 from table_assistant.store.profile_folder import (

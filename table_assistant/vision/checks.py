@@ -3,13 +3,13 @@
 import cv2
 import numpy as np
 
-from table_assistant.errors import LessonError
-from table_assistant.language import N_, _
+from table_assistant.core.errors import LessonError
+from table_assistant.core.language import N_, _
 from table_assistant.vision.arrays import Array, area, disc, grey
-from table_assistant.vision.change import Change
-from table_assistant.vision.layout import Layout, family
+from table_assistant.vision.board.change import Change
+from table_assistant.vision.board.layout import Layout, family
+from table_assistant.vision.board.pieces import blending
 from table_assistant.vision.lesson import BoardLesson, PiecesLesson
-from table_assistant.vision.pieces import blending
 
 SMALLEST_BOARD, SMALLEST_SPACE = 100, 6  # pixels across
 DARKEST = 40  # grey level that the brightest twentieth of a board must reach

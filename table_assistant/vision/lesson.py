@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from table_assistant.reading import Point
+from table_assistant.core.reading import Point
 
 Image = NDArray[np.uint8]  # rows, columns, then blue, green, red
 Polygon = tuple[Point, ...]

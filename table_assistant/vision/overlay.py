@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from table_assistant.reading import Reading
+from table_assistant.core.reading import Reading
 from table_assistant.vision.arrays import Array
 from table_assistant.vision.lesson import Image
 from table_assistant.vision.reader import Reader

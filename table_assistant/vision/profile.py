@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from table_assistant.errors import InputError, LessonError
-from table_assistant.language import N_
-from table_assistant.reading import Taught
+from table_assistant.core.errors import InputError, LessonError
+from table_assistant.core.language import N_
+from table_assistant.core.reading import Taught
 from table_assistant.vision import checks
-from table_assistant.vision.board import Board
+from table_assistant.vision.board.change import Change
+from table_assistant.vision.board.layout import lay_out
+from table_assistant.vision.board.model import Board
+from table_assistant.vision.board.pieces import Kind, learn_kinds
+from table_assistant.vision.board.sides import is_other_side
 from table_assistant.vision.cards.deck import Deck, teach_cards
-from table_assistant.vision.change import Change
-from table_assistant.vision.layout import lay_out
 from table_assistant.vision.lesson import BoardLesson, Lesson, PiecesLesson
-from table_assistant.vision.pieces import Kind, learn_kinds
-from table_assistant.vision.sides import is_other_side
 
 Progress = Callable[[int, int, str], None]
 

@@ -5,24 +5,24 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from table_assistant.reading import Reading, SeenCard
+from table_assistant.core.reading import Reading, SeenCard
 from table_assistant.vision.arrays import Array, disc, halved, scaling
+from table_assistant.vision.board.change import overhung
+from table_assistant.vision.board.pose import Pose
+from table_assistant.vision.board.sides import is_other_side, is_unaccounted_for
+from table_assistant.vision.board.spaces import Verdicts, judge, markers
 from table_assistant.vision.cards.backdrop import Backdrop
 from table_assistant.vision.cards.find import find_cards
 from table_assistant.vision.cards.pairs import pair_up
-from table_assistant.vision.change import overhung
 from table_assistant.vision.lesson import Image, Polygon
-from table_assistant.vision.pose import Pose
 from table_assistant.vision.profile import Profile
-from table_assistant.vision.sides import is_other_side, is_unaccounted_for
-from table_assistant.vision.spaces import Verdicts, judge, markers
 
 BACKDROP_STEP = 8  # frame pixels to one of the mask that the card reader is given
 VIEW_WIDTH = 800
 
 
 @dataclass(frozen=True, eq=False)
-class Sight:
+class BoardReading:
     """A reading of the board, with what the card search and the next frame can use."""
 
     reading: Reading
@@ -39,14 +39,14 @@ class Reader:
         self.profile = profile
 
     def read(self, frame: Image, *, cards: bool = True) -> Reading:
-        sight = self.look(frame)
-        return with_cards(sight.reading, self.cards(frame, sight)) if cards else sight.reading
+        board_read = self.look(frame)
+        return with_cards(board_read.reading, self.cards(frame, board_read)) if cards else board_read.reading
 
-    def look(self, frame: Image, near: Pose | None = None) -> Sight:
+    def look(self, frame: Image, near: Pose | None = None) -> BoardReading:
         """Reads the board alone. `near`, its pose in an earlier frame, is checked before it is used."""
         board = self.profile.board
         if board is None:
-            return Sight(Reading())
+            return BoardReading(Reading())
         layout = board.layout
         fit = board.finder.find(frame, near)
         if fit is None:
@@ -68,7 +68,7 @@ class Reader:
             centers=dict(zip(layout.names, centers, strict=True)),
         )
         doubt = np.maximum(change.solid, covered)
-        return Sight(
+        return BoardReading(
             reading,
             fit.pose,
             card_area=None if layout.card_area is None else _points(fit.pose, layout.card_area),
@@ -76,32 +76,32 @@ class Reader:
             is_clear=not evidence.obstructed.any() and not overhung(layout, change),
         )
 
-    def cards(self, frame: Image, sight: Sight) -> tuple[SeenCard, ...]:
+    def cards(self, frame: Image, board_read: BoardReading) -> tuple[SeenCard, ...]:
         board, deck = self.profile.board, self.profile.deck
         # Without the board nobody knows where its card area is, and any card might be in a hand.
-        area_lost = board is not None and board.layout.card_area is not None and sight.card_area is None
+        area_lost = board is not None and board.layout.card_area is not None and board_read.card_area is None
         if deck is None or area_lost:
             return ()
-        return find_cards(deck, frame, area=sight.card_area, backdrop=sight.backdrop)
+        return find_cards(deck, frame, area=board_read.card_area, backdrop=board_read.backdrop)
 
     def board_view(self, frame: Image) -> Image | None:
         """The board alone, flattened; None while anything but pieces is on it, which could be a secret."""
-        sight = self.look(frame)
-        if sight.pose is None or not sight.is_clear:
+        board_read = self.look(frame)
+        if board_read.pose is None or not board_read.is_clear:
             return None
-        width, height = sight.pose.size
+        width, height = board_read.pose.size
         scale = VIEW_WIDTH / max(width, height)
         size = round(width * scale), round(height * scale)
-        return Pose(size, sight.pose.matrix @ scaling(1 / scale, 1 / scale)).flatten(frame)[0]
+        return Pose(size, board_read.pose.matrix @ scaling(1 / scale, 1 / scale)).flatten(frame)[0]
 
 
 def with_cards(reading: Reading, cards: tuple[SeenCard, ...]) -> Reading:
     return replace(reading, cards=cards, pairs=pair_up(cards))
 
 
-def _no_board(spaces: tuple[str, ...]) -> Sight:
+def _no_board(spaces: tuple[str, ...]) -> BoardReading:
     nothing = Verdicts({}, frozenset(), frozenset(spaces))
-    return Sight(Reading(unsure=nothing.unsure, markers=markers(spaces, nothing)))
+    return BoardReading(Reading(unsure=nothing.unsure, markers=markers(spaces, nothing)))
 
 
 def _points(pose: Pose, flat: Array) -> Polygon:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from table_assistant.names import price_space
-from table_assistant.reading import Point, Reading, SeenCard
+from table_assistant.core.names import price_space
+from table_assistant.core.reading import Point, Reading, SeenCard
 from table_assistant.vision.arrays import Array
 from table_assistant.vision.cards.pairs import with_mates
 from table_assistant.vision.glance import (
@@ -19,7 +19,7 @@ from table_assistant.vision.glance import (
     widened,
 )
 from table_assistant.vision.lesson import Image
-from table_assistant.vision.reader import Reader, Sight, with_cards
+from table_assistant.vision.reader import BoardReading, Reader, with_cards
 
 SETTLE_SECONDS = 0.5  # of stillness before a reading
 PATIENCE_SECONDS = 2.5  # that a change which has come to rest waits for movement elsewhere to end
@@ -52,7 +52,7 @@ class Watcher:
         self._forget()
 
     def _forget(self) -> None:
-        self._sight = Sight(Reading())
+        self._board_reading = BoardReading(Reading())
         self._cards: tuple[SeenCard, ...] = ()
         self._board_zone: _Zone | None = None
         self._card_zone: _Zone | None = None
@@ -105,13 +105,13 @@ class Watcher:
         return bool(changes.any() and cv2.filter2D(changes, -1, NEIGHBOURS).max() >= SMALLEST_CARD_CHANGE)
 
     def _card_cells(self, glance: Array) -> Array:
-        if self._sight.card_area is None or self.frame is None:
+        if self._board_reading.card_area is None or self.frame is None:
             return np.ones(glance.shape[:2], bool)
-        return widened(cells_under(np.array(self._sight.card_area), self.frame, glance))
+        return widened(cells_under(np.array(self._board_reading.card_area), self.frame, glance))
 
     def _read(self, frame: Image, glance: Array, restless: Array, cards: bool) -> Reading:
-        before, self._sight = self._sight, self.reader.look(frame, self._sight.pose)
-        pose = self._sight.pose
+        before, self._board_reading = self._board_reading, self.reader.look(frame, self._board_reading.pose)
+        pose = self._board_reading.pose
         if pose is not before.pose:
             self._card_zone = None
         # A board that was not found may turn up anywhere.
@@ -124,13 +124,13 @@ class Watcher:
             row, column = np.clip(np.array(point[::-1]) * restless.shape / frame.shape[:2], 0, last)
             return bool(restless[int(row), int(column)])
 
-        reading = self._sight.reading
+        reading = self._board_reading.reading
         if restless.any():
             reading = _doubting(reading, {space for space, at in reading.centers.items() if is_moving(at)})
         if not cards:
             return reading
         if self._cards_changed(glance):
-            self._cards = self.reader.cards(frame, self._sight)
+            self._cards = self.reader.cards(frame, self._board_reading)
             # A card that is still moving is in somebody's hand.
             if any(is_moving(card.center) for card in self._cards):
                 self._cards = with_mates([card for card in self._cards if not is_moving(card.center)])

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from table_assistant.language import _
-from table_assistant.referee.screen import Tone
+from table_assistant.core.language import _
+from table_assistant.screens.screen import Tone
 from table_assistant.vision.arrays import Array, shrunk, size_of
 from table_assistant.vision.cards.outlines import card_outlines
 from table_assistant.vision.lesson import Image, Polygon

@@ -1,7 +1,7 @@
 """The cards to teach, in the batches and the order in which the owner is asked to lay them."""
 
-from table_assistant.language import N_, _
-from table_assistant.names import COMMODITIES, COMPANIES
+from table_assistant.core.language import N_, _
+from table_assistant.core.names import COMMODITIES, COMPANIES
 from table_assistant.rules.tables import FEE_CARDS, Rules
 
 BASE_BATCHES = ("companies", "shares", "forecasts")

@@ -5,9 +5,9 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from table_assistant.files.atomic import write_atomically
-from table_assistant.files.fields import read_fields
-from table_assistant.files.lessons import LESSON_FILE, load_lesson, save_lesson
+from table_assistant.formats.atomic import write_atomically
+from table_assistant.formats.fields import read_fields
+from table_assistant.formats.lessons import LESSON_FILE, load_lesson, save_lesson
 from table_assistant.store.profile_folder import DRAFT, place_aside
 from table_assistant.vision.lesson import Lesson
 

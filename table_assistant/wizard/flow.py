@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
-from table_assistant.controls import Press
-from table_assistant.errors import InputError, LessonError
-from table_assistant.language import _
-from table_assistant.reading import Point
+from table_assistant.core.errors import InputError, LessonError
+from table_assistant.core.inputs import Press
+from table_assistant.core.language import _
+from table_assistant.core.reading import Point
 from table_assistant.wizard.page import Button, Page
 from table_assistant.wizard.session import Session
 from table_assistant.wizard.sources import Album

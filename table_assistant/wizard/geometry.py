@@ -8,7 +8,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from table_assistant.reading import Point
+from table_assistant.core.reading import Point
 from table_assistant.vision.arrays import Array, area, moved, size_of
 from table_assistant.vision.lesson import Image, Polygon
 

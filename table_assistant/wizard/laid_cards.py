@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from table_assistant.reading import Point
+from table_assistant.core.reading import Point
 from table_assistant.vision.lesson import Photo, Polygon
 from table_assistant.wizard.batches import other_value
 from table_assistant.wizard.geometry import middle, polygon, rectangle, sides, within

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from table_assistant.core.reading import Point
 from table_assistant.display import theme
 from table_assistant.display.theme import Colour
-from table_assistant.reading import Point
-from table_assistant.referee.screen import Tone
+from table_assistant.screens.screen import Tone
 from table_assistant.vision.lesson import Image, Polygon
 
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import pygame
 
-from table_assistant.controls import Press, Tap
+from table_assistant.core.inputs import Press, Tap
+from table_assistant.core.language import _
 from table_assistant.display import theme
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import BOTTOM, MIDDLE, RIGHT, TOP, Canvas
 from table_assistant.display.emblems import draw_emblem, draw_meeple
 from table_assistant.display.layout import Layout
-from table_assistant.language import _
 from table_assistant.wizard.page import Button, Gauge, Page
 from table_assistant.wizard.pictures import View, draw_image, draw_picture
 

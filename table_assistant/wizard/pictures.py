@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 import pygame
 
+from table_assistant.core.reading import Point
 from table_assistant.display import theme
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import Canvas
-from table_assistant.reading import Point
 from table_assistant.vision.arrays import Array, halved, size_of
 from table_assistant.vision.lesson import Image
 from table_assistant.wizard.page import Outline, Page

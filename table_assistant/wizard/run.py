@@ -8,10 +8,10 @@ from pathlib import Path
 import pygame
 from pygame.event import Event
 
-from table_assistant.controls import Press, Tap
+from table_assistant.core.inputs import Press, Tap
+from table_assistant.core.language import _
 from table_assistant.display.inputs import KEYS
 from table_assistant.display.window import Window
-from table_assistant.language import _
 from table_assistant.rules.tables import Rules
 from table_assistant.vision.lesson import Image
 from table_assistant.vision.profile import Profile

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from table_assistant.errors import InputError
-from table_assistant.language import _
+from table_assistant.core.errors import InputError
+from table_assistant.core.language import _
 from table_assistant.rules.tables import Rules
 from table_assistant.store import profiles
 from table_assistant.vision.lesson import BoardLesson, Lesson, Photo, Polygon

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-from table_assistant.errors import InputError
-from table_assistant.files.photos import SUFFIXES, load_photo
+from table_assistant.core.errors import InputError
+from table_assistant.formats.photos import SUFFIXES, load_photo
 from table_assistant.vision.lesson import Image, Photo
 
 MAX_PHOTOS = 200

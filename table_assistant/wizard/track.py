@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from table_assistant.reading import Point
+from table_assistant.core.reading import Point
 from table_assistant.vision.arrays import Array, area, size_of
 from table_assistant.vision.lesson import Image, Polygon
 from table_assistant.wizard.geometry import Flat, circle, within

@@ -9,10 +9,10 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from table_assistant.app.tuning import tune_process
-from table_assistant.controls import Press
-from table_assistant.files.photos import png_bytes
-from table_assistant.simulator.lesson import make_lesson
-from table_assistant.simulator.rig import DEMO_LOOK
+from table_assistant.core.inputs import Press
+from table_assistant.formats.photos import png_bytes
+from table_assistant.simulator.demo.rig import DEMO_LOOK
+from table_assistant.simulator.view.lesson import make_lesson
 from table_assistant.store.profiles import save_profile
 from table_assistant.vision.reader import Reader
 from tests.app.puppet import ENVIRONMENT, puppet, until_idle

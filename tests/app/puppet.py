@@ -16,9 +16,9 @@ import zlib
 from contextlib import contextmanager
 from pathlib import Path
 
-from table_assistant.controls import Press
-from table_assistant.referee.screen import Entry
+from table_assistant.core.inputs import Press
 from table_assistant.rules.phases import Phase
+from table_assistant.screens.screen import Entry
 
 ENVIRONMENT = {"GPIOZERO_PIN_FACTORY": "mock", "SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
 LONGEST_RUN_SECONDS = 1800 if os.environ.get("TABLE_ASSISTANT_SOAK") else 180
@@ -65,8 +65,8 @@ def state_of(game):
     return zlib.crc32(repr(game).encode())
 
 
-def describe(referee):
-    screen, desk = referee.screen, referee.desk
+def describe(controller):
+    screen, session = controller.screen, controller.session
     return {
         "screen": screen.name,
         "look": repr(
@@ -81,10 +81,10 @@ def describe(referee):
             )
         ),
         "notice": screen.notice.text if screen.notice else "",
-        "is_dialog": bool(desk.pages),
-        "game": desk.game_id,
-        "events": next((game.events for game in desk.archive.games() if game.id == desk.game_id), 0),
-        "state": state_of(referee.game),
+        "is_dialog": bool(session.pages),
+        "game": session.game_id,
+        "events": next((game.events for game in session.archive.games() if game.id == session.game_id), 0),
+        "state": state_of(controller.game),
         "megabytes": memory_megabytes("VmRSS"),
     }
 
@@ -94,7 +94,7 @@ def main(seed, presses, *flags):
 
     from table_assistant import cli
     from table_assistant.app.loop import GameNight
-    from table_assistant.files.settings import Settings
+    from table_assistant.formats.settings import Settings
 
     dice, allowed = random.Random(seed), threading.Semaphore(int(presses))
     real_turn = GameNight.turn
@@ -107,11 +107,11 @@ def main(seed, presses, *flags):
             allowed.release()
             window.wake()
 
-    def press(referee):
+    def press(controller):
         # Between games, NEXT alone leads to the next one; other rows lead to the wizard.
-        is_playing = referee.game and referee.game.phase is not Phase.FINALE
+        is_playing = controller.game and controller.game.phase is not Phase.FINALE
         button = dice.choices(list(HABITS), HABITS.values())[0] if is_playing else Press.NEXT
-        keypad = referee.screen.figure
+        keypad = controller.screen.figure
         if isinstance(keypad, Entry) and keypad.cursor and dice.random() < 0.8:
             button = Press.UP  # back to OK, or it would type digits for ever
         pin = Device.pin_factory.pin(Settings().pins[button])
@@ -119,9 +119,9 @@ def main(seed, presses, *flags):
         pin.drive_high()
 
     def run(night):
-        window, referee = night._rig.window, night.assistant.referee
+        window, controller = night._rig.window, night.assistant.controller
         real_flip = window.flip
-        window.flip = lambda: (real_flip(), say(describe(referee)))
+        window.flip = lambda: (real_flip(), say(describe(controller)))
         threading.Thread(target=listen, args=[window], daemon=True).start()
         real_turn(night, 0)
         real_run(night)
@@ -129,7 +129,7 @@ def main(seed, presses, *flags):
     def turn(night, timeout):
         nonlocal is_idle
         if allowed.acquire(blocking=False):
-            press(night.assistant.referee)
+            press(night.assistant.controller)
             is_idle, timeout = False, 0
         elif not is_idle:
             is_idle = True

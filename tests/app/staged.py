@@ -9,12 +9,12 @@ from unittest import mock
 import pygame
 
 from table_assistant.app import startup
-from table_assistant.app.lookout import Lookout
-from table_assistant.controls import Press
+from table_assistant.app.camera_worker import CameraWorker
+from table_assistant.core.inputs import Press
 from table_assistant.devices.feed import Feed
-from table_assistant.files.settings import Settings
-from table_assistant.simulator.render import render
-from table_assistant.simulator.rig import DEMO_LOOK, FRAME_SIZE
+from table_assistant.formats.settings import Settings
+from table_assistant.simulator.demo.rig import DEMO_LOOK, FRAME_SIZE
+from table_assistant.simulator.view.render import render
 
 KEYS = {
     Press.NEXT: pygame.K_RETURN,
@@ -54,14 +54,14 @@ class Staged:
     """Has what the simulator's `Demo` asks of a rig."""
 
     def __init__(self, night, camera, size):
-        self.night, self.camera, self.referee = night, camera, night.assistant.referee
+        self.night, self.camera, self.controller = night, camera, night.assistant.controller
         self.frame = None
         self._size = size
         self._shots = itertools.count()
 
     @property
     def screen(self):
-        return self.referee.screen
+        return self.controller.screen
 
     def show(self, scene, hand=None):
         self.show_frame(render(scene, DEMO_LOOK, self._size, shot=next(self._shots)))
@@ -112,7 +112,7 @@ def staged(data_dir, profile, *, size=FRAME_SIZE, settings=None, **plan):
         for name, stand_in in {
             "open_camera": lambda *_: camera,
             "Feed": partial(EagerFeed, frame_seconds=0, retry_seconds=0),
-            "Lookout": partial(Lookout, clock=itertools.count().__next__),  # a second a frame
+            "CameraWorker": partial(CameraWorker, clock=itertools.count().__next__),  # a second a frame
         }.items():
             closing.enter_context(mock.patch.object(startup, name, stand_in))
         night = startup.open_game_night(

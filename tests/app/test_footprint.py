@@ -10,13 +10,13 @@ import cv2
 import pytest
 
 from table_assistant.app.tuning import tune_process
-from table_assistant.controls import Press
+from table_assistant.core.inputs import Press
 from table_assistant.rules.setup import Setup
-from table_assistant.simulator.demo import Demo
-from table_assistant.simulator.lesson import make_lesson
-from table_assistant.simulator.mixes import seated
-from table_assistant.simulator.rig import DEMO_LOOK
-from table_assistant.simulator.table import Table
+from table_assistant.simulator.demo.rig import DEMO_LOOK
+from table_assistant.simulator.demo.run import Demo
+from table_assistant.simulator.game.mixes import seated
+from table_assistant.simulator.game.table import Table
+from table_assistant.simulator.view.lesson import make_lesson
 from table_assistant.store.games import list_games
 from table_assistant.store.profiles import save_profile
 from tests.app.puppet import memory_megabytes
@@ -45,12 +45,12 @@ def play_again(folder, data_dir):
     begun = next(number for number, step in enumerate(steps) if step["then"]["events"])
     with staged(Path(data_dir), Path(folder, "profile")) as table:
         for _ in range(GAMES):
-            table.referee.desk.leave()
+            table.controller.session.leave()
             for number, step in enumerate(steps):
                 if "frame" in step:
                     table.show_frame(cv2.imread(str(recording / step["frame"])))
                 elif number == begun:
-                    table.referee.desk.begin(Setup(seated(4)))
+                    table.controller.session.begin(Setup(seated(4)))
                     table.press(Press.MENU)
                     table.press(Press.MENU)
                 elif "press" in step and number > begun:

@@ -1,4 +1,4 @@
-"""The loop, with a camera thread, a tutor thread and a window, over the simulated table."""
+"""The loop, with a camera thread, a profile_worker thread and a window, over the simulated table."""
 
 import shutil
 import sys
@@ -10,16 +10,16 @@ import pytest
 
 from table_assistant.app import loop, startup
 from table_assistant.cli import main
-from table_assistant.controls import Press
-from table_assistant.errors import DeviceError
-from table_assistant.referee.requests import Chime, KeepPieces, SaveResult
-from table_assistant.referee.screen import Mark
+from table_assistant.core.errors import DeviceError
+from table_assistant.core.inputs import Press
 from table_assistant.rules.setup import Setup
-from table_assistant.simulator.demo import Demo
-from table_assistant.simulator.lesson import cards_for, make_lesson
-from table_assistant.simulator.mixes import seated
-from table_assistant.simulator.rig import DEMO_LOOK, FRAME_SIZE
-from table_assistant.simulator.table import Table
+from table_assistant.screens.requests import Chime, KeepPieces, SaveResult
+from table_assistant.screens.screen import Mark
+from table_assistant.simulator.demo.rig import DEMO_LOOK, FRAME_SIZE
+from table_assistant.simulator.demo.run import Demo
+from table_assistant.simulator.game.mixes import seated
+from table_assistant.simulator.game.table import Table
+from table_assistant.simulator.view.lesson import cards_for, make_lesson
 from table_assistant.store.profiles import add_to_profile, load_profile, load_profile_lesson, save_profile
 from table_assistant.vision.reader import Reader
 from tests.app.staged import PATIENCE_SECONDS, staged
@@ -131,14 +131,14 @@ def test_the_profile_follows_the_side_that_is_played(tmp_path, profile):
     add_to_profile(lesson("advanced"), profile)
     with staged(tmp_path / "data", profile) as table:
         assert table.night.profile.taught.side == "advanced"
-        table.referee.desk.begin(SETUP)
+        table.controller.session.begin(SETUP)
         table.key(Press.MENU)
-        table.wait_until(lambda: table.referee.desk.sight.taught.side == "standard")
+        table.wait_until(lambda: table.controller.session.sight.taught.side == "standard")
 
 
 def test_a_correction_is_kept_in_the_profile(table, profile):
     before = load_profile_lesson(profile).pieces
-    table.referee.desk.ask_for(KeepPieces(dict(before[0].on)))
+    table.controller.session.ask_for(KeepPieces(dict(before[0].on)))
     table.key(Press.DOWN)
     table.wait_until(lambda: table.screen.notice)
     assert table.screen.notice.text == "Kept as another example."
@@ -174,7 +174,7 @@ def test_chimes_reach_speaker_and_buzzer(tmp_path, monkeypatch):
     monkeypatch.setattr(startup.Speaker, "play", lambda _, chime: heard.append(chime))
     monkeypatch.setattr(startup, "open_buzzer", lambda _: startup.Speaker())
     with staged(tmp_path, tmp_path / "profile") as table:
-        table.referee.desk.ask_for(Chime.SPLIT)
+        table.controller.session.ask_for(Chime.SPLIT)
         table.key(Press.DOWN)
     assert heard == [Chime.SPLIT] * 2
 
@@ -185,7 +185,7 @@ def test_chimes_reach_speaker_and_buzzer(tmp_path, monkeypatch):
 def test_results_are_saved_side_by_side_and_the_screen_says_where(untaught, tmp_path, kind, start):
     result = {"winners": ["Red"], "players": [{"name": "Red", "total": 1, "money": {"cash": 1}}]}
     for _ in range(2):
-        untaught.referee.desk.ask_for(SaveResult(kind, result, (untaught.screen,)))
+        untaught.controller.session.ask_for(SaveResult(kind, result, (untaught.screen,)))
         untaught.key(Press.DOWN)
     saved = list((tmp_path / "data" / "results").glob(f"*.{kind}"))
     assert [path.read_bytes().startswith(start) for path in saved] == [True, True]
@@ -198,7 +198,7 @@ def test_a_recorded_round_replays_and_a_misreading_would_be_caught(tmp_path, cap
     recording = tmp_path / "evening"
     with staged(tmp_path / "data", tmp_path / "profile", record=recording) as table:
         demo = Demo(Table(SETUP, 2), table, 2)
-        while not (table.referee.game and any(quote.forecast for quote in table.screen.ticker)):
+        while not (table.controller.game and any(quote.forecast for quote in table.screen.ticker)):
             demo.step()
     assert main(["play", "--replay", str(recording)]) == 0
     *_, before, last = sorted((recording / "frames").iterdir())

@@ -12,8 +12,8 @@ from collections import Counter
 
 import pytest
 
-from table_assistant.rules.journal import Journal
 from table_assistant.store.games import GameStore, list_games
+from table_assistant.tracking.log import GameLog
 from tests.app.puppet import puppet, reports, state_of, until_idle
 from tests.store.small_disk import run_on_small_disk
 
@@ -58,7 +58,7 @@ def test_kills_lose_nothing_that_was_shown_and_play_resumes_on_the_same_screen(t
         with GameStore(shutil.copytree(tmp_path / "data", tmp_path / "copy")) as store:
             assert store.warning == ""
             assert (
-                state_of(Journal.replay(store.entries(last["game"])[: last["events"]]).game) == last["state"]
+                state_of(GameLog.replay(store.entries(last["game"])[: last["events"]]).game) == last["state"]
             )
             stored = store.games()[-1]
         if stored.finished or stored.id != last["game"]:

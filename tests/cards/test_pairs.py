@@ -1,6 +1,6 @@
 import pytest
 
-from table_assistant.reading import SeenCard
+from table_assistant.core.reading import SeenCard
 from table_assistant.vision.cards.pairs import pair_up, with_mates
 from tests.cards.drawn import Laid
 

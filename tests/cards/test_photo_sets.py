@@ -5,8 +5,8 @@ from collections import Counter
 import cv2
 import pytest
 
-from table_assistant.files.lessons import load_lesson
-from table_assistant.files.photos import load_photo
+from table_assistant.formats.lessons import load_lesson
+from table_assistant.formats.photos import load_photo
 from table_assistant.vision.cards.deck import teach_cards
 from table_assistant.vision.cards.find import find_cards
 from table_assistant.vision.cards.outlines import card_outlines

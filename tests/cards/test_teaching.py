@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from table_assistant.errors import InputError
+from table_assistant.core.errors import InputError
 from table_assistant.vision.cards.deck import teach_cards
 from table_assistant.vision.cards.outlines import card_outlines
 from table_assistant.vision.lesson import CardLesson, Photo

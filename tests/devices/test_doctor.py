@@ -7,13 +7,13 @@ import pygame
 import pytest
 from gpiozero import LED
 
+from table_assistant.app.doctor import screen, wiring
 from table_assistant.cli import main
 from table_assistant.commands import doctor as command
-from table_assistant.controls import Press
+from table_assistant.core.inputs import Press
 from table_assistant.devices import buzzer, pi
-from table_assistant.doctor import screen, wiring
-from table_assistant.files.settings import Settings, default_settings_path
-from table_assistant.referee.requests import Chime
+from table_assistant.formats.settings import Settings, default_settings_path
+from table_assistant.screens.requests import Chime
 
 PINS = Settings().pins
 

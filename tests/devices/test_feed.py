@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
+from table_assistant.core.errors import DeviceError
 from table_assistant.devices.feed import Feed
-from table_assistant.errors import DeviceError
 
 
 class Scripted:

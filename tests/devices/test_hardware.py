@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from table_assistant.core.errors import InputError
 from table_assistant.devices.pi import HEADER
-from table_assistant.errors import InputError
-from table_assistant.files.settings import Settings
+from table_assistant.formats.settings import Settings
 
 PROJECT = Path(__file__).parents[2]
 HARDWARE = PROJECT / "hardware"

@@ -5,14 +5,14 @@ from contextlib import closing
 import pytest
 from gpiozero import LED, Device
 
-from table_assistant.controls import Press
+from table_assistant.core.errors import DeviceError
+from table_assistant.core.inputs import Press
 from table_assistant.devices import power
 from table_assistant.devices.buttons import BEATS_BEFORE_REPEAT, GpioButtons, open_buttons
 from table_assistant.devices.buzzer import TUNES, open_buzzer
 from table_assistant.devices.pi import HEADER
-from table_assistant.errors import DeviceError
-from table_assistant.files.settings import Settings
-from table_assistant.referee.requests import Chime
+from table_assistant.formats.settings import Settings
+from table_assistant.screens.requests import Chime
 
 PINS = Settings().pins
 NEVER, AT_ONCE = 3600, 0.001

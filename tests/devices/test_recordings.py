@@ -4,11 +4,11 @@ import cv2
 import numpy as np
 import pytest
 
+from table_assistant.core.errors import InputError
 from table_assistant.devices.cameras import open_camera
 from table_assistant.devices.feed import FRAME_SECONDS
 from table_assistant.devices.recordings import LONGEST_STEP_SECONDS, PHOTO_SECONDS, FolderCamera, VideoCamera
-from table_assistant.errors import InputError
-from table_assistant.files.settings import Settings
+from table_assistant.formats.settings import Settings
 from table_assistant.vision.watcher import SETTLE_SECONDS
 
 

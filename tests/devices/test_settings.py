@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from table_assistant.errors import InputError
-from table_assistant.files.settings import Settings, default_settings_path, load_settings
+from table_assistant.core.errors import InputError
+from table_assistant.formats.settings import Settings, default_settings_path, load_settings
 
 PROJECT = Path(__file__).parents[2]
 SAMPLE = PROJECT / "tests" / "samples" / "settings-1.toml"

@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 import pytest
 
+from table_assistant.core.errors import DeviceError
 from table_assistant.devices import webcam
 from table_assistant.devices.cameras import open_camera
-from table_assistant.errors import DeviceError
-from table_assistant.files.settings import Settings
+from table_assistant.formats.settings import Settings
 
 
 class Driver:
@@ -56,8 +56,8 @@ def test_it_finds_the_webcam_among_a_pis_other_video_devices(plug):
     plug(0, "unicam-image")
     silent = plug(2, "Infrared: Infrared")
     silent.is_plugged = False
-    driver = plug(10, "Desk Cam: Desk Cam")
-    assert open_camera(None, Settings()).name == "Desk Cam"
+    driver = plug(10, "GameSession Cam: GameSession Cam")
+    assert open_camera(None, Settings()).name == "GameSession Cam"
     assert driver.asked[cv2.CAP_PROP_FOURCC] == int.from_bytes(b"MJPG", "little")
     assert silent.is_released
 
@@ -69,7 +69,7 @@ def test_the_settings_choose_between_two(plug):
 
 
 def test_a_frame_is_fresh_however_long_ago_the_last_was_taken(plug):
-    driver = plug(0, "Desk Cam")
+    driver = plug(0, "GameSession Cam")
     camera = open_camera("webcam", Settings())
     driver.pass_time(level=200)
     assert camera.frame().min() == 200
@@ -78,8 +78,8 @@ def test_a_frame_is_fresh_however_long_ago_the_last_was_taken(plug):
 def test_an_unplugged_webcam_is_a_device_error(plug):
     with pytest.raises(DeviceError, match="none is plugged in"):
         open_camera("webcam", Settings())
-    driver = plug(0, "Desk Cam")
+    driver = plug(0, "GameSession Cam")
     camera = open_camera("webcam", Settings())
     driver.is_plugged = False
-    with pytest.raises(DeviceError, match="Desk Cam: no picture"):
+    with pytest.raises(DeviceError, match="GameSession Cam: no picture"):
         camera.frame()

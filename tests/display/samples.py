@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from table_assistant.core.names import COLOURS, COMPANIES
 from table_assistant.display.figures.pictures import PICTURES
-from table_assistant.names import COLOURS, COMPANIES
-from table_assistant.referee import screen as s
+from table_assistant.screens import screen as s
 
 NAMES = ("Wilhelmina W", "Maximilianus", "Red", "Christabelle", "Bartholomew")
 PLAYERS = tuple(s.Badge(name, colour) for name, colour in zip(NAMES, COLOURS, strict=False))

@@ -4,10 +4,10 @@ import pygame
 import pytest
 from pygame.event import Event
 
-from table_assistant.controls import Press, Tap, Typed
+from table_assistant.core.inputs import Press, Tap, Typed
 from table_assistant.display.holds import Holds
 from table_assistant.display.inputs import input_for
-from table_assistant.referee.screen import Entry
+from table_assistant.screens.screen import Entry
 from tests.display.legibility import paint
 from tests.display.samples import IN_GAME, ROWS
 

@@ -5,17 +5,17 @@ from string import Formatter
 import pytest
 from babel.messages.mofile import read_mo, write_mo
 
+from table_assistant.core.errors import InputError
+from table_assistant.core.language import LANGUAGES, _, ngettext, use_language
 from table_assistant.display.figures.pictures import PICTURES
 from table_assistant.display.painter import Painter
-from table_assistant.errors import InputError
-from table_assistant.language import LANGUAGES, _, ngettext, use_language
-from table_assistant.referee.screen import Picture
+from table_assistant.screens.screen import Picture
 from table_assistant.vision.checks import check_picture
 from table_assistant.vision.lesson import Photo
 from tests.display.legibility import faults, needs_hangul_font, paint
 from tests.display.samples import IN_GAME
 from tests.ledger import tour as ledger
-from tests.referee import tour as guide
+from tests.screens import tour as guide
 from tests.wizard.owner import Owner
 from tests.wizard.tables import true_lesson
 from tools import catalogue

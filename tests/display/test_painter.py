@@ -4,7 +4,8 @@ import numpy as np
 import pygame
 import pytest
 
-from table_assistant.controls import Press, Scroll, Tap
+from table_assistant.core.inputs import Press, Scroll, Tap
+from table_assistant.core.names import COMPANIES
 from table_assistant.display import sprites, theme
 from table_assistant.display.canvas import Canvas
 from table_assistant.display.emblems import draw_emblem
@@ -12,8 +13,7 @@ from table_assistant.display.figures.paths import legs
 from table_assistant.display.figures.pictures import PICTURES
 from table_assistant.display.painter import Painter
 from table_assistant.display.poster import PANEL_SIZE, save_poster
-from table_assistant.names import COMPANIES
-from table_assistant.referee import screen as s
+from table_assistant.screens import screen as s
 from tests.display.legibility import faults, paint
 from tests.display.samples import FIGURES, IN_GAME, LINES, NOTICE, ROWS, TEN, crowded_screens, plain_screens
 

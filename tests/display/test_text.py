@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from table_assistant.display import fonts, text
 from table_assistant.display.canvas import Canvas
 from table_assistant.display.painter import NO_HANGUL_FONT
-from table_assistant.referee.screen import Screen
+from table_assistant.screens.screen import Screen
 from tests.display.legibility import faults, needs_hangul_font, paint
 from tests.display.samples import plain_screens
 

@@ -6,10 +6,10 @@ import pygame
 import pytest
 from pygame.event import Event
 
+from table_assistant.core.errors import DeviceError, InputError
 from table_assistant.display.sounds import Speaker, synthesise
 from table_assistant.display.window import ROTATIONS, Window, has_display
-from table_assistant.errors import DeviceError, InputError
-from table_assistant.referee.requests import Chime
+from table_assistant.screens.requests import Chime
 
 
 @pytest.fixture(autouse=True)

@@ -4,10 +4,10 @@ import random
 from dataclasses import replace
 from itertools import product
 
-from table_assistant.names import COMPANIES
+from table_assistant.core.names import COMPANIES
 from table_assistant.rules.market import BANKRUPTCY, SPLIT
-from table_assistant.simulator import happenings as seen
-from table_assistant.simulator.table import Cheat, Table
+from table_assistant.simulator.game import happenings as seen
+from table_assistant.simulator.game.table import Cheat, Table
 
 
 class SlyTable(Table):

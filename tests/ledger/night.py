@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from table_assistant.names import COMPANIES
-from table_assistant.reading import Reading
-from table_assistant.rules.books import books_of
+from table_assistant.core.names import COMPANIES
+from table_assistant.core.reading import Reading
 from table_assistant.rules.events import InvestorKept
+from table_assistant.rules.ledger.books import books_of
 from table_assistant.rules.phases import Phase
-from table_assistant.simulator.ledger_evening import POINTING, row_of
-from table_assistant.simulator.scene import Scene
-from table_assistant.simulator.truth import true_reading
-from tests.referee.evening import NEXT, Evening
+from table_assistant.simulator.evening.ledger_evening import POINTING, row_of
+from table_assistant.simulator.view.scene import Scene
+from table_assistant.simulator.view.truth import true_reading
+from tests.screens.evening import NEXT, Evening
 
 BACK_UP = "back/market"
 CENTERS = true_reading(Scene()).centers
@@ -35,14 +35,14 @@ class Night(Evening):
         self.centers = CENTERS if lanes else {}
         super().__init__(count, **{"ledger": True, "bonds": False, **setup})
         if kept:
-            self.referee.desk.advance(*(InvestorKept(seat, name) for seat, name in enumerate(kept)))
+            self.controller.session.advance(*(InvestorKept(seat, name) for seat, name in enumerate(kept)))
             self.look()
 
     def look(self):
         pieces = {f"price/{c}/{space}": "marker" for c, space in self.markers.items()} | self.meeples
         cards, pairs = tuple(self.cards), dict(self.pairs)
         seen = Reading(True, pieces, frozenset(), dict(self.markers), cards, pairs, self.centers)
-        self.referee.see(seen if self.camera else Reading())
+        self.controller.see(seen if self.camera else Reading())
 
     def account(self, seat):
         return books_of(self.game).accounts[seat]

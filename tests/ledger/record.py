@@ -1,15 +1,15 @@
 """A ledger game written down event by event, with no screens."""
 
-from table_assistant.names import COMPANIES
+from table_assistant.core.names import COMPANIES
 from table_assistant.rules import events
-from table_assistant.rules.books import books_of
-from table_assistant.rules.books_rounds import calls_in, cards_in_piles
 from table_assistant.rules.engine import apply, new_game
-from table_assistant.rules.ledger_events import FACE_DOWN, LAID_IN, Laid, PileSeen, Settled
+from table_assistant.rules.ledger.books import books_of
+from table_assistant.rules.ledger.events import FACE_DOWN, LAID_IN, Laid, PileSeen, Settled
+from table_assistant.rules.ledger.piles import calls_in, cards_in_piles
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import Holding
 from table_assistant.rules.setup import Setup
-from table_assistant.simulator.mixes import seated
+from table_assistant.simulator.game.mixes import seated
 
 
 class Record:

@@ -3,18 +3,18 @@
 from collections import Counter, defaultdict
 from dataclasses import replace
 
-from table_assistant.rules.books_rounds import calls_in
 from table_assistant.rules.events import Advanced, Counted, Event, Stepped
-from table_assistant.rules.journal import Journal
-from table_assistant.rules.ledger_events import LAID_IN, Declared, Laid, PileSeen, Settled, VarietyClaimed
+from table_assistant.rules.ledger.events import LAID_IN, Declared, Laid, PileSeen, Settled, VarietyClaimed
+from table_assistant.rules.ledger.piles import calls_in
 from table_assistant.rules.market import BANKRUPTCY
-from table_assistant.simulator import happenings as seen
-from table_assistant.simulator.table import Table
+from table_assistant.simulator.game import happenings as seen
+from table_assistant.simulator.game.table import Table
+from table_assistant.tracking.log import GameLog
 
 
 class Scribe:
     def __init__(self, table: Table) -> None:
-        self.table, self.journal = table, Journal(table.setup)
+        self.table, self.journal = table, GameLog(table.setup)
         self.log = [self.journal.opening]
         self.history = []
         self._laid = defaultdict(Counter)

@@ -1,9 +1,9 @@
 import pytest
 
 from table_assistant.rules import events
-from table_assistant.rules.audit import bounds, findings, findings_json
-from table_assistant.rules.books import books_of
-from table_assistant.rules.ledger_events import FACE_DOWN, UNREAD, BooksAdjusted, Laid, Settled
+from table_assistant.rules.ledger.audit import bounds, findings, findings_json
+from table_assistant.rules.ledger.books import books_of
+from table_assistant.rules.ledger.events import FACE_DOWN, UNREAD, BooksAdjusted, Laid, Settled
 from table_assistant.rules.phases import Phase
 from tests.ledger.record import Record
 

@@ -5,18 +5,18 @@ from collections import Counter
 
 import pytest
 
-from table_assistant.rules.audit import findings
-from table_assistant.rules.books import counted_books
-from table_assistant.rules.books_rounds import piles_in, taken
 from table_assistant.rules.events import Moved
-from table_assistant.rules.ledger_events import ACTIONS, FEES, Laid, laid_in, piles_of
+from table_assistant.rules.ledger.audit import findings
+from table_assistant.rules.ledger.books import counted_books
+from table_assistant.rules.ledger.events import ACTIONS, FEES, Laid, laid_in, piles_of
+from table_assistant.rules.ledger.piles import piles_in, taken
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import Setup
-from table_assistant.simulator.mixes import seated
-from table_assistant.simulator.table import Table
+from table_assistant.simulator.game.mixes import seated
+from table_assistant.simulator.game.table import Table
 from tests.ledger.night import Night
 from tests.ledger.scribe import Scribe
-from tests.referee.evening import NEXT, UP
+from tests.screens.evening import NEXT, UP
 
 
 def lay(night, played):
@@ -37,7 +37,9 @@ def play_round(night, played):
         night.choose(f"player:{bid.player}", str(bid.pile), str(bid.amount))
     night.press(NEXT)
     lay(night, played)
-    night.referee.desk.do(*(Moved(made.company, made.steps) for made in played.moves))  # the guide's part
+    night.controller.session.do(
+        *(Moved(made.company, made.steps) for made in played.moves)
+    )  # the guide's part
     night.press(NEXT)
     if night.screen.name == "ledger_show":
         lay(night, played)

@@ -8,9 +8,9 @@ import pytest
 
 from table_assistant.cli import main
 from table_assistant.rules.phases import round_phases
-from table_assistant.simulator.demo import Demo, PerfectSight
-from table_assistant.simulator.mixes import random_setup
-from table_assistant.simulator.table import Table
+from table_assistant.simulator.demo.run import Demo, PerfectSight
+from table_assistant.simulator.game.mixes import random_setup
+from table_assistant.simulator.game.table import Table
 from table_assistant.store.games import GameStore
 
 SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
@@ -19,15 +19,15 @@ MORE_PRESSES_A_PLAYER = 2
 
 def evening(table, seed):
     rig = PerfectSight(table.setup, GameStore(None))
-    return Demo(table, rig, seed), rig.referee
+    return Demo(table, rig, seed), rig.controller
 
 
 def presses_by_round(setup, seed):
     """Those made on a phase's own pages. Answering a question about a marker costs the guide the same."""
-    demo, referee = evening(Table(setup, seed), seed)
+    demo, controller = evening(Table(setup, seed), seed)
     presses = [0] * setup.rounds
     while demo.upcoming:
-        game = referee.game
+        game = controller.game
         if demo.upcoming.press and game and game.phase in round_phases(setup):
             presses[game.round_number - 1] += 1
         demo.step()
@@ -37,7 +37,7 @@ def presses_by_round(setup, seed):
 @pytest.mark.parametrize("seed", range(200 if SOAK else 2))
 def test_an_honest_evening_ends_with_the_tables_books_and_no_finding(seed):
     # The demo itself raises where the books or the score differ from the table.
-    demo, _referee = evening(Table(random_setup(seed, ledger=True), seed), seed)
+    demo, _controller = evening(Table(random_setup(seed, ledger=True), seed), seed)
     assert demo.play()["audit"] == []
 
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from table_assistant.rules.audit import findings
+from table_assistant.rules.ledger.audit import findings
 from table_assistant.rules.phases import Phase
 from tests.ledger.night import CALM, PILES, Night
-from tests.referee.evening import BACK, DOWN, NEXT
+from tests.screens.evening import BACK, DOWN, NEXT
 
 EPIC, COSMIC = "share/epic", "share/cosmic"
 

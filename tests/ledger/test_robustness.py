@@ -5,16 +5,16 @@ from pathlib import Path
 
 import pytest
 
-from table_assistant.rules import ledger_events
-from table_assistant.rules.audit import findings_json
-from table_assistant.rules.books import books_of
 from table_assistant.rules.events import BookEntry, Event
-from table_assistant.rules.journal import Journal
-from table_assistant.rules.ledger_events import PILE_CARDS
+from table_assistant.rules.ledger import events as ledger_events
+from table_assistant.rules.ledger.audit import findings_json
+from table_assistant.rules.ledger.books import books_of
+from table_assistant.rules.ledger.events import PILE_CARDS
 from table_assistant.rules.phases import Phase
+from table_assistant.tracking.log import GameLog
 from tests.ledger.night import Night
 from tests.ledger.tour import INVESTORS, PILES, RULES
-from tests.referee.evening import BACK, DOWN, MENU, NEXT, UP
+from tests.screens.evening import BACK, DOWN, MENU, NEXT, UP
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "ledger-1.json"
 
@@ -33,7 +33,7 @@ def test_any_cards_and_presses_leave_books_that_can_be_audited(seed):
                 [(chance.choice(names), chance.choice((0, 45, 90))) for _ in range(n)] for n in (3, 0, 1, 2)
             )
             night.by_piles(*rows)
-        elif what < 0.4 and game.phase is Phase.MOVEMENT and not night.referee.desk.pages:
+        elif what < 0.4 and game.phase is Phase.MOVEMENT and not night.controller.session.pages:
             night.markers = game.spaces
             night.reveal(**dict(zip(game.spaces, chance.sample(RULES.fixed_forecasts, 6), strict=True)))
             night.move(**night.game.spaces)
@@ -48,12 +48,12 @@ def test_any_cards_and_presses_leave_books_that_can_be_audited(seed):
         assert (
             min(0, *portfolio.ordinary.values(), *portfolio.split.values(), *portfolio.least.values(), 0) == 0
         )
-    replayed = Journal.replay(night.store.entries(night.referee.desk.game_id)).game
+    replayed = GameLog.replay(night.store.entries(night.controller.session.game_id)).game
     assert findings_json(replayed) == findings_json(night.game)
 
 
 def test_a_stored_game_with_every_kind_of_entry_still_opens():
-    game = Journal.replay(json.loads(SAMPLE.read_text())).game
+    game = GameLog.replay(json.loads(SAMPLE.read_text())).game
     kinds = {kind for kind in Event.kinds.values() if issubclass(kind, BookEntry)} - {BookEntry}
     assert {type(entry) for _phase, entry in game.round.entries} == kinds
     assert books_of(game).accounts[0].cash == 19

@@ -3,15 +3,15 @@ from dataclasses import replace
 
 import pytest
 
-from table_assistant.referee.ledger.lanes import Lie, find_lanes
-from table_assistant.rules.audit import findings
 from table_assistant.rules.events import Bid
-from table_assistant.rules.ledger_events import piles_of
+from table_assistant.rules.ledger.audit import findings
+from table_assistant.rules.ledger.events import piles_of
 from table_assistant.rules.phases import Phase
-from table_assistant.simulator.ledger_evening import CROSSWISE, POINTING, SLANTED
-from table_assistant.simulator.scene import turned
+from table_assistant.simulator.evening.ledger_evening import CROSSWISE, POINTING, SLANTED
+from table_assistant.simulator.view.scene import turned
+from table_assistant.tracking.lanes import Lie, find_lanes
 from tests.ledger.night import BACK_UP, CENTERS, PILES, Night, seen_row
-from tests.referee.evening import BACK, DOWN, NEXT
+from tests.screens.evening import BACK, DOWN, NEXT
 
 EPIC = "share/epic"
 
@@ -207,7 +207,7 @@ def test_catching_up_keeps_the_sales_and_does_not_show_them_again():
 
 def test_a_camera_that_fails_at_a_bankruptcy_accuses_nobody():
     night = Night().to_action().bankrupt("epic")
-    night.referee.camera_lost(True)
+    night.controller.camera_lost(True)
     night.press(NEXT)
     assert (night.game.phase, findings(night.game)) == (Phase.SELLING, [])
 
@@ -282,7 +282,7 @@ def test_counting_again_keeps_the_count():
     night = cheating_night()
     night.next_until("afterwards").choose("finding:0", "take_out")
     holdings = night.game.holdings
-    night.referee.desk.jump(Phase.COUNT)
+    night.controller.session.jump(Phase.COUNT)
     night.lay(seen_row(1, ["tax"]))
     assert night.game.holdings == holdings
 

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from table_assistant.names import COMPANIES
-from table_assistant.rules.books import books_of
-from table_assistant.rules.books_rounds import calls_in
-from table_assistant.rules.ledger_events import BooksAdjusted
+from table_assistant.core.names import COMPANIES
+from table_assistant.rules.ledger.books import books_of
+from table_assistant.rules.ledger.events import BooksAdjusted
+from table_assistant.rules.ledger.piles import calls_in
 from table_assistant.rules.phases import Phase
-from table_assistant.simulator.demo import Demo, PerfectSight
-from table_assistant.simulator.mixes import random_setup
-from table_assistant.simulator.table import Table
+from table_assistant.simulator.demo.run import Demo, PerfectSight
+from table_assistant.simulator.game.mixes import random_setup
+from table_assistant.simulator.game.table import Table
 from table_assistant.store.games import GameStore
 from tests.ledger.night import seen_row
 from tests.ledger.scribe import Scribe
@@ -35,22 +35,22 @@ def screens_before_the_end(secrets=(), adjustments=()):
     """The secret cards come into the camera's view at every moment at which no share is asked for."""
     setup = random_setup(SEED, ledger=True)
     rig = PerfectSight(setup, GameStore(None))
-    demo, referee, screens = Demo(Table(setup, SEED), rig, SEED), rig.referee, []
-    while not (referee.game and referee.game.phase is Phase.COUNT):
-        game, reading = referee.game, referee.desk.sight.reading
+    demo, controller, screens = Demo(Table(setup, SEED), rig, SEED), rig.controller, []
+    while not (controller.game and controller.game.phase is Phase.COUNT):
+        game, reading = controller.game, controller.session.sight.reading
         if game and adjustments:
-            referee.desk.do(*adjustments, quietly=True)
+            controller.session.do(*adjustments, quietly=True)
             adjustments = ()
-        screens.append(referee.screen)
+        screens.append(controller.screen)
         if game and secrets and not asks_for_shares(game):
             hands = [seen_row(seat, [f"share/{c}" for c in cards]) for seat, cards in enumerate(secrets, 1)]
-            referee.see(
+            controller.see(
                 replace(reading, cards=(*(reading.cards or ()), *(card for hand in hands for card in hand)))
             )
-            screens.append(referee.screen)
-            referee.see(reading)
+            screens.append(controller.screen)
+            controller.see(reading)
         demo.step(hurried=True)
-    return screens, referee.game
+    return screens, controller.game
 
 
 def test_other_secret_cards_change_no_screen_and_no_entry():

@@ -6,16 +6,16 @@ from collections import Counter
 
 import pytest
 
-from table_assistant.names import COMPANIES
-from table_assistant.rules.audit import bounds, findings
-from table_assistant.rules.books import books_of, counted_books
-from table_assistant.rules.journal import Journal
+from table_assistant.core.names import COMPANIES
+from table_assistant.rules.ledger.audit import bounds, findings
+from table_assistant.rules.ledger.books import books_of, counted_books
+from table_assistant.rules.ledger.worth import worth_by_round
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import score
 from table_assistant.rules.tables import SHARES_A_COMPANY
-from table_assistant.rules.worth import worth_by_round
-from table_assistant.simulator.mixes import random_setup
-from table_assistant.simulator.table import Table
+from table_assistant.simulator.game.mixes import random_setup
+from table_assistant.simulator.game.table import Table
+from table_assistant.tracking.log import GameLog
 from tests.ledger.cheats import SlyTable, provable, stormy
 from tests.ledger.scribe import Scribe
 
@@ -66,7 +66,7 @@ def test_cards_and_money_are_conserved(seed):
 def test_a_log_replays_and_undo_restores_the_books(seed):
     scribe = Scribe(Table(random_setup(seed, ledger=True), seed))
     earlier = {len(scribe.log): books_of(scribe.game) for _phase in scribe.phases()}
-    journal = Journal.replay(json.loads(json.dumps(scribe.log)))
+    journal = GameLog.replay(json.loads(json.dumps(scribe.log)))
     assert journal.game == scribe.game
     for steps in range(len(scribe.log), 1, -1):
         assert steps not in earlier or books_of(journal.game) == earlier[steps]

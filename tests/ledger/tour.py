@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from table_assistant.names import COMPANIES
-from table_assistant.referee.ledger.results import finding_screen
-from table_assistant.rules.audit import findings
-from table_assistant.rules.books_cards import Clue, Doubt, Step
-from table_assistant.rules.ledger_events import SHARES
+from table_assistant.core.names import COMPANIES
+from table_assistant.rules.ledger.audit import findings
+from table_assistant.rules.ledger.events import SHARES
+from table_assistant.rules.ledger.portfolio import Clue, Doubt, Step
 from table_assistant.rules.phases import Phase
-from table_assistant.simulator.ledger_evening import CROSSWISE, SLANTED
+from table_assistant.screens.ledger.results import finding_screen
+from table_assistant.simulator.evening.ledger_evening import CROSSWISE, SLANTED
 from tests.ledger.night import BACK_UP, Night
-from tests.referee.evening import BACK, DOWN, NEXT
-from tests.referee.tour import MADE_UP
-from tests.referee.tour import Tour as GuideTour
+from tests.screens.evening import BACK, DOWN, NEXT
+from tests.screens.tour import MADE_UP
+from tests.screens.tour import Tour as GuideTour
 
 INVESTORS = ("Golden Graham", "Dividend Deborah", "Broker Bernie", "Variety earner", "Crazy Cramer")
 RULES = replace(MADE_UP, investors=tuple(replace(one, cash=one.cash or 20) for one in MADE_UP.investors))

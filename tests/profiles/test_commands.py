@@ -9,12 +9,12 @@ import pytest
 
 from table_assistant.cli import main
 from table_assistant.commands.read import describe
-from table_assistant.files.lessons import save_lesson
-from table_assistant.reading import Reading, Taught
+from table_assistant.core.reading import Reading, Taught
+from table_assistant.formats.lessons import save_lesson
 from table_assistant.rules.tables import Rules
-from table_assistant.simulator import layout
-from table_assistant.simulator.lesson import setup_scene
-from table_assistant.simulator.render import Look, render
+from table_assistant.simulator.view import layout
+from table_assistant.simulator.view.lesson import setup_scene
+from table_assistant.simulator.view.render import Look, render
 from table_assistant.store import profile_archive
 from tests.profiles.test_store import SAMPLE, card_names, contents, small_lesson
 from tests.wizard.tables import SIZE

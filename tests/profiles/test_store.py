@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from table_assistant.errors import InputError
-from table_assistant.simulator import layout
-from table_assistant.simulator.render import Look, in_frame, render
-from table_assistant.simulator.scene import Card, Hand, Piece, Scene
+from table_assistant.core.errors import InputError
+from table_assistant.simulator.view import layout
+from table_assistant.simulator.view.render import Look, in_frame, render
+from table_assistant.simulator.view.scene import Card, Hand, Piece, Scene
 from table_assistant.store import examples, profiles
 from table_assistant.store.profiles import DamagedProfile
 from table_assistant.vision.lesson import Lesson, Photo

@@ -15,13 +15,13 @@ import numpy as np
 import pytest
 from modelled_sensor import manager, sensor
 
+from table_assistant.core.errors import DeviceError
 from table_assistant.devices.cameras import open_camera
 from table_assistant.devices.feed import Feed
 from table_assistant.devices.pi_tuning import CHANGED_FRAMES, Focus
-from table_assistant.errors import DeviceError
-from table_assistant.files.lessons import load_lesson
-from table_assistant.files.photos import load_photo
-from table_assistant.files.settings import Settings
+from table_assistant.formats.lessons import load_lesson
+from table_assistant.formats.photos import load_photo
+from table_assistant.formats.settings import Settings
 from table_assistant.vision.profile import teach
 from table_assistant.vision.reader import Reader
 from table_assistant.vision.watcher import Watcher

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from table_assistant.rules import events
-from table_assistant.rules.books import books_of
 from table_assistant.rules.errors import IllegalMove
-from table_assistant.rules.ledger_events import (
+from table_assistant.rules.ledger.books import books_of
+from table_assistant.rules.ledger.events import (
     FACE_DOWN,
     BooksAdjusted,
     Declared,
@@ -13,9 +13,9 @@ from table_assistant.rules.ledger_events import (
     PileSeen,
     VarietyClaimed,
 )
+from table_assistant.rules.ledger.worth import Bargain, bargains, worth_by_round
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.tables import INVESTORS, Rules
-from table_assistant.rules.worth import Bargain, bargains, worth_by_round
 from tests.ledger.record import Record
 
 KNOWN_CASH = Rules(investors=tuple(replace(one, cash=one.cash or 20) for one in INVESTORS))

@@ -5,18 +5,18 @@ from itertools import groupby
 
 import pytest
 
-from table_assistant.names import COMPANIES
+from table_assistant.core.names import COMPANIES
 from table_assistant.rules import auction
 from table_assistant.rules import events as e
 from table_assistant.rules.auction import Refusal
 from table_assistant.rules.engine import apply, new_game
 from table_assistant.rules.errors import IllegalMove
-from table_assistant.rules.journal import Journal
 from table_assistant.rules.phases import SIX_PHASES, Phase, round_phases
 from table_assistant.rules.setup import Setup
 from table_assistant.rules.tables import BOOM_CARDS, BUST_CARDS, FEE_CARDS, SHARES_A_COMPANY, Investor, Rules
-from tests.referee.evening import PAIRS, players
-from tests.referee.wander import any_setup
+from table_assistant.tracking.log import GameLog
+from tests.screens.evening import PAIRS, players
+from tests.screens.wander import any_setup
 
 REVEAL = [e.PairRevealed(*pair) for pair in PAIRS.items()]
 
@@ -164,7 +164,7 @@ def any_event(game, chance):
 @pytest.mark.parametrize("seed", range(25))
 def test_random_whole_games_undo_redo_and_replay(seed):
     chance = random.Random(seed)
-    journal = Journal(any_setup(chance))
+    journal = GameLog(any_setup(chance))
     log = [journal.opening]
     while journal.game.phase is not Phase.FINALE:
         before = journal.game
@@ -181,7 +181,7 @@ def test_random_whole_games_undo_redo_and_replay(seed):
             log.append(journal.redo())
             assert journal.game == after
     assert journal.game.round_number == (1 if journal.game.setup.score_only else journal.game.setup.rounds)
-    assert Journal.replay(json.loads(json.dumps(log))).states == journal.states
+    assert GameLog.replay(json.loads(json.dumps(log))).states == journal.states
 
 
 @pytest.mark.parametrize(
@@ -189,9 +189,9 @@ def test_random_whole_games_undo_redo_and_replay(seed):
 )
 def test_a_damaged_log_is_refused(damage):
     with pytest.raises(ValueError):
-        Journal.replay([Journal(Setup(players(2))).opening, damage])
+        GameLog.replay([GameLog(Setup(players(2))).opening, damage])
 
 
 def test_a_later_format_is_refused_by_name():
     with pytest.raises(ValueError, match="format 2"):
-        Journal.replay([{"format": 2}])
+        GameLog.replay([{"format": 2}])

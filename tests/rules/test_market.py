@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from table_assistant.rules.market import BANKRUPTCY, SPLIT, Payout, follow_forecast, move
-from table_assistant.rules.stories import evident, stories
 from table_assistant.rules.tables import TRACKS
+from table_assistant.tracking.card_plays import evident, stories
 
 STANDARD = TRACKS["standard"]["epic"]
 ADVANCED = TRACKS["advanced"]

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from table_assistant.names import COMPANIES
+from table_assistant.core.names import COMPANIES
 from table_assistant.rules.errors import MissingTable
 from table_assistant.rules.scoring import Holding, Sheet, commodity_sets, majority, score
 from table_assistant.rules.tables import Rules

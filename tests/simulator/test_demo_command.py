@@ -4,7 +4,7 @@ import os
 import pytest
 
 from table_assistant.cli import main
-from table_assistant.files.photos import load_photo
+from table_assistant.formats.photos import load_photo
 
 SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
 

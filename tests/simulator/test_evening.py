@@ -1,19 +1,19 @@
-"""Whole evenings through the real referee, with the truth in place of frames."""
+"""Whole evenings through the real controller, with the truth in place of frames."""
 
 import os
 from dataclasses import replace
 
 import pytest
 
-from table_assistant.language import use_language
+from table_assistant.core.language import use_language
 from table_assistant.rules.setup import Setup
-from table_assistant.simulator import box
-from table_assistant.simulator.copybook import Copybook
-from table_assistant.simulator.demo import Demo, PerfectSight
-from table_assistant.simulator.host import Mismatch
-from table_assistant.simulator.mixes import random_setup, seated
-from table_assistant.simulator.script import Slip
-from table_assistant.simulator.table import Table
+from table_assistant.simulator.demo.demo_archive import DemoArchive
+from table_assistant.simulator.demo.run import Demo, PerfectSight
+from table_assistant.simulator.evening.host import Mismatch
+from table_assistant.simulator.evening.script import Slip
+from table_assistant.simulator.game import box
+from table_assistant.simulator.game.mixes import random_setup, seated
+from table_assistant.simulator.game.table import Table
 from table_assistant.store.games import GameStore
 
 SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
@@ -47,7 +47,7 @@ def test_the_host_reads_korean():
 
 class MissesACard(PerfectSight):
     def show(self, scene, hand=None):
-        counting = self.referee.screen.name.startswith("count")
+        counting = self.controller.screen.name.startswith("count")
         super().show(replace(scene, cards=scene.cards[1:]) if counting else scene)
 
 
@@ -60,7 +60,7 @@ def test_the_host_corrects_a_wrong_count_and_those_presses_count():
 
 class MissesActions(PerfectSight):
     def show(self, scene, hand=None):
-        if self.referee.screen.name != "action":
+        if self.controller.screen.name != "action":
             super().show(scene)
 
 
@@ -79,10 +79,10 @@ def test_a_score_that_differs_from_the_table_stops_the_demo():
 
 def test_a_demo_leaves_an_unfinished_game_and_the_owners_memories_alone():
     store, setup = GameStore(None), Setup(seated(5))
-    abandoned = Demo(Table(setup, 1), PerfectSight(setup, Copybook(store)), 1)
+    abandoned = Demo(Table(setup, 1), PerfectSight(setup, DemoArchive(store)), 1)
     for _beat in range(20):
         abandoned.step()
-    book = Copybook(store)
+    book = DemoArchive(store)
     play(setup, 2, archive=book)
     book.remember("house_rules", {"format": 1})
     assert [game.finished for game in store.games()] == [False, True]

@@ -5,17 +5,17 @@ import cv2
 import numpy as np
 import pytest
 
-from table_assistant.files.lessons import load_lesson, save_lesson
-from table_assistant.names import SIDES
-from table_assistant.simulator import layout
+from table_assistant.core.names import SIDES
+from table_assistant.formats.lessons import load_lesson, save_lesson
 from table_assistant.simulator.art.cards import draw_card
 from table_assistant.simulator.art.edition import HELD_OUT, edition
-from table_assistant.simulator.lesson import ALL_CARDS, GUIDE_CARDS, make_lesson, setup_scene
-from table_assistant.simulator.optics import Lens
-from table_assistant.simulator.render import Look, render, truth
-from table_assistant.simulator.scene import Card, Hand, Mug, Piece, Pose, Scene
-from table_assistant.simulator.truth import true_reading
-from table_assistant.simulator.variety import samples, varied_look
+from table_assistant.simulator.view import layout
+from table_assistant.simulator.view.lesson import ALL_CARDS, GUIDE_CARDS, make_lesson, setup_scene
+from table_assistant.simulator.view.optics import Lens
+from table_assistant.simulator.view.render import Look, render, truth
+from table_assistant.simulator.view.scene import Card, Hand, Mug, Piece, Pose, Scene
+from table_assistant.simulator.view.truth import true_reading
+from table_assistant.simulator.view.variety import samples, varied_look
 
 SIZE = (960, 540)
 

@@ -6,17 +6,17 @@ import pygame
 import pytest
 from pygame.event import Event
 
-from table_assistant.referee.referee import Referee
-from table_assistant.referee.screen import Mark
 from table_assistant.rules.setup import Setup
-from table_assistant.simulator import layout
-from table_assistant.simulator.demo import Demo
-from table_assistant.simulator.mixes import seated
-from table_assistant.simulator.render import in_frame
-from table_assistant.simulator.rig import DEMO_LOOK, FRAME_SIZE, Camera, Rig
-from table_assistant.simulator.show import Show
-from table_assistant.simulator.table import Table
-from table_assistant.simulator.theatre import Theatre
+from table_assistant.screens.controller import Controller
+from table_assistant.screens.screen import Mark
+from table_assistant.simulator.demo.demo_window import DemoWindow
+from table_assistant.simulator.demo.rig import DEMO_LOOK, FRAME_SIZE, Camera, Rig
+from table_assistant.simulator.demo.run import Demo
+from table_assistant.simulator.demo.show import Show
+from table_assistant.simulator.game.mixes import seated
+from table_assistant.simulator.game.table import Table
+from table_assistant.simulator.view import layout
+from table_assistant.simulator.view.render import in_frame
 from table_assistant.store.games import GameStore
 
 SETUP = Setup(seated(3), bonds=False)
@@ -30,7 +30,7 @@ class Visitor:
 
     @property
     def screen(self):
-        return self.show.rig.referee.screen
+        return self.show.rig.controller.screen
 
     def key(self, key):
         self.show.handle(Event(pygame.KEYDOWN, key=key), self.now)
@@ -44,7 +44,7 @@ class Visitor:
         pytest.fail(f"never came to {name}")
 
     def drag(self, start, end):
-        table = Theatre(self.surface).table
+        table = DemoWindow(self.surface).table
         for kind, space in (
             (pygame.MOUSEBUTTONDOWN, start),
             (pygame.MOUSEMOTION, end),
@@ -63,11 +63,11 @@ def camera():
 
 @pytest.fixture
 def visitor(camera):
-    def referee():
-        return Referee(GameStore(None), taught=camera.taught)
+    def controller():
+        return Controller(GameStore(None), taught=camera.taught)
 
-    with closing(Rig(referee(), camera)) as rig:
-        show = Show(Demo(Table(SETUP, 2), rig, 2), rig, referee)
+    with closing(Rig(controller(), camera)) as rig:
+        show = Show(Demo(Table(SETUP, 2), rig, 2), rig, controller)
         yield Visitor(show)
         show.end_visit()
 
@@ -117,4 +117,4 @@ def test_pause_and_step(visitor):
 def test_any_size_of_window_can_be_painted(visitor, size):
     surface = pygame.Surface(size)
     visitor.show.paint(surface, 0)
-    assert surface.get_rect().contains(Theatre(surface).glass)
+    assert surface.get_rect().contains(DemoWindow(surface).glass)

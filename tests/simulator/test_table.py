@@ -6,11 +6,11 @@ import pytest
 from table_assistant.rules.market import BANKRUPTCY
 from table_assistant.rules.setup import Setup
 from table_assistant.rules.tables import Rules
-from table_assistant.simulator import box
-from table_assistant.simulator.happenings import PaidOut, PileWon
-from table_assistant.simulator.mixes import random_setup, seated
-from table_assistant.simulator.seat import Seat
-from table_assistant.simulator.table import Table
+from table_assistant.simulator.game import box
+from table_assistant.simulator.game.happenings import PaidOut, PileWon
+from table_assistant.simulator.game.mixes import random_setup, seated
+from table_assistant.simulator.game.seat import Seat
+from table_assistant.simulator.game.table import Table
 
 
 def every_card(table):

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from table_assistant.errors import InputError
+from table_assistant.core.errors import InputError
 from table_assistant.store.games import GameStore, list_games
 
 RESULT = {"winners": ["'); DROP TABLE games; --"], "players": []}

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from table_assistant.controls import Press
-from table_assistant.language import current_language
-from table_assistant.referee.referee import Referee
+from table_assistant.core.inputs import Press
+from table_assistant.core.language import current_language
 from table_assistant.rules.events import Event
-from table_assistant.rules.journal import Journal
 from table_assistant.rules.scoring import score
+from table_assistant.screens.controller import Controller
 from table_assistant.store.games import GameStore
+from table_assistant.tracking.log import GameLog
 
 
 @pytest.fixture
@@ -29,16 +29,16 @@ def test_it_holds_every_kind_of_event(store):
 
 
 def test_its_finished_game_replays_to_the_stored_result(store):
-    game = Journal.replay(store.entries(1)).game
+    game = GameLog.replay(store.entries(1)).game
     result = score(game.sheet, game.rules).to_json()
     assert result == store.games()[0].result
     assert [player["total"] for player in result["players"]] == [45, 32, 34]
 
 
 def test_its_unfinished_game_resumes_with_what_was_remembered(store):
-    referee = Referee(store)
-    referee.press(Press.NEXT)
-    assert (referee.screen.name, store.warning) == ("count_split", "")
-    assert (current_language(), referee.desk.house_rules.half_sales) == ("ko", 0)
-    sight = referee.desk.sight
+    controller = Controller(store)
+    controller.press(Press.NEXT)
+    assert (controller.screen.name, store.warning) == ("count_split", "")
+    assert (current_language(), controller.session.house_rules.half_sales) == ("ko", 0)
+    sight = controller.session.sight
     assert (sight.held_markers, sight.counted[0][0].name) == ({"epic": 7}, "share/epic")

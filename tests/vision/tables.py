@@ -5,9 +5,9 @@ from functools import cache
 import cv2
 import numpy as np
 
-from table_assistant.simulator.lesson import make_lesson
-from table_assistant.simulator.render import Look, render
-from table_assistant.simulator.scene import Piece, Scene
+from table_assistant.simulator.view.lesson import make_lesson
+from table_assistant.simulator.view.render import Look, render
+from table_assistant.simulator.view.scene import Piece, Scene
 from table_assistant.vision.lesson import BoardLesson, Lesson, Photo, PiecesLesson
 from table_assistant.vision.profile import teach
 from table_assistant.vision.reader import Reader

@@ -5,7 +5,7 @@ import pytest
 
 from table_assistant.cli import main
 from table_assistant.commands import benchmark
-from table_assistant.files.lessons import save_lesson
+from table_assistant.formats.lessons import save_lesson
 from tests.vision.tables import frame, lesson
 
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import pytest
 
-from table_assistant.files.lessons import load_lesson
-from table_assistant.files.photos import load_photo
+from table_assistant.formats.lessons import load_lesson
+from table_assistant.formats.photos import load_photo
 from table_assistant.vision.profile import teach
 from table_assistant.vision.reader import Reader
 

@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 import pytest
 
-from table_assistant.simulator import layout
-from table_assistant.simulator.lesson import make_lesson
-from table_assistant.simulator.optics import LIGHTS
-from table_assistant.simulator.render import Look
-from table_assistant.simulator.scene import Card, Hand, Mug, Piece, Pose
-from table_assistant.simulator.variety import samples, varied_look
+from table_assistant.simulator.view import layout
+from table_assistant.simulator.view.lesson import make_lesson
+from table_assistant.simulator.view.optics import LIGHTS
+from table_assistant.simulator.view.render import Look
+from table_assistant.simulator.view.scene import Card, Hand, Mug, Piece, Pose
+from table_assistant.simulator.view.variety import samples, varied_look
 from table_assistant.vision import overlay
 from table_assistant.vision.lesson import Lesson
 from table_assistant.vision.profile import teach

@@ -3,10 +3,10 @@ from dataclasses import replace
 import cv2
 import pytest
 
-from table_assistant.errors import InputError
-from table_assistant.simulator import layout
-from table_assistant.simulator.render import Look, in_frame
-from table_assistant.simulator.scene import Piece
+from table_assistant.core.errors import InputError
+from table_assistant.simulator.view import layout
+from table_assistant.simulator.view.render import Look, in_frame
+from table_assistant.simulator.view.scene import Piece
 from table_assistant.vision.lesson import Lesson, Photo, PiecesLesson
 from table_assistant.vision.profile import teach
 from table_assistant.vision.reader import Reader

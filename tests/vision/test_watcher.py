@@ -2,10 +2,10 @@ import cv2
 import numpy as np
 import pytest
 
-from table_assistant.simulator import layout
-from table_assistant.simulator.optics import LIGHTS
-from table_assistant.simulator.render import Look
-from table_assistant.simulator.scene import Card, Hand, Mug
+from table_assistant.simulator.view import layout
+from table_assistant.simulator.view.optics import LIGHTS
+from table_assistant.simulator.view.render import Look
+from table_assistant.simulator.view.scene import Card, Hand, Mug
 from table_assistant.vision.reader import Reader
 from table_assistant.vision.watcher import PATIENCE_SECONDS, SETTLE_SECONDS, Watcher
 from tests.vision.tables import MARKERS, frame, reader, rings

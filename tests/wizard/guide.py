@@ -10,12 +10,12 @@ from pathlib import Path
 import cv2
 import pygame
 
-from table_assistant.files.lessons import lesson_document
+from table_assistant.formats.lessons import lesson_document
 from table_assistant.rules.tables import Rules
-from table_assistant.simulator import layout
-from table_assistant.simulator.lesson import make_lesson, setup_scene
-from table_assistant.simulator.render import Look, render
-from table_assistant.simulator.scene import Piece, Scene
+from table_assistant.simulator.view import layout
+from table_assistant.simulator.view.lesson import make_lesson, setup_scene
+from table_assistant.simulator.view.render import Look, render
+from table_assistant.simulator.view.scene import Piece, Scene
 from table_assistant.vision.lesson import Photo, PiecesLesson
 from table_assistant.wizard.batches import BASE_BATCHES, batch_cards
 from tests.wizard.owner import Owner

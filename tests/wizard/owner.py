@@ -8,8 +8,8 @@ import numpy as np
 import pygame
 from pygame.event import Event
 
-from table_assistant.controls import Tap
-from table_assistant.names import COMPANIES, bid_space
+from table_assistant.core.inputs import Tap
+from table_assistant.core.names import COMPANIES, bid_space
 from table_assistant.rules.tables import Rules
 from table_assistant.wizard.flow import Wizard
 from table_assistant.wizard.geometry import flatten, middle

@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import cache
 
 from table_assistant.rules.tables import Rules
-from table_assistant.simulator import layout
-from table_assistant.simulator.lesson import make_lesson
-from table_assistant.simulator.render import Look, in_frame, render
-from table_assistant.simulator.scene import Scene
+from table_assistant.simulator.view import layout
+from table_assistant.simulator.view.lesson import make_lesson
+from table_assistant.simulator.view.render import Look, in_frame, render
+from table_assistant.simulator.view.scene import Scene
 from table_assistant.vision.lesson import CardLesson, Photo
 from table_assistant.wizard.batches import BASE_BATCHES, batch_cards
 

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from table_assistant.referee.screen import Tone
-from table_assistant.simulator.variety import varied_look
+from table_assistant.screens.screen import Tone
+from table_assistant.simulator.view.variety import varied_look
 from table_assistant.wizard.aim import advice, card_pixels, measure_aim
 from table_assistant.wizard.corners import propose_corners
 from table_assistant.wizard.geometry import flatten, rectangle

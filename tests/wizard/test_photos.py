@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from table_assistant.cli import main
-from table_assistant.files.lessons import load_lesson
+from table_assistant.formats.lessons import load_lesson
 from table_assistant.store.profiles import lesson_file
 from tests.wizard.owner import Owner
 from tests.wizard.test_wizard import MOST_TAPS, SOAK

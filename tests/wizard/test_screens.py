@@ -5,7 +5,7 @@ import shutil
 import pygame
 import pytest
 
-from table_assistant.language import LANGUAGES, use_language
+from table_assistant.core.language import LANGUAGES, use_language
 from table_assistant.store.profiles import store_taught
 from table_assistant.vision.lesson import Photo
 from table_assistant.wizard.batches import BATCH_TITLES

@@ -11,13 +11,13 @@ import pygame
 import pytest
 from pygame.event import Event
 
-from table_assistant.controls import Press
+from table_assistant.core.inputs import Press
 from table_assistant.display.window import Window
-from table_assistant.simulator import layout
 from table_assistant.simulator.art.edition import HELD_OUT
-from table_assistant.simulator.render import Look
-from table_assistant.simulator.scene import Card
-from table_assistant.simulator.variety import samples, varied_look
+from table_assistant.simulator.view import layout
+from table_assistant.simulator.view.render import Look
+from table_assistant.simulator.view.scene import Card
+from table_assistant.simulator.view.variety import samples, varied_look
 from table_assistant.store.profiles import (
     load_profile_lesson,
     load_profile_lessons,

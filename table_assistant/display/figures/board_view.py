@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 import pygame
 
+from table_assistant.core.language import _
 from table_assistant.display import theme
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import MIDDLE, Canvas
-from table_assistant.language import _
 
 
 def draw_board_view(canvas: Canvas, box: Box, board: np.ndarray | None) -> None:

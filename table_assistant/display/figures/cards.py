@@ -2,13 +2,13 @@
 
 import math
 
+from table_assistant.core.language import N_, _
 from table_assistant.display import icons, theme
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import MIDDLE, TOP, Canvas
 from table_assistant.display.emblems import Pen, draw_emblem, short_name
 from table_assistant.display.theme import Colour
-from table_assistant.language import N_, _
-from table_assistant.referee.screen import Cards
+from table_assistant.screens.screen import Cards
 
 CARD_SIZE = (100, 140)
 _LARGEST_ZOOM = 1.35

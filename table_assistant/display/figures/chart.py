@@ -4,13 +4,13 @@ import math
 from collections.abc import Callable
 from itertools import count
 
+from table_assistant.core.language import N_, _
 from table_assistant.display import icons, theme
 from table_assistant.display.box import Box, Point
 from table_assistant.display.canvas import MIDDLE, RIGHT, Canvas
 from table_assistant.display.emblems import short_name
 from table_assistant.display.theme import Colour
-from table_assistant.language import N_, _
-from table_assistant.referee.screen import Chart, Series
+from table_assistant.screens.screen import Chart, Series
 
 LEAST_HEIGHT = 200
 _LINE_WIDTH = 3

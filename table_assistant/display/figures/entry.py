@@ -2,11 +2,11 @@
 
 import math
 
-from table_assistant.controls import Tap
+from table_assistant.core.inputs import Tap
 from table_assistant.display import theme
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import MIDDLE, Canvas
-from table_assistant.referee.screen import Entry
+from table_assistant.screens.screen import Entry
 
 _FIELD_HEIGHT = 52
 _LEAST_PITCH = 44

@@ -7,7 +7,7 @@ from table_assistant.display import icons, theme
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import BOTTOM, LEFT, MIDDLE, Canvas
 from table_assistant.display.emblems import draw_emblem
-from table_assistant.referee.screen import Grid, Tone
+from table_assistant.screens.screen import Grid, Tone
 
 LEAST_PITCH = 30
 HEADING_HEIGHT = 24

@@ -2,14 +2,14 @@
 
 from itertools import pairwise
 
+from table_assistant.core.language import _
 from table_assistant.display import icons, theme
 from table_assistant.display.band import Band
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import Canvas
 from table_assistant.display.emblems import short_name
 from table_assistant.display.theme import Colour
-from table_assistant.language import _
-from table_assistant.referee.screen import Mark, Path, Paths
+from table_assistant.screens.screen import Mark, Path, Paths
 
 LEAST_PITCH = 34
 LONE_HEIGHT = 44

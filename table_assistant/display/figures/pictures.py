@@ -6,6 +6,8 @@ Those shown beside a phase name no pair and no price that could be taken for thi
 import math
 from collections.abc import Callable
 
+from table_assistant.core.language import _
+from table_assistant.core.names import COMPANIES
 from table_assistant.display import icons, theme
 from table_assistant.display.box import Box, Point
 from table_assistant.display.canvas import MIDDLE, Canvas
@@ -13,9 +15,7 @@ from table_assistant.display.emblems import Pen, arc, draw_emblem, draw_meeple, 
 from table_assistant.display.figures.cards import draw_card
 from table_assistant.display.figures.paths import draw_track
 from table_assistant.display.theme import Colour
-from table_assistant.language import _
-from table_assistant.names import COMPANIES
-from table_assistant.referee.screen import Path, Picture
+from table_assistant.screens.screen import Path, Picture
 
 STAGE = (300, 220)
 _WIDEST, _TALLEST = 1.8, 1.3  # the panel behind a picture, as one side over the other

@@ -7,7 +7,7 @@ from table_assistant.display.box import Box
 from table_assistant.display.canvas import MIDDLE, RIGHT, Canvas
 from table_assistant.display.emblems import Pen, draw_emblem, draw_meeple, short_name, turned
 from table_assistant.display.theme import Colour
-from table_assistant.referee.screen import Standing, Standings
+from table_assistant.screens.screen import Standing, Standings
 
 LEAST_PITCH = 42
 PODIUM_HEIGHT = 230

@@ -1,12 +1,12 @@
 """The board: six towers against the sky, the auction house beside them and a calendar in the street."""
 
-from table_assistant.names import COMPANIES, bid_space
+from table_assistant.core.names import COMPANIES, bid_space
 from table_assistant.rules.tables import TRACKS
-from table_assistant.simulator import layout
 from table_assistant.simulator.art.canvas import BLACK, WHITE, Canvas, mix
 from table_assistant.simulator.art.edition import Edition
 from table_assistant.simulator.art.emblems import draw_emblem
-from table_assistant.simulator.layout import BOARD, Box
+from table_assistant.simulator.view import layout
+from table_assistant.simulator.view.layout import BOARD, Box
 from table_assistant.vision.lesson import Image
 
 LEFT, TOP = BOARD.left, BOARD.top

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image as Pillow
 from PIL import ImageDraw, ImageFont
 
-from table_assistant.reading import Point
+from table_assistant.core.reading import Point
 from table_assistant.vision.lesson import Image
 
 Colour = tuple[int, int, int]  # red, green, blue

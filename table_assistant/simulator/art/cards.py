@@ -3,11 +3,11 @@
 import math
 from dataclasses import dataclass
 
-from table_assistant.names import COMPANY_NAMES
+from table_assistant.core.names import COMPANY_NAMES
 from table_assistant.simulator.art.canvas import BLACK, WHITE, Canvas, Colour, mix
 from table_assistant.simulator.art.edition import Edition
 from table_assistant.simulator.art.emblems import draw_emblem
-from table_assistant.simulator.scene import CARD_SIZE, turned
+from table_assistant.simulator.view.scene import CARD_SIZE, turned
 from table_assistant.vision.lesson import Image
 
 WIDTH, HEIGHT = CARD_SIZE

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from table_assistant.reading import Point
+from table_assistant.core.reading import Point
 from table_assistant.simulator.art.canvas import Canvas, Colour
-from table_assistant.simulator.scene import turned
+from table_assistant.simulator.view.scene import turned
 
 Shape = Sequence[Point]
 

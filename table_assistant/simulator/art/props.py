@@ -2,7 +2,7 @@
 
 from table_assistant.simulator.art.canvas import BLACK, WHITE, Canvas, Colour, mix
 from table_assistant.simulator.art.emblems import MEEPLE
-from table_assistant.simulator.scene import MUG_RADIUS
+from table_assistant.simulator.view.scene import MUG_RADIUS
 from table_assistant.vision.lesson import Image
 
 PAINTS: dict[str, Colour] = {

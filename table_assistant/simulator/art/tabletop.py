@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from table_assistant.simulator.scene import VIEW
+from table_assistant.simulator.view.scene import VIEW
 from table_assistant.vision.lesson import Image
 
 TABLETOPS = ("wood", "felt", "dark", "gingham")

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from table_assistant.errors import LessonError
-from table_assistant.language import N_
+from table_assistant.core.errors import LessonError
+from table_assistant.core.language import N_
 from table_assistant.vision.arrays import Array, halved
 from table_assistant.vision.cards.align import align
 from table_assistant.vision.cards.compare import compare

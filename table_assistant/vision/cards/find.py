@@ -5,7 +5,7 @@ import statistics
 
 import numpy as np
 
-from table_assistant.reading import SeenCard
+from table_assistant.core.reading import SeenCard
 from table_assistant.vision.cards.backdrop import Backdrop
 from table_assistant.vision.cards.deck import Deck
 from table_assistant.vision.cards.pairs import with_mates

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from table_assistant.reading import SeenCard
+from table_assistant.core.reading import SeenCard
 from table_assistant.vision.cards.poses import size_of
 
 CLEARLY_NEARER = 1.3  # a rival must be this many times as far away

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from table_assistant.reading import Point
+from table_assistant.core.reading import Point
 from table_assistant.vision.arrays import Array, halved, scaling
 from table_assistant.vision.lesson import Image, Polygon
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from table_assistant.language import _
-from table_assistant.reading import Point
-from table_assistant.referee.screen import Tone
+from table_assistant.core.language import _
+from table_assistant.core.reading import Point
+from table_assistant.screens.screen import Tone
 from table_assistant.vision.lesson import Image, Photo, Polygon
 from table_assistant.wizard.geometry import contains, is_outline, polygon, within
 from table_assistant.wizard.page import Button, Notice, Outline, Page

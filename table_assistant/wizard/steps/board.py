@@ -3,10 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
+from table_assistant.core.language import N_, _
+from table_assistant.core.names import SIDES
 from table_assistant.display import theme
-from table_assistant.language import N_, _
-from table_assistant.names import SIDES
-from table_assistant.referee.screen import Tone
+from table_assistant.screens.screen import Tone
 from table_assistant.vision.lesson import BoardLesson, Lesson, Photo, Polygon
 from table_assistant.wizard.aim import Aim, advice, gauges, measure_aim
 from table_assistant.wizard.corners import guess_corners, propose_card_area, propose_corners

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from table_assistant.core.language import N_, _, ngettext
+from table_assistant.core.reading import Point
 from table_assistant.display import theme
-from table_assistant.language import N_, _, ngettext
-from table_assistant.reading import Point
-from table_assistant.referee.screen import Tone
+from table_assistant.screens.screen import Tone
 from table_assistant.vision.lesson import CardLesson, Lesson, Photo, Polygon
 from table_assistant.wizard import batches
 from table_assistant.wizard.aim import card_advice

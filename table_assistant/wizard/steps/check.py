@@ -1,11 +1,11 @@
 """The self-check: the real reader, with what has just been taught, on the picture in view."""
 
+from table_assistant.core.language import _
+from table_assistant.core.names import COMPANIES
+from table_assistant.core.reading import Reading
 from table_assistant.display import theme
 from table_assistant.display.emblems import short_name
-from table_assistant.language import _
-from table_assistant.names import COMPANIES
-from table_assistant.reading import Reading
-from table_assistant.referee.screen import Tone
+from table_assistant.screens.screen import Tone
 from table_assistant.vision.lesson import Photo
 from table_assistant.vision.reader import Reader
 from table_assistant.vision.watcher import Watcher

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import partial
 
-from table_assistant.language import _
-from table_assistant.names import SIDES
-from table_assistant.referee.screen import Tone
+from table_assistant.core.language import _
+from table_assistant.core.names import SIDES
+from table_assistant.screens.screen import Tone
 from table_assistant.wizard import batches
 from table_assistant.wizard.page import Button, Notice, Page
 from table_assistant.wizard.session import BOARD_PLAN

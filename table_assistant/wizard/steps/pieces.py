@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from table_assistant.core.language import _
+from table_assistant.core.names import COLOURS, COMPANIES, MARKER, bid_space, price_space
+from table_assistant.core.reading import Point
 from table_assistant.display import theme
-from table_assistant.language import _
-from table_assistant.names import COLOURS, COMPANIES, MARKER, bid_space, price_space
-from table_assistant.reading import Point
-from table_assistant.referee.wording import colour_name
 from table_assistant.rules.tables import PLAYER_COUNTS
+from table_assistant.screens.wording import colour_name
 from table_assistant.vision.lesson import Lesson, Photo, PiecesLesson
 from table_assistant.vision.reader import Reader
 from table_assistant.wizard.geometry import circle, surroundings

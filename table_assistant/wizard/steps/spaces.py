@@ -7,10 +7,10 @@ from functools import partial
 
 import numpy as np
 
+from table_assistant.core.language import _, ngettext
+from table_assistant.core.names import COMPANIES, COMPANY_NAMES, bid_space, price_space
+from table_assistant.core.reading import Point
 from table_assistant.display import theme
-from table_assistant.language import _, ngettext
-from table_assistant.names import COMPANIES, COMPANY_NAMES, bid_space, price_space
-from table_assistant.reading import Point
 from table_assistant.rules.tables import PLAYER_COUNTS
 from table_assistant.wizard.geometry import circle, flatten, middle, within
 from table_assistant.wizard.page import Button, Notice, Outline, Page

@@ -1,0 +1,116 @@
+"""Watches the table, on the camera's thread, and sends word to the screen's."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from table_assistant.app.recording import Recorder
+from table_assistant.core.reading import Reading
+from table_assistant.vision.lesson import Image
+from table_assistant.vision.profile import Profile
+from table_assistant.vision.reader import Reader
+from table_assistant.vision.watcher import Watcher
+
+BOARD_VIEW_SECONDS = 0.5
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class FrameRead:
+    reading: Reading
+    frame: Image
+    profile: Profile  # that it was read with
+    recorded_as: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class BoardPicture:
+    image: Image | None  # None while anything covers the board
+
+
+@dataclass(frozen=True)
+class CameraLost:
+    is_lost: bool
+
+
+Report = FrameRead | BoardPicture | CameraLost
+
+
+class CameraWorker:
+    """The `on_` methods belong to the camera's thread. The others only swap a reference, and never wait."""
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self.wants_board = False
+        self._clock = clock
+        self._send: Callable[[Report], None] | None = None
+        self._recorder: Recorder | None = None
+        self._started = threading.Event()
+        self._watcher: Watcher | None = None
+        self._board_due = 0.0
+        # Each time that cards come to be wanted has a number, so that two in quick succession are told apart.
+        self._card_requests = 0
+        self._card_request: int | None = None
+        self._fed_request: int | None = None
+        self._is_lost = False
+        self._has_failed = False
+
+    def start(self, send: Callable[[Report], None], recorder: Recorder | None) -> None:
+        self._recorder, self._send = recorder, send
+        if self._is_lost:
+            send(CameraLost(True))
+        self._started.set()
+
+    def close(self) -> None:
+        self._watcher = None
+        self._started.set()
+
+    def use(self, profile: Profile | None) -> None:
+        """Reads the table afresh with this profile; with None, does not read it."""
+        self._watcher = Watcher(Reader(profile)) if profile else None
+
+    def want_cards(self, wanted: bool) -> None:
+        if not wanted:
+            self._card_request = None
+        elif self._card_request is None:
+            self._card_requests += 1
+            self._card_request = self._card_requests
+
+    def on_frame(self, frame: Image) -> None:
+        self._started.wait()  # or a video would play on, unread, while the profile loads
+        watcher, send = self._watcher, self._send
+        if watcher is None or send is None:
+            return
+        try:
+            self._look(frame, send, watcher)
+        except Exception:
+            # A frame that trips the reader must not end the evening, or pass for a broken cable.
+            if not self._has_failed:
+                log.exception("A frame could not be read")
+            self._has_failed = True
+            if self._watcher is watcher:
+                self._watcher = Watcher(watcher.reader)  # which reads again, even if nothing moves
+            send(FrameRead(Reading(), frame, watcher.reader.profile, None))
+
+    def on_lost(self, is_lost: bool) -> None:
+        self._is_lost = is_lost
+        if self._send:
+            self._send(CameraLost(is_lost))
+
+    def _look(self, frame: Image, send: Callable[[Report], None], watcher: Watcher) -> None:
+        reader = watcher.reader
+        now, request = self._clock(), self._card_request
+        # The watcher reads again when `cards` turns true, so between two requests it must be false once.
+        self._fed_request = request if self._fed_request in (None, request) else None
+        if reading := watcher.feed(frame, now, cards=self._fed_request is not None):
+            recorded_as, seen = None, frame
+            if self._recorder and not self._recorder.has_failed:
+                # The game goes by the stored picture, so that a replay reads the very same pixels.
+                recorded_as, seen = self._recorder.keep_frame(frame)
+                reading = reader.read(seen, cards=reading.cards is not None)
+            send(FrameRead(reading, seen, reader.profile, recorded_as))
+        if self.wants_board and now >= self._board_due:
+            send(BoardPicture(reader.board_view(frame)))
+            self._board_due = self._clock() + BOARD_VIEW_SECONDS

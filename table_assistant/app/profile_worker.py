@@ -1,0 +1,95 @@
+"""Loads and adds to the profile on a thread of its own: teaching takes many seconds on a Pi."""
+
+import logging
+import queue
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from table_assistant.app.recording import Recorder
+from table_assistant.app.tuning import return_memory
+from table_assistant.core.errors import InputError
+from table_assistant.core.language import N_
+from table_assistant.screens.requests import KeepCard, KeepPieces
+from table_assistant.screens.screen import Tone
+from table_assistant.store import profiles
+from table_assistant.vision.lesson import Image
+from table_assistant.vision.profile import Profile
+
+DAMAGED = N_("The profile was damaged and has been set aside. Play on with the buttons, or teach it again.")
+UNUSABLE = N_("The profile cannot be used. Play on with the buttons, or teach it again.")
+KEPT = N_("Kept as another example.")
+NOT_KEPT = N_("That example could not be kept. The profile is as it was.")
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    profile: Profile | None  # None: go on with the one in use, if any
+    message: str = ""  # not yet translated
+    tone: Tone = Tone.WARN
+    recorded_as: str | None = None
+
+
+class ProfileWorker:
+    """Each job ends by sending one Outcome, from the profile_worker's thread."""
+
+    def __init__(self, folder: Path, send: Callable[[Outcome], None], recorder: Recorder | None) -> None:
+        self.folder = folder
+        self.sides: tuple[str, ...] = ()
+        self._send = send
+        self._recorder = recorder
+        self._jobs: queue.SimpleQueue[Callable[[], Outcome] | None] = queue.SimpleQueue()
+        # A daemon, so that quitting never waits for it: a profile is replaced whole or not at all.
+        threading.Thread(target=self._work, name="profile_worker", daemon=True).start()
+
+    def load(self, side: str | None = None) -> None:
+        self._jobs.put(lambda: self._load(side))
+
+    def adopt(self, profile: Profile) -> None:
+        """For a profile that the wizard has just saved."""
+        self._jobs.put(lambda: self._taught(profile))
+
+    def keep(self, example: KeepCard | KeepPieces, frame: Image, side: str) -> None:
+        self._jobs.put(lambda: self._keep(example, frame, side))
+
+    def close(self) -> None:
+        self._jobs.put(None)
+
+    def _work(self) -> None:
+        for job in iter(self._jobs.get, None):
+            try:
+                self._send(job())
+            except Exception as error:
+                log.warning("%s", error, exc_info=not isinstance(error, InputError))
+                self._send(Outcome(None, UNUSABLE))
+            del job  # it may hold a frame
+            return_memory()
+
+    def _load(self, side: str | None) -> Outcome:
+        try:
+            if not profiles.has_profile(self.folder):
+                return Outcome(None)
+            return self._taught(profiles.load_profile(self.folder, side))
+        except profiles.DamagedProfile as error:
+            aside = profiles.set_aside(self.folder)
+            log.warning("%s: the profile is damaged (%s); kept in %s", self.folder, error.cause, aside)
+            return Outcome(None, DAMAGED)
+
+    def _keep(self, example: KeepCard | KeepPieces, frame: Image, side: str) -> Outcome:
+        try:
+            if isinstance(example, KeepCard):
+                profile = profiles.keep_card(self.folder, frame, example.name, example.corners, side)
+            else:
+                profile = profiles.keep_pieces(self.folder, frame, example.on, side)
+        except InputError as error:
+            log.warning("%s", error)
+            return Outcome(None, NOT_KEPT)
+        return self._taught(profile, KEPT)
+
+    def _taught(self, profile: Profile, message: str = "") -> Outcome:
+        self.sides = profiles.taught_sides(self.folder)
+        recorded_as = self._recorder.keep_lesson(self.folder, profile.taught.side) if self._recorder else None
+        return Outcome(profile, message, Tone.GOOD, recorded_as)

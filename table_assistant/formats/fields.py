@@ -1,0 +1,210 @@
+"""Values of a typed file that know where they stand, so that a refusal names file, place and cause."""
+
+import difflib
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from table_assistant.core.errors import InputError
+from table_assistant.core.names import COMPANY_NAMES
+from table_assistant.formats.documents import MAX_KILOBYTES, Pairs, parse_file
+
+Key = TypeVar("Key")
+
+MAX_NUMBER = 1_000_000
+MAX_TEXT = 200
+_NUMBER = re.compile(r"([+-]?)\$?([+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?)", re.IGNORECASE)
+_FLAGS = {
+    "true": True,
+    "yes": True,
+    "on": True,
+    "1": True,
+    "false": False,
+    "no": False,
+    "off": False,
+    "0": False,
+}
+_COMPANIES = {company: company for company in COMPANY_NAMES} | {
+    full: company for company, full in COMPANY_NAMES.items()
+}
+
+
+def read_fields(
+    path: Path,
+    known: Collection[str],
+    required: Collection[str] = (),
+    *,
+    newest_format: int = 1,
+    max_kilobytes: int = MAX_KILOBYTES,
+) -> dict[str, "Field"]:
+    """The top-level keys of a JSON or TOML file, without `format`, which is checked here."""
+    root = Field(parse_file(path, max_kilobytes), str(path))
+    check_format(root, newest_format)
+    fields = root.record([*known, "format"], required)
+    fields.pop("format", None)
+    return fields
+
+
+def check_format(root: "Field", newest_format: int) -> None:
+    """Comes before all else, since a later format may have keys that we do not know."""
+    for key, field in root.pairs():
+        if fold(key) == "format" and field.value is not None and field.whole(1) > newest_format:
+            raise root.error(
+                f"format {field.whole()} is later than format {newest_format}, the newest that this "
+                "version reads; update Table Assistant"
+            )
+
+
+def fold(name: str) -> str:
+    """What is left of a name without its letter case, spaces, hyphens and underscores."""
+    return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown name: the nearest known one."""
+    by_fold = {fold(option): option for option in known}
+    nearest = difflib.get_close_matches(fold(name)[:MAX_TEXT], by_fold, n=1, cutoff=0)
+    return f"; the nearest known one is {by_fold[nearest[0]]!r}" if nearest else ""
+
+
+@dataclass(frozen=True)
+class Field:
+    value: object
+    file: str
+    place: str = ""
+
+    def error(self, cause: str) -> InputError:
+        return InputError(": ".join(part for part in (self.file, self.place, cause) if part))
+
+    def holding(self, value: object) -> "Field":
+        """Another value at the same place, such as a part of this one."""
+        return Field(value, self.file, self.place)
+
+    @property
+    def is_table(self) -> bool:
+        return isinstance(self.value, dict | Pairs)
+
+    @property
+    def is_list(self) -> bool:
+        return isinstance(self.value, list) and not self.is_table
+
+    def pairs(self) -> list[tuple[str, "Field"]]:
+        if not isinstance(self.value, dict | Pairs):
+            raise self._expected("keys with values")
+        pairs = self.value.items() if isinstance(self.value, dict) else self.value
+        prefix = f"{self.place}." if self.place else ""
+        return [(key, Field(value, self.file, prefix + _shown_key(key))) for key, value in pairs]
+
+    def table(self, read_key: Callable[["Field"], Key]) -> dict[Key, "Field"]:
+        """The values by what `read_key` makes of each key. A null value counts as left out."""
+        fields: dict[Key, Field] = {}
+        for spelling, field in self.pairs():
+            key = read_key(field.holding(spelling))
+            if key in fields:
+                raise field.error(f"{key!r} is given twice")
+            fields[key] = field
+        return {key: field for key, field in fields.items() if field.value is not None}
+
+    def record(self, known: Collection[str], required: Collection[str] = ()) -> dict[str, "Field"]:
+        fields = self.table(lambda key: key.choice(tuple(known), "key"))
+        for key in required:
+            if key not in fields:
+                raise self.error(f"the key {key!r} is missing")
+        return fields
+
+    def items(self, least: int = 0, most: int = MAX_NUMBER) -> list["Field"]:
+        """A list's items, whose places count from 1."""
+        if not isinstance(self.value, list) or self.is_table:
+            raise self._expected("a list in [ ]")
+        if not least <= len(self.value) <= most:
+            bound = f"at least {least}" if len(self.value) < least else f"at most {most}"
+            raise self.error(f"must list {least if least == most else bound}, and lists {len(self.value)}")
+        return [Field(item, self.file, f"{self.place}[{n}]") for n, item in enumerate(self.value, 1)]
+
+    def number(self, low: float = -MAX_NUMBER, high: float = MAX_NUMBER) -> float:
+        value = self.value
+        if isinstance(value, str):
+            spelled = unicodedata.normalize("NFKC", value).strip().replace("−", "-")
+            if (match := _NUMBER.fullmatch(spelled)) and not (match[1] and match[2][0] in "+-"):
+                value = float(match[1] + match[2])
+        if isinstance(value, bool) or not isinstance(value, int | float):
+            raise self._expected("a number")
+        if isinstance(value, float) and math.isnan(value):
+            raise self._expected("a number")
+        if value < low:
+            raise self.error(
+                f"{self._shown()} is {'negative' if low == 0 else 'too low'}; the least is {low}"
+            )
+        if value > high:
+            raise self.error(f"{self._shown()} is too high; the most is {high}")
+        return float(value)
+
+    def whole(self, low: int = -MAX_NUMBER, high: int = MAX_NUMBER) -> int:
+        number = self.number(low, high)
+        if not number.is_integer():
+            raise self._expected("a whole number")
+        return int(number)
+
+    def flag(self) -> bool:
+        if isinstance(self.value, str) and fold(self.value) in _FLAGS:
+            return _FLAGS[fold(self.value)]
+        if self.value in (0, 1):
+            return bool(self.value)
+        raise self._expected("true or false")
+
+    def text(self, longest: int = MAX_TEXT) -> str:
+        """Trimmed, on one line, and with Hangul and accents composed, however they were typed."""
+        if type(self.value) is int and abs(self.value) <= MAX_NUMBER:
+            return str(self.value)
+        if not isinstance(self.value, str):
+            raise self._expected("text in quotes")
+        text = " ".join(unicodedata.normalize("NFC", self.value).split())
+        if not text:
+            raise self.error("is empty")
+        if len(text) > longest:
+            raise self.error(f"is longer than the limit of {longest} characters")
+        if any(unicodedata.category(character) in ("Cc", "Cs") for character in text):
+            raise self.error(f"{self._shown()} holds a character that is not text")
+        return text
+
+    def path(self) -> Path:
+        """A file's path, counted from the folder of the file that names it."""
+        self.text(longest=1000)
+        if re.search(r"[\t-\r]", str(self.value)):
+            raise self.error(f"{self._shown()} holds a tab or line break; write / between folders, not \\")
+        return Path(self.file).parent / str(self.value)
+
+    def choice(self, options: Collection[str], what: str = "value") -> str:
+        """One of `options` in any letter case. A mapping gives what each spelling stands for."""
+        text = self.text()
+        for option in options:
+            if fold(option) == fold(text):
+                return str(options[option]) if isinstance(options, Mapping) else option
+        raise self.error(f"unknown {what} {text!r}{suggestion(text, options)}")
+
+    def company(self) -> str:
+        return self.choice(_COMPANIES, "company")
+
+    def _expected(self, kind: str) -> InputError:
+        return self.error(f"expected {kind}, found {self._shown()}")
+
+    def _shown(self) -> str:
+        if self.is_table or self.is_list:
+            return "keys with values" if self.is_table else "a list"
+        if self.value is None or isinstance(self.value, bool):
+            return {None: "null", True: "true", False: "false"}[self.value]
+        if isinstance(self.value, int) and self.value.bit_length() > 64:
+            return "a number of over 19 digits"
+        return _shortened(repr(self.value) if isinstance(self.value, str) else str(self.value))
+
+
+def _shown_key(key: str) -> str:
+    return _shortened(key if key.isprintable() and key.strip() else repr(key))
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= 60 else text[:57] + "..."

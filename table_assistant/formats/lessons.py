@@ -1,0 +1,217 @@
+"""A lesson on disk: one JSON file, and the photos that it names."""
+
+import contextlib
+import hashlib
+import json
+import os
+import re
+from collections.abc import Callable, Collection
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from table_assistant.core.errors import InputError
+from table_assistant.core.names import SIDES, price_space
+from table_assistant.core.reading import Point
+from table_assistant.formats.atomic import write_atomically
+from table_assistant.formats.fields import Field, read_fields, suggestion
+from table_assistant.formats.lesson_names import card_name, piece_name, space_name
+from table_assistant.formats.photos import load_photo, photo_bytes
+from table_assistant.rules.tables import Rules
+from table_assistant.vision.lesson import BoardLesson, CardLesson, Lesson, Photo, PiecesLesson, Polygon
+
+FORMAT = 1
+LESSON_FILE = "lesson.json"
+PHOTO_FOLDER = "photos"
+MAX_LESSON_KILOBYTES = 4096
+MAX_LESSON_MEGAPIXELS = 600
+MAX_SPACES = 2000
+MAX_CARDS = 2000
+MAX_PIECES_PHOTOS = 100
+MAX_POLYGON_POINTS = 200
+MIN_AREA = 4  # square pixels
+OVERHANG = 0.25  # how far a corner may lie beyond its photo, as a share of the photo's side
+_FINGERPRINT = re.compile(r"-[0-9a-f]{12}$")
+
+
+def load_lesson(path: Path | str, rules: Rules | None = None) -> Lesson:
+    """Given `rules`, a price space beyond the end of its track is refused."""
+    path = Path(path)
+    fields = read_fields(
+        path, ("board", "pieces", "cards"), newest_format=FORMAT, max_kilobytes=MAX_LESSON_KILOBYTES
+    )
+    album = _Album()
+    board = _board(fields["board"], album, rules) if "board" in fields else None
+    pieces = fields["pieces"].items(most=MAX_PIECES_PHOTOS) if "pieces" in fields else []
+    cards = fields["cards"].items(most=MAX_CARDS) if "cards" in fields else []
+    return Lesson(
+        board,
+        tuple(_pieces(field, board, album) for field in pieces),
+        tuple(_card(field, album) for field in cards),
+    )
+
+
+def save_lesson(lesson: Lesson, folder: Path) -> Path:
+    """Writes lesson.json and its photos. Saving again writes only new photos. Raises OSError."""
+    saved: dict[Photo, str] = {}
+
+    def photo(shown: Photo) -> str:
+        if shown not in saved:
+            saved[shown] = _save_photo(shown, folder / PHOTO_FOLDER)
+        return f"{PHOTO_FOLDER}/{saved[shown]}"
+
+    document = lesson_document(lesson, photo)
+    write_atomically(folder / LESSON_FILE, (_laid_out(document) + "\n").encode())
+    for stale in (folder / PHOTO_FOLDER).glob("*"):
+        if _FINGERPRINT.search(stale.stem) and stale.name not in saved.values():
+            stale.unlink()
+    return folder / LESSON_FILE
+
+
+def lesson_document(lesson: Lesson, path_of: Callable[[Photo], str]) -> dict[str, object]:
+    document: dict[str, object] = {"format": FORMAT}
+    if board := lesson.board:
+        document["board"] = {
+            "photo": path_of(board.photo),
+            "side": board.side,
+            "corners": board.corners,
+            **({"card_area": board.card_area} if board.card_area else {}),
+            "spaces": dict(board.spaces),
+        }
+    document["pieces"] = [{"photo": path_of(pieces.photo), "on": dict(pieces.on)} for pieces in lesson.pieces]
+    document["cards"] = [
+        {
+            "name": card.name,
+            "photo": path_of(card.photo),
+            **({"corners": card.corners} if card.corners else {}),
+        }
+        for card in lesson.cards
+    ]
+    return document
+
+
+def _save_photo(photo: Photo, folder: Path) -> str:
+    digest = hashlib.sha256(repr(photo.image.shape).encode())
+    digest.update(np.ascontiguousarray(photo.image).data)
+    stem = re.sub(r"[^a-z0-9]+", "-", _FINGERPRINT.sub("", Path(photo.name).stem).lower())[:40].strip("-")
+    stem = f"{stem or 'photo'}-{digest.hexdigest()[:12]}"
+    if already := next(folder.glob(f"{stem}.*"), None):
+        return already.name
+    content, suffix = photo_bytes(photo)
+    write_atomically(folder / (stem + suffix), content)
+    return stem + suffix
+
+
+def _laid_out(value: object, indent: str = "") -> str:
+    """JSON with one polygon a line, so that people can read and edit it."""
+    inner = indent + "  "
+    if isinstance(value, dict) and value:
+        lines = (f"{inner}{_laid_out(key)}: {_laid_out(item, inner)}" for key, item in value.items())
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return "[\n" + ",\n".join(inner + _laid_out(item, inner) for item in value) + f"\n{indent}]"
+    return json.dumps(value, ensure_ascii=False, default=lambda array: array.tolist())
+
+
+class _Album:
+    """Loads each photo of a lesson once."""
+
+    def __init__(self) -> None:
+        self._photos: dict[Path, Photo] = {}
+        self._pixels = 0
+
+    def photo(self, field: Field) -> Photo:
+        path = _as_on_disk(field.path())
+        if path not in self._photos:
+            try:
+                self._photos[path] = load_photo(path)
+            except InputError as error:
+                raise field.error(str(error)) from error
+            self._pixels += self._photos[path].image[..., 0].size
+            if self._pixels > MAX_LESSON_MEGAPIXELS * 1e6:
+                raise field.error(
+                    f"the photos pass the limit of {MAX_LESSON_MEGAPIXELS} megapixels a lesson; "
+                    "show several cards in each, or scale them down"
+                )
+        return self._photos[path]
+
+
+def _as_on_disk(path: Path) -> Path:
+    """Forgives what Windows forgives: backslashes, and another letter case."""
+    if os.path.exists(path):
+        return path
+    found = Path()
+    for part in Path(str(path).replace("\\", "/")).parts:
+        alike = []
+        with contextlib.suppress(OSError):
+            alike = [name for name in os.listdir(found) if name.casefold() == part.casefold()]
+        found /= alike[0] if len(alike) == 1 else part
+    return found if os.path.exists(found) else path
+
+
+def _board(field: Field, album: _Album, rules: Rules | None) -> BoardLesson:
+    fields = field.record(("photo", "side", "corners", "spaces", "card_area"), ("photo", "corners"))
+    photo = album.photo(fields["photo"])
+    side = fields["side"].choice(SIDES, "side") if "side" in fields else SIDES[0]
+    spaces = fields["spaces"].table(space_name) if "spaces" in fields else {}
+    if len(spaces) > MAX_SPACES:
+        raise fields["spaces"].error(f"{len(spaces)} spaces are more than the limit of {MAX_SPACES}")
+    for company, track in rules.tracks[side].items() if rules else ():
+        printed = {price_space(company, n + 1) for n in range(len(track.prices))}
+        for name, space in spaces.items():
+            if name.startswith(f"price/{company}/") and name not in printed:
+                raise space.error(f"off the track: on the {side} side, {company} has {len(printed)} spaces")
+    return BoardLesson(
+        photo,
+        _corners(fields["corners"], photo),
+        {name: _polygon(space, photo) for name, space in spaces.items()},
+        side,
+        _polygon(fields["card_area"], photo) if "card_area" in fields else None,
+    )
+
+
+def _pieces(field: Field, board: BoardLesson | None, album: _Album) -> PiecesLesson:
+    if board is None:
+        raise field.error("pieces stand on spaces, so the lesson needs a 'board' too")
+    fields = field.record(("photo", "on"), ("photo", "on"))
+    on = fields["on"].table(lambda key: _taught_space(key, board.spaces))
+    return PiecesLesson(album.photo(fields["photo"]), {space: piece_name(on[space]) for space in on})
+
+
+def _taught_space(field: Field, spaces: Collection[str]) -> str:
+    name = space_name(field)
+    alike = [name] if name in spaces else [space for space in spaces if space.casefold() == name.casefold()]
+    if len(alike) != 1:
+        raise field.error(f"the board has no space {name!r}{suggestion(name, spaces)}")
+    return alike[0]
+
+
+def _card(field: Field, album: _Album) -> CardLesson:
+    fields = field.record(("name", "photo", "corners"), ("name", "photo"))
+    name, photo = card_name(fields["name"]), album.photo(fields["photo"])
+    return CardLesson(name, photo, _corners(fields["corners"], photo) if "corners" in fields else None)
+
+
+def _corners(field: Field, photo: Photo) -> Polygon:
+    field.items(4, 4)
+    corners = _polygon(field, photo)
+    outline = np.array(corners, np.float32)
+    if not cv2.isContourConvex(outline) or cv2.contourArea(outline, oriented=True) < 0:
+        raise field.error("corners must run top left, top right, bottom right, bottom left")
+    return corners
+
+
+def _polygon(field: Field, photo: Photo) -> Polygon:
+    points = tuple(_point(point, photo) for point in field.items(3, MAX_POLYGON_POINTS))
+    if cv2.contourArea(cv2.convexHull(np.array(points, np.float32))) < MIN_AREA:
+        raise field.error("the points enclose nothing; give them in pixels of the photo")
+    return points
+
+
+def _point(field: Field, photo: Photo) -> Point:
+    x, y = (part.number() for part in field.items(2, 2))
+    height, width = photo.image.shape[:2]
+    if max(abs(x / width - 0.5), abs(y / height - 0.5)) > 0.5 + OVERHANG:
+        raise field.error(f"[{x:g}, {y:g}] lies outside {photo.name}, which is {width}x{height} pixels")
+    return x, y

@@ -1,0 +1,99 @@
+"""A score sheet: the final prices, and what each player holds."""
+
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+from table_assistant.core.names import COMMODITIES, COMPANY_NAMES, SIDES
+from table_assistant.formats.fields import Field, read_fields
+from table_assistant.rules import tables
+from table_assistant.rules.scoring import Holding, Sheet
+from table_assistant.rules.tables import PLAYER_COUNTS, Rules
+
+FORMAT = 1
+MAX_NAME = 100
+_PLAYER_KEYS = (
+    *("name", "cash", "shares", "split", "bonds", "commodities"),
+    *("tax_cards", "fees_owed", "investors", "adjustment"),
+)
+_ALL_FEES = sum(fee * cards for fee, cards in tables.FEE_CARDS.items())
+
+
+def load_sheet(path: Path, rules: Rules) -> Sheet:
+    fields = read_fields(
+        path, ("prices", "players", "side", "bond_price"), ("prices", "players"), newest_format=FORMAT
+    )
+    side = fields["side"].choice(SIDES, "side") if "side" in fields else SIDES[0]
+    quoted = fields["prices"].table(Field.company)
+    prices = {company: _price(field, company, side, rules) for company, field in quoted.items()}
+    box = _Box()
+    listed = fields["players"].items(min(PLAYER_COUNTS), max(PLAYER_COUNTS))
+    players = tuple(_player(field, box, rules) for field in listed)
+    for player in players:
+        for company in COMPANY_NAMES:
+            if player.shares_of(company) and company not in prices:
+                raise fields["prices"].error(f"{company!r} has no price, and {player.name} holds its shares")
+    return Sheet(prices, players, side, fields["bond_price"].whole(0) if "bond_price" in fields else None)
+
+
+def _price(field: Field, company: str, side: str, rules: Rules) -> int:
+    price, track = field.whole(), rules.tracks[side][company]
+    if price not in track.prices:
+        spaces = ", ".join(map(str, dict.fromkeys(track.prices)))
+        raise field.error(f"{price} is off the track: on the {side} side, {company} costs {spaces}")
+    return price
+
+
+class _Box:
+    """Counts what the players hold between them, against what the game comes with."""
+
+    def __init__(self) -> None:
+        self._taken: Counter[str] = Counter()
+        self._owners: dict[tuple[str, str], str] = {}
+
+    def take(self, field: Field, cards: str, most: int) -> int:
+        count = field.whole(0)
+        self._taken[cards] += count
+        if self._taken[cards] > most:
+            raise field.error(f"that makes {self._taken[cards]} {cards} cards, and the box holds {most}")
+        return count
+
+    def claim(self, field: Field, kind: str, name: str) -> str:
+        if earlier := self._owners.get((kind, name.casefold())):
+            raise field.error(f"the {kind} {name!r} is already at {earlier}")
+        self._owners[kind, name.casefold()] = field.place
+        return name
+
+
+def _player(field: Field, box: _Box, rules: Rules) -> Holding:
+    fields = field.record(_PLAYER_KEYS, ("name",))
+
+    def amount(key: str) -> int:
+        return fields[key].whole(0) if key in fields else 0
+
+    def cards(key: str, read_key: Callable[[Field], str], most: int) -> dict[str, int]:
+        counts = fields[key].table(read_key) if key in fields else {}
+        return {kind: box.take(count, kind, most) for kind, count in counts.items()}
+
+    if amount("fees_owed") > _ALL_FEES:
+        raise fields["fees_owed"].error(f"all the fee cards in the box come to only ${_ALL_FEES}")
+    return Holding(
+        name=box.claim(fields["name"], "name", fields["name"].text(MAX_NAME)),
+        cash=amount("cash"),
+        shares=cards("shares", Field.company, tables.SHARES_A_COMPANY),
+        split=cards("split", Field.company, tables.SHARES_A_COMPANY),
+        bonds=amount("bonds"),
+        commodities=cards(
+            "commodities", lambda key: key.choice(COMMODITIES, "commodity"), tables.CARDS_A_COMMODITY
+        ),
+        tax_cards=box.take(fields["tax_cards"], "tax", tables.TAX_CARDS) if "tax_cards" in fields else 0,
+        fees_owed=amount("fees_owed"),
+        investors=_investors(fields["investors"], box, rules) if "investors" in fields else (),
+        adjustment=fields["adjustment"].whole() if "adjustment" in fields else 0,
+    )
+
+
+def _investors(field: Field, box: _Box, rules: Rules) -> tuple[str, ...]:
+    known = [investor.name for investor in rules.investors]
+    named = [field] if isinstance(field.value, str) else field.items()
+    return tuple(box.claim(name, "investor", name.choice(known, "investor")) for name in named)

@@ -1,0 +1,1 @@
+"""Each player's books, and their audit."""

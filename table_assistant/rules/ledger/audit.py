@@ -1,0 +1,86 @@
+"""The audit: what each player can hold, and where the open record says that something is amiss."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import asdict
+from itertools import combinations
+from typing import Any
+
+from table_assistant.core.names import COMPANIES
+from table_assistant.rules.game import Game
+from table_assistant.rules.ledger.books import Books, counted_books, kept_for_last_game
+from table_assistant.rules.ledger.portfolio import START, Doubt, Finding, Portfolio
+from table_assistant.rules.tables import SHARES_A_COMPANY
+
+
+def bounds(books: Books, player: int, company: str) -> tuple[int, int]:
+    """The least and the most cards of the company that the player can hold."""
+    portfolios = [account.portfolio for account in books.accounts]
+    elsewhere = sum(other.least[company] for other in portfolios if other.player != player)
+    least = portfolios[player].least[company]
+    return least, max(least, min(portfolios[player].most(company), SHARES_A_COMPANY - elsewhere))
+
+
+@kept_for_last_game
+def findings(game: Game) -> list[Finding]:
+    if not game.setup.ledger:
+        return []
+    portfolios = [account.portfolio for account in counted_books(game).accounts]
+    found = [finding for portfolio in portfolios for finding in portfolio.findings]
+    return sorted([*found, *_by_the_deal(portfolios)], key=lambda one: (one.round, one.player))
+
+
+def _possible_starts(portfolio: Portfolio, kept: Collection[str] = ()) -> set[str]:
+    """The starting shares that fit all that turned up, if the `kept` companies were never discarded."""
+
+    def fits(start: str) -> bool:
+        rounds = [card.round for card in portfolio.face_down]
+        for surprise in portfolio.surprises:
+            company = surprise.name.removeprefix("share/")
+            first = max(
+                START if company in kept else surprise.first, START if company == start else START + 1
+            )
+            source = next((number for number in rounds if first <= number <= surprise.last), None)
+            if source is None:
+                return False
+            rounds.remove(source)
+        return True
+
+    # A record that is already in question proves nothing about anybody else's.
+    return set(COMPANIES if portfolio.findings else filter(fits, COMPANIES))
+
+
+def _can_be_dealt(starts: Sequence[set[str]]) -> bool:
+    """Whether each player can be given a different one of theirs."""
+    groups = (group for size in range(len(starts)) for group in combinations(starts, size + 1))
+    return all(len(set().union(*group)) >= len(group) for group in groups)
+
+
+def _by_the_deal(portfolios: Sequence[Portfolio]) -> Iterator[Finding]:
+    """Whoever's cards fit only with another player's starting share, even if everybody else cheated."""
+    loosest = [_possible_starts(portfolio, COMPANIES) for portfolio in portfolios]
+    for seat, portfolio in enumerate(portfolios):
+        others = [*loosest[:seat], *loosest[seat + 1 :]]
+        if _can_be_dealt([*others, _possible_starts(portfolio)]):
+            continue
+        for company in portfolio.bankrupt_in:
+            if _can_be_dealt([*others, _possible_starts(portfolio, [company])]):
+                late = [s for s in portfolio.surprises if s.name == f"share/{company}" and s.first > START]
+                clues = portfolio.clues_about(company, face_down=True)
+                yield Finding(Doubt.DEALT, seat, company, *portfolio.now, len(late), len(late) - 1, clues)
+                break
+
+
+def findings_json(game: Game) -> list[dict[str, Any]]:
+    return [
+        {
+            "player": game.setup.players[finding.player].name,
+            "kind": finding.kind.value,
+            "company": finding.company,
+            "round": finding.round,
+            "phase": finding.phase.value,
+            "cards": finding.cards,
+            "bound": finding.bound,
+            "clues": [{**asdict(clue), "step": clue.step.value} for clue in finding.clues],
+        }
+        for finding in findings(game)
+    ]

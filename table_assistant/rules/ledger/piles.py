@@ -1,0 +1,65 @@
+"""What a round's record says that the books must deal with: piles, and calls on holders."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from table_assistant.rules.events import Bid
+from table_assistant.rules.game import Game, Round
+from table_assistant.rules.ledger.events import Call, Declared, Laid, entries_of, piles_of
+from table_assistant.rules.market import Payout
+from table_assistant.rules.phases import Phase
+from table_assistant.rules.setup import Setup
+
+CARDS_A_DRAW = 2
+DECLARED_DIVIDEND = Payout("dividend", 1)
+
+
+@dataclass(frozen=True)
+class Pile:
+    number: int
+    cards: Counter[str]
+    certain: bool  # that it holds these cards
+    room: int  # how many more it may hold
+    bid: Bid | None
+
+
+def cards_in_piles(setup: Setup) -> int:
+    """How many cards a round's piles hold between them."""
+    return setup.piles + len(setup.players) * (CARDS_A_DRAW * setup.draws + setup.commodities)
+
+
+def piles_in(game: Game, played: Round) -> list[Pile]:
+    """The number of cards dealt is known, so a card missed or seen twice shows in the total."""
+    seen, bids = piles_of(played), {bid.pile: bid for bid in played.bids}
+    dealt = cards_in_piles(game.setup)
+    too_many = sum(sum(pile.cards.values()) for pile in seen.values()) > dealt
+    trusted = set() if too_many else {number for number, pile in seen.items() if not pile.unsure}
+    room = dealt - sum(sum(seen[number].cards.values()) for number in trusted)
+    return [
+        Pile(n, Counter(seen[n].cards if n in seen else {}), n in trusted, room, bids.get(n))
+        for n in range(1, game.setup.piles + 1)
+    ]
+
+
+def won_face_up(piles: Sequence[Pile], player: int, names: Sequence[str]) -> Counter[str]:
+    won = [pile.cards for pile in piles if pile.bid and pile.bid.player == player]
+    return Counter({name: count for name in names if (count := sum(cards[name] for cards in won))})
+
+
+def taken(piles: Sequence[Pile], laid: Laid, names: Sequence[str]) -> Counter[str]:
+    """A player's fees or actions: those won face up, or those laid open if that is more."""
+    shown = Counter({name: count for name, count in laid.cards.items() if name in names})
+    return won_face_up(piles, laid.player, names) | shown
+
+
+def calls_in(game: Game, played: Round, phase: Phase) -> tuple[Call, ...]:
+    payouts: defaultdict[str, tuple[Payout, ...]] = defaultdict(tuple)
+    if phase is Phase.ACTION:
+        for made, journey in game.action(played):
+            payouts[made.company] += journey.payouts
+    elif phase is Phase.MOVEMENT:
+        payouts.update({company: journey.payouts for company, journey in game.movement(played).items()})
+    elif phase is Phase.ROUND_END:
+        payouts.update({last.paying: (DECLARED_DIVIDEND,) for last in entries_of(played, Declared)[-1:]})
+    return tuple(Call(company, due) for company, due in payouts.items() if company and due)

@@ -1,0 +1,91 @@
+"""Looking back: what each player was worth round by round, and what each pile brought.
+
+Face-down cards are put down as what they later turned out to be. Where a card could have come from more
+than one pile, it is given to the earliest.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from table_assistant.rules import auction
+from table_assistant.rules.game import Game, Round
+from table_assistant.rules.ledger.account import fees_in, payout_dollars
+from table_assistant.rules.ledger.books import Position, counted_books, kept_for_last_game, prices_at
+from table_assistant.rules.ledger.piles import calls_in, piles_in
+from table_assistant.rules.market import BANKRUPTCY, SPLIT
+from table_assistant.rules.phases import Phase
+from table_assistant.rules.scoring import Holding, Sheet, score
+
+
+@dataclass(frozen=True)
+class Bargain:
+    """A pile: what its shares and fees came to at that round's end, and what was paid for it."""
+
+    round: int
+    pile: int
+    value: int
+    cost: int
+
+    @property
+    def gain(self) -> int:
+        return self.value - self.cost
+
+
+@kept_for_last_game
+def worth_by_round(game: Game) -> list[list[int]]:
+    """By seat: the starting cash, then the score had the game ended with each round that the books saw.
+
+    When they were kept to the end, the last is the final score.
+    """
+    totals = [[game.starting_cash(seat) for seat in game.setup.seats]]
+    for played, positions in zip(game.rounds, counted_books(game).positions, strict=False):
+        prices = prices_at(game, game.after_movement(played))
+        players = tuple(_in_hindsight(game, position) for position in positions)
+        sheet = Sheet(prices, players, game.setup.side, game.setup.bond_price)
+        totals.append([line.total for line in score(sheet, game.rules).scores])
+    if game.keeps_books and game.phase is Phase.FINALE:
+        totals[-1] = [line.total for line in score(game.sheet, game.rules).scores]
+    return [list(line) for line in zip(*totals, strict=True)]
+
+
+def _in_hindsight(game: Game, position: Position) -> Holding:
+    names = (card.turned_out for card in position.unknown)
+    later = Counter(name.removeprefix("share/") for name in names if name.startswith("share/"))
+    held, rules = position.holding, game.rules
+    return replace(
+        held,
+        shares=Counter(held.shares) + later,
+        # The owner is asked for these tables only if the final count needs them.
+        commodities=held.commodities if rules.commodity_sets else {},
+        tax_cards=min(held.tax_cards, len(rules.tax_totals or ())),
+    )
+
+
+def _share_value(game: Game, played: Round, company: str) -> int:
+    """What one ordinary card won in this round had paid and was worth when the round ended."""
+    calls = (*calls_in(game, played, Phase.ACTION), *calls_in(game, played, Phase.MOVEMENT))
+    payouts = [payout for call in calls if call.company == company for payout in call.payouts]
+    shares = 0 if BANKRUPTCY in payouts else 2 if SPLIT in payouts else 1
+    price = prices_at(game, game.after_movement(played))[company]
+    return payout_dollars(payouts, 1, 0, game.rules) + shares * price
+
+
+@kept_for_last_game
+def bargains(game: Game) -> list[list[Bargain]]:
+    """By seat: every pile won in a round that the books saw to its end, best first."""
+    books = counted_books(game)
+    won: list[list[Bargain]] = [[] for _ in game.setup.seats]
+    for number, played in enumerate(game.rounds[: len(books.positions)], 1):
+        for pile in piles_in(game, played):
+            if not pile.bid or not pile.cards.total():
+                continue
+            seat = pile.bid.player
+            face_down = books.accounts[seat].portfolio.face_down
+            cards = pile.cards + Counter(
+                card.turned_out for card in face_down if (card.round, card.pile) == (number, pile.number)
+            )
+            shares = (name.removeprefix("share/") for name in cards.elements() if name.startswith("share/"))
+            fees = sum(fees_in(cards)) * (1 if seat in game.able("receives_fees") else -1)
+            value = sum(_share_value(game, played, company) for company in shares) + fees
+            won[seat].append(Bargain(number, pile.number, value, auction.cost(game, pile.bid)))
+    return [sorted(piles, key=lambda pile: -pile.gain) for piles in won]

@@ -1,0 +1,199 @@
+"""Putting right what the record has wrong, and cards that the rules do not know."""
+
+from collections.abc import Callable
+from functools import partial
+
+from table_assistant.core.language import _
+from table_assistant.rules.events import (
+    DiceRolled,
+    InvestorKept,
+    InvestorReturned,
+    MarkerSet,
+    Moved,
+    MovedEarly,
+    ScoreAdjusted,
+)
+from table_assistant.rules.phases import Phase, round_phases
+from table_assistant.screens.corrections.examples import lone_unclear_card, name_card, offer_marker
+from table_assistant.screens.corrections.moves import MovesPage, pick_company, pick_steps, record_by_hand
+from table_assistant.screens.corrections.pairs import any_forecast, enter_pair
+from table_assistant.screens.keypads import LONGEST_NOTE, NumberPad, TextPad
+from table_assistant.screens.menus import missing_figures
+from table_assistant.screens.menus.house_rules import TABLES
+from table_assistant.screens.pages import Choice, Item, pick
+from table_assistant.screens.phases.bonds import bond_items
+from table_assistant.screens.phases.investors import investor_items, which_investor
+from table_assistant.screens.screen import Row, Screen, Tone
+from table_assistant.screens.session import GameSession
+from table_assistant.screens.wording import company_name, investor_name, money, place
+
+FURTHEST_UNKNOWN_MOVE = 5
+
+
+def pick_player(session: GameSession, then: Callable[[int], object]) -> None:
+    players = session.game.setup.players
+    options = [(Row(f"player:{seat}", p.name, colour=p.colour), seat) for seat, p in enumerate(players)]
+    pick(session, Screen("pick_player", _("Which player?")), options, then)
+
+
+def ask_note(session: GameSession, then: Callable[[str], object]) -> None:
+    screen = Screen("note", _("Why? Add a note"), (_("OK alone leaves the note out."),))
+    session.open(TextPad(session, screen, then, longest=LONGEST_NOTE))
+
+
+def _set_price(session: GameSession, company: str) -> None:
+    game = session.game
+    track = game.setup.tracks[company]
+
+    def noted(space: int, note: str) -> None:
+        session.pages.clear()
+        seen = session.sight.markers(game).get(company)
+        record_by_hand(session, company, MarkerSet(company, space, note), MovedEarly(company, None))
+        if seen is None:
+            offer_marker(session, company, space)
+
+    options = [(Row(str(space), place(track, space)), space) for space in range(1, len(track.prices) + 1)]
+    lines: tuple[str, ...] = ()
+    if game.phase is Phase.MOVEMENT:
+        known = company in game.forecasts(game.round)
+        lines = (
+            _("Give the price after its forecast.") if known else _("Give the price before its forecast."),
+        )
+    screen = Screen(
+        "set_price", _("Where does {company} belong?").format(company=company_name(company)), lines
+    )
+    pick(
+        session,
+        screen,
+        options,
+        lambda space: ask_note(session, partial(noted, space)),
+        str(game.spaces[company]),
+    )
+
+
+def _move_price(session: GameSession, company: str) -> None:
+    def noted(steps: int, note: str) -> None:
+        session.pages.clear()
+        record_by_hand(session, company, Moved(company, steps, note or _("Other card")))
+
+    choices = [sign * steps for sign in (1, -1) for steps in range(1, FURTHEST_UNKNOWN_MOVE + 1)]
+    pick_steps(session, company, choices, lambda steps: ask_note(session, partial(noted, steps)))
+
+
+def adjust_score(session: GameSession, player: int) -> None:
+    def noted(dollars: int, note: str) -> None:
+        session.pages.clear()
+        session.do(ScoreAdjusted(player, dollars, note))
+        text = _("{money} will count in the final score. No cash changes hands.")
+        session.tell(text.format(money=money(dollars)), Tone.GOOD)
+
+    def signed(sign: int) -> None:
+        screen = Screen("adjust_amount", _("How much?"))
+        session.open(
+            NumberPad(session, screen, lambda dollars: ask_note(session, partial(noted, sign * dollars)))
+        )
+
+    options = [
+        (Row("add", _("Add to the final score")), 1),
+        (Row("subtract", _("Take from the final score")), -1),
+    ]
+    pick(session, Screen("adjust", session.game.setup.players[player].name), options, signed)
+
+
+def correct_something(session: GameSession) -> None:
+    game = session.game
+    in_round = game.phase in round_phases(game.setup)
+    offers: list[tuple[object, str, str, Callable[[], object]]] = [
+        (True, "price", _("A price"), lambda: pick_company(session, partial(_set_price, session))),
+        (in_round, "moves", _("Booms and Busts"), lambda: session.open(MovesPage(session))),
+        (
+            in_round and (game.forecasts_applied or game.setup.public_pair),
+            "pairs",
+            _("A pair") if game.forecasts_applied else _("The public pair"),
+            lambda: enter_pair(session, public=not game.forecasts_applied),
+        ),
+        (
+            game.setup.bonds and not game.setup.score_only and game.phase is not Phase.INVESTORS,
+            "bonds",
+            _("Bonds bought"),
+            lambda: _correct_bonds(session),
+        ),
+        (
+            in_round and not game.forecasts_applied,
+            "other_card",
+            _("Another card moves a price"),
+            lambda: pick_company(session, partial(_move_price, session)),
+        ),
+        (in_round and game.round.dice, "dice", _("A die"), lambda: _correct_die(session)),
+        (game.setup.investors_each, "investor", _("An investor"), lambda: _correct_investor(session)),
+        (
+            True,
+            "score",
+            _("Adjust a player's money"),
+            lambda: pick_player(session, partial(adjust_score, session)),
+        ),
+        *(
+            (game.setup.commodities, key, _(label), partial(missing_figures.ask_table, session, key))
+            for key, label in TABLES.items()
+        ),
+    ]
+    if card := lone_unclear_card(session):
+        offers.append((True, "name_card", _("Teach the unclear card"), partial(name_card, session, card)))
+    items = [Item(Row(key, label), run) for offered, key, label, run in offers if offered]
+    session.open(Choice(session, Screen("correct", _("What needs correcting?")), items))
+
+
+def _correct_die(session: GameSession) -> None:
+    dice = session.game.round.dice
+
+    def rolled(at: int, value: str) -> None:
+        session.pages.clear()
+        session.do(DiceRolled((*dice[:at], value, *dice[at + 1 :])))
+
+    def ask(at: int) -> None:
+        values = [(Row(value, value), value) for value in any_forecast(session)]
+        pick(
+            session,
+            Screen("die_value", _("What does it really show?")),
+            values,
+            partial(rolled, at),
+            dice[at],
+        )
+
+    options = [(Row(f"die:{at}", value), at) for at, value in enumerate(dice)]
+    pick(session, Screen("pick_die", _("Which die is wrong?")), options, ask)
+
+
+def _correct_investor(session: GameSession) -> None:
+    game = session.game
+
+    def keep(old: str, kept: InvestorKept) -> None:
+        session.pages.clear()
+        session.do(InvestorReturned(old), kept)
+
+    def ask(held: tuple[int, str]) -> None:
+        seat, old = held
+        items = investor_items(session, seat, partial(keep, old), but_for=old)
+        session.open(Choice(session, Screen("other_investor", which_investor(session, seat)), items, old))
+
+    options = [
+        (Row(f"player:{seat}:{slot}", player.name, investor_name(name), colour=player.colour), (seat, name))
+        for seat, player in enumerate(game.setup.players)
+        for slot, name in enumerate([*game.investors_of(seat), ""][: game.setup.investors_each])
+    ]
+    pick(session, Screen("pick_player", _("Which player?")), options, ask)
+
+
+def _correct_bonds(session: GameSession) -> None:
+    def of_round(number: int) -> None:
+        screen = Screen("correct_bonds", _("Bonds bought in round {round}").format(round=number))
+        done = Item(Row("done", _("Done"), tone=Tone.GOOD), session.pages.clear)
+        session.open(Choice(session, screen, lambda: [*bond_items(session, number), done]))
+
+    rounds = [
+        (Row(str(n), _("Round {round}").format(round=n)), n) for n in range(session.game.round_number, 0, -1)
+    ]
+    if len(rounds) == 1:
+        of_round(1)
+    else:
+        pick(session, Screen("pick_round", _("In which round?")), rounds, of_round)

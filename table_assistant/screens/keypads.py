@@ -1,0 +1,150 @@
+"""Numbers and names, entered with four buttons, touch or a keyboard."""
+
+import unicodedata
+from collections.abc import Callable
+from dataclasses import replace
+from string import ascii_uppercase
+
+from table_assistant.core.inputs import Press, Tap
+from table_assistant.core.language import _, current_language
+from table_assistant.screens import hangul
+from table_assistant.screens.pages import Action, Page
+from table_assistant.screens.screen import Entry, Screen
+from table_assistant.screens.session import GameSession
+
+DIGITS = "1234567890"
+MOST_DIGITS = 4
+LONGEST_NAME = 12
+LONGEST_NOTE = 60
+LATIN_KEYS = ascii_uppercase + " " + DIGITS
+HANGUL_KEYS = hangul.KEYS + " "
+
+
+class Keypad(Page):
+    """UP and DOWN step through the keys, NEXT takes one, and BACK rubs out, then leaves."""
+
+    characters = ""
+    longest = 0
+
+    def __init__(self, session: GameSession, screen: Screen, text: str = "") -> None:
+        super().__init__(session)
+        self._screen, self.text, self.cursor = screen, text, 0
+
+    def accept(self) -> None:
+        raise NotImplementedError
+
+    def shown(self) -> str:
+        return self.text
+
+    def allows(self, character: str) -> bool:
+        return character in self.characters
+
+    def keys(self) -> tuple[str, ...]:
+        return (_("OK"), *(_("Space") if key == " " else key for key in self.characters))
+
+    def describe(self) -> Screen:
+        return replace(self._screen, figure=Entry(self.shown(), self.keys(), self.cursor))
+
+    def actions(self) -> dict[Press, Action]:
+        rub_out = Action(_("Rub out"), lambda: self.write("\b"))
+        return {
+            Press.NEXT: Action(self.keys()[self.cursor], self.take_key),
+            Press.BACK: rub_out if self.text else Action(_("Back"), self.close),
+            Press.UP: Action(_("Key before"), lambda: self.step(-1)),
+            Press.DOWN: Action(_("Key after"), lambda: self.step(1)),
+        }
+
+    def step(self, step: int) -> None:
+        self.cursor = (self.cursor + step) % len(self.keys())
+
+    def take_key(self) -> None:
+        if self.cursor == 0:
+            self.close()
+            self.accept()
+        else:
+            self.take_character(self.characters[self.cursor - 1])
+
+    def take_character(self, key: str) -> None:
+        self.write(key if self.text[-1:] in ("", " ") else key.lower())
+
+    def tap(self, tap: Tap) -> None:
+        if 0 <= tap.index < len(self.keys()):
+            self.cursor = tap.index
+            self.take_key()
+
+    def type(self, text: str) -> None:
+        self.write(text)
+        self.cursor = 0  # so that Enter accepts
+
+    def write(self, text: str) -> None:
+        for character in unicodedata.normalize("NFC", text):
+            if character == "\b":
+                self.text = self.text[:-1]
+            elif self.allows(character) and len(self.text) < self.longest:
+                self.text += character
+
+
+class NumberPad(Keypad):
+    """Dollars. Accepting with nothing typed keeps `value`; with no `value`, something must be typed."""
+
+    characters = DIGITS
+    longest = MOST_DIGITS
+
+    def __init__(
+        self, session: GameSession, screen: Screen, then: Callable[[int], object], value: int | None = None
+    ):
+        super().__init__(session, screen)
+        self.then, self.value = then, value
+
+    def shown(self) -> str:
+        return "$" + (self.text or ("" if self.value is None else str(self.value)))
+
+    def accept(self) -> None:
+        if self.text:
+            self.then(int(self.text))
+        elif self.value is not None:
+            self.then(self.value)
+        else:
+            self.session.open(self)
+            self.session.tell(_("Enter a number first."))
+
+
+class TextPad(Keypad):
+    """In Korean it opens on Hangul letters, and its last key changes to Latin ones and back."""
+
+    def __init__(
+        self,
+        session: GameSession,
+        screen: Screen,
+        then: Callable[[str], object],
+        text: str = "",
+        longest: int = LONGEST_NAME,
+    ) -> None:
+        super().__init__(session, screen, text)
+        self.then, self.longest = then, longest
+        self._switches = current_language() == "ko"
+        self.characters = HANGUL_KEYS if self._switches else LATIN_KEYS
+
+    def keys(self) -> tuple[str, ...]:
+        switch = "ABC" if self.characters == HANGUL_KEYS else "한글"
+        return (*super().keys(), switch) if self._switches else super().keys()
+
+    def take_key(self) -> None:
+        if self.cursor <= len(self.characters):
+            super().take_key()
+            return
+        self.characters = LATIN_KEYS if self.characters == HANGUL_KEYS else HANGUL_KEYS
+        self.cursor = len(self.keys()) - 1
+
+    def take_character(self, key: str) -> None:
+        if key not in hangul.KEYS:
+            super().take_character(key)
+        elif len(longer := hangul.add_letter(self.text, key)) <= self.longest:
+            self.text = longer
+
+    def allows(self, character: str) -> bool:
+        # SDL's fonts stop at the basic plane on the oldest pygame that we support.
+        return character.isprintable() and ord(character) <= 0xFFFF
+
+    def accept(self) -> None:
+        self.then(" ".join(self.text.split()))

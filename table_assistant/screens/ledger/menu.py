@@ -1,0 +1,182 @@
+"""The ledger's part of the menu: adjust the books, open them, or close them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from table_assistant.core.language import _
+from table_assistant.core.names import COMPANIES
+from table_assistant.rules.events import LedgerClosed
+from table_assistant.rules.game import Game
+from table_assistant.rules.ledger.audit import bounds
+from table_assistant.rules.ledger.books import books_of
+from table_assistant.rules.ledger.events import (
+    ADJUSTABLE,
+    GOODS,
+    BooksAdjusted,
+    BooksOpened,
+    books_are_open,
+    entries_of,
+)
+from table_assistant.rules.phases import Phase
+from table_assistant.screens.corrections.menu import ask_note, pick_player
+from table_assistant.screens.keypads import NumberPad
+from table_assistant.screens.ledger.words import card_row, player_row
+from table_assistant.screens.pages import Choice, Item, Page, confirm, pick
+from table_assistant.screens.screen import Grid, GridRow, Row, Screen, Tone
+from table_assistant.screens.session import GameSession
+from table_assistant.screens.wording import company_name, money, name_of
+
+MOST_CARDS_AT_ONCE = 5
+IN_DOLLARS = ("cash", "fees_owed")
+
+
+def _item_row(item: str) -> Row:
+    return (
+        Row(item, _("Cash") if item == "cash" else _("Fees owed")) if item in IN_DOLLARS else card_row(item)
+    )
+
+
+def adjustment_rows(game: Game) -> list[Row]:
+    def row(number: int, made: BooksAdjusted) -> Row:
+        what = _item_row(made.item).label
+        change = ("+" if made.change > 0 else "-") + (money if made.item in IN_DOLLARS else str)(
+            abs(made.change)
+        )
+        detail = _("round {round}, {what}").format(round=number, what=what)
+        return player_row(game, made.player, f"{detail} ({made.note})" if made.note else detail, change)
+
+    rounds = enumerate(game.rounds, 1)
+    rows = [row(number, made) for number, played in rounds for made in entries_of(played, BooksAdjusted)]
+    return [replace(one, key=f"adjustment:{index}") for index, one in enumerate(rows)]
+
+
+def adjustments_item(session: GameSession) -> list[Item]:
+    rows = adjustment_rows(session.game)
+    page = Choice(session, Screen("ledger_adjustments", _("Adjustments to the books")), list(map(Item, rows)))
+    row = Row("adjustments", _("Adjustments to the books"), str(len(rows)))
+    return [Item(row, partial(session.open, page))] if rows else []
+
+
+def _adjust(session: GameSession, seat: int, item: str) -> None:
+    """By so much more or less, so that the screen need not say what the books have."""
+
+    def noted(change: int, note: str) -> None:
+        session.pages.clear()
+        if change and session.do(BooksAdjusted(seat, item, change, note)):
+            session.tell(_("The books are adjusted."), Tone.GOOD)
+
+    def dollars(sign: int) -> None:
+        screen = Screen("ledger_adjust_amount", _("How much?"))
+        session.open(
+            NumberPad(session, screen, lambda amount: ask_note(session, partial(noted, sign * amount)))
+        )
+
+    title = f"{name_of(session.game, seat)}: {_item_row(item).label}"
+    if item in IN_DOLLARS:
+        signs = [
+            (Row("more", _("More than the books have")), 1),
+            (Row("less", _("Less than the books have")), -1),
+        ]
+        pick(session, Screen("ledger_adjust_sign", title), signs, dollars)
+        return
+    changes = [change for change in range(MOST_CARDS_AT_ONCE, -MOST_CARDS_AT_ONCE - 1, -1) if change]
+    screen = Screen("ledger_adjust_cards", title, (_("How many cards more, or fewer, than the books have?"),))
+    options = [(Row(f"{change:+}", f"{change:+}"), change) for change in changes]
+    pick(session, screen, options, lambda change: ask_note(session, partial(noted, change)), "+1")
+
+
+def _pick_item(session: GameSession, seat: int) -> None:
+    items = [item for item in ADJUSTABLE if session.game.setup.commodities or item not in GOODS]
+    screen = Screen(
+        "ledger_adjust", _("What differs for {player}?").format(player=name_of(session.game, seat))
+    )
+    pick(session, screen, [(_item_row(item), item) for item in items], partial(_adjust, session, seat))
+
+
+class AccountPage(Page):
+    def __init__(self, session: GameSession, seat: int) -> None:
+        super().__init__(session)
+        books = books_of(session.game)
+        self.account = books.accounts[seat]
+        self.bounds = {company: bounds(books, seat, company) for company in COMPANIES}
+
+    def describe(self) -> Screen:
+        account, portfolio = self.account, self.account.portfolio
+        cash = _("Cash: {money}") if account.cash_certain else _("Cash: about {money}")
+        lines = [cash.format(money=money(account.cash))]
+        if account.debts:
+            lines.append(_("Fees owed: {money}").format(money=money(sum(account.debts))))
+        if account.bonds:
+            lines.append(_("Bonds: {count}").format(count=account.bonds))
+        lines.append(_("Face down: {count}").format(count=portfolio.hidden))
+        if goods := account.goods.total():
+            lines.append(_("Commodities and taxes: {count}").format(count=goods))
+
+        def row(company: str) -> GridRow:
+            least, most = self.bounds[company]
+            counts = (str(portfolio.ordinary[company]), str(portfolio.split[company]))
+            span = str(least) if least == most else f"{least}-{most}"
+            return GridRow((company_name(company), *counts, span), company=company)
+
+        grid = Grid(("", _("Ordinary"), _("Split"), _("In all")), tuple(map(row, COMPANIES)))
+        return Screen("ledger_account", account.name, (" · ".join(lines),), grid)
+
+
+def _show_books(session: GameSession) -> None:
+    game = session.game
+
+    def item(seat: int, cash: int) -> Item:
+        return Item(
+            player_row(game, seat, value=money(cash)), lambda: session.open(AccountPage(session, seat))
+        )
+
+    def hide() -> None:
+        session.pages.clear()
+        session.do(BooksOpened(wanted=False))
+
+    items = [item(seat, account.cash) for seat, account in enumerate(books_of(game).accounts)]
+    secret = Item(Row("secret", _("Keep the books secret again")), hide)
+    session.open(Choice(session, Screen("ledger_books", _("The books")), [*items, secret]))
+
+
+def _open_books(session: GameSession) -> None:
+    def agreed() -> None:
+        if session.do(BooksOpened()):
+            _show_books(session)
+
+    if books_are_open(session.game):
+        _show_books(session)
+    else:
+        lines = (_("Everybody will see everybody's cash and known shares."),)
+        confirm(session, Screen("ledger_open", _("Open the books?"), lines), _("Yes, we all agree"), agreed)
+
+
+def _close_ledger(session: GameSession) -> None:
+    lines = (_("The game goes on. What the books hold so far is kept for the end."),)
+    screen = Screen("ledger_close", _("Stop keeping the books?"), lines)
+    confirm(session, screen, _("Yes, go on with the guide"), lambda: session.do(LedgerClosed()))
+
+
+def menu_items(session: GameSession) -> list[Item]:
+    game = session.game
+    if not game.keeps_books or game.phase is Phase.FINALE:
+        return []
+
+    def item(key: str, label: str, run: Callable[[], object]) -> Item:
+        def choose() -> None:
+            session.pages.clear()
+            run()
+
+        return Item(Row(key, label), choose)
+
+    books = _("See the books") if books_are_open(game) else _("Open the books")
+    close = [item("close_ledger", _("Stop keeping the books"), partial(_close_ledger, session))]
+    return [
+        item(
+            "adjust_books", _("Adjust the books"), lambda: pick_player(session, partial(_pick_item, session))
+        ),
+        *adjustments_item(session),
+        item("books", books, partial(_open_books, session)),
+        *(close if game.phase is not Phase.COUNT else []),
+    ]

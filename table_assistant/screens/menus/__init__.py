@@ -1,0 +1,1 @@
+"""The pages around a game: start, menu, help, house rules and history."""

@@ -1,0 +1,142 @@
+"""Past games: the hall of fame, a game's result, and the game step by step."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from table_assistant.core.archive import StoredGame
+from table_assistant.core.inputs import Press
+from table_assistant.core.language import _
+from table_assistant.rules.game import Game
+from table_assistant.screens.ledger import hooks as ledger
+from table_assistant.screens.menus.hall_of_fame import records
+from table_assistant.screens.menus.new_game import rematch
+from table_assistant.screens.pages import Action, Choice, Item, Page, pick
+from table_assistant.screens.phases import results
+from table_assistant.screens.requests import SaveResult
+from table_assistant.screens.screen import Notice, Row, Screen, Tone
+from table_assistant.screens.session import GameSession
+from table_assistant.screens.status import with_game
+from table_assistant.screens.wording import money
+from table_assistant.tracking.log import GameLog
+
+
+def offer_to_save(session: GameSession, game: Game) -> None:
+    if result := results.result_of(game):
+        kinds = {"png": _("As a picture"), "csv": _("As a CSV table"), "json": _("As JSON")}
+        screens = tuple(results.summary(game, result))
+        options = [
+            (Row(kind, label), SaveResult(kind, result.to_json(), screens)) for kind, label in kinds.items()
+        ]
+        pick(session, Screen("save", _("Save the result")), options, session.ask_for)
+
+
+def hall_of_fame(session: GameSession) -> None:
+    text = _("won {wins} of {games} · best {best}")
+    items = [
+        Item(Row(f"name:{r.name}", r.name, text.format(wins=r.wins, games=r.games, best=money(r.best))))
+        for r in records(session.archive.games())
+    ]
+    lines = () if items else (_("Finish a game, and its players will stand here."),)
+    session.open(Choice(session, Screen("fame", _("Hall of fame"), lines), items))
+
+
+def open_stored(session: GameSession, game_id: int) -> GameLog | None:
+    journal = session.stored(game_id)
+    if journal is None:
+        session.tell(_("That game is damaged, or was stored by a later release."), Tone.BAD)
+    return journal
+
+
+def resume(session: GameSession, game_id: int) -> None:
+    if journal := open_stored(session, game_id):
+        session.take_up(game_id, journal)
+
+
+class Album(Page):
+    """Screens to leaf through, which change nothing."""
+
+    def __init__(
+        self, session: GameSession, count: int, screen_at: Callable[[int], Screen], marks: list[int]
+    ) -> None:
+        super().__init__(session)
+        self.count, self.screen_at, self.marks, self.at = count, screen_at, marks, 0
+
+    def describe(self) -> Screen:
+        return self.screen_at(self.at)
+
+    def actions(self) -> dict[Press, Action]:
+        def to(label: str, at: int) -> Action:
+            return Action(label, lambda: setattr(self, "at", at))
+
+        close = Action(_("Close"), self.close)
+        actions = {
+            Press.NEXT: to(_("Next"), self.at + 1) if self.at + 1 < self.count else close,
+            Press.BACK: to(_("Previous"), self.at - 1) if self.at else close,
+            Press.UP: close,
+        }
+        if later := [mark for mark in self.marks if mark > self.at]:
+            actions[Press.DOWN] = to(_("Next round"), later[0])
+        return actions
+
+
+def _step_through(session: GameSession, journal: GameLog, page_for: Callable[[GameSession], Page]) -> None:
+    states = journal.states
+    bystander = GameSession(session.archive, session.given_rules, None)
+
+    def screen_at(at: int) -> Screen:
+        bystander.journal = journal.up_to(at)
+        screen = page_for(bystander).screen()
+        rows = tuple(replace(row, adjustable=False) for row in screen.rows if row.key != "done")
+        step = _("Looking back: step {step} of {steps}").format(step=at + 1, steps=len(states))
+        return with_game(replace(screen, rows=rows, cursor=-1, notice=Notice(step, Tone.PLAIN)), bystander)
+
+    rounds = [at for at in range(1, len(states)) if states[at].round_number > states[at - 1].round_number]
+    session.open(Album(session, len(states), screen_at, rounds))
+
+
+def _outcome(stored: StoredGame) -> str:
+    if stored.result:
+        best = max(player["total"] for player in stored.result["players"])
+        winners = stored.result["winners"]
+        return f"{winners[0] if len(winners) == 1 else _('A shared win!')} {money(best)}"
+    return _("Given up") if stored.finished else _("Unfinished")
+
+
+def past_games(session: GameSession, page_for: Callable[[GameSession], Page]) -> None:
+    def title(stored: StoredGame) -> str:
+        return _("Game {number}, {date}").format(number=stored.id, date=stored.started[:10])
+
+    def show(stored: StoredGame) -> None:
+        if not (journal := open_stored(session, stored.id)):
+            return
+        game = journal.game
+        items = [
+            Item(Row("steps", _("Step through the game")), lambda: _step_through(session, journal, page_for)),
+            Item(Row("rematch", _("Rematch")), lambda: rematch(session, game.setup)),
+        ]
+        if stored.result and (result := results.result_of(game)):
+            screens = [
+                *results.summary(game, result),
+                *(ledger.result_screens(game) if game.setup.ledger else []),
+            ]
+            album = Item(
+                Row("result", _("See the result")),
+                lambda: session.open(Album(session, len(screens), screens.__getitem__, [])),
+            )
+            items = [
+                album,
+                *items,
+                Item(Row("save", _("Save the result")), lambda: offer_to_save(session, game)),
+            ]
+        else:
+            items.insert(0, Item(Row("resume", _("Carry on with it")), lambda: resume(session, stored.id)))
+        players = ", ".join(player.name for player in game.setup.players)
+        session.open(Choice(session, Screen("past_game", title(stored), (players,)), items))
+
+    games = reversed(session.archive.games())
+    items = [
+        Item(Row(f"game:{stored.id}", title(stored), _outcome(stored)), partial(show, stored))
+        for stored in games
+    ]
+    session.open(Choice(session, Screen("past_games", _("Past games")), items))

@@ -1,0 +1,147 @@
+"""The menu that a held NEXT opens."""
+
+from collections.abc import Callable
+
+from table_assistant.core.language import LANGUAGES, _, current_language, use_language
+from table_assistant.core.names import COMPANIES
+from table_assistant.rules.phases import Phase, round_phases
+from table_assistant.rules.setup import Player, Setup
+from table_assistant.rules.tables import PLAYER_COUNTS
+from table_assistant.screens.corrections.markers import choose_phase
+from table_assistant.screens.corrections.menu import correct_something
+from table_assistant.screens.ledger import hooks as ledger
+from table_assistant.screens.menus.help import HelpPage
+from table_assistant.screens.menus.new_game import last_setup
+from table_assistant.screens.pages import Item, ListPage, Page, confirm, cycle, pick
+from table_assistant.screens.phases.page import abandon
+from table_assistant.screens.requests import AppRequest
+from table_assistant.screens.screen import BoardView, Row, Screen, Tone
+from table_assistant.screens.session import GameSession
+
+LANGUAGE = "language"
+
+
+def language_item(session: GameSession) -> Item:
+    def change(code: str) -> None:
+        session.archive.remember(LANGUAGE, {"format": 1, "code": code})
+        use_language(code)
+
+    row = Row("language", _("Language"), LANGUAGES[current_language()])
+    return cycle(row, list(LANGUAGES), current_language(), change)
+
+
+def teach_item(session: GameSession) -> Item:
+    def teach() -> None:
+        session.leave()
+        session.ask_for(AppRequest.TEACH)
+
+    def put_the_game_aside() -> None:
+        # The wizard shows the camera's picture, which no screen of a game may.
+        lines = (_("Teaching shows the camera's picture. Put all secret cards face down first."),)
+        confirm(
+            session,
+            Screen("teach", _("Put the game aside to teach?"), lines),
+            _("Yes, resume it later"),
+            teach,
+        )
+
+    return Item(Row("teach", _("Teach the camera")), put_the_game_aside if session.journal else teach)
+
+
+class CameraPage(Page):
+    passive = True
+
+    def describe(self) -> Screen:
+        sight, reading = self.session.sight, self.session.sight.reading
+        if sight.taught is None:
+            lines = (
+                _("There is no camera, or it has not been taught your game."),
+                _("The buttons can do everything."),
+            )
+            return Screen("camera", _("The camera is not in use"), lines)
+        if sight.lost:
+            lines = (_("Check its cable. It comes back by itself."), _("The buttons can do everything."))
+            return Screen("camera", _("The camera is not answering"), lines)
+        if not reading.board:
+            return Screen(
+                "camera", _("I cannot see the board"), (_("Bring all of it into view, in good light."),)
+            )
+        clear = sum(bool(reading.markers.get(company)) for company in COMPANIES)
+        line = _("Markers read: {count} of 6. Spaces in doubt: {unsure}.").format(
+            count=clear, unsure=len(reading.unsure)
+        )
+        return Screen("camera", _("What the camera sees"), (line,), BoardView())
+
+
+class MenuPage(ListPage):
+    passive = True
+
+    def describe(self) -> Screen:
+        return Screen("menu", _("Menu"))
+
+    def items(self) -> list[Item]:
+        session = self.session
+
+        def shut_down() -> None:
+            screen = Screen(
+                "shut_down", _("Shut down?"), (_("Wait for the screen to go dark before you unplug."),)
+            )
+            confirm(session, screen, _("Yes, shut down"), lambda: self.send(AppRequest.SHUT_DOWN))
+
+        return [
+            *(self.game_items() if session.journal else []),
+            self.instead("help", _("Rules help"), self.help),
+            self.instead("camera", _("Camera"), lambda: session.open(CameraPage(session))),
+            teach_item(session),
+            language_item(session),
+            *([Item(Row("end", _("End the game")), self.end_game)] if session.journal else []),
+            Item(Row("quit", _("Quit")), lambda: self.send(AppRequest.QUIT)),
+            Item(Row("shut_down", _("Shut down")), shut_down),
+        ]
+
+    def instead(self, key: str, label: str, run: Callable[[], object]) -> Item:
+        """An item that closes the menu, and in a game the pages under it, which it may outdate."""
+
+        def choose() -> None:
+            if self.session.journal:
+                self.session.pages.clear()
+            self.close()
+            run()
+
+        return Item(Row(key, label), choose)
+
+    def game_items(self) -> list[Item]:
+        session, game = self.session, self.session.game
+        phases = round_phases(game.setup) or [Phase.PRICES]
+        phases += [Phase.COUNT] if game.phase in (Phase.COUNT, Phase.FINALE) else []
+        books = ledger.menu_items(session) if game.setup.ledger else []
+        return [
+            *([self.instead("redo", _("Redo"), session.redo)] if session.log.can_redo else []),
+            self.instead("correct", _("Correct something"), lambda: correct_something(session)),
+            self.instead("jump", _("Go to another phase"), lambda: choose_phase(session, phases)),
+            *books,
+        ]
+
+    def help(self) -> None:
+        session = self.session
+        if session.journal:
+            session.open(HelpPage(session, session.game.setup, session.game.phase))
+        else:
+            anyone = Setup((Player("", ""),) * PLAYER_COUNTS[2], rules=session.house_rules)
+            session.open(HelpPage(session, last_setup(session) or anyone, Phase.SETUP))
+
+    def send(self, request: AppRequest) -> None:
+        self.close()
+        self.session.ask_for(request)
+
+    def end_game(self) -> None:
+        session = self.session
+        options: list[tuple[Row, Callable[[], object]]] = [(Row("no", _("Keep playing")), self.close)]
+        if session.game.phase not in (Phase.COUNT, Phase.FINALE) and not session.game.setup.score_only:
+            options.append((Row("score", _("Score it as it stands")), lambda: session.jump(Phase.COUNT)))
+        options.append((Row("leave", _("Put it aside for later")), session.leave))
+        if session.game.phase is not Phase.FINALE:
+            options.append(
+                (Row("abandon", _("Give it up, without a score"), tone=Tone.WARN), lambda: abandon(session))
+            )
+        pick(session, Screen("end_game", _("End the game?")), options, lambda run: run())

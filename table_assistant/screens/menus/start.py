@@ -1,0 +1,48 @@
+"""The start page."""
+
+from collections.abc import Callable
+
+from table_assistant.core.language import _
+from table_assistant.screens.menus.history import hall_of_fame, past_games, resume
+from table_assistant.screens.menus.menu import language_item, teach_item
+from table_assistant.screens.menus.new_game import ask_players, last_setup, rematch
+from table_assistant.screens.pages import Action, Item, ListPage
+from table_assistant.screens.routes import page_for
+from table_assistant.screens.screen import Picture, Row, Screen, Tone
+from table_assistant.screens.session import GameSession
+
+
+class StartPage(ListPage):
+    def __init__(self, session: GameSession, found: Callable[[], tuple[str, ...]]) -> None:
+        super().__init__(session)
+        self.found = found
+        self.games = session.archive.games()
+        self.last_setup = last_setup(session)
+
+    def describe(self) -> Screen:
+        return Screen("start", "Table Assistant", self.found(), Picture("title"))
+
+    def back(self) -> Action | None:
+        return None
+
+    def items(self) -> list[Item]:
+        session, games, setup = self.session, self.games, self.last_setup
+        items = []
+        if games and not games[-1].finished:
+            row = Row("resume", _("Resume the game"), tone=Tone.GOOD)
+            items.append(Item(row, lambda: resume(session, games[-1].id)))
+        items.append(Item(Row("new", _("New game")), lambda: ask_players(session)))
+        if setup:
+            items.append(Item(Row("rematch", _("Rematch")), lambda: rematch(session, setup)))
+        if games and games[-1].result and games[-1].id == session.notes.game:
+            items.append(Item(Row("resume", _("Back to the result")), lambda: resume(session, games[-1].id)))
+        items += [
+            Item(Row("learn", _("Learn to play")), lambda: ask_players(session, first_game=True)),
+            Item(Row("score_only", _("Score only")), lambda: ask_players(session, score_only=True)),
+        ]
+        if games:
+            items += [
+                Item(Row("fame", _("Hall of fame")), lambda: hall_of_fame(session)),
+                Item(Row("past", _("Past games")), lambda: past_games(session, page_for)),
+            ]
+        return [*items, teach_item(session), language_item(session)]

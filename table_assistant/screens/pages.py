@@ -1,0 +1,233 @@
+"""The kinds of page, and how the four buttons, touch and typing work on each."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from table_assistant.core.inputs import Input, Press, Scroll, Tap, Typed
+from table_assistant.core.language import _
+from table_assistant.screens.screen import Buttons, Row, Screen
+from table_assistant.screens.session import GameSession
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Action:
+    label: str
+    run: Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Item:
+    """A row and what it does. NEXT runs `choose`, or without one lets UP and DOWN `adjust` it."""
+
+    row: Row
+    choose: Callable[[], object] | None = None
+    adjust: Callable[[int], object] | None = None
+    verb: str = ""  # NEXT's label, where "Choose" would mislead
+
+
+class Page:
+    """A screen, and what each button does on it."""
+
+    passive = False  # the camera may change the game while this page lies over it
+
+    def __init__(self, session: GameSession) -> None:
+        self.session = session
+
+    def describe(self) -> Screen:
+        """All but the buttons, header and ticker."""
+        raise NotImplementedError
+
+    def actions(self) -> dict[Press, Action]:
+        return {Press.BACK: Action(_("Back"), self.close)}
+
+    def tap(self, tap: Tap) -> None:
+        """A page without rows has nothing to touch but its buttons."""
+
+    def point(self, index: int) -> None:
+        """A page without rows has no cursor."""
+
+    def type(self, text: str) -> None:
+        """A page without a number or a name on it ignores typing."""
+
+    def watch(self) -> None:
+        """Acts on what the camera sees. Called again until the game stops changing."""
+
+    def question(self) -> "Question | None":
+        """What must be asked before this page can be shown."""
+        return None
+
+    def close(self) -> None:
+        """Closes this page and all that were opened over it."""
+        if self in self.session.pages:
+            del self.session.pages[self.session.pages.index(self) :]
+
+    def screen(self) -> Screen:
+        labels = {press.value: action.label for press, action in self.actions().items()}
+        return replace(self.describe(), buttons=Buttons(**labels))
+
+    def press(self, pressed: Input) -> None:
+        if isinstance(pressed, Tap):
+            self.tap(pressed)
+        elif isinstance(pressed, Typed):
+            self.type(pressed.text)
+        elif isinstance(pressed, Scroll):
+            self.point(max(0, pressed.index))
+        elif action := self.actions().get(pressed):
+            action.run()
+
+
+class ListPage(Page):
+    def __init__(self, session: GameSession, cursor: int = 0) -> None:
+        super().__init__(session)
+        self.cursor = cursor
+        self.editing = False
+
+    def items(self) -> list[Item]:
+        raise NotImplementedError
+
+    def back(self) -> Action | None:
+        return Action(_("Back"), self.close)
+
+    def current(self, items: list[Item]) -> Item:
+        # The list may have shrunk under the cursor.
+        self.cursor = max(0, min(self.cursor, len(items) - 1))
+        return items[self.cursor]
+
+    def actions(self) -> dict[Press, Action]:
+        items = self.items()
+        back = self.back()
+        actions = {Press.BACK: back} if back else {}
+        if not items:
+            return actions
+        item = self.current(items)
+        if self.editing and (adjust := item.adjust):
+            done = Action(_("Done"), lambda: self.edit(False))
+            more, less = Action(_("More"), lambda: adjust(1)), Action(_("Less"), lambda: adjust(-1))
+            return {Press.NEXT: done, Press.BACK: done, Press.UP: more, Press.DOWN: less}
+        if item.choose:
+            actions[Press.NEXT] = Action(item.verb or _("Choose"), item.choose)
+        elif item.adjust:
+            actions[Press.NEXT] = Action(_("Change"), lambda: self.edit(True))
+        if len(items) > 1:
+            actions[Press.UP] = Action(_("Up"), lambda: self.point((self.cursor - 1) % len(items)))
+            actions[Press.DOWN] = Action(_("Down"), lambda: self.point((self.cursor + 1) % len(items)))
+        return actions
+
+    def edit(self, editing: bool) -> None:
+        self.editing = editing
+
+    def point(self, index: int) -> None:
+        self.cursor, self.editing = index, False
+
+    def tap(self, tap: Tap) -> None:
+        items = self.items()
+        if not 0 <= tap.index < len(items):
+            return
+        self.point(tap.index)
+        item = items[tap.index]
+        if tap.step and item.adjust:
+            item.adjust(tap.step)
+        elif item.choose:
+            item.choose()
+
+    def screen(self) -> Screen:
+        screen = super().screen()
+        rows = tuple(replace(item.row, adjustable=item.adjust is not None) for item in self.items())
+        return replace(screen, rows=rows, cursor=self.cursor, editing=self.editing)
+
+
+class Choice(ListPage):
+    """A list that needs no class of its own. Give functions for what changes while it is open."""
+
+    def __init__(
+        self,
+        session: GameSession,
+        screen: Screen | Callable[[], Screen],
+        items: Sequence[Item] | Callable[[], list[Item]],
+        start: str = "",
+    ) -> None:
+        self._screen, self._items = screen, items
+        keys = [item.row.key for item in self.items()] if start else []
+        super().__init__(session, keys.index(start) if start in keys else 0)
+
+    def describe(self) -> Screen:
+        return self._screen() if callable(self._screen) else self._screen
+
+    def items(self) -> list[Item]:
+        return self._items() if callable(self._items) else list(self._items)
+
+
+class Question(Choice):
+    """Shown in a phase's stead for as long as the table gives cause. BACK waves it away."""
+
+    def __init__(
+        self,
+        session: GameSession,
+        screen: Screen,
+        items: Sequence[Item],
+        dismiss: Action,
+        stands: Callable[[], bool] = lambda: True,
+    ) -> None:
+        super().__init__(session, screen, items)
+        self.dismiss, self.stands = dismiss, stands
+
+    def watch(self) -> None:
+        """One that was opened by hand goes away by itself too, once the table is put right."""
+        if not self.stands():
+            self.close()
+
+    def back(self) -> Action:
+        return self.dismiss
+
+    def asks_the_same(self, other: "Question") -> bool:
+        def rows(question: Question) -> list[Row]:
+            return [item.row for item in question.items()]
+
+        return self.describe() == other.describe() and rows(self) == rows(other)
+
+
+def pick(
+    session: GameSession,
+    screen: Screen,
+    options: Sequence[tuple[Row, T]],
+    then: Callable[[T], object],
+    start: str = "",
+) -> None:
+    """Opens a list, and closes it again as one option is chosen."""
+
+    def chosen(value: T) -> Callable[[], None]:
+        def choose() -> None:
+            page.close()
+            then(value)
+
+        return choose
+
+    page = Choice(session, screen, [Item(row, chosen(value)) for row, value in options], start)
+    session.open(page)
+
+
+def confirm(session: GameSession, screen: Screen, yes: str, then: Callable[[], object]) -> None:
+    """The cursor starts on No, so that one press too many does no harm."""
+    options = [(Row("no", _("No")), False), (Row("yes", yes), True)]
+    pick(session, screen, options, lambda sure: then() if sure else None)
+
+
+def cycle(row: Row, options: Sequence[T], current: T, change: Callable[[T], object]) -> Item:
+    """A row whose few values follow one another at each press."""
+
+    def turn(step: int = 1) -> None:
+        at = options.index(current) if current in options else -step
+        change(options[(at + step) % len(options)])
+
+    return Item(row, turn, turn, _("Change"))
+
+
+def counter(row: Row, value: int, low: int, high: int, change: Callable[[int], object]) -> Item:
+    def adjust(step: int) -> None:
+        if low <= value + step <= high or (value > high and step < 0):
+            change(value + step)
+
+    return Item(row, adjust=adjust)

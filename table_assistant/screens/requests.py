@@ -1,0 +1,48 @@
+"""What the controller asks of the program around it."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+from table_assistant.screens.screen import Screen
+
+
+class Chime(Enum):
+    TICK = auto()  # something was read and is as it should be
+    ALERT = auto()  # table and rules differ
+    SPLIT = auto()
+    BANKRUPTCY = auto()
+    WINNER = auto()
+
+
+class AppRequest(Enum):
+    TEACH = auto()  # open the wizard
+    QUIT = auto()
+    SHUT_DOWN = auto()
+
+
+@dataclass(frozen=True)
+class SaveResult:
+    """Save a finished game: `screens` side by side as a picture, or `result` as CSV or JSON."""
+
+    kind: str  # "png", "csv" or "json"
+    result: dict[str, Any]  # as `score --json` prints it
+    screens: tuple[Screen, ...]
+
+
+@dataclass(frozen=True)
+class KeepCard:
+    """Add a card of the last frame read to the profile, as another example of `name`."""
+
+    name: str
+    corners: tuple[tuple[float, float], ...]
+
+
+@dataclass(frozen=True)
+class KeepPieces:
+    """Add the last frame read to the profile, as another example of these pieces on these spaces."""
+
+    on: dict[str, str]
+
+
+Request = Chime | AppRequest | SaveResult | KeepCard | KeepPieces

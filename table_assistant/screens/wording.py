@@ -1,0 +1,175 @@
+"""Words and figures that many screens share."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from table_assistant.core.language import N_, _
+from table_assistant.core.names import COMPANY_NAMES
+from table_assistant.rules.events import MarkerSet, Moved
+from table_assistant.rules.game import Game
+from table_assistant.rules.market import Journey
+from table_assistant.rules.phases import Phase
+from table_assistant.rules.tables import Rules, Track
+from table_assistant.screens.screen import Badge
+
+PHASES = {
+    Phase.INVESTORS: N_("Investors"),
+    Phase.SETUP: N_("Set-up"),
+    Phase.BONDS: N_("Bonds"),
+    Phase.DICE: N_("Forecast dice"),
+    Phase.INFORMATION: N_("Information"),
+    Phase.SUPPLY: N_("Supply"),
+    Phase.DEMAND: N_("Demand"),
+    Phase.ACTION: N_("Action"),
+    Phase.SELLING: N_("Selling"),
+    Phase.MOVEMENT: N_("Movement"),
+    Phase.ROUND_END: N_("Round end"),
+    Phase.PRICES: N_("Closing prices"),
+    Phase.COUNT: N_("The count"),
+    Phase.FINALE: N_("Final score"),
+}
+COLOURS = {
+    "red": N_("Red"),
+    "yellow": N_("Yellow"),
+    "green": N_("Green"),
+    "blue": N_("Blue"),
+    "orange": N_("Orange"),
+    "purple": N_("Purple"),
+    "white": N_("White"),
+    "black": N_("Black"),
+    "pink": N_("Pink"),
+    "brown": N_("Brown"),
+    "grey": N_("Grey"),
+}
+COMMODITIES = {
+    "cattle": N_("Cattle"),
+    "corn": N_("Corn"),
+    "platinum": N_("Platinum"),
+    "gas": N_("Gas"),
+    "oil": N_("Oil"),
+    "gold": N_("Gold"),
+}
+# The two investors whose real names only the owner's cards can tell.
+DESCRIBED_INVESTORS = (N_("Bid blocker"), N_("Variety earner"))
+
+
+def phase_name(phase: Phase) -> str:
+    return _(PHASES[phase])
+
+
+def colour_name(colour: str) -> str:
+    return _(COLOURS[colour]) if colour in COLOURS else colour.capitalize()
+
+
+def company_name(company: str) -> str:
+    return COMPANY_NAMES[company].split()[0]
+
+
+def investor_name(name: str) -> str:
+    return _(name) if name in DESCRIBED_INVESTORS else name
+
+
+def money(dollars: int) -> str:
+    return f"${dollars}" if dollars >= 0 else f"-${-dollars}"
+
+
+def yes_or_no(value: object) -> str:
+    return _("Yes") if value else _("No")
+
+
+def name_of(game: Game, seat: int) -> str:
+    return game.setup.players[seat].name
+
+
+def names_of(game: Game, seats: Iterable[int]) -> str:
+    return ", ".join(name_of(game, seat) for seat in seats)
+
+
+def badge(game: Game, seat: int) -> Badge:
+    player = game.setup.players[seat]
+    return Badge(player.name, player.colour)
+
+
+def turn_order(game: Game) -> str:
+    return _("In turn: {players}").format(players=names_of(game, game.turn_order))
+
+
+def place(track: Track, space: int) -> str:
+    """A space by its price, and by its number where the price stands twice on the track."""
+    price = track.price(space)
+    if track.prices.count(price) == 1:
+        return money(price)
+    return _("{price} (space {space})").format(price=money(price), space=space)
+
+
+def card_played(steps: int, rules: Rules) -> str:
+    if abs(steps) == rules.action_steps:
+        return _("Boom") if steps > 0 else _("Bust")
+    return f"{steps:+}"
+
+
+def move_made(made: Moved | MarkerSet, rules: Rules) -> str:
+    if made.note:
+        return made.note
+    return card_played(made.steps, rules) if isinstance(made, Moved) else _("Corrected")
+
+
+def _payouts(journey: Journey) -> Iterator[tuple[str, int, str]]:
+    """Each run of like payouts, in order, since a dividend after a split is paid on twice the shares."""
+    for kind, run in groupby(journey.payouts, lambda payout: payout.kind):
+        dollars = [payout.dollars for payout in run]
+        yield kind, len(dollars), money(sum(dollars))
+
+
+def outcome(journey: Journey) -> str:
+    """What a journey means for holders, in a word or two; empty when it means nothing."""
+    parts = []
+    for kind, count, dividend in _payouts(journey):
+        if kind == "split":
+            parts.append(_("Split") if count == 1 else _("{count} splits").format(count=count))
+        elif kind == "bankruptcy":
+            parts.append(_("Bankrupt"))
+        else:
+            brief = len(journey.payouts) > count
+            parts.append(dividend if brief else _("Pays {money} a share").format(money=dividend))
+    return ", ".join(parts)
+
+
+def holders_must(company: str, journey: Journey, rules: Rules) -> str:
+    """What holders have to do about a journey; empty when nothing."""
+    name, runs = company_name(company), list(_payouts(journey))
+    if len(runs) > 1:
+        text = _("{company}, in this order: {payouts}. Amounts are dividends a share.")
+        return text.format(company=name, payouts=outcome(journey))
+    for kind, count, dividend in runs:
+        if kind == "bankruptcy":
+            text = _("{company} is bankrupt: discard all its cards, split ones too.")
+        elif kind == "dividend":
+            text = _("{company} pays {dividend} for each share shown; a split card is two.")
+        elif count == 1:
+            text = _("{company} splits: take {bonus} a card already split, then split the ordinary ones.")
+        else:
+            text = _(
+                "{company} splits {count} times: each time, take {bonus} a split card, then split the rest."
+            )
+        return text.format(company=name, dividend=dividend, bonus=money(rules.split_bonus), count=count)
+    return ""
+
+
+def card_name(name: str) -> str:
+    kind, _slash, which = name.partition("/")
+    if kind in ("company", "share") and which in COMPANY_NAMES:
+        text = _("{company} company card") if kind == "company" else _("{company} share")
+        return text.format(company=company_name(which))
+    if kind == "commodity" and which in COMMODITIES:
+        return _(COMMODITIES[which])
+    texts = {
+        "forecast": _("Forecast {value}"),
+        "money": _("Money ${value}"),
+        "fee": _("Fee ${value}"),
+        "bond": _("Bond {value}"),
+        "back": _("Card back ({value})"),
+        "action": _("Boom") if which == "boom" else _("Bust"),
+        "tax": _("Tax"),
+    }
+    return texts[kind].format(value=which) if kind in texts else name

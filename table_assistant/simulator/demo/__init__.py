@@ -1,0 +1,1 @@
+"""The assistant set over the simulated table, with or without a window."""

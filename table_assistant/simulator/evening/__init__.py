@@ -1,0 +1,1 @@
+"""A game acted out in view, with its slips and presses."""

@@ -1,0 +1,1 @@
+"""The physical game, and how its players choose."""

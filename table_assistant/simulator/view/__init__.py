@@ -1,0 +1,1 @@
+"""What lies on the table, and the frames that a camera would take of it."""

@@ -1,0 +1,96 @@
+"""The photos and points with which an owner would teach the simulated table."""
+
+from collections.abc import Sequence
+
+from table_assistant.core.names import COLOURS, COMMODITIES, COMPANIES, MARKER, bid_space, price_space
+from table_assistant.rules.setup import Setup
+from table_assistant.rules.tables import TRACKS, Rules
+from table_assistant.simulator.art.edition import edition
+from table_assistant.simulator.game.box import MADE_UP_FORECASTS, NOTES
+from table_assistant.simulator.view import layout
+from table_assistant.simulator.view.optics import Size
+from table_assistant.simulator.view.render import FULL_SIZE, Look, in_frame, render
+from table_assistant.simulator.view.scene import Piece, Scene
+from table_assistant.vision.lesson import BoardLesson, CardLesson, Lesson, Photo, PiecesLesson
+
+
+def _named(kind: str, values: Sequence[object]) -> tuple[str, ...]:
+    return tuple(f"{kind}/{value}" for value in values)
+
+
+MEEPLES = COLOURS[:5]
+BASE_FORECASTS = Rules().fixed_forecasts
+GUIDE_CARDS = (
+    *_named("company", COMPANIES),
+    *_named("forecast", BASE_FORECASTS),
+    *_named("share", COMPANIES),
+)
+PILE_CARDS = (*_named("fee", (1, 2, 3)), *_named("action", ("boom", "bust")), "back/market")
+MONEY_CARDS = _named("money", NOTES)
+EXPANSION_FORECAST_CARDS = _named("forecast", ("+3", "-1", "-4", "$", "$$$"))
+COMMODITY_CARDS = (*_named("commodity", COMMODITIES), "tax")
+ALL_CARDS = (
+    *GUIDE_CARDS,
+    *PILE_CARDS,
+    *MONEY_CARDS,
+    *EXPANSION_FORECAST_CARDS,
+    *COMMODITY_CARDS,
+    *_named("bond", (1, 5)),
+    *_named("back", ("company", "forecast")),
+)
+CARDS_A_PHOTO = 18
+
+
+def setup_scene(side: str = "standard", *, lying: bool = False) -> Scene:
+    """Markers on their starts, the round marker on the calendar and a meeple on each bid track."""
+    markers = [Piece(price_space(company, track.start), MARKER) for company, track in TRACKS[side].items()]
+    meeples = [
+        Piece(bid_space(pile, layout.BIDS[pile + 2 if lying else 0]), colour, lying=lying)
+        for pile, colour in enumerate(MEEPLES, 1)
+    ]
+    return Scene(side, (*markers, Piece("round/2", MARKER), *meeples))
+
+
+def make_lesson(
+    look: Look | None = None,
+    size: Size = FULL_SIZE,
+    *,
+    side: str = "standard",
+    cards: Sequence[str] = ALL_CARDS,
+) -> Lesson:
+    """The empty board, the set-up position with meeples standing and then lying, and `cards` in batches."""
+    look = look or Look()
+    boxes = layout.spaces(side, curved=edition(look.edition).curved)
+    board = BoardLesson(
+        Photo("empty board", render(Scene(side), look, size)),
+        in_frame(layout.BOARD.corners, look, size),
+        {name: in_frame(box.corners, look, size) for name, box in boxes.items()},
+        side,
+        in_frame(layout.CARD_AREA.corners, look, size),
+    )
+    pieces = tuple(
+        PiecesLesson(
+            Photo(f"set-up {shot}", render(scene, look, size, shot=shot)),
+            {piece.space: piece.name for piece in scene.pieces},
+        )
+        for shot, scene in enumerate((setup_scene(side), setup_scene(side, lying=True)), 1)
+    )
+    taught: list[CardLesson] = []
+    for batch, first in enumerate(range(0, len(cards), CARDS_A_PHOTO), 1):
+        laid = layout.spread(cards[first : first + CARDS_A_PHOTO], per_row=6)
+        photo = Photo(f"cards {batch}", render(Scene(side, cards=laid), look, size, shot=2 + batch))
+        taught += [CardLesson(card.name, photo, in_frame(card.corners, look, size)) for card in laid]
+    return Lesson(board, pieces, tuple(taught))
+
+
+def cards_for(setup: Setup) -> tuple[str, ...]:
+    """The cards that an owner would teach for this game."""
+    drawn = setup.rules.fixed_forecasts if setup.forecasts == "fixed" else MADE_UP_FORECASTS
+    cards = [
+        *_named("company", COMPANIES),
+        *_named("forecast", drawn),
+        *_named("share", COMPANIES),
+        *MONEY_CARDS,
+    ]
+    cards += [*PILE_CARDS, *(COMMODITY_CARDS if setup.commodities else ())]
+    return tuple(dict.fromkeys(cards))

@@ -1,0 +1,107 @@
+"""What lies on the simulated table. Lengths are millimetres and angles are degrees, clockwise."""
+
+import math
+import random
+from dataclasses import dataclass
+
+from table_assistant.core.names import MARKER
+from table_assistant.core.reading import Point
+
+VIEW = (1152.0, 648.0)  # the part of the table that the camera sees
+CARD_SIZE = (63.0, 88.0)
+MUG_RADIUS = 42.0
+
+
+def turned(point: Point, angle: float) -> Point:
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    return point[0] * cos - point[1] * sin, point[0] * sin + point[1] * cos
+
+
+@dataclass(frozen=True)
+class Pose:
+    """How the board has been turned about the middle of the view, and then shifted."""
+
+    x: float = 0.0
+    y: float = 0.0
+    angle: float = 0.0
+
+    def place(self, point: Point) -> Point:
+        x, y = turned((point[0] - VIEW[0] / 2, point[1] - VIEW[1] / 2), self.angle)
+        return x + VIEW[0] / 2 + self.x, y + VIEW[1] / 2 + self.y
+
+
+@dataclass(frozen=True)
+class Piece:
+    space: str
+    name: str  # "marker" or a meeple's colour
+    offset: Point = (0.0, 0.0)  # from the middle of the space
+    angle: float = 0.0
+    lying: bool = False  # meeples only
+
+
+@dataclass(frozen=True)
+class Card:
+    name: str  # of the side that is up
+    center: Point
+    angle: float = 0.0
+
+    def at(self, across: float, down: float) -> Point:
+        """A point of the card, from (-1, -1) at its top left to (1, 1) at its bottom right."""
+        x, y = turned((across * CARD_SIZE[0] / 2, down * CARD_SIZE[1] / 2), self.angle)
+        return self.center[0] + x, self.center[1] + y
+
+    @property
+    def corners(self) -> tuple[Point, ...]:
+        return self.at(-1, -1), self.at(1, -1), self.at(1, 1), self.at(-1, 1)
+
+    def covers(self, point: Point) -> bool:
+        x, y = turned((point[0] - self.center[0], point[1] - self.center[1]), -self.angle)
+        return abs(x) <= CARD_SIZE[0] / 2 and abs(y) <= CARD_SIZE[1] / 2
+
+
+@dataclass(frozen=True)
+class Hand:
+    """A hand and its sleeve. At angle 0 the arm comes from the bottom of the view."""
+
+    center: Point  # of the palm
+    angle: float = 0.0
+    sleeve: str = "blue"
+
+    def covers(self, point: Point) -> bool:
+        x, y = turned((point[0] - self.center[0], point[1] - self.center[1]), -self.angle)
+        return y >= -105 and -(72 if y < 30 else 48) <= x <= 48
+
+
+@dataclass(frozen=True)
+class Mug:
+    center: Point
+
+    def covers(self, point: Point) -> bool:
+        return math.dist(point, self.center) <= MUG_RADIUS
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Pieces move with the board; everything else lies on the table. Later cards lie on earlier ones."""
+
+    side: str = "standard"
+    pieces: tuple[Piece, ...] = ()
+    cards: tuple[Card, ...] = ()
+    hands: tuple[Hand, ...] = ()
+    mugs: tuple[Mug, ...] = ()
+    pose: Pose = Pose()
+    lamp: bool = False  # somebody has switched on a warm lamp at one side
+
+
+def untidy(card: Card, dice: random.Random, reach: float = 1.5, turn: float = 2) -> Card:
+    """The card as a hand would lay it."""
+    center = (card.center[0] + dice.uniform(-reach, reach), card.center[1] + dice.uniform(-reach, reach))
+    return Card(card.name, center, card.angle + dice.uniform(-turn, turn))
+
+
+def placed(space: str, name: str, dice: random.Random, reach: float = 4) -> Piece:
+    """A piece as a hand would put it: off centre, turned, and now and then on its side."""
+    offset = (dice.uniform(-reach, reach), dice.uniform(-reach, reach))
+    if name == MARKER:
+        return Piece(space, name, offset, dice.uniform(-15, 15))
+    return Piece(space, name, offset, dice.uniform(0, 360), lying=dice.random() < 0.4)

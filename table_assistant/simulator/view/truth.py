@@ -1,0 +1,83 @@
+"""What a perfect reader would make of a scene, without drawing it."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from table_assistant.core.names import COMPANIES, MARKER
+from table_assistant.core.reading import Point, Reading, SeenCard
+from table_assistant.simulator.view import layout
+from table_assistant.simulator.view.scene import Card, Hand, Mug, Piece, Scene
+
+LEGIBLE = 0.3  # the share of a card that must show for it to be named
+CLEARLY_NEARER = 1.5  # a rival must be this many times as far as a card's mate
+_SAMPLES = [((across - 2.5) / 3, (down - 1.5) / 2) for across in range(6) for down in range(4)]
+
+
+def piece_center(scene: Scene, piece: Piece, *, curved: bool = False) -> Point:
+    return scene.pose.place(layout.spaces(scene.side, curved=curved)[piece.space].at(*piece.offset))
+
+
+def showing(scene: Scene, index: int) -> float:
+    """The share of a card that nothing covers."""
+    card = scene.cards[index]
+    near = (other for other in scene.cards[index + 1 :] if math.dist(other.center, card.center) < 110)
+    above: list[Card | Hand | Mug] = [*near, *scene.hands, *scene.mugs]
+    if not above:
+        return 1.0
+    return sum(not any(thing.covers(card.at(*sample)) for thing in above) for sample in _SAMPLES) / len(
+        _SAMPLES
+    )
+
+
+def _mates(cards: Sequence[Card]) -> list[int | None]:
+    def nearest(card: Card) -> int | None:
+        gaps = sorted(
+            (math.dist(card.center, other.center), at) for at, other in enumerate(cards) if other is not card
+        )
+        return gaps[0][1] if gaps and (len(gaps) == 1 or gaps[1][0] > CLEARLY_NEARER * gaps[0][0]) else None
+
+    choices = [nearest(card) for card in cards]
+    return [other if other is not None and choices[other] == at else None for at, other in enumerate(choices)]
+
+
+def _pairs(cards: Sequence[SeenCard]) -> dict[str, str | None]:
+    pairs = {}
+    for card in cards:
+        if card.name and card.name.startswith("company/"):
+            kind, _, value = ("" if card.mate is None else cards[card.mate].name or "").partition("/")
+            pairs[card.name.removeprefix("company/")] = value if kind == "forecast" else None
+    return pairs
+
+
+def true_reading(
+    scene: Scene, *, curved: bool = False, project: Callable[[Sequence[Point]], tuple[Point, ...]] = tuple
+) -> Reading:
+    """Spaces that a hand or mug touches are unsure, and cards that hardly show are left out.
+
+    Points are the table's millimetres unless `project` turns them into pixels.
+    """
+    boxes = layout.spaces(scene.side, curved=curved)
+    above: list[Hand | Mug] = [*scene.hands, *scene.mugs]
+    unsure = frozenset(
+        name
+        for name, box in boxes.items()
+        if any(
+            thing.covers(scene.pose.place(point)) for thing in above for point in (box.center, *box.corners)
+        )
+    )
+    pieces = {piece.space: piece.name for piece in scene.pieces if piece.space not in unsure}
+    markers: dict[str, int | None] = {}
+    for company in COMPANIES:
+        on = [
+            space
+            for space, name in pieces.items()
+            if name == MARKER and space.startswith(f"price/{company}/")
+        ]
+        markers[company] = int(on[0].rpartition("/")[2]) if len(on) == 1 else None
+    legible = [card for index, card in enumerate(scene.cards) if showing(scene, index) >= LEGIBLE]
+    cards = tuple(
+        SeenCard(card.name, project([card.center])[0], project(card.corners), ((card.name, 1.0),), mate)
+        for card, mate in zip(legible, _mates(legible), strict=True)
+    )
+    centers = dict(zip(boxes, project([scene.pose.place(box.center) for box in boxes.values()]), strict=True))
+    return Reading(True, pieces, unsure, markers, cards, _pairs(cards), centers)

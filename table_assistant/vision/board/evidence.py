@@ -1,0 +1,167 @@
+"""Measures how well each piece accounts for what is seen on each space."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
+
+import cv2
+import numpy as np
+
+from table_assistant.vision.arrays import Array, ramp, sampled
+from table_assistant.vision.board.change import Change, obstructions
+from table_assistant.vision.board.layout import Layout
+from table_assistant.vision.board.pieces import HAZY, LEAST_TELLING, OFFSETS, Kind, Patches, colour_index
+
+OFF_CENTRE = 1.6  # score lost for the square of a piece's distance from the centre, in spaces
+ASTRAY = 4  # the same, added on print of its own colour, where only a neighbour's edge may show
+PLAIN = 0.7  # a score past which a piece's pixels are its own, and no evidence for its neighbours
+UNTOUCHED = 0.03  # share of a patch that may change with nothing there worth measuring
+SQUARELY = 0.25  # spaces off the centre
+CAMOUFLAGED = 0.75  # share of a piece that could show
+HINT = 0.5  # the most that a hint may score: enough for doubt, and no more
+FILLED_HOLE = 0.6
+CLOSED, SHAPE_ALONE = (0.45, 0.8), 0.9  # from a bare hint of a ring to a whole one, and the score of that
+SLIGHT = 0.4  # share of the change that the taught pieces made
+BRIGHTER = 0.3  # share by which a burnt-out colour is tried brighter
+LIMB, UNBROKEN = np.linspace(0.3, 1.7, 15), 0.9  # spaces from the centre, and the share of that stretch
+
+_RAYS = np.outer(np.exp(2j * np.pi * np.arange(24) / 24), LIMB).view(float).reshape(-1, 2)
+_DISTANCES = np.linalg.norm(OFFSETS, axis=1)
+_CENTRAL = 1 - OFF_CENTRE * _DISTANCES**2
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """A row a space."""
+
+    scores: Array  # a column a kind: 1 for a piece that shows as well as the taught ones did
+    amounts: Array  # a column a kind: how much of the space's middle shows its colour
+    misshapen: Array  # a column a kind: whether it lacks the piece's hole, bulk or true colour
+    strange: Array  # share of the space that is neither print, nor shadow, nor a piece
+    covered: Array  # share that is under something large, lost in glare or out of view
+    obstructed: Array  # mask of the flat picture
+
+
+def weigh(layout: Layout, kinds: Sequence[Kind], change: Change) -> Evidence:
+    obstructed = obstructions(layout, change, lambda image: _foreign(kinds, image))
+    count = len(layout.names)
+    scores, amounts, misshapen = np.zeros((3, count, len(kinds)))
+    strange = np.zeros(count)
+    hiding = np.maximum(obstructed, change.blind)
+    covered = layout.shares(hiding) if hiding.max() else np.zeros(count)
+    if obstructed.max():
+        # The edge of a green sleeve is no green meeple.
+        change = replace(change, changed=change.changed * (1 - obstructed))
+    touched = np.flatnonzero(layout.patches(change.changed).mean(axis=1) > UNTOUCHED)
+    if len(touched):
+        patches = Patches.cut(layout, change, touched)
+        owned = np.zeros_like(patches.changed)
+        for column, kind in enumerate(kinds):
+            rows = np.flatnonzero(kind.spaces[touched])
+            if len(rows):
+                at = touched[rows]
+                match = _match(layout, kind, at, patches.only(rows))
+                scores[at, column], amounts[at, column] = match.scores, match.amounts
+                misshapen[at, column] = match.misshapen
+                owned[rows] += match.claimed
+        # Glare can pale a dark piece into what looks like a shadow.
+        odd = np.where(patches.haze > 2 * HAZY, patches.changed, patches.solid)
+        strange[touched] = (odd * np.maximum(1 - owned, 0) * layout.inside[touched]).sum(axis=1)
+        misshapen[_burnt_alike(layout, kinds, change, scores)] = 1
+        covered[_on_limbs(layout, kinds, change, scores)] = 1
+    return Evidence(scores, amounts, misshapen > 0, strange, covered, obstructed)
+
+
+def _burnt_alike(layout: Layout, kinds: Sequence[Kind], change: Change, scores: Array) -> list[int]:
+    """The spaces whose piece could be another: orange looks yellow once its red is burnt out."""
+    likely = np.flatnonzero(scores.max(axis=1, initial=0) > HINT)
+    if change.burnt is None or len(kinds) < 2 or not len(likely):
+        return []
+    seen, burnt = layout.patches(change.seen, likely), layout.patches(change.burnt, likely)
+    looks, might_be = colour_index(seen), colour_index(seen * (1 + BRIGHTER * burnt))
+    weights = layout.patches(change.changed, likely) * layout.inside[likely]
+    alike = []
+    for row in np.flatnonzero(burnt.any(axis=(1, 2))):
+        at = int(likely[row])
+        best = kinds[scores[at].argmax()]
+        own = weights[row] * best.owns[looks[row]]
+        others = (kind for kind in kinds if kind.spaces[at] and kind.name != best.name)
+        if any(own @ kind.owns[might_be[row]] > own.sum() / 2 for kind in others):
+            alike.append(at)
+    return alike
+
+
+def _on_limbs(layout: Layout, kinds: Sequence[Kind], change: Change, scores: Array) -> list[int]:
+    """The spaces on tracks whose piece's colour runs on and on, as only a finger's or a cuff's does."""
+    likely = np.flatnonzero(scores.max(axis=1, initial=0) > HINT).tolist()
+    spaces = [at for at in likely if layout.families[at]]
+    if not spaces:
+        return []
+    places = (layout.centers[spaces, None] + layout.space_width * _RAYS).astype(np.float32)
+    colours = colour_index(sampled(change.seen, places))
+    owned = [kinds[scores[at].argmax()].owns[row] for at, row in zip(spaces, colours, strict=True)]
+    runs = (np.array(owned) > 0.5) & (sampled(change.changed, places) > 0.5)
+    longest = runs.reshape(len(spaces), -1, len(LIMB)).mean(axis=2).max(axis=1)
+    return list(compress(spaces, longest > UNBROKEN))
+
+
+def _foreign(kinds: Sequence[Kind], image: Array) -> Array:
+    index = colour_index(image)
+    owned = sum((kind.owns for kind in kinds), np.zeros(1, np.float32))
+    return np.asarray(np.take(owned, index, mode="clip") < 0.5)
+
+
+@dataclass(frozen=True, eq=False)
+class _Match:
+    """One kind's columns of the evidence."""
+
+    scores: Array
+    amounts: Array
+    misshapen: Array
+    claimed: Array  # the samples that its likely pieces explain
+
+
+def _match(layout: Layout, kind: Kind, spaces: Array, patches: Patches) -> _Match:
+    owned = patches.owned_by(kind.owns)
+    shown, telling, tinged = patches.showing(kind.colour, owned)
+    whole = np.maximum(telling @ kind.body, LEAST_TELLING) * kind.fullness
+    by_shape = np.zeros_like(whole)
+    if kind.hole is not None:
+        # Sheen can give a ring any shade, but no shadow is a closed ring with clear print inside.
+        closed = tinged @ kind.body - patches.changed @ kind.hole
+        by_shape = SHAPE_ALONE * ramp(closed / kind.fullness, *CLOSED)
+
+    middle = kind.body[:, _CENTRAL.argmax()]
+    central = _CENTRAL - ASTRAY * np.outer(1 - telling @ middle, _DISTANCES**2)
+    cover = np.clip(shown @ kind.body / whole, by_shape, 1.1) * central
+    # Pieces that stand squarely on their spaces take their pixels first, and then those that stand aside.
+    claimed = np.zeros_like(shown)
+    waiting = np.ones(len(spaces), bool)
+    for reach in (SQUARELY, 1):
+        best = cover.argmax(axis=1)
+        plain = waiting & (cover.max(axis=1) > PLAIN) & (_DISTANCES[best] < reach)
+        if plain.any():
+            is_body = kind.body.T[best[plain]].ravel() > 1e-4
+            bodies = layout.samples[spaces[plain]].reshape(-1, 2).compress(is_body, axis=0)
+            claimed = np.maximum(claimed, _claimed(layout, bodies, spaces))
+            waiting &= ~plain
+            shown[waiting] *= 1 - claimed[waiting]
+            cover = np.clip(shown @ kind.body / whole, by_shape, 1.1) * central
+    best = cover.argmax(axis=1)
+    filled = 0 if kind.hole is None else (patches.changed * owned * kind.hole.T[best]).sum(axis=1)
+    slight = (patches.changed * layout.inside[spaces]).sum(axis=1) < SLIGHT * kind.bulk
+    scores = cover.max(axis=1)
+    claimed = np.maximum(claimed, (kind.body.T[best] > 1e-4) & (scores > HINT)[:, None])
+    # On print of its own colour, even a hint of the piece is cause for doubt.
+    scores = np.where(
+        telling @ middle < CAMOUFLAGED, np.maximum(scores, np.minimum(2 * scores, HINT)), scores
+    )
+    return _Match(scores, shown @ middle, (filled > FILLED_HOLE) | slight, claimed)
+
+
+def _claimed(layout: Layout, places: Array, spaces: Array) -> Array:
+    mask = np.zeros(layout.on_board.shape, np.uint8)
+    width, height = layout.home.size
+    columns, rows = np.round(places).astype(int).T
+    mask[rows.clip(0, height - 1), columns.clip(0, width - 1)] = 255
+    return layout.patches(cv2.dilate(mask, np.ones((3, 3), np.uint8)), spaces) * np.float32(1 / 255)

@@ -1,0 +1,106 @@
+"""Decides what stands on each space: a piece, nothing, or it cannot be told."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import compress
+
+import numpy as np
+
+from table_assistant.core.names import COMPANIES, MARKER
+from table_assistant.vision.board.evidence import PLAIN, Evidence
+from table_assistant.vision.board.layout import family
+from table_assistant.vision.board.pieces import Kind
+
+PRESENT, ABSENT = 0.55, 0.28  # scores; between them a space is unsure
+LEAD = 0.25  # pieces whose scores are nearer than this are rivals
+OUTWEIGHS = 1.3  # times as much of a piece must show as of any rival
+COVERED, STRANGE = 0.35, 0.3  # shares of a space that hide it
+PER_HINT = 0.6  # less that is strange is enough, where something also hints at a piece
+STRANGE_ON_TRACK = 0.15  # pieces on tracks stand apart, so less of a space is put down to its neighbours
+CLUTTERED = 0.2  # on a track, too much that is strange to believe in a piece beside it
+BRUSHED = 0.15  # share under something large, whose edge is then what looks a little like a piece
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    pieces: Mapping[str, str]
+    doubtful: frozenset[str]  # there is something like a piece
+    hidden: frozenset[str]
+
+    @property
+    def unsure(self) -> frozenset[str]:
+        return self.doubtful | self.hidden
+
+
+def judge(spaces: tuple[str, ...], kinds: Sequence[Kind], evidence: Evidence) -> Verdicts:
+    pieces = {}
+    doubtful: set[str] = set()
+    hidden: set[str] = set()
+    tops = evidence.scores.max(axis=1, initial=0)
+    for at in np.flatnonzero(tops + evidence.strange + evidence.covered > 0).tolist():
+        space = spaces[at]
+        if _is_covered(space, evidence, at):
+            hidden.add(space)
+        elif tops[at] > ABSENT:
+            best = _sure_kind(evidence, at)
+            if best is None:
+                doubtful.add(space)
+            else:
+                pieces[space] = kinds[best].name
+        elif evidence.strange[at] > _most_strange(space, tops[at]):
+            hidden.add(space)
+    for track in _tracks(spaces).values():
+        if pieces.keys().isdisjoint(track):
+            # Its marker is somewhere, perhaps on print of its own colour.
+            for kind in kinds:
+                hidden |= track.keys() & compress(spaces, kind.blends & kind.spaces)
+    return Verdicts(pieces, frozenset(doubtful), frozenset(hidden))
+
+
+def _is_covered(space: str, evidence: Evidence, at: int) -> bool:
+    score = evidence.scores[at].max(initial=0)
+    if evidence.covered[at] > (BRUSHED if ABSENT < score <= PLAIN else COVERED):
+        return True
+    # Fingers can make a ring between them, but they leave much else on the space unexplained.
+    clutter = evidence.strange[at] + evidence.covered[at]
+    return bool(family(space) and score >= PRESENT and clutter > CLUTTERED)
+
+
+def _most_strange(space: str, score: float) -> float:
+    if not family(space):
+        return STRANGE - PER_HINT * score
+    # Half of a thin ring, lying between two spaces, is little enough.
+    return STRANGE_ON_TRACK / 2 if score > ABSENT / 2 else STRANGE_ON_TRACK
+
+
+def _sure_kind(evidence: Evidence, at: int) -> int | None:
+    scores = evidence.scores[at]
+    amounts = evidence.amounts[at] * (scores > scores.max() - LEAD)
+    best = int(np.argmax(amounts + 1e-3 * scores))
+    is_alone = (amounts * OUTWEIGHS > amounts[best]).sum() <= 1
+    return best if scores[best] >= PRESENT and is_alone and not evidence.misshapen[at, best] else None
+
+
+def markers(spaces: tuple[str, ...], verdicts: Verdicts) -> dict[str, int | None]:
+    """The space of each company's marker: the one seen, if nothing else on its track looks like one.
+
+    A hidden space is no rival to a marker in plain view, since a track has only one.
+    """
+    found: dict[str, int | None] = {}
+    for company, track in _tracks(spaces).items():
+        marked = [number for space, number in track.items() if verdicts.pieces.get(space) == MARKER]
+        found[company] = marked[0] if len(marked) == 1 and verdicts.doubtful.isdisjoint(track) else None
+    return found
+
+
+@lru_cache(maxsize=2)
+def _tracks(spaces: tuple[str, ...]) -> dict[str, dict[str, int]]:
+    """Each company's price spaces, with their numbers."""
+    tracks: dict[str, dict[str, int]] = defaultdict(dict)
+    for space in spaces:
+        match space.split("/"):
+            case ["price", company, number] if company in COMPANIES and number.isdecimal():
+                tracks[company][space] = int(number)
+    return tracks

@@ -1,0 +1,157 @@
+"""A controller with a table in front of it, for tests to play on."""
+
+from table_assistant.core.inputs import Press, Tap, Typed
+from table_assistant.core.names import COLOURS, COMMODITIES, COMPANIES
+from table_assistant.core.reading import Reading, SeenCard, Taught
+from table_assistant.rules.phases import Phase
+from table_assistant.rules.setup import Player, Setup
+from table_assistant.rules.tables import Rules
+from table_assistant.screens.controller import Controller
+from table_assistant.store.games import GameStore
+
+NEXT, BACK, UP, DOWN, MENU = Press
+PAIRS = dict(zip(COMPANIES, Rules().fixed_forecasts, strict=True))
+CARDS = [
+    *(f"{kind}/{company}" for kind in ("company", "share") for company in COMPANIES),
+    *(f"forecast/{value}" for value in Rules().fixed_forecasts),
+    *(f"money/{value}" for value in (1, 5, 10, 20)),
+    *(f"commodity/{kind}" for kind in COMMODITIES),
+    *("tax", "fee/1", "fee/2", "fee/3", "bond/1", "bond/5"),
+]
+
+
+def players(count):
+    return tuple(Player(colour.capitalize(), colour) for colour in COLOURS[:count])
+
+
+def taught(side="standard"):
+    spaces = {f"price/{company}/{n}" for company in COMPANIES for n in range(1, 11)}
+    spaces |= {f"bid/{pile}/{amount}" for pile in range(1, 6) for amount in Rules().bids}
+    return Taught(side, frozenset(spaces), frozenset({"marker", *COLOURS[:5]}), frozenset(CARDS))
+
+
+def laid(*names, row=0):
+    def card(at, name):
+        x, y = 200.0 * at, 300.0 * row
+        return SeenCard(
+            name, (x, y), ((x - 50, y - 70), (x + 50, y - 70), (x + 50, y + 70), (x - 50, y + 70))
+        )
+
+    return [card(at, name) for at, name in enumerate(names)]
+
+
+class Evening:
+    def __init__(self, count=3, *, camera=True, store=None, begin=True, language="en", **setup):
+        self.store = store or GameStore(None)
+        self.side = setup.get("side", "standard")
+        self.camera, self.language = camera, language
+        self.boot()
+        self.markers = {company: track.start for company, track in Rules().tracks[self.side].items()}
+        self.pairs, self.meeples, self.cards, self.unsure = {}, {}, [], set()
+        if begin:
+            self.controller.session.begin(Setup(**{"players": players(count), **setup}))
+        self.look()
+
+    def boot(self):
+        self.controller = Controller(
+            self.store, taught=taught(self.side) if self.camera else None, language=self.language
+        )
+
+    def power_cut(self):
+        self.boot()
+        self.look()
+        self.choose("resume")
+
+    @property
+    def screen(self):
+        return self.controller.screen
+
+    @property
+    def game(self):
+        return self.controller.game
+
+    @property
+    def notice(self):
+        return self.screen.notice.text if self.screen.notice else ""
+
+    @property
+    def keys(self):
+        return [row.key for row in self.screen.rows]
+
+    def look(self):
+        pieces = {f"price/{c}/{space}": "marker" for c, space in self.markers.items() if space} | self.meeples
+        seen = Reading(
+            True, pieces, frozenset(self.unsure), dict(self.markers), tuple(self.cards), dict(self.pairs)
+        )
+        self.controller.see(seen if self.camera else Reading())
+
+    def move(self, **markers):
+        self.markers |= markers
+        self.look()
+
+    def reveal(self, **pairs):
+        self.pairs |= pairs
+        self.look()
+
+    def bid(self, **spaces):
+        """The meeples on the board, such as red="1/3"."""
+        self.meeples = {f"bid/{space}": colour.rstrip("2") for colour, space in spaces.items()}
+        self.look()
+
+    def lay(self, *cards):
+        self.cards = [card for group in cards for card in group]
+        self.look()
+
+    def clear(self):
+        self.pairs, self.cards, self.meeples = {}, [], {}
+        self.look()
+
+    def press(self, *presses):
+        for pressed in presses:
+            self.controller.press(pressed)
+
+    def choose(self, *keys):
+        """With the buttons alone."""
+        for key in keys:
+            assert key in self.keys, (key, self.screen)
+            while self.keys[self.screen.cursor] != key:
+                self.press(DOWN)
+            self.press(NEXT)
+
+    def tap(self, key, step=0):
+        self.press(Tap(self.keys.index(key), step))
+
+    def key_in(self, text):
+        """On a keypad, with the buttons alone."""
+        for key in [*str(text), None]:
+            entry = self.screen.figure
+            at = entry.keys.index(key) if key else 0
+            self.press(*[DOWN] * ((at - entry.cursor) % len(entry.keys)), NEXT)
+
+    def type(self, text):
+        self.press(Typed(str(text)), NEXT)
+
+    def menu(self, *keys):
+        self.press(MENU)
+        self.choose(*keys)
+
+    def go_to(self, phase):
+        for _ in range(20):
+            if self.game.phase is phase:
+                return self
+            self.press(NEXT)
+        raise AssertionError(self.screen)
+
+    def play_movement(self, pairs=PAIRS):
+        self.go_to(Phase.MOVEMENT)
+        self.reveal(**pairs)
+        self.move(**self.game.spaces)
+        assert self.game.phase is Phase.ROUND_END
+        return self
+
+    def to_count(self):
+        self.menu("end", "score")
+        return self
+
+    def chimes(self):
+        return self.controller.take_requests()

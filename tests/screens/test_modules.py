@@ -1,0 +1,202 @@
+"""Set-up, the modules, house rules and the first game."""
+
+from dataclasses import replace
+
+from table_assistant.core.inputs import Typed
+from table_assistant.core.language import current_language
+from table_assistant.rules.events import Counted, Moved
+from table_assistant.rules.phases import Phase
+from table_assistant.rules.tables import Rules
+from table_assistant.screens.controller import Controller
+from tests.screens.evening import BACK, DOWN, NEXT, Evening, laid
+
+SETS, TAXES = (3, 8, 15, 24, 35, 48), (1, 3, 6, 10, 15, 21, 28)
+
+
+def at_setup(count=3, **options):
+    evening = Evening(begin=False, **options)
+    evening.choose("new", str(count))
+    return evening
+
+
+def test_names_and_colours():
+    evening = at_setup()
+    evening.choose("player:0", "name")
+    evening.key_in("AL")
+    evening.choose("colour", "green", "done", "player:1", "name")
+    evening.type("al")
+    assert evening.notice == "That name is taken."
+    evening.choose("name")
+    evening.type("  가나다라마바사아자차카타파하 ")
+    evening.choose("done", "first", "start")
+    setup = evening.game.setup
+    assert [(p.name, p.colour) for p in setup.players] == [
+        ("Al", "green"),
+        ("가나다라마바사아자차", "yellow"),
+        ("Red", "red"),
+    ]
+    assert setup.first == 1
+
+
+def test_the_boxs_tables_are_asked_for_once_with_four_buttons():
+    evening = at_setup()
+    evening.choose("commodities", "start")
+    evening.press(NEXT, NEXT)
+    assert (evening.screen.figure.text, evening.notice) == ("$", "Enter a number first.")
+    evening.key_in(99)
+    evening.press(BACK, BACK, BACK)
+    for figure in (*SETS, *TAXES):
+        evening.key_in(figure)
+    assert (evening.game.rules.commodity_sets, evening.game.rules.tax_totals) == (SETS, TAXES)
+    evening.boot()
+    evening.choose("rematch")
+    evening.press(NEXT)
+    assert evening.game.phase is Phase.BONDS
+
+
+def test_a_table_that_disagrees_with_the_known_sum_is_kept_with_a_warning():
+    evening = at_setup()
+    evening.choose("commodities", "start")
+    evening.press(NEXT)
+    for figure in range(1, 7):
+        evening.type(figure)
+    assert "$26" in evening.notice
+    assert evening.game.rules.commodity_sets == (1, 2, 3, 4, 5, 6)
+
+
+def test_commodities_and_taxes_are_counted_and_their_tables_asked_for_when_needed():
+    evening = Evening(2, commodities=True).to_count()
+    evening.press(NEXT, NEXT)
+    evening.lay(laid("commodity/gold", "commodity/oil", "commodity/oil"))
+    evening.controller.session.advance()
+    evening.look()
+    evening.press(NEXT)
+    for figure in SETS:
+        evening.type(figure)
+    evening.press(*[NEXT] * 7)
+    assert (evening.screen.name, evening.screen.figure.standings[0].gain) == ("final_commodities", 11)
+
+
+def test_a_house_rule_is_remembered_shown_and_stays_with_its_game():
+    evening = at_setup(2)
+    evening.choose("house_rules")
+    evening.tap("two_player_cash", 1)
+    evening.tap("epic_after_split", -1)
+    evening.press(BACK)
+    assert evening.screen.lines == (
+        "House rules: Advanced Epic: space after a split: 5; Two players: cash: $31",
+    )
+    evening.choose("start")
+    evening.controller.session.change_house_rules(two_player_cash=5)
+    evening.power_cut()
+    assert evening.game.starting_cash(0) == 31
+
+
+def test_a_rules_file_is_shown_at_set_up_too():
+    evening = Evening(begin=False)
+    evening.controller = Controller(evening.store, rules=replace(Rules(), split_bonus=12))
+    evening.choose("new", "3")
+    assert evening.screen.lines == ("House rules: Split bonus: 12",)
+
+
+def test_investors_are_auctioned_and_reminded_in_their_phase():
+    evening = Evening(investors="auction")
+    evening.choose("Discount Donald")
+    assert evening.keys == ["0", "1", "3", "6", "10"]
+    evening.choose("3", "Crazy Cramer", "0", "Golden Graham", "1")
+    assert [row.cells[1] for row in evening.screen.figure.rows] == ["$10", "$18", "$15"]
+    evening.go_to(Phase.DEMAND).bid(red="1/10")
+    assert evening.screen.figure.rows[0].cells == ("Red", "1", "$10", "$6")
+    evening.press(NEXT)
+    assert "Yellow may move one marker one space." in evening.screen.lines
+    evening.move(epic=6)
+    evening.move(cosmic=4)
+    assert (evening.game.round.moves, evening.screen.name) == ((Moved("epic", 1),), "difference")
+
+
+def test_a_described_investor_is_asked_about_once_and_blocks_a_bid():
+    evening = Evening(investors="dealt")
+    evening.choose("Bid blocker")
+    evening.type("Wall")
+    evening.key_in(14)
+    evening.choose("done")
+    assert evening.controller.session.house_rules.investor("Wall").cash == evening.game.starting_cash(0) == 14
+    evening.go_to(Phase.DEMAND).bid(red="1/3")
+    evening.bid(red="1/3", green="1/6")
+    assert evening.notice == "Green: $6 on pile 1 is blocked."
+
+
+def test_an_owner_adds_an_investor():
+    evening = Evening(investors="dealt")
+    evening.choose("add")
+    evening.type("Own {one}")
+    evening.type(17)
+    evening.choose("selling")
+    evening.type("Takes {0} %s")
+    evening.choose("done")
+    assert "Red: Takes {0} %s" in evening.go_to(Phase.SELLING).screen.lines
+
+
+def test_dice_stay_on_screen_and_narrow_the_forecasts():
+    evening = Evening(forecasts="dice").go_to(Phase.DICE)
+    evening.choose("+3", "+3", "-4", "$", "+1", "$$$")
+    evening.reveal(epic="+4")
+    assert "not one of this round's" in evening.notice
+    evening.clear()
+    assert "Dice: +3  +3  -4  $  +1  $$$" in evening.go_to(Phase.MOVEMENT).screen.lines
+    evening.press(NEXT, NEXT)
+    assert evening.keys == ["+3", "-4", "$", "+1", "$$$"]
+
+
+def test_an_unknown_card_moves_a_price_and_pays_with_a_note():
+    evening = Evening(camera=False).go_to(Phase.ACTION)
+    evening.menu("correct", "other_card", "epic", "-5")
+    evening.type("Raid")
+    assert evening.screen.figure.rows[0].cells == ("Epic", "Raid", "$5 to $5 · Bankrupt")
+    evening.menu("correct", "score", "player:2", "subtract")
+    evening.type(4)
+    evening.type("Fine")
+    evening.controller.session.do(Counted(2, evening.game.holdings[2]))
+    assert evening.game.sheet.players[2].adjustment == -4
+
+
+def test_dividends_before_and_after_a_split_are_told_apart():
+    evening = Evening(side="advanced").go_to(Phase.MOVEMENT)
+    evening.reveal(stanford="+4")
+    assert evening.notice.startswith("Stanford, in this order: $2, Split, $1.")
+
+
+def test_markers_of_the_other_board_side_are_not_believed():
+    evening = Evening(begin=False)
+    evening.choose("new", "3", "side", "start")
+    assert "other side" in evening.notice
+    assert evening.go_to(Phase.SELLING).game.round.moves == ()
+
+
+def test_a_first_game_explains_each_phase_once():
+    evening, explained = Evening(begin=False), []
+    evening.choose("learn", "3", "start")
+    while evening.game.round_number == 1 or evening.game.phase is not Phase.SELLING:
+        if evening.screen.name == "help":
+            explained.append(evening.screen.figure.name)
+        elif evening.game.phase is Phase.MOVEMENT:
+            evening.play_movement().clear()
+            continue
+        evening.press(NEXT)
+    phases = "setup information supply demand action split bankruptcy selling movement round_end"
+    assert explained == phases.split()
+
+
+def test_the_language_follows_the_locale_until_the_menu_chooses(monkeypatch):
+    monkeypatch.setenv("LANGUAGE", "ko_KR.UTF-8")
+    evening = Evening(begin=False, language=None)
+    assert current_language() == "ko"
+    evening.choose("language")
+    evening.boot()
+    assert current_language() == "en"
+
+
+def test_digits_can_be_typed_into_a_count():
+    evening = Evening(camera=False).to_count()
+    evening.press(DOWN, Typed("1"), Typed("0"), NEXT, Typed("3"))
+    assert evening.game.holdings[0].shares == {"cosmic": 10, "bottomline": 3}

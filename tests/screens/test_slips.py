@@ -1,0 +1,226 @@
+"""The slips that every evening has."""
+
+from dataclasses import replace
+
+import pytest
+
+from table_assistant.core.reading import Reading, SeenCard
+from table_assistant.rules.events import Moved
+from table_assistant.rules.phases import Phase
+from table_assistant.screens.requests import AppRequest, KeepCard, KeepPieces
+from table_assistant.screens.screen import Mark
+from tests.screens.evening import BACK, DOWN, NEXT, PAIRS, Evening, laid
+
+
+def with_public(phase, company="leading", forecast="+1"):
+    evening = Evening().go_to(Phase.INFORMATION)
+    evening.reveal(**{company: forecast})
+    return evening.go_to(phase)
+
+
+@pytest.mark.parametrize(
+    "phase", [Phase.INFORMATION, Phase.SUPPLY, Phase.DEMAND, Phase.ACTION, Phase.SELLING]
+)
+def test_catching_up_takes_one_press_and_a_forecast_is_no_boom(phase):
+    evening = with_public(phase)
+    evening.reveal(bottomline="+2")
+    evening.move(bottomline=7)
+    assert evening.screen.name == "catch_up"
+    evening.press(NEXT)
+    game = evening.game
+    assert (game.phase, game.round.moves, game.prices["bottomline"]) == (Phase.MOVEMENT, (), 7)
+
+
+def test_catching_up_keeps_the_booms_played_meanwhile():
+    evening = with_public(Phase.DEMAND)
+    evening.move(cosmic=3)
+    evening.reveal(cosmic="+4")
+    evening.move(cosmic=7)
+    evening.press(NEXT)
+    assert (evening.game.round.moves, evening.game.prices["cosmic"]) == ((Moved("cosmic", -2),), 7)
+
+
+def test_a_pair_that_cannot_be_read_yet_still_keeps_its_move_from_passing_for_a_boom():
+    evening = with_public(Phase.ACTION)
+    evening.reveal(bottomline=None)
+    evening.move(bottomline=7)
+    assert (evening.screen.name, evening.game.round.moves) == ("catch_up", ())
+
+
+def test_a_question_opened_by_hand_closes_when_the_marker_arrives():
+    evening = Evening().go_to(Phase.MOVEMENT)
+    evening.reveal(**PAIRS)
+    evening.press(NEXT)
+    assert evening.screen.name == "difference"
+    evening.move(**evening.game.spaces)
+    assert evening.screen.name == "round_end"
+
+
+def test_a_pair_shown_by_mistake_can_be_waved_away_and_is_not_named():
+    evening = with_public(Phase.SUPPLY)
+    evening.reveal(cosmic="+4")
+    assert "+4" not in repr(evening.screen)
+    evening.press(BACK)
+    assert (evening.screen.name, evening.game.round.pairs) == ("supply", {"leading": "+1"})
+
+
+def test_a_boom_during_demand_offers_action():
+    evening = with_public(Phase.DEMAND)
+    evening.move(epic=7)
+    evening.press(NEXT)
+    assert (evening.game.phase, evening.game.round.moves) == (Phase.ACTION, (Moved("epic", 2),))
+
+
+def test_a_difference_goes_away_when_the_table_is_fixed():
+    evening = with_public(Phase.SUPPLY)
+    evening.move(epic=6)
+    assert {"fix", "accept", "later"} <= set(evening.keys)
+    evening.move(epic=5)
+    assert evening.screen.name == "supply"
+
+
+@pytest.mark.parametrize("phase", [Phase.INFORMATION, Phase.DEMAND, Phase.ACTION, Phase.SELLING])
+def test_a_marker_moved_early_for_its_forecast_is_not_moved_twice(phase):
+    evening = with_public(phase)
+    evening.move(leading=6)
+    assert (evening.game.prices["leading"], evening.screen.name) == (5, phase.value)
+    evening.power_cut()
+    evening.go_to(Phase.MOVEMENT)
+    assert (evening.game.prices["leading"], evening.screen.figure.paths[2].mark) == (6, Mark.ARRIVED)
+
+
+def test_a_boom_on_a_marker_that_moved_early_is_one_boom():
+    evening = with_public(Phase.SUPPLY, "cosmic", "+2")
+    evening.move(cosmic=7)
+    evening.go_to(Phase.ACTION).move(cosmic=9)
+    assert evening.game.round.moves == (Moved("cosmic", 2),)
+    assert evening.go_to(Phase.MOVEMENT).game.prices["cosmic"] == 9
+
+
+def test_a_move_that_fits_a_boom_and_the_public_forecast_is_asked_about():
+    evening = with_public(Phase.ACTION, "cosmic", "+2")
+    evening.move(cosmic=7)
+    assert {"story:+2", "early"} <= set(evening.keys)
+
+
+def test_a_marker_moved_in_selling_for_a_secret_forecast_keeps_its_price():
+    evening = with_public(Phase.SELLING)
+    evening.move(cosmic=9)
+    assert "still sells at $5" in evening.notice
+    evening.press(NEXT)
+    evening.reveal(cosmic="+4")
+    assert evening.screen.figure.paths[0].mark is Mark.ARRIVED
+
+
+def test_last_rounds_cards_are_not_read_again():
+    evening = Evening().play_movement().go_to(Phase.INFORMATION)
+    evening.pairs = {"epic": "$$"}
+    evening.look()
+    evening.power_cut()
+    assert (evening.game.round.pairs, evening.screen.name) == ({}, "information")
+    assert "still there" in evening.notice
+    evening.clear()
+    evening.reveal(epic="$$")
+    assert evening.game.round.public == "epic"
+
+
+def test_it_can_be_told_not_to_wait_for_the_cards_to_go():
+    evening = Evening().play_movement().go_to(Phase.INFORMATION)
+    evening.pairs = {"epic": "$$"}
+    evening.look()
+    evening.press(DOWN, NEXT)
+    assert evening.game.round.public == "epic"
+
+
+def test_losing_the_board_is_not_a_cleared_table():
+    evening = Evening().play_movement()
+    evening.controller.see(Reading(cards=()))
+    assert evening.game.cards_left
+
+
+def test_a_pair_out_of_view_is_picked_and_the_last_follows():
+    evening = Evening().go_to(Phase.MOVEMENT)
+    evening.reveal(**dict(list(PAIRS.items())[:4]))
+    evening.move(**evening.game.spaces)
+    assert evening.game.phase is Phase.MOVEMENT  # two unmoved markers prove nothing
+    evening.move(stanford=2)
+    evening.press(NEXT, NEXT, NEXT)
+    assert (evening.game.forecasts(evening.game.round), evening.game.phase) == (PAIRS, Phase.ROUND_END)
+
+
+def test_two_markers_at_once_and_one_twice_are_explained_apart():
+    evening = with_public(Phase.ACTION)
+    evening.move(cosmic=9, epic=3)
+    assert evening.game.round.moves == (Moved("cosmic", 2), Moved("cosmic", 2), Moved("epic", -2))
+
+
+def test_an_unseen_move_that_needs_a_split_is_asked_about():
+    evening = with_public(Phase.ACTION)
+    evening.move(epic=7)
+    evening.move(epic=6)
+    assert (evening.keys[0], len(evening.game.round.moves)) == ("story:+2,+2", 1)
+
+
+def test_a_covered_marker_is_unsure_and_the_rest_are_read():
+    evening = with_public(Phase.ACTION)
+    evening.move(cosmic=None, epic=7)
+    assert [quote.mark for quote in evening.screen.ticker] == [Mark.UNSURE, *[Mark.NONE] * 5]
+    assert evening.game.prices["epic"] == 7
+
+
+def test_a_misread_marker_can_be_overruled_for_good_and_kept_as_an_example():
+    evening = with_public(Phase.SUPPLY)
+    evening.move(epic=6)
+    evening.choose("misread", "yes")
+    kept = next(request for request in evening.chimes() if isinstance(request, KeepPieces))
+    assert [space for space in kept.on if "epic" in space] == ["price/epic/5"]
+    assert evening.go_to(Phase.SELLING).game.round.moves == ()
+
+
+def doubtful(evening, *candidates):
+    company, forecast = laid("company/epic", None)
+    evening.cards = [
+        replace(company, mate=1),
+        SeenCard(None, forecast.center, forecast.corners, candidates, 0),
+    ]
+    evening.reveal(epic=None)
+
+
+def test_the_rules_settle_a_doubt_between_two_forecasts():
+    evening = Evening().go_to(Phase.MOVEMENT)
+    doubtful(evening, ("forecast/+2", 0.9), ("forecast/-2", 0.88))
+    assert "epic" not in evening.game.round.pairs
+    evening.reveal(cosmic="+2")
+    assert evening.game.round.pairs["epic"] == "-2"
+
+
+def test_a_card_named_by_hand_can_be_kept_as_an_example():
+    evening = Evening().go_to(Phase.MOVEMENT)
+    doubtful(evening, ("forecast/+2", 0.3))
+    evening.press(NEXT)
+    evening.choose("epic", "-3", "yes")
+    assert KeepCard("forecast/-3", evening.cards[1].corners) in evening.chimes()
+
+
+def test_teaching_puts_the_game_aside_because_it_shows_the_cameras_picture():
+    evening = with_public(Phase.SUPPLY)
+    evening.menu("teach", "yes")
+    assert (evening.game, evening.chimes()[-1]) == (None, AppRequest.TEACH)
+    evening.choose("resume")
+    assert evening.game.phase is Phase.SUPPLY
+
+
+def test_the_menu_jumps_to_any_phase():
+    evening = with_public(Phase.SUPPLY)
+    for phase in (Phase.ROUND_END, Phase.BONDS, Phase.SELLING):
+        evening.menu("jump", phase.value)
+        assert evening.game.phase is phase
+
+
+def test_a_lost_camera_is_said_and_the_buttons_carry_on():
+    evening = with_public(Phase.ACTION)
+    evening.controller.camera_lost(True)
+    assert "not answering" in evening.notice
+    evening.press(DOWN)
+    evening.choose("epic", "-2")
+    assert evening.game.prices["epic"] == 3

@@ -1,0 +1,221 @@
+"""Every kind of screen that the guide has, as crowded as it gets."""
+
+from dataclasses import replace
+
+from table_assistant.core.language import current_language
+from table_assistant.core.names import COLOURS, COMPANIES
+from table_assistant.core.reading import Reading
+from table_assistant.rules import events
+from table_assistant.rules.phases import Phase
+from table_assistant.rules.scoring import Holding
+from table_assistant.rules.setup import Player
+from table_assistant.rules.tables import Rules
+from tests.screens.evening import BACK, DOWN, MENU, NEXT, PAIRS, UP, Evening, laid
+
+LONG_NAMES = {
+    "en": ("Wwwwwwwwwwww", "Mmmmmmmmmmmm", "Longest Name", "Player Fourr", "PLAYER FIVEE"),
+    "ko": tuple(f"아주아주이름이긴참가자{last}" for last in "일이삼사오"),
+}
+CROWD = ("Maverick Mark", "Secretive Stuart", "Wise Warren", "Crazy Cramer", "Golden Graham")
+MADE_UP = replace(Rules(), commodity_sets=(3, 8, 15, 24, 35, 48), tax_totals=(1, 3, 6, 10, 15, 21, 28))
+
+
+class Tour(Evening):
+    """Keeps each screen that comes up."""
+
+    def __init__(self, seen, count=5, **options):
+        self.seen = seen
+        names = LONG_NAMES[current_language()][:count]
+        players = tuple(map(Player, names, COLOURS))
+        super().__init__(language=current_language(), players=players, **options)
+
+    def note(self):
+        screen = self.screen
+        # Moving the cursor or typing makes no new kind of screen.
+        kind = replace(screen, cursor=0, figure=None if hasattr(screen.figure, "keys") else screen.figure)
+        self.seen.setdefault(replace(kind, buttons=None), screen)
+
+    def look(self):
+        super().look()
+        self.note()
+
+    def press(self, *presses):
+        for pressed in presses:
+            super().press(pressed)
+            self.note()
+
+    def peek(self, *keys):
+        """Opens something from the menu, and closes it again."""
+        self.menu(*keys)
+        self.controller.session.pages.clear()
+
+
+def _start_and_house_rules(seen):
+    tour = Tour(seen, begin=False)
+    tour.choose("new", "5", "player:0", "name")
+    tour.type(LONG_NAMES[current_language()][0])
+    tour.choose(
+        "colour", "blue", "done", "house_rules", "half_sales", "fee_order", "tie_break", "bonds_after_deal"
+    )
+    tour.choose("commodity_sets")
+    for figure in (3, 8, 16, 24, 35, 48):
+        tour.type(figure)
+    tour.choose("reset", "no", "investors", "Bid blocker", "name")
+    tour.press(BACK)
+    tour.choose("cash_two")
+    tour.type(9)
+    tour.choose("reminder", "demand")
+    tour.type("May do something")
+    tour.press(BACK, BACK, BACK)
+    tour.press(MENU)
+    tour.choose("shut_down", "no", "camera")
+    tour.controller.see(Reading())
+    tour.note()
+    tour.controller.camera_lost(True)
+    tour.note()
+
+
+def _a_round_with_slips(seen):
+    tour = Tour(seen)
+    tour.press(BACK, NEXT)
+    tour.move(epic=4)
+    tour.move(epic=5)
+    tour.press(NEXT)
+    tour.choose("player:0", "player:0", "player:0", "player:3", "done")
+    tour.reveal(epic="+4", cosmic=None)
+    tour.pairs = {}
+    tour.reveal(cosmic="+4")
+    tour.press(NEXT)
+    tour.move(epic=7)
+    tour.move(epic=5)
+    tour.bid(red="1/3")
+    tour.bid(red="1/3", yellow="1/1")
+    tour.bid(red="1/3", yellow="2/25")
+    tour.press(DOWN, NEXT, NEXT, BACK)
+    tour.bid(red="1/3", yellow="2/25", green="3/0", blue="4/10", orange="5/15")
+    tour.press(NEXT, DOWN, NEXT, BACK)
+    tour.move(epic=9, leading=3)
+    tour.move(epic=6, leading=1)
+    tour.move(leading=5)
+    tour.move(stanford=6)
+    tour.move(stanford=5, cosmic=9)
+    tour.choose("early")
+    tour.press(DOWN)
+    tour.choose("move:0")
+    tour.press(BACK, BACK, NEXT)
+    tour.move(american=7)
+    tour.reveal(american="+2")
+    tour.press(NEXT, NEXT, NEXT, BACK)
+    tour.reveal(epic="$$", leading="-3")
+    tour.move(leading=3)
+    tour.reveal(bottomline="+1", stanford="-2")
+    tour.press(NEXT)
+    tour.choose("misread", "no")
+    tour.peek("correct", "price", "epic", "3")
+    tour.peek("correct", "score", "player:0", "add")
+    tour.peek("jump")
+    tour.peek("teach")
+    tour.peek("end")
+    tour.move(**tour.game.spaces)
+    tour.press(NEXT, NEXT)
+    tour.peek("correct", "bonds", "1")
+    tour.peek("correct", "other_card", "epic")
+    tour.press(UP, *[DOWN] * 13)
+    tour.press(BACK)
+    _the_end(tour)
+
+
+def _the_end(tour):
+    tour.clear()
+    tour.to_count()
+    tour.lay(laid("share/epic", "share/epic", "share/cosmic", None))
+    tour.press(DOWN)
+    tour.choose("name_card", "share/epic", "no", "by_hand")
+    tour.press(BACK, NEXT, NEXT, NEXT)
+    tour.type(123)
+    tour.press(DOWN, BACK)
+    tour.clear()
+    session = tour.controller.session
+    for seat, player in enumerate(tour.game.setup.players):
+        goods = {"gold": 1, "oil": seat % 2} if tour.game.setup.commodities else {}
+        holding = Holding(
+            player.name, 100 + 7 * seat, dict.fromkeys(COMPANIES[:5], 1), {COMPANIES[seat]: seat % 2}
+        )
+        extras = {"commodities": goods, "tax_cards": len(goods) // 2, "fees_owed": seat}
+        session.do(events.Counted(seat, replace(holding, **extras), by_hand=True))
+    session.do(events.ScoreAdjusted(1, -4, "Another card"), events.Advanced())
+    tour.look()
+    while tour.screen.name != "afterwards":
+        if tour.screen.name in ("commodity_sets", "tax_totals"):
+            tour.type(5)
+        else:
+            tour.press(NEXT)
+    tour.choose("save", "png", "fame")
+    tour.press(BACK)
+    tour.choose("start", "past", "game:1", "steps")
+    tour.press(NEXT, NEXT, NEXT, DOWN, UP, BACK, BACK)
+    tour.choose("new", "5", "player:0")
+    tour.choose("name")
+    tour.type("")
+    tour.choose("known")
+
+
+def _every_module(seen):
+    options = {"side": "advanced", "forecasts": "dice", "commodities": True, "investors": "auction"}
+    tour = Tour(seen, rules=MADE_UP, **options)
+    for name in CROWD:
+        tour.choose(name, "3")
+    tour.press(NEXT, NEXT)
+    tour.choose(*PAIRS.values())
+    tour.reveal(cosmic="+4")
+    tour.peek("correct", "dice", "die:1")
+    tour.peek("correct", "investor", "player:0:0")
+    tour.press(NEXT, NEXT, NEXT)
+    tour.move(american=7)
+    tour.move(american=5)
+    tour.press(NEXT, NEXT, NEXT)
+    tour.reveal(**{**PAIRS, "stanford": "+2", "bottomline": "-3"})
+    tour.move(**tour.game.spaces)
+    tour.to_count()
+    tour.press(NEXT, NEXT)
+    tour.lay(laid("commodity/gold", "tax"))
+    tour.press(DOWN, BACK)
+
+
+def _without_a_camera(seen):
+    tour = Tour(
+        seen, 2, camera=False, commodities=True, investors="dealt", forecasts="drawn", first_game=True
+    )
+    tour.choose("Bid blocker")
+    tour.type("")
+    tour.type(20)
+    tour.choose("Broker Bernie", "Discount Donald", "Dividend Deborah")
+    tour.press(NEXT, NEXT)
+    for figure in (3, 8, 15, 24, 35, 48, 1, 3, 6, 10, 15, 21, 28):
+        tour.type(figure)
+    tour.go_to(Phase.DEMAND).press(NEXT)
+    for pile in "123":
+        tour.press(DOWN)
+        tour.choose("player:0", pile, "0")
+    tour.press(NEXT)
+    tour.go_to(Phase.MOVEMENT)
+    tour.press(NEXT)
+    tour.peek("camera")
+
+
+def _score_only(seen):
+    tour = Tour(seen, camera=False, score_only=True, commodities=True)
+    tour.press(*[NEXT] * 7)
+    tour.controller.session.do(
+        events.Counted(0, replace(tour.game.holdings[0], tax_cards=1)), events.Stepped(3)
+    )
+    tour.look()
+    tour.controller.session.advance()
+    tour.look()
+
+
+def every_screen():
+    seen = {}
+    for part in (_start_and_house_rules, _a_round_with_slips, _every_module, _without_a_camera, _score_only):
+        part(seen)
+    yield from seen.values()
