@@ -4,8 +4,6 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from table_assistant.core.language import use_language
-
 os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
@@ -21,8 +19,6 @@ def own_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
     monkeypatch.setenv("LANGUAGE", "en")
-    yield
-    use_language("en")
 
 
 @pytest.fixture(scope="session")

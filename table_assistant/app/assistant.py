@@ -37,7 +37,7 @@ class Assistant:
         self._painter = Painter()
         self._requests: list[OwnerRequest] = []
         self._board: Image | None = None
-        self._painted_size: tuple[int, int] | None = None
+        self._painted_as: object = None
 
     @property
     def screen(self) -> Screen:
@@ -72,18 +72,18 @@ class Assistant:
 
     def paint(self, surface: pygame.Surface) -> bool:
         """Paints only if something has changed since the last time, and says whether it did."""
-        screen = self.screen
+        screen, painted_as = self.screen, (surface.get_size(), self.controller.language)
         if not isinstance(screen.figure, BoardView):
             self._board = None
-        if (self.shown, self._painted_size) == (screen, surface.get_size()):
+        if (self.shown, self._painted_as) == (screen, painted_as):
             return False
-        self._layout = self._painter.paint(surface, screen, board=self._board)
-        self.shown, self._painted_size = screen, surface.get_size()
+        self._layout = self._painter.paint(surface, screen, self.controller.language, board=self._board)
+        self.shown, self._painted_as = screen, painted_as
         return True
 
     def forget_paint(self) -> None:
         """For when something else has drawn on the surface, or it is another surface."""
-        self._painted_size = None
+        self._painted_as = None
 
     def _serve(self) -> None:
         for request in self.controller.take_requests():
@@ -91,7 +91,7 @@ class Assistant:
                 for sound in self._sounders:
                     sound(request)
             elif isinstance(request, SaveResult):
-                notice = save_result(request, self._results)
+                notice = save_result(request, self._results, self.controller.language)
                 self.controller.tell(notice.text, notice.tone)
             else:
                 self._requests.append(request)

@@ -14,13 +14,13 @@ from table_assistant.screens.screen import Notice, Tone
 log = logging.getLogger(__name__)
 
 
-def save_result(request: SaveResult, folder: Path | None) -> Notice:
+def save_result(request: SaveResult, folder: Path | None, language: str) -> Notice:
     if folder is None:
         return Notice(_("Nothing is saved in this game, because it has no data folder."))
     path = unused_path(folder / f"stockpile-{datetime.now():%Y-%m-%d-%H%M}.{request.kind}")
     try:
         if request.kind == "png":
-            save_poster(request.screens, path)
+            save_poster(request.screens, path, language)
         else:
             write_atomically(path, (result_csv if request.kind == "csv" else result_json)(request.result))
     except OSError as error:

@@ -11,11 +11,11 @@ from pathlib import Path
 import cv2
 
 from table_assistant.core.archive import Archive, Json
+from table_assistant.core.codec import encode
 from table_assistant.core.errors import InputError
 from table_assistant.core.inputs import Input, Press, Scroll, Tap, Typed
 from table_assistant.formats.lessons import save_lesson
 from table_assistant.formats.photos import load_photo
-from table_assistant.rules.codec import encode
 from table_assistant.rules.tables import Rules
 from table_assistant.screens.screen import Screen
 from table_assistant.store.games import GameStore

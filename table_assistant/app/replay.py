@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from table_assistant.app.recording import FORMAT, STEPS_FILE, outcome
+from table_assistant.core.codec import decode
 from table_assistant.core.errors import InputError
 from table_assistant.core.inputs import Press, Scroll, Tap, Typed
 from table_assistant.core.language import LANGUAGES
@@ -15,7 +16,6 @@ from table_assistant.core.reading import Reading
 from table_assistant.formats.fields import Field, check_format
 from table_assistant.formats.lessons import load_lesson
 from table_assistant.formats.photos import load_photo
-from table_assistant.rules.codec import decode
 from table_assistant.rules.tables import Rules
 from table_assistant.screens.controller import Controller
 from table_assistant.store.database import FILE_NAME

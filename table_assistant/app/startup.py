@@ -17,7 +17,7 @@ from table_assistant.app.profile_worker import Outcome, ProfileWorker
 from table_assistant.app.recording import Recorder
 from table_assistant.core.errors import AssistantError, DeviceError
 from table_assistant.core.inputs import Press
-from table_assistant.core.language import N_, _, current_language
+from table_assistant.core.language import N_, _
 from table_assistant.devices.buttons import open_buttons
 from table_assistant.devices.buzzer import open_buzzer
 from table_assistant.devices.cameras import open_camera
@@ -79,14 +79,14 @@ def open_game_night(plan: Plan, closing: ExitStack) -> GameNight:
     window = Window(plan.size, fullscreen=settings.fullscreen, rotation=settings.rotation)
     closing.callback(window.close)
     store = closing.enter_context(GameStore(plan.data_dir))
-    choose_language(store, settings.language)
-    recorder = Recorder(plan.record, store, plan.rules, current_language()) if plan.record else None
+    language = choose_language(store, settings.language)
+    recorder = Recorder(plan.record, store, plan.rules, language) if plan.record else None
 
     mail: Mailbox[Report | Outcome] = Mailbox(window.wake)
     profile_worker = ProfileWorker(plan.profile, mail.put, recorder)
     closing.callback(profile_worker.close)
     profile_worker.load()
-    loaded = _wait_for_profile(window, mail)
+    loaded = _wait_for_profile(window, mail, language)
 
     presses: Mailbox[Press] = Mailbox(window.wake)
     _open_buttons(settings, presses, findings, closing)
@@ -95,7 +95,12 @@ def open_game_night(plan: Plan, closing: ExitStack) -> GameNight:
     def teach() -> Profile | None:
         frames = (lambda: feed.latest) if findings.camera else None
         return run_wizard(
-            window, frames, plan.profile, presses=lambda: list(presses.take()), rules=plan.rules
+            window,
+            frames,
+            plan.profile,
+            presses=lambda: list(presses.take()),
+            rules=plan.rules,
+            language=controller.language,
         )
 
     controller = Controller(store, rules=plan.rules, found=findings.lines, language=settings.language)
@@ -121,14 +126,14 @@ def open_game_night(plan: Plan, closing: ExitStack) -> GameNight:
     return night
 
 
-def _wait_for_profile(window: Window, mail: Mailbox[Report | Outcome]) -> Outcome | None:
+def _wait_for_profile(window: Window, mail: Mailbox[Report | Outcome], language: str) -> Outcome | None:
     """None if the window is closed meanwhile."""
     waiting = Screen("starting", _("Getting ready..."), figure=Picture("title"))
     while True:
         for message in mail.take():
             if isinstance(message, Outcome):
                 return message
-        Painter().paint(window.surface, waiting, buttons=False)
+        Painter().paint(window.surface, waiting, language, buttons=False)
         window.flip()
         if any(event.type == pygame.QUIT for event in window.events()):
             return None

@@ -16,7 +16,7 @@ from table_assistant.commands.profile_flags import (
 from table_assistant.commands.progress import progress_line
 from table_assistant.core.errors import DeviceError, InputError
 from table_assistant.core.inputs import Press
-from table_assistant.core.language import LANGUAGES, locale_language, use_language
+from table_assistant.core.language import LANGUAGES, locale_language
 from table_assistant.formats.lessons import load_lesson
 from table_assistant.formats.settings import load_settings
 from table_assistant.store.profiles import add_to_profile, check_writable, lesson_file, save_profile
@@ -79,7 +79,7 @@ def _teach_on_screen(options: argparse.Namespace, folder: Path, closing: ExitSta
 
     settings = load_settings(options.settings)
     rules = chosen_rules(options)
-    use_language(options.language or settings.language or locale_language())
+    language = options.language or settings.language or locale_language()
     album = Album(options.photos) if options.photos else None
     feed = Feed(lambda: open_camera(options.camera, settings), lambda _frame: None, lambda _is_lost: None)
     closing.callback(feed.close)
@@ -99,4 +99,6 @@ def _teach_on_screen(options: argparse.Namespace, folder: Path, closing: ExitSta
     def take_presses() -> list[Press]:
         return [presses.get() for _ in range(presses.qsize())]
 
-    return run_wizard(window, lambda: feed.latest, folder, presses=take_presses, rules=rules, album=album)
+    return run_wizard(
+        window, lambda: feed.latest, folder, presses=take_presses, rules=rules, album=album, language=language
+    )

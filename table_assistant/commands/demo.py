@@ -12,7 +12,7 @@ import pygame
 
 from table_assistant.core.archive import Archive
 from table_assistant.core.errors import InputError
-from table_assistant.core.language import LANGUAGES, current_language, locale_language, use_language
+from table_assistant.core.language import LANGUAGES, locale_language
 from table_assistant.core.names import SIDES
 from table_assistant.display.sounds import Speaker
 from table_assistant.display.window import Window, has_display
@@ -60,7 +60,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    use_language(options.language or locale_language())
+    options.language = options.language or locale_language()
     given = load_rules(options.rules) if options.rules else Rules()
     setup = _setup(options, given)
     watched = not options.headless and has_display()
@@ -68,7 +68,7 @@ def run(options: argparse.Namespace) -> int:
     if not (options.headless or watched):
         _say("There is no display, so the demo plays without a window.")
     data_dir = options.data_dir and data_folder(options.data_dir)
-    album = Album(folder)
+    album = Album(folder, options.language)
     with GameStore(data_dir) as store:
         outcome = _play(options, setup, DemoArchive(store), album, watched=watched)
         if store.warning:
@@ -111,7 +111,7 @@ def _play(
     options: argparse.Namespace, setup: Setup, archive: Archive, album: Album, *, watched: bool
 ) -> dict[str, Any]:
     """The result, which is empty when the window was closed before the end."""
-    camera, language = Camera(setup), current_language()
+    camera, language = Camera(setup), options.language
 
     def controller(archive: Archive) -> Controller:
         return Controller(archive, rules=setup.rules, taught=camera.taught, language=language)

@@ -1,17 +1,19 @@
-"""What the camera saw in one frame. Plain data, so that the controller needs no OpenCV."""
+"""What the camera saw in one frame. Plain data, so that only the reader needs OpenCV."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+
+from table_assistant.core.cards import Card
 
 Point = tuple[float, float]
 
 
 @dataclass(frozen=True)
 class SeenCard:
-    name: str | None  # None: a card that cannot be named with confidence
+    name: Card | None  # None: a card that cannot be named with confidence
     center: Point
     corners: tuple[Point, ...] = ()  # of the whole card, from its own top left, covered parts included
-    candidates: tuple[tuple[str, float], ...] = ()  # names and scores from 0 to 1, best first
+    candidates: tuple[tuple[Card, float], ...] = ()  # names and scores from 0 to 1, best first
     mate: int | None = None  # index of the card that lies clearly nearer to this one than any rival
 
 
@@ -27,6 +29,7 @@ class Reading:
     # Company to forecast, such as "+4" or "$$"; None for a company card whose forecast is in doubt.
     pairs: Mapping[str, str | None] = field(default_factory=dict)
     centers: Mapping[str, Point] = field(default_factory=dict)  # where each space lies in the frame
+    outline: tuple[Point, ...] = ()  # the board's corners in the frame
 
 
 @dataclass(frozen=True)
@@ -36,4 +39,4 @@ class Taught:
     side: str = "standard"
     spaces: frozenset[str] = frozenset()
     pieces: frozenset[str] = frozenset()
-    cards: frozenset[str] = frozenset()
+    cards: frozenset[Card] = frozenset()

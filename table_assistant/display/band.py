@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import pygame
 
-from table_assistant.core.language import current_language
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import Canvas
 from table_assistant.display.layout import Layout
@@ -19,11 +18,11 @@ class Band:
 
     def paint(self, canvas: Canvas, box: Box, *contents: object) -> None:
         rect = canvas.rect(box).clip(canvas.surface.get_rect())
-        key = (contents, box, canvas.scale, current_language())
+        key = (contents, box, canvas.scale, canvas.language)
         if kept := self._kept.pop(key, None):
             canvas.surface.blit(kept[0], rect)
         else:
-            fresh = Canvas(canvas.surface, canvas.scale)
+            fresh = Canvas(canvas.surface, canvas.scale, canvas.language)
             self._draw(fresh, box, *contents)
             kept = canvas.surface.subsurface(rect).copy() if rect else pygame.Surface((0, 0)), fresh.layout
         self._kept[key] = kept

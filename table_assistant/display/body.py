@@ -1,7 +1,6 @@
 """Shares the middle of the screen among title, lines, figure, rows and notice."""
 
 from dataclasses import replace
-from typing import assert_never
 
 import numpy as np
 
@@ -135,5 +134,3 @@ def _draw_figure(canvas: Canvas, box: Box, figure: Figure, board: np.ndarray | N
             entry.draw_entry(canvas, box, figure)
         case BoardView():
             board_view.draw_board_view(canvas, box, board)
-        case _:
-            assert_never(figure)

@@ -6,6 +6,7 @@ from copy import copy
 import pygame
 
 from table_assistant.core.inputs import Input
+from table_assistant.core.language import translated
 from table_assistant.display import sprites, text, theme
 from table_assistant.display.box import Box, Point
 from table_assistant.display.layout import Layout
@@ -21,9 +22,9 @@ _LEAST_SCALE = 0.001
 class Canvas:
     """`scale` is pixels a unit. By default `box` is at least 800 by 480 units, whatever the surface."""
 
-    def __init__(self, surface: pygame.Surface, scale: float | None = None) -> None:
+    def __init__(self, surface: pygame.Surface, scale: float | None = None, language: str = "en") -> None:
         width, height = (max(side, 1) for side in surface.get_size())
-        self.surface = surface
+        self.surface, self.language = surface, language
         self.scale = scale or min(width / theme.DESIGN_SIZE[0], height / theme.DESIGN_SIZE[1])
         self.box = Box(0, 0, width / self.scale, height / self.scale)
         self.layout = Layout()
@@ -74,10 +75,11 @@ class Canvas:
         self, words: str, box: Box, size: float, *, bold: bool = False, lines: int | None = None
     ) -> Block:
         rect = self.rect(box)
-        return text.fit(words, rect.w, rect.h, self.pixels(size), bold, lines)
+        return text.fit(translated(words, self.language), rect.w, rect.h, self.pixels(size), bold, lines)
 
     def width_of(self, words: str, size: float, *, bold: bool = False) -> float:
         """The width of a box that holds the words on one line, with a little over for rounding."""
+        words = translated(words, self.language)
         return (text.measure(words, max(self.pixels(size), 1), bold) + 2) / self.scale if words else 0
 
     def widest(self, texts: Iterable[str], size: float, *, bold: bool = False) -> float:

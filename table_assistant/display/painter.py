@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pygame
 
-from table_assistant.core.language import current_language
+from table_assistant.core.language import translated
 from table_assistant.display import fonts, status, theme
 from table_assistant.display.band import Band
 from table_assistant.display.body import draw_body
@@ -39,12 +39,13 @@ class Painter:
         self,
         surface: pygame.Surface,
         screen: Screen,
+        language: str = "en",
         *,
         board: np.ndarray | None = None,
         buttons: bool = True,
     ) -> Layout:
         """`board` is the picture for a BoardView. Without `buttons`, the body takes the bar's room."""
-        canvas = Canvas(surface)
+        canvas, screen = Canvas(surface, language=language), translated(screen, language)
         box = canvas.box
         if screen.header:
             strip, box = box.cut_top(status.HEADER_HEIGHT)
@@ -57,7 +58,7 @@ class Painter:
             self._bar.paint(canvas, strip, screen.buttons)
         _draw_backdrop(canvas, box)
         body = _within_margins(box, 16).inset(0, 7 if screen.ticker else 10)
-        draw_body(canvas, body, _with_font_advice(screen), self._rows, board)
+        draw_body(canvas, body, _with_font_advice(screen, language), self._rows, board)
         return canvas.layout
 
 
@@ -94,8 +95,8 @@ def _draw_bar(canvas: Canvas, box: Box, buttons: Buttons) -> None:
     draw_button_bar(canvas, _within_margins(box, 8), buttons)
 
 
-def _with_font_advice(screen: Screen) -> Screen:
-    if screen.notice and current_language() != "ko":
+def _with_font_advice(screen: Screen, language: str) -> Screen:
+    if screen.notice and language != "ko":
         return screen
     if fonts.hangul_font() is None and _HANGUL.search(repr(screen)):
         return replace(screen, notice=NO_HANGUL_FONT)

@@ -17,7 +17,7 @@ PANEL_SIZE = (1000, 600)
 _BORDER = 12
 
 
-def draw_poster(screens: Sequence[Screen]) -> pygame.Surface:
+def draw_poster(screens: Sequence[Screen], language: str = "en") -> pygame.Surface:
     """The screens without their buttons, two abreast; an odd first one is twice as large."""
     columns = min(max(len(screens), 1), 2)
     pitch_x, pitch_y = (side + _BORDER for side in PANEL_SIZE)
@@ -30,12 +30,14 @@ def draw_poster(screens: Sequence[Screen]) -> pygame.Surface:
     for screen, (column, row, span) in zip(screens, cells, strict=True):
         corner = column * pitch_x + _BORDER, row * pitch_y + _BORDER
         panel = poster.subsurface(corner, (span * pitch_x - _BORDER, span * pitch_y - _BORDER))
-        Painter().paint(panel, replace(screen, notice=None, camera=Mark.NONE, cursor=-1), buttons=False)
+        Painter().paint(
+            panel, replace(screen, notice=None, camera=Mark.NONE, cursor=-1), language, buttons=False
+        )
     return poster
 
 
-def save_poster(screens: Sequence[Screen], path: Path) -> None:
+def save_poster(screens: Sequence[Screen], path: Path, language: str = "en") -> None:
     """Writes a PNG. Raises OSError."""
     picture = io.BytesIO()
-    pygame.image.save(draw_poster(screens), picture, "poster.png")
+    pygame.image.save(draw_poster(screens, language), picture, "poster.png")
     write_atomically(path, picture.getvalue())

@@ -4,7 +4,6 @@ import math
 import re
 
 from table_assistant.core.inputs import Scroll, Tap
-from table_assistant.core.language import current_language
 from table_assistant.display import icons, theme
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import MIDDLE, RIGHT, Canvas
@@ -38,7 +37,7 @@ class RowList:
             return
         shown = min(max(int((box.h + _GAP) / LEAST_PITCH + 0.01), 1), count)
         # Settled as the list opens, so that changing a value never moves the rows.
-        if self._list != (opened := (screen.name, count, box.w, current_language())):
+        if self._list != (opened := (screen.name, count, box.w, canvas.language)):
             self._list, self._top = opened, screen.cursor - shown // 2
             self._narrow = 2 * _natural_width(canvas, screen.rows) + _COLUMN_GAP <= box.w
         if self._narrow and shown < count <= 2 * shown:

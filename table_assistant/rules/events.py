@@ -6,8 +6,9 @@ Stored games hold these by class and field name: never rename one, and give a ne
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
+from table_assistant.core.codec import Tagged
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import Holding
 from table_assistant.rules.tables import Rules
@@ -16,11 +17,8 @@ if TYPE_CHECKING:
     from table_assistant.rules.game import Game
 
 
-class Event:
-    kinds: ClassVar[dict[str, type[Event]]] = {}
-
-    def __init_subclass__(cls) -> None:
-        Event.kinds[cls.__name__] = cls
+class Event(Tagged):
+    """Anything that a game's log can hold."""
 
 
 @dataclass(frozen=True)

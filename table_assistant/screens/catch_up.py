@@ -73,4 +73,4 @@ def offer_catch_up(session: GameSession) -> Question:
         Item(Row("catch_up", yes), catch_up, verb=_("Catch up")),
         Item(Row("not_yet", _("No, not yet")), not_yet),
     ]
-    return Question(session, screen, items, Action(_("Not yet"), not_yet))
+    return Question(screen, items, Action(_("Not yet"), not_yet))

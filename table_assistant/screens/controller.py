@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from table_assistant.core.archive import Archive, Json
 from table_assistant.core.inputs import Input, Press
-from table_assistant.core.language import LANGUAGES, _, locale_language, use_language
+from table_assistant.core.language import LANGUAGES, _, joined, locale_language
 from table_assistant.core.reading import Reading, Taught
 from table_assistant.rules.game import Game
 from table_assistant.rules.phases import Phase
@@ -30,10 +30,10 @@ NOT_EXPLAINED = (Phase.INVESTORS, Phase.PRICES, Phase.FINALE)
 CHIMES = {"split": Chime.SPLIT, "bankruptcy": Chime.BANKRUPTCY}
 
 
-def choose_language(archive: Archive, language: str | None = None) -> None:
+def choose_language(archive: Archive, language: str | None = None) -> str:
     """The language asked for, or else the menu's last choice, or else the locale's."""
     choices = (language, (archive.recall(LANGUAGE) or {}).get("code"), locale_language())
-    use_language(next(code for code in choices if code in LANGUAGES))
+    return next(code for code in choices if code in LANGUAGES)
 
 
 class Controller:
@@ -48,8 +48,7 @@ class Controller:
         found: Callable[[], tuple[str, ...]] = tuple,
         language: str | None = None,
     ) -> None:
-        choose_language(archive, language)
-        self.session = GameSession(archive, rules or Rules(), taught)
+        self.session = GameSession(archive, rules or Rules(), taught, choose_language(archive, language))
         self._found = found
         self._place: object = None
         self._page: Page = StartPage(self.session, found)
@@ -61,6 +60,10 @@ class Controller:
     @property
     def game(self) -> Game | None:
         return self.session.journal.game if self.session.journal else None
+
+    @property
+    def language(self) -> str:
+        return self.session.stack.language
 
     @property
     def wants_cards(self) -> bool:
@@ -85,14 +88,14 @@ class Controller:
 
     def press(self, pressed: Input) -> None:
         session, before = self.session, self._payouts()
-        session.notice = None
-        menu = next((page for page in session.pages if isinstance(page, MenuPage)), None)
+        session.stack.notice = None
+        menu = next((page for page in session.stack.opened if isinstance(page, MenuPage)), None)
         if pressed is not Press.MENU:
             self._top.press(pressed)
         elif menu:
             menu.close()
         else:
-            session.open(MenuPage(session))
+            session.stack.open(MenuPage(session))
         self._settle(before)
 
     def see(self, reading: Reading) -> None:
@@ -109,17 +112,17 @@ class Controller:
             self.see(Reading())
 
     def tell(self, text: str, tone: Tone = Tone.PLAIN) -> None:
-        self.session.tell(text, tone)
+        self.session.stack.tell(text, tone)
 
     def take_requests(self) -> list[Request]:
-        requests, self.session.requests = self.session.requests, []
+        requests, self.session.stack.requests = self.session.stack.requests, []
         return list(dict.fromkeys(r for r in requests if isinstance(r, Chime))) + [
             request for request in requests if not isinstance(request, Chime)
         ]
 
     @property
     def _top(self) -> Page:
-        return self.session.pages[-1] if self.session.pages else self._question or self._page
+        return self.session.stack.opened[-1] if self.session.stack.opened else self._question or self._page
 
     def _camera(self) -> Mark:
         sight = self.session.sight
@@ -134,10 +137,12 @@ class Controller:
         session = self.session
         lost = _("The camera is not answering. Carry on with the buttons.") if session.sight.lost else ""
         standing = [Notice(text, Tone.BAD) for text in (session.archive.warning, lost) if text]
-        if session.notice and (session.notice.tone is not Tone.PLAIN or not (screen.notice or standing)):
-            return session.notice
+        if session.stack.notice and (
+            session.stack.notice.tone is not Tone.PLAIN or not (screen.notice or standing)
+        ):
+            return session.stack.notice
         if session.archive.warning and screen.notice:
-            return Notice(f"{screen.notice.text} · {_('Not being saved!')}", Tone.BAD)
+            return Notice(joined(" · ", (screen.notice.text, _("Not being saved!"))), Tone.BAD)
         return screen.notice or next(iter(standing), None)
 
     def _payouts(self) -> tuple[object, Counter[str]]:
@@ -153,14 +158,14 @@ class Controller:
         session = self.session
         for _step in range(MOST_STEPS_A_READING):
             self._turn_page()
-            game, pages = self.game, len(session.pages)
+            game, pages = self.game, len(session.stack.opened)
             if game is None or session.sight.paused:
                 break
-            next((page for page in reversed(session.pages) if not page.passive), self._page).watch()
-            if self.game is game and len(session.pages) == pages:
+            next((page for page in reversed(session.stack.opened) if not page.passive), self._page).watch()
+            if self.game is game and len(session.stack.opened) == pages:
                 break
-            if session.notice and session.notice.tone is Tone.PLAIN:
-                session.notice = None
+            if session.stack.notice and session.stack.notice.tone is Tone.PLAIN:
+                session.stack.notice = None
         self._turn_page()
         self._ask()
         self._mark()
@@ -168,7 +173,7 @@ class Controller:
         self._explain()
         when, payouts = self._payouts()
         if when == before[0]:
-            session.requests += [CHIMES[kind] for kind in payouts - before[1] if kind in CHIMES]
+            session.stack.requests += [CHIMES[kind] for kind in payouts - before[1] if kind in CHIMES]
 
     def _turn_page(self) -> None:
         """A page lives for as long as the game stays in its step, so that its cursor does."""
@@ -190,12 +195,12 @@ class Controller:
         if question and self._question and question.asks_the_same(self._question):
             question.cursor = self._question.cursor
         elif question:
-            self.session.ask_for(Chime.ALERT)
+            self.session.stack.ask_for(Chime.ALERT)
         self._question = question
         notice = self._page.screen().notice if self.game else None
         alarm = notice if notice and notice.tone is Tone.BAD else None
         if alarm and alarm != self._alarm and not self.session.sight.paused:
-            self.session.ask_for(Chime.ALERT)
+            self.session.stack.ask_for(Chime.ALERT)
         self._alarm = alarm
 
     def _mark(self) -> None:
@@ -208,15 +213,15 @@ class Controller:
         if marked != self._marked:
             self.session.archive.mark(marked[0], finished=result is not None, result=marked[1])
             if result and self._marked[1] is None:
-                self.session.ask_for(Chime.WINNER)
+                self.session.stack.ask_for(Chime.WINNER)
             self._marked = marked
 
     def _explain(self) -> None:
         """In a first game, each phase is explained as it first comes up."""
         session, game = self.session, self.game
-        if not game or not game.setup.first_game or game.phase in NOT_EXPLAINED or session.pages:
+        if not game or not game.setup.first_game or game.phase in NOT_EXPLAINED or session.stack.opened:
             return
         first_time = game.round_number == 1 or (game.phase is Phase.COUNT and game.step == 0)
         if first_time and (session.game_id, game.phase) not in self._explained:
             self._explained.add((session.game_id, game.phase))
-            session.open(HelpPage(session, game.setup, game.phase, in_passing=True))
+            session.stack.open(HelpPage(session, game.setup, game.phase, in_passing=True))

@@ -6,11 +6,11 @@ from dataclasses import replace
 from string import ascii_uppercase
 
 from table_assistant.core.inputs import Press, Tap
-from table_assistant.core.language import _, current_language
+from table_assistant.core.language import _
 from table_assistant.screens import hangul
 from table_assistant.screens.pages import Action, Page
 from table_assistant.screens.screen import Entry, Screen
-from table_assistant.screens.session import GameSession
+from table_assistant.screens.stack import PageStack
 
 DIGITS = "1234567890"
 MOST_DIGITS = 4
@@ -26,8 +26,8 @@ class Keypad(Page):
     characters = ""
     longest = 0
 
-    def __init__(self, session: GameSession, screen: Screen, text: str = "") -> None:
-        super().__init__(session)
+    def __init__(self, stack: PageStack, screen: Screen, text: str = "") -> None:
+        self.stack: PageStack = stack
         self._screen, self.text, self.cursor = screen, text, 0
 
     def accept(self) -> None:
@@ -91,9 +91,9 @@ class NumberPad(Keypad):
     longest = MOST_DIGITS
 
     def __init__(
-        self, session: GameSession, screen: Screen, then: Callable[[int], object], value: int | None = None
+        self, stack: PageStack, screen: Screen, then: Callable[[int], object], value: int | None = None
     ):
-        super().__init__(session, screen)
+        super().__init__(stack, screen)
         self.then, self.value = then, value
 
     def shown(self) -> str:
@@ -105,8 +105,8 @@ class NumberPad(Keypad):
         elif self.value is not None:
             self.then(self.value)
         else:
-            self.session.open(self)
-            self.session.tell(_("Enter a number first."))
+            self.stack.open(self)
+            self.stack.tell(_("Enter a number first."))
 
 
 class TextPad(Keypad):
@@ -114,15 +114,15 @@ class TextPad(Keypad):
 
     def __init__(
         self,
-        session: GameSession,
+        stack: PageStack,
         screen: Screen,
         then: Callable[[str], object],
         text: str = "",
         longest: int = LONGEST_NAME,
     ) -> None:
-        super().__init__(session, screen, text)
+        super().__init__(stack, screen, text)
         self.then, self.longest = then, longest
-        self._switches = current_language() == "ko"
+        self._switches = stack.language == "ko"
         self.characters = HANGUL_KEYS if self._switches else LATIN_KEYS
 
     def keys(self) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from typing import TypeVar
 from table_assistant.core.inputs import Input, Press, Scroll, Tap, Typed
 from table_assistant.core.language import _
 from table_assistant.screens.screen import Buttons, Row, Screen
-from table_assistant.screens.session import GameSession
+from table_assistant.screens.stack import PageStack
 
 T = TypeVar("T")
 
@@ -33,8 +33,7 @@ class Page:
 
     passive = False  # the camera may change the game while this page lies over it
 
-    def __init__(self, session: GameSession) -> None:
-        self.session = session
+    stack: PageStack | None = None  # that it was opened on
 
     def describe(self) -> Screen:
         """All but the buttons, header and ticker."""
@@ -60,9 +59,8 @@ class Page:
         return None
 
     def close(self) -> None:
-        """Closes this page and all that were opened over it."""
-        if self in self.session.pages:
-            del self.session.pages[self.session.pages.index(self) :]
+        if self.stack:
+            self.stack.close(self)
 
     def screen(self) -> Screen:
         labels = {press.value: action.label for press, action in self.actions().items()}
@@ -80,8 +78,7 @@ class Page:
 
 
 class ListPage(Page):
-    def __init__(self, session: GameSession, cursor: int = 0) -> None:
-        super().__init__(session)
+    def __init__(self, cursor: int = 0) -> None:
         self.cursor = cursor
         self.editing = False
 
@@ -144,14 +141,13 @@ class Choice(ListPage):
 
     def __init__(
         self,
-        session: GameSession,
         screen: Screen | Callable[[], Screen],
         items: Sequence[Item] | Callable[[], list[Item]],
         start: str = "",
     ) -> None:
         self._screen, self._items = screen, items
         keys = [item.row.key for item in self.items()] if start else []
-        super().__init__(session, keys.index(start) if start in keys else 0)
+        super().__init__(keys.index(start) if start in keys else 0)
 
     def describe(self) -> Screen:
         return self._screen() if callable(self._screen) else self._screen
@@ -165,13 +161,12 @@ class Question(Choice):
 
     def __init__(
         self,
-        session: GameSession,
         screen: Screen,
         items: Sequence[Item],
         dismiss: Action,
         stands: Callable[[], bool] = lambda: True,
     ) -> None:
-        super().__init__(session, screen, items)
+        super().__init__(screen, items)
         self.dismiss, self.stands = dismiss, stands
 
     def watch(self) -> None:
@@ -190,7 +185,7 @@ class Question(Choice):
 
 
 def pick(
-    session: GameSession,
+    stack: PageStack,
     screen: Screen,
     options: Sequence[tuple[Row, T]],
     then: Callable[[T], object],
@@ -205,14 +200,14 @@ def pick(
 
         return choose
 
-    page = Choice(session, screen, [Item(row, chosen(value)) for row, value in options], start)
-    session.open(page)
+    page = Choice(screen, [Item(row, chosen(value)) for row, value in options], start)
+    stack.open(page)
 
 
-def confirm(session: GameSession, screen: Screen, yes: str, then: Callable[[], object]) -> None:
+def confirm(stack: PageStack, screen: Screen, yes: str, then: Callable[[], object]) -> None:
     """The cursor starts on No, so that one press too many does no harm."""
     options = [(Row("no", _("No")), False), (Row("yes", yes), True)]
-    pick(session, screen, options, lambda sure: then() if sure else None)
+    pick(stack, screen, options, lambda sure: then() if sure else None)
 
 
 def cycle(row: Row, options: Sequence[T], current: T, change: Callable[[T], object]) -> Item:

@@ -1,5 +1,7 @@
 """Which page a game is on."""
 
+from collections.abc import Callable
+
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.ledger import hooks as ledger
 from table_assistant.screens.pages import Page
@@ -15,7 +17,7 @@ from table_assistant.screens.phases.prices import PricesPage
 from table_assistant.screens.phases.results import result_of
 from table_assistant.screens.session import GameSession
 
-PAGES: dict[Phase, type[Page]] = {
+PAGES: dict[Phase, Callable[[GameSession], Page]] = {
     Phase.INVESTORS: InvestorsPage,
     Phase.SETUP: ChecklistPage,
     Phase.BONDS: BondsPage,

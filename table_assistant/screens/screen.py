@@ -1,10 +1,14 @@
-"""A plain description of one screen. All text is already translated, but for company names."""
+"""A plain description of one screen. Its words are `Text`s, in no language until they are drawn."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import StrEnum, auto
+from typing import Any
+
+from table_assistant.core.cards import Card
+from table_assistant.core.codec import Tagged, decode, encode
 
 
-class Tone(Enum):
+class Tone(StrEnum):
     PLAIN = auto()
     QUIET = auto()
     GOOD = auto()
@@ -12,7 +16,7 @@ class Tone(Enum):
     BAD = auto()
 
 
-class Mark(Enum):
+class Mark(StrEnum):
     """What the camera makes of a marker."""
 
     NONE = auto()
@@ -77,11 +81,15 @@ class Buttons:
     menu: str = ""
 
 
+class Figure(Tagged):
+    """What a screen shows beside its words."""
+
+
 @dataclass(frozen=True)
-class Cards:
+class Cards(Figure):
     """A few cards side by side, by name, such as "company/epic" and "forecast/+4"."""
 
-    names: tuple[str, ...]
+    names: tuple[Card, ...]
     caption: str = ""
 
 
@@ -100,7 +108,7 @@ class Path:
 
 
 @dataclass(frozen=True)
-class Paths:
+class Paths(Figure):
     paths: tuple[Path, ...]
 
 
@@ -113,7 +121,7 @@ class GridRow:
 
 
 @dataclass(frozen=True)
-class Grid:
+class Grid(Figure):
     """A table of at most six rows. With no `columns`, up to eight rows of a name and a figure are tiles."""
 
     columns: tuple[str, ...]
@@ -130,7 +138,7 @@ class Standing:
 
 
 @dataclass(frozen=True)
-class Standings:
+class Standings(Figure):
     """Running totals as bars, under a company's emblem if one is named, or as the winners' podium."""
 
     standings: tuple[Standing, ...]
@@ -148,13 +156,13 @@ class Series:
 
 
 @dataclass(frozen=True)
-class Chart:
+class Chart(Figure):
     series: tuple[Series, ...]
     ticks: tuple[str, ...]  # one a value, most of them empty
 
 
 @dataclass(frozen=True)
-class Picture:
+class Picture(Figure):
     """A drawing: "title", "setup", "bonds", "dice", "information", "secret_pairs", "supply", "demand",
     "action", "selling", "movement", "round_end", "count", "split" or "bankruptcy"."""
 
@@ -162,7 +170,7 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Entry:
+class Entry(Figure):
     """Text or a number being entered, over keys (at most 42) that can be touched or stepped through."""
 
     text: str
@@ -171,11 +179,8 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class BoardView:
+class BoardView(Figure):
     """The camera's picture of the board alone. The painter is handed the picture apart."""
-
-
-Figure = Cards | Paths | Grid | Standings | Chart | Picture | Entry | BoardView
 
 
 @dataclass(frozen=True)
@@ -192,3 +197,10 @@ class Screen:
     ticker: tuple[Quote, ...] = ()
     buttons: Buttons = Buttons()
     camera: Mark = Mark.NONE  # NONE: no camera; ARRIVED: sees the board; UNSURE: does not; WRONG: lost
+
+    def to_json(self) -> Any:
+        return encode(self, texts=True)
+
+    @classmethod
+    def from_json(cls, data: object) -> "Screen":
+        return decode(cls, data)

@@ -3,39 +3,33 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from table_assistant.core.archive import Archive
+from table_assistant.core.codec import decode, encode
 from table_assistant.core.language import _
 from table_assistant.core.reading import Taught
-from table_assistant.rules.codec import decode, encode
 from table_assistant.rules.errors import IllegalMove
 from table_assistant.rules.events import Advanced, Event, Jumped
 from table_assistant.rules.game import Game
 from table_assistant.rules.phases import Phase, evening_phases
 from table_assistant.rules.setup import Setup
 from table_assistant.rules.tables import Rules
-from table_assistant.screens.requests import Request
-from table_assistant.screens.screen import Notice, Tone
+from table_assistant.screens.screen import Tone
 from table_assistant.screens.sight import Notes, Sight
+from table_assistant.screens.stack import PageStack
 from table_assistant.tracking.log import GameLog
-
-if TYPE_CHECKING:
-    from table_assistant.screens.pages import Page
 
 HOUSE_RULES = "house_rules"
 NOTES = "table"
 
 
 class GameSession:
-    def __init__(self, archive: Archive, rules: Rules, taught: Taught | None) -> None:
+    def __init__(self, archive: Archive, rules: Rules, taught: Taught | None, language: str = "en") -> None:
         self.archive = archive
         self.sight = Sight(taught)
         self.journal: GameLog | None = None
         self.game_id = 0
-        self.pages: list[Page] = []  # opened over the phase's own page, or over the start page
-        self.requests: list[Request] = []
-        self.notice: Notice | None = None  # shown until the next press
+        self.stack = PageStack(language)
         self.given_rules = rules
         try:
             self.notes = decode(Notes, archive.recall(NOTES) or {})
@@ -72,7 +66,7 @@ class GameSession:
 
     def take_up(self, game_id: int, journal: GameLog | None) -> None:
         self.game_id, self.journal = game_id, journal
-        self.pages.clear()
+        self.stack.clear()
         self.sight.restore(self.notes if journal and self.notes.game == game_id else Notes())
 
     def keep_notes(self) -> None:
@@ -99,7 +93,7 @@ class GameSession:
         try:
             entry = (self.log.also if quietly else self.log.do)(*events)
         except IllegalMove:
-            self.tell(_("The rules do not allow that now."), Tone.BAD)
+            self.stack.tell(_("The rules do not allow that now."), Tone.BAD)
             return False
         self.archive.append(self.game_id, entry)
         return True
@@ -116,7 +110,7 @@ class GameSession:
 
     def jump(self, phase: Phase, *before: Event) -> None:
         left = self.game
-        self.pages.clear()
+        self.stack.clear()
         self.do(*before, Jumped(phase))
         game, order = self.game, evening_phases(left.setup)
         new_round = game.round_number > left.round_number
@@ -126,24 +120,15 @@ class GameSession:
         self._look_afresh()
         passed = order[0 if new_round else order.index(left.phase) : order.index(phase)]
         if Phase.BONDS in passed and not game.round.bonds and phase is not Phase.COUNT:
-            self.tell(_("If bonds were bought this round, enter them from the menu."))
+            self.stack.tell(_("If bonds were bought this round, enter them from the menu."))
 
     def undo(self) -> None:
         if self.log.can_undo:
             self.archive.append(self.game_id, self.log.undo())
             self.sight.hold()
-            self.tell(_("Undone. The menu can redo it."), Tone.PLAIN)
+            self.stack.tell(_("Undone. The menu can redo it."), Tone.PLAIN)
 
     def redo(self) -> None:
         if self.log.can_redo:
             self.archive.append(self.game_id, self.log.redo())
             self.sight.hold()
-
-    def open(self, page: Page) -> None:
-        self.pages.append(page)
-
-    def tell(self, text: str, tone: Tone = Tone.WARN) -> None:
-        self.notice = Notice(text, tone)
-
-    def ask_for(self, request: Request) -> None:
-        self.requests.append(request)

@@ -188,6 +188,6 @@ def _rivals(card: SeenCard | None) -> list[str]:
     if card is None or card.name is not None or not card.candidates:
         return []
     best = card.candidates[0][1]
-    rivals = [name for name, score in card.candidates if score >= best - RIVAL_MARGIN]
+    rivals: list[str] = [name for name, score in card.candidates if score >= best - RIVAL_MARGIN]
     only_forecasts = all(name.startswith("forecast/") for name in rivals)
     return rivals if best >= LIKELY_SCORE and only_forecasts else []

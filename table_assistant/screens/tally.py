@@ -7,7 +7,6 @@ from table_assistant.core.inputs import Input, Press, Typed
 from table_assistant.core.language import _
 from table_assistant.screens.pages import Action, Item, ListPage, counter
 from table_assistant.screens.screen import Row, Screen
-from table_assistant.screens.session import GameSession
 
 
 @dataclass(frozen=True)
@@ -24,12 +23,11 @@ class Tally(ListPage):
 
     def __init__(
         self,
-        session: GameSession,
         screen: Callable[[], Screen],
         counts: Callable[[], list[Count]],
         done: Callable[[], object] | None = None,
     ) -> None:
-        super().__init__(session)
+        super().__init__()
         self._screen, self.counts, self.done = screen, counts, done
         self.typed = ""  # since the last press
 

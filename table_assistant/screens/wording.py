@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from table_assistant.core.language import N_, _
+from table_assistant.core.language import N_, _, joined
 from table_assistant.core.names import COMPANY_NAMES
 from table_assistant.rules.events import MarkerSet, Moved
 from table_assistant.rules.game import Game
@@ -132,7 +132,7 @@ def outcome(journey: Journey) -> str:
         else:
             brief = len(journey.payouts) > count
             parts.append(dividend if brief else _("Pays {money} a share").format(money=dividend))
-    return ", ".join(parts)
+    return joined(", ", parts)
 
 
 def holders_must(company: str, journey: Journey, rules: Rules) -> str:

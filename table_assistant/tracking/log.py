@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from copy import copy
 from typing import Any, Self
 
-from table_assistant.rules.codec import decode, encode
+from table_assistant.core.codec import decode, encode
 from table_assistant.rules.engine import apply, new_game
 from table_assistant.rules.errors import IllegalMove
 from table_assistant.rules.events import BidsStand, CardsLeft, Event, MovedEarly

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from table_assistant.core.cards import Card
 from table_assistant.core.errors import InputError, LessonError
 from table_assistant.core.language import N_
 from table_assistant.core.reading import Taught
@@ -55,7 +56,7 @@ def teach(lesson: Lesson, progress: Progress | None = None) -> Profile:
         side=lesson.board.side if lesson.board else "standard",
         spaces=frozenset(board.layout.names if board else ()),
         pieces=frozenset(kind.name for kind in kinds),
-        cards=frozenset(card.name for card in lesson.cards),
+        cards=frozenset(Card(card.name) for card in lesson.cards),
     )
     return Profile(taught, board, kinds, deck)
 

@@ -66,6 +66,7 @@ class Reader:
             unsure=verdicts.unsure,
             markers=markers(layout.names, verdicts),
             centers=dict(zip(layout.names, centers, strict=True)),
+            outline=tuple((x, y) for x, y in fit.pose.outline.tolist()),
         )
         doubt = np.maximum(change.solid, covered)
         return BoardReading(

@@ -8,7 +8,7 @@ from functools import partial
 
 from table_assistant.core.errors import InputError, LessonError
 from table_assistant.core.inputs import Press
-from table_assistant.core.language import _
+from table_assistant.core.language import _, joined
 from table_assistant.core.reading import Point
 from table_assistant.wizard.page import Button, Page
 from table_assistant.wizard.session import Session
@@ -39,7 +39,7 @@ BOARD_STEPS: dict[str, type[Step]] = {
     "bids": BidsStep,
 }
 SHORTEST_COUNTED_PLAN = 3
-STORED_PHOTO = re.compile(r"(draft/)?photos/[\w-]*[0-9a-f]{12}\.\w+")
+STORED_PHOTO = re.compile(r"(?:draft/)?photos/[\w-]*[0-9a-f]{12}\.\w+")
 
 
 class Wizard:
@@ -119,11 +119,16 @@ class Wizard:
         return partial(self._step.study, source.photo, now)
 
     def _refuse(self, error: InputError) -> None:
-        reason = _(error.template).format(**error.fields) if isinstance(error, LessonError) else str(error)
-        # A stored photo is named after its content, which tells the owner nothing.
-        self._refusal = STORED_PHOTO.sub(
-            _("a photo taught earlier"), reason.replace(f"{self.session.folder}/", "")
-        )
+        reason = self._named(str(error))
+        if isinstance(error, LessonError):
+            fields = {key: self._named(str(field)) for key, field in error.fields.items()}
+            reason = _(error.template).format(**fields)
+        self._refusal = reason
+
+    def _named(self, text: str) -> str:
+        """A stored photo is named after its content, which tells the owner nothing."""
+        before, *after = STORED_PHOTO.split(text.replace(f"{self.session.folder}/", ""))
+        return joined("", [before, *(part for rest in after for part in (_("a photo taught earlier"), rest))])
 
     @contextmanager
     def _acting(self) -> Iterator[None]:

@@ -30,8 +30,8 @@ class Painted:
     view: View | None
 
 
-def paint(surface: pygame.Surface, page: Page) -> Painted:
-    canvas = Canvas(surface)
+def paint(surface: pygame.Surface, page: Page, language: str = "en") -> Painted:
+    canvas = Canvas(surface, language=language)
     surface.fill(theme.BACKGROUND)
     header, body = canvas.box.cut_top(HEADER)
     sidebar, main = body.inset(GAP).cut_right(SIDEBAR, GAP)

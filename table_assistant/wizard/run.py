@@ -28,13 +28,13 @@ STUDY_SECONDS = 0.25  # between the starts of two looks at the picture
 class Controls:
     """Paints the wizard, and turns pygame's events into what they mean on the page that was painted."""
 
-    def __init__(self, wizard: Wizard, surface: pygame.Surface) -> None:
-        self.wizard = wizard
+    def __init__(self, wizard: Wizard, surface: pygame.Surface, language: str = "en") -> None:
+        self.wizard, self.language = wizard, language
         self._is_touching = False
         self.paint(surface)
 
     def paint(self, surface: pygame.Surface) -> None:
-        self.painted: Painted = paint(surface, self.wizard.page())
+        self.painted: Painted = paint(surface, self.wizard.page(), self.language)
 
     def handle(self, event: Event) -> bool:
         """Whether the page may have changed."""
@@ -71,12 +71,12 @@ def busy_page(share: float) -> Page:
 
 
 class _Busy:
-    def __init__(self, window: Window) -> None:
-        self._window = window
+    def __init__(self, window: Window, language: str) -> None:
+        self._window, self._language = window, language
         self._was_shown = False
 
     def show(self, share: float) -> None:
-        paint(self._window.surface, busy_page(share))
+        paint(self._window.surface, busy_page(share), self._language)
         self._window.flip()
         pygame.event.pump()  # or the desktop calls the window unresponsive
         self._was_shown = True
@@ -96,18 +96,19 @@ def run_wizard(
     presses: Callable[[], Iterable[Press]] | None = None,
     rules: Rules | None = None,
     album: Album | None = None,
+    language: str = "en",
 ) -> Profile | None:
     """Returns the profile that was saved, if one was. A QUIT event is left for the caller to see.
 
     `frames` gives the newest frame without waiting, and `presses` the buttons' presses since last time.
     """
 
-    busy = _Busy(window)
+    busy = _Busy(window, language)
     session = Session(album or LiveCamera(frames), profile_folder, rules or Rules(), busy.show)
     session.source.refresh()
     worker = ThreadPoolExecutor(1, "wizard")
     try:
-        _loop(window, Controls(Wizard(session), window.surface), presses or list, worker, busy)
+        _loop(window, Controls(Wizard(session), window.surface, language), presses or list, worker, busy)
     finally:
         worker.shutdown(wait=False)  # leaving does not wait for a look at the picture
     return session.profile

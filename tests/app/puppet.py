@@ -81,7 +81,7 @@ def describe(controller):
             )
         ),
         "notice": screen.notice.text if screen.notice else "",
-        "is_dialog": bool(session.pages),
+        "is_dialog": bool(session.stack.opened),
         "game": session.game_id,
         "events": next((game.events for game in session.archive.games() if game.id == session.game_id), 0),
         "state": state_of(controller.game),

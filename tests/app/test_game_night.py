@@ -138,7 +138,7 @@ def test_the_profile_follows_the_side_that_is_played(tmp_path, profile):
 
 def test_a_correction_is_kept_in_the_profile(table, profile):
     before = load_profile_lesson(profile).pieces
-    table.controller.session.ask_for(KeepPieces(dict(before[0].on)))
+    table.controller.session.stack.ask_for(KeepPieces(dict(before[0].on)))
     table.key(Press.DOWN)
     table.wait_until(lambda: table.screen.notice)
     assert table.screen.notice.text == "Kept as another example."
@@ -174,7 +174,7 @@ def test_chimes_reach_speaker_and_buzzer(tmp_path, monkeypatch):
     monkeypatch.setattr(startup.Speaker, "play", lambda _, chime: heard.append(chime))
     monkeypatch.setattr(startup, "open_buzzer", lambda _: startup.Speaker())
     with staged(tmp_path, tmp_path / "profile") as table:
-        table.controller.session.ask_for(Chime.SPLIT)
+        table.controller.session.stack.ask_for(Chime.SPLIT)
         table.key(Press.DOWN)
     assert heard == [Chime.SPLIT] * 2
 
@@ -185,7 +185,7 @@ def test_chimes_reach_speaker_and_buzzer(tmp_path, monkeypatch):
 def test_results_are_saved_side_by_side_and_the_screen_says_where(untaught, tmp_path, kind, start):
     result = {"winners": ["Red"], "players": [{"name": "Red", "total": 1, "money": {"cash": 1}}]}
     for _ in range(2):
-        untaught.controller.session.ask_for(SaveResult(kind, result, (untaught.screen,)))
+        untaught.controller.session.stack.ask_for(SaveResult(kind, result, (untaught.screen,)))
         untaught.key(Press.DOWN)
     saved = list((tmp_path / "data" / "results").glob(f"*.{kind}"))
     assert [path.read_bytes().startswith(start) for path in saved] == [True, True]

@@ -6,7 +6,7 @@ import pytest
 from babel.messages.mofile import read_mo, write_mo
 
 from table_assistant.core.errors import InputError
-from table_assistant.core.language import LANGUAGES, _, ngettext, use_language
+from table_assistant.core.language import LANGUAGES, _, ngettext, translated
 from table_assistant.display.figures.pictures import PICTURES
 from table_assistant.display.painter import Painter
 from table_assistant.screens.screen import Picture
@@ -44,7 +44,7 @@ TERMS = {
 }
 
 
-def every_picture():
+def every_picture(language):
     return [replace(IN_GAME, figure=Picture(name)) for name in PICTURES]
 
 
@@ -83,9 +83,10 @@ def translations(compiled):
 
 
 def test_korean_uses_the_games_own_terms_and_one_plural():
-    use_language("ko")
-    assert {english: _(english) for english in TERMS} == TERMS
-    assert {ngettext("{count} row", "{count} rows", count) for count in (1, 2)} == {"{count}줄"}
+    assert {english: translated(_(english), "ko") for english in TERMS} == TERMS
+    assert {translated(ngettext("{count} row", "{count} rows", count), "ko") for count in (1, 2)} == {
+        "{count}줄"
+    }
 
 
 @pytest.mark.parametrize("code", EVERY_LANGUAGE)
@@ -93,21 +94,19 @@ def test_korean_uses_the_games_own_terms_and_one_plural():
     "screens", [guide.every_screen, ledger.every_screen, every_picture], ids=["guide", "ledger", "pictures"]
 )
 def test_every_screen_can_be_read_with_five_long_names(code, screens):
-    use_language(code)
     painter, found = Painter(), set()
-    for screen in screens():
-        texts = paint(screen, painter=painter)[1].texts
+    for screen in screens(code):
+        texts = paint(screen, painter=painter, language=code)[1].texts
         found |= {f"{screen.name}: {fault}" for fault in faults(texts, smallest=SMALLEST_TEXT)}
     assert sorted(found) == []
 
 
 def test_a_refused_photo_is_korean_in_the_wizard_and_english_on_the_command_line(tmp_path):
-    use_language("ko")
     owner = Owner(tmp_path, true_lesson(batches=()))
     owner.press("start")
     dark = Photo("dark", owner.truth.board.photo.image // 12)
     owner.show(dark)
     owner.press("next", "take", "next")
-    assert "너무 어둡습니다" in owner.page.report
+    assert "너무 어둡습니다" in translated(owner.page.report, "ko")
     with pytest.raises(InputError, match="the photo is too dark"):
         check_picture(dark.name, dark.image)

@@ -10,12 +10,12 @@ from collections import Counter
 import PIL.Image
 import pytest
 
+from table_assistant.core.codec import encode
 from table_assistant.core.errors import InputError
 from table_assistant.formats.lessons import load_lesson
 from table_assistant.formats.photos import load_photo
 from table_assistant.formats.rule_files import load_rules
 from table_assistant.formats.sheets import load_sheet
-from table_assistant.rules.codec import encode
 from table_assistant.rules.scoring import score
 from table_assistant.rules.tables import Rules
 from tests.formats.samples import LESSON, RULES, SAMPLES

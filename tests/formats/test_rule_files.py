@@ -4,9 +4,9 @@ from dataclasses import fields
 
 import pytest
 
+from table_assistant.core.codec import encode
 from table_assistant.core.errors import InputError
 from table_assistant.formats.rule_files import READERS, load_rules
-from table_assistant.rules.codec import encode
 from table_assistant.rules.tables import INVESTORS, TRACKS, Investor, Rules
 from tests.formats.samples import RULES
 

@@ -33,7 +33,7 @@ def test_any_cards_and_presses_leave_books_that_can_be_audited(seed):
                 [(chance.choice(names), chance.choice((0, 45, 90))) for _ in range(n)] for n in (3, 0, 1, 2)
             )
             night.by_piles(*rows)
-        elif what < 0.4 and game.phase is Phase.MOVEMENT and not night.controller.session.pages:
+        elif what < 0.4 and game.phase is Phase.MOVEMENT and not night.controller.session.stack.opened:
             night.markers = game.spaces
             night.reveal(**dict(zip(game.spaces, chance.sample(RULES.fixed_forecasts, 6), strict=True)))
             night.move(**night.game.spaces)

@@ -11,7 +11,7 @@ from table_assistant.screens.ledger.results import finding_screen
 from table_assistant.simulator.evening.ledger_evening import CROSSWISE, SLANTED
 from tests.ledger.night import BACK_UP, Night
 from tests.screens.evening import BACK, DOWN, NEXT
-from tests.screens.tour import MADE_UP
+from tests.screens.tour import MADE_UP, Seen
 from tests.screens.tour import Tour as GuideTour
 
 INVESTORS = ("Golden Graham", "Dividend Deborah", "Broker Bernie", "Variety earner", "Crazy Cramer")
@@ -113,8 +113,8 @@ def _without_bid_tracks(seen):
     tour.to_winner().next_until("afterwards")
 
 
-def every_screen():
-    seen = {}
+def every_screen(language="en"):
+    seen = Seen(language)
     tour = Tour(seen, bonds=True, commodities=True, investors="dealt", kept=INVESTORS)
     for part in (_a_crowded_round, _menus, _the_end):
         part(tour)

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from table_assistant.core.inputs import Typed
-from table_assistant.core.language import current_language
 from table_assistant.rules.events import Counted, Moved
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.tables import Rules
@@ -190,10 +189,10 @@ def test_a_first_game_explains_each_phase_once():
 def test_the_language_follows_the_locale_until_the_menu_chooses(monkeypatch):
     monkeypatch.setenv("LANGUAGE", "ko_KR.UTF-8")
     evening = Evening(begin=False, language=None)
-    assert current_language() == "ko"
+    assert evening.controller.language == "ko"
     evening.choose("language")
     evening.boot()
-    assert current_language() == "en"
+    assert evening.controller.language == "en"
 
 
 def test_digits_can_be_typed_into_a_count():

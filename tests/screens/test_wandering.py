@@ -15,10 +15,10 @@ RUNS = 200 if os.environ.get("TABLE_ASSISTANT_SOAK") else 8
 def find_the_way_to_a_winner(evening):
     """From any screen, with the four buttons and whatever lies on the table."""
     for _ in range(100):
-        if not evening.controller.session.pages:
+        if not evening.controller.session.stack.opened:
             break
         evening.press(MENU if evening.screen.name == "menu" else BACK)
-    assert not evening.controller.session.pages
+    assert not evening.controller.session.stack.opened
     if evening.game is None:
         evening.choose("new", "3", "start")
     if evening.game.setup.score_only and evening.game.phase is Phase.INVESTORS:

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from table_assistant.core.language import current_language
 from table_assistant.core.names import COLOURS, COMPANIES
 from table_assistant.core.reading import Reading
 from table_assistant.rules import events
@@ -20,14 +19,19 @@ CROWD = ("Maverick Mark", "Secretive Stuart", "Wise Warren", "Crazy Cramer", "Go
 MADE_UP = replace(Rules(), commodity_sets=(3, 8, 15, 24, 35, 48), tax_totals=(1, 3, 6, 10, 15, 21, 28))
 
 
+class Seen(dict):
+    def __init__(self, language):
+        self.language = language
+
+
 class Tour(Evening):
     """Keeps each screen that comes up."""
 
     def __init__(self, seen, count=5, **options):
         self.seen = seen
-        names = LONG_NAMES[current_language()][:count]
+        names = LONG_NAMES[seen.language][:count]
         players = tuple(map(Player, names, COLOURS))
-        super().__init__(language=current_language(), players=players, **options)
+        super().__init__(language=seen.language, players=players, **options)
 
     def note(self):
         screen = self.screen
@@ -47,13 +51,13 @@ class Tour(Evening):
     def peek(self, *keys):
         """Opens something from the menu, and closes it again."""
         self.menu(*keys)
-        self.controller.session.pages.clear()
+        self.controller.session.stack.clear()
 
 
 def _start_and_house_rules(seen):
     tour = Tour(seen, begin=False)
     tour.choose("new", "5", "player:0", "name")
-    tour.type(LONG_NAMES[current_language()][0])
+    tour.type(LONG_NAMES[seen.language][0])
     tour.choose(
         "colour", "blue", "done", "house_rules", "half_sales", "fee_order", "tie_break", "bonds_after_deal"
     )
@@ -214,8 +218,8 @@ def _score_only(seen):
     tour.look()
 
 
-def every_screen():
-    seen = {}
+def every_screen(language="en"):
+    seen = Seen(language)
     for part in (_start_and_house_rules, _a_round_with_slips, _every_module, _without_a_camera, _score_only):
         part(seen)
     yield from seen.values()

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pytest
 
-from table_assistant.core.language import use_language
 from table_assistant.rules.setup import Setup
 from table_assistant.simulator.demo.demo_archive import DemoArchive
 from table_assistant.simulator.demo.run import Demo, PerfectSight
@@ -40,7 +39,6 @@ def test_any_mix_of_modules_ends_with_the_cash_that_lies_on_the_table(seed):
 
 
 def test_the_host_reads_korean():
-    use_language("ko")
     result, table = play(replace(random_setup(1), players=seated(2), first=1), 1)
     assert [line["name"] for line in result["players"]] == [seat.name for seat in table.seats]
 

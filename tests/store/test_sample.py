@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from table_assistant.core.inputs import Press
-from table_assistant.core.language import current_language
 from table_assistant.rules.events import Event
 from table_assistant.rules.scoring import score
 from table_assistant.screens.controller import Controller
@@ -39,6 +38,6 @@ def test_its_unfinished_game_resumes_with_what_was_remembered(store):
     controller = Controller(store)
     controller.press(Press.NEXT)
     assert (controller.screen.name, store.warning) == ("count_split", "")
-    assert (current_language(), controller.session.house_rules.half_sales) == ("ko", 0)
+    assert (controller.language, controller.session.house_rules.half_sales) == ("ko", 0)
     sight = controller.session.sight
     assert (sight.held_markers, sight.counted[0][0].name) == ({"epic": 7}, "share/epic")

@@ -5,7 +5,7 @@ import shutil
 import pygame
 import pytest
 
-from table_assistant.core.language import LANGUAGES, use_language
+from table_assistant.core.language import LANGUAGES
 from table_assistant.store.profiles import store_taught
 from table_assistant.vision.lesson import Photo
 from table_assistant.wizard.batches import BATCH_TITLES
@@ -57,12 +57,9 @@ def pages(tmp_path_factory):
 
     def note(owner):
         for language in LANGUAGES:
-            use_language(language)
             for page in (owner.wizard.page(), busy_page(0.5)):
                 words = [button.label for button in (*page.tiles, *page.buttons)]
                 found[language][page.key, page.title, page.text, page.notice, *words] = page
-        # A notice is worded once, when it arises, so it arises in the language that is likelier not to fit.
-        use_language("ko")
 
     tour(tmp_path_factory.mktemp("tour"), note)
     return {language: list(shown.values()) for language, shown in found.items()}
@@ -75,10 +72,9 @@ def test_the_tour_meets_every_page(pages):
 @needs_hangul_font
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_page_is_legible_and_every_button_takes_a_finger(pages, language):
-    use_language(language)
     surface = pygame.Surface((800, 480))
     for page in pages[language]:
-        layout = paint(surface, page).layout
+        layout = paint(surface, page, language).layout
         assert faults(layout.texts, smallest=SMALLEST_TEXT) == [], page.key
         for rect, _meaning in layout.targets:
             assert min(rect.size) >= SMALLEST_TARGET and surface.get_rect().contains(rect), page.key

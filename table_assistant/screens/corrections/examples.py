@@ -19,12 +19,15 @@ def _offer(session: GameSession, what: str, request: KeepCard | KeepPieces) -> N
         if (now.pieces, len(now.cards or ())) == (reading.pieces, len(reading.cards or ())) and (
             isinstance(request, KeepPieces) or any(_same_place(c, request) for c in now.cards or ())
         ):
-            session.ask_for(request)
+            session.stack.ask_for(request)
         else:
-            session.tell(_("The table has changed, so no example was kept."))
+            session.stack.tell(_("The table has changed, so no example was kept."))
 
     confirm(
-        session, Screen("keep_example", _("Keep this as an example?"), (what,)), _("Yes, learn from it"), keep
+        session.stack,
+        Screen("keep_example", _("Keep this as an example?"), (what,)),
+        _("Yes, learn from it"),
+        keep,
     )
 
 
@@ -62,4 +65,4 @@ def name_card(session: GameSession, card: SeenCard) -> None:
     names = dict.fromkeys([*(name for name, _score in card.candidates), *taught])
     options = [(Row(name, card_name(name)), name) for name in names]
     screen = Screen("name_card", _("Which card is the unclear one?"))
-    pick(session, screen, options, lambda name: offer_card(session, card, name))
+    pick(session.stack, screen, options, lambda name: offer_card(session, card, name))

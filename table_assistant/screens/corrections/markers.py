@@ -143,7 +143,11 @@ def marker_notice(session: GameSession) -> Notice | None:
 def choose_phase(session: GameSession, phases: list[Phase]) -> None:
     options = [(Row(phase.value, phase_name(phase)), phase) for phase in phases]
     pick(
-        session, Screen("jump", _("Which phase are you in?")), options, session.jump, session.game.phase.value
+        session.stack,
+        Screen("jump", _("Which phase are you in?")),
+        options,
+        session.jump,
+        session.game.phase.value,
     )
 
 
@@ -207,6 +211,6 @@ def ask_about(session: GameSession, found: Difference) -> Question:
     screen = Screen("difference", title, (found.text,) if likely else (), Paths((path,)))
     dismiss = Action(_("Not now"), set_aside)
     question = Question(
-        session, screen, items, dismiss, lambda: session.sight.markers(game).get(company, seen) == seen
+        screen, items, dismiss, lambda: session.sight.markers(game).get(company, seen) == seen
     )
     return question

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from table_assistant.core.language import _
+from table_assistant.core.language import _, translated
 from table_assistant.rules.events import (
     DiceRolled,
     InvestorKept,
@@ -33,12 +33,12 @@ FURTHEST_UNKNOWN_MOVE = 5
 def pick_player(session: GameSession, then: Callable[[int], object]) -> None:
     players = session.game.setup.players
     options = [(Row(f"player:{seat}", p.name, colour=p.colour), seat) for seat, p in enumerate(players)]
-    pick(session, Screen("pick_player", _("Which player?")), options, then)
+    pick(session.stack, Screen("pick_player", _("Which player?")), options, then)
 
 
 def ask_note(session: GameSession, then: Callable[[str], object]) -> None:
     screen = Screen("note", _("Why? Add a note"), (_("OK alone leaves the note out."),))
-    session.open(TextPad(session, screen, then, longest=LONGEST_NOTE))
+    session.stack.open(TextPad(session.stack, screen, then, longest=LONGEST_NOTE))
 
 
 def _set_price(session: GameSession, company: str) -> None:
@@ -46,7 +46,7 @@ def _set_price(session: GameSession, company: str) -> None:
     track = game.setup.tracks[company]
 
     def noted(space: int, note: str) -> None:
-        session.pages.clear()
+        session.stack.clear()
         seen = session.sight.markers(game).get(company)
         record_by_hand(session, company, MarkerSet(company, space, note), MovedEarly(company, None))
         if seen is None:
@@ -63,7 +63,7 @@ def _set_price(session: GameSession, company: str) -> None:
         "set_price", _("Where does {company} belong?").format(company=company_name(company)), lines
     )
     pick(
-        session,
+        session.stack,
         screen,
         options,
         lambda space: ask_note(session, partial(noted, space)),
@@ -73,8 +73,12 @@ def _set_price(session: GameSession, company: str) -> None:
 
 def _move_price(session: GameSession, company: str) -> None:
     def noted(steps: int, note: str) -> None:
-        session.pages.clear()
-        record_by_hand(session, company, Moved(company, steps, note or _("Other card")))
+        session.stack.clear()
+        record_by_hand(
+            session,
+            company,
+            Moved(company, steps, note or translated(_("Other card"), session.stack.language)),
+        )
 
     choices = [sign * steps for sign in (1, -1) for steps in range(1, FURTHEST_UNKNOWN_MOVE + 1)]
     pick_steps(session, company, choices, lambda steps: ask_note(session, partial(noted, steps)))
@@ -82,22 +86,24 @@ def _move_price(session: GameSession, company: str) -> None:
 
 def adjust_score(session: GameSession, player: int) -> None:
     def noted(dollars: int, note: str) -> None:
-        session.pages.clear()
+        session.stack.clear()
         session.do(ScoreAdjusted(player, dollars, note))
         text = _("{money} will count in the final score. No cash changes hands.")
-        session.tell(text.format(money=money(dollars)), Tone.GOOD)
+        session.stack.tell(text.format(money=money(dollars)), Tone.GOOD)
 
     def signed(sign: int) -> None:
         screen = Screen("adjust_amount", _("How much?"))
-        session.open(
-            NumberPad(session, screen, lambda dollars: ask_note(session, partial(noted, sign * dollars)))
+        session.stack.open(
+            NumberPad(
+                session.stack, screen, lambda dollars: ask_note(session, partial(noted, sign * dollars))
+            )
         )
 
     options = [
         (Row("add", _("Add to the final score")), 1),
         (Row("subtract", _("Take from the final score")), -1),
     ]
-    pick(session, Screen("adjust", session.game.setup.players[player].name), options, signed)
+    pick(session.stack, Screen("adjust", session.game.setup.players[player].name), options, signed)
 
 
 def correct_something(session: GameSession) -> None:
@@ -105,7 +111,7 @@ def correct_something(session: GameSession) -> None:
     in_round = game.phase in round_phases(game.setup)
     offers: list[tuple[object, str, str, Callable[[], object]]] = [
         (True, "price", _("A price"), lambda: pick_company(session, partial(_set_price, session))),
-        (in_round, "moves", _("Booms and Busts"), lambda: session.open(MovesPage(session))),
+        (in_round, "moves", _("Booms and Busts"), lambda: session.stack.open(MovesPage(session))),
         (
             in_round and (game.forecasts_applied or game.setup.public_pair),
             "pairs",
@@ -140,20 +146,20 @@ def correct_something(session: GameSession) -> None:
     if card := lone_unclear_card(session):
         offers.append((True, "name_card", _("Teach the unclear card"), partial(name_card, session, card)))
     items = [Item(Row(key, label), run) for offered, key, label, run in offers if offered]
-    session.open(Choice(session, Screen("correct", _("What needs correcting?")), items))
+    session.stack.open(Choice(Screen("correct", _("What needs correcting?")), items))
 
 
 def _correct_die(session: GameSession) -> None:
     dice = session.game.round.dice
 
     def rolled(at: int, value: str) -> None:
-        session.pages.clear()
+        session.stack.clear()
         session.do(DiceRolled((*dice[:at], value, *dice[at + 1 :])))
 
     def ask(at: int) -> None:
         values = [(Row(value, value), value) for value in any_forecast(session)]
         pick(
-            session,
+            session.stack,
             Screen("die_value", _("What does it really show?")),
             values,
             partial(rolled, at),
@@ -161,34 +167,34 @@ def _correct_die(session: GameSession) -> None:
         )
 
     options = [(Row(f"die:{at}", value), at) for at, value in enumerate(dice)]
-    pick(session, Screen("pick_die", _("Which die is wrong?")), options, ask)
+    pick(session.stack, Screen("pick_die", _("Which die is wrong?")), options, ask)
 
 
 def _correct_investor(session: GameSession) -> None:
     game = session.game
 
     def keep(old: str, kept: InvestorKept) -> None:
-        session.pages.clear()
+        session.stack.clear()
         session.do(InvestorReturned(old), kept)
 
     def ask(held: tuple[int, str]) -> None:
         seat, old = held
         items = investor_items(session, seat, partial(keep, old), but_for=old)
-        session.open(Choice(session, Screen("other_investor", which_investor(session, seat)), items, old))
+        session.stack.open(Choice(Screen("other_investor", which_investor(session, seat)), items, old))
 
     options = [
         (Row(f"player:{seat}:{slot}", player.name, investor_name(name), colour=player.colour), (seat, name))
         for seat, player in enumerate(game.setup.players)
         for slot, name in enumerate([*game.investors_of(seat), ""][: game.setup.investors_each])
     ]
-    pick(session, Screen("pick_player", _("Which player?")), options, ask)
+    pick(session.stack, Screen("pick_player", _("Which player?")), options, ask)
 
 
 def _correct_bonds(session: GameSession) -> None:
     def of_round(number: int) -> None:
         screen = Screen("correct_bonds", _("Bonds bought in round {round}").format(round=number))
-        done = Item(Row("done", _("Done"), tone=Tone.GOOD), session.pages.clear)
-        session.open(Choice(session, screen, lambda: [*bond_items(session, number), done]))
+        done = Item(Row("done", _("Done"), tone=Tone.GOOD), session.stack.clear)
+        session.stack.open(Choice(screen, lambda: [*bond_items(session, number), done]))
 
     rounds = [
         (Row(str(n), _("Round {round}").format(round=n)), n) for n in range(session.game.round_number, 0, -1)
@@ -196,4 +202,4 @@ def _correct_bonds(session: GameSession) -> None:
     if len(rounds) == 1:
         of_round(1)
     else:
-        pick(session, Screen("pick_round", _("In which round?")), rounds, of_round)
+        pick(session.stack, Screen("pick_round", _("In which round?")), rounds, of_round)

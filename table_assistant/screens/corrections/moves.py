@@ -17,7 +17,7 @@ from table_assistant.screens.wording import card_played, company_name, money, mo
 def pick_company(session: GameSession, then: Callable[[str], object]) -> None:
     prices = session.game.prices
     options = [(Row(c, company_name(c), money(prices[c]), company=c), c) for c in COMPANIES]
-    pick(session, Screen("pick_company", _("Which company?")), options, then)
+    pick(session.stack, Screen("pick_company", _("Which company?")), options, then)
 
 
 def way_taken(game: Game, company: str, journey: Journey) -> str:
@@ -36,7 +36,7 @@ def pick_steps(session: GameSession, company: str, choices: list[int], then: Cal
         for n in choices
     ]
     title = _("What moved {company}?").format(company=company_name(company))
-    pick(session, Screen("pick_move", title), options, then)
+    pick(session.stack, Screen("pick_move", title), options, then)
 
 
 def record_by_hand(session: GameSession, company: str, *happened: Event) -> None:
@@ -57,6 +57,10 @@ def add_move(session: GameSession) -> None:
 
 
 class MovesPage(ListPage):
+    def __init__(self, session: GameSession) -> None:
+        super().__init__()
+        self.session = session
+
     def describe(self) -> Screen:
         return Screen("moves", _("This round's Booms and Busts"))
 
@@ -93,7 +97,7 @@ class MovesPage(ListPage):
         title = _("What happened to {company}?").format(company=company_name(made.company))
         screen = Screen("edit_move", title, (way_taken(game, made.company, journey),))
         pick(
-            self.session,
+            self.session.stack,
             screen,
             options,
             lambda happened: record_by_hand(self.session, made.company, *happened),

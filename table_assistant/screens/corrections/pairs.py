@@ -78,7 +78,7 @@ def enter_pair(session: GameSession, *, public: bool = False) -> None:
             session.do(CardsLeft(False))
 
     start = "wait" if waiting else next(iter(hidden), "")
-    pick(session, Screen("pick_company", _("Which company?")), options, chosen, start)
+    pick(session.stack, Screen("pick_company", _("Which company?")), options, chosen, start)
 
 
 def _pick_forecast(session: GameSession, company: str, public: bool) -> None:
@@ -110,4 +110,4 @@ def _pick_forecast(session: GameSession, company: str, public: bool) -> None:
     fitting = [value for value in free if seen != start and follow_forecast(track, start, value).end == seen]
     title = _("Which forecast for {company}?").format(company=company_name(company))
     lines = (_("Not listed? The menu can correct a die."),) if played.dice else ()
-    pick(session, Screen("pick_forecast", title, lines), options, chosen, next(iter(fitting), ""))
+    pick(session.stack, Screen("pick_forecast", title, lines), options, chosen, next(iter(fitting), ""))

@@ -98,7 +98,7 @@ class LedgerCountPage(CountPage):
         hidden = 0 if self.account.portfolio.findings else self.account.portfolio.hidden
         lacking = self.part == "shares" and hidden and not self.unexplained()
         if lacking and not self.by_hand and not self.wanted(self.cards.new()):
-            return Action(_("Enter the count"), lambda: self.session.open(self.tally(self.finish)))
+            return Action(_("Enter the count"), lambda: self.session.stack.open(self.tally(self.finish)))
         if self.unchecked_cash():
             return Action(_("Type the cash"), self.type_cash)
         if self.untouched() and self.part != "shares" and self.account.cash_certain and not self.difference():

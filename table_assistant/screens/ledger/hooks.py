@@ -1,5 +1,7 @@
 """Where the ledger joins the guide."""
 
+from collections.abc import Callable
+
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.ledger.buying import FeesPage, LedgerBondsPage, LedgerDemandPage
 from table_assistant.screens.ledger.count import LedgerCountPage
@@ -13,7 +15,7 @@ from table_assistant.screens.session import GameSession
 
 __all__ = ["menu_items", "page_for", "result_items", "result_screens"]
 
-STEPS: dict[Phase, tuple[type[Page], ...]] = {
+STEPS: dict[Phase, tuple[Callable[[GameSession], Page], ...]] = {
     Phase.BONDS: (LedgerBondsPage,),
     Phase.SUPPLY: (LedgerSupplyPage, PilesPage),
     Phase.DEMAND: (LedgerDemandPage, FeesPage),

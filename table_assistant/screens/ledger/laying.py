@@ -153,7 +153,7 @@ class Laying:
         if not self.names():
             return
         own, doubtful, _strays = self.places(self.names())
-        seen = {seat: Counter(card.name for card in cards if card.name) for seat, cards in own.items()}
+        seen = {seat: Counter[str](card.name for card in cards if card.name) for seat, cards in own.items()}
         last, self._last_seen = self._last_seen, seen
         gained = sum((seen[seat] - last.get(seat, Counter()) for seat in seen), Counter[str]())
         changes: list[Event] = []
@@ -205,7 +205,7 @@ class Laying:
             if unsure and not afresh and sold.total() < sum(self.laid(seat).cards.values()):
                 return replace(self.laid(seat), unsure=True)
             return Laid(seat, dict(sold), unsure)
-        counts, before = Counter(card.name for card in cards if card.name), Counter[str]()
+        counts, before = Counter[str](card.name for card in cards if card.name), Counter[str]()
         for name, count in () if afresh else self.laid(seat).cards.items():
             before[name.replace("split/", "share/")] += count
         counts |= before

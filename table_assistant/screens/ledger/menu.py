@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from table_assistant.core.language import _
+from table_assistant.core.language import Text, _, joined
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import LedgerClosed
 from table_assistant.rules.game import Game
@@ -44,7 +44,12 @@ def adjustment_rows(game: Game) -> list[Row]:
             abs(made.change)
         )
         detail = _("round {round}, {what}").format(round=number, what=what)
-        return player_row(game, made.player, f"{detail} ({made.note})" if made.note else detail, change)
+        return player_row(
+            game,
+            made.player,
+            Text.of("{detail} ({note})").format(detail=detail, note=made.note) if made.note else detail,
+            change,
+        )
 
     rounds = enumerate(game.rounds, 1)
     rows = [row(number, made) for number, played in rounds for made in entries_of(played, BooksAdjusted)]
@@ -53,37 +58,37 @@ def adjustment_rows(game: Game) -> list[Row]:
 
 def adjustments_item(session: GameSession) -> list[Item]:
     rows = adjustment_rows(session.game)
-    page = Choice(session, Screen("ledger_adjustments", _("Adjustments to the books")), list(map(Item, rows)))
+    page = Choice(Screen("ledger_adjustments", _("Adjustments to the books")), list(map(Item, rows)))
     row = Row("adjustments", _("Adjustments to the books"), str(len(rows)))
-    return [Item(row, partial(session.open, page))] if rows else []
+    return [Item(row, partial(session.stack.open, page))] if rows else []
 
 
 def _adjust(session: GameSession, seat: int, item: str) -> None:
     """By so much more or less, so that the screen need not say what the books have."""
 
     def noted(change: int, note: str) -> None:
-        session.pages.clear()
+        session.stack.clear()
         if change and session.do(BooksAdjusted(seat, item, change, note)):
-            session.tell(_("The books are adjusted."), Tone.GOOD)
+            session.stack.tell(_("The books are adjusted."), Tone.GOOD)
 
     def dollars(sign: int) -> None:
         screen = Screen("ledger_adjust_amount", _("How much?"))
-        session.open(
-            NumberPad(session, screen, lambda amount: ask_note(session, partial(noted, sign * amount)))
+        session.stack.open(
+            NumberPad(session.stack, screen, lambda amount: ask_note(session, partial(noted, sign * amount)))
         )
 
-    title = f"{name_of(session.game, seat)}: {_item_row(item).label}"
+    title = joined(": ", (name_of(session.game, seat), _item_row(item).label))
     if item in IN_DOLLARS:
         signs = [
             (Row("more", _("More than the books have")), 1),
             (Row("less", _("Less than the books have")), -1),
         ]
-        pick(session, Screen("ledger_adjust_sign", title), signs, dollars)
+        pick(session.stack, Screen("ledger_adjust_sign", title), signs, dollars)
         return
     changes = [change for change in range(MOST_CARDS_AT_ONCE, -MOST_CARDS_AT_ONCE - 1, -1) if change]
     screen = Screen("ledger_adjust_cards", title, (_("How many cards more, or fewer, than the books have?"),))
     options = [(Row(f"{change:+}", f"{change:+}"), change) for change in changes]
-    pick(session, screen, options, lambda change: ask_note(session, partial(noted, change)), "+1")
+    pick(session.stack, screen, options, lambda change: ask_note(session, partial(noted, change)), "+1")
 
 
 def _pick_item(session: GameSession, seat: int) -> None:
@@ -91,12 +96,13 @@ def _pick_item(session: GameSession, seat: int) -> None:
     screen = Screen(
         "ledger_adjust", _("What differs for {player}?").format(player=name_of(session.game, seat))
     )
-    pick(session, screen, [(_item_row(item), item) for item in items], partial(_adjust, session, seat))
+    pick(session.stack, screen, [(_item_row(item), item) for item in items], partial(_adjust, session, seat))
 
 
 class AccountPage(Page):
     def __init__(self, session: GameSession, seat: int) -> None:
-        super().__init__(session)
+        super().__init__()
+        self.session = session
         books = books_of(session.game)
         self.account = books.accounts[seat]
         self.bounds = {company: bounds(books, seat, company) for company in COMPANIES}
@@ -120,7 +126,7 @@ class AccountPage(Page):
             return GridRow((company_name(company), *counts, span), company=company)
 
         grid = Grid(("", _("Ordinary"), _("Split"), _("In all")), tuple(map(row, COMPANIES)))
-        return Screen("ledger_account", account.name, (" · ".join(lines),), grid)
+        return Screen("ledger_account", account.name, (joined(" · ", lines),), grid)
 
 
 def _show_books(session: GameSession) -> None:
@@ -128,16 +134,16 @@ def _show_books(session: GameSession) -> None:
 
     def item(seat: int, cash: int) -> Item:
         return Item(
-            player_row(game, seat, value=money(cash)), lambda: session.open(AccountPage(session, seat))
+            player_row(game, seat, value=money(cash)), lambda: session.stack.open(AccountPage(session, seat))
         )
 
     def hide() -> None:
-        session.pages.clear()
+        session.stack.clear()
         session.do(BooksOpened(wanted=False))
 
     items = [item(seat, account.cash) for seat, account in enumerate(books_of(game).accounts)]
     secret = Item(Row("secret", _("Keep the books secret again")), hide)
-    session.open(Choice(session, Screen("ledger_books", _("The books")), [*items, secret]))
+    session.stack.open(Choice(Screen("ledger_books", _("The books")), [*items, secret]))
 
 
 def _open_books(session: GameSession) -> None:
@@ -149,13 +155,15 @@ def _open_books(session: GameSession) -> None:
         _show_books(session)
     else:
         lines = (_("Everybody will see everybody's cash and known shares."),)
-        confirm(session, Screen("ledger_open", _("Open the books?"), lines), _("Yes, we all agree"), agreed)
+        confirm(
+            session.stack, Screen("ledger_open", _("Open the books?"), lines), _("Yes, we all agree"), agreed
+        )
 
 
 def _close_ledger(session: GameSession) -> None:
     lines = (_("The game goes on. What the books hold so far is kept for the end."),)
     screen = Screen("ledger_close", _("Stop keeping the books?"), lines)
-    confirm(session, screen, _("Yes, go on with the guide"), lambda: session.do(LedgerClosed()))
+    confirm(session.stack, screen, _("Yes, go on with the guide"), lambda: session.do(LedgerClosed()))
 
 
 def menu_items(session: GameSession) -> list[Item]:
@@ -165,7 +173,7 @@ def menu_items(session: GameSession) -> list[Item]:
 
     def item(key: str, label: str, run: Callable[[], object]) -> Item:
         def choose() -> None:
-            session.pages.clear()
+            session.stack.clear()
             run()
 
         return Item(Row(key, label), choose)

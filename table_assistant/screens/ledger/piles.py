@@ -78,7 +78,8 @@ def _tone(pile: PileSeen) -> Tone:
 
 class PileEditor(CardsEditor):
     def __init__(self, session: GameSession, pile: int) -> None:
-        super().__init__(session)
+        super().__init__()
+        self.session = session
         self.pile = pile
 
     def describe(self) -> Screen:
@@ -106,7 +107,7 @@ def pile_items(session: GameSession) -> list[Item]:
         row = Row(
             f"pile:{pile.pile}", label.format(pile=pile.pile, cards=face_up(pile)), value, tone=_tone(pile)
         )
-        return Item(row, partial(session.open, PileEditor(session, pile.pile)), verb=_("Change"))
+        return Item(row, partial(session.stack.open, PileEditor(session, pile.pile)), verb=_("Change"))
 
     return [item(pile) for pile in recorded(session.game)]
 

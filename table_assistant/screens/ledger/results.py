@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from table_assistant.core.language import N_, _
+from table_assistant.core.language import N_, _, joined
 from table_assistant.rules.events import Counted, Stepped
 from table_assistant.rules.game import Game
 from table_assistant.rules.ledger.audit import findings
@@ -64,7 +64,7 @@ def finding_screen(game: Game, finding: Finding) -> Screen:
     for step in (step for step in Step if any(clue.step is step for clue in finding.clues)):
         clues = [clue for clue in finding.clues if clue.step is step]
         cards = max(c.cards for c in clues) if step is Step.SHOWN else sum(c.cards for c in clues)
-        rounds = ", ".join(dict.fromkeys(_when(clue) for clue in clues if step is not Step.TURNED_OUT))
+        rounds = joined(", ", dict.fromkeys(_when(clue) for clue in clues if step is not Step.TURNED_OUT))
         rows.append((step, GridRow((_(STEPS[step]), rounds, str(cards)))))
     kept = sorted(rows, key=lambda row: row[0] in (Step.SHOWN, Step.ADJUSTED))[:CLUES_SHOWN]
     grid = Grid(("", _("Rounds"), _("Cards")), tuple(row for step, row in rows if (step, row) in kept))
@@ -124,7 +124,7 @@ def _take_out(session: GameSession, finding: Finding, cards: int) -> None:
     else:
         ordinary, split = max(0, ordinary - cards), split - max(0, cards - ordinary)
     mended = replace(held, shares={**held.shares, company: ordinary}, split={**held.split, company: split})
-    session.pages.clear()
+    session.stack.clear()
     session.do(Counted(finding.player, mended), CountMended(finding.player, company))
     if result := result_of(session.game):
         session.do(Stepped(len(reveal(session.game, result))), quietly=True)  # the winner may be another now
@@ -143,16 +143,18 @@ def _cards_to_take(game: Game, finding: Finding) -> int:
 def _clue_row(index: int, clue: Clue) -> Row:
     when = _("Start") if clue.round == START else _("Round {round}").format(round=clue.round)
     what = _(STEPS[clue.step])
-    return Row(f"clue:{index}", what if clue.step is Step.TURNED_OUT else f"{when}: {what}", str(clue.cards))
+    return Row(
+        f"clue:{index}", what if clue.step is Step.TURNED_OUT else joined(": ", (when, what)), str(clue.cards)
+    )
 
 
 def _decide(session: GameSession, finding: Finding) -> None:
     game = session.game
     events = [Item(_clue_row(at, clue)) for at, clue in enumerate(finding.clues)]
-    behind = Choice(session, Screen("ledger_clues", _("The events behind it")), events)
+    behind = Choice(Screen("ledger_clues", _("The events behind it")), events)
     items = [Item(Row("stand", _("Let the score stand")), lambda: page.close())]
     if events:
-        items.append(Item(Row("events", _("The events behind it")), partial(session.open, behind)))
+        items.append(Item(Row("events", _("The events behind it")), partial(session.stack.open, behind)))
     if cards := _cards_to_take(game, finding):
         label = (
             _("Count them as ordinary") if finding.kind is Doubt.UNSPLIT else _("Take cards out of the count")
@@ -162,8 +164,8 @@ def _decide(session: GameSession, finding: Finding) -> None:
         Item(Row("adjust", _("Adjust a player's money")), partial(adjust_score, session, finding.player))
     )
     items.append(Item(Row("recount", _("Count again")), lambda: session.jump(Phase.COUNT)))
-    page = Choice(session, Screen("ledger_decide", _title(game, finding), (statement(finding),)), items)
-    session.open(page)
+    page = Choice(Screen("ledger_decide", _title(game, finding), (statement(finding),)), items)
+    session.stack.open(page)
 
 
 def result_items(session: GameSession) -> list[Item]:

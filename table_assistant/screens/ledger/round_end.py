@@ -63,7 +63,7 @@ class DeclaredDividendPage(ShowingPage):
         options = [(Row(company, company_name(company), company=company), company) for company in COMPANIES]
         options.append((Row("none", _("No dividend")), ""))
         screen = Screen("ledger_declare", _("Which company pays?"))
-        pick(self.session, screen, options, lambda company: self.session.do(Declared(company)))
+        pick(self.session.stack, screen, options, lambda company: self.session.do(Declared(company)))
 
 
 class LedgerRoundEndPage(RoundEndPage):
@@ -122,7 +122,7 @@ class LedgerRoundEndPage(RoundEndPage):
         title = _("How many companies does {player} hold?").format(player=name_of(self.game, seat))
         screen = Screen("ledger_variety", title)
         pick(
-            self.session,
+            self.session.stack,
             screen,
             options,
             lambda count: self.session.do(VarietyClaimed(seat, count, by_hand=True)),

@@ -33,7 +33,8 @@ class LaidEditor(CardsEditor):
     passive = True
 
     def __init__(self, laying: Laying, seat: int) -> None:
-        super().__init__(laying.session)
+        super().__init__()
+        self.session = laying.session
         self.laying, self.seat = laying, seat
 
     def describe(self) -> Screen:
@@ -56,7 +57,7 @@ class LaidEditor(CardsEditor):
         limit = self.session.game.rules.half_sales
         if limit and sum(cards.get(name, 0) for name in HALF_SALES) > limit:
             text = ngettext("{count} half sale a turn.", "{count} half sales a turn.", limit)
-            self.session.tell(text.format(count=limit))
+            self.session.stack.tell(text.format(count=limit))
         else:
             self.session.do(Laid(self.seat, cards, by_hand=True))
 
@@ -136,7 +137,7 @@ class ShowingPage(PhaseList, RoundPage):
 
     def watch_table(self) -> None:
         self.laying.watch()
-        for page in self.session.pages:
+        for page in self.session.stack.opened:
             page.watch()
 
     def items(self) -> list[Item]:
@@ -145,7 +146,7 @@ class ShowingPage(PhaseList, RoundPage):
         def item(seat: int) -> Item:
             tone = Tone.WARN if laying.laid(seat).unsure else Tone.PLAIN
             row = player_row(game, seat, listed(laying.cards(seat)), payment(laying.dollars(seat)), tone)
-            return Item(row, partial(self.session.open, LaidEditor(laying, seat)), verb=_("Change"))
+            return Item(row, partial(self.session.stack.open, LaidEditor(laying, seat)), verb=_("Change"))
 
         label = _("Done") if self.anything_laid() else self.nobody()
         done = Item(Row("done", label, tone=Tone.GOOD), self.finish, verb=self.onward().label)

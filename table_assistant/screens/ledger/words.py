@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from table_assistant.core.language import _
+from table_assistant.core.language import _, joined
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.game import Game
 from table_assistant.rules.ledger.events import FACE_DOWN, UNREAD
@@ -20,7 +20,7 @@ def short_name(name: str) -> str:
 
 def listed(cards: Mapping[str, int]) -> str:
     named = ((short_name(name), count) for name, count in cards.items() if count)
-    return ", ".join(name if count == 1 else f"{name} ×{count}" for name, count in named)
+    return joined(", ", (name if count == 1 else joined(" ×", (name, str(count))) for name, count in named))
 
 
 def card_row(name: str, value: str = "") -> Row:
@@ -30,5 +30,5 @@ def card_row(name: str, value: str = "") -> Row:
 
 def player_row(game: Game, seat: int, detail: str = "", value: str = "", tone: Tone = Tone.PLAIN) -> Row:
     player = game.setup.players[seat]
-    label = f"{player.name}: {detail}" if detail else player.name
+    label = joined(": ", (player.name, detail)) if detail else player.name
     return Row(f"player:{seat}", label, value, colour=player.colour, tone=tone)

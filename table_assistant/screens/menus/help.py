@@ -146,7 +146,8 @@ class HelpPage(Page):
     """Opens on one phase, and leafs through the whole game from there."""
 
     def __init__(self, session: GameSession, setup: Setup, phase: Phase, *, in_passing: bool = False) -> None:
-        super().__init__(session)
+        super().__init__()
+        self.session = session
         self.setup, self.phase, self.in_passing = setup, phase, in_passing
         self.passive = not in_passing  # a newcomer's phase must not run its course behind its explanation
         own = topics(setup, phase)
@@ -176,4 +177,6 @@ class HelpPage(Page):
 
 
 def help_action(session: GameSession) -> Action:
-    return Action(_("Help"), lambda: session.open(HelpPage(session, session.game.setup, session.game.phase)))
+    return Action(
+        _("Help"), lambda: session.stack.open(HelpPage(session, session.game.setup, session.game.phase))
+    )

@@ -6,7 +6,7 @@ from functools import partial
 
 from table_assistant.core.archive import StoredGame
 from table_assistant.core.inputs import Press
-from table_assistant.core.language import _
+from table_assistant.core.language import _, joined
 from table_assistant.rules.game import Game
 from table_assistant.screens.ledger import hooks as ledger
 from table_assistant.screens.menus.hall_of_fame import records
@@ -28,7 +28,7 @@ def offer_to_save(session: GameSession, game: Game) -> None:
         options = [
             (Row(kind, label), SaveResult(kind, result.to_json(), screens)) for kind, label in kinds.items()
         ]
-        pick(session, Screen("save", _("Save the result")), options, session.ask_for)
+        pick(session.stack, Screen("save", _("Save the result")), options, session.stack.ask_for)
 
 
 def hall_of_fame(session: GameSession) -> None:
@@ -38,13 +38,13 @@ def hall_of_fame(session: GameSession) -> None:
         for r in records(session.archive.games())
     ]
     lines = () if items else (_("Finish a game, and its players will stand here."),)
-    session.open(Choice(session, Screen("fame", _("Hall of fame"), lines), items))
+    session.stack.open(Choice(Screen("fame", _("Hall of fame"), lines), items))
 
 
 def open_stored(session: GameSession, game_id: int) -> GameLog | None:
     journal = session.stored(game_id)
     if journal is None:
-        session.tell(_("That game is damaged, or was stored by a later release."), Tone.BAD)
+        session.stack.tell(_("That game is damaged, or was stored by a later release."), Tone.BAD)
     return journal
 
 
@@ -59,7 +59,8 @@ class Album(Page):
     def __init__(
         self, session: GameSession, count: int, screen_at: Callable[[int], Screen], marks: list[int]
     ) -> None:
-        super().__init__(session)
+        super().__init__()
+        self.session = session
         self.count, self.screen_at, self.marks, self.at = count, screen_at, marks, 0
 
     def describe(self) -> Screen:
@@ -92,14 +93,14 @@ def _step_through(session: GameSession, journal: GameLog, page_for: Callable[[Ga
         return with_game(replace(screen, rows=rows, cursor=-1, notice=Notice(step, Tone.PLAIN)), bystander)
 
     rounds = [at for at in range(1, len(states)) if states[at].round_number > states[at - 1].round_number]
-    session.open(Album(session, len(states), screen_at, rounds))
+    session.stack.open(Album(session, len(states), screen_at, rounds))
 
 
 def _outcome(stored: StoredGame) -> str:
     if stored.result:
         best = max(player["total"] for player in stored.result["players"])
         winners = stored.result["winners"]
-        return f"{winners[0] if len(winners) == 1 else _('A shared win!')} {money(best)}"
+        return joined(" ", (winners[0] if len(winners) == 1 else _("A shared win!"), money(best)))
     return _("Given up") if stored.finished else _("Unfinished")
 
 
@@ -122,7 +123,7 @@ def past_games(session: GameSession, page_for: Callable[[GameSession], Page]) ->
             ]
             album = Item(
                 Row("result", _("See the result")),
-                lambda: session.open(Album(session, len(screens), screens.__getitem__, [])),
+                lambda: session.stack.open(Album(session, len(screens), screens.__getitem__, [])),
             )
             items = [
                 album,
@@ -132,11 +133,11 @@ def past_games(session: GameSession, page_for: Callable[[GameSession], Page]) ->
         else:
             items.insert(0, Item(Row("resume", _("Carry on with it")), lambda: resume(session, stored.id)))
         players = ", ".join(player.name for player in game.setup.players)
-        session.open(Choice(session, Screen("past_game", title(stored), (players,)), items))
+        session.stack.open(Choice(Screen("past_game", title(stored), (players,)), items))
 
     games = reversed(session.archive.games())
     items = [
         Item(Row(f"game:{stored.id}", title(stored), _outcome(stored)), partial(show, stored))
         for stored in games
     ]
-    session.open(Choice(session, Screen("past_games", _("Past games")), items))
+    session.stack.open(Choice(Screen("past_games", _("Past games")), items))

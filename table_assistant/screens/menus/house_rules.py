@@ -5,13 +5,13 @@ from dataclasses import dataclass, fields, replace
 from functools import partial
 from typing import Any
 
-from table_assistant.core.language import N_, _
+from table_assistant.core.language import N_, _, joined
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.tables import FEE_ORDERS, INVESTORS, TIE_BREAKS, Investor, Rules
 from table_assistant.screens.menus import missing_figures
 from table_assistant.screens.pages import Choice, Item, ListPage, confirm, counter, cycle
 from table_assistant.screens.screen import Row, Screen, Tone
-from table_assistant.screens.session import HOUSE_RULES
+from table_assistant.screens.session import HOUSE_RULES, GameSession
 from table_assistant.screens.wording import investor_name, money, phase_name, yes_or_no
 
 WORDS = {
@@ -97,12 +97,14 @@ OTHER_LABELS = {
 def changed_rules(rules: Rules) -> list[str]:
     """How these rules differ from the usual ones. Figures that only the box knows are no house rules."""
     usual = Rules()
-    told = [f"{_(r.label)}: {r.show(r.read(rules))}" for r in RULES if r.read(rules) != r.read(usual)]
+    told = [
+        joined(": ", (_(r.label), r.show(r.read(rules)))) for r in RULES if r.read(rules) != r.read(usual)
+    ]
     for field in fields(Rules):
         value = getattr(rules, field.name)
         if field.name in OTHER_LABELS and value != getattr(usual, field.name):
             shown = " ".join(map(str, value)) if isinstance(value, tuple) else value
-            told.append(f"{_(OTHER_LABELS[field.name])}: {shown}")
+            told.append(joined(": ", (_(OTHER_LABELS[field.name]), str(shown))))
     for rule in RULES:
         usual = replace(usual, **rule.changes(usual, rule.read(rules)))
     if usual.tracks != rules.tracks:
@@ -118,7 +120,7 @@ def house_rule_lines(rules: Rules) -> tuple[str, ...]:
     shown = changed[:HOUSE_RULES_SHOWN]
     if len(changed) > len(shown):
         shown.append(_("and {count} more").format(count=len(changed) - len(shown)))
-    return (_("House rules: {rules}").format(rules="; ".join(shown)),) if shown else ()
+    return (_("House rules: {rules}").format(rules=joined("; ", shown)),) if shown else ()
 
 
 def _known(dollars: int | None) -> str:
@@ -126,6 +128,10 @@ def _known(dollars: int | None) -> str:
 
 
 class HouseRulesPage(ListPage):
+    def __init__(self, session: GameSession) -> None:
+        super().__init__()
+        self.session = session
+
     def describe(self) -> Screen:
         return Screen("house_rules", _("House rules"), (_("They are remembered, and hold for new games."),))
 
@@ -152,7 +158,7 @@ class HouseRulesPage(ListPage):
         def reset() -> None:
             screen = Screen("reset_rules", _("Forget all house rules?"), (_("Figures from the box go too."),))
             confirm(
-                session,
+                session.stack,
                 screen,
                 _("Yes, forget them"),
                 lambda: session.archive.remember(HOUSE_RULES, {"format": 1}),
@@ -161,12 +167,16 @@ class HouseRulesPage(ListPage):
         return [
             *map(item, RULES),
             *map(table, TABLES),
-            Item(Row("investors", _("Investors")), lambda: session.open(InvestorListPage(session))),
+            Item(Row("investors", _("Investors")), lambda: session.stack.open(InvestorListPage(session))),
             Item(Row("reset", _("Forget all house rules")), reset),
         ]
 
 
 class InvestorListPage(ListPage):
+    def __init__(self, session: GameSession) -> None:
+        super().__init__()
+        self.session = session
+
     def describe(self) -> Screen:
         return Screen(
             "investor_list", _("Investors"), (_("Starting cash with 3 to 5 players, and with two."),)
@@ -224,5 +234,5 @@ class InvestorListPage(ListPage):
             own = index >= len(session.given_rules.investors)
             return [*listed, Item(Row("remove", _("Remove"), tone=Tone.WARN), remove)] if own else listed
 
-        page = Choice(session, Screen("investor", _("Edit this investor")), items)
-        session.open(page)
+        page = Choice(Screen("investor", _("Edit this investor")), items)
+        session.stack.open(page)

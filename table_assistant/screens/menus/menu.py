@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from table_assistant.core.language import LANGUAGES, _, current_language, use_language
+from table_assistant.core.language import LANGUAGES, _
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.phases import Phase, round_phases
 from table_assistant.rules.setup import Player, Setup
@@ -24,22 +24,22 @@ LANGUAGE = "language"
 def language_item(session: GameSession) -> Item:
     def change(code: str) -> None:
         session.archive.remember(LANGUAGE, {"format": 1, "code": code})
-        use_language(code)
+        session.stack.language = code
 
-    row = Row("language", _("Language"), LANGUAGES[current_language()])
-    return cycle(row, list(LANGUAGES), current_language(), change)
+    row = Row("language", _("Language"), LANGUAGES[session.stack.language])
+    return cycle(row, list(LANGUAGES), session.stack.language, change)
 
 
 def teach_item(session: GameSession) -> Item:
     def teach() -> None:
         session.leave()
-        session.ask_for(AppRequest.TEACH)
+        session.stack.ask_for(AppRequest.TEACH)
 
     def put_the_game_aside() -> None:
         # The wizard shows the camera's picture, which no screen of a game may.
         lines = (_("Teaching shows the camera's picture. Put all secret cards face down first."),)
         confirm(
-            session,
+            session.stack,
             Screen("teach", _("Put the game aside to teach?"), lines),
             _("Yes, resume it later"),
             teach,
@@ -50,6 +50,10 @@ def teach_item(session: GameSession) -> Item:
 
 class CameraPage(Page):
     passive = True
+
+    def __init__(self, session: GameSession) -> None:
+        super().__init__()
+        self.session = session
 
     def describe(self) -> Screen:
         sight, reading = self.session.sight, self.session.sight.reading
@@ -76,6 +80,10 @@ class CameraPage(Page):
 class MenuPage(ListPage):
     passive = True
 
+    def __init__(self, session: GameSession) -> None:
+        super().__init__()
+        self.session = session
+
     def describe(self) -> Screen:
         return Screen("menu", _("Menu"))
 
@@ -86,12 +94,12 @@ class MenuPage(ListPage):
             screen = Screen(
                 "shut_down", _("Shut down?"), (_("Wait for the screen to go dark before you unplug."),)
             )
-            confirm(session, screen, _("Yes, shut down"), lambda: self.send(AppRequest.SHUT_DOWN))
+            confirm(session.stack, screen, _("Yes, shut down"), lambda: self.send(AppRequest.SHUT_DOWN))
 
         return [
             *(self.game_items() if session.journal else []),
             self.instead("help", _("Rules help"), self.help),
-            self.instead("camera", _("Camera"), lambda: session.open(CameraPage(session))),
+            self.instead("camera", _("Camera"), lambda: session.stack.open(CameraPage(session))),
             teach_item(session),
             language_item(session),
             *([Item(Row("end", _("End the game")), self.end_game)] if session.journal else []),
@@ -104,7 +112,7 @@ class MenuPage(ListPage):
 
         def choose() -> None:
             if self.session.journal:
-                self.session.pages.clear()
+                self.session.stack.clear()
             self.close()
             run()
 
@@ -125,14 +133,14 @@ class MenuPage(ListPage):
     def help(self) -> None:
         session = self.session
         if session.journal:
-            session.open(HelpPage(session, session.game.setup, session.game.phase))
+            session.stack.open(HelpPage(session, session.game.setup, session.game.phase))
         else:
             anyone = Setup((Player("", ""),) * PLAYER_COUNTS[2], rules=session.house_rules)
-            session.open(HelpPage(session, last_setup(session) or anyone, Phase.SETUP))
+            session.stack.open(HelpPage(session, last_setup(session) or anyone, Phase.SETUP))
 
     def send(self, request: AppRequest) -> None:
         self.close()
-        self.session.ask_for(request)
+        self.session.stack.ask_for(request)
 
     def end_game(self) -> None:
         session = self.session
@@ -144,4 +152,4 @@ class MenuPage(ListPage):
             options.append(
                 (Row("abandon", _("Give it up, without a score"), tone=Tone.WARN), lambda: abandon(session))
             )
-        pick(session, Screen("end_game", _("End the game?")), options, lambda run: run())
+        pick(session.stack, Screen("end_game", _("End the game?")), options, lambda run: run())

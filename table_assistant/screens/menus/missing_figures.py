@@ -35,7 +35,7 @@ def _table_question(key: str, count: int) -> str:
 def ask_table(session: GameSession, key: str, then: Callable[[], object] = tuple) -> None:
     """One figure a page. The pages stay open beneath, so that BACK returns to the last figure."""
     known: tuple[int, ...] = getattr(rules_in_force(session), key) or ()
-    depth = len(session.pages)
+    depth = len(session.stack.opened)
 
     def ask(figures: tuple[int, ...]) -> None:
         count = len(figures) + 1
@@ -46,15 +46,15 @@ def ask_table(session: GameSession, key: str, then: Callable[[], object] = tuple
 
         def entered(figure: int) -> None:
             if count == TABLE_SIZES[key]:
-                del session.pages[depth:]
+                del session.stack.opened[depth:]
                 keep((*figures, figure))
             else:
-                session.open(pad)
+                session.stack.open(pad)
                 ask((*figures, figure))
 
         screen = Screen(key, _table_question(key, count), tuple(filter(None, lines)))
-        pad = NumberPad(session, screen, entered, known[count - 1] if count <= len(known) else None)
-        session.open(pad)
+        pad = NumberPad(session.stack, screen, entered, known[count - 1] if count <= len(known) else None)
+        session.stack.open(pad)
 
     def keep(table: tuple[int, ...]) -> None:
         session.change_house_rules(**{key: table})
@@ -69,7 +69,7 @@ def ask_table(session: GameSession, key: str, then: Callable[[], object] = tuple
         then()
         if key == "commodity_sets" and rules_in_force(session).commodity_sets_disagree:
             text = _("Please check: sets of 1, 2 and 3 kinds should add up to {total}.")
-            session.tell(text.format(total=money(SMALL_SETS_TOTAL)))
+            session.stack.tell(text.format(total=money(SMALL_SETS_TOTAL)))
 
     ask(())
 
@@ -101,15 +101,15 @@ def ask_name(session: GameSession, old_name: str, then: Callable[[str], object])
     def entered(name: str) -> None:
         everyone = (*rules_in_force(session).investors, *session.house_rules.investors)
         if name.casefold() in {other.name.casefold() for other in everyone if other.name != old_name}:
-            session.open(pad)
-            session.tell(_("That name is taken."))
+            session.stack.open(pad)
+            session.stack.tell(_("That name is taken."))
         elif name or old_name:
             then(name or old_name)
 
     lines = (_("OK alone keeps “{name}”.").format(name=investor_name(old_name)),) if old_name else ()
     screen = Screen("investor_name", _("What is this investor called?"), lines)
-    pad = TextPad(session, screen, entered, longest=LONGEST_INVESTOR_NAME)
-    session.open(pad)
+    pad = TextPad(session.stack, screen, entered, longest=LONGEST_INVESTOR_NAME)
+    session.stack.open(pad)
 
 
 def ask_cash(
@@ -121,7 +121,7 @@ def ask_cash(
     title = _("Starting cash with two players?") if two_players else _("Starting cash with 3 to 5 players?")
     lines = (_("Copy it from the card of {name}.").format(name=investor_name(investor.name)),)
     known = investor.cash_two if two_players else investor.cash
-    session.open(NumberPad(session, Screen("investor_cash", title, lines), entered, known))
+    session.stack.open(NumberPad(session.stack, Screen("investor_cash", title, lines), entered, known))
 
 
 def ask_reminder(session: GameSession, investor: Investor, then: Callable[[Investor], object]) -> None:
@@ -131,14 +131,14 @@ def ask_reminder(session: GameSession, investor: Investor, then: Callable[[Inves
 
         if phase:
             screen = Screen("investor_reminder", _("What should the reminder say?"))
-            session.open(TextPad(session, screen, worded, investor.reminder, LONGEST_NOTE))
+            session.stack.open(TextPad(session.stack, screen, worded, investor.reminder, LONGEST_NOTE))
         else:
             worded("")
 
     options = [(Row(phase, phase_name(Phase(phase))), phase) for phase in REMINDER_PHASES]
     options.insert(0, (Row("none", _("No reminder")), ""))
     pick(
-        session,
+        session.stack,
         Screen("investor_phase", _("When should I remind you?")),
         options,
         phase_chosen,

@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from table_assistant.core.language import N_, _
+from table_assistant.core.codec import decode
+from table_assistant.core.language import N_, _, translated
 from table_assistant.core.names import COLOURS, MARKER, SIDES
-from table_assistant.rules.codec import decode
 from table_assistant.rules.setup import FORECAST_MODES, INVESTOR_MODES, Player, Setup
 from table_assistant.rules.tables import PLAYER_COUNTS
 from table_assistant.screens.keypads import TextPad
@@ -57,12 +57,19 @@ def _colours(session: GameSession) -> list[str]:
     )
 
 
+def _unnamed(session: GameSession, colour: str) -> str:
+    """What a player without a name is called."""
+    return translated(colour_name(colour), session.stack.language)
+
+
 def _seat(session: GameSession, players: Sequence[Player], count: int) -> tuple[Player, ...]:
     """The last game's players, as far as they go, and then the first colours that are free."""
     kept = list(players[:count])
     for colour in _colours(session):
-        if len(kept) < count and all(colour != p.colour and colour_name(colour) != p.name for p in kept):
-            kept.append(Player(colour_name(colour), colour))
+        if len(kept) < count and all(
+            colour != p.colour and _unnamed(session, colour) != p.name for p in kept
+        ):
+            kept.append(Player(_unnamed(session, colour), colour))
     return tuple(kept)
 
 
@@ -74,19 +81,20 @@ def ask_players(session: GameSession, *, score_only: bool = False, first_game: b
     def chosen(count: int) -> None:
         players = _seat(session, last.players if last else (), count)
         fresh = replace(modules, players=players, first=0, score_only=score_only, first_game=first_game)
-        session.open(SetupPage(session, replace(fresh, ledger=False, open_books=False)))
+        session.stack.open(SetupPage(session, replace(fresh, ledger=False, open_books=False)))
 
     items = [
         Item(Row(str(count), _("{count} players").format(count=count)), partial(chosen, count))
         for count in PLAYER_COUNTS
     ]
     screen = Screen("players", _("How many are playing?"), figure=Picture("setup"))
-    session.open(Choice(session, screen, items, str(len(last.players) if last else USUAL_PLAYERS)))
+    session.stack.open(Choice(screen, items, str(len(last.players) if last else USUAL_PLAYERS)))
 
 
 class SetupPage(ListPage):
     def __init__(self, session: GameSession, setup: Setup) -> None:
-        super().__init__(session)
+        super().__init__()
+        self.session = session
         self.setup = setup
 
     def describe(self) -> Screen:
@@ -127,7 +135,7 @@ class SetupPage(ListPage):
             self.option("commodities", _("Commodities and taxes"), (False, True)),
             self.option("investors", _("Investors"), INVESTOR_MODES),
             self.option("first_game", _("Explain each phase"), (False, True)),
-            Item(Row("house_rules", _("House rules")), lambda: session.open(HouseRulesPage(session))),
+            Item(Row("house_rules", _("House rules")), lambda: session.stack.open(HouseRulesPage(session))),
             cycle(
                 Row("ledger", _("Keep the books"), _(WORDS[books])),
                 ("guide", "ledger", "open"),
@@ -145,13 +153,14 @@ class SetupPage(ListPage):
 
     def recolour(self, seat: int, colour: str) -> None:
         """A colour that is taken is swapped. Players without a name go by their colour."""
+        unnamed = partial(_unnamed, self.session)
 
         def recoloured(player: Player, new: str) -> Player:
-            named = player.name != colour_name(player.colour) or colour_name(new) in real_names
-            return Player(player.name if named else colour_name(new), new)
+            named = player.name != unnamed(player.colour) or unnamed(new) in real_names
+            return Player(player.name if named else unnamed(new), new)
 
         players = self.setup.players
-        real_names = {player.name for player in players if player.name != colour_name(player.colour)}
+        real_names = {player.name for player in players if player.name != unnamed(player.colour)}
         swapped = {
             s: recoloured(p, players[seat].colour) for s, p in enumerate(players) if p.colour == colour
         }
@@ -163,11 +172,11 @@ class SetupPage(ListPage):
 
     def rename(self, seat: int, name: str) -> None:
         player = self.setup.players[seat]
-        name = name or colour_name(player.colour)
+        name = name or _unnamed(self.session, player.colour)
         if any(
             other.name.casefold() == name.casefold() for other in self.setup.players if other is not player
         ):
-            self.session.tell(_("That name is taken."))
+            self.session.stack.tell(_("That name is taken."))
         else:
             self.seat({seat: replace(player, name=name)})
 
@@ -175,16 +184,18 @@ class SetupPage(ListPage):
         session = self.session
 
         def type_name() -> None:
-            session.open(
+            session.stack.open(
                 TextPad(
-                    session, Screen("name", _("What is your name?")), lambda name: self.rename(seat, name)
+                    session.stack,
+                    Screen("name", _("What is your name?")),
+                    lambda name: self.rename(seat, name),
                 )
             )
 
         def items() -> list[Item]:
             player = self.setup.players[seat]
             results = (stored.result for stored in reversed(session.archive.games()) if stored.result)
-            seated = {other.name for other in self.setup.players} | set(map(colour_name, COLOURS))
+            seated = {other.name for other in self.setup.players} | {_unnamed(session, c) for c in COLOURS}
             known = [
                 *dict.fromkeys(
                     p["name"] for result in results for p in result["players"] if p["name"] not in seated
@@ -199,7 +210,7 @@ class SetupPage(ListPage):
                 Item(
                     Row("colour", _("Meeple"), colour_name(player.colour), colour=player.colour),
                     lambda: pick(
-                        session,
+                        session.stack,
                         Screen("colour", _("Which colour?")),
                         colours,
                         lambda c: self.recolour(seat, c),
@@ -211,10 +222,12 @@ class SetupPage(ListPage):
                 screen = Screen("known_player", _("Who sits here?"))
                 row = Row("known", _("Someone who has played before"))
                 listed.append(
-                    Item(row, lambda: pick(session, screen, names, lambda name: self.rename(seat, name)))
+                    Item(
+                        row, lambda: pick(session.stack, screen, names, lambda name: self.rename(seat, name))
+                    )
                 )
             return [*listed, Item(Row("done", _("Done"), tone=Tone.GOOD), lambda: page.close())]
 
         title = _("Seat {number}").format(number=seat + 1)
-        page = Choice(session, Screen("seat", title, (_("Seats go clockwise round the table."),)), items)
-        session.open(page)
+        page = Choice(Screen("seat", title, (_("Seats go clockwise round the table."),)), items)
+        session.stack.open(page)

@@ -14,7 +14,8 @@ from table_assistant.screens.session import GameSession
 
 class StartPage(ListPage):
     def __init__(self, session: GameSession, found: Callable[[], tuple[str, ...]]) -> None:
-        super().__init__(session)
+        super().__init__()
+        self.session = session
         self.found = found
         self.games = session.archive.games()
         self.last_setup = last_setup(session)

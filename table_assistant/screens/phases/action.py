@@ -65,13 +65,13 @@ class ActionPage(RoundPage):
         for found in differences.fresh_differences(self.session):
             if story := found.evident_story():
                 self.session.do(*found.told_as(story))
-                self.session.ask_for(Chime.TICK)
+                self.session.stack.ask_for(Chime.TICK)
                 return
 
     def extra(self) -> Action:
         if not self.game.round.moves:
             return self.sort_out() or Action(_("Add a move"), lambda: add_move(self.session))
-        return Action(_("Edit moves"), lambda: self.session.open(MovesPage(self.session)))
+        return Action(_("Edit moves"), lambda: self.session.stack.open(MovesPage(self.session)))
 
 
 class SellingPage(RoundPage):

@@ -124,7 +124,7 @@ class CountPage(PhasePage):
         self.taken = Counter(names)
         if self.read(names) != self.holding:
             self.session.do(Counted(self.seat, self.read(names)), quietly=True)
-            self.session.ask_for(Chime.TICK)
+            self.session.stack.ask_for(Chime.TICK)
 
     def gathering(self) -> bool:
         """Whether only some of the cards that make up the count are still in view."""
@@ -253,7 +253,7 @@ class CountPage(PhasePage):
         if self.part == "money" and not (self.by_hand or self.holding.cash):
             return Action(_("Type the cash"), self.type_cash)
         if self.untouched() and not self.by_camera:
-            return Action(_("Enter the count"), lambda: self.session.open(self.tally(self.finish)))
+            return Action(_("Enter the count"), lambda: self.session.stack.open(self.tally(self.finish)))
         return Action(_("Final score") if self.is_last else _("That is right"), self.finish)
 
     def finish(self) -> None:
@@ -266,14 +266,14 @@ class CountPage(PhasePage):
             self.session.sight.release()
 
     def tally(self, done: Callable[[], object] | None = None) -> Tally:
-        return Tally(self.session, lambda: Screen("count_tally", self.title()), self.counts, done)
+        return Tally(lambda: Screen("count_tally", self.title()), self.counts, done)
 
     def type_cash(self) -> NumberPad:
         title = _("{player}: how much cash?").format(player=name_of(self.game, self.seat))
         pad = NumberPad(
-            self.session, Screen("count_cash", title), partial(self.correct, "cash"), self.holding.cash
+            self.session.stack, Screen("count_cash", title), partial(self.correct, "cash"), self.holding.cash
         )
-        self.session.open(pad)
+        self.session.stack.open(pad)
         return pad
 
     def type(self, text: str) -> None:
@@ -283,8 +283,8 @@ class CountPage(PhasePage):
     def extra(self) -> Action:
         def correct() -> None:
             nothing_else = [item.row.key for item in self.corrections()] == ["by_hand", "done"]
-            choice = Choice(self.session, Screen("count_correct", self.title()), self.corrections)
-            self.session.open(self.tally() if nothing_else else choice)
+            choice = Choice(Screen("count_correct", self.title()), self.corrections)
+            self.session.stack.open(self.tally() if nothing_else else choice)
 
         return Action(_("Correct"), correct)
 
@@ -292,11 +292,11 @@ class CountPage(PhasePage):
         session, holding = self.session, self.holding
 
         def by_hand() -> None:
-            session.pages.clear()
-            session.open(self.tally())
+            session.stack.clear()
+            session.stack.open(self.tally())
 
         def by_camera() -> None:
-            session.pages.clear()
+            session.stack.clear()
             self.cards.forget()
             self.taken.clear()
             session.do(Counted(self.seat, self.read(self.wanted(self.cards.new()))))
@@ -315,4 +315,4 @@ class CountPage(PhasePage):
             items.append(
                 Item(Row("name_card", _("Teach the unclear card")), partial(name_card, session, card))
             )
-        return [*items, Item(Row("done", _("Done"), tone=Tone.GOOD), session.pages.clear)]
+        return [*items, Item(Row("done", _("Done"), tone=Tone.GOOD), session.stack.clear)]

@@ -161,7 +161,7 @@ class DemandPage(RoundPage):
                     (Row(str(b.pile), _("Pile {pile}").format(pile=b.pile), money(b.amount)), b) for b in own
                 ]
                 pick(
-                    session,
+                    session.stack,
                     Screen("bid_lifted", _("Which bid does it replace?")),
                     rows,
                     lambda b: stand(bid, b),
@@ -179,7 +179,7 @@ class DemandPage(RoundPage):
                 for bid in bids
             ]
             pick(
-                session,
+                session.stack,
                 Screen("bid_amount", _("How much?")),
                 rows,
                 entered,
@@ -201,7 +201,7 @@ class DemandPage(RoundPage):
             ]
             start = next((str(pile) for pile in piles if pile not in by_pile), "")
             pick(
-                session,
+                session.stack,
                 Screen("bid_pile", _("Which pile?")),
                 rows,
                 lambda pile: pick_amount(seat, pile),
@@ -211,4 +211,4 @@ class DemandPage(RoundPage):
         players = game.setup.players
         rows = [(Row(f"player:{s}", players[s].name, colour=players[s].colour), s) for s in game.turn_order]
         start = next((f"player:{seat}" for seat in auction.still_to_bid(game)), "")
-        pick(session, Screen("bid_player", _("Who bids?")), rows, pick_pile, start)
+        pick(session.stack, Screen("bid_player", _("Who bids?")), rows, pick_pile, start)

@@ -84,6 +84,6 @@ class FinalePage(PhasePage):
                 Item(Row("fame", _("Hall of fame")), lambda: hall_of_fame(session)),
             ]
 
-        session.open(
-            Choice(session, Screen("afterwards", _("Thanks for playing!"), figure=Picture("title")), items)
+        session.stack.open(
+            Choice(Screen("afterwards", _("Thanks for playing!"), figure=Picture("title")), items)
         )

@@ -1,5 +1,6 @@
 """Forecast dice, Information and Supply: dealing the pairs and building the piles."""
 
+from table_assistant.core.cards import Card, Kind
 from table_assistant.core.language import _, ngettext
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import DiceRolled, PairRevealed
@@ -22,7 +23,9 @@ class DicePage(PhaseList, RoundPage):
     def describe(self) -> Screen:
         rolled = self.rolled()
         title = _("Roll the dice. What is die {number} of {dice}?").format(number=len(rolled) + 1, dice=DICE)
-        figure = Cards(tuple(f"forecast/{value}" for value in rolled)) if rolled else Picture("dice")
+        figure = (
+            Cards(tuple(Card.of(Kind.FORECAST, value) for value in rolled)) if rolled else Picture("dice")
+        )
         return Screen("dice", title, figure=figure)
 
     def items(self) -> list[Item]:
@@ -61,7 +64,7 @@ class DealingPage(RoundPage):
             and self.is_dealt(pair[1])
         ):
             self.session.do(PairRevealed(*pair, public=True))
-            self.session.ask_for(Chime.TICK)
+            self.session.stack.ask_for(Chime.TICK)
 
     def notice(self) -> Notice | None:
         if notice := super().notice():
@@ -109,7 +112,10 @@ class InformationPage(DealingPage):
                 _("Lay one pair face up in view.") if camera else _("Lay one pair face up, and enter it.")
             )
         if public := game.round.public:
-            cards = Cards((f"company/{public}", f"forecast/{game.round.pairs[public]}"), _("The public pair"))
+            cards = Cards(
+                (Card.of(Kind.COMPANY, public), Card.of(Kind.FORECAST, game.round.pairs[public])),
+                _("The public pair"),
+            )
             lines.append(_("Look at what you were dealt, and keep it secret."))
             return Screen("information", _("This forecast is public"), tuple(lines), cards)
         return Screen("information", _("Deal the forecasts"), tuple(lines), Picture(deal_picture(setup)))

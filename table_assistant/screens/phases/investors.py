@@ -29,7 +29,7 @@ def investor_items(
                 (Row(str(bid), money(bid)), InvestorKept(seat, name, bid))
                 for bid in investor_bids(game, name)
             ]
-            pick(session, Screen("investor_bid", title), bids, keep)
+            pick(session.stack, Screen("investor_bid", title), bids, keep)
         else:
             keep(InvestorKept(seat, name))
 

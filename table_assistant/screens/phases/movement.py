@@ -118,7 +118,7 @@ class MovementPage(RoundPage):
             unused = game.unused_forecasts(game.round)
             if company in self.hidden() and (unused is None or forecast in unused):
                 self.session.do(PairRevealed(company, forecast))
-                self.session.ask_for(Chime.TICK)
+                self.session.stack.ask_for(Chime.TICK)
                 return
         if set(self.marks().values()) == {Mark.ARRIVED} and not self.conflict():
             self.finish()
@@ -147,7 +147,7 @@ class MovementPage(RoundPage):
         if not found:
             return None
         return Action(
-            _("Sort it out"), lambda: self.session.open(differences.ask_about(self.session, found[0]))
+            _("Sort it out"), lambda: self.session.stack.open(differences.ask_about(self.session, found[0]))
         )
 
     def extra(self) -> Action:

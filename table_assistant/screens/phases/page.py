@@ -26,7 +26,7 @@ def abandon(session: GameSession) -> None:
 
 def ask_to_abandon(session: GameSession) -> None:
     confirm(
-        session,
+        session.stack,
         Screen("abandon", _("Give up this game?")),
         _("Yes, without a score"),
         lambda: abandon(session),
@@ -35,6 +35,9 @@ def ask_to_abandon(session: GameSession) -> None:
 
 class PhasePage(Page):
     """NEXT goes on, BACK undoes, UP explains, and DOWN does whatever `extra` offers."""
+
+    def __init__(self, session: GameSession) -> None:
+        self.session = session
 
     @property
     def game(self) -> Game:
@@ -69,6 +72,10 @@ class PhasePage(Page):
 
 class PhaseList(ListPage, PhasePage):
     """A phase whose page is a list. UP from its top row explains it."""
+
+    def __init__(self, session: GameSession) -> None:
+        ListPage.__init__(self)
+        super(ListPage, self).__init__(session)
 
     def back(self) -> Action | None:
         return PhasePage.back(self)
@@ -123,7 +130,7 @@ class RoundPage(PhasePage):
         if not found:
             return None
         return Action(
-            _("Sort it out"), lambda: self.session.open(differences.ask_about(self.session, found[0]))
+            _("Sort it out"), lambda: self.session.stack.open(differences.ask_about(self.session, found[0]))
         )
 
     def extra(self) -> Action | None:

@@ -56,8 +56,8 @@ class PricesPage(PhasePage):
             if unknown := self.unknown():
                 self.session.advance(*(MarkerSet(company, self.game.spaces[company]) for company in unknown))
 
-        self.session.open(
-            Tally(self.session, lambda: Screen("prices_tally", _("Closing prices")), self.counts, confirmed)
+        self.session.stack.open(
+            Tally(lambda: Screen("prices_tally", _("Closing prices")), self.counts, confirmed)
         )
 
     def onward(self) -> Action:

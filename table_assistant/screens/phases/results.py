@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from table_assistant.core.language import N_, _
+from table_assistant.core.language import N_, _, joined
 from table_assistant.core.names import COMPANIES, COMPANY_NAMES
 from table_assistant.rules.errors import MissingTable
 from table_assistant.rules.game import Game
@@ -115,7 +115,9 @@ def items_screen(game: Game, result: Result) -> Screen:
         for seat, line in sorted(enumerate(result.scores), key=lambda pair: -pair[1].total)
     )
     lines = (
-        (_("Other: {items}").format(items=", ".join(_(LESSER_ITEMS[i]) for i in lesser)),) if lesser else ()
+        (_("Other: {items}").format(items=joined(", ", (_(LESSER_ITEMS[i]) for i in lesser))),)
+        if lesser
+        else ()
     )
     return Screen("items", _("Where the money came from"), lines, Grid(("", *columns, _("Total")), rows))
 

@@ -17,8 +17,8 @@ from table_assistant.screens.screen import Screen
 class Album:
     """Paints each new screen, which tests the painter, and saves it if there is a folder."""
 
-    def __init__(self, folder: Path | None) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path | None, language: str = "en") -> None:
+        self._folder, self._language = folder, language
         self._painter = Painter()
         self._surface = pygame.Surface(DESIGN_SIZE, 0, 32)
         self._screens: set[Screen] = set()
@@ -35,7 +35,7 @@ class Album:
         if screen in self._screens:
             return
         self._screens.add(screen)
-        self._painter.paint(self._surface, screen)
+        self._painter.paint(self._surface, screen, self._language)
         if not self._folder:
             return
         pixels = pygame.image.tostring(self._surface, "RGB")

@@ -45,13 +45,13 @@ class Status:
 class DemoWindow:
     """Lays itself out in the middle of a surface of any size."""
 
-    def __init__(self, surface: pygame.Surface) -> None:
+    def __init__(self, surface: pygame.Surface, language: str = "en") -> None:
         self.size = surface.get_size()
         self._whole = surface
         scale = min(self.size[0] / DESIGN_SIZE[0], self.size[1] / DESIGN_SIZE[1])
         self._rect = pygame.Rect((0, 0), [max(1, int(side * scale)) for side in DESIGN_SIZE])
         self._rect.center = surface.get_rect().center
-        self._canvas = Canvas(surface.subsurface(self._rect.clip(surface.get_rect())), scale)
+        self._canvas = Canvas(surface.subsurface(self._rect.clip(surface.get_rect())), scale, language)
         self.table, self.glass = self._placed(TABLE), self._placed(GLASS)
         presses = (Press.BACK, Press.UP, Press.DOWN, Press.NEXT)
         self._keys = dict(zip(presses, KEYPAD.columns((1, 1, 1, 1.6), 14), strict=True))

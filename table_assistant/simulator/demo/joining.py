@@ -9,7 +9,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from table_assistant.core.inputs import Input
-from table_assistant.core.language import current_language, use_language
 from table_assistant.core.reading import Point, Reading
 from table_assistant.screens.controller import Controller
 from table_assistant.simulator.demo.rig import Rig
@@ -53,7 +52,7 @@ class Visit:
 
     def __init__(self, main: Rig, scene: Scene, new_controller: Callable[[], Controller]) -> None:
         self.scene = scene
-        self._main, self._home, self._language = main, scene, current_language()
+        self._main, self._home = main, scene
         controller = new_controller()
         for given in main.history:
             if isinstance(given, Reading):
@@ -73,6 +72,5 @@ class Visit:
 
     def end(self) -> None:
         self.rig.close()
-        use_language(self._language)
         self._main.show(self._home)
         self._main.assistant.forget_paint()

@@ -5,8 +5,8 @@ from dataclasses import asdict
 from typing import Any, Protocol
 
 from table_assistant.core.archive import Archive
+from table_assistant.core.cards import Card
 from table_assistant.core.inputs import Press
-from table_assistant.core.language import current_language
 from table_assistant.core.names import MARKER
 from table_assistant.core.reading import Taught
 from table_assistant.rules.ledger.audit import findings_json
@@ -37,10 +37,12 @@ class Watched(Protocol):
 class PerfectSight:
     """Hands the controller the truth in place of frames, for playing many games quickly."""
 
-    def __init__(self, setup: Setup, archive: Archive) -> None:
+    def __init__(self, setup: Setup, archive: Archive, language: str = "en") -> None:
         spaces = frozenset(layout.spaces(setup.side))
-        taught = Taught(setup.side, spaces, frozenset((MARKER, *MEEPLES)), frozenset(cards_for(setup)))
-        self.controller = Controller(archive, rules=setup.rules, taught=taught, language=current_language())
+        taught = Taught(
+            setup.side, spaces, frozenset((MARKER, *MEEPLES)), frozenset(map(Card, cards_for(setup)))
+        )
+        self.controller = Controller(archive, rules=setup.rules, taught=taught, language=language)
         self._scene: Scene | None = None
 
     def show(self, scene: Scene, hand: Hand | None = None) -> None:

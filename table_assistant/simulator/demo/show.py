@@ -176,7 +176,7 @@ class Show:
             self.visit = None
 
     def paint(self, surface: pygame.Surface, now: float) -> None:
-        self._demo_window = DemoWindow(surface)
+        self._demo_window = DemoWindow(surface, self.rig.controller.language)
         size = self._demo_window.glass.union((self._demo_window.glass.topleft, SMALLEST_GLASS)).size
         if self._glass.get_size() != size:
             self._glass = pygame.Surface(size)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 
+from table_assistant.core.cards import Card as CardName
 from table_assistant.core.names import COMPANIES, MARKER
 from table_assistant.core.reading import Point, Reading, SeenCard
 from table_assistant.simulator.view import layout
@@ -76,7 +77,13 @@ def true_reading(
         markers[company] = int(on[0].rpartition("/")[2]) if len(on) == 1 else None
     legible = [card for index, card in enumerate(scene.cards) if showing(scene, index) >= LEGIBLE]
     cards = tuple(
-        SeenCard(card.name, project([card.center])[0], project(card.corners), ((card.name, 1.0),), mate)
+        SeenCard(
+            CardName(card.name),
+            project([card.center])[0],
+            project(card.corners),
+            ((CardName(card.name), 1.0),),
+            mate,
+        )
         for card, mate in zip(legible, _mates(legible), strict=True)
     )
     centers = dict(zip(boxes, project([scene.pose.place(box.center) for box in boxes.values()]), strict=True))

@@ -5,6 +5,7 @@ import statistics
 
 import numpy as np
 
+from table_assistant.core.cards import Card
 from table_assistant.core.reading import SeenCard
 from table_assistant.vision.cards.backdrop import Backdrop
 from table_assistant.vision.cards.deck import Deck
@@ -92,4 +93,9 @@ def _likeliest_size(deck: Deck, table: Table, tried: list[float]) -> float | Non
 
 def _seen(card: Sighting) -> SeenCard:
     x, y = middle_of(card.quad)
-    return SeenCard(card.name, (round(x, 1), round(y, 1)), polygon_of(card.quad), card.candidates)
+    return SeenCard(
+        Card(card.name) if card.name else None,
+        (round(x, 1), round(y, 1)),
+        polygon_of(card.quad),
+        tuple((Card(name), score) for name, score in card.candidates),
+    )

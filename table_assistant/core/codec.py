@@ -1,0 +1,92 @@
+"""Dataclasses as plain JSON, and back: events, set-ups, rule tables and screens."""
+
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from enum import Enum
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, ClassVar, TypeVar, cast, get_args, get_origin, get_type_hints
+
+from table_assistant.core.language import Text
+
+T = TypeVar("T")
+
+
+class Tagged:
+    """Each direct subclass heads a family, whose members are encoded with their class name as `kind`."""
+
+    kinds: ClassVar[dict[str, Any]]
+
+    def __init_subclass__(cls) -> None:
+        if Tagged in cls.__bases__:
+            cls.kinds = {}
+        else:
+            cls.kinds[cls.__name__] = cls
+
+
+def encode(value: object, *, texts: bool = False) -> Any:
+    """With `texts`, a `Text` keeps what its translation needs; without, it is its English wording."""
+    if is_dataclass(value):
+        named: dict[str, Any] = {"kind": type(value).__name__} if isinstance(value, Tagged) else {}
+        return named | {
+            field.name: encode(getattr(value, field.name), texts=texts) for field in fields(value)
+        }
+    if isinstance(value, Enum):
+        return value.value
+    if isinstance(value, Text) and texts:
+        parts = {"template": value.template, "plural": value.plural, "fields": value.fields}
+        return encode({name: part for name, part in parts.items() if part}, texts=True)
+    if isinstance(value, Mapping):
+        return {str(key): encode(item, texts=texts) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        return [encode(item, texts=texts) for item in value]
+    return str(value) if isinstance(value, str) else value
+
+
+def decode(kind: type[T], data: object) -> T:
+    """Raises ValueError on data of another shape. Fields that the data lacks keep their defaults."""
+    try:
+        return cast(T, _decode(kind, data))
+    except (AttributeError, KeyError, TypeError) as error:
+        raise ValueError(f"not a stored {kind.__name__}: {error!r}") from error
+
+
+@cache
+def _field_types(kind: type) -> dict[str, Any]:
+    return get_type_hints(kind)
+
+
+def _decode(kind: Any, data: Any) -> Any:
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin is UnionType:
+        return None if data is None and NoneType in parts else _decode(parts[0], data)
+    if origin is tuple:
+        kinds = [parts[0]] * len(data) if parts[-1] is Ellipsis else parts
+        return tuple(_decode(part, item) for part, item in zip(kinds, data, strict=True))
+    if origin in (Mapping, dict):
+        return {parts[0](key): _decode(parts[1], item) for key, item in data.items()}
+    if issubclass(kind, Tagged):
+        kind, data = kind.kinds[data["kind"]], {key: item for key, item in data.items() if key != "kind"}
+    if isinstance(kind, type) and is_dataclass(kind):
+        types = _field_types(cast(type, kind))
+        return kind(**{name: _decode(types[name], item) for name, item in data.items()})
+    if issubclass(kind, Enum):
+        return kind(data)
+    if kind is str and isinstance(data, dict):
+        return _decode_text(data)
+    if issubclass(kind, str) and isinstance(data, str):
+        return kind(data)
+    if not isinstance(data, (int, float) if kind is float else kind):
+        raise TypeError(f"{data!r} is not {kind.__name__}")
+    return data
+
+
+def _decode_text(data: dict[str, Any]) -> Text:
+    if unknown := data.keys() - {"template", "plural", "fields"}:
+        raise KeyError(*unknown)
+    parts = data.get("fields", {}).items()
+    return Text.of(
+        data.get("template", ""),
+        _decode(tuple[str, int] | None, data.get("plural")),
+        {name: _decode_text(part) if isinstance(part, dict) else part for name, part in parts},
+    )
