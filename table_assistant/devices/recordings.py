@@ -1,9 +1,11 @@
-"""A video, a folder of photos or one photo in the camera's place."""
+"""A video, a folder of photos or one photo in the camera's place, played in real time or as a film."""
 
+import itertools
 import logging
+import math
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import cast
 
@@ -17,6 +19,7 @@ from table_assistant.vision.lesson import Image
 PHOTO_SECONDS = 3.0  # time for the table to count as still, and for people to see what was read
 LONGEST_STEP_SECONDS = 0.5
 USUAL_FPS = 25.0  # for a video that does not state its own
+LOOKS_A_SECOND = 4
 
 log = logging.getLogger(__name__)
 
@@ -42,14 +45,8 @@ class VideoCamera:
 
     def __init__(self, path: Path, *, clock: Callable[[], float] = time.monotonic) -> None:
         self.name = path.name
-        # An absolute path, so that OpenCV cannot take a name with a colon for an address.
-        self._capture = open_capture(str(path.resolve()), cv2.CAP_FFMPEG)
-        self._shown = self._decode() if self._capture.grab() else None
-        if self._shown is None:
-            self._capture.release()
-            raise InputError(f"{path}: not a video that can be played; MP4, AVI and MKV files usually can")
-        fps = self._capture.get(cv2.CAP_PROP_FPS)
-        self._fps = fps if 0 < fps <= 1000 else USUAL_FPS
+        self._capture, self._fps, first = _open_video(path)
+        self._shown: Image | None = first
         self._playhead = Playhead(clock)
         self._index = 0
 
@@ -59,15 +56,11 @@ class VideoCamera:
         while self._index < wanted and self._capture.grab():
             self._index += 1
         if self._index > start or self._index < wanted:
-            self._shown = self._decode() if self._index == wanted else None
+            self._shown = _retrieve(self._capture) if self._index == wanted else None
         return self._shown
 
     def close(self) -> None:
         self._capture.release()
-
-    def _decode(self) -> Image | None:
-        decoded, picture = self._capture.retrieve()
-        return cast(Image, picture) if decoded else None
 
 
 class FolderCamera:
@@ -75,33 +68,19 @@ class FolderCamera:
 
     def __init__(self, folder: Path, *, clock: Callable[[], float] = time.monotonic) -> None:
         self.name = folder.resolve().name
-        try:
-            paths = [path for path in folder.iterdir() if is_photo(path)]
-        except OSError as error:
-            raise InputError(f"{folder}: cannot list the folder: {error.strerror}") from error
-        self._waiting = iter(sorted(paths, key=_counting_order))
-        self._shown = self._next_photo()
-        if self._shown is None:
-            raise InputError(f"{folder}: no photo that can be read ({', '.join(sorted(SUFFIXES))})")
+        self._waiting = _photos(folder)
+        self._shown = next(self._waiting, None)
         self._playhead = Playhead(clock)
         self._shown_until = PHOTO_SECONDS
 
     def frame(self) -> Image | None:
         played = self._playhead.advance()
         if played >= self._shown_until:
-            self._shown, self._shown_until = self._next_photo(), played + PHOTO_SECONDS
+            self._shown, self._shown_until = next(self._waiting, None), played + PHOTO_SECONDS
         return self._shown
 
     def close(self) -> None:
         self._shown = None
-
-    def _next_photo(self) -> Image | None:
-        for path in self._waiting:
-            try:
-                return load_photo(path).image
-            except InputError as error:
-                log.warning("Passed over %s", error)
-        return None
 
 
 class PhotoCamera:
@@ -116,6 +95,97 @@ class PhotoCamera:
 
     def close(self) -> None:
         self._shown = None
+
+
+def film_frames(path: Path) -> Iterator[tuple[float, Image]]:
+    """Seconds and frame, four for each second of a video or a folder of photos, without waiting.
+
+    What is not a film raises InputError here, not at the first frame.
+    """
+    if path.is_dir():
+        return _looks_at_photos(_photos(path))
+    if not path.exists():
+        raise InputError(f"{path}: no such video or folder")
+    if is_photo(path):
+        raise InputError(f"{path}: one photo is not a film; give a video, or a folder of photos")
+    return _looks_at_video(*_open_video(path))
+
+
+def film_seconds(path: Path) -> float | None:
+    """The film's length as its file states it, for a progress bar; None when it does not."""
+    if path.is_dir():
+        return len(_photo_paths(path)) * PHOTO_SECONDS or None
+    capture = open_capture(str(path.resolve()), cv2.CAP_FFMPEG)
+    frames, fps = capture.get(cv2.CAP_PROP_FRAME_COUNT), _rate(capture)
+    capture.release()
+    return frames / fps if frames > 0 else None
+
+
+def _looks_at_video(capture: cv2.VideoCapture, fps: float, first: Image) -> Iterator[tuple[float, Image]]:
+    frame: Image | None = first
+    index = 0
+    try:
+        for look in itertools.count():
+            # A rate stated as 3.9999 must not show one frame twice.
+            wanted = math.floor(look * fps / LOOKS_A_SECOND + 0.01)
+            if wanted > index:
+                frame = _retrieve(capture) if all(capture.grab() for _ in range(wanted - index)) else None
+                index = wanted
+            if frame is None:
+                return
+            yield look / LOOKS_A_SECOND, frame
+    finally:
+        capture.release()
+
+
+def _looks_at_photos(photos: Iterator[Image]) -> Iterator[tuple[float, Image]]:
+    looks = (photo for photo in photos for _ in range(round(PHOTO_SECONDS * LOOKS_A_SECOND)))
+    return ((look / LOOKS_A_SECOND, photo) for look, photo in enumerate(looks))
+
+
+def _open_video(path: Path) -> tuple[cv2.VideoCapture, float, Image]:
+    """The capture, its frames a second and its first frame."""
+    # An absolute path, so that OpenCV cannot take a name with a colon for an address.
+    capture = open_capture(str(path.resolve()), cv2.CAP_FFMPEG)
+    first = _retrieve(capture) if capture.grab() else None
+    if first is None:
+        capture.release()
+        raise InputError(f"{path}: not a video that can be played; MP4, AVI and MKV files usually can")
+    return capture, _rate(capture), first
+
+
+def _rate(capture: cv2.VideoCapture) -> float:
+    fps = capture.get(cv2.CAP_PROP_FPS)
+    return fps if 0 < fps <= 1000 else USUAL_FPS
+
+
+def _retrieve(capture: cv2.VideoCapture) -> Image | None:
+    decoded, picture = capture.retrieve()
+    return cast(Image, picture) if decoded else None
+
+
+def _photos(folder: Path) -> Iterator[Image]:
+    """The folder's photos, loaded one at a time. A folder with none that can be read is refused at once."""
+    photos = _readable(_photo_paths(folder))
+    first = next(photos, None)
+    if first is None:
+        raise InputError(f"{folder}: no photo that can be read ({', '.join(sorted(SUFFIXES))})")
+    return itertools.chain([first], photos)
+
+
+def _photo_paths(folder: Path) -> list[Path]:
+    try:
+        return sorted(filter(is_photo, folder.iterdir()), key=_counting_order)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot list the folder: {error.strerror}") from error
+
+
+def _readable(paths: list[Path]) -> Iterator[Image]:
+    for path in paths:
+        try:
+            yield load_photo(path).image
+        except InputError as error:
+            log.warning("Passed over %s", error)
 
 
 def is_photo(path: Path) -> bool:

@@ -7,7 +7,14 @@ import pytest
 from table_assistant.core.errors import InputError
 from table_assistant.devices.cameras import open_camera
 from table_assistant.devices.feed import FRAME_SECONDS
-from table_assistant.devices.recordings import LONGEST_STEP_SECONDS, PHOTO_SECONDS, FolderCamera, VideoCamera
+from table_assistant.devices.recordings import (
+    LONGEST_STEP_SECONDS,
+    PHOTO_SECONDS,
+    FolderCamera,
+    VideoCamera,
+    film_frames,
+    film_seconds,
+)
 from table_assistant.formats.settings import Settings
 from table_assistant.vision.watcher import SETTLE_SECONDS
 
@@ -86,3 +93,34 @@ def test_what_cannot_be_played_is_refused_by_name_in_one_message(tmp_path, capfd
     with pytest.raises(InputError, match=f"{name}: {cause}"):
         open_camera(str(tmp_path / name), Settings())
     assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("fps", "shown"), [(10, [0, 2, 5, 7, 10]), (4, list(range(12))), (2, sorted([*range(12)] * 2))]
+)
+def test_a_film_gets_four_looks_a_second_whatever_its_rate(tmp_path, fps, shown):
+    path = tmp_path / "film.avi"
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter_fourcc(*"MJPG"), fps, (64, 48))
+    for number in range(12):
+        writer.write(grey(10 * number))
+    writer.release()
+    looks = [(at, round(frame.mean() / 10)) for at, frame in film_frames(path)]
+    assert looks == [(look / 4, number) for look, number in enumerate(shown)]
+    assert film_seconds(path) == pytest.approx(12 / fps)
+
+
+def test_a_folder_is_a_film_of_its_photos(tmp_path):
+    for level in (10, 20):
+        cv2.imwrite(str(tmp_path / f"{level}.png"), grey(level))
+    looks = [(at, frame.mean()) for at, frame in film_frames(tmp_path)]
+    assert looks == [(look / 4, 10 if look < 4 * PHOTO_SECONDS else 20) for look in range(24)]
+    assert film_seconds(tmp_path) == 2 * PHOTO_SECONDS
+
+
+@pytest.mark.parametrize("name", ["gone.mp4", "junk.mp4", "empty", "one.png"])
+def test_what_is_no_film_is_refused_by_name_before_the_first_frame(tmp_path, name):
+    (tmp_path / "junk.mp4").write_text("junk")
+    (tmp_path / "empty").mkdir()
+    cv2.imwrite(str(tmp_path / "one.png"), grey(70))
+    with pytest.raises(InputError, match=name):
+        film_frames(tmp_path / name)
