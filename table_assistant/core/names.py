@@ -23,3 +23,31 @@ def price_space(company: str, space: int) -> str:
 
 def bid_space(pile: int, amount: int) -> str:
     return f"bid/{pile}/{amount}"
+
+
+def round_space(number: int) -> str:
+    return f"round/{number}"
+
+
+def price_of(name: str) -> tuple[str, int] | None:
+    """The company and the space on its track; None for any other kind of space."""
+    match name.split("/"):
+        case ["price", company, space] if space.isdecimal():
+            return company, int(space)
+    return None
+
+
+def bid_of(name: str) -> tuple[int, int] | None:
+    """The pile and the amount; None for any other kind of space."""
+    match name.split("/"):
+        case ["bid", pile, amount] if pile.isdecimal() and amount.isdecimal():
+            return int(pile), int(amount)
+    return None
+
+
+def calendar_space(name: str) -> int | None:
+    """The number of a space of the round calendar; None for any other kind of space."""
+    match name.split("/"):
+        case ["round", number] if number.isdecimal():
+            return int(number)
+    return None

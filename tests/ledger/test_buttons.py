@@ -68,4 +68,4 @@ def test_the_books_end_as_the_table(count):
         night.press(NEXT, NEXT)  # the split cards and the cash are as the books have them
     assert night.game.phase is Phase.FINALE
     assert [a.holding for a in counted_books(night.game).accounts] == [seat.holding for seat in table.seats]
-    assert (night.game.sheet, findings(night.game)) == (table.sheet, [])
+    assert (night.game.sheet, findings(night.game)) == (table.sheet, ())

@@ -209,7 +209,7 @@ def test_a_camera_that_fails_at_a_bankruptcy_accuses_nobody():
     night = Night().to_action().bankrupt("epic")
     night.controller.camera_lost(True)
     night.press(NEXT)
-    assert (night.game.phase, findings(night.game)) == (Phase.SELLING, [])
+    assert (night.game.phase, findings(night.game)) == (Phase.SELLING, ())
 
 
 def cheating_night():

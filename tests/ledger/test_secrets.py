@@ -1,5 +1,6 @@
 """No screen before the end depends on a card that has not been shown, or tells what the books hold."""
 
+from collections import Counter
 from dataclasses import replace
 
 from table_assistant.core.names import COMPANIES
@@ -22,7 +23,7 @@ def never_shown(table):
     scribe = Scribe(table)
     list(scribe.phases())
     pairs = zip(scribe.table.seats, books_of(scribe.game).accounts, strict=True)
-    return [list((seat.ordinary - account.portfolio.ordinary).elements()) for seat, account in pairs]
+    return [list((seat.ordinary - Counter(account.portfolio.ordinary)).elements()) for seat, account in pairs]
 
 
 def asks_for_shares(game):

@@ -32,7 +32,7 @@ def test_honest_books_follow_the_table_and_find_nothing(seed):
             continue
         books = books_of(scribe.game)
         for player, (account, seat) in enumerate(zip(books.accounts, table.seats, strict=True)):
-            assert (account.cash, account.debts, account.bonds) == (seat.cash, seat.fees, seat.bonds)
+            assert (account.cash, list(account.debts), account.bonds) == (seat.cash, seat.fees, seat.bonds)
             assert account.cash_certain
             assert account.portfolio.split == seat.split
             for company in COMPANIES:
@@ -42,7 +42,7 @@ def test_honest_books_follow_the_table_and_find_nothing(seed):
     accounts = counted_books(game).accounts
     assert [account.holding for account in accounts] == [seat.holding for seat in table.seats]
     assert not any(account.portfolio.hidden for account in accounts)
-    assert findings(game) == []
+    assert findings(game) == ()
     totals = [line.total for line in score(table.sheet, game.rules).scores]
     assert [worth[-1] for worth in worth_by_round(game)] == totals
 

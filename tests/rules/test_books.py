@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from table_assistant.rules import events
+from table_assistant.rules.engine import apply
 from table_assistant.rules.errors import IllegalMove
 from table_assistant.rules.ledger.books import books_of
 from table_assistant.rules.ledger.events import (
@@ -97,15 +98,15 @@ def test_the_last_round_pays_interest_and_one_cut_short_does_not():
 
 
 @pytest.mark.parametrize(
-    ("order", "cash", "debts"), [("oldest", 2, [3, 1]), ("smallest", 1, [3]), ("partly", 0, [1, 1])]
+    ("order", "cash", "debts"), [("oldest", 2, (3, 1)), ("smallest", 1, (3,)), ("partly", 0, (1, 1))]
 )
 def test_fees_wait_for_cash(order, cash, debts):
     record = Record(rules=Rules(fee_order=order)).win({"fee/3": 1, "share/epic": 2}, bid=20)
-    assert (record.red.cash, record.red.debts) == (0, [3])
+    assert (record.red.cash, record.red.debts) == (0, (3,))
     record.on().win({"fee/1": 1}).move("epic", -3).sell({"share/epic": 1})
     assert (record.red.cash, record.red.debts) == (cash, debts)
     record.move("epic", 7).sell({"share/epic": 1})
-    assert (record.red.cash, record.red.debts) == (7, [])
+    assert (record.red.cash, record.red.debts) == (7, ())
 
 
 def test_a_face_down_card_is_unknown_until_it_is_paid_played_sold_or_shown():
@@ -151,10 +152,10 @@ def test_the_table_wins_by_an_adjustment():
     record = Record().win({"share/epic": 1, "fee/3": 1}, bid=20)
     changes = {"fees_owed": -1, "share/epic": -1, "split/cosmic": 2, FACE_DOWN: -1}
     red = record.do(*(BooksAdjusted(0, item, change) for item, change in changes.items())).red
-    assert (red.debts, red.holding.shares, red.holding.split) == ([2], {}, {"cosmic": 2})
+    assert (red.debts, red.holding.shares, red.holding.split) == ((2,), {}, {"cosmic": 2})
     assert red.portfolio.hidden == 0
     red = record.on().do(BooksAdjusted(0, "cash", 5, "a card of ours")).red
-    assert (red.cash, red.debts) == (3, [])
+    assert (red.cash, red.debts) == (3, ())
 
 
 def test_closed_books_keep_what_they_held():
@@ -194,5 +195,21 @@ def test_worth_and_piles_count_face_down_cards_as_what_they_turned_out_to_be():
     record.win({"share/cosmic": 1}, bid=6).forecast("cosmic", "-5").lay({"share/cosmic": 1}).on()
     game = record.to(Phase.BONDS).count({"epic": 3}).game
     assert len(books_of(game).positions) == 3
-    assert worth_by_round(game)[0] == [20, 16 + 21 + 10, 10 + 21 + 10, 21 + 10]
-    assert bargains(game)[0] == [Bargain(1, 1, 7 + 7 - 1, 3), Bargain(2, 1, 0, 6)]
+    assert worth_by_round(game)[0] == (20, 16 + 21 + 10, 10 + 21 + 10, 21 + 10)
+    assert bargains(game)[0] == (Bargain(1, 1, 7 + 7 - 1, 3), Bargain(2, 1, 0, 6))
+
+
+def test_the_books_that_callers_share_cannot_be_changed():
+    red = Record().with_split_epic().red
+    with pytest.raises(AttributeError):
+        red.bonds = 1
+    for counts in (red.flows, red.goods, red.portfolio.split, red.portfolio.bankrupt_in):
+        with pytest.raises(TypeError):
+            counts["epic"] = 1
+
+
+def test_two_ways_to_play_a_round_share_the_earlier_rounds_and_nothing_else():
+    game = Record().with_split_epic().to(Phase.SELLING).game
+    sold, kept = books_of(apply(game, Laid(0, {"split/epic": 1}))), books_of(game)
+    assert sold.positions[0] is kept.positions[0]
+    assert (sold.accounts[0].holding.split, kept.accounts[0].holding.split) == ({}, {"epic": 1})

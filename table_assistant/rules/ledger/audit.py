@@ -7,7 +7,8 @@ from typing import Any
 
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.game import Game
-from table_assistant.rules.ledger.books import Books, counted_books, kept_for_last_game
+from table_assistant.rules.ledger.books import Books, counted_books
+from table_assistant.rules.ledger.cache import cached
 from table_assistant.rules.ledger.portfolio import START, Doubt, Finding, Portfolio
 from table_assistant.rules.tables import SHARES_A_COMPANY
 
@@ -20,13 +21,13 @@ def bounds(books: Books, player: int, company: str) -> tuple[int, int]:
     return least, max(least, min(portfolios[player].most(company), SHARES_A_COMPANY - elsewhere))
 
 
-@kept_for_last_game
-def findings(game: Game) -> list[Finding]:
+@cached()
+def findings(game: Game) -> tuple[Finding, ...]:
     if not game.setup.ledger:
-        return []
+        return ()
     portfolios = [account.portfolio for account in counted_books(game).accounts]
     found = [finding for portfolio in portfolios for finding in portfolio.findings]
-    return sorted([*found, *_by_the_deal(portfolios)], key=lambda one: (one.round, one.player))
+    return tuple(sorted([*found, *_by_the_deal(portfolios)], key=lambda one: (one.round, one.player)))
 
 
 def _possible_starts(portfolio: Portfolio, kept: Collection[str] = ()) -> set[str]:
@@ -34,12 +35,12 @@ def _possible_starts(portfolio: Portfolio, kept: Collection[str] = ()) -> set[st
 
     def fits(start: str) -> bool:
         rounds = [card.round for card in portfolio.face_down]
-        for surprise in portfolio.surprises:
-            company = surprise.name.removeprefix("share/")
+        for turned_up in portfolio.turned_up:
+            company = turned_up.card.company
             first = max(
-                START if company in kept else surprise.first, START if company == start else START + 1
+                START if company in kept else turned_up.first, START if company == start else START + 1
             )
-            source = next((number for number in rounds if first <= number <= surprise.last), None)
+            source = next((number for number in rounds if first <= number <= turned_up.last), None)
             if source is None:
                 return False
             rounds.remove(source)
@@ -64,7 +65,9 @@ def _by_the_deal(portfolios: Sequence[Portfolio]) -> Iterator[Finding]:
             continue
         for company in portfolio.bankrupt_in:
             if _can_be_dealt([*others, _possible_starts(portfolio, [company])]):
-                late = [s for s in portfolio.surprises if s.name == f"share/{company}" and s.first > START]
+                late = [
+                    one for one in portfolio.turned_up if one.card.company == company and one.first > START
+                ]
                 clues = portfolio.clues_about(company, face_down=True)
                 yield Finding(Doubt.DEALT, seat, company, *portfolio.now, len(late), len(late) - 1, clues)
                 break

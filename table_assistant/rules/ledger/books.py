@@ -1,282 +1,75 @@
 """The books, worked out from the game's record as prices are.
 
-Nothing is carried from one state to the next, so an undo, an edited move or a jump needs no mending here.
+They depend on the record alone, so an undo, an edited move or a jump needs no mending here.
 """
 
 from collections import Counter
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import wraps
-from typing import TypeVar
 
-from table_assistant.core.names import COMPANIES
-from table_assistant.rules import auction
-from table_assistant.rules.events import MarkerSet
+from table_assistant.core.counts import Counts
 from table_assistant.rules.game import Game
-from table_assistant.rules.ledger.account import Account, fees_in, payout_dollars, sale_dollars
-from table_assistant.rules.ledger.events import (
-    ACTIONS,
-    FACE_DOWN,
-    FEES,
-    GOODS,
-    UNREAD,
-    BooksAdjusted,
-    Call,
-    Glimpsed,
-    Laid,
-    Settled,
-    claims_of,
-    entries_of,
-)
-from table_assistant.rules.ledger.piles import Pile, calls_in, cards_in_piles, piles_in, taken, won_face_up
-from table_assistant.rules.ledger.portfolio import FaceDown, Portfolio, Step
-from table_assistant.rules.market import BANKRUPTCY, SPLIT
+from table_assistant.rules.ledger.account import Account
+from table_assistant.rules.ledger.bookkeeper import Bookkeeper
+from table_assistant.rules.ledger.cache import cached
+from table_assistant.rules.ledger.portfolio import Portfolio
+from table_assistant.rules.ledger.portfolio_keeper import PortfolioKeeper
 from table_assistant.rules.phases import Phase, evening_phases, round_phases
-from table_assistant.rules.scoring import Holding
-
-T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Position:
-    """A player at a round's end."""
-
-    holding: Holding
-    unknown: tuple[FaceDown, ...]  # those that can still be shares; later play fills in what they were
 
 
 @dataclass(frozen=True)
 class Books:
     accounts: tuple[Account, ...]
-    positions: tuple[tuple[Position, ...], ...]  # by finished round, then by seat
+    positions: tuple[tuple[Account, ...], ...] = ()  # the accounts as each finished round ended
 
 
-def kept_for_last_game(work: Callable[[Game], T]) -> Callable[[Game], T]:
-    """A game never changes, and one paint asks about it many times. What is returned is only to be read."""
-    last: list[tuple[Game, T]] = []
-
-    @wraps(work)
-    def kept(game: Game) -> T:
-        if not last or last[0][0] is not game:
-            last[:] = [(game, work(game))]
-        return last[0][1]
-
-    return kept
-
-
-@kept_for_last_game
+@cached()
 def books_of(game: Game) -> Books:
     """Up to the phase that the game is in, or to the one in which the ledger was closed.
 
     The final count is not in them.
     """
-    return _Keeper(game).keep(with_this_phase=True)
+    return _books(game, with_this_phase=True)
 
 
-@kept_for_last_game
+@cached()
 def books_before(game: Game) -> Books:
     """As the phase that the game is in began, but for adjustments."""
-    return _Keeper(game).keep(with_this_phase=False)
+    return _books(game, with_this_phase=False)
 
 
-@kept_for_last_game
+@cached()
 def counted_books(game: Game) -> Books:
     """The books with the final count in them, once there is one and if they were kept to the end."""
-    books = _Keeper(game).keep(with_this_phase=True)
-    if game.keeps_books and game.phase is Phase.FINALE:
-        for account, holding in zip(books.accounts, game.holdings, strict=True):
-            account.portfolio.now = (game.round_number, Phase.COUNT)
-            account.portfolio.count(Counter(holding.shares), Counter(holding.split))
-    return books
+    books = books_of(game)
+    if not game.keeps_books or game.phase is not Phase.FINALE:
+        return books
+    accounts = []
+    for account, holding in zip(books.accounts, game.holdings, strict=True):
+        portfolio = PortfolioKeeper(replace(account.portfolio, now=(game.round_number, Phase.COUNT)))
+        portfolio.count(Counter(holding.shares), Counter(holding.split))
+        accounts.append(replace(account, portfolio=portfolio.frozen()))
+    return replace(books, accounts=tuple(accounts))
 
 
-def prices_at(game: Game, spaces: Mapping[str, int]) -> dict[str, int]:
-    return {company: game.setup.tracks[company].price(space) for company, space in spaces.items()}
+def _books(game: Game, *, with_this_phase: bool) -> Books:
+    number, phase = game.ledger_closed or (game.round_number, game.phase)
+    opening = _after_rounds(game, number - 1)
+    accounts = Bookkeeper(game, number, opening.accounts).keep(phase, inclusive=with_this_phase)
+    order = evening_phases(game.setup)
+    finished = order.index(phase) > order.index(round_phases(game.setup)[-1])
+    return Books(accounts, (*opening.positions, accounts) if finished else opening.positions)
 
 
-class _Keeper:
-    def __init__(self, game: Game) -> None:
-        self.game = game
-        self.accounts = tuple(
-            Account(player.name, game.investors_of(seat), game.rules, Portfolio(seat))
-            for seat, player in enumerate(game.setup.players)
-        )
-        self.played, self.phase = game.rounds[0], Phase.SETUP
-        self.piles: list[Pile] = []
-        self.out_of_turn: set[int] = set()  # players who may have laid cards that are not on record
-        self.laid: dict[int, Laid] = {}
-        self.settled: Settled | None = None
-        self.under_way = False  # what is missing from this phase may yet come
-        self.steps: dict[Phase, Callable[[], None]] = {
-            Phase.BONDS: self._bonds,
-            Phase.DEMAND: self._demand,
-            Phase.ACTION: self._action,
-            Phase.SELLING: self._selling,
-            Phase.MOVEMENT: self._movement,
-            Phase.ROUND_END: self._round_end,
-        }
+# Games that differ only in their latest round share this, so each of them costs one round's work.
+@cached(depends_on=lambda game, rounds: (game.setup, game.investors, *game.rounds[:rounds]))
+def _after_rounds(game: Game, rounds: int) -> Books:
+    if not rounds:
+        return Books(tuple(_opening_account(game, seat) for seat in game.setup.seats))
+    opening = _after_rounds(game, rounds - 1)
+    accounts = Bookkeeper(game, rounds, opening.accounts).keep()
+    return Books(accounts, (*opening.positions, accounts))
 
-    def keep(self, *, with_this_phase: bool) -> Books:
-        game, positions = self.game, []
-        for seat, account in enumerate(self.accounts):
-            account.receive("start", game.starting_cash(seat))
-        stop = game.ledger_closed or (game.round_number, game.phase)
-        order = evening_phases(game.setup)
-        for number, played in enumerate(game.rounds[: stop[0]], 1):
-            reached = order.index(stop[1]) if number == stop[0] else len(order)
-            self.played, self.piles = played, piles_in(game, played)
-            self.out_of_turn = {seen.player for seen in entries_of(played, Glimpsed)}
-            for index, phase in enumerate(order):
-                self.phase, self.under_way = phase, index == reached
-                self._keep_phase(number, happened=index < reached + with_this_phase)
-            if reached > order.index(round_phases(game.setup)[-1]):
-                positions.append(tuple(map(self._position, self.accounts)))
-        return Books(self.accounts, tuple(positions))
 
-    def _keep_phase(self, number: int, *, happened: bool) -> None:
-        before: list[BooksAdjusted] = []
-        after: list[BooksAdjusted] = []
-        self.laid, self.settled = {}, None
-        for entry in (entry for when, entry in self.played.entries if when is self.phase):
-            if isinstance(entry, Laid):
-                self.laid[entry.player] = entry
-            elif isinstance(entry, Settled):
-                self.settled = entry
-            elif isinstance(entry, BooksAdjusted):
-                # Cash has to be there for a bid, but a pile has to be won before its cards can be mended.
-                late = self.settled or (self.phase is Phase.DEMAND and entry.item != "cash")
-                (after if late else before).append(entry)
-        for account in self.accounts:
-            account.portfolio.now = (number, self.phase)
-        for made in before:
-            self.accounts[made.player].adjust(made.item, made.change)
-        if happened and self.phase in self.steps:
-            self.steps[self.phase]()
-        for made in after:
-            self.accounts[made.player].adjust(made.item, made.change)
-
-    @staticmethod
-    def _position(account: Account) -> Position:
-        return Position(account.holding, tuple(account.portfolio.unknown))
-
-    def _laid(self, seat: int) -> Laid:
-        return self.laid.get(seat) or Laid(seat)
-
-    def _complete(self, seat: int, call: Call | None = None) -> bool:
-        """Whether all that the player laid open in this phase is on record."""
-        settled = self.settled
-        if not settled or (call and call not in settled.calls):
-            return False
-        laid = self._laid(seat)
-        return not laid.unsure and (laid.by_hand or not settled.unsure)
-
-    def _bonds(self) -> None:
-        for seat, count in self.played.bonds.items():
-            self.accounts[seat].bonds += count
-            self.accounts[seat].pay("bonds", count * self.game.setup.bond_price)
-
-    def _demand(self) -> None:
-        if self.under_way and (self.game.step == 0 or not self.game.keeps_books):
-            return  # the bids may still change
-        finished = all(pile.bid for pile in self.piles)
-        for pile in self.piles:
-            if pile.bid:
-                account = self.accounts[pile.bid.player]
-                account.pay("bids", auction.cost(self.game, pile.bid))
-                self._take_pile(account, replace(pile, certain=pile.certain and finished))
-        for account in () if finished else self.accounts:
-            # Even the bids on record may have been beaten, so anybody may have won anything.
-            account.portfolio.win_face_down(cards_in_piles(self.game.setup), certain=False)
-            account.cash_certain = False
-        for seat, account in enumerate(self.accounts):
-            account.take_fees(fees_in(self._turn_over(seat, FEES)))
-            account.cash_certain &= self._complete(seat) or self.under_way
-
-    @staticmethod
-    def _take_pile(account: Account, pile: Pile) -> None:
-        for name, count in (+pile.cards).items():
-            if name.startswith("share/"):
-                account.portfolio.win(name.removeprefix("share/"), count, certain=pile.certain)
-            elif name in GOODS:
-                account.goods[name] += count
-        account.portfolio.win_face_down(pile.cards[FACE_DOWN] + pile.cards[UNREAD], pile.number)
-        account.portfolio.win_face_down(pile.room, pile.number, certain=False)
-
-    def _turn_over(self, seat: int, names: tuple[str, ...]) -> Counter[str]:
-        cards = taken(self.piles, self._laid(seat), names)
-        for name, count in (cards - won_face_up(self.piles, seat, names)).items():
-            self.accounts[seat].portfolio.turn_over(name, count)
-        return cards
-
-    def _action(self) -> None:
-        for seat in self.game.setup.seats:
-            self._turn_over(seat, ACTIONS)
-        self._markers_set({made.company for made in self.played.moves if isinstance(made, MarkerSet)})
-        self._answer_calls()
-
-    def _markers_set(self, companies: set[str]) -> None:
-        """A marker that was simply put right may have been through a split or a bankruptcy."""
-        for account in self.accounts:
-            account.portfolio.lose_track(*companies)
-            account.portfolio.may_be_split |= companies
-
-    def _selling(self) -> None:
-        prices = prices_at(self.game, self.game.after_action(self.played))
-        for seat, account in enumerate(self.accounts):
-            cards = Counter(self._laid(seat).cards)
-            for company in COMPANIES if cards else ():
-                if any(sold := [cards[f"{kind}/{company}"] for kind in ("share", "split", "half")]):
-                    account.portfolio.sell(company, *sold)
-            account.receive("sales", sale_dollars(cards, prices, account.investors, self.game.rules))
-            if seat in self.out_of_turn or not (self._complete(seat) or self.under_way):
-                account.portfolio.lose_track(*COMPANIES)
-                account.cash_certain = False
-
-    def _movement(self) -> None:
-        self._markers_set(set(self.played.closing))
-        self._answer_calls()
-
-    def _round_end(self) -> None:
-        if len(self.game.forecasts(self.played)) < len(COMPANIES) and self._cut_short():
-            return
-        self._answer_calls()
-        claims = claims_of(self.played)
-        for seat, account in enumerate(self.accounts):
-            account.receive("interest", account.bonds * self.game.rules.bond_interest)
-            if seat in claims:
-                for company in claims[seat].shown:
-                    split = min(1, account.portfolio.split[company])
-                    account.portfolio.show(company, 1 - split, split)
-                account.receive("variety", claims[seat].count * self.game.rules.variety_bonus)
-            elif seat in self.game.able("earns_variety") and not self.under_way:
-                known = sum(account.portfolio.known(company) > 0 for company in COMPANIES)
-                account.receive("variety", known * self.game.rules.variety_bonus)
-                account.cash_certain = False
-
-    def _cut_short(self) -> bool:
-        return self.played is self.game.round and not self.under_way
-
-    def _answer_calls(self) -> None:
-        for call in calls_in(self.game, self.played, self.phase):
-            for seat in self.game.setup.seats:
-                if self._complete(seat, call) or not self.under_way:
-                    self._answer(seat, call)
-
-    def _answer(self, seat: int, call: Call) -> None:
-        account, company = self.accounts[seat], call.company
-        portfolio, cards = account.portfolio, Counter(self._laid(seat).cards)
-        ordinary, split = cards[f"share/{company}"], cards[f"split/{company}"]
-        complete, bankrupt = self._complete(seat, call), BANKRUPTCY in call.payouts
-        if complete or ordinary + split:
-            portfolio.show(company, ordinary, split, Step.DISCARDED if bankrupt else Step.SHOWN)
-        if not complete:
-            # The likeliest is that they showed all that they are known to hold.
-            ordinary, split = portfolio.ordinary[company], portfolio.split[company]
-            account.cash_certain &= call.payouts == (BANKRUPTCY,)
-        reason = "splits" if SPLIT in call.payouts else "dividends"
-        account.receive(reason, payout_dollars(call.payouts, ordinary, split, self.game.rules))
-        if bankrupt:
-            checked = complete and seat not in self.out_of_turn
-            portfolio.go_bankrupt(company, ordinary + split if checked else None)
-        elif SPLIT in call.payouts:
-            portfolio.split_up(company, ordinary)
+def _opening_account(game: Game, seat: int) -> Account:
+    cash = Counts({"start": game.starting_cash(seat)})
+    return Account(game.setup.players[seat].name, game.investors_of(seat), Portfolio(seat), cash)

@@ -1,4 +1,4 @@
-"""What only the ledger records. Cards go by their taught names, such as "share/epic" and "fee/2".
+"""What only the ledger records.
 
 Stored games hold these by class and field name: never rename one, and give a new field a default.
 """
@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from table_assistant.core.cards import BOOM, BUST, MARKET_BACK, TAX, Card, Kind
 from table_assistant.core.names import COMMODITIES, COMPANIES
 from table_assistant.rules.errors import IllegalMove
 from table_assistant.rules.events import BookEntry
@@ -15,17 +16,17 @@ from table_assistant.rules.market import Payout
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.tables import FEE_CARDS
 
-SHARES = tuple(f"share/{company}" for company in COMPANIES)
-SPLIT_CARDS = tuple(f"split/{company}" for company in COMPANIES)  # cards from the split portfolio
-HALF_SALES = tuple(f"half/{company}" for company in COMPANIES)
-FEES = tuple(f"fee/{dollars}" for dollars in FEE_CARDS)
-ACTIONS = ("action/boom", "action/bust")
-GOODS = (*(f"commodity/{kind}" for kind in COMMODITIES), "tax")
-FACE_DOWN = "back/market"
-UNREAD = "unread"  # a card that the camera could not name
+SHARES = tuple(Card.of(Kind.SHARE, company) for company in COMPANIES)
+SPLIT_CARDS = tuple(Card.of(Kind.SPLIT, company) for company in COMPANIES)
+HALF_SALES = tuple(Card.of(Kind.HALF, company) for company in COMPANIES)
+FEES = tuple(Card.of(Kind.FEE, dollars) for dollars in FEE_CARDS)
+ACTIONS = (BOOM, BUST)
+GOODS = (*(Card.of(Kind.COMMODITY, kind) for kind in COMMODITIES), TAX)
+FACE_DOWN = MARKET_BACK
+UNREAD = Card("unread")  # a card that the camera could not name
 
 PILE_CARDS = (*SHARES, *FEES, *ACTIONS, *GOODS, FACE_DOWN, UNREAD)
-LAID_IN = {
+LAID_IN: Mapping[Phase, tuple[Card, ...]] = {
     Phase.DEMAND: FEES,
     Phase.ACTION: (*ACTIONS, *SHARES, *SPLIT_CARDS),
     Phase.SELLING: (*SHARES, *SPLIT_CARDS, *HALF_SALES),
@@ -51,7 +52,7 @@ def _require(allowed: object, reason: str) -> None:
         raise IllegalMove(reason)
 
 
-def _check_cards(cards: Mapping[str, int], allowed: Sequence[str]) -> None:
+def _check_cards(cards: Mapping[Card, int], allowed: Sequence[Card]) -> None:
     _require(all(name in allowed for name in cards), "that card has no place in this step")
     _require(all(0 <= count <= MOST_CARDS for count in cards.values()), "that is no number of cards")
 
@@ -66,7 +67,7 @@ class PileSeen(BookEntry):
     """A pile as it lies. A later entry for the pile replaces this one."""
 
     pile: int  # from 1
-    cards: Mapping[str, int] = field(default_factory=dict)
+    cards: Mapping[Card, int] = field(default_factory=dict)
     unsure: bool = False  # a card may belong to the pile beside it
     by_hand: bool = False
 
@@ -84,7 +85,7 @@ class Laid(BookEntry):
     """
 
     player: int
-    cards: Mapping[str, int] = field(default_factory=dict)
+    cards: Mapping[Card, int] = field(default_factory=dict)
     unsure: bool = False  # there may have been more
     by_hand: bool = False
 
@@ -146,7 +147,7 @@ class VarietyClaimed(BookEntry):
 
 @dataclass(frozen=True)
 class BooksAdjusted(BookEntry):
-    """The table wins: so many dollars or cards more (or fewer) than the books had."""
+    """A correction by the players: so many dollars or cards more (or fewer) than the books had."""
 
     player: int
     item: str  # one of ADJUSTABLE

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from table_assistant.core.cards import Card
 from table_assistant.rules.events import Bid
 from table_assistant.rules.game import Game, Round
 from table_assistant.rules.ledger.events import Call, Declared, Laid, entries_of, piles_of
@@ -18,7 +19,7 @@ DECLARED_DIVIDEND = Payout("dividend", 1)
 @dataclass(frozen=True)
 class Pile:
     number: int
-    cards: Counter[str]
+    cards: Counter[Card]
     certain: bool  # that it holds these cards
     room: int  # how many more it may hold
     bid: Bid | None
@@ -36,20 +37,23 @@ def piles_in(game: Game, played: Round) -> list[Pile]:
     too_many = sum(sum(pile.cards.values()) for pile in seen.values()) > dealt
     trusted = set() if too_many else {number for number, pile in seen.items() if not pile.unsure}
     room = dealt - sum(sum(seen[number].cards.values()) for number in trusted)
+    cards = {
+        number: {Card(name): count for name, count in pile.cards.items()} for number, pile in seen.items()
+    }
     return [
-        Pile(n, Counter(seen[n].cards if n in seen else {}), n in trusted, room, bids.get(n))
+        Pile(n, Counter(cards.get(n, {})), n in trusted, room, bids.get(n))
         for n in range(1, game.setup.piles + 1)
     ]
 
 
-def won_face_up(piles: Sequence[Pile], player: int, names: Sequence[str]) -> Counter[str]:
+def won_face_up(piles: Sequence[Pile], player: int, names: Sequence[Card]) -> Counter[Card]:
     won = [pile.cards for pile in piles if pile.bid and pile.bid.player == player]
     return Counter({name: count for name in names if (count := sum(cards[name] for cards in won))})
 
 
-def taken(piles: Sequence[Pile], laid: Laid, names: Sequence[str]) -> Counter[str]:
+def taken(piles: Sequence[Pile], laid: Laid, names: Sequence[Card]) -> Counter[Card]:
     """A player's fees or actions: those won face up, or those laid open if that is more."""
-    shown = Counter({name: count for name, count in laid.cards.items() if name in names})
+    shown = Counter({Card(name): count for name, count in laid.cards.items() if name in names})
     return won_face_up(piles, laid.player, names) | shown
 
 

@@ -7,11 +7,15 @@ than one pile, it is given to the earliest.
 from collections import Counter
 from dataclasses import dataclass, replace
 
+from table_assistant.core.cards import Kind
 from table_assistant.rules import auction
 from table_assistant.rules.game import Game, Round
-from table_assistant.rules.ledger.account import fees_in, payout_dollars
-from table_assistant.rules.ledger.books import Position, counted_books, kept_for_last_game, prices_at
+from table_assistant.rules.ledger.account import Account, fees_in, payout_dollars
+from table_assistant.rules.ledger.bookkeeper import prices_at
+from table_assistant.rules.ledger.books import counted_books
+from table_assistant.rules.ledger.cache import cached
 from table_assistant.rules.ledger.piles import calls_in, piles_in
+from table_assistant.rules.ledger.portfolio import turned_out
 from table_assistant.rules.market import BANKRUPTCY, SPLIT
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import Holding, Sheet, score
@@ -31,27 +35,30 @@ class Bargain:
         return self.value - self.cost
 
 
-@kept_for_last_game
-def worth_by_round(game: Game) -> list[list[int]]:
+@cached()
+def worth_by_round(game: Game) -> tuple[tuple[int, ...], ...]:
     """By seat: the starting cash, then the score had the game ended with each round that the books saw.
 
     When they were kept to the end, the last is the final score.
     """
     totals = [[game.starting_cash(seat) for seat in game.setup.seats]]
-    for played, positions in zip(game.rounds, counted_books(game).positions, strict=False):
+    books = counted_books(game)
+    for played, positions in zip(game.rounds, books.positions, strict=False):
         prices = prices_at(game, game.after_movement(played))
-        players = tuple(_in_hindsight(game, position) for position in positions)
+        players = tuple(_in_hindsight(game, *pair) for pair in zip(positions, books.accounts, strict=True))
         sheet = Sheet(prices, players, game.setup.side, game.setup.bond_price)
         totals.append([line.total for line in score(sheet, game.rules).scores])
     if game.keeps_books and game.phase is Phase.FINALE:
         totals[-1] = [line.total for line in score(game.sheet, game.rules).scores]
-    return [list(line) for line in zip(*totals, strict=True)]
+    return tuple(zip(*totals, strict=True))
 
 
-def _in_hindsight(game: Game, position: Position) -> Holding:
-    names = (card.turned_out for card in position.unknown)
-    later = Counter(name.removeprefix("share/") for name in names if name.startswith("share/"))
-    held, rules = position.holding, game.rules
+def _in_hindsight(game: Game, then: Account, now: Account) -> Holding:
+    """The holding at a round's end, with the shares that lay face down then and have been shown since."""
+    won_by_then = (card for card in now.portfolio.face_down if card.round <= then.portfolio.now[0])
+    since = Counter(turned_out(won_by_then)) - Counter(turned_out(then.portfolio.face_down))
+    later = Counter(card.company for card in since.elements() if card.kind is Kind.SHARE)
+    held, rules = then.holding, game.rules
     return replace(
         held,
         shares=Counter(held.shares) + later,
@@ -70,8 +77,8 @@ def _share_value(game: Game, played: Round, company: str) -> int:
     return payout_dollars(payouts, 1, 0, game.rules) + shares * price
 
 
-@kept_for_last_game
-def bargains(game: Game) -> list[list[Bargain]]:
+@cached()
+def bargains(game: Game) -> tuple[tuple[Bargain, ...], ...]:
     """By seat: every pile won in a round that the books saw to its end, best first."""
     books = counted_books(game)
     won: list[list[Bargain]] = [[] for _ in game.setup.seats]
@@ -82,10 +89,10 @@ def bargains(game: Game) -> list[list[Bargain]]:
             seat = pile.bid.player
             face_down = books.accounts[seat].portfolio.face_down
             cards = pile.cards + Counter(
-                card.turned_out for card in face_down if (card.round, card.pile) == (number, pile.number)
+                turned_out(card for card in face_down if (card.round, card.pile) == (number, pile.number))
             )
-            shares = (name.removeprefix("share/") for name in cards.elements() if name.startswith("share/"))
+            shares = (card.company for card in cards.elements() if card.kind is Kind.SHARE)
             fees = sum(fees_in(cards)) * (1 if seat in game.able("receives_fees") else -1)
             value = sum(_share_value(game, played, company) for company in shares) + fees
             won[seat].append(Bargain(number, pile.number, value, auction.cost(game, pile.bid)))
-    return [sorted(piles, key=lambda pile: -pile.gain) for piles in won]
+    return tuple(tuple(sorted(piles, key=lambda pile: -pile.gain)) for piles in won)

@@ -1,0 +1,211 @@
+"""Enters one round of a game's record in the players' accounts, phase by phase."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from table_assistant.core.cards import Card, Kind
+from table_assistant.core.names import COMPANIES
+from table_assistant.rules import auction
+from table_assistant.rules.events import MarkerSet
+from table_assistant.rules.game import Game
+from table_assistant.rules.ledger.account import Account, fees_in, payout_dollars, sale_dollars
+from table_assistant.rules.ledger.account_keeper import AccountKeeper
+from table_assistant.rules.ledger.events import (
+    ACTIONS,
+    FACE_DOWN,
+    FEES,
+    GOODS,
+    UNREAD,
+    BooksAdjusted,
+    Call,
+    Glimpsed,
+    Laid,
+    Settled,
+    claims_of,
+    entries_of,
+)
+from table_assistant.rules.ledger.piles import Pile, calls_in, cards_in_piles, piles_in, taken, won_face_up
+from table_assistant.rules.ledger.portfolio import Step
+from table_assistant.rules.market import BANKRUPTCY, SPLIT
+from table_assistant.rules.phases import Phase, evening_phases
+
+
+def prices_at(game: Game, spaces: Mapping[str, int]) -> dict[str, int]:
+    return {company: game.setup.tracks[company].price(space) for company, space in spaces.items()}
+
+
+class Bookkeeper:
+    def __init__(self, game: Game, number: int, opening: Sequence[Account]) -> None:
+        self.game, self.number, self.played = game, number, game.rounds[number - 1]
+        self.accounts = tuple(AccountKeeper(account, game.rules) for account in opening)
+        self.phase = Phase.SETUP
+        self.piles = piles_in(game, self.played)
+        # Players who may have laid cards that are not on record.
+        self.out_of_turn = {seen.player for seen in entries_of(self.played, Glimpsed)}
+        self.laid: dict[int, Laid] = {}
+        self.settled: Settled | None = None
+        self.under_way = False  # what is missing from this phase may yet come
+        self.steps: dict[Phase, Callable[[], None]] = {
+            Phase.BONDS: self._bonds,
+            Phase.DEMAND: self._demand,
+            Phase.ACTION: self._action,
+            Phase.SELLING: self._selling,
+            Phase.MOVEMENT: self._movement,
+            Phase.ROUND_END: self._round_end,
+        }
+
+    def keep(self, until: Phase | None = None, *, inclusive: bool = False) -> tuple[Account, ...]:
+        """The accounts after the whole round, or up to a phase under way. Adjustments always count."""
+        order = evening_phases(self.game.setup)
+        reached = order.index(until) if until else len(order)
+        for index, phase in enumerate(order):
+            self.phase, self.under_way = phase, index == reached
+            self._keep_phase(happened=index < reached + inclusive)
+        return tuple(account.frozen() for account in self.accounts)
+
+    def _keep_phase(self, *, happened: bool) -> None:
+        before: list[BooksAdjusted] = []
+        after: list[BooksAdjusted] = []
+        self.laid, self.settled = {}, None
+        for entry in (entry for when, entry in self.played.entries if when is self.phase):
+            if isinstance(entry, Laid):
+                self.laid[entry.player] = entry
+            elif isinstance(entry, Settled):
+                self.settled = entry
+            elif isinstance(entry, BooksAdjusted):
+                # Cash has to be there for a bid, but a pile has to be won before its cards can be mended.
+                late = self.settled or (self.phase is Phase.DEMAND and entry.item != "cash")
+                (after if late else before).append(entry)
+        for account in self.accounts:
+            account.portfolio.now = (self.number, self.phase)
+        for made in before:
+            self.accounts[made.player].adjust(made.item, made.change)
+        if happened and self.phase in self.steps:
+            self.steps[self.phase]()
+        for made in after:
+            self.accounts[made.player].adjust(made.item, made.change)
+
+    def _laid(self, seat: int) -> Laid:
+        return self.laid.get(seat) or Laid(seat)
+
+    def _complete(self, seat: int, call: Call | None = None) -> bool:
+        """Whether all that the player laid open in this phase is on record."""
+        settled = self.settled
+        if not settled or (call and call not in settled.calls):
+            return False
+        laid = self._laid(seat)
+        return not laid.unsure and (laid.by_hand or not settled.unsure)
+
+    def _bonds(self) -> None:
+        for seat, count in self.played.bonds.items():
+            self.accounts[seat].bonds += count
+            self.accounts[seat].pay("bonds", count * self.game.setup.bond_price)
+
+    def _demand(self) -> None:
+        if self.under_way and (self.game.step == 0 or not self.game.keeps_books):
+            return  # the bids may still change
+        finished = all(pile.bid for pile in self.piles)
+        for pile in self.piles:
+            if pile.bid:
+                account = self.accounts[pile.bid.player]
+                account.pay("bids", auction.cost(self.game, pile.bid))
+                self._take_pile(account, replace(pile, certain=pile.certain and finished))
+        for account in () if finished else self.accounts:
+            # Even the bids on record may have been beaten, so anybody may have won anything.
+            account.portfolio.win_face_down(cards_in_piles(self.game.setup), certain=False)
+            account.cash_certain = False
+        for seat, account in enumerate(self.accounts):
+            account.take_fees(fees_in(self._turn_over(seat, FEES)))
+            account.cash_certain &= self._complete(seat) or self.under_way
+
+    @staticmethod
+    def _take_pile(account: AccountKeeper, pile: Pile) -> None:
+        for card, count in (+pile.cards).items():
+            if card.kind is Kind.SHARE:
+                account.portfolio.win(card.company, count, certain=pile.certain)
+            elif card in GOODS:
+                account.goods[card] += count
+        account.portfolio.win_face_down(pile.cards[FACE_DOWN] + pile.cards[UNREAD], pile.number)
+        account.portfolio.win_face_down(pile.room, pile.number, certain=False)
+
+    def _turn_over(self, seat: int, names: tuple[Card, ...]) -> Counter[Card]:
+        cards = taken(self.piles, self._laid(seat), names)
+        for name, count in (cards - won_face_up(self.piles, seat, names)).items():
+            self.accounts[seat].portfolio.turn_over(name, count)
+        return cards
+
+    def _action(self) -> None:
+        for seat in self.game.setup.seats:
+            self._turn_over(seat, ACTIONS)
+        self._markers_set({made.company for made in self.played.moves if isinstance(made, MarkerSet)})
+        self._answer_calls()
+
+    def _markers_set(self, companies: set[str]) -> None:
+        """A marker that was simply put right may have been through a split or a bankruptcy."""
+        for account in self.accounts:
+            account.portfolio.lose_track(*companies)
+            account.portfolio.may_be_split |= companies
+
+    def _selling(self) -> None:
+        prices = prices_at(self.game, self.game.after_action(self.played))
+        for seat, account in enumerate(self.accounts):
+            cards = Counter(self._laid(seat).cards)
+            for company in COMPANIES if cards else ():
+                if any(
+                    sold := [cards[Card.of(kind, company)] for kind in (Kind.SHARE, Kind.SPLIT, Kind.HALF)]
+                ):
+                    account.portfolio.sell(company, *sold)
+            account.receive("sales", sale_dollars(cards, prices, account.investors, self.game.rules))
+            if seat in self.out_of_turn or not (self._complete(seat) or self.under_way):
+                account.portfolio.lose_track(*COMPANIES)
+                account.cash_certain = False
+
+    def _movement(self) -> None:
+        self._markers_set(set(self.played.closing))
+        self._answer_calls()
+
+    def _round_end(self) -> None:
+        if len(self.game.forecasts(self.played)) < len(COMPANIES) and self._cut_short():
+            return
+        self._answer_calls()
+        claims = claims_of(self.played)
+        for seat, account in enumerate(self.accounts):
+            account.receive("interest", account.bonds * self.game.rules.bond_interest)
+            if seat in claims:
+                for company in claims[seat].shown:
+                    split = min(1, account.portfolio.split[company])
+                    account.portfolio.show(company, 1 - split, split)
+                account.receive("variety", claims[seat].count * self.game.rules.variety_bonus)
+            elif seat in self.game.able("earns_variety") and not self.under_way:
+                known = sum(account.portfolio.known(company) > 0 for company in COMPANIES)
+                account.receive("variety", known * self.game.rules.variety_bonus)
+                account.cash_certain = False
+
+    def _cut_short(self) -> bool:
+        return self.played is self.game.round and not self.under_way
+
+    def _answer_calls(self) -> None:
+        for call in calls_in(self.game, self.played, self.phase):
+            for seat in self.game.setup.seats:
+                if self._complete(seat, call) or not self.under_way:
+                    self._answer(seat, call)
+
+    def _answer(self, seat: int, call: Call) -> None:
+        account, company = self.accounts[seat], call.company
+        portfolio, cards = account.portfolio, Counter(self._laid(seat).cards)
+        ordinary, split = cards[Card.of(Kind.SHARE, company)], cards[Card.of(Kind.SPLIT, company)]
+        complete, bankrupt = self._complete(seat, call), BANKRUPTCY in call.payouts
+        if complete or ordinary + split:
+            portfolio.show(company, ordinary, split, Step.DISCARDED if bankrupt else Step.SHOWN)
+        if not complete:
+            # The likeliest is that they showed all that they are known to hold.
+            ordinary, split = portfolio.ordinary[company], portfolio.split[company]
+            account.cash_certain &= call.payouts == (BANKRUPTCY,)
+        reason = "splits" if SPLIT in call.payouts else "dividends"
+        account.receive(reason, payout_dollars(call.payouts, ordinary, split, self.game.rules))
+        if bankrupt:
+            checked = complete and seat not in self.out_of_turn
+            portfolio.go_bankrupt(company, ordinary + split if checked else None)
+        elif SPLIT in call.payouts:
+            portfolio.split_up(company, ordinary)
