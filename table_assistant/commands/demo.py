@@ -22,14 +22,14 @@ from table_assistant.formats.rule_files import load_rules
 from table_assistant.rules.setup import FORECAST_MODES, INVESTOR_MODES, Setup
 from table_assistant.rules.tables import PLAYER_COUNTS, Rules
 from table_assistant.screens.controller import Controller
-from table_assistant.simulator.demo.album import Album
 from table_assistant.simulator.demo.demo_archive import DemoArchive
 from table_assistant.simulator.demo.demo_window import DESIGN_SIZE
+from table_assistant.simulator.demo.playback import Playback
 from table_assistant.simulator.demo.rig import Camera, Rig
 from table_assistant.simulator.demo.run import Demo
-from table_assistant.simulator.demo.show import Show
-from table_assistant.simulator.game import box
-from table_assistant.simulator.game.mixes import seated
+from table_assistant.simulator.demo.screenshots import Screenshots
+from table_assistant.simulator.game import setups
+from table_assistant.simulator.game.setups import seated
 from table_assistant.simulator.game.table import Table
 from table_assistant.store.folders import data_folder
 from table_assistant.store.games import GameStore
@@ -68,19 +68,19 @@ def run(options: argparse.Namespace) -> int:
     if not (options.headless or watched):
         _say("There is no display, so the demo plays without a window.")
     data_dir = options.data_dir and data_folder(options.data_dir)
-    album = Album(folder, options.language)
+    screenshots = Screenshots(folder, options.language)
     with GameStore(data_dir) as store:
-        outcome = _play(options, setup, DemoArchive(store), album, watched=watched)
+        outcome = _play(options, setup, DemoArchive(store), screenshots, watched=watched)
         if store.warning:
             _say(f"warning: {options.data_dir}: {store.warning}")
-    made_up = box.made_up_in(setup, given)
+    made_up = setups.made_up_tables(setup, given)
     if outcome and options.json:
         print(json.dumps(outcome | ({"made_up": made_up} if made_up else {})))
     elif outcome:
         print(_report(outcome, made_up))
     if folder:
         print(
-            f"{album.count} screens are saved in {folder.resolve()}",
+            f"{screenshots.count} screens are saved in {folder.resolve()}",
             file=sys.stderr if options.json else sys.stdout,
         )
     return 0
@@ -102,13 +102,13 @@ def _setup(options: argparse.Namespace, rules: Rules) -> Setup:
         open_books=options.open_books,
         rules=rules,
     )
-    if misfit := box.misfit(setup):
-        raise InputError(f"{options.rules}: {misfit}")
-    return box.furnished(setup)
+    if reason := setups.unplayable_rule(setup):
+        raise InputError(f"{options.rules}: {reason}")
+    return setups.with_module_figures(setup)
 
 
 def _play(
-    options: argparse.Namespace, setup: Setup, archive: Archive, album: Album, *, watched: bool
+    options: argparse.Namespace, setup: Setup, archive: Archive, screenshots: Screenshots, *, watched: bool
 ) -> dict[str, Any]:
     """The result, which is empty when the window was closed before the end."""
     camera, language = Camera(setup), options.language
@@ -123,17 +123,20 @@ def _play(
         if options.cheat and not demo.table.cheats:
             raise InputError(f"{options.rules}: --cheat: no company can be made bankrupt under these rules")
         if not watched:
-            return demo.play(lambda: album.add(rig.controller.screen))
-        _watch(Show(demo, rig, lambda: controller(GameStore(None))), lambda: album.add(rig.controller.screen))
+            return demo.play(lambda: screenshots.add(rig.controller.screen))
+        _watch(
+            Playback(demo, rig, lambda: controller(GameStore(None))),
+            lambda: screenshots.add(rig.controller.screen),
+        )
         return demo.result
 
 
-def _watch(show: Show, after_each: Callable[[], None]) -> None:
+def _watch(playback: Playback, after_each: Callable[[], None]) -> None:
     pygame.display.init()
     desktop = pygame.display.get_desktop_sizes()[0]
     scale = min(1.15, *(DESKTOP_SHARE * room / side for room, side in zip(desktop, DESIGN_SIZE, strict=True)))
     with contextlib.closing(Window((round(DESIGN_SIZE[0] * scale), round(DESIGN_SIZE[1] * scale)))) as window:
-        show.run(window, after_each)
+        playback.run(window, after_each)
 
 
 def _report(outcome: dict[str, Any], made_up: list[str]) -> str:

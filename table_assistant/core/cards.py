@@ -34,8 +34,13 @@ class Card(str):
         return cls(f"{kind.value}/{value}")
 
     @property
+    def prefix(self) -> str:
+        """Its kind as the name spells it, which for a card of no known kind is the owner's own word."""
+        return self.partition("/")[0]
+
+    @property
     def kind(self) -> Kind:
-        return _KINDS.get(self.partition("/")[0], Kind.OTHER)
+        return _KINDS.get(self.prefix, Kind.OTHER)
 
     @property
     def value(self) -> str:

@@ -5,7 +5,8 @@ A name outside the game's own prefixes is the owner's, and keeps its spelling.
 
 import re
 
-from table_assistant.core.names import COLOURS, COMMODITIES, MARKER, bid_space, price_space
+from table_assistant.core.cards import BOOM, BUST, TAX, Card, Kind
+from table_assistant.core.names import COLOURS, COMMODITIES, MARKER, bid_space, price_space, round_space
 from table_assistant.formats.fields import Field
 
 MAX_NAME = 100
@@ -21,7 +22,7 @@ def space_name(field: Field) -> str:
         case "bid", [pile, amount]:
             return bid_space(pile.whole(1), amount.whole(0))
         case "round", [space]:
-            return f"round/{space.whole(1)}"
+            return round_space(space.whole(1))
         case "price" | "bid" | "round", [_, *_]:
             raise field.error(f"{name!r} must be like price/epic/7, bid/2/6 or round/3")
     return name
@@ -32,26 +33,26 @@ def piece_name(field: Field) -> str:
     return name.casefold() if name.casefold() in (MARKER, *COLOURS) else name
 
 
-def card_name(field: Field) -> str:
+def card_name(field: Field) -> Card:
     name = field.text(MAX_NAME)
     prefix, slash, remainder = name.partition("/")
-    kind, rest = prefix.strip().casefold(), field.holding(remainder)
+    kind, rest = Card(prefix.strip().casefold()).kind, field.holding(remainder)
     if not slash:
-        return kind if kind == "tax" else name
+        return TAX if kind is Kind.TAX else Card(name)
     match kind:
-        case "company" | "share":
-            return f"{kind}/{rest.company()}"
-        case "forecast":
-            return f"{kind}/{forecast_name(rest)}"
-        case "fee" | "money" | "bond":
-            return f"{kind}/{rest.whole(1)}"
-        case "action":
-            return f"{kind}/{rest.choice(('boom', 'bust'), 'action')}"
-        case "commodity":
-            return f"{kind}/{rest.choice(COMMODITIES, 'commodity')}"
-        case "back":
-            return f"{kind}/{rest.text().casefold()}"
-    return name
+        case Kind.COMPANY | Kind.SHARE:
+            return Card.of(kind, rest.company())
+        case Kind.FORECAST:
+            return Card.of(kind, forecast_name(rest))
+        case Kind.FEE | Kind.MONEY | Kind.BOND:
+            return Card.of(kind, rest.whole(1))
+        case Kind.ACTION:
+            return Card.of(kind, rest.choice((BOOM.value, BUST.value), "action"))
+        case Kind.COMMODITY:
+            return Card.of(kind, rest.choice(COMMODITIES, "commodity"))
+        case Kind.BACK:
+            return Card.of(kind, rest.text().casefold())
+    return Card(name)
 
 
 def forecast_name(field: Field) -> str:

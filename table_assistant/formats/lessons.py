@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from table_assistant.core.errors import InputError
-from table_assistant.core.names import SIDES, price_space
+from table_assistant.core.names import SIDES, price_of, price_space
 from table_assistant.core.reading import Point
 from table_assistant.formats.atomic import write_atomically
 from table_assistant.formats.fields import Field, read_fields, suggestion
@@ -41,14 +41,14 @@ def load_lesson(path: Path | str, rules: Rules | None = None) -> Lesson:
     fields = read_fields(
         path, ("board", "pieces", "cards"), newest_format=FORMAT, max_kilobytes=MAX_LESSON_KILOBYTES
     )
-    album = _Album()
-    board = _board(fields["board"], album, rules) if "board" in fields else None
+    loader = _PhotoLoader()
+    board = _board(fields["board"], loader, rules) if "board" in fields else None
     pieces = fields["pieces"].items(most=MAX_PIECES_PHOTOS) if "pieces" in fields else []
     cards = fields["cards"].items(most=MAX_CARDS) if "cards" in fields else []
     return Lesson(
         board,
-        tuple(_pieces(field, board, album) for field in pieces),
-        tuple(_card(field, album) for field in cards),
+        tuple(_pieces(field, board, loader) for field in pieces),
+        tuple(_card(field, loader) for field in cards),
     )
 
 
@@ -114,7 +114,7 @@ def _laid_out(value: object, indent: str = "") -> str:
     return json.dumps(value, ensure_ascii=False, default=lambda array: array.tolist())
 
 
-class _Album:
+class _PhotoLoader:
     """Loads each photo of a lesson once."""
 
     def __init__(self) -> None:
@@ -150,9 +150,9 @@ def _as_on_disk(path: Path) -> Path:
     return found if os.path.exists(found) else path
 
 
-def _board(field: Field, album: _Album, rules: Rules | None) -> BoardLesson:
+def _board(field: Field, loader: _PhotoLoader, rules: Rules | None) -> BoardLesson:
     fields = field.record(("photo", "side", "corners", "spaces", "card_area"), ("photo", "corners"))
-    photo = album.photo(fields["photo"])
+    photo = loader.photo(fields["photo"])
     side = fields["side"].choice(SIDES, "side") if "side" in fields else SIDES[0]
     spaces = fields["spaces"].table(space_name) if "spaces" in fields else {}
     if len(spaces) > MAX_SPACES:
@@ -160,7 +160,7 @@ def _board(field: Field, album: _Album, rules: Rules | None) -> BoardLesson:
     for company, track in rules.tracks[side].items() if rules else ():
         printed = {price_space(company, n + 1) for n in range(len(track.prices))}
         for name, space in spaces.items():
-            if name.startswith(f"price/{company}/") and name not in printed:
+            if (price := price_of(name)) and price[0] == company and name not in printed:
                 raise space.error(f"off the track: on the {side} side, {company} has {len(printed)} spaces")
     return BoardLesson(
         photo,
@@ -171,12 +171,12 @@ def _board(field: Field, album: _Album, rules: Rules | None) -> BoardLesson:
     )
 
 
-def _pieces(field: Field, board: BoardLesson | None, album: _Album) -> PiecesLesson:
+def _pieces(field: Field, board: BoardLesson | None, loader: _PhotoLoader) -> PiecesLesson:
     if board is None:
         raise field.error("pieces stand on spaces, so the lesson needs a 'board' too")
     fields = field.record(("photo", "on"), ("photo", "on"))
     on = fields["on"].table(lambda key: _taught_space(key, board.spaces))
-    return PiecesLesson(album.photo(fields["photo"]), {space: piece_name(on[space]) for space in on})
+    return PiecesLesson(loader.photo(fields["photo"]), {space: piece_name(on[space]) for space in on})
 
 
 def _taught_space(field: Field, spaces: Collection[str]) -> str:
@@ -187,9 +187,9 @@ def _taught_space(field: Field, spaces: Collection[str]) -> str:
     return alike[0]
 
 
-def _card(field: Field, album: _Album) -> CardLesson:
+def _card(field: Field, loader: _PhotoLoader) -> CardLesson:
     fields = field.record(("name", "photo", "corners"), ("name", "photo"))
-    name, photo = card_name(fields["name"]), album.photo(fields["photo"])
+    name, photo = card_name(fields["name"]), loader.photo(fields["photo"])
     return CardLesson(name, photo, _corners(fields["corners"], photo) if "corners" in fields else None)
 
 

@@ -26,9 +26,9 @@ def load_sheet(path: Path, rules: Rules) -> Sheet:
     side = fields["side"].choice(SIDES, "side") if "side" in fields else SIDES[0]
     quoted = fields["prices"].table(Field.company)
     prices = {company: _price(field, company, side, rules) for company, field in quoted.items()}
-    box = _Box()
+    held = _HeldSoFar()
     listed = fields["players"].items(min(PLAYER_COUNTS), max(PLAYER_COUNTS))
-    players = tuple(_player(field, box, rules) for field in listed)
+    players = tuple(_player(field, held, rules) for field in listed)
     for player in players:
         for company in COMPANY_NAMES:
             if player.shares_of(company) and company not in prices:
@@ -44,7 +44,7 @@ def _price(field: Field, company: str, side: str, rules: Rules) -> int:
     return price
 
 
-class _Box:
+class _HeldSoFar:
     """Counts what the players hold between them, against what the game comes with."""
 
     def __init__(self) -> None:
@@ -65,7 +65,7 @@ class _Box:
         return name
 
 
-def _player(field: Field, box: _Box, rules: Rules) -> Holding:
+def _player(field: Field, held: _HeldSoFar, rules: Rules) -> Holding:
     fields = field.record(_PLAYER_KEYS, ("name",))
 
     def amount(key: str) -> int:
@@ -73,12 +73,12 @@ def _player(field: Field, box: _Box, rules: Rules) -> Holding:
 
     def cards(key: str, read_key: Callable[[Field], str], most: int) -> dict[str, int]:
         counts = fields[key].table(read_key) if key in fields else {}
-        return {kind: box.take(count, kind, most) for kind, count in counts.items()}
+        return {kind: held.take(count, kind, most) for kind, count in counts.items()}
 
     if amount("fees_owed") > _ALL_FEES:
         raise fields["fees_owed"].error(f"all the fee cards in the box come to only ${_ALL_FEES}")
     return Holding(
-        name=box.claim(fields["name"], "name", fields["name"].text(MAX_NAME)),
+        name=held.claim(fields["name"], "name", fields["name"].text(MAX_NAME)),
         cash=amount("cash"),
         shares=cards("shares", Field.company, tables.SHARES_A_COMPANY),
         split=cards("split", Field.company, tables.SHARES_A_COMPANY),
@@ -86,14 +86,14 @@ def _player(field: Field, box: _Box, rules: Rules) -> Holding:
         commodities=cards(
             "commodities", lambda key: key.choice(COMMODITIES, "commodity"), tables.CARDS_A_COMMODITY
         ),
-        tax_cards=box.take(fields["tax_cards"], "tax", tables.TAX_CARDS) if "tax_cards" in fields else 0,
+        tax_cards=held.take(fields["tax_cards"], "tax", tables.TAX_CARDS) if "tax_cards" in fields else 0,
         fees_owed=amount("fees_owed"),
-        investors=_investors(fields["investors"], box, rules) if "investors" in fields else (),
+        investors=_investors(fields["investors"], held, rules) if "investors" in fields else (),
         adjustment=fields["adjustment"].whole() if "adjustment" in fields else 0,
     )
 
 
-def _investors(field: Field, box: _Box, rules: Rules) -> tuple[str, ...]:
+def _investors(field: Field, held: _HeldSoFar, rules: Rules) -> tuple[str, ...]:
     known = [investor.name for investor in rules.investors]
     named = [field] if isinstance(field.value, str) else field.items()
-    return tuple(box.claim(name, "investor", name.choice(known, "investor")) for name in named)
+    return tuple(held.claim(name, "investor", name.choice(known, "investor")) for name in named)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from table_assistant.core.cards import BOOM, Card, Kind
 from table_assistant.core.language import N_, _, joined
 from table_assistant.core.names import COMPANY_NAMES
 from table_assistant.rules.events import MarkerSet, Moved
@@ -157,19 +158,19 @@ def holders_must(company: str, journey: Journey, rules: Rules) -> str:
 
 
 def card_name(name: str) -> str:
-    kind, _slash, which = name.partition("/")
-    if kind in ("company", "share") and which in COMPANY_NAMES:
-        text = _("{company} company card") if kind == "company" else _("{company} share")
-        return text.format(company=company_name(which))
-    if kind == "commodity" and which in COMMODITIES:
-        return _(COMMODITIES[which])
+    card = Card(name)
+    if card.kind in (Kind.COMPANY, Kind.SHARE) and card.company:
+        text = _("{company} company card") if card.kind is Kind.COMPANY else _("{company} share")
+        return text.format(company=company_name(card.company))
+    if card.kind is Kind.COMMODITY and card.value in COMMODITIES:
+        return _(COMMODITIES[card.value])
     texts = {
-        "forecast": _("Forecast {value}"),
-        "money": _("Money ${value}"),
-        "fee": _("Fee ${value}"),
-        "bond": _("Bond {value}"),
-        "back": _("Card back ({value})"),
-        "action": _("Boom") if which == "boom" else _("Bust"),
-        "tax": _("Tax"),
+        Kind.FORECAST: _("Forecast {value}"),
+        Kind.MONEY: _("Money ${value}"),
+        Kind.FEE: _("Fee ${value}"),
+        Kind.BOND: _("Bond {value}"),
+        Kind.BACK: _("Card back ({value})"),
+        Kind.ACTION: _("Boom") if card == BOOM else _("Bust"),
+        Kind.TAX: _("Tax"),
     }
-    return texts[kind].format(value=which) if kind in texts else name
+    return texts[card.kind].format(value=card.value) if card.kind in texts else name

@@ -14,7 +14,7 @@ from table_assistant.core.inputs import Press
 from table_assistant.rules.setup import Setup
 from table_assistant.simulator.demo.rig import DEMO_LOOK
 from table_assistant.simulator.demo.run import Demo
-from table_assistant.simulator.game.mixes import seated
+from table_assistant.simulator.game.setups import seated
 from table_assistant.simulator.game.table import Table
 from table_assistant.simulator.view.lesson import make_lesson
 from table_assistant.store.games import list_games

@@ -17,7 +17,7 @@ from table_assistant.screens.requests import Chime, KeepPieces, SaveResult
 from table_assistant.screens.screen import Mark
 from table_assistant.simulator.demo.rig import DEMO_LOOK, FRAME_SIZE
 from table_assistant.simulator.demo.run import Demo
-from table_assistant.simulator.game.mixes import seated
+from table_assistant.simulator.game.setups import seated
 from table_assistant.simulator.game.table import Table
 from table_assistant.simulator.view.lesson import cards_for, make_lesson
 from table_assistant.store.profiles import add_to_profile, load_profile, load_profile_lesson, save_profile

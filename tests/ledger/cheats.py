@@ -10,7 +10,7 @@ from table_assistant.simulator.game import happenings as seen
 from table_assistant.simulator.game.table import Cheat, Table
 
 
-class SlyTable(Table):
+class CheatingTable(Table):
     """One player keeps some or all of their cards at one bankruptcy, whether or not they were seen."""
 
     def __init__(self, setup, seed):
@@ -29,7 +29,7 @@ class SlyTable(Table):
         return shown
 
 
-def stormy(setup):
+def with_bankruptcies(setup):
     """The same game with forecasts that ruin companies often."""
     rules = replace(setup.rules, fixed_forecasts=("+4", "+2", "-4", "-2", "-3", "$$"))
     return replace(setup, rules=rules)

@@ -9,8 +9,8 @@ from table_assistant.rules.ledger.books import books_of
 from table_assistant.rules.phases import Phase
 from table_assistant.simulator.evening.ledger_evening import POINTING, row_of
 from table_assistant.simulator.view.scene import Scene
-from table_assistant.simulator.view.truth import true_reading
 from tests.screens.evening import NEXT, Evening
+from tests.simulator.truth import true_reading
 
 BACK_UP = "back/market"
 CENTERS = true_reading(Scene()).centers

@@ -9,7 +9,7 @@ from table_assistant.rules.ledger.piles import calls_in, cards_in_piles
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import Holding
 from table_assistant.rules.setup import Setup
-from table_assistant.simulator.game.mixes import seated
+from table_assistant.simulator.game.setups import seated
 
 
 class Record:

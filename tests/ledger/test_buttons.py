@@ -12,10 +12,10 @@ from table_assistant.rules.ledger.events import ACTIONS, FEES, Laid, laid_in, pi
 from table_assistant.rules.ledger.piles import piles_in, taken
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import Setup
-from table_assistant.simulator.game.mixes import seated
+from table_assistant.simulator.game.setups import seated
 from table_assistant.simulator.game.table import Table
 from tests.ledger.night import Night
-from tests.ledger.scribe import Scribe
+from tests.ledger.recorder import Recorder
 from tests.screens.evening import NEXT, UP
 
 
@@ -56,7 +56,7 @@ def play_round(night, played):
 def test_the_books_end_as_the_table(count):
     table = Table(Setup(seated(count), bonds=False, ledger=True), count)
     night = Night(count, camera=False)
-    for played in Scribe(table).finish().rounds:
+    for played in Recorder(table).finish().rounds:
         play_round(night, played)
     for seat in table.seats:
         if night.screen.buttons.next == "Enter the count":

@@ -8,17 +8,18 @@ import pytest
 
 from table_assistant.cli import main
 from table_assistant.rules.phases import round_phases
-from table_assistant.simulator.demo.run import Demo, PerfectSight
-from table_assistant.simulator.game.mixes import random_setup
+from table_assistant.simulator.demo.run import Demo
 from table_assistant.simulator.game.table import Table
 from table_assistant.store.games import GameStore
+from tests.simulator.perfect_reader import PerfectReader
+from tests.simulator.setups import random_setup
 
 SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
 MORE_PRESSES_A_PLAYER = 2
 
 
 def evening(table, seed):
-    rig = PerfectSight(table.setup, GameStore(None))
+    rig = PerfectReader(table.setup, GameStore(None))
     return Demo(table, rig, seed), rig.controller
 
 

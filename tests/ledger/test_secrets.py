@@ -8,21 +8,22 @@ from table_assistant.rules.ledger.books import books_of
 from table_assistant.rules.ledger.events import BooksAdjusted
 from table_assistant.rules.ledger.piles import calls_in
 from table_assistant.rules.phases import Phase
-from table_assistant.simulator.demo.run import Demo, PerfectSight
-from table_assistant.simulator.game.mixes import random_setup
+from table_assistant.simulator.demo.run import Demo
 from table_assistant.simulator.game.table import Table
 from table_assistant.store.games import GameStore
 from tests.ledger.night import seen_row
-from tests.ledger.scribe import Scribe
+from tests.ledger.recorder import Recorder
+from tests.simulator.perfect_reader import PerfectReader
+from tests.simulator.setups import random_setup
 
 SEED = 7
 
 
 def never_shown(table):
     """By seat, the cards that a player holds at the end and that nobody has seen."""
-    scribe = Scribe(table)
-    list(scribe.phases())
-    pairs = zip(scribe.table.seats, books_of(scribe.game).accounts, strict=True)
+    recorder = Recorder(table)
+    list(recorder.phases())
+    pairs = zip(recorder.table.seats, books_of(recorder.game).accounts, strict=True)
     return [list((seat.ordinary - Counter(account.portfolio.ordinary)).elements()) for seat, account in pairs]
 
 
@@ -35,7 +36,7 @@ def asks_for_shares(game):
 def screens_before_the_end(secrets=(), adjustments=()):
     """The secret cards come into the camera's view at every moment at which no share is asked for."""
     setup = random_setup(SEED, ledger=True)
-    rig = PerfectSight(setup, GameStore(None))
+    rig = PerfectReader(setup, GameStore(None))
     demo, controller, screens = Demo(Table(setup, SEED), rig, SEED), rig.controller, []
     while not (controller.game and controller.game.phase is Phase.COUNT):
         game, reading = controller.game, controller.session.sight.reading

@@ -5,7 +5,7 @@ from dataclasses import replace
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.ledger.audit import findings
 from table_assistant.rules.ledger.events import SHARES
-from table_assistant.rules.ledger.portfolio import Clue, Doubt, Step
+from table_assistant.rules.ledger.portfolio import Clue, ClueKind, FindingKind
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.ledger.results import finding_screen
 from table_assistant.simulator.evening.ledger_evening import CROSSWISE, SLANTED
@@ -86,8 +86,8 @@ def _the_end(tour):
     tour.clear()
     tour.to_winner().next_until("afterwards").choose("finding:0", "events")
     finding = findings(tour.game)[0]
-    clues = tuple(Clue(number, step, 2, COMPANIES[1]) for step in Step for number in range(1, 8))
-    for kind in Doubt:
+    clues = tuple(Clue(number, step, 2, COMPANIES[1]) for step in ClueKind for number in range(1, 8))
+    for kind in FindingKind:
         crowded = replace(finding, kind=kind, company=COMPANIES[1], clues=clues)
         screen = replace(
             finding_screen(tour.game, crowded), header=tour.screen.header, ticker=tour.screen.ticker

@@ -12,7 +12,7 @@ import pytest
 from table_assistant.core.errors import InputError
 from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.render import Look, in_frame, render
-from table_assistant.simulator.view.scene import Card, Hand, Piece, Scene
+from table_assistant.simulator.view.scene import Hand, LaidCard, Piece, Scene
 from table_assistant.store import examples, profiles
 from table_assistant.store.profiles import DamagedProfile
 from table_assistant.vision.lesson import Lesson, Photo
@@ -154,8 +154,8 @@ def test_both_sides_share_one_deck(folder):
 
 
 def test_a_kept_card_is_read_afterwards_and_nothing_else_of_the_frame_is_kept(folder):
-    card = Card("fee/3", layout.slot(2, 2), 130)
-    frame = render(Scene(cards=(card, Card("share/epic", layout.slot(5, 4)))), Look(), SIZE)
+    card = LaidCard("fee/3", layout.slot(2, 2), 130)
+    frame = render(Scene(cards=(card, LaidCard("share/epic", layout.slot(5, 4)))), Look(), SIZE)
     profile = profiles.keep_card(folder, frame, "fee/3", in_frame(card.corners, Look(), SIZE))
     assert [seen.name for seen in Reader(profile).read(frame).cards if seen.name] == ["fee/3"]
     assert profiles.load_profile_lesson(folder).cards[-1].photo.image.shape[:2] == pytest.approx(

@@ -7,18 +7,20 @@ import pytest
 
 from table_assistant.rules.setup import Setup
 from table_assistant.simulator.demo.demo_archive import DemoArchive
-from table_assistant.simulator.demo.run import Demo, PerfectSight
+from table_assistant.simulator.demo.run import Demo
 from table_assistant.simulator.evening.host import Mismatch
 from table_assistant.simulator.evening.script import Slip
-from table_assistant.simulator.game import box
-from table_assistant.simulator.game.mixes import random_setup, seated
+from table_assistant.simulator.game import setups
+from table_assistant.simulator.game.setups import seated
 from table_assistant.simulator.game.table import Table
 from table_assistant.store.games import GameStore
+from tests.simulator.perfect_reader import PerfectReader
+from tests.simulator.setups import random_setup
 
 SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
 
 
-def play(setup, seed, sight=PerfectSight, archive=None):
+def play(setup, seed, sight=PerfectReader, archive=None):
     demo = Demo(Table(setup, seed), sight(setup, archive or GameStore(None)), seed)
     return demo.play(), demo.table
 
@@ -43,20 +45,20 @@ def test_the_host_reads_korean():
     assert [line["name"] for line in result["players"]] == [seat.name for seat in table.seats]
 
 
-class MissesACard(PerfectSight):
+class MissesACard(PerfectReader):
     def show(self, scene, hand=None):
         counting = self.controller.screen.name.startswith("count")
         super().show(replace(scene, cards=scene.cards[1:]) if counting else scene)
 
 
 def test_the_host_corrects_a_wrong_count_and_those_presses_count():
-    setup = box.furnished(Setup(seated(2), commodities=True))
+    setup = setups.with_module_figures(Setup(seated(2), commodities=True))
     (sharp, _table), (corrected, _table) = play(setup, 1), play(setup, 1, MissesACard)
     assert corrected["players"] == sharp["players"]
     assert corrected["presses"] > sharp["presses"] + 20
 
 
-class MissesActions(PerfectSight):
+class MissesActions(PerfectReader):
     def show(self, scene, hand=None):
         if self.controller.screen.name != "action":
             super().show(scene)
@@ -69,7 +71,7 @@ def test_a_price_that_differs_from_the_table_stops_the_demo():
 
 def test_a_score_that_differs_from_the_table_stops_the_demo():
     setup = Setup(seated(5))
-    demo = Demo(Table(setup, 1), PerfectSight(setup, GameStore(None)), 1)
+    demo = Demo(Table(setup, 1), PerfectReader(setup, GameStore(None)), 1)
     demo.table.seats[0].bonds += 1  # bought without a word to the host
     with pytest.raises(Mismatch, match="expected the table's totals"):
         demo.play()
@@ -77,8 +79,8 @@ def test_a_score_that_differs_from_the_table_stops_the_demo():
 
 def test_a_demo_leaves_an_unfinished_game_and_the_owners_memories_alone():
     store, setup = GameStore(None), Setup(seated(5))
-    abandoned = Demo(Table(setup, 1), PerfectSight(setup, DemoArchive(store)), 1)
-    for _beat in range(20):
+    abandoned = Demo(Table(setup, 1), PerfectReader(setup, DemoArchive(store)), 1)
+    for _step in range(20):
         abandoned.step()
     book = DemoArchive(store)
     play(setup, 2, archive=book)

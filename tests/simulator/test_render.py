@@ -12,10 +12,10 @@ from table_assistant.simulator.art.edition import HELD_OUT, edition
 from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.lesson import ALL_CARDS, GUIDE_CARDS, make_lesson, setup_scene
 from table_assistant.simulator.view.optics import Lens
-from table_assistant.simulator.view.render import Look, render, truth
-from table_assistant.simulator.view.scene import Card, Hand, Mug, Piece, Pose, Scene
-from table_assistant.simulator.view.truth import true_reading
-from table_assistant.simulator.view.variety import samples, varied_look
+from table_assistant.simulator.view.render import Look, render
+from table_assistant.simulator.view.scene import Hand, LaidCard, Mug, Piece, Placement, Scene
+from tests.simulator.truth import true_reading, truth
+from tests.simulator.variety import samples, varied_look
 
 SIZE = (960, 540)
 
@@ -28,10 +28,10 @@ def middle_of_change(before, after):
 @pytest.mark.parametrize("size", [SIZE, (800, 600)])
 def test_the_truth_says_where_a_bent_and_tilted_lens_shows_things(size):
     look = Look(3, "dark", lens=Lens(barrel=0.06, tilt=(0.03, -0.05)))
-    bare = Scene(pose=Pose(8, -5, 2))
+    bare = Scene(pose=Placement(8, -5, 2))
     empty = render(bare, look, size)
     ring = replace(bare, pieces=(Piece("price/cosmic/10", "marker"),))
-    card = replace(bare, cards=(Card("share/epic", layout.slot(6, 5)),))
+    card = replace(bare, cards=(LaidCard("share/epic", layout.slot(6, 5)),))
     center = truth(ring, look, size).centers["price/cosmic/10"]
     assert middle_of_change(empty, render(ring, look, size)) == pytest.approx(center, abs=1.5)
     center = truth(card, look, size).cards[0].center
@@ -67,7 +67,7 @@ def test_spaces_lie_apart_and_on_the_board(side, curved):
 
 def test_what_is_covered_is_not_in_the_truth():
     start = layout.spaces("standard")["price/epic/5"].center
-    cards = (Card("tax", (800, 300)), Card("fee/1", (805, 300)), *layout.pair_cards(0, "epic", "+4"))
+    cards = (LaidCard("tax", (800, 300)), LaidCard("fee/1", (805, 300)), *layout.pair_cards(0, "epic", "+4"))
     reading = true_reading(replace(setup_scene(), mugs=(Mug(start),), cards=cards))
     assert (reading.markers["epic"], reading.markers["cosmic"]) == (None, 5)
     assert "price/epic/5" in reading.unsure

@@ -6,11 +6,12 @@ import pytest
 from table_assistant.rules.market import BANKRUPTCY
 from table_assistant.rules.setup import Setup
 from table_assistant.rules.tables import Rules
-from table_assistant.simulator.game import box
+from table_assistant.simulator.game import decks
 from table_assistant.simulator.game.happenings import PaidOut, PileWon
-from table_assistant.simulator.game.mixes import random_setup, seated
 from table_assistant.simulator.game.seat import Seat
+from table_assistant.simulator.game.setups import seated
 from table_assistant.simulator.game.table import Table
+from tests.simulator.setups import random_setup
 
 
 def every_card(table):
@@ -25,7 +26,7 @@ def every_card(table):
 
 @pytest.mark.parametrize("cheat", [False, True])
 def test_no_card_is_lost_and_nobody_is_overdrawn(cheat):
-    boxed = Counter(box.market_deck() + box.commodity_deck())
+    boxed = Counter(decks.market_deck() + decks.commodity_deck())
     for seed in range(25):
         table = Table(random_setup(seed), seed, cheat=cheat)
         for _ in table.play():

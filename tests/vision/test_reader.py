@@ -11,12 +11,12 @@ from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.lesson import make_lesson
 from table_assistant.simulator.view.optics import LIGHTS
 from table_assistant.simulator.view.render import Look
-from table_assistant.simulator.view.scene import Card, Hand, Mug, Piece, Pose
-from table_assistant.simulator.view.variety import samples, varied_look
+from table_assistant.simulator.view.scene import Hand, LaidCard, Mug, Piece, Placement
 from table_assistant.vision import overlay
 from table_assistant.vision.lesson import Lesson
 from table_assistant.vision.profile import teach
 from table_assistant.vision.reader import Reader
+from tests.simulator.variety import samples, varied_look
 from tests.vision.tables import MARKERS, SIZE, GridGame, frame, lesson, reader, rings
 
 SPACES = layout.spaces("standard")
@@ -32,7 +32,9 @@ def test_markers_are_read_in_every_light(light):
     assert read(look=Look(light=LIGHTS[light])).markers == MARKERS
 
 
-@pytest.mark.parametrize("pose", [Pose(12, -9, 2), Pose(0, 0, 180), Pose(200, 200, 90), Pose(230, 130, 30)])
+@pytest.mark.parametrize(
+    "pose", [Placement(12, -9, 2), Placement(0, 0, 180), Placement(200, 200, 90), Placement(230, 130, 30)]
+)
 def test_a_moved_board_is_found(pose):
     found = {company: space for company, space in read(pose=pose).markers.items() if space}
     assert found.items() <= MARKERS.items()
@@ -98,29 +100,29 @@ def test_without_the_taught_board_everything_is_unsure_and_no_card_is_taken_in(p
 
 
 def test_the_card_area_moves_with_the_board():
-    turned = Pose(0, 0, 180)
+    turned = Placement(0, 0, 180)
     inside, outside = layout.slot(2, 2), SPACES["bid/3/1"].center
-    cards = (Card("company/epic", turned.place(inside)), Card("forecast/+4", turned.place(outside)))
+    cards = (LaidCard("company/epic", turned.place(inside)), LaidCard("forecast/+4", turned.place(outside)))
     assert [card.name for card in reader().read(frame(cards=cards, pose=turned)).cards] == ["company/epic"]
 
 
 def test_a_reading_does_not_depend_on_earlier_photos():
     first = read()
-    read(pose=Pose(0, 0, 180), pieces=rings(epic=9))
+    read(pose=Placement(0, 0, 180), pieces=rings(epic=9))
     assert read() == first
 
 
 def test_a_stale_pose_is_not_believed():
     stale = reader().look(frame()).pose
     pitch = np.subtract(SPACES["price/epic/5"].center, SPACES["price/epic/4"].center)
-    assert reader().look(frame(pose=Pose(*pitch)), stale).reading.markers == MARKERS
+    assert reader().look(frame(pose=Placement(*pitch)), stale).reading.markers == MARKERS
 
 
 def test_the_board_is_shown_only_while_nothing_covers_it():
     view = reader().board_view(frame())
     assert view.shape[1] / view.shape[0] == pytest.approx(540 / 576, abs=0.03)
     edge = (layout.BOARD.corners[1][0] + 10, 300)
-    assert reader().board_view(frame(cards=(Card("forecast/+4", edge),))) is None
+    assert reader().board_view(frame(cards=(LaidCard("forecast/+4", edge),))) is None
     assert reader().board_view(frame(hands=(Hand((300, 400)),))) is None
 
 

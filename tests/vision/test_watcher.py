@@ -5,7 +5,7 @@ import pytest
 from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.optics import LIGHTS
 from table_assistant.simulator.view.render import Look
-from table_assistant.simulator.view.scene import Card, Hand, Mug
+from table_assistant.simulator.view.scene import Hand, LaidCard, Mug
 from table_assistant.vision.reader import Reader
 from table_assistant.vision.watcher import PATIENCE_SECONDS, SETTLE_SECONDS, Watcher
 from tests.vision.tables import MARKERS, frame, reader, rings
@@ -106,7 +106,7 @@ def test_cards_are_read_when_they_are_wanted_and_searched_for_only_after_a_chang
 def test_a_card_that_never_lies_still_is_not_taken_in_until_it_does():
     stream = Stream(frame())
     x, y = layout.slot(3, 3)
-    waved = [frame(cards=(Card("forecast/+4", (x + n % 2 * 15, y)),)) for n in range(PATIENT)]
+    waved = [frame(cards=(LaidCard("forecast/+4", (x + n % 2 * 15, y)),)) for n in range(PATIENT)]
     assert {reading.cards for reading in stream.show(waved, cards=True)} == {()}
     (reading,) = stream.show([waved[-1]] * SETTLED, cards=True)
     assert [card.name for card in reading.cards] == ["forecast/+4"]

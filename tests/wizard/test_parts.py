@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 from table_assistant.screens.screen import Tone
-from table_assistant.simulator.view.variety import varied_look
 from table_assistant.wizard.aim import advice, card_pixels, measure_aim
 from table_assistant.wizard.corners import propose_corners
 from table_assistant.wizard.geometry import flatten, rectangle
 from table_assistant.wizard.loose_cards import LooseCards
 from table_assistant.wizard.steps.base import CornerEditor
 from table_assistant.wizard.track import copy_near, taught_track, track_between
+from tests.simulator.variety import varied_look
 from tests.wizard.tables import true_lesson
 
 GINGHAM_WITH_CURVED_TRACKS, DARK_ON_DARK = varied_look(6), varied_look(4)

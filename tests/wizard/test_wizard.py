@@ -16,8 +16,7 @@ from table_assistant.display.window import Window
 from table_assistant.simulator.art.edition import HELD_OUT
 from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.render import Look
-from table_assistant.simulator.view.scene import Card
-from table_assistant.simulator.view.variety import samples, varied_look
+from table_assistant.simulator.view.scene import LaidCard
 from table_assistant.store.profiles import (
     load_profile_lesson,
     load_profile_lessons,
@@ -29,6 +28,7 @@ from table_assistant.vision.reader import Reader
 from table_assistant.wizard.draft import has_draft, load_draft
 from table_assistant.wizard.geometry import middle
 from table_assistant.wizard.run import run_wizard
+from tests.simulator.variety import samples, varied_look
 from tests.wizard.owner import Owner
 from tests.wizard.tables import SIZE, laid_out, true_lesson
 
@@ -129,7 +129,7 @@ def test_order_orientation_and_outlines_can_be_mended(taught):
 
 def test_one_card_is_taught_again_without_the_rest(taught):
     before = load_profile_lesson(taught)
-    (again,) = laid_out(["share/epic"], cards=(Card("share/epic", layout.slot(3, 3), 12),))
+    (again,) = laid_out(["share/epic"], cards=(LaidCard("share/epic", layout.slot(3, 3), 12),))
     owner = Owner(taught, true_lesson())
     owner.press("one-card", "share/epic")
     owner.show(again.photo)

@@ -9,7 +9,7 @@ from table_assistant.core.names import COMPANIES
 from table_assistant.rules.game import Game
 from table_assistant.rules.ledger.books import Books, counted_books
 from table_assistant.rules.ledger.cache import cached
-from table_assistant.rules.ledger.portfolio import START, Doubt, Finding, Portfolio
+from table_assistant.rules.ledger.portfolio import START, Finding, FindingKind, Portfolio
 from table_assistant.rules.tables import SHARES_A_COMPANY
 
 
@@ -69,7 +69,9 @@ def _by_the_deal(portfolios: Sequence[Portfolio]) -> Iterator[Finding]:
                     one for one in portfolio.turned_up if one.card.company == company and one.first > START
                 ]
                 clues = portfolio.clues_about(company, face_down=True)
-                yield Finding(Doubt.DEALT, seat, company, *portfolio.now, len(late), len(late) - 1, clues)
+                yield Finding(
+                    FindingKind.DEALT, seat, company, *portfolio.now, len(late), len(late) - 1, clues
+                )
                 break
 
 

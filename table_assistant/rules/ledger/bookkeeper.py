@@ -26,7 +26,7 @@ from table_assistant.rules.ledger.events import (
     entries_of,
 )
 from table_assistant.rules.ledger.piles import Pile, calls_in, cards_in_piles, piles_in, taken, won_face_up
-from table_assistant.rules.ledger.portfolio import Step
+from table_assistant.rules.ledger.portfolio import ClueKind
 from table_assistant.rules.market import BANKRUPTCY, SPLIT
 from table_assistant.rules.phases import Phase, evening_phases
 
@@ -197,7 +197,7 @@ class Bookkeeper:
         ordinary, split = cards[Card.of(Kind.SHARE, company)], cards[Card.of(Kind.SPLIT, company)]
         complete, bankrupt = self._complete(seat, call), BANKRUPTCY in call.payouts
         if complete or ordinary + split:
-            portfolio.show(company, ordinary, split, Step.DISCARDED if bankrupt else Step.SHOWN)
+            portfolio.show(company, ordinary, split, ClueKind.DISCARDED if bankrupt else ClueKind.SHOWN)
         if not complete:
             # The likeliest is that they showed all that they are known to hold.
             ordinary, split = portfolio.ordinary[company], portfolio.split[company]

@@ -12,7 +12,7 @@ from table_assistant.rules.phases import Phase
 START = 0  # the "round" in which the starting shares are dealt
 
 
-class Step(StrEnum):
+class ClueKind(StrEnum):
     WON = "won"  # face up
     WON_FACE_DOWN = "won_face_down"
     TURNED_OUT = "turned_out"  # face-down cards that were shown as something else
@@ -26,12 +26,12 @@ class Step(StrEnum):
 @dataclass(frozen=True)
 class Clue:
     round: int
-    step: Step
+    step: ClueKind
     cards: int
     company: str = ""  # empty for face-down cards
 
 
-class Doubt(StrEnum):
+class FindingKind(StrEnum):
     KEPT = "kept"  # discarded fewer than they must have had
     EXTRA = "extra"  # showed more than they can have gained
     UNSPLIT = "unsplit"  # showed split cards of a company that has not split
@@ -40,7 +40,7 @@ class Doubt(StrEnum):
 
 @dataclass(frozen=True)
 class Finding:
-    kind: Doubt
+    kind: FindingKind
     player: int
     company: str
     round: int
@@ -95,7 +95,7 @@ class Portfolio:
     may_be_split: frozenset[str] = frozenset()
     withheld: Counts[str] = NONE  # already in a finding
     turned_up: tuple[TurnedUp, ...] = ()
-    clues: tuple[Clue, ...] = (Clue(START, Step.WON_FACE_DOWN, 1),)
+    clues: tuple[Clue, ...] = (Clue(START, ClueKind.WON_FACE_DOWN, 1),)
     findings: tuple[Finding, ...] = ()
 
     def known(self, company: str) -> int:
@@ -122,10 +122,10 @@ class Portfolio:
             if clue.company == company or (face_down and not clue.company)
             if clue.round > since
             or (clue.company and clue.round == self.now[0])
-            or clue.step is Step.DISCARDED
+            or clue.step is ClueKind.DISCARDED
         ]
         shown = turned_out(card for card in self.face_down if card.round > since)
         if face_down and (others := sum(card != Card.of(Kind.SHARE, company) for card in shown)):
             after = max((at for at, clue in enumerate(clues, 1) if not clue.company), default=0)
-            clues.insert(after, Clue(self.now[0], Step.TURNED_OUT, others))
+            clues.insert(after, Clue(self.now[0], ClueKind.TURNED_OUT, others))
         return tuple(clues)

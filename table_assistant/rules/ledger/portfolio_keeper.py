@@ -16,11 +16,11 @@ from table_assistant.core.names import COMPANIES
 from table_assistant.rules.ledger.portfolio import (
     START,
     Clue,
-    Doubt,
+    ClueKind,
     FaceDown,
     Finding,
+    FindingKind,
     Portfolio,
-    Step,
     TurnedUp,
     might_be,
 )
@@ -57,13 +57,13 @@ class PortfolioKeeper:
     def win(self, company: str, cards: int, *, certain: bool) -> None:
         self.ordinary[company] += cards
         self.least[company] += cards if certain else 0
-        self._note(Step.WON, cards, company)
+        self._note(ClueKind.WON, cards, company)
 
     def win_face_down(self, cards: int, pile: int = 0, *, certain: bool = True) -> None:
         self.face_down += [FaceDown(self.now[0], pile, certain) for _ in range(cards)]
         self.face_down.sort(key=lambda card: (card.round, not card.certain))
         if cards and certain:
-            self._note(Step.WON_FACE_DOWN, cards)
+            self._note(ClueKind.WON_FACE_DOWN, cards)
 
     def turn_over(self, card: Card, count: int) -> None:
         """Fees or actions that were among this round's face-down cards."""
@@ -76,7 +76,9 @@ class PortfolioKeeper:
         for index in self._unknown(lambda held: held.certain)[:cards]:
             self.face_down[index] = replace(self.face_down[index], certain=False)
 
-    def show(self, company: str, ordinary: int, split: int, step: Step = Step.SHOWN, unlaid: int = 0) -> None:
+    def show(
+        self, company: str, ordinary: int, split: int, step: ClueKind = ClueKind.SHOWN, unlaid: int = 0
+    ) -> None:
         """The player has at least these cards, and `unlaid` more."""
         cards, known, most = ordinary + split + unlaid, self.known(company), self._most(company)
         self._note(step, ordinary + split, company)
@@ -87,9 +89,9 @@ class PortfolioKeeper:
         for index in self._might_be(company)[: new - withheld]:
             self._turn_up(index, TurnedUp(Card.of(Kind.SHARE, company), first, self.now[0]))
         if cards - withheld > most:
-            self._find(Doubt.EXTRA, company, cards, most + withheld)
+            self._find(FindingKind.EXTRA, company, cards, most + withheld)
         elif split > self.split[company] and company not in self.may_be_split and not withheld:
-            self._find(Doubt.UNSPLIT, company, split, self.split[company])
+            self._find(FindingKind.UNSPLIT, company, split, self.split[company])
         elif withheld:
             self._add_to_finding(company)
         held = known + new
@@ -101,7 +103,9 @@ class PortfolioKeeper:
         # An ordinary card that is sold is none of the split ones that stay, if another card can explain it.
         staying = min(self.split[company], self.least[company]) - split - half
         unlaid = max(0, min(staying, self._most(company) - ordinary - split - half))
-        self.show(company, ordinary, split + half, Step.SOLD if ordinary + split else Step.SHOWN, unlaid)
+        self.show(
+            company, ordinary, split + half, ClueKind.SOLD if ordinary + split else ClueKind.SHOWN, unlaid
+        )
         if half and ordinary + split:
             self.clues[-1] = replace(self.clues[-1], cards=ordinary + split)
         self.ordinary[company] += half - ordinary
@@ -117,7 +121,7 @@ class PortfolioKeeper:
     def go_bankrupt(self, company: str, discarded: int | None) -> None:
         """`discarded` is None where it was not seen for sure."""
         if discarded is not None and discarded < self.least[company]:
-            self._find(Doubt.KEPT, company, discarded, self.least[company])
+            self._find(FindingKind.KEPT, company, discarded, self.least[company])
             self.withheld[company] += self.known(company) - discarded
         self.ordinary[company] = self.split[company] = self.least[company] = 0
         self.bankrupt_in[company] = self.now[0]
@@ -132,15 +136,15 @@ class PortfolioKeeper:
         cards, company = self.split if card.kind is Kind.SPLIT else self.ordinary, card.company
         cards[company] = max(0, cards[company] + change)
         self.least[company] = max(0, min(self.least[company] + change, self.known(company)))
-        self._note(Step.ADJUSTED, change, company)
+        self._note(ClueKind.ADJUSTED, change, company)
 
     def count(self, ordinary: Counter[str], split: Counter[str]) -> None:
         # Companies that were never bankrupt go first, so that a card too many is put down to one that was.
         for company in sorted(COMPANIES, key=lambda company: self.bankrupt_in.get(company, START)):
             if ordinary[company] + split[company]:
-                self.show(company, ordinary[company], split[company], Step.COUNTED)
+                self.show(company, ordinary[company], split[company], ClueKind.COUNTED)
 
-    def _note(self, step: Step, cards: int, company: str = "") -> None:
+    def _note(self, step: ClueKind, cards: int, company: str = "") -> None:
         self.clues.append(Clue(self.now[0], step, cards, company))
 
     def _most(self, company: str) -> int:
@@ -157,13 +161,13 @@ class PortfolioKeeper:
         self.face_down[index] = replace(self.face_down[index], turned_out=turned_up.card)
         self.turned_up.append(turned_up)
 
-    def _find(self, kind: Doubt, company: str, cards: int, bound: int) -> None:
-        clues = self.frozen().clues_about(company, face_down=kind is Doubt.EXTRA)
+    def _find(self, kind: FindingKind, company: str, cards: int, bound: int) -> None:
+        clues = self.frozen().clues_about(company, face_down=kind is FindingKind.EXTRA)
         self.findings.append(Finding(kind, self.player, company, *self.now, cards, bound, clues))
 
     def _add_to_finding(self, company: str) -> None:
         """Withheld cards have turned up again: more for the same finding, rather than a second one."""
         for index, finding in reversed(list(enumerate(self.findings))):
-            if finding.kind is Doubt.KEPT and finding.company == company:
+            if finding.kind is FindingKind.KEPT and finding.company == company:
                 self.findings[index] = replace(finding, clues=(*finding.clues, self.clues[-1]))
                 return

@@ -9,7 +9,7 @@ from table_assistant.rules.game import Game
 from table_assistant.rules.ledger.audit import findings
 from table_assistant.rules.ledger.books import books_of
 from table_assistant.rules.ledger.events import CountMended, entries_of
-from table_assistant.rules.ledger.portfolio import START, Clue, Doubt, Finding, Step
+from table_assistant.rules.ledger.portfolio import START, Clue, ClueKind, Finding, FindingKind
 from table_assistant.rules.ledger.worth import Bargain, bargains, worth_by_round
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.corrections.menu import adjust_score
@@ -21,26 +21,26 @@ from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import badge, company_name, money, name_of
 
 STEPS = {
-    Step.WON: N_("Won face up"),
-    Step.WON_FACE_DOWN: N_("Won face down, any kind"),
-    Step.TURNED_OUT: N_("Of those, shown as other cards"),
-    Step.SHOWN: N_("Shown"),
-    Step.SOLD: N_("Sold"),
-    Step.DISCARDED: N_("Discarded at bankruptcy"),
-    Step.ADJUSTED: N_("Books adjusted"),
-    Step.COUNTED: N_("In the final count"),
+    ClueKind.WON: N_("Won face up"),
+    ClueKind.WON_FACE_DOWN: N_("Won face down, any kind"),
+    ClueKind.TURNED_OUT: N_("Of those, shown as other cards"),
+    ClueKind.SHOWN: N_("Shown"),
+    ClueKind.SOLD: N_("Sold"),
+    ClueKind.DISCARDED: N_("Discarded at bankruptcy"),
+    ClueKind.ADJUSTED: N_("Books adjusted"),
+    ClueKind.COUNTED: N_("In the final count"),
 }
 CLUES_SHOWN = 6
 
 
 def statement(finding: Finding) -> str:
-    if finding.kind is Doubt.KEPT:
+    if finding.kind is FindingKind.KEPT:
         text = _(
             "{company} went bankrupt in round {round}. Cards discarded: {cards}. Held: at least {bound}."
         )
-    elif finding.kind is Doubt.UNSPLIT:
+    elif finding.kind is FindingKind.UNSPLIT:
         text = _("Split {company} cards shown: {cards}. The record has {bound}, and no split for more.")
-    elif finding.kind is Doubt.DEALT:
+    elif finding.kind is FindingKind.DEALT:
         text = _("One {company} card is unexplained, since no two players start with the same share.")
     elif finding.phase is Phase.COUNT:
         text = _("{company} cards in the final count: {cards}. The record allows {bound} at most.")
@@ -61,12 +61,12 @@ def _title(game: Game, finding: Finding) -> str:
 def finding_screen(game: Game, finding: Finding) -> Screen:
     """Each kind of event on one row. Every single one is listed where the group decides."""
     rows = []
-    for step in (step for step in Step if any(clue.step is step for clue in finding.clues)):
+    for step in (step for step in ClueKind if any(clue.step is step for clue in finding.clues)):
         clues = [clue for clue in finding.clues if clue.step is step]
-        cards = max(c.cards for c in clues) if step is Step.SHOWN else sum(c.cards for c in clues)
-        rounds = joined(", ", dict.fromkeys(_when(clue) for clue in clues if step is not Step.TURNED_OUT))
+        cards = max(c.cards for c in clues) if step is ClueKind.SHOWN else sum(c.cards for c in clues)
+        rounds = joined(", ", dict.fromkeys(_when(clue) for clue in clues if step is not ClueKind.TURNED_OUT))
         rows.append((step, GridRow((_(STEPS[step]), rounds, str(cards)))))
-    kept = sorted(rows, key=lambda row: row[0] in (Step.SHOWN, Step.ADJUSTED))[:CLUES_SHOWN]
+    kept = sorted(rows, key=lambda row: row[0] in (ClueKind.SHOWN, ClueKind.ADJUSTED))[:CLUES_SHOWN]
     grid = Grid(("", _("Rounds"), _("Cards")), tuple(row for step, row in rows if (step, row) in kept))
     lines = (statement(finding), _("It may be a slip or a misreading. The group decides."))
     return Screen("ledger_finding", _title(game, finding), lines, grid if rows else None)
@@ -119,7 +119,7 @@ def _take_out(session: GameSession, finding: Finding, cards: int) -> None:
     """Ordinary cards go first. Split cards that were never split only become ordinary."""
     held, company = session.game.holdings[finding.player], finding.company
     ordinary, split = held.shares.get(company, 0), held.split.get(company, 0)
-    if finding.kind is Doubt.UNSPLIT:
+    if finding.kind is FindingKind.UNSPLIT:
         ordinary, split = ordinary + cards, split - cards
     else:
         ordinary, split = max(0, ordinary - cards), split - max(0, cards - ordinary)
@@ -135,7 +135,7 @@ def _cards_to_take(game: Game, finding: Finding) -> int:
     held, company = game.holdings[finding.player], finding.company
     if CountMended(finding.player, company) in entries_of(game.round, CountMended):
         return 0
-    if finding.kind is Doubt.UNSPLIT:
+    if finding.kind is FindingKind.UNSPLIT:
         return min(finding.gap, held.split.get(company, 0))
     return min(finding.gap, held.shares.get(company, 0) + held.split.get(company, 0))
 
@@ -144,7 +144,9 @@ def _clue_row(index: int, clue: Clue) -> Row:
     when = _("Start") if clue.round == START else _("Round {round}").format(round=clue.round)
     what = _(STEPS[clue.step])
     return Row(
-        f"clue:{index}", what if clue.step is Step.TURNED_OUT else joined(": ", (when, what)), str(clue.cards)
+        f"clue:{index}",
+        what if clue.step is ClueKind.TURNED_OUT else joined(": ", (when, what)),
+        str(clue.cards),
     )
 
 
@@ -157,7 +159,9 @@ def _decide(session: GameSession, finding: Finding) -> None:
         items.append(Item(Row("events", _("The events behind it")), partial(session.stack.open, behind)))
     if cards := _cards_to_take(game, finding):
         label = (
-            _("Count them as ordinary") if finding.kind is Doubt.UNSPLIT else _("Take cards out of the count")
+            _("Count them as ordinary")
+            if finding.kind is FindingKind.UNSPLIT
+            else _("Take cards out of the count")
         )
         items.append(Item(Row("take_out", label, str(cards)), partial(_take_out, session, finding, cards)))
     items.append(

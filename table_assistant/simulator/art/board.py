@@ -1,12 +1,12 @@
 """The board: six towers against the sky, the auction house beside them and a calendar in the street."""
 
-from table_assistant.core.names import COMPANIES, bid_space
+from table_assistant.core.names import COMPANIES, bid_space, round_space
 from table_assistant.rules.tables import TRACKS
-from table_assistant.simulator.art.canvas import BLACK, WHITE, Canvas, mix
+from table_assistant.simulator.art.canvas import BLACK, WHITE, Drawing, mix
 from table_assistant.simulator.art.edition import Edition
 from table_assistant.simulator.art.emblems import draw_emblem
 from table_assistant.simulator.view import layout
-from table_assistant.simulator.view.layout import BOARD, Box
+from table_assistant.simulator.view.layout import BOARD, Area
 from table_assistant.vision.lesson import Image
 
 LEFT, TOP = BOARD.left, BOARD.top
@@ -14,34 +14,34 @@ STREET = TOP + 514
 AUCTION_HOUSE = LEFT + 377
 
 
-def _draw_sky(canvas: Canvas, edition: Edition) -> None:
-    dice = edition.dice("sky")
+def _draw_sky(canvas: Drawing, edition: Edition) -> None:
+    rng = edition.rng("sky")
     for line in range(0, int(BOARD.height), 3):
         canvas.box(
             LEFT, TOP + line, LEFT + BOARD.width, TOP + line + 3, mix(*edition.sky, line / BOARD.height)
         )
     for _ in range(130):
-        canvas.disc((LEFT + dice.uniform(0, 380), TOP + dice.uniform(0, 300)), dice.uniform(0.4, 1.2), WHITE)
+        canvas.disc((LEFT + rng.uniform(0, 380), TOP + rng.uniform(0, 300)), rng.uniform(0.4, 1.2), WHITE)
     x = LEFT
     while x < AUCTION_HOUSE:
-        width, roof = dice.uniform(18, 40), STREET - dice.uniform(90, 290)
-        canvas.box(x, roof, x + width, STREET, mix(edition.sky[0], BLACK, dice.uniform(0, 0.4)))
+        width, roof = rng.uniform(18, 40), STREET - rng.uniform(90, 290)
+        canvas.box(x, roof, x + width, STREET, mix(edition.sky[0], BLACK, rng.uniform(0, 0.4)))
         for _ in range(26):
-            across, down = x + 3 + 5 * dice.randrange(int(width / 5) - 1), roof + 5 + 8 * dice.randrange(30)
+            across, down = x + 3 + 5 * rng.randrange(int(width / 5) - 1), roof + 5 + 8 * rng.randrange(30)
             canvas.box(across, down, across + 2.5, down + 4, edition.trim)
         x += width
     towards = BLACK if sum(edition.sky[0]) > sum(WHITE) / 2 else WHITE
     canvas.text("SKYLINE EXCHANGE", (LEFT + 192, TOP + 23), 25, mix(edition.trim, towards, 0.55))
 
 
-def _draw_tower(canvas: Canvas, edition: Edition, side: str, company: str) -> None:
+def _draw_tower(canvas: Drawing, edition: Edition, side: str, company: str) -> None:
     colour, track = edition.company(company), TRACKS[side][company]
     floors = [
         layout.floor_box(company, floor, curved=edition.curved) for floor in range(len(track.prices) + 1)
     ]
     wall = mix(colour, BLACK, 0.25)
     for floor in floors:
-        canvas.polygon(Box(floor.center, 52, 44, floor.angle).corners, wall)
+        canvas.polygon(Area(floor.center, 52, 44, floor.angle).corners, wall)
     canvas.polygon(
         [floors[-1].at(x, y) for x, y in ((-26, -21), (-17, -33), (0, -42), (17, -33), (26, -21))], colour
     )
@@ -60,7 +60,7 @@ def _draw_tower(canvas: Canvas, edition: Edition, side: str, company: str) -> No
                 canvas.polygon([floor.at(edge * x, y) for x, y in ((22, -6), (15, 0), (22, 6))], wall)
 
 
-def _draw_bid_tracks(canvas: Canvas, edition: Edition, boxes: dict[str, Box]) -> None:
+def _draw_bid_tracks(canvas: Drawing, edition: Edition, boxes: dict[str, Area]) -> None:
     wall = mix(edition.sky[0], BLACK, 0.45)
     canvas.box(AUCTION_HOUSE, TOP, LEFT + BOARD.width, TOP + BOARD.height, wall)
     for pile in range(1, layout.PILES + 1):
@@ -76,12 +76,12 @@ def _draw_bid_tracks(canvas: Canvas, edition: Edition, boxes: dict[str, Box]) ->
             canvas.text(str(amount), box.center, 16, wall)
 
 
-def _draw_calendar(canvas: Canvas, edition: Edition, side: str, boxes: dict[str, Box]) -> None:
+def _draw_calendar(canvas: Drawing, edition: Edition, side: str, boxes: dict[str, Area]) -> None:
     canvas.box(LEFT, STREET, AUCTION_HOUSE, TOP + BOARD.height, mix(edition.sky[0], BLACK, 0.65))
     canvas.text("ROUND", (LEFT + 47, STREET + 24), 16, edition.trim)
     canvas.text(side.upper(), (LEFT + 47, STREET + 41), 10, WHITE)
     for day, players in enumerate(("3", "2 · 4", "5", "", "", "", "END"), 1):
-        box = boxes[f"round/{day}"]
+        box = boxes[round_space(day)]
         canvas.polygon(box.corners, WHITE)
         canvas.box(box.left, box.top, box.left + box.width, box.top + 10, mix(edition.sky[1], BLACK, 0.2))
         canvas.text(str(day), box.at(0, 6), 17, mix(edition.sky[0], BLACK, 0.4))
@@ -90,7 +90,7 @@ def _draw_calendar(canvas: Canvas, edition: Edition, side: str, boxes: dict[str,
 
 
 def draw_board(edition: Edition, side: str) -> Image:
-    canvas = Canvas((BOARD.width, BOARD.height), (LEFT, TOP))
+    canvas = Drawing((BOARD.width, BOARD.height), (LEFT, TOP))
     boxes = layout.spaces(side, curved=edition.curved)
     _draw_sky(canvas, edition)
     _draw_calendar(canvas, edition, side, boxes)

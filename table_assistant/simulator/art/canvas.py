@@ -32,7 +32,7 @@ def _font(pixels: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(str(Path(spec.origin).with_name("freesansbold.ttf")), pixels)
 
 
-class Canvas:
+class Drawing:
     """A transparent sheet whose top left corner is at `origin`."""
 
     def __init__(self, size: Point, origin: Point = (0, 0)) -> None:

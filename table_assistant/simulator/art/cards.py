@@ -3,8 +3,9 @@
 import math
 from dataclasses import dataclass
 
+from table_assistant.core.cards import Card, Kind
 from table_assistant.core.names import COMPANY_NAMES
-from table_assistant.simulator.art.canvas import BLACK, WHITE, Canvas, Colour, mix
+from table_assistant.simulator.art.canvas import BLACK, WHITE, Colour, Drawing, mix
 from table_assistant.simulator.art.edition import Edition
 from table_assistant.simulator.art.emblems import draw_emblem
 from table_assistant.simulator.view.scene import CARD_SIZE, turned
@@ -25,7 +26,7 @@ COMMODITY_INKS: dict[str, Colour] = {
 
 
 @dataclass(frozen=True)
-class Face:
+class CardDesign:
     heading: str
     colour: Colour
     emblem: str
@@ -34,30 +35,33 @@ class Face:
     solid: bool = False  # printed on its colour, not on paper
 
 
-def _face(edition: Edition, kind: str, value: str) -> Face:
-    dice = edition.dice(f"{kind}/{value}")
-    own: Colour = (dice.randrange(30, 180), dice.randrange(30, 180), dice.randrange(30, 180))
-    if kind in ("company", "share") and value in COMPANY_NAMES:
+def _face(edition: Edition, card: Card) -> CardDesign:
+    kind, value = card.kind, card.value
+    rng = edition.rng(card)
+    own: Colour = (rng.randrange(30, 180), rng.randrange(30, 180), rng.randrange(30, 180))
+    if kind in (Kind.COMPANY, Kind.SHARE) and card.company:
         first, second = COMPANY_NAMES[value].upper().split()
-        if kind == "company":
-            return Face(first, edition.company(value), value, footing=second, solid=True)
-        return Face("ONE SHARE", edition.company(value), value, footing=first)
-    if kind == "forecast":
+        if kind is Kind.COMPANY:
+            return CardDesign(first, edition.company(value), value, footing=second, solid=True)
+        return CardDesign("ONE SHARE", edition.company(value), value, footing=first)
+    if kind is Kind.FORECAST:
         colour, emblem = {"+": (RISE, "up"), "-": (FALL, "down")}.get(value[0], (GOLD, "coin"))
-        return Face("FORECAST", colour, emblem, value, "DIVIDEND" if emblem == "coin" else emblem.upper())
-    if kind == "action":
-        return Face(value.upper(), RISE if value == "boom" else FALL, value, "", "MOVE TWO", solid=True)
-    if kind == "commodity":
-        return Face("COMMODITY", COMMODITY_INKS[value], value, footing=value.upper())
+        return CardDesign(
+            "FORECAST", colour, emblem, value, "DIVIDEND" if emblem == "coin" else emblem.upper()
+        )
+    if kind is Kind.ACTION:
+        return CardDesign(value.upper(), RISE if value == "boom" else FALL, value, "", "MOVE TWO", solid=True)
+    if kind is Kind.COMMODITY:
+        return CardDesign("COMMODITY", COMMODITY_INKS[value], value, footing=value.upper())
     return {
-        "fee": Face("TRADING FEE", (176, 84, 40), "receipt", f"${value}", "PAY AT ONCE"),
-        "money": Face("THE BANK", own, "coin", value, "THOUSAND", solid=True),
-        "bond": Face("BONDS", (52, 84, 132), "seal", value, "PAYS INTEREST"),
-        "tax": Face("TAX", (92, 44, 60), "percent", footing="DUE AT THE END", solid=True),
-    }.get(kind, Face(kind.upper(), own, "seal", value[:3].upper(), "ANOTHER GAME"))
+        Kind.FEE: CardDesign("TRADING FEE", (176, 84, 40), "receipt", f"${value}", "PAY AT ONCE"),
+        Kind.MONEY: CardDesign("THE BANK", own, "coin", value, "THOUSAND", solid=True),
+        Kind.BOND: CardDesign("BONDS", (52, 84, 132), "seal", value, "PAYS INTEREST"),
+        Kind.TAX: CardDesign("TAX", (92, 44, 60), "percent", footing="DUE AT THE END", solid=True),
+    }.get(kind, CardDesign(card.prefix.upper(), own, "seal", value[:3].upper(), "ANOTHER GAME"))
 
 
-def _motif(canvas: Canvas, motif: str, colour: Colour) -> None:
+def _motif(canvas: Drawing, motif: str, colour: Colour) -> None:
     middle = (WIDTH / 2, HEIGHT / 2)
     for step in range(18):
         along = step * 9.0
@@ -75,22 +79,22 @@ def _motif(canvas: Canvas, motif: str, colour: Colour) -> None:
                 canvas.line([(along - HEIGHT, 0), (along, HEIGHT)], 1, colour)
 
 
-def _border(canvas: Canvas, colour: Colour) -> None:
+def _border(canvas: Drawing, colour: Colour) -> None:
     canvas.line([(1, 1), (WIDTH - 1, 1), (WIDTH - 1, HEIGHT - 1), (1, HEIGHT - 1), (1, 1)], 3.5, colour)
 
 
-def _draw_back(canvas: Canvas, edition: Edition, deck: str) -> None:
-    dice = edition.dice(f"back/{deck}")
-    colour = mix((dice.randrange(160), dice.randrange(160), dice.randrange(160)), edition.sky[0], 0.5)
+def _draw_back(canvas: Drawing, edition: Edition, deck: str) -> None:
+    rng = edition.rng(Card.of(Kind.BACK, deck))
+    colour = mix((rng.randrange(160), rng.randrange(160), rng.randrange(160)), edition.sky[0], 0.5)
     canvas.box(0, 0, WIDTH, HEIGHT, colour)
     _motif(canvas, "lattice", mix(colour, WHITE, 0.18))
     canvas.box(7, 22, WIDTH - 7, 66, mix(colour, BLACK, 0.5), 5)
     for step in range(6):
-        canvas.box(12 + step * 6.7, 50 - dice.uniform(6, 24), 17 + step * 6.7, 50, edition.trim)
+        canvas.box(12 + step * 6.7, 50 - rng.uniform(6, 24), 17 + step * 6.7, 50, edition.trim)
     canvas.text(deck.upper(), (WIDTH / 2, 58), 8, WHITE, 44)
 
 
-def _draw_face(canvas: Canvas, edition: Edition, face: Face) -> None:
+def _draw_face(canvas: Drawing, edition: Edition, face: CardDesign) -> None:
     style = edition.card_style
     solid = face.solid != (style == "solid")
     ground = mix(face.colour, BLACK, 0.15) if solid else edition.paper
@@ -126,12 +130,12 @@ def _draw_face(canvas: Canvas, edition: Edition, face: Face) -> None:
 
 def draw_card(edition: Edition, name: str) -> Image:
     """Any name gives a card, so that a scene can hold cards that no lesson teaches."""
-    canvas = Canvas(CARD_SIZE)
-    kind, _, value = name.partition("/")
-    if kind == "back":
-        _draw_back(canvas, edition, value)
+    canvas = Drawing(CARD_SIZE)
+    card = Card(name)
+    if card.kind is Kind.BACK:
+        _draw_back(canvas, edition, card.value)
     else:
-        _draw_face(canvas, edition, _face(edition, kind, value))
+        _draw_face(canvas, edition, _face(edition, card))
     _border(canvas, edition.paper)
     canvas.round_off(3.5)
     return canvas.image()

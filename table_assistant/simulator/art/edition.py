@@ -37,7 +37,7 @@ class Edition:
     def company(self, name: str) -> Colour:
         return mix(COMPANY_INKS[name], self.trim, self.fade)
 
-    def dice(self, subject: str) -> random.Random:
+    def rng(self, subject: str) -> random.Random:
         """Chance that is the same whenever this edition draws this subject."""
         return random.Random(f"{self.seed} {subject}")
 
@@ -61,20 +61,20 @@ def edition(seed: int) -> Edition:
             "banner",
             tint=0.2,
         )
-    dice = random.Random(f"edition {seed}")
-    hue, day, dark, held_out = dice.random(), dice.random() < 0.5, seed % 4 == 0, seed >= HELD_OUT
+    rng = random.Random(f"edition {seed}")
+    hue, day, dark, held_out = rng.random(), rng.random() < 0.5, seed % 4 == 0, seed >= HELD_OUT
     return Edition(
         seed,
         sky=(
             _hue(hue, 0.62 if day else 0.16, 0.45),
-            _hue(hue + dice.uniform(0.1, 0.4), 0.85 if day else 0.42, 0.5),
+            _hue(hue + rng.uniform(0.1, 0.4), 0.85 if day else 0.42, 0.5),
         ),
-        paper=_hue(hue, 0.14, 0.25) if dark else _hue(dice.random(), dice.uniform(0.88, 0.96), 0.4),
+        paper=_hue(hue, 0.14, 0.25) if dark else _hue(rng.random(), rng.uniform(0.88, 0.96), 0.4),
         ink=WHITE if dark else mix(BLACK, _hue(hue, 0.3, 0.6), 0.3),
-        trim=_hue(dice.uniform(0.04, 0.16), 0.6, dice.uniform(0.1, 0.7)),
+        trim=_hue(rng.uniform(0.04, 0.16), 0.6, rng.uniform(0.1, 0.7)),
         motif="lattice" if held_out else MOTIFS[seed % 7 % 4],
         card_style="sash" if held_out and seed % 2 else CARD_STYLES[seed % 5 % 3],
         curved=seed % 3 == 0,
-        tint=dice.uniform(0.05, 0.6),
-        fade=dice.uniform(0, 0.2),
+        tint=rng.uniform(0.05, 0.6),
+        fade=rng.uniform(0, 0.2),
     )

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from table_assistant.core.reading import Point
-from table_assistant.simulator.art.canvas import Canvas, Colour
+from table_assistant.simulator.art.canvas import Colour, Drawing
 from table_assistant.simulator.view.scene import turned
 
 Shape = Sequence[Point]
@@ -131,7 +131,9 @@ EMBLEMS: dict[str, tuple[Sequence[Shape], Sequence[Shape]]] = {
 }
 
 
-def draw_emblem(canvas: Canvas, name: str, center: Point, radius: float, ink: Colour, ground: Colour) -> None:
+def draw_emblem(
+    canvas: Drawing, name: str, center: Point, radius: float, ink: Colour, ground: Colour
+) -> None:
     for shapes, colour in zip(EMBLEMS[name], (ink, ground), strict=True):
         for shape in shapes:
             canvas.polygon([(center[0] + x * radius, center[1] + y * radius) for x, y in shape], colour)

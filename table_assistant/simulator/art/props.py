@@ -1,6 +1,6 @@
 """Markers, meeples, a hand and a mug, from above. Each is drawn about the middle of its sheet."""
 
-from table_assistant.simulator.art.canvas import BLACK, WHITE, Canvas, Colour, mix
+from table_assistant.simulator.art.canvas import BLACK, WHITE, Colour, Drawing, mix
 from table_assistant.simulator.art.emblems import MEEPLE
 from table_assistant.simulator.view.scene import MUG_RADIUS
 from table_assistant.vision.lesson import Image
@@ -22,8 +22,8 @@ SKINS: tuple[Colour, ...] = ((232, 186, 156), (198, 144, 106), (134, 90, 62))
 ARM_LENGTH = 680
 
 
-def _sheet(width: float, height: float) -> Canvas:
-    return Canvas((width, height), (-width / 2, -height / 2))
+def _sheet(width: float, height: float) -> Drawing:
+    return Drawing((width, height), (-width / 2, -height / 2))
 
 
 def draw_ring() -> Image:

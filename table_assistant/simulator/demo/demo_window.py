@@ -17,7 +17,7 @@ from table_assistant.vision.lesson import Image
 DESIGN_SIZE = (1600, 720)
 TABLE = Box(20, 52, 848, 477)
 CASE = Box(884, 52, 696, 477)
-GLASS = Box(897, 64, 670, 402)
+DISPLAY = Box(897, 64, 670, 402)
 KEYPAD = Box(960, 476, 544, 44)
 CAPTION = Box(20, 543, 1560, 100)
 CONTROLS = Box(20, 656, 860, 48)
@@ -33,7 +33,7 @@ class Control(Enum):
 
 
 @dataclass(frozen=True)
-class Status:
+class DemoStatus:
     caption: str
     remark: str = ""  # the slip being made, or what a visitor should do
     playing: bool = True
@@ -52,7 +52,7 @@ class DemoWindow:
         self._rect = pygame.Rect((0, 0), [max(1, int(side * scale)) for side in DESIGN_SIZE])
         self._rect.center = surface.get_rect().center
         self._canvas = Canvas(surface.subsurface(self._rect.clip(surface.get_rect())), scale, language)
-        self.table, self.glass = self._placed(TABLE), self._placed(GLASS)
+        self.table, self.display = self._placed(TABLE), self._placed(DISPLAY)
         presses = (Press.BACK, Press.UP, Press.DOWN, Press.NEXT)
         self._keys = dict(zip(presses, KEYPAD.columns((1, 1, 1, 1.6), 14), strict=True))
         self._controls = dict(zip(Control, CONTROLS.columns((1, 1, 1, 1.4), 12), strict=True))
@@ -64,7 +64,7 @@ class DemoWindow:
         buttons: list[tuple[Press | Control, Box]] = [*self._keys.items(), *self._controls.items()]
         return next((meaning for meaning, box in buttons if self._placed(box).collidepoint(point)), None)
 
-    def paint(self, frame: Image, glass: pygame.Surface, status: Status) -> None:
+    def paint(self, frame: Image, display: pygame.Surface, status: DemoStatus) -> None:
         canvas = self._canvas
         canvas.layout.texts.clear()
         self._whole.fill(theme.NIGHT)
@@ -77,7 +77,7 @@ class DemoWindow:
             pixels = np.asarray(cv2.cvtColor(shrunk, cv2.COLOR_BGR2RGB)).tobytes()
             self._whole.blit(pygame.image.frombuffer(pixels, self.table.size, "RGB"), self.table)
         canvas.panel(CASE, CASE_COLOUR, 18)
-        self._whole.blit(glass, self.glass, ((0, 0), self.glass.size))
+        self._whole.blit(display, self.display, ((0, 0), self.display.size))
         for press, box in self._keys.items():
             self._button(box, _(press.name), lit=press is status.lit, radius=22)
         self._paint_caption(status)
@@ -93,7 +93,7 @@ class DemoWindow:
         hint = _("Join in: drag a marker to the wrong space, or touch the assistant's screen.")
         canvas.text(hint, HINT, 19, theme.QUIET, across=RIGHT)
 
-    def _paint_caption(self, status: Status) -> None:
+    def _paint_caption(self, status: DemoStatus) -> None:
         self._canvas.panel(CAPTION, theme.PANEL, 14)
         words = CAPTION.inset(24, 10)
         if status.remark:

@@ -13,17 +13,16 @@ from table_assistant.core.reading import Point, Reading
 from table_assistant.screens.controller import Controller
 from table_assistant.simulator.demo.rig import Rig
 from table_assistant.simulator.view import layout
-from table_assistant.simulator.view.scene import Card, Mug, Piece, Scene, turned
-from table_assistant.simulator.view.truth import piece_center
+from table_assistant.simulator.view.scene import LaidCard, Mug, Piece, Scene, turned
 
 GRASP = 20.0  # millimetres from a piece's middle within which it can be picked up
-Thing = Piece | Card | Mug
+Thing = Piece | LaidCard | Mug
 
 
 def thing_at(scene: Scene, point: Point) -> Thing | None:
     """The topmost thing there."""
-    covers: list[Mug | Card] = [*scene.mugs, *reversed(scene.cards)]
-    near = (piece for piece in scene.pieces if math.dist(piece_center(scene, piece), point) <= GRASP)
+    covers: list[Mug | LaidCard] = [*scene.mugs, *reversed(scene.cards)]
+    near = (piece for piece in scene.pieces if math.dist(layout.piece_center(scene, piece), point) <= GRASP)
     return next((thing for thing in covers if thing.covers(point)), None) or next(near, None)
 
 
@@ -31,7 +30,7 @@ def carried(scene: Scene, thing: Thing, point: Point, *, drop: bool = False) -> 
     """The scene with the thing at the point. A piece that is dropped settles on the nearest free space."""
     if isinstance(thing, Mug):
         return replace(scene, mugs=(Mug(point),))
-    if isinstance(thing, Card):
+    if isinstance(thing, LaidCard):
         cards = [card for card in scene.cards if card is not thing]
         return replace(scene, cards=(*cards, replace(thing, center=point)))
     others = [piece for piece in scene.pieces if piece is not thing]

@@ -12,9 +12,9 @@ from table_assistant.rules.tables import Track
 from table_assistant.screens.menus.new_game import WORDS
 from table_assistant.screens.screen import Entry, Paths, Row, Screen, Standings
 from table_assistant.screens.wording import yes_or_no
-from table_assistant.simulator.evening.stage import Beat, Stage
+from table_assistant.simulator.evening.stage import DemoStep, Stage
 
-Beats = Iterator[Beat]
+DemoSteps = Iterator[DemoStep]
 MOST_PAGES = 40
 MOST_TURNS = 8  # of a row whose values follow one another
 
@@ -45,10 +45,10 @@ class Host:
         if self.screen.name not in names:
             raise self.surprise(f"the {' or '.join(names)} screen")
 
-    def press(self, press: Press, caption: str, *, counts: bool = True) -> Beats:
-        yield Beat(self._stage.scene, caption, press=press, counts=counts)
+    def press(self, press: Press, caption: str, *, counts: bool = True) -> DemoSteps:
+        yield DemoStep(self._stage.scene, caption, press=press, counts=counts)
 
-    def go_on(self, name: str, caption: str) -> Beats:
+    def go_on(self, name: str, caption: str) -> DemoSteps:
         """NEXT, on the screen of this name."""
         self.expect(name)
         yield from self.press(Press.NEXT, caption)
@@ -59,7 +59,7 @@ class Host:
                 return row
         raise self.surprise(f"a row for {key}")
 
-    def point_at(self, key: str, caption: str, *, counts: bool = True) -> Beats:
+    def point_at(self, key: str, caption: str, *, counts: bool = True) -> DemoSteps:
         screen = self.screen
         target, count = screen.rows.index(self.row(key)), len(screen.rows)
         down, up = (target - screen.cursor) % count, (screen.cursor - target) % count
@@ -68,18 +68,18 @@ class Host:
         for press in [Press.UP] * up if may_go_up and up < down else [Press.DOWN] * down:
             yield from self.press(press, caption, counts=counts)
 
-    def choose(self, key: str, caption: str) -> Beats:
+    def choose(self, key: str, caption: str) -> DemoSteps:
         yield from self.point_at(key, caption)
         yield from self.press(Press.NEXT, caption)
 
-    def turn_to(self, key: str, value: str, caption: str) -> Beats:
+    def turn_to(self, key: str, value: str, caption: str) -> DemoSteps:
         for _turn in range(MOST_TURNS):
             if self.row(key).value == value:
                 return
             yield from self.choose(key, caption)
         raise self.surprise(f"{value} among the choices for {key}")
 
-    def type_number(self, number: int, caption: str) -> Beats:
+    def type_number(self, number: int, caption: str) -> DemoSteps:
         """On a keypad, whose first key accepts."""
         for digit in (*str(number), None):
             pad = self.screen.figure
@@ -91,7 +91,7 @@ class Host:
                 yield from self.press(Press.DOWN if ahead <= behind else Press.UP, caption)
             yield from self.press(Press.NEXT, caption)
 
-    def start_game(self, setup: Setup) -> Beats:
+    def start_game(self, setup: Setup) -> DemoSteps:
         caption = _("The host starts a game for {count} players.").format(count=len(setup.players))
         yield from self.choose("new", caption)
         yield from self.choose(str(len(setup.players)), caption)
@@ -121,7 +121,7 @@ class Host:
         if shown != totals:
             raise self.surprise(f"the table's totals {dict(totals)}, not {shown}")
 
-    def page_on(self, is_last: Callable[[Screen], bool], caption: str) -> Beats:
+    def page_on(self, is_last: Callable[[Screen], bool], caption: str) -> DemoSteps:
         for _page in range(MOST_PAGES):
             if is_last(self.screen):
                 return
@@ -135,7 +135,7 @@ class Host:
             return screen.figure.paths[0].company
         return None
 
-    def tell_story(self, track: Track, start: int, moves: Sequence[int]) -> Beats:
+    def tell_story(self, track: Track, start: int, moves: Sequence[int]) -> DemoSteps:
         """Picks the cards that were played, or others that holders could not tell from them."""
 
         def payouts(played: Iterable[int]) -> tuple[Payout, ...]:
@@ -153,7 +153,7 @@ class Host:
                 return
         raise self.surprise(f"to be offered the moves {list(moves)}")
 
-    def enter_pair(self, pair: PairRevealed) -> Beats:
+    def enter_pair(self, pair: PairRevealed) -> DemoSteps:
         """Unless the assistant has worked it out."""
         screen, caption = self.screen, _("The host enters the pair with the buttons.")
         paths = screen.figure.paths if screen.name == "movement" and isinstance(screen.figure, Paths) else ()
@@ -162,7 +162,7 @@ class Host:
             yield from self.choose(pair.company, caption)
             yield from self.choose(pair.forecast, caption)
 
-    def leave_movement(self) -> Beats:
+    def leave_movement(self) -> DemoSteps:
         """It ends by itself once the camera has seen every marker arrive."""
         if self.screen.name == "movement":
             yield from self.press(Press.NEXT, _("Every marker has been moved."))

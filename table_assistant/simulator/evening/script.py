@@ -28,7 +28,7 @@ class Slip(Enum):
 
 
 @dataclass
-class Stretch:
+class PlayedPhase:
     """One phase of one round, with the game as it began and as it ended."""
 
     before: Game
@@ -43,15 +43,15 @@ class Stretch:
         return [happening for happening in self.happenings if isinstance(happening, kind)]
 
 
-def play_ahead(table: Table) -> list[Stretch]:
-    stretches: list[Stretch] = []
+def play_ahead(table: Table) -> list[PlayedPhase]:
+    played_phases: list[PlayedPhase] = []
     for happening in table.play():
         if isinstance(happening, PhaseBegan):
-            stretches.append(Stretch(table.game, table.game))
+            played_phases.append(PlayedPhase(table.game, table.game))
         else:
-            stretches[-1].happenings.append(happening)
-            stretches[-1].after = table.game
-    return stretches
+            played_phases[-1].happenings.append(happening)
+            played_phases[-1].after = table.game
+    return played_phases
 
 
 def is_quiet(game: Game, played: Round) -> bool:
@@ -59,15 +59,15 @@ def is_quiet(game: Game, played: Round) -> bool:
     return len(played.moves) > 1 and not any(journey.payouts for _move, journey in game.action(played)[:2])
 
 
-def plan_slips(stretches: Sequence[Stretch], dice: random.Random) -> dict[Slip, int]:
+def plan_slips(played_phases: Sequence[PlayedPhase], rng: random.Random) -> dict[Slip, int]:
     """The round of each slip. Those that would get in each other's way have rounds of their own."""
-    last = stretches[-1].before
+    last = played_phases[-1].before
     rounds = range(1, last.round_number + 1)
     apart = (Slip.FORGOT_NEXT, Slip.EARLY_MARKER, Slip.OUT_OF_VIEW, Slip.WRONG_SPACE)
-    plan = dict(zip(apart, dice.sample(rounds, len(rounds)), strict=False))
-    plan |= {slip: dice.choice(rounds) for slip in (Slip.BUMP, Slip.LAMP, Slip.MUG)}
+    plan = dict(zip(apart, rng.sample(rounds, len(rounds)), strict=False))
+    plan |= {slip: rng.choice(rounds) for slip in (Slip.BUMP, Slip.LAMP, Slip.MUG)}
     if len(rounds) > 1:
-        plan[Slip.CARDS_LEFT] = dice.choice(rounds[:-1])
+        plan[Slip.CARDS_LEFT] = rng.choice(rounds[:-1])
     quiet = [number for number in rounds if is_quiet(last, last.rounds[number - 1])]
-    plan[Slip.TWO_AT_ONCE] = dice.choice(quiet or rounds)
+    plan[Slip.TWO_AT_ONCE] = rng.choice(quiet or rounds)
     return plan

@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from table_assistant.core.inputs import Press
-from table_assistant.core.names import MARKER, bid_space, price_space
+from table_assistant.core.names import MARKER, bid_space, price_space, round_space
 from table_assistant.core.reading import Point
 from table_assistant.simulator.evening.script import Slip
 from table_assistant.simulator.view import layout
-from table_assistant.simulator.view.scene import Card, Hand, Mug, Piece, Pose, Scene, placed, untidy
+from table_assistant.simulator.view.scene import Hand, LaidCard, Mug, Piece, Placement, Scene, placed, untidy
 
 
 @dataclass(frozen=True)
-class Beat:
+class DemoStep:
     """One step of an evening: the table comes to look like `scene`, or the host presses a button."""
 
     scene: Scene
@@ -26,45 +26,45 @@ class Beat:
 
 
 class Stage:
-    def __init__(self, side: str, dice: random.Random) -> None:
+    def __init__(self, side: str, rng: random.Random) -> None:
         self.markers: dict[str, int] = {}
-        self.cards: list[Card] = []
+        self.cards: list[LaidCard] = []
         self._bare = Scene(side)
-        self._dice = dice
-        self._pieces: dict[str, Piece] = {}  # by the track that each stands on
+        self._rng = rng
+        self._pieces: dict[str | int, Piece] = {}  # by the track that each stands on
         self._touched: Point | None = None
 
     @property
     def scene(self) -> Scene:
         return replace(self._bare, pieces=tuple(self._pieces.values()), cards=tuple(self.cards))
 
-    def beat(self, caption: str, colour: str = "grey", *, slip: Slip | None = None) -> Beat:
+    def step(self, caption: str, colour: str = "grey", *, slip: Slip | None = None) -> DemoStep:
         """Ends a change, made by the player of this colour."""
         touched, self._touched = self._touched, None
-        hand = touched and Hand((touched[0] + 15, touched[1] + 80), self._dice.uniform(-25, 5), colour)
-        return Beat(self.scene, caption, slip, hand)
+        hand = touched and Hand((touched[0] + 15, touched[1] + 80), self._rng.uniform(-25, 5), colour)
+        return DemoStep(self.scene, caption, slip, hand)
 
     def put_marker(self, company: str, space: int) -> None:
         self.markers[company] = space
-        self._put(price_space(company, space), MARKER)
+        self._put(company, price_space(company, space), MARKER)
 
     def put_round_marker(self, rounds_left: int) -> None:
-        self._put(f"round/{max(1, layout.CALENDAR_SPACES - rounds_left)}", MARKER)
+        self._put("calendar", round_space(max(1, layout.CALENDAR_SPACES - rounds_left)), MARKER)
 
     def put_meeple(self, colour: str, pile: int, amount: int) -> None:
         """Whoever stood on that pile's track takes their meeple back."""
-        self._put(bid_space(pile, amount), colour)
+        self._put(pile, bid_space(pile, amount), colour)
 
-    def _put(self, space: str, name: str) -> None:
-        self._pieces[space.rpartition("/")[0]] = placed(space, name, self._dice, reach=3)
+    def _put(self, track: str | int, space: str, name: str) -> None:
+        self._pieces[track] = placed(space, name, self._rng, reach=3)
         self._touched = layout.spaces(self._bare.side)[space].center
 
     def clear_meeples(self) -> None:
         self._pieces = {track: piece for track, piece in self._pieces.items() if piece.name == MARKER}
 
-    def lay(self, cards: Iterable[Card]) -> None:
+    def lay(self, cards: Iterable[LaidCard]) -> None:
         for card in cards:
-            self.cards.append(untidy(card, self._dice))
+            self.cards.append(untidy(card, self._rng))
             self._touched = card.center
 
     def clear_cards(self) -> None:
@@ -73,7 +73,7 @@ class Stage:
         self.cards = []
 
     def bump(self) -> None:
-        pose = Pose(self._dice.uniform(-9, -4), self._dice.uniform(-6, 6), self._dice.choice((-1.2, 1.2)))
+        pose = Placement(self._rng.uniform(-9, -4), self._rng.uniform(-6, 6), self._rng.choice((-1.2, 1.2)))
         self._bare = replace(self._bare, pose=pose)
 
     def switch_lamp_on(self) -> None:

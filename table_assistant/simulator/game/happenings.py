@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from table_assistant.core.cards import MARKET_BACK, Card
 from table_assistant.rules.events import Bid, BondsBought, DiceRolled, InvestorKept, Moved, PairRevealed
 from table_assistant.rules.market import Payout
 from table_assistant.rules.phases import Phase
@@ -14,13 +15,13 @@ class PhaseBegan:
 
 @dataclass(frozen=True)
 class PileCard:
-    name: str
+    name: Card
     face_up: bool = True
     player: int | None = None  # who laid it, and so knows it
 
     @property
-    def visible(self) -> str:
-        return self.name if self.face_up else "back/market"
+    def visible(self) -> Card:
+        return self.name if self.face_up else MARKET_BACK
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class PileWon:
 @dataclass(frozen=True)
 class ActionPlayed:
     player: int
-    card: str | None  # None for an investor's single step
+    card: Card | None  # None for an investor's single step
     move: Moved
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from table_assistant.core.cards import Card
 from table_assistant.rules.scoring import Holding
 
 
@@ -17,7 +18,7 @@ class Seat:
     split: Counter[str] = field(default_factory=Counter)
     commodities: Counter[str] = field(default_factory=Counter)
     tax_cards: int = 0
-    actions: list[str] = field(default_factory=list)
+    actions: list[Card] = field(default_factory=list)
     investors: tuple[str, ...] = ()
     known: dict[str, str] = field(default_factory=dict)  # the pairs that they have seen this round
     # Cards won face up, less those sold since: what everybody can prove that they hold.

@@ -8,6 +8,7 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from table_assistant.core.cards import BOOM, Card, Kind
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules import auction, market
 from table_assistant.rules.engine import apply, new_game
@@ -25,7 +26,7 @@ from table_assistant.rules.market import Payout
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import Sheet
 from table_assistant.rules.setup import Setup
-from table_assistant.simulator.game import box, players
+from table_assistant.simulator.game import decks, players
 from table_assistant.simulator.game.happenings import (
     ActionPlayed,
     DividendDeclared,
@@ -62,12 +63,12 @@ class Table:
         self.setup, self._rules = setup, setup.rules
         self.game = new_game(setup)
         self.seats = [Seat(player.name, setup.rules.fee_order) for player in setup.players]
-        self.deck, self.commodity_deck = box.market_deck(), box.commodity_deck()
-        self.discards: list[str] = []
+        self.deck, self.commodity_deck = decks.market_deck(), decks.commodity_deck()
+        self.discards: list[Card] = []
         self.piles: list[list[PileCard]] = []
         self.pairs: dict[str, str] = {}  # this round's, face down or not
         self.cheats: list[Cheat] = []
-        self._dice = random.Random(f"table {seed}")
+        self._rng = random.Random(f"table {seed}")
         self._rolled: list[str] = []
         self._will_cheat = cheat
         self._plot: Cheat | None = None
@@ -119,12 +120,12 @@ class Table:
     def _take_investors(self) -> Happenings:
         count, each = len(self.seats), self.setup.investors_each
         known = [one.name for one in self._rules.investors if self.game.investor_cash(one.name) is not None]
-        offered = self._dice.sample(known, count * each)
+        offered = self._rng.sample(known, count * each)
         kept = [InvestorKept(index // each, name) for index, name in enumerate(offered)]
         if self.setup.investors == "auction" and each == self.setup.meeples:
             cash = [self.game.investor_cash(name) or 0 for name in offered]
             *_, (_, won) = self._auction(
-                lambda player, bids: players.choose_bid(self.game, bids, player, cash, cash, self._dice)
+                lambda player, bids: players.choose_bid(self.game, bids, player, cash, cash, self._rng)
             )
             kept = [InvestorKept(bid.player, offered[bid.pile - 1], bid.amount) for bid in won]
         for investor in sorted(kept, key=lambda investor: investor.player):
@@ -133,16 +134,16 @@ class Table:
             yield investor
 
     def _set_up(self) -> None:
-        for player, company in enumerate(self._dice.sample(COMPANIES, len(self.seats))):
-            self.deck.remove(f"share/{company}")
+        for player, company in enumerate(self._rng.sample(COMPANIES, len(self.seats))):
+            self.deck.remove(Card.of(Kind.SHARE, company))
             self.seats[player].ordinary[company] += 1
             self.seats[player].cash = self.game.starting_cash(player)
-        self._dice.shuffle(self.deck)
-        self._dice.shuffle(self.commodity_deck)
+        self._rng.shuffle(self.deck)
+        self._rng.shuffle(self.commodity_deck)
 
     def _buy_bonds(self) -> Happenings:
         for player, seat in self._turns():
-            if count := players.bonds_to_buy(seat, self.game, self._dice):
+            if count := players.bonds_to_buy(seat, self.game, self._rng):
                 seat.cash -= count * self.setup.bond_price
                 seat.bonds += count
                 self._do(BondsBought(player, count))
@@ -151,7 +152,7 @@ class Table:
     def _draw_forecasts(self) -> list[str]:
         if self.setup.forecasts == "fixed":
             return list(self._rules.fixed_forecasts)
-        drawn = self._dice.sample(box.MADE_UP_FORECASTS, len(COMPANIES))
+        drawn = self._rng.sample(decks.MADE_UP_FORECASTS, len(COMPANIES))
         return ["-4", *drawn[1:]] if self._will_cheat and not self.cheats else drawn
 
     def _roll(self) -> Happenings:
@@ -168,11 +169,11 @@ class Table:
 
     def _deal_pairs(self) -> Happenings:
         forecasts = self._rolled or self._draw_forecasts()
-        pairs = dict(zip(COMPANIES, self._dice.sample(forecasts, len(COMPANIES)), strict=True))
+        pairs = dict(zip(COMPANIES, self._rng.sample(forecasts, len(COMPANIES)), strict=True))
         if doomed := self._doomed():
             worst = min(pairs, key=lambda company: 0 if "$" in pairs[company] else int(pairs[company]))
             pairs[doomed], pairs[worst] = pairs[worst], pairs[doomed]
-        order = self._dice.sample(COMPANIES, len(COMPANIES))
+        order = self._rng.sample(COMPANIES, len(COMPANIES))
         self.pairs = {company: pairs[company] for company in order}
         public, each = order[-1:] if self.setup.public_pair else [], self.setup.private_pairs
         for turn, (player, seat) in enumerate(self._turns()):
@@ -183,19 +184,19 @@ class Table:
             yield PairRevealed(company, pairs[company], public=True)
 
     def _supply(self) -> Happenings:
-        def lay(deck: list[str], pile: list[PileCard], face_up: bool, player: int | None) -> None:
+        def lay(deck: list[Card], pile: list[PileCard], face_up: bool, player: int | None) -> None:
             if deck:  # a house rule can make a game outlast its deck
                 pile.append(PileCard(deck.pop(), face_up, player))
 
         def any_pile() -> list[PileCard]:
             # Nobody heaps cards on a pile that is already the largest by far.
-            return min(self._dice.sample(self.piles, 2), key=len)
+            return min(self._rng.sample(self.piles, 2), key=len)
 
         self.piles = [[] for _ in range(self.setup.piles)]
         for pile in self.piles:
             lay(self.deck, pile, True, None)
         for player in self.game.turn_order * self.setup.draws:
-            hides = player in self.game.able("hides_both") and self._dice.random() < 0.6
+            hides = player in self.game.able("hides_both") and self._rng.random() < 0.6
             lay(self.deck, any_pile(), not hides, player)
             lay(self.deck, any_pile(), False, player)
         for player in self.game.turn_order if self.setup.commodities else ():
@@ -203,11 +204,11 @@ class Table:
         for _ in self.game.able("moves_card"):
             largest = max(self.piles, key=len)
             if largest:
-                any_pile().append(largest.pop(self._dice.randrange(len(largest))))
+                any_pile().append(largest.pop(self._rng.randrange(len(largest))))
         yield PilesBuilt(tuple(map(tuple, self.piles)))
 
     def _demand(self) -> Happenings:
-        prices, peeked = self.game.prices, self._dice.choice(self.piles)
+        prices, peeked = self.game.prices, self._rng.choice(self.piles)
 
         def choose(player: int, standing: Sequence[Bid]) -> Bid:
             seat, peeks = self.seats[player], player in self.game.able("peeks_at_pile")
@@ -222,7 +223,7 @@ class Table:
                 else sum(bid.amount for bid in standing if bid.player == player)
             )
             return players.choose_bid(
-                self.game, standing, player, worths, [seat.cash - pledged] * len(worths), self._dice
+                self.game, standing, player, worths, [seat.cash - pledged] * len(worths), self._rng
             )
 
         for bid, _ in self._auction(choose):
@@ -236,13 +237,10 @@ class Table:
             self.seats[pile.bid.player].cash -= pile.cost
         # Fees that are won together are equally old, so the smallest is paid first.
         fees = [
-            (card.name, pile.bid.player)
-            for pile in won
-            for card in pile.cards
-            if card.name.startswith("fee/")
+            (card.name, pile.bid.player) for pile in won for card in pile.cards if card.name.kind is Kind.FEE
         ]
         for name, player in sorted(fees):
-            self._charge(player, int(name.removeprefix("fee/")))
+            self._charge(player, name.amount)
         for pile in won:
             for card in pile.cards:
                 self._take(pile.bid.player, card)
@@ -253,15 +251,15 @@ class Table:
 
     def _take(self, player: int, card: PileCard) -> None:
         seat = self.seats[player]
-        kind, _, value = card.name.partition("/")
-        if kind == "share":
+        kind, value = card.name.kind, card.name.value
+        if kind is Kind.SHARE:
             seat.ordinary[value] += 1
             seat.proven[value] += card.face_up
-        elif kind == "action":
+        elif kind is Kind.ACTION:
             seat.actions.append(card.name)
-        elif kind == "commodity":
+        elif kind is Kind.COMMODITY:
             seat.commodities[value] += 1
-        elif kind == "tax":
+        elif kind is Kind.TAX:
             seat.tax_cards += 1
         else:
             self.discards.append(card.name)
@@ -279,16 +277,14 @@ class Table:
             while seat.actions:
                 card = seat.actions.pop(0)
                 self.discards.append(card)
-                yield from self._play(
-                    player, card, self._rules.action_steps * (1 if card == "action/boom" else -1)
-                )
-            if player in self.game.able("nudges_price") and self._dice.random() < 0.7:
-                yield from self._play(player, None, self._dice.choice((1, -1)))
+                yield from self._play(player, card, self._rules.action_steps * (1 if card == BOOM else -1))
+            if player in self.game.able("nudges_price") and self._rng.random() < 0.7:
+                yield from self._play(player, None, self._rng.choice((1, -1)))
 
-    def _play(self, player: int, card: str | None, steps: int) -> Happenings:
+    def _play(self, player: int, card: Card | None, steps: int) -> Happenings:
         spared = self._doomed() if steps > 0 else None
         companies = [company for company in COMPANIES if company != spared]
-        move = Moved(players.company_to_move(self.seats[player], companies, steps, self._dice), steps)
+        move = Moved(players.company_to_move(self.seats[player], companies, steps, self._rng), steps)
         journey = market.move(self.setup.tracks[move.company], self.game.spaces[move.company], steps)
         self._do(move)
         yield ActionPlayed(player, card, move)
@@ -298,13 +294,13 @@ class Table:
         for player, seat in self._turns():
             keep = self._plot.company if self._plot and self._plot.player == player else None
             bonus = self._rules.sale_bonus if player in self.game.able("sells_higher") else 0
-            sales, dollars = players.choose_sales(seat, self.game, self._dice, keep=keep), 0
+            sales, dollars = players.choose_sales(seat, self.game, self._rng, keep=keep), 0
             for sale in sales:
                 company, cards = sale.company, sale.ordinary + sale.split
                 seat.ordinary[company] += sale.half - sale.ordinary
                 seat.split[company] -= sale.half + sale.split
                 seat.proven[company] = max(0, seat.proven[company] - cards)
-                self.discards += [f"share/{company}"] * cards
+                self.discards += [Card.of(Kind.SHARE, company)] * cards
                 dollars += (sale.ordinary + 2 * sale.split + sale.half) * (self.game.prices[company] + bonus)
             seat.receive(dollars)
             yield Sold(player, sales, dollars)
@@ -323,7 +319,7 @@ class Table:
         for seat in self.seats:
             seat.receive(seat.bonds * self._rules.bond_interest)
         for player in self.game.able("declares_dividend"):
-            if self._dice.random() < 0.8:
+            if self._rng.random() < 0.8:
                 company = max(COMPANIES, key=self.seats[player].shares)
                 yield DividendDeclared(player, company)
                 yield from self._pay_out(company, [Payout("dividend", 1)])
@@ -349,14 +345,14 @@ class Table:
             if self.game.phase is Phase.ROUND_END or (
                 self.game.phase is Phase.MOVEMENT and "$" in self.pairs[company]
             ):
-                ordinary = players.cards_to_show(ordinary, self._dice)
+                ordinary = players.cards_to_show(ordinary, self._rng)
             dollars = (ordinary + 2 * split) * payout.dollars
         elif self._plot == Cheat(player, company) and not self.cheats:
             self.cheats.append(Cheat(player, company))
             seat.ordinary[company] += seat.split.pop(company, 0)
             ordinary = split = 0
         else:
-            self.discards += [f"share/{company}"] * (ordinary + split)
+            self.discards += [Card.of(Kind.SHARE, company)] * (ordinary + split)
             seat.ordinary[company] = seat.split[company] = seat.proven[company] = 0
         seat.receive(dollars)
         return Shown(player, ordinary, split, dollars)

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from table_assistant.core.names import COMPANIES, bid_space, price_space
+from table_assistant.core.cards import Card, Kind
+from table_assistant.core.names import COMPANIES, bid_space, price_space, round_space
 from table_assistant.core.reading import Point
 from table_assistant.rules.tables import TRACKS, Rules
-from table_assistant.simulator.view.scene import CARD_SIZE, Card, turned
+from table_assistant.simulator.view.scene import CARD_SIZE, LaidCard, Piece, Scene, turned
 
 BIDS = Rules().bids
 PILES = 5
@@ -20,7 +21,7 @@ FAN_STEP = CARD_SIZE[0] / 3  # a fanned card shows at least a third of itself
 
 
 @dataclass(frozen=True)
-class Box:
+class Area:
     center: Point
     width: float
     height: float
@@ -35,7 +36,7 @@ class Box:
         return self.center[1] - self.height / 2
 
     def at(self, x: float, y: float) -> Point:
-        """The point this far right of and below the middle, in the box's own directions."""
+        """The point this far right of and below the middle, in the area's own directions."""
         x, y = turned((x, y), self.angle)
         return self.center[0] + x, self.center[1] + y
 
@@ -45,16 +46,16 @@ class Box:
         return self.at(-x, -y), self.at(x, -y), self.at(x, y), self.at(-x, y)
 
 
-BOARD = Box((305.0, 324.0), 540.0, 576.0)
-CARD_AREA = Box((852.0, 324.0), 544.0, 596.0)
+BOARD = Area((305.0, 324.0), 540.0, 576.0)
+CARD_AREA = Area((852.0, 324.0), 544.0, 596.0)
 
 
-def floor_box(company: str, floor: float, *, curved: bool) -> Box:
+def floor_box(company: str, floor: float, *, curved: bool) -> Area:
     """A floor of a company's tower. Floor 0 is the lobby, below the first price."""
     bend, pace = (9.0 if curved else 0.0), 0.62
     x = BOARD.left + 44 + 59 * COMPANIES.index(company) + bend * math.sin(floor * pace)
     lean = math.degrees(math.atan(bend * pace * math.cos(floor * pace) / 39))
-    return Box((x, BOARD.top + 474 - 39 * floor), 44, 36, lean)
+    return Area((x, BOARD.top + 474 - 39 * floor), 44, 36, lean)
 
 
 def pile_y(pile: int) -> float:
@@ -62,7 +63,7 @@ def pile_y(pile: int) -> float:
 
 
 @cache
-def spaces(side: str, *, curved: bool = False) -> dict[str, Box]:
+def spaces(side: str, *, curved: bool = False) -> dict[str, Area]:
     boxes = {
         price_space(company, space): floor_box(company, space, curved=curved)
         for company, track in TRACKS[side].items()
@@ -72,10 +73,14 @@ def spaces(side: str, *, curved: bool = False) -> dict[str, Box]:
         for index, amount in enumerate(BIDS):
             row, column = divmod(index, 4)
             center = (BOARD.left + 403 + 37 * column, pile_y(pile) - 11 + 38 * row)
-            boxes[bid_space(pile, amount)] = Box(center, 34, 35)
+            boxes[bid_space(pile, amount)] = Area(center, 34, 35)
     for day in range(1, CALENDAR_SPACES + 1):
-        boxes[f"round/{day}"] = Box((BOARD.left + 68 + 40 * day, BOARD.top + 545), 36, 36)
+        boxes[round_space(day)] = Area((BOARD.left + 68 + 40 * day, BOARD.top + 545), 36, 36)
     return boxes
+
+
+def piece_center(scene: Scene, piece: Piece, *, curved: bool = False) -> Point:
+    return scene.pose.place(spaces(scene.side, curved=curved)[piece.space].at(*piece.offset))
 
 
 def slot(column: float, row: float) -> Point:
@@ -83,23 +88,23 @@ def slot(column: float, row: float) -> Point:
     return CARD_AREA.left + 56 + CARD_PITCH[0] * column, CARD_AREA.top + 60 + CARD_PITCH[1] * row
 
 
-def spread(names: Sequence[str], per_row: int = 7) -> tuple[Card, ...]:
+def spread(names: Sequence[Card], per_row: int = 7) -> tuple[LaidCard, ...]:
     """Cards side by side in rows; those beyond the card area's room are left out."""
     places = (slot(column, row) for row in range(6) for column in range(per_row))
-    return tuple(Card(name, place) for name, place in zip(names, places, strict=False))
+    return tuple(LaidCard(name, place) for name, place in zip(names, places, strict=False))
 
 
-def pair_cards(index: int, company: str, forecast: str) -> tuple[Card, Card]:
+def pair_cards(index: int, company: str, forecast: str) -> tuple[LaidCard, LaidCard]:
     """The `index`th of the six pairs, from 0."""
     row, column = divmod(index, 2)
     across, down = 0.6 + 3.8 * column, 0.5 + 2 * row
-    return Card(f"company/{company}", slot(across, down)), Card(
-        f"forecast/{forecast}", slot(across + 1, down)
+    return LaidCard(Card.of(Kind.COMPANY, company), slot(across, down)), LaidCard(
+        Card.of(Kind.FORECAST, forecast), slot(across + 1, down)
     )
 
 
-def pile_cards(pile: int, names: Sequence[str]) -> tuple[Card, ...]:
+def pile_cards(pile: int, names: Sequence[Card]) -> tuple[LaidCard, ...]:
     """A pile laid in a row beside its bid track, closing up into a fan as it grows."""
     step = max(FAN_STEP, min(CARD_PITCH[0], 6.2 * CARD_PITCH[0] / max(1, len(names) - 1)))
     left = slot(0, 0)[0]
-    return tuple(Card(name, (left + step * index, pile_y(pile))) for index, name in enumerate(names))
+    return tuple(LaidCard(name, (left + step * index, pile_y(pile))) for index, name in enumerate(names))

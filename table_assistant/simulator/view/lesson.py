@@ -1,12 +1,21 @@
 """The photos and points with which an owner would teach the simulated table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from table_assistant.core.names import COLOURS, COMMODITIES, COMPANIES, MARKER, bid_space, price_space
+from table_assistant.core.cards import BOOM, BUST, COMPANY_BACK, FORECAST_BACK, MARKET_BACK, TAX, Card, Kind
+from table_assistant.core.names import (
+    COLOURS,
+    COMMODITIES,
+    COMPANIES,
+    MARKER,
+    bid_space,
+    price_space,
+    round_space,
+)
 from table_assistant.rules.setup import Setup
-from table_assistant.rules.tables import TRACKS, Rules
+from table_assistant.rules.tables import FEE_CARDS, TRACKS, Rules
 from table_assistant.simulator.art.edition import edition
-from table_assistant.simulator.game.box import MADE_UP_FORECASTS, NOTES
+from table_assistant.simulator.game.decks import MADE_UP_FORECASTS, NOTES
 from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.optics import Size
 from table_assistant.simulator.view.render import FULL_SIZE, Look, in_frame, render
@@ -14,29 +23,30 @@ from table_assistant.simulator.view.scene import Piece, Scene
 from table_assistant.vision.lesson import BoardLesson, CardLesson, Lesson, Photo, PiecesLesson
 
 
-def _named(kind: str, values: Sequence[object]) -> tuple[str, ...]:
-    return tuple(f"{kind}/{value}" for value in values)
+def _cards(kind: Kind, values: Iterable[str | int]) -> tuple[Card, ...]:
+    return tuple(Card.of(kind, value) for value in values)
 
 
 MEEPLES = COLOURS[:5]
 BASE_FORECASTS = Rules().fixed_forecasts
 GUIDE_CARDS = (
-    *_named("company", COMPANIES),
-    *_named("forecast", BASE_FORECASTS),
-    *_named("share", COMPANIES),
+    *_cards(Kind.COMPANY, COMPANIES),
+    *_cards(Kind.FORECAST, BASE_FORECASTS),
+    *_cards(Kind.SHARE, COMPANIES),
 )
-PILE_CARDS = (*_named("fee", (1, 2, 3)), *_named("action", ("boom", "bust")), "back/market")
-MONEY_CARDS = _named("money", NOTES)
-EXPANSION_FORECAST_CARDS = _named("forecast", ("+3", "-1", "-4", "$", "$$$"))
-COMMODITY_CARDS = (*_named("commodity", COMMODITIES), "tax")
+PILE_CARDS = (*_cards(Kind.FEE, FEE_CARDS), BOOM, BUST, MARKET_BACK)
+MONEY_CARDS = _cards(Kind.MONEY, NOTES)
+EXPANSION_FORECAST_CARDS = _cards(Kind.FORECAST, ("+3", "-1", "-4", "$", "$$$"))
+COMMODITY_CARDS = (*_cards(Kind.COMMODITY, COMMODITIES), TAX)
 ALL_CARDS = (
     *GUIDE_CARDS,
     *PILE_CARDS,
     *MONEY_CARDS,
     *EXPANSION_FORECAST_CARDS,
     *COMMODITY_CARDS,
-    *_named("bond", (1, 5)),
-    *_named("back", ("company", "forecast")),
+    *_cards(Kind.BOND, (1, 5)),
+    COMPANY_BACK,
+    FORECAST_BACK,
 )
 CARDS_A_PHOTO = 18
 
@@ -48,7 +58,7 @@ def setup_scene(side: str = "standard", *, lying: bool = False) -> Scene:
         Piece(bid_space(pile, layout.BIDS[pile + 2 if lying else 0]), colour, lying=lying)
         for pile, colour in enumerate(MEEPLES, 1)
     ]
-    return Scene(side, (*markers, Piece("round/2", MARKER), *meeples))
+    return Scene(side, (*markers, Piece(round_space(2), MARKER), *meeples))
 
 
 def make_lesson(
@@ -77,19 +87,19 @@ def make_lesson(
     )
     taught: list[CardLesson] = []
     for batch, first in enumerate(range(0, len(cards), CARDS_A_PHOTO), 1):
-        laid = layout.spread(cards[first : first + CARDS_A_PHOTO], per_row=6)
+        laid = layout.spread([Card(name) for name in cards[first : first + CARDS_A_PHOTO]], per_row=6)
         photo = Photo(f"cards {batch}", render(Scene(side, cards=laid), look, size, shot=2 + batch))
         taught += [CardLesson(card.name, photo, in_frame(card.corners, look, size)) for card in laid]
     return Lesson(board, pieces, tuple(taught))
 
 
-def cards_for(setup: Setup) -> tuple[str, ...]:
+def cards_for(setup: Setup) -> tuple[Card, ...]:
     """The cards that an owner would teach for this game."""
     drawn = setup.rules.fixed_forecasts if setup.forecasts == "fixed" else MADE_UP_FORECASTS
     cards = [
-        *_named("company", COMPANIES),
-        *_named("forecast", drawn),
-        *_named("share", COMPANIES),
+        *_cards(Kind.COMPANY, COMPANIES),
+        *_cards(Kind.FORECAST, drawn),
+        *_cards(Kind.SHARE, COMPANIES),
         *MONEY_CARDS,
     ]
     cards += [*PILE_CARDS, *(COMMODITY_CARDS if setup.commodities else ())]

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import cv2
 import numpy as np
 
-from table_assistant.core.names import MARKER
-from table_assistant.core.reading import Point, Reading
+from table_assistant.core.names import MARKER, calendar_space
+from table_assistant.core.reading import Point
 from table_assistant.simulator.art import props
 from table_assistant.simulator.art.board import draw_board
 from table_assistant.simulator.art.canvas import DETAIL
@@ -17,8 +17,7 @@ from table_assistant.simulator.art.edition import edition
 from table_assistant.simulator.art.tabletop import draw_tabletop
 from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.optics import Lens, Light, Size, photograph, pixels_a_millimetre
-from table_assistant.simulator.view.scene import VIEW, Piece, Pose, Scene
-from table_assistant.simulator.view.truth import piece_center, true_reading
+from table_assistant.simulator.view.scene import VIEW, Piece, Placement, Scene
 from table_assistant.vision.lesson import Image
 
 FULL_SIZE = (2304, 1296)  # a Camera Module 3's whole field of view, binned
@@ -83,7 +82,7 @@ def _tabletop(kind: str, seed: int, size: Size) -> Image:
 
 
 @lru_cache(maxsize=2)
-def _backdrop(seed: int, tabletop: str, side: str, pose: Pose, size: Size) -> Image:
+def _backdrop(seed: int, tabletop: str, side: str, pose: Placement, size: Size) -> Image:
     flat = _tabletop(tabletop, seed, size).copy()
     board = _sprite(pixels_a_millimetre(size), 2.5, draw_board, edition(seed), side)
     _stamp(flat, board, _flat_pixel(pose.place(layout.BOARD.center), size), pose.angle)
@@ -93,7 +92,7 @@ def _backdrop(seed: int, tabletop: str, side: str, pose: Pose, size: Size) -> Im
 def _piece_sprite(piece: Piece, scale: float) -> Image:
     if piece.name != MARKER:
         return _sprite(scale, 2 if piece.lying else 3.5, props.draw_meeple, piece.name, piece.lying)
-    return _sprite(scale, 1.5, props.draw_cross if piece.space.startswith("round/") else props.draw_ring)
+    return _sprite(scale, 1.5, props.draw_cross if calendar_space(piece.space) else props.draw_ring)
 
 
 def render(scene: Scene, look: Look | None = None, size: Size = FULL_SIZE, *, shot: int = 0) -> Image:
@@ -108,7 +107,7 @@ def render(scene: Scene, look: Look | None = None, size: Size = FULL_SIZE, *, sh
     for piece in scene.pieces:
         lay(
             _piece_sprite(piece, scale),
-            piece_center(scene, piece, curved=art.curved),
+            layout.piece_center(scene, piece, curved=art.curved),
             piece.angle + scene.pose.angle,
         )
     for card in scene.cards:
@@ -124,11 +123,3 @@ def in_frame(points: Sequence[Point], look: Look, size: Size) -> tuple[Point, ..
     """The pixels at which points of the table appear."""
     pixels = look.lens.to_frame(np.array(points, dtype=np.float64).reshape(-1, 2), size)
     return tuple((float(x), float(y)) for x, y in pixels)
-
-
-def truth(scene: Scene, look: Look | None = None, size: Size = FULL_SIZE) -> Reading:
-    """What a perfect reader makes of `render`'s frame."""
-    look = look or Look()
-    return true_reading(
-        scene, curved=edition(look.edition).curved, project=partial(in_frame, look=look, size=size)
-    )

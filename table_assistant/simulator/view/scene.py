@@ -4,6 +4,7 @@ import math
 import random
 from dataclasses import dataclass
 
+from table_assistant.core.cards import Card
 from table_assistant.core.names import MARKER
 from table_assistant.core.reading import Point
 
@@ -18,7 +19,7 @@ def turned(point: Point, angle: float) -> Point:
 
 
 @dataclass(frozen=True)
-class Pose:
+class Placement:
     """How the board has been turned about the middle of the view, and then shifted."""
 
     x: float = 0.0
@@ -40,8 +41,8 @@ class Piece:
 
 
 @dataclass(frozen=True)
-class Card:
-    name: str  # of the side that is up
+class LaidCard:
+    name: Card  # of the side that is up
     center: Point
     angle: float = 0.0
 
@@ -86,22 +87,22 @@ class Scene:
 
     side: str = "standard"
     pieces: tuple[Piece, ...] = ()
-    cards: tuple[Card, ...] = ()
+    cards: tuple[LaidCard, ...] = ()
     hands: tuple[Hand, ...] = ()
     mugs: tuple[Mug, ...] = ()
-    pose: Pose = Pose()
+    pose: Placement = Placement()
     lamp: bool = False  # somebody has switched on a warm lamp at one side
 
 
-def untidy(card: Card, dice: random.Random, reach: float = 1.5, turn: float = 2) -> Card:
+def untidy(card: LaidCard, rng: random.Random, reach: float = 1.5, turn: float = 2) -> LaidCard:
     """The card as a hand would lay it."""
-    center = (card.center[0] + dice.uniform(-reach, reach), card.center[1] + dice.uniform(-reach, reach))
-    return Card(card.name, center, card.angle + dice.uniform(-turn, turn))
+    center = (card.center[0] + rng.uniform(-reach, reach), card.center[1] + rng.uniform(-reach, reach))
+    return LaidCard(card.name, center, card.angle + rng.uniform(-turn, turn))
 
 
-def placed(space: str, name: str, dice: random.Random, reach: float = 4) -> Piece:
+def placed(space: str, name: str, rng: random.Random, reach: float = 4) -> Piece:
     """A piece as a hand would put it: off centre, turned, and now and then on its side."""
-    offset = (dice.uniform(-reach, reach), dice.uniform(-reach, reach))
+    offset = (rng.uniform(-reach, reach), rng.uniform(-reach, reach))
     if name == MARKER:
-        return Piece(space, name, offset, dice.uniform(-15, 15))
-    return Piece(space, name, offset, dice.uniform(0, 360), lying=dice.random() < 0.4)
+        return Piece(space, name, offset, rng.uniform(-15, 15))
+    return Piece(space, name, offset, rng.uniform(0, 360), lying=rng.random() < 0.4)

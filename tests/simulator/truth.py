@@ -2,27 +2,27 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 
-from table_assistant.core.cards import Card as CardName
-from table_assistant.core.names import COMPANIES, MARKER
+from table_assistant.core.cards import Card, Kind
+from table_assistant.core.names import COMPANIES, MARKER, price_of
 from table_assistant.core.reading import Point, Reading, SeenCard
+from table_assistant.simulator.art.edition import edition
 from table_assistant.simulator.view import layout
-from table_assistant.simulator.view.scene import Card, Hand, Mug, Piece, Scene
+from table_assistant.simulator.view.optics import Size
+from table_assistant.simulator.view.render import FULL_SIZE, Look, in_frame
+from table_assistant.simulator.view.scene import Hand, LaidCard, Mug, Scene
 
 LEGIBLE = 0.3  # the share of a card that must show for it to be named
 CLEARLY_NEARER = 1.5  # a rival must be this many times as far as a card's mate
 _SAMPLES = [((across - 2.5) / 3, (down - 1.5) / 2) for across in range(6) for down in range(4)]
 
 
-def piece_center(scene: Scene, piece: Piece, *, curved: bool = False) -> Point:
-    return scene.pose.place(layout.spaces(scene.side, curved=curved)[piece.space].at(*piece.offset))
-
-
 def showing(scene: Scene, index: int) -> float:
     """The share of a card that nothing covers."""
     card = scene.cards[index]
     near = (other for other in scene.cards[index + 1 :] if math.dist(other.center, card.center) < 110)
-    above: list[Card | Hand | Mug] = [*near, *scene.hands, *scene.mugs]
+    above: list[LaidCard | Hand | Mug] = [*near, *scene.hands, *scene.mugs]
     if not above:
         return 1.0
     return sum(not any(thing.covers(card.at(*sample)) for thing in above) for sample in _SAMPLES) / len(
@@ -30,8 +30,8 @@ def showing(scene: Scene, index: int) -> float:
     )
 
 
-def _mates(cards: Sequence[Card]) -> list[int | None]:
-    def nearest(card: Card) -> int | None:
+def _mates(cards: Sequence[LaidCard]) -> list[int | None]:
+    def nearest(card: LaidCard) -> int | None:
         gaps = sorted(
             (math.dist(card.center, other.center), at) for at, other in enumerate(cards) if other is not card
         )
@@ -44,9 +44,9 @@ def _mates(cards: Sequence[Card]) -> list[int | None]:
 def _pairs(cards: Sequence[SeenCard]) -> dict[str, str | None]:
     pairs = {}
     for card in cards:
-        if card.name and card.name.startswith("company/"):
-            kind, _, value = ("" if card.mate is None else cards[card.mate].name or "").partition("/")
-            pairs[card.name.removeprefix("company/")] = value if kind == "forecast" else None
+        if card.name.kind is Kind.COMPANY:
+            mate = None if card.mate is None else cards[card.mate].name
+            pairs[card.name.company] = mate.value if mate and mate.kind is Kind.FORECAST else None
     return pairs
 
 
@@ -68,23 +68,28 @@ def true_reading(
     )
     pieces = {piece.space: piece.name for piece in scene.pieces if piece.space not in unsure}
     markers: dict[str, int | None] = {}
+    prices = [price for space, name in pieces.items() if name == MARKER and (price := price_of(space))]
     for company in COMPANIES:
-        on = [
-            space
-            for space, name in pieces.items()
-            if name == MARKER and space.startswith(f"price/{company}/")
-        ]
-        markers[company] = int(on[0].rpartition("/")[2]) if len(on) == 1 else None
+        on = [space for track, space in prices if track == company]
+        markers[company] = on[0] if len(on) == 1 else None
     legible = [card for index, card in enumerate(scene.cards) if showing(scene, index) >= LEGIBLE]
     cards = tuple(
         SeenCard(
-            CardName(card.name),
+            Card(card.name),
             project([card.center])[0],
             project(card.corners),
-            ((CardName(card.name), 1.0),),
+            ((Card(card.name), 1.0),),
             mate,
         )
         for card, mate in zip(legible, _mates(legible), strict=True)
     )
     centers = dict(zip(boxes, project([scene.pose.place(box.center) for box in boxes.values()]), strict=True))
     return Reading(True, pieces, unsure, markers, cards, _pairs(cards), centers)
+
+
+def truth(scene: Scene, look: Look | None = None, size: Size = FULL_SIZE) -> Reading:
+    """What a perfect reader makes of `render`'s frame."""
+    look = look or Look()
+    return true_reading(
+        scene, curved=edition(look.edition).curved, project=partial(in_frame, look=look, size=size)
+    )

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import replace
 
+from table_assistant.core.cards import Card, Kind
 from table_assistant.rules.events import Advanced, Counted, Event, Stepped
 from table_assistant.rules.ledger.events import LAID_IN, Declared, Laid, PileSeen, Settled, VarietyClaimed
 from table_assistant.rules.ledger.piles import calls_in
@@ -12,7 +13,7 @@ from table_assistant.simulator.game.table import Table
 from table_assistant.tracking.log import GameLog
 
 
-class Scribe:
+class Recorder:
     def __init__(self, table: Table) -> None:
         self.table, self.journal = table, GameLog(table.setup)
         self.log = [self.journal.opening]
@@ -66,14 +67,14 @@ class Scribe:
             case seen.PilesBuilt(piles):
                 self.do(*(PileSeen(n, dict(Counter(c.visible for c in p))) for n, p in enumerate(piles, 1)))
             case seen.PileWon(bid, _, cards):
-                self._laid[bid.player].update(card.name for card in cards if card.name.startswith("fee/"))
+                self._laid[bid.player].update(card.name for card in cards if card.name.kind is Kind.FEE)
             case seen.ActionPlayed(player, card, move):
                 self._laid[player].update([card] if card else [])
                 self.do(move)
             case seen.Sold(player, sales, _):
                 for sale in sales:
-                    counts = {"share": sale.ordinary, "split": sale.split, "half": sale.half}
-                    self._laid[player].update({f"{kind}/{sale.company}": n for kind, n in counts.items()})
+                    counts = {Kind.SHARE: sale.ordinary, Kind.SPLIT: sale.split, Kind.HALF: sale.half}
+                    self._laid[player].update({Card.of(kind, sale.company): n for kind, n in counts.items()})
             case seen.DividendDeclared(_, company):
                 self.do(Declared(company))
             case seen.PaidOut(company, payout, shown):
@@ -82,7 +83,7 @@ class Scribe:
                 if not earlier or (payout == BANKRUPTCY != earlier):
                     self._called[company] = payout
                     for one in shown:
-                        self._laid[one.player][f"share/{company}"] = one.ordinary
-                        self._laid[one.player][f"split/{company}"] = one.split
+                        self._laid[one.player][Card.of(Kind.SHARE, company)] = one.ordinary
+                        self._laid[one.player][Card.of(Kind.SPLIT, company)] = one.split
             case seen.VarietyShown(player, companies):
                 self.do(VarietyClaimed(player, len(companies), companies))

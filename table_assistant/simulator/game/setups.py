@@ -1,21 +1,21 @@
-"""What comes in the simulated box. Where the real figures are not known, these are made up."""
+"""Set-ups for simulated games, with made-up figures where only an owner's box has the real ones."""
 
 from dataclasses import replace
 
-from table_assistant.core.names import COMMODITIES, COMPANIES
+from table_assistant.core.names import COLOURS
 from table_assistant.rules import tables
-from table_assistant.rules.setup import Setup
+from table_assistant.rules.setup import Player, Setup
 from table_assistant.rules.tables import Rules
+from table_assistant.screens.wording import colour_name
 from table_assistant.simulator.view import layout
 
-NOTES = (1, 5, 10, 50)
 MADE_UP_SETS = (3, 8, 15, 24, 35, 48)
 MADE_UP_TAXES = (1, 3, 6, 10, 15, 21, 28)
 MADE_UP_INVESTOR_CASH = 18
-MADE_UP_FORECASTS = (
-    *("+4", "+3", "+2", "+2", "+1", "+1", "-1", "-2", "-2", "-3", "-4"),
-    *("+4", "+3", "+2", "+1", "-1", "-3", "-4", "$", "$$", "$$", "$$$"),
-)
+
+
+def seated(count: int) -> tuple[Player, ...]:
+    return tuple(Player(colour_name(colour), colour) for colour in COLOURS[:count])
 
 
 def with_made_up_figures(rules: Rules) -> Rules:
@@ -32,22 +32,7 @@ def with_made_up_figures(rules: Rules) -> Rules:
     return replace(rules, commodity_sets=sets, tax_totals=taxes, investors=investors)
 
 
-def market_deck() -> list[str]:
-    return [
-        *(f"share/{company}" for company in COMPANIES for _ in range(tables.SHARES_A_COMPANY)),
-        *(f"fee/{fee}" for fee, count in tables.FEE_CARDS.items() for _ in range(count)),
-        *["action/boom"] * tables.BOOM_CARDS,
-        *["action/bust"] * tables.BUST_CARDS,
-    ]
-
-
-def commodity_deck() -> list[str]:
-    return [f"commodity/{kind}" for kind in COMMODITIES] * tables.CARDS_A_COMMODITY + [
-        "tax"
-    ] * tables.TAX_CARDS
-
-
-def furnished(setup: Setup) -> Setup:
+def with_module_figures(setup: Setup) -> Setup:
     """With made-up figures for the modules in play alone, so that a stored game carries no others."""
     rules, filled = setup.rules, with_made_up_figures(setup.rules)
     if setup.commodities:
@@ -57,8 +42,8 @@ def furnished(setup: Setup) -> Setup:
     return replace(setup, rules=rules)
 
 
-def made_up_in(setup: Setup, given: Rules) -> list[str]:
-    """The tables of a furnished game that the owner did not give."""
+def made_up_tables(setup: Setup, given: Rules) -> list[str]:
+    """The tables of a game that the owner did not give."""
     keys = [
         key for key in ("commodity_sets", "tax_totals") if getattr(setup.rules, key) != getattr(given, key)
     ]
@@ -66,7 +51,7 @@ def made_up_in(setup: Setup, given: Rules) -> list[str]:
     return [*keys, *investors, *(["forecast deck"] if setup.forecasts != "fixed" else [])]
 
 
-def misfit(setup: Setup) -> str | None:
+def unplayable_rule(setup: Setup) -> str | None:
     """Why house rules cannot be played on the drawn board, if they cannot."""
     printed = tables.TRACKS[setup.side]
     for company, track in setup.tracks.items():

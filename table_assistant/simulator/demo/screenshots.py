@@ -14,7 +14,7 @@ from table_assistant.formats.photos import png_bytes
 from table_assistant.screens.screen import Screen
 
 
-class Album:
+class Screenshots:
     """Paints each new screen, which tests the painter, and saves it if there is a folder."""
 
     def __init__(self, folder: Path | None, language: str = "en") -> None:

@@ -10,10 +10,10 @@ from table_assistant.rules.setup import Setup
 from table_assistant.screens.controller import Controller
 from table_assistant.screens.screen import Mark
 from table_assistant.simulator.demo.demo_window import DemoWindow
+from table_assistant.simulator.demo.playback import Playback
 from table_assistant.simulator.demo.rig import DEMO_LOOK, FRAME_SIZE, Camera, Rig
 from table_assistant.simulator.demo.run import Demo
-from table_assistant.simulator.demo.show import Show
-from table_assistant.simulator.game.mixes import seated
+from table_assistant.simulator.game.setups import seated
 from table_assistant.simulator.game.table import Table
 from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.render import in_frame
@@ -67,7 +67,7 @@ def visitor(camera):
         return Controller(GameStore(None), taught=camera.taught)
 
     with closing(Rig(controller(), camera)) as rig:
-        show = Show(Demo(Table(SETUP, 2), rig, 2), rig, controller)
+        show = Playback(Demo(Table(SETUP, 2), rig, 2), rig, controller)
         yield Visitor(show)
         show.end_visit()
 
@@ -117,4 +117,4 @@ def test_pause_and_step(visitor):
 def test_any_size_of_window_can_be_painted(visitor, size):
     surface = pygame.Surface(size)
     visitor.show.paint(surface, 0)
-    assert surface.get_rect().contains(DemoWindow(surface).glass)
+    assert surface.get_rect().contains(DemoWindow(surface).display)

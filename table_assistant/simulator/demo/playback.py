@@ -15,7 +15,7 @@ from table_assistant.display.window import Window
 from table_assistant.screens.controller import Controller
 from table_assistant.screens.requests import AppRequest
 from table_assistant.screens.screen import Entry, Tone
-from table_assistant.simulator.demo.demo_window import Control, DemoWindow, Status
+from table_assistant.simulator.demo.demo_window import Control, DemoStatus, DemoWindow
 from table_assistant.simulator.demo.joining import Thing, Visit, carried, thing_at
 from table_assistant.simulator.demo.rig import DEMO_LOOK, FRAME_SIZE, Rig
 from table_assistant.simulator.demo.run import Demo
@@ -26,7 +26,7 @@ SPEEDS = (1, 2, 4, 8, 0.5)
 # Seconds at the usual speed.
 LOOK_AT_TABLE, LOOK_AT_SLIP, LOOK_AT_SCREEN, STEP_THROUGH_LIST, REACH = 1.7, 3.5, 1.8, 0.4, 0.45
 ANIMATION_STEP = 1 / 30
-SMALLEST_GLASS = (200, 120)
+SMALLEST_DISPLAY = (200, 120)
 ARM_TRAVEL = 420  # millimetres
 KEYS = {
     pygame.K_p: Control.PLAY,
@@ -36,22 +36,22 @@ KEYS = {
 }
 
 
-class Show:
+class Playback:
     """Holds no clock: `now` is the caller's, in seconds."""
 
     def __init__(self, demo: Demo, rig: Rig, new_controller: Callable[[], Controller]) -> None:
         assert demo.upcoming
         self.is_open = True
         self.visit: Visit | None = None
-        self._demo, self._main, self._new_referee = demo, rig, new_controller
-        self._beat = demo.upcoming  # the one being shown
-        self._scene = self._beat.scene
+        self._demo, self._main, self._new_controller = demo, rig, new_controller
+        self._shown = demo.upcoming  # the one being shown
+        self._scene = self._shown.scene
         self._playing, self._hosting, self._speed = True, False, 0
         self._due = 0.0
         self._reach_began: float | None = None
         self._held: tuple[Thing, Scene] | None = None  # and the scene while it is carried
         self._demo_window: DemoWindow | None = None
-        self._glass = pygame.Surface(SMALLEST_GLASS)
+        self._display = pygame.Surface(SMALLEST_DISPLAY)
 
     @property
     def rig(self) -> Rig:
@@ -84,21 +84,21 @@ class Show:
         if now < self._due:
             return self._due - now
         if upcoming.hand and self._reach_began is None:
-            self._reach_began, self._beat = now, upcoming
+            self._reach_began, self._shown = now, upcoming
         if self._reach_began is not None and now - self._reach_began < REACH / speed:
             return ANIMATION_STEP
         self._step(now)
         return self._due - now
 
     def _step(self, now: float) -> None:
-        beat, self._reach_began = self._demo.upcoming, None
-        if not beat:
+        step, self._reach_began = self._demo.upcoming, None
+        if not step:
             return
         name = self._main.controller.screen.name
         self._demo.step()
-        self._beat, self._scene = beat, beat.scene
-        pause = LOOK_AT_SLIP if beat.slip else LOOK_AT_TABLE
-        if beat.press:
+        self._shown, self._scene = step, step.scene
+        pause = LOOK_AT_SLIP if step.slip else LOOK_AT_TABLE
+        if step.press:
             same_list = self._main.controller.screen.name == name and self._main.controller.screen.rows
             pause = STEP_THROUGH_LIST if same_list else LOOK_AT_SCREEN
         self._due = now + pause / SPEEDS[self._speed]
@@ -136,8 +136,8 @@ class Show:
             self._held = None if drop else (thing, moved)
             if drop:
                 self._visit().rearrange(moved)
-        elif demo_window.glass.collidepoint(event.pos):
-            inside = (event.pos[0] - demo_window.glass.x, event.pos[1] - demo_window.glass.y)
+        elif demo_window.display.collidepoint(event.pos):
+            inside = (event.pos[0] - demo_window.display.x, event.pos[1] - demo_window.display.y)
             self._give(self.rig.assistant.input_for(Event(event.type, {**event.dict, "pos": inside})), now)
         elif down and demo_window.table.collidepoint(event.pos):
             if picked := thing_at(self.scene, _on_table(demo_window, event.pos)):
@@ -164,9 +164,9 @@ class Show:
     def _visit(self) -> Visit:
         self._playing, self._reach_began = False, None
         if not self.visit:
-            self.visit = Visit(self._main, self._scene, self._new_referee)
+            self.visit = Visit(self._main, self._scene, self._new_controller)
             self.visit.rig.assistant.paint(
-                self._glass
+                self._display
             )  # keys mean nothing on a screen that was never painted
         return self.visit
 
@@ -177,16 +177,16 @@ class Show:
 
     def paint(self, surface: pygame.Surface, now: float) -> None:
         self._demo_window = DemoWindow(surface, self.rig.controller.language)
-        size = self._demo_window.glass.union((self._demo_window.glass.topleft, SMALLEST_GLASS)).size
-        if self._glass.get_size() != size:
-            self._glass = pygame.Surface(size)
-        self.rig.assistant.paint(self._glass)
+        size = self._demo_window.display.union((self._demo_window.display.topleft, SMALLEST_DISPLAY)).size
+        if self._display.get_size() != size:
+            self._display = pygame.Surface(size)
+        self.rig.assistant.paint(self._display)
         moving = self._held[1] if self._held else self._reaching(now)
         frame = render(moving, DEMO_LOOK, FRAME_SIZE) if moving else self.rig.camera.frame
-        self._demo_window.paint(frame, self._glass, self.status)
+        self._demo_window.paint(frame, self._display, self.status)
 
     def _reaching(self, now: float) -> Scene | None:
-        hand = self._beat.hand
+        hand = self._shown.hand
         if self._reach_began is None or not hand:
             return None
         left = max(0.0, 1 - (now - self._reach_began) * SPEEDS[self._speed] / REACH)
@@ -194,9 +194,9 @@ class Show:
         return replace(self._scene, hands=(replace(hand, center=center),))
 
     @property
-    def status(self) -> Status:
-        beat = self._beat
-        status = Status(beat.caption, "", self._playing, SPEEDS[self._speed], self._hosting, beat.press)
+    def status(self) -> DemoStatus:
+        step = self._shown
+        status = DemoStatus(step.caption, "", self._playing, SPEEDS[self._speed], self._hosting, step.press)
         if self.visit or self._held:
             caption = _("Press Play, and the players put everything back and carry on.")
             return replace(status, caption=caption, remark=_("The table is yours"), lit=None)
@@ -210,7 +210,7 @@ class Show:
                 remark=_("Your turn: press {button}").format(button=_(self._awaited.name)),
                 lit=self._awaited,
             )
-        return replace(status, remark=_("Slip: {slip}").format(slip=_(beat.slip.value)) if beat.slip else "")
+        return replace(status, remark=_("Slip: {slip}").format(slip=_(step.slip.value)) if step.slip else "")
 
 
 def _on_table(demo_window: DemoWindow, point: tuple[int, int]) -> Point:
