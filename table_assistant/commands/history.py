@@ -8,8 +8,9 @@ from pathlib import Path
 
 from table_assistant.core.archive import Json, StoredGame
 from table_assistant.core.errors import InputError
+from table_assistant.core.money import money
 from table_assistant.formats.atomic import write_atomically, writing
-from table_assistant.formats.results import dollars, result_csv, result_json, result_table, text_table
+from table_assistant.formats.results import result_csv, result_json, result_table, text_table
 from table_assistant.screens.menus.hall_of_fame import records
 from table_assistant.store.folders import add_data_dir_flag, data_folder
 from table_assistant.store.games import list_games
@@ -73,11 +74,11 @@ def _games_table(games: list[StoredGame]) -> str:
         if game.result:
             ranked = sorted(game.result["players"], key=lambda player: -player["total"])
             winner = " and ".join(game.result["winners"])
-            scores = ", ".join(f"{player['name']} {dollars(player['total'])}" for player in ranked)
+            scores = ", ".join(f"{player['name']} {money(player['total'])}" for player in ranked)
         rows.append([str(game.id), game.started[:16].replace("T", " "), str(game.events), winner, scores])
     return text_table(rows, left=(1, 3, 4))
 
 
 def _players_table(games: list[StoredGame]) -> str:
-    rows = [[one.name, str(one.games), str(one.wins), dollars(one.best)] for one in records(games)]
+    rows = [[one.name, str(one.games), str(one.wins), money(one.best)] for one in records(games)]
     return text_table([["Player", "Games", "Wins", "Best"], *rows]) if rows else ""

@@ -7,6 +7,8 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
+from table_assistant.core.money import money
+
 FORMAT = 1
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -23,8 +25,8 @@ def result_csv(result: dict[str, Any]) -> bytes:
     writer.writerow(["name", "winner", "total", *items])
     for player in result["players"]:
         won = "yes" if player["name"] in result["winners"] else "no"
-        money = (player["money"].get(item, 0) for item in items)
-        writer.writerow([_spreadsheet_text(player["name"]), won, player["total"], *money])
+        amounts = (player["money"].get(item, 0) for item in items)
+        writer.writerow([_spreadsheet_text(player["name"]), won, player["total"], *amounts])
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -34,15 +36,11 @@ def result_table(result: dict[str, Any]) -> str:
     rows = [["", *(player["name"] for player in players)]]
     for item in _money_items(result):
         if any(amounts := [player["money"].get(item, 0) for player in players]):
-            rows.append([item.capitalize(), *map(dollars, amounts)])
-    rows.append(["Total", *(dollars(player["total"]) for player in players)])
+            rows.append([item.capitalize(), *map(money, amounts)])
+    rows.append(["Total", *(money(player["total"]) for player in players)])
     winners = result["winners"]
     verdict = f"{winners[0]} wins." if len(winners) == 1 else f"{' and '.join(winners)} share the win."
     return f"{text_table(rows)}\n\n{verdict}"
-
-
-def dollars(amount: int) -> str:
-    return f"-${-amount}" if amount < 0 else f"${amount}"
 
 
 def text_table(rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> str:

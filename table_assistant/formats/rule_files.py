@@ -5,16 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from table_assistant.core.names import COMMODITIES, COMPANIES, SIDES
+from table_assistant.core.names import SIDES
 from table_assistant.formats.fields import Field, fold, read_fields
 from table_assistant.formats.lesson_names import forecast_name
 from table_assistant.rules import tables
+from table_assistant.rules.figures import MAX_DOLLARS, Flag, Number, OneOf, Series, Special, Values
 from table_assistant.rules.market import FORECAST
-from table_assistant.rules.tables import Investor, Rules, Track
+from table_assistant.rules.tables import FIGURES, Investor, Rules, Track
 
 FORMAT = 1
-MAX_DOLLARS = 999
-MAX_ROUNDS = 20
 MAX_SPACES = 20  # of a price track or a bid track
 MAX_INVESTORS = 50
 MAX_INVESTOR_NAME = 30
@@ -23,34 +22,32 @@ Reader = Callable[[Field], Any]
 
 
 def load_rules(path: Path | str) -> Rules:
-    fields = read_fields(Path(path), READERS, newest_format=FORMAT)
-    return Rules(**{key: READERS[key](field) for key, field in fields.items()})
+    fields = read_fields(Path(path), FIGURES, newest_format=FORMAT)
+    return Rules(**{key: _read(field, FIGURES[key].values) for key, field in fields.items()})
 
 
-def _between(low: int, high: int) -> Reader:
-    return lambda field: field.whole(low, high)
+def _read(field: Field, values: Values) -> Any:
+    match values:
+        case Number():
+            number = field.whole(values.low, values.high)
+            if values.if_odd and number % 2:
+                raise field.error(values.if_odd.format(number=number))
+            return number
+        case Flag():
+            return field.flag()
+        case OneOf(labels):
+            return field.choice(tuple(labels))
+        case Series(each, count, meaning):
+            items = field.items()
+            if len(items) != count:
+                raise field.error(f"needs {count} figures, {meaning}, and has {len(items)}")
+            return tuple(_read(item, each) for item in items)
+        case Special():
+            return _SPECIAL_READERS[values](field)
 
 
 def _dollars(field: Field) -> int:
     return field.whole(0, MAX_DOLLARS)
-
-
-def _exactly(count: int, meaning: str, read: Reader = _dollars) -> Reader:
-    def read_all(field: Field) -> tuple[Any, ...]:
-        items = field.items()
-        if len(items) != count:
-            raise field.error(f"needs {count} figures, {meaning}, and has {len(items)}")
-        return tuple(map(read, items))
-
-    return read_all
-
-
-def _by_player_count(read: Reader) -> Reader:
-    return _exactly(len(tables.PLAYER_COUNTS), "for 2, 3, 4 and 5 players", read)
-
-
-def _one_of(options: tuple[str, ...]) -> Reader:
-    return lambda field: field.choice(options)
 
 
 def _rising(field: Field, *, low: int, strictly: bool) -> tuple[int, ...]:
@@ -75,13 +72,6 @@ def _forecast(field: Field) -> str:
     if not FORECAST.fullmatch(forecast):
         raise field.error(f"{forecast} is beyond the limits: a move is -9 to +9, a dividend $ to $$$$$")
     return forecast
-
-
-def _piles(field: Field) -> int:
-    piles = field.whole(2, 4)
-    if piles % 2:
-        raise field.error(f"two players cannot share {piles} piles; choose 2 or 4")
-    return piles
 
 
 def _tracks(field: Field) -> Mapping[str, Mapping[str, Track]]:
@@ -149,35 +139,9 @@ _INVESTOR_READERS: dict[str, Reader] = {
     "reminder": lambda field: field.text(120) if field.value != "" else "",
 }
 
-READERS: dict[str, Reader] = {
-    "tracks": _tracks,
-    "rounds": _by_player_count(_between(1, MAX_ROUNDS)),
-    "starting_cash": _dollars,
-    "bids": _bids,
-    "fixed_forecasts": _exactly(len(COMPANIES), "one a company", _forecast),
-    "action_steps": _between(1, 9),
-    "split_bonus": _dollars,
-    "majority_bonus": _dollars,
-    "tied_majority_bonus": _dollars,
-    "half_sales": _between(0, 99),
-    "fee_order": _one_of(tables.FEE_ORDERS),
-    "tie_break": _one_of(tables.TIE_BREAKS),
-    "two_player_cash": _dollars,
-    "two_player_piles": _piles,
-    "two_player_pairs": _between(1, 3),
-    "two_player_public_pair": Field.flag,
-    "two_player_draws": _between(1, 4),
-    "two_player_outbid_self": Field.flag,
-    "two_player_afford_both": Field.flag,
-    "two_player_investors": _between(1, 3),
-    "bond_prices": _by_player_count(_dollars),
-    "bond_limit": _between(1, 99),
-    "bond_interest": _dollars,
-    "big_bond": _between(1, 99),
-    "bonds_after_deal": Field.flag,
-    "commodity_sets": _exactly(len(COMMODITIES), "for a set of 1 to 6 kinds"),
-    "tax_totals": _exactly(tables.TAX_CARDS, "the total owed for 1 to 7 cards"),
-    "investors": _investors,
-    "sale_bonus": _dollars,
-    "variety_bonus": _dollars,
+_SPECIAL_READERS: dict[Special, Reader] = {
+    Special.FORECAST: _forecast,
+    Special.BIDS: _bids,
+    Special.TRACKS: _tracks,
+    Special.INVESTORS: _investors,
 }

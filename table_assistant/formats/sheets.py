@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
+from table_assistant.core.money import money
 from table_assistant.core.names import COMMODITIES, COMPANY_NAMES, SIDES
 from table_assistant.formats.fields import Field, read_fields
 from table_assistant.rules import tables
@@ -16,7 +17,6 @@ _PLAYER_KEYS = (
     *("name", "cash", "shares", "split", "bonds", "commodities"),
     *("tax_cards", "fees_owed", "investors", "adjustment"),
 )
-_ALL_FEES = sum(fee * cards for fee, cards in tables.FEE_CARDS.items())
 
 
 def load_sheet(path: Path, rules: Rules) -> Sheet:
@@ -75,8 +75,8 @@ def _player(field: Field, held: _HeldSoFar, rules: Rules) -> Holding:
         counts = fields[key].table(read_key) if key in fields else {}
         return {kind: held.take(count, kind, most) for kind, count in counts.items()}
 
-    if amount("fees_owed") > _ALL_FEES:
-        raise fields["fees_owed"].error(f"all the fee cards in the box come to only ${_ALL_FEES}")
+    if amount("fees_owed") > tables.ALL_FEES:
+        raise fields["fees_owed"].error(f"all the fee cards in the box come to only {money(tables.ALL_FEES)}")
     return Holding(
         name=held.claim(fields["name"], "name", fields["name"].text(MAX_NAME)),
         cash=amount("cash"),

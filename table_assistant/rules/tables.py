@@ -1,20 +1,27 @@
 """The rule tables. Money is in thousands, and spaces count from 1."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from typing import Annotated, get_args
 
-from table_assistant.core.names import COMPANIES
+from table_assistant.core.language import N_
+from table_assistant.core.names import COMMODITIES, COMPANIES
+from table_assistant.rules.figures import Figure, Flag, Number, OneOf, Series, Special, dollars
 
 PLAYER_COUNTS = (2, 3, 4, 5)
 SHARES_A_COMPANY = 10
-FEE_CARDS = {1: 4, 2: 4, 3: 4}
+FEE_CARDS = {1: 4, 2: 4, 3: 4}  # how many there are of each
+ALL_FEES = sum(fee * cards for fee, cards in FEE_CARDS.items())
 BOOM_CARDS = BUST_CARDS = 4
 CARDS_A_COMMODITY = 3
 TAX_CARDS = 7
+CARDS_A_DRAW = 2  # in Supply
+DECLARED_DIVIDEND = 1  # "declares_dividend": dollars a share
 SMALL_SETS_TOTAL = 26  # commodity sets of 1, 2 and 3 kinds together: the one figure known of that table
 
-FEE_ORDERS = ("oldest", "smallest", "partly")
-TIE_BREAKS = ("shared", "cash", "shares")
+# Fees that wait are paid as whole cards in one of two orders, or in parts as cash comes.
+FEE_ORDERS = {"oldest": N_("Oldest first"), "smallest": N_("Smallest first"), "partly": N_("In parts")}
+TIE_BREAKS = {"shared": N_("Shared"), "cash": N_("Most cash wins"), "shares": N_("Most shares win")}
 REMINDER_PHASES = ("information", "supply", "demand", "action", "selling", "movement", "round_end")
 ABILITIES = (
     "receives_fees",
@@ -83,44 +90,87 @@ INVESTORS = (
     Investor("Variety earner", None, None, "earns_variety", "round_end"),
 )
 
+BONDS = (7, 6, 5, 4)  # their prices, by PLAYER_COUNTS
+
+
+def _by_player_count(each: Number) -> Series:
+    return Series(each, len(PLAYER_COUNTS), "for 2, 3, 4 and 5 players")
+
 
 @dataclass(frozen=True)
 class Rules:
-    tracks: Mapping[str, Mapping[str, Track]] = field(default_factory=lambda: TRACKS)
-    rounds: tuple[int, ...] = (6, 7, 6, 5)  # by PLAYER_COUNTS
-    starting_cash: int = 20
-    bids: tuple[int, ...] = (0, 1, 3, 6, 10, 15, 20, 25)
-    fixed_forecasts: tuple[str, ...] = ("+4", "+2", "+1", "-2", "-3", "$$")
-    action_steps: int = 2
-    split_bonus: int = 10
-    majority_bonus: int = 10
-    tied_majority_bonus: int = 5
-    half_sales: int = 1  # a turn; 0 lifts the limit
-    # How waiting fees are paid: whole cards, "oldest" or "smallest" first, or "partly" as cash comes.
-    fee_order: str = "oldest"
-    tie_break: str = "shared"  # or won by the most "cash" before scoring, or by the most "shares"
+    """Every figure that a group may change, in the order of the house-rules page.
 
-    two_player_cash: int = 30
-    two_player_piles: int = 4  # each player has half as many meeples, and wins as many piles
-    two_player_pairs: int = 2  # private pairs each
-    two_player_public_pair: bool = False
-    two_player_draws: int = 2  # times that each draws and places two cards
-    two_player_outbid_self: bool = False
-    two_player_afford_both: bool = True
-    two_player_investors: int = 2  # kept, of twice as many dealt
+    Stored games hold these by name: never rename one, and give a new one the default that old games had.
+    """
 
-    bond_prices: tuple[int, ...] = (7, 6, 5, 4)  # by PLAYER_COUNTS
-    bond_limit: int = 3
-    bond_interest: int = 1
-    big_bond: int = 5  # how many bonds the "5" card stands for
-    bonds_after_deal: bool = False
+    rounds: Annotated[tuple[int, ...], Figure(N_("Rounds"), _by_player_count(Number(1, 20)))] = (6, 7, 6, 5)
+    starting_cash: Annotated[int, Figure(N_("Starting cash"), dollars())] = 20
+    bids: Annotated[tuple[int, ...], Figure(N_("Bid spaces"), Special.BIDS)] = (0, 1, 3, 6, 10, 15, 20, 25)
+    fixed_forecasts: Annotated[
+        tuple[str, ...], Figure(N_("Forecasts"), Series(Special.FORECAST, len(COMPANIES), "one a company"))
+    ] = ("+4", "+2", "+1", "-2", "-3", "$$")
+    action_steps: Annotated[int, Figure(N_("Steps of a Boom or Bust"), Number(1, 9))] = 2
+    split_bonus: Annotated[int, Figure(N_("Split bonus"), dollars())] = 10
+    majority_bonus: Annotated[int, Figure(N_("Majority bonus"), dollars())] = 10
+    tied_majority_bonus: Annotated[int, Figure(N_("Tied majority bonus"), dollars())] = 5
+    half_sales: Annotated[
+        int, Figure(N_("Half sales a turn"), Number(0, 99, offered=(1, 2, 3, 0), zero=N_("No limit")))
+    ] = 1
+    fee_order: Annotated[str, Figure(N_("Paying late fees"), OneOf(FEE_ORDERS))] = "oldest"
+    tie_break: Annotated[str, Figure(N_("A tie for the win"), OneOf(TIE_BREAKS))] = "shared"
 
-    commodity_sets: tuple[int, ...] | None = None  # a set of 1 to 6 kinds; None until the owner supplies it
-    tax_totals: tuple[int, ...] | None = None  # owed in all for 1 to 7 cards; likewise
+    bond_prices: Annotated[tuple[int, ...], Figure(N_("Bond prices"), _by_player_count(dollars()))] = BONDS
+    bond_limit: Annotated[int, Figure(N_("Bonds a round"), Number(1, 99))] = 3
+    bond_interest: Annotated[int, Figure(N_("Interest"), dollars())] = 1
+    bonds_after_deal: Annotated[bool, Figure(N_("Buy bonds after the deal"), Flag())] = False
+    big_bond: Annotated[int, Figure(N_("Bonds on the “5” card"), Number(1, 99, offered=range(1, 11)))] = 5
 
-    investors: tuple[Investor, ...] = INVESTORS
-    sale_bonus: int = 1  # "sells_higher": more for each share
-    variety_bonus: int = 1  # "earns_variety": for each company held
+    tracks: Annotated[
+        Mapping[str, Mapping[str, Track]], Figure(N_("Changed price tracks"), Special.TRACKS)
+    ] = field(default_factory=lambda: TRACKS)
+
+    investors: Annotated[tuple[Investor, ...], Figure(N_("Investors"), Special.INVESTORS)] = INVESTORS
+    sale_bonus: Annotated[int, Figure(N_("Golden Graham's bonus a share"), dollars(offered=range(10)))] = 1
+    variety_bonus: Annotated[
+        int, Figure(N_("Investor's bonus a company held"), dollars(offered=range(10)))
+    ] = 1
+
+    two_player_cash: Annotated[int, Figure(N_("Two players: cash"), dollars(offered=range(100)))] = 30
+    # Each player has half as many meeples, and wins as many piles.
+    two_player_piles: Annotated[
+        int,
+        Figure(
+            N_("Two players: piles"),
+            Number(2, 4, offered=(2, 4), if_odd="two players cannot share {number} piles; choose 2 or 4"),
+        ),
+    ] = 4
+    two_player_pairs: Annotated[
+        int, Figure(N_("Two players: secret pairs each"), Number(1, 3, offered=(1, 2)))
+    ] = 2
+    two_player_public_pair: Annotated[bool, Figure(N_("Two players: a public pair"), Flag())] = False
+    two_player_draws: Annotated[
+        int, Figure(N_("Two players: draws in Supply"), Number(1, 4, offered=(1, 2)))
+    ] = 2
+    two_player_outbid_self: Annotated[bool, Figure(N_("Two players: outbid yourself"), Flag())] = False
+    two_player_afford_both: Annotated[bool, Figure(N_("Two players: afford both bids"), Flag())] = True
+    # Twice as many are dealt.
+    two_player_investors: Annotated[
+        int, Figure(N_("Two players: investors kept"), Number(1, 3, offered=(1, 2)))
+    ] = 2
+
+    # None until the owner has copied them from the box.
+    commodity_sets: Annotated[
+        tuple[int, ...] | None,
+        Figure(
+            N_("Commodity sets"),
+            Series(dollars(), len(COMMODITIES), f"for a set of 1 to {len(COMMODITIES)} kinds"),
+        ),
+    ] = None
+    tax_totals: Annotated[
+        tuple[int, ...] | None,
+        Figure(N_("Taxes"), Series(dollars(), TAX_CARDS, f"the total owed for 1 to {TAX_CARDS} cards")),
+    ] = None
 
     def bond_price(self, players: int) -> int:
         return self.bond_prices[PLAYER_COUNTS.index(players)]
@@ -134,3 +184,12 @@ class Rules:
     @property
     def commodity_sets_disagree(self) -> bool:
         return self.commodity_sets is not None and sum(self.commodity_sets[:3]) != SMALL_SETS_TOTAL
+
+
+FIGURES: Mapping[str, Figure] = {one.name: get_args(one.type)[1] for one in fields(Rules)}
+# The tables that only the owner's box can tell, and how many figures each has.
+BOX_TABLES = {
+    key: figure.values.count
+    for key, figure in FIGURES.items()
+    if isinstance(figure.values, Series) and getattr(Rules, key) is None
+}

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from table_assistant.core.cards import BOOM, Card, Kind
 from table_assistant.core.language import N_, _, joined
+from table_assistant.core.money import money as money
 from table_assistant.core.names import COMPANY_NAMES
 from table_assistant.rules.events import MarkerSet, Moved
 from table_assistant.rules.game import Game
@@ -68,10 +69,6 @@ def company_name(company: str) -> str:
 
 def investor_name(name: str) -> str:
     return _(name) if name in DESCRIBED_INVESTORS else name
-
-
-def money(dollars: int) -> str:
-    return f"${dollars}" if dollars >= 0 else f"-${-dollars}"
 
 
 def yes_or_no(value: object) -> str:

@@ -6,8 +6,8 @@ import pytest
 
 from table_assistant.core.codec import encode
 from table_assistant.core.errors import InputError
-from table_assistant.formats.rule_files import READERS, load_rules
-from table_assistant.rules.tables import INVESTORS, TRACKS, Investor, Rules
+from table_assistant.formats.rule_files import load_rules
+from table_assistant.rules.tables import FIGURES, INVESTORS, TRACKS, Investor, Rules
 from tests.formats.samples import RULES
 
 
@@ -20,9 +20,17 @@ def load(tmp_path):
     return run
 
 
-def test_every_rule_can_be_set_and_is_in_the_example():
-    assert set(READERS) == {field.name for field in fields(Rules)}
-    assert [key for key in READERS if key not in RULES.read_text()] == []
+def test_the_example_names_every_figure():
+    named = re.findall(r"(?m)^(?:# )?\[*(\w+)(?: = |[].])", RULES.read_text())
+    assert set(FIGURES) == {field.name for field in fields(Rules)}
+    assert set(FIGURES) - set(named) == set()
+
+
+@pytest.mark.parametrize("key", [key for key, figure in FIGURES.items() if figure.offered])
+def test_a_file_takes_whatever_the_screen_offers(load, key):
+    assert getattr(Rules(), key) in FIGURES[key].offered
+    for value in FIGURES[key].offered:
+        assert getattr(load(json.dumps({key: value}), "rules.json"), key) == value
 
 
 def test_the_defaults_written_out_read_back_as_the_defaults(load):

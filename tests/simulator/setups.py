@@ -17,7 +17,7 @@ def random_setup(seed: int, *, ledger: bool = False) -> Setup:
         rules = replace(
             rules,
             half_sales=rng.choice((0, 1)),
-            fee_order=rng.choice(FEE_ORDERS),
+            fee_order=rng.choice(tuple(FEE_ORDERS)),
             bonds_after_deal=rng.random() < 0.5,
             starting_cash=rng.choice((5, 20)),
             two_player_public_pair=rng.random() < 0.5,

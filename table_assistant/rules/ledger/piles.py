@@ -11,9 +11,7 @@ from table_assistant.rules.ledger.events import Call, Declared, Laid, entries_of
 from table_assistant.rules.market import Payout
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import Setup
-
-CARDS_A_DRAW = 2
-DECLARED_DIVIDEND = Payout("dividend", 1)
+from table_assistant.rules.tables import CARDS_A_DRAW, DECLARED_DIVIDEND
 
 
 @dataclass(frozen=True)
@@ -65,5 +63,6 @@ def calls_in(game: Game, played: Round, phase: Phase) -> tuple[Call, ...]:
     elif phase is Phase.MOVEMENT:
         payouts.update({company: journey.payouts for company, journey in game.movement(played).items()})
     elif phase is Phase.ROUND_END:
-        payouts.update({last.paying: (DECLARED_DIVIDEND,) for last in entries_of(played, Declared)[-1:]})
+        dividend = Payout("dividend", DECLARED_DIVIDEND)
+        payouts.update({last.paying: (dividend,) for last in entries_of(played, Declared)[-1:]})
     return tuple(Call(company, due) for company, due in payouts.items() if company and due)

@@ -2,19 +2,25 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from table_assistant.core.language import _, ngettext
-from table_assistant.core.names import COMMODITIES
+from table_assistant.core.money import money
 from table_assistant.rules.events import RulesChanged
 from table_assistant.rules.phases import Phase
-from table_assistant.rules.tables import REMINDER_PHASES, SMALL_SETS_TOTAL, TAX_CARDS, Investor, Rules
+from table_assistant.rules.tables import (
+    BOX_TABLES,
+    REMINDER_PHASES,
+    SMALL_SETS_TOTAL,
+    Investor,
+    Rules,
+)
 from table_assistant.screens.keypads import LONGEST_NOTE, NumberPad, TextPad
 from table_assistant.screens.pages import pick
 from table_assistant.screens.screen import Row, Screen
 from table_assistant.screens.session import GameSession
-from table_assistant.screens.wording import DESCRIBED_INVESTORS, investor_name, money, phase_name
+from table_assistant.screens.wording import DESCRIBED_INVESTORS, investor_name, phase_name
 
-TABLE_SIZES = {"commodity_sets": len(COMMODITIES), "tax_totals": TAX_CARDS}
 LONGEST_INVESTOR_NAME = 24
 
 
@@ -45,7 +51,7 @@ def ask_table(session: GameSession, key: str, then: Callable[[], object] = tuple
         )
 
         def entered(figure: int) -> None:
-            if count == TABLE_SIZES[key]:
+            if count == BOX_TABLES[key]:
                 del session.stack.opened[depth:]
                 keep((*figures, figure))
             else:
@@ -57,15 +63,10 @@ def ask_table(session: GameSession, key: str, then: Callable[[], object] = tuple
         session.stack.open(pad)
 
     def keep(table: tuple[int, ...]) -> None:
-        session.change_house_rules(**{key: table})
+        changes: dict[str, Any] = {key: table}
+        session.change_house_rules(**changes)
         if session.journal:
-            rules = session.game.rules
-            changed = (
-                replace(rules, commodity_sets=table)
-                if key == "commodity_sets"
-                else replace(rules, tax_totals=table)
-            )
-            session.do(RulesChanged(changed))
+            session.do(RulesChanged(replace(session.game.rules, **changes)))
         then()
         if key == "commodity_sets" and rules_in_force(session).commodity_sets_disagree:
             text = _("Please check: sets of 1, 2 and 3 kinds should add up to {total}.")
@@ -75,7 +76,7 @@ def ask_table(session: GameSession, key: str, then: Callable[[], object] = tuple
 
 
 def ask_missing_tables(session: GameSession, then: Callable[[], object]) -> None:
-    for key in TABLE_SIZES:
+    for key in BOX_TABLES:
         if getattr(session.game.rules, key) is None:
             ask_table(session, key, lambda: ask_missing_tables(session, then))
             return
@@ -146,7 +147,7 @@ def ask_reminder(session: GameSession, investor: Investor, then: Callable[[Inves
     )
 
 
-def _keeper(
+def _keep_then(
     session: GameSession, old_name: str, then: Callable[[Investor], object]
 ) -> Callable[[Investor], None]:
     def keep(investor: Investor) -> None:
@@ -160,7 +161,7 @@ def ask_investor(session: GameSession, investor: Investor, then: Callable[[Inves
     """Asks for what this game needs to know of an investor."""
 
     def named(name: str) -> None:
-        keep = _keeper(session, investor.name, then)
+        keep = _keep_then(session, investor.name, then)
         ask_cash(session, replace(investor, name=name), session.game.setup.two_players, keep)
 
     if investor.name in DESCRIBED_INVESTORS:
@@ -172,7 +173,7 @@ def ask_investor(session: GameSession, investor: Investor, then: Callable[[Inves
 def add_investor(session: GameSession, then: Callable[[Investor], object] = lambda investor: None) -> None:
     def named(name: str) -> None:
         two_players = session.journal is not None and session.game.setup.two_players
-        keep = _keeper(session, name, then)
+        keep = _keep_then(session, name, then)
         ask_cash(
             session,
             Investor(name, None, None),

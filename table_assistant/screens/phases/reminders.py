@@ -2,13 +2,14 @@
 
 from table_assistant.core.language import N_, _
 from table_assistant.rules.game import Game
+from table_assistant.rules.tables import DECLARED_DIVIDEND
 from table_assistant.screens.wording import money, name_of
 
 ABILITIES = {
     "receives_fees": N_("{player} receives fees instead of paying them."),
     "nudges_price": N_("{player} may move one marker one space."),
     "pays_less": N_("{player} pays the space below the bid."),
-    "declares_dividend": N_("{player} may have one company pay $1 a share to all."),
+    "declares_dividend": N_("{player} may have one company pay {dividend} a share to all."),
     "sells_higher": N_("{player} gets {sale_bonus} more a share."),
     "moves_card": N_("{player} may then move one card to another pile."),
     "peeks_at_pair": N_("{player} may look at one other pair this round."),
@@ -31,6 +32,7 @@ def reminders(game: Game) -> list[str]:
             told.append(
                 _(ABILITIES[investor.ability]).format(
                     player=player,
+                    dividend=money(DECLARED_DIVIDEND),
                     sale_bonus=money(rules.sale_bonus),
                     variety_bonus=money(rules.variety_bonus),
                 )

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from table_assistant.core.cards import TAX, Card, Kind
 from table_assistant.core.inputs import Press
 from table_assistant.core.language import N_, _
+from table_assistant.core.money import money
 from table_assistant.core.names import COMMODITIES, COMPANIES
 from table_assistant.screens.screen import Grid
-from table_assistant.screens.wording import money
 from table_assistant.simulator.evening.host import DemoSteps, Host
 from table_assistant.simulator.evening.stage import Stage
 from table_assistant.simulator.game.decks import NOTES

@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from table_assistant.core.inputs import Press
 from table_assistant.core.language import _
+from table_assistant.core.money import money
 from table_assistant.core.names import COMPANIES, price_space
 from table_assistant.rules import market
 from table_assistant.rules.events import Bid, BondsBought, DiceRolled, InvestorKept, PairRevealed
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import score
 from table_assistant.screens.screen import Screen
-from table_assistant.screens.wording import card_played, company_name, investor_name, money
+from table_assistant.screens.wording import card_played, company_name, investor_name
 from table_assistant.simulator.evening.counting import count_holdings
 from table_assistant.simulator.evening.host import DemoSteps, Host
 from table_assistant.simulator.evening.script import PlayedPhase, Slip, is_quiet, plan_slips, play_ahead

@@ -26,6 +26,7 @@ from table_assistant.rules.market import Payout
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import Sheet
 from table_assistant.rules.setup import Setup
+from table_assistant.rules.tables import DECLARED_DIVIDEND
 from table_assistant.simulator.game import decks, players
 from table_assistant.simulator.game.happenings import (
     ActionPlayed,
@@ -322,7 +323,7 @@ class Table:
             if self._rng.random() < 0.8:
                 company = max(COMPANIES, key=self.seats[player].shares)
                 yield DividendDeclared(player, company)
-                yield from self._pay_out(company, [Payout("dividend", 1)])
+                yield from self._pay_out(company, [Payout("dividend", DECLARED_DIVIDEND)])
         for player in self.game.able("earns_variety"):
             held = tuple(filter(self.seats[player].cards, COMPANIES))
             self.seats[player].receive(len(held) * self._rules.variety_bonus)
