@@ -10,7 +10,7 @@ from table_assistant.vision.arrays import Array, disc, halved, scaling
 from table_assistant.vision.board.change import overhung
 from table_assistant.vision.board.pose import Pose
 from table_assistant.vision.board.sides import is_other_side, is_unaccounted_for
-from table_assistant.vision.board.spaces import Verdicts, judge, markers
+from table_assistant.vision.board.spaces import NO_VERDICTS, Verdicts, judge, markers
 from table_assistant.vision.cards.backdrop import Backdrop
 from table_assistant.vision.cards.find import find_cards
 from table_assistant.vision.cards.pairs import pair_up
@@ -30,6 +30,7 @@ class BoardReading:
     card_area: Polygon | None = None
     backdrop: Backdrop | None = None
     is_clear: bool = False  # nothing but pieces lies on the board or hangs over it
+    verdicts: Verdicts = NO_VERDICTS
 
 
 class Reader:
@@ -75,13 +76,17 @@ class Reader:
             card_area=None if layout.card_area is None else _points(fit.pose, layout.card_area),
             backdrop=Backdrop(_bare(frame, fit.pose, doubt), fit.pose.zoom / layout.home.zoom),
             is_clear=not evidence.obstructed.any() and not overhung(layout, change),
+            verdicts=verdicts,
         )
 
+    def can_read_cards(self, board_read: BoardReading) -> bool:
+        """Without the board nobody knows where its card area is, and any card might be in a hand."""
+        board = self.profile.board
+        return board is None or board.layout.card_area is None or board_read.card_area is not None
+
     def cards(self, frame: Image, board_read: BoardReading) -> tuple[SeenCard, ...]:
-        board, deck = self.profile.board, self.profile.deck
-        # Without the board nobody knows where its card area is, and any card might be in a hand.
-        area_lost = board is not None and board.layout.card_area is not None and board_read.card_area is None
-        if deck is None or area_lost:
+        deck = self.profile.deck
+        if deck is None or not self.can_read_cards(board_read):
             return ()
         return find_cards(deck, frame, area=board_read.card_area, backdrop=board_read.backdrop)
 
@@ -98,6 +103,11 @@ class Reader:
 
 def with_cards(reading: Reading, cards: tuple[SeenCard, ...]) -> Reading:
     return replace(reading, cards=cards, pairs=pair_up(cards))
+
+
+def with_verdicts(reading: Reading, verdicts: Verdicts) -> Reading:
+    found = markers(tuple(reading.centers), verdicts)
+    return replace(reading, pieces=verdicts.pieces, unsure=verdicts.unsure, markers=found)
 
 
 def _no_board(spaces: tuple[str, ...]) -> BoardReading:

@@ -1,43 +1,14 @@
-"""Watches a stream of frames and reads the table each time it has come to rest after a change."""
+"""Watches a stream of frames, and reads each part of the table when it has come to rest after a change."""
 
-from dataclasses import dataclass, replace
-
-import cv2
-import numpy as np
-
-from table_assistant.core.names import price_space
-from table_assistant.core.reading import Point, Reading, SeenCard
-from table_assistant.vision.arrays import Array
-from table_assistant.vision.cards.pairs import with_mates
-from table_assistant.vision.glance import (
-    NEIGHBOURS,
-    cells_under,
-    differing,
-    glance_at,
-    in_light_of,
-    is_new_light,
-    widened,
-)
+from table_assistant.core.reading import Reading, SeenCard
 from table_assistant.vision.lesson import Image
-from table_assistant.vision.reader import BoardReading, Reader, with_cards
+from table_assistant.vision.reader import Reader, with_cards
+from table_assistant.vision.watching.board import BoardWatch
+from table_assistant.vision.watching.cards import CardWatch
+from table_assistant.vision.watching.glance import Grid, glance_at
+from table_assistant.vision.watching.motion import SETTLE_SECONDS, Motion
 
-SETTLE_SECONDS = 0.5  # of stillness before a reading
-PATIENCE_SECONDS = 2.5  # that a change which has come to rest waits for movement elsewhere to end
-SMALLEST_CARD_CHANGE = 6  # cells of the nine round one; less is a blinking light or a crumb
-
-
-@dataclass(frozen=True, eq=False)
-class _Zone:
-    """A part of the view, as it was when it was last read."""
-
-    glance: Array
-    cells: Array
-    unread: Array  # cells that were moving at the time
-
-    def changes(self, glance: Array) -> Array:
-        if is_new_light(glance, self.glance):
-            return self.cells
-        return np.asarray((differing(glance, in_light_of(self.glance, glance)) | self.unread) & self.cells)
+__all__ = ["SETTLE_SECONDS", "Watcher"]
 
 
 class Watcher:
@@ -45,104 +16,58 @@ class Watcher:
 
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
-        self.frame: Image | None = None  # the last one read
-        self._shape: tuple[int, ...] = ()
-        self._resting: Array = np.empty(0)  # the glance in which something last moved
-        self._moved_at: Array = np.empty(0)
-        self._forget()
+        self.frame: Image | None = None  # of the last reading
+        self._stream: _Stream | None = None
 
-    def _forget(self) -> None:
-        self._board_reading = BoardReading(Reading())
-        self._cards: tuple[SeenCard, ...] = ()
-        self._board_zone: _Zone | None = None
-        self._card_zone: _Zone | None = None
-        self._gave_cards = False  # in the last reading, and they have been wanted ever since
-        self._waiting_since: float | None = None
+    @property
+    def is_busy(self) -> bool:
+        """Whether a change is still unread, so that feeding the same frame again may bring a reading."""
+        return self._stream is None or self._stream.is_busy
 
     def feed(self, frame: Image, now: float, *, cards: bool) -> Reading | None:
+        """A reading when there is news. Its `cards` are all on the table, or None while some are unread."""
+        if self._stream is None or self._stream.shape != frame.shape:
+            self._stream = _Stream(self.reader, frame, now)
+        reading = self._stream.feed(frame, now, cards)
+        if reading:
+            self.frame = frame
+        return reading
+
+
+class _Stream:
+    """All that is remembered of frames of one size."""
+
+    def __init__(self, reader: Reader, frame: Image, now: float) -> None:
         glance = glance_at(frame)
-        restless = self._restless(frame, glance, now)
-        self._gave_cards &= cards
-        if not self._has_news(glance, ~restless, cards):
-            self._waiting_since = None
-            return None
-        if self._waiting_since is None:
-            self._waiting_since = now
-        if (restless & self._watched(cards)).any() and now - self._waiting_since < PATIENCE_SECONDS:
-            return None
-        self._waiting_since, self._gave_cards, self.frame = None, cards, frame
-        return self._read(frame, glance, restless, cards)
+        grid, profile = Grid(frame, glance), reader.profile
+        self.shape = frame.shape
+        self.is_busy = True
+        self._reader = reader
+        self._motion = Motion(glance, now)
+        self._board = BoardWatch(reader, grid)
+        self._cards = CardWatch(profile.deck, grid) if profile.deck and profile.deck.faces else None
+        self._has_begun = False
+        self._given: tuple[SeenCard, ...] | None = None  # None when a reading of the cards is owed
 
-    def _restless(self, frame: Image, glance: Array, now: float) -> Array:
-        """The cells that have moved lately."""
-        if frame.shape != self._shape:
-            self._shape, self._resting = frame.shape, glance
-            self._moved_at = np.full(glance.shape[:2], float(now))
-            self._forget()
-        self._resting = in_light_of(self._resting, glance)
-        moving = differing(glance, self._resting)
-        if moving.any():
-            self._resting = glance
-            self._moved_at[widened(moving)] = now
-        return np.asarray(self._moved_at > now - SETTLE_SECONDS + 1e-6)
-
-    def _watched(self, cards: bool) -> Array | bool:
-        if self._board_zone is None or not cards:
-            return self._board_zone.cells if self._board_zone else True
-        return np.asarray(self._board_zone.cells | self._card_cells(self._board_zone.glance))
-
-    def _has_news(self, glance: Array, at_rest: Array, cards: bool) -> bool:
-        if self._board_zone is None or (cards and not self._gave_cards):
-            return True
-        if (self._board_zone.changes(glance) & at_rest).any():
-            return True
-        return cards and self._cards_changed(glance, at_rest)
-
-    def _cards_changed(self, glance: Array, among: Array | bool = True) -> bool:
-        if self._card_zone is None:
-            return True
-        changes = (self._card_zone.changes(glance) & among).astype(np.uint8)
-        return bool(changes.any() and cv2.filter2D(changes, -1, NEIGHBOURS).max() >= SMALLEST_CARD_CHANGE)
-
-    def _card_cells(self, glance: Array) -> Array:
-        if self._board_reading.card_area is None or self.frame is None:
-            return np.ones(glance.shape[:2], bool)
-        return widened(cells_under(np.array(self._board_reading.card_area), self.frame, glance))
-
-    def _read(self, frame: Image, glance: Array, restless: Array, cards: bool) -> Reading:
-        before, self._board_reading = self._board_reading, self.reader.look(frame, self._board_reading.pose)
-        pose = self._board_reading.pose
-        if pose is not before.pose:
-            self._card_zone = None
-        # A board that was not found may turn up anywhere.
-        anywhere = np.full(restless.shape, self.reader.profile.board is not None)
-        cells = cells_under(pose.outline, frame, glance) if pose else anywhere
-        self._board_zone = _Zone(glance, cells, restless)
-
-        def is_moving(point: Point) -> bool:
-            last = np.array(restless.shape) - 1
-            row, column = np.clip(np.array(point[::-1]) * restless.shape / frame.shape[:2], 0, last)
-            return bool(restless[int(row), int(column)])
-
-        reading = self._board_reading.reading
-        if restless.any():
-            reading = _doubting(reading, {space for space, at in reading.centers.items() if is_moving(at)})
-        if not cards:
-            return reading
-        if self._cards_changed(glance):
-            self._cards = self.reader.cards(frame, self._board_reading)
-            # A card that is still moving is in somebody's hand.
-            if any(is_moving(card.center) for card in self._cards):
-                self._cards = with_mates([card for card in self._cards if not is_moving(card.center)])
-            self._card_zone = _Zone(glance, self._card_cells(glance), restless)
-        return with_cards(reading, self._cards)
-
-
-def _doubting(reading: Reading, spaces: set[str]) -> Reading:
-    """A piece that is still moving may only be passing through its space."""
-    markers = {
-        company: None if number and price_space(company, number) in spaces else number
-        for company, number in reading.markers.items()
-    }
-    pieces = {space: piece for space, piece in reading.pieces.items() if space not in spaces}
-    return replace(reading, pieces=pieces, unsure=reading.unsure | spaces, markers=markers)
+    def feed(self, frame: Image, now: float, wants_cards: bool) -> Reading | None:
+        moment = self._motion.follow(frame, glance_at(frame), now)
+        # Without a board there is one reading, to say so.
+        has_board = self._reader.profile.board is not None
+        news = self._board.update(moment) if has_board or not self._has_begun else None
+        self._has_begun |= news is not None
+        board = self._board.latest
+        if self._cards:
+            self._cards.note(moment, board)
+        watch = self._cards if wants_cards and self._reader.can_read_cards(board) else None
+        cards: tuple[SeenCard, ...] | None = () if wants_cards and self._has_begun else None
+        if watch and self._has_begun:
+            cards = watch.cards_at(moment, board, may_search=news is None)
+        is_owed = cards is not None and cards != self._given
+        if cards is not None or news or not wants_cards:
+            self._given = cards
+        self.is_busy = (
+            self._motion.is_busy or (has_board and self._board.is_busy) or bool(watch and watch.is_busy)
+        )
+        if cards is None:
+            return news
+        return with_cards(self._board.reading, cards) if news or is_owed else None

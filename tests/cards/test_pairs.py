@@ -1,5 +1,6 @@
 import pytest
 
+from table_assistant.core.cards import Card
 from table_assistant.core.reading import SeenCard
 from table_assistant.vision.cards.pairs import pair_up, with_mates
 from tests.cards.drawn import Laid
@@ -8,7 +9,7 @@ EPIC, COSMIC, UP, DOWN = "company/epic", "company/cosmic", "forecast/+4", "forec
 
 
 def row(*cards):
-    return [SeenCard(name, (x, 0), Laid("", x, 0).corners) for name, x in cards]
+    return [SeenCard(name and Card(name), (x, 0), Laid("", x, 0).corners) for name, x in cards]
 
 
 @pytest.mark.parametrize(

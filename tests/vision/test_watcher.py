@@ -6,35 +6,11 @@ from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.optics import LIGHTS
 from table_assistant.simulator.view.render import Look
 from table_assistant.simulator.view.scene import Hand, LaidCard, Mug
-from table_assistant.vision.reader import Reader
-from table_assistant.vision.watcher import PATIENCE_SECONDS, SETTLE_SECONDS, Watcher
-from tests.vision.tables import MARKERS, frame, reader, rings
+from tests.vision.streams import SETTLED, Stream
+from tests.vision.tables import MARKERS, frame, rings
 
-TICK = 0.25
-SETTLED = round(SETTLE_SECONDS / TICK) + 1  # frames
-PATIENT = SETTLED + round(PATIENCE_SECONDS / TICK) + 1
+PATIENT = 14  # frames
 PAIR = layout.pair_cards(0, "epic", "+4")
-
-
-class CountingReader(Reader):
-    searches = 0
-
-    def cards(self, frame, sight):
-        self.searches += 1
-        return super().cards(frame, sight)
-
-
-class Stream:
-    def __init__(self, first, cards=False):
-        self.watcher, self.now = Watcher(CountingReader(reader().profile)), 0.0
-        (self.first,) = self.show([first] * SETTLED, cards)
-
-    def show(self, frames, cards=False):
-        readings = []
-        for picture in frames:
-            self.now += TICK
-            readings.append(self.watcher.feed(picture, self.now, cards=cards))
-        return [reading for reading in readings if reading]
 
 
 @pytest.mark.parametrize("light", ["day", "dim"])
@@ -52,19 +28,19 @@ def test_noise_flicker_and_a_trembling_stand_are_no_change():
     rows = np.arange(720).reshape(-1, 1, 1)
     frames = [np.uint8(frame(shot=n) * np.float32(0.92 + 0.08 * np.sin(rows / 40 + 2 * n))) for n in range(6)]
     trembling = cv2.warpAffine(frame(), np.float32([[1, 0, 0.3], [0, 1, 0.2]]), (1280, 720), borderMode=1)
-    assert stream.show([*frames, *[trembling] * PATIENT], cards=True) == []
+    assert stream.show([*frames, *[trembling] * PATIENT]) == []
 
 
 def test_a_slowly_blinking_light_in_the_card_area_is_no_change():
     stream = Stream(frame(), cards=True)
     lit = cv2.circle(frame(), (1000, 400), 5, (80, 80, 255), -1)
-    assert stream.show([*[lit] * 4, *[frame()] * 4] * 2, cards=True) == []
+    assert stream.show([*[lit] * 4, *[frame()] * 4] * 2) == []
 
 
-@pytest.mark.parametrize(("place", "frames"), [((1270, 5), SETTLED), ((560, 640), PATIENT)])
-def test_endless_fidgeting_delays_a_reading_only_on_the_board_and_not_for_ever(place, frames):
+@pytest.mark.parametrize("place", [(1270, 5), (560, 640)])
+def test_endless_fidgeting_elsewhere_does_not_hold_a_marker_up(place):
     stream, moved = Stream(frame()), frame(pieces=rings(epic=5))
-    fidgets = [cv2.circle(moved.copy(), place, 25, (n % 2 * 255,) * 3, -1) for n in range(frames)]
+    fidgets = [cv2.circle(moved.copy(), place, 25, (n % 2 * 255,) * 3, -1) for n in range(SETTLED + 2)]
     assert [reading.markers for reading in stream.show(fidgets)] == [MARKERS | {"epic": 5}]
 
 
@@ -92,24 +68,32 @@ def test_a_lost_board_is_found_again():
     assert [reading.markers for reading in stream.show([frame()] * SETTLED)] == [MARKERS]
 
 
-def test_cards_are_read_when_they_are_wanted_and_searched_for_only_after_a_change():
+def test_cards_are_read_when_they_come_to_be_wanted_and_remembered_when_a_marker_moves():
     laid = frame(cards=PAIR)
     stream = Stream(laid)
     assert stream.first.cards is None
-    assert [reading.pairs for reading in stream.show([laid] * 3, cards=True)] == [{"epic": "+4"}]
-    (moved,) = stream.show([frame(cards=PAIR, pieces=rings(epic=5))] * SETTLED, cards=True)
-    assert (moved.pairs, stream.watcher.reader.searches) == ({"epic": "+4"}, 1)
-    (cleared,) = stream.show([frame(pieces=rings(epic=5))] * SETTLED, cards=True)
+    stream.cards = True
+    (first,) = stream.rest(laid)
+    assert first.pairs == {"epic": "+4"}
+    (moved,) = stream.rest(frame(cards=PAIR, pieces=rings(epic=5)))
+    assert moved.cards is first.cards
+    (cleared,) = stream.rest(frame(pieces=rings(epic=5)))
     assert cleared.cards == ()
 
 
+def test_when_both_change_the_board_is_given_first():
+    stream = Stream(frame(), cards=True)
+    board, both = stream.rest(frame(cards=PAIR, pieces=rings(epic=5)))
+    assert (board.markers["epic"], board.cards) == (5, None)
+    assert (both.markers["epic"], both.pairs) == (5, {"epic": "+4"})
+
+
 def test_a_card_that_never_lies_still_is_not_taken_in_until_it_does():
-    stream = Stream(frame())
+    stream = Stream(frame(), cards=True)
     x, y = layout.slot(3, 3)
-    waved = [frame(cards=(LaidCard("forecast/+4", (x + n % 2 * 15, y)),)) for n in range(PATIENT)]
-    assert {reading.cards for reading in stream.show(waved, cards=True)} == {()}
-    (reading,) = stream.show([waved[-1]] * SETTLED, cards=True)
-    assert [card.name for card in reading.cards] == ["forecast/+4"]
+    waved = [frame(cards=(LaidCard("forecast/+4", (x + n * 15, y)),)) for n in range(2)]
+    assert not any(reading.cards for reading in stream.show(waved * 7))
+    assert [card.name for card in stream.rest(waved[-1])[-1].cards] == ["forecast/+4"]
 
 
 def test_a_cut_to_another_scene_and_light_is_read_once_as_soon_as_it_has_settled():

@@ -25,8 +25,7 @@ from table_assistant.vision.watcher import SETTLE_SECONDS, Watcher
 FRAME_SIZE = (1280, 720)
 DEMO_LOOK = Look(lens=Lens(barrel=0.012, tilt=(0.0, 0.02)))
 NEVER = 3600.0  # seconds: a busy machine must not turn a press into a hold
-LONGEST_WAIT = 8  # settling times, for which the players leave the table alone after a change
-MOST_READINGS = 8  # of one still table, as one screen leads to another that wants cards
+MOST_FEEDS = 40  # of one still table: cards take several, and one screen leads to another that wants them
 
 
 class Camera:
@@ -42,6 +41,10 @@ class Camera:
         self._scene: Scene | None = None
         self._shots = 0
         self._now = 0.0
+
+    @property
+    def is_busy(self) -> bool:
+        return self._watcher.is_busy
 
     def point_at(self, scene: Scene) -> bool:
         """Whether anything has changed."""
@@ -91,15 +94,12 @@ class Rig:
             self._feed(SETTLE_SECONDS / 4)
         if self.camera.point_at(scene):
             self._feed(SETTLE_SECONDS / 4)
-            for _wait in range(LONGEST_WAIT):
-                if self._feed(SETTLE_SECONDS):
-                    break
         self.watch()
 
     def watch(self) -> None:
         """Lets the table lie still until the assistant has read all that it wants to."""
-        for _ in range(MOST_READINGS):
-            if not self._feed(SETTLE_SECONDS):
+        for _ in range(MOST_FEEDS):
+            if not self._feed(SETTLE_SECONDS) and not self.camera.is_busy:
                 break
         if self.assistant.wants_board:
             self.assistant.show_board(self.camera.reader.board_view(self.camera.frame))

@@ -33,6 +33,19 @@ class Verdicts:
     def unsure(self) -> frozenset[str]:
         return self.doubtful | self.hidden
 
+    def hiding(self, spaces: frozenset[str]) -> "Verdicts":
+        return self.with_spaces_of(Verdicts({}, frozenset(), spaces), spaces)
+
+    def with_spaces_of(self, other: "Verdicts", spaces: frozenset[str]) -> "Verdicts":
+        """These verdicts, but the other's for some of the spaces."""
+        pieces = {space: piece for space, piece in self.pieces.items() if space not in spaces}
+        pieces |= {space: piece for space, piece in other.pieces.items() if space in spaces}
+        doubtful = (self.doubtful - spaces) | (other.doubtful & spaces)
+        return Verdicts(pieces, doubtful, (self.hidden - spaces) | (other.hidden & spaces))
+
+
+NO_VERDICTS = Verdicts({}, frozenset(), frozenset())
+
 
 def judge(spaces: tuple[str, ...], kinds: Sequence[Kind], evidence: Evidence) -> Verdicts:
     pieces = {}

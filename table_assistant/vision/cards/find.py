@@ -11,7 +11,7 @@ from table_assistant.vision.cards.backdrop import Backdrop
 from table_assistant.vision.cards.deck import Deck
 from table_assistant.vision.cards.pairs import with_mates
 from table_assistant.vision.cards.poses import middle_of, polygon_of, quad_of, size_of
-from table_assistant.vision.cards.search import Search, Sighting
+from table_assistant.vision.cards.search import Search, Sighting, Steps
 from table_assistant.vision.cards.table import Table
 from table_assistant.vision.cards.votes import propose
 from table_assistant.vision.lesson import Image, Polygon
@@ -34,37 +34,56 @@ def find_cards(
         return ()
     table = Table(frame, area, backdrop)
     search = Search(deck, table)
-    side = max(frame.shape[:2])
-    taught = [
-        face.size * (side / face.photo_side if backdrop is None else backdrop.scale)
+    for _ in run_search(deck, table, search, backdrop):
+        pass
+    return with_mates([seen_card(card) for card in search.cards if table.in_area(card.quad)])
+
+
+def taught_sizes(deck: Deck, frame_side: int, backdrop: Backdrop | None) -> list[float]:
+    """How large the taught cards should look in this frame."""
+    return [
+        face.size * (frame_side / face.photo_side if backdrop is None else backdrop.scale)
         for face in deck.faces
         if face.size
     ]
-    tried: list[float] = []
 
-    def by_spots(sizes: list[float]) -> None:
+
+def run_search(deck: Deck, table: Table, search: Search, backdrop: Backdrop | None) -> Steps:
+    """Every way of finding cards in turn, until nothing is left to explain."""
+    side = table.frame_side
+    taught = taught_sizes(deck, side, backdrop)
+    tried: list[float] = []
+    smallest = min(search.sizes or taught, default=0)
+    # A part of the frame is searched for outlines at the same scale as the whole.
+    share = max(table.pyramid.width, table.pyramid.height) / side
+
+    def by_spots(sizes: list[float]) -> Steps:
         while sizes := [size for size in sizes if _is_new(size, tried) and _could_show(size, table)]:
             tried.append(statistics.median_low(sizes))
-            search.by_spots(propose(deck.spots, table.pyramid, tried[-1], table.unexplained()))
+            yield from search.by_spots(propose(deck.spots, table.pyramid, tried[-1], table.unexplained()))
 
-    by_spots(taught)
-    if not tried or search.loose_spots >= FEWEST_LOOSE_SPOTS:
-        search.by_outline(COARSE_SIDE)
+    if not table.has_room(smallest):
+        return
+    yield from by_spots(search.sizes or taught)
+    if not table.has_room(smallest):
+        return
+    if not tried or len(search.loose_spots) >= FEWEST_LOOSE_SPOTS:
+        yield from search.by_outline(round(COARSE_SIDE * share))
     # With the board in view of the camera that took the lesson, the cards' size is not in doubt.
     settled = backdrop is not None and all(face.size and face.photo_side == side for face in deck.faces)
-    lost = not (search.sizes or settled or (tried and search.loose_spots < FEWEST_PRINTED_SPOTS))
+    lost = not (search.sizes or settled or (tried and len(search.loose_spots) < FEWEST_PRINTED_SPOTS))
     if lost or not taught:
-        search.by_outline(FINE_SIDE)
+        yield from search.by_outline(round(FINE_SIDE * share))
     if lost and not search.sizes and (size := _likeliest_size(deck, table, tried)):
-        by_spots([size])
-    by_spots(search.sizes)
-    search.look_in_shadows()
-    search.admit_unnamed(search.sizes or taught)
+        yield from by_spots([size])
+    yield from by_spots(search.sizes)
+    yield from search.look_in_shadows()
+    yield from search.admit_unnamed(search.sizes or taught)
     sizes = search.sizes or [size_of(card.quad) for card in search.cards] or taught
-    if sizes and search.loose_spots >= FEWEST_LOOSE_SPOTS and _could_show(statistics.median(sizes), table):
-        search.by_borders(statistics.median(sizes))
+    has_print = len(search.loose_spots) >= FEWEST_LOOSE_SPOTS
+    if sizes and has_print and _could_show(statistics.median(sizes), table):
+        yield from search.by_borders(statistics.median(sizes))
         search.admit_familiar(sizes)
-    return with_mates([_seen(card) for card in search.cards if table.in_area(card.quad)])
 
 
 def _is_new(size: float, tried: list[float]) -> bool:
@@ -72,16 +91,15 @@ def _is_new(size: float, tried: list[float]) -> bool:
 
 
 def _could_show(size: float, table: Table) -> bool:
-    short, long = sorted((table.pyramid.width, table.pyramid.height))
-    return max(SMALLEST_CARD, long / MOST_CARDS_ACROSS) < size < 1.5 * short
+    short = min(table.pyramid.width, table.pyramid.height)
+    return max(SMALLEST_CARD, table.frame_side / MOST_CARDS_ACROSS) < size < 1.5 * short
 
 
 def _likeliest_size(deck: Deck, table: Table, tried: list[float]) -> float | None:
     """The size at which one pose gets most votes, for cards with no outline and of no known size."""
-    side = max(table.pyramid.width, table.pyramid.height)
     proposals = [
         proposal
-        for size in side / np.geomspace(*CARDS_ACROSS, 8)
+        for size in table.frame_side / np.geomspace(*CARDS_ACROSS, 8)
         if _is_new(size, tried) and _could_show(size, table)
         for proposal in propose(
             deck.spots, table.pyramid, size, table.unexplained(), PROBING_SPOTS
@@ -91,7 +109,7 @@ def _likeliest_size(deck: Deck, table: Table, tried: list[float]) -> float | Non
     return size_of(quad_of(best.pose)) if best else None
 
 
-def _seen(card: Sighting) -> SeenCard:
+def seen_card(card: Sighting) -> SeenCard:
     x, y = middle_of(card.quad)
     return SeenCard(
         Card(card.name) if card.name else None,

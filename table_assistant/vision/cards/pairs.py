@@ -6,41 +6,38 @@ from dataclasses import replace
 
 import numpy as np
 
+from table_assistant.core.cards import Kind
 from table_assistant.core.reading import SeenCard
 from table_assistant.vision.cards.poses import size_of
 
 CLEARLY_NEARER = 1.3  # a rival must be this many times as far away
 FURTHEST_MATE = 3.0  # card sizes between the two middles
-_COMPANY, _FORECAST, _BACK = "company/", "forecast/", "back/"
 
 
-def _may_pair(one: SeenCard, other: SeenCard) -> bool:
+def _may_be(card: SeenCard, kind: Kind) -> bool:
     """A card with no name, or face down, may be of either kind."""
-
-    def may_be(card: SeenCard, kind: str) -> bool:
-        return card.name is None or card.name.startswith((kind, _BACK))
-
-    return (may_be(one, _COMPANY) and may_be(other, _FORECAST)) or (
-        may_be(one, _FORECAST) and may_be(other, _COMPANY)
-    )
+    return card.name is None or card.name.kind in (kind, Kind.BACK)
 
 
 def _mates(cards: Sequence[SeenCard]) -> list[int | None]:
-    nearest: list[int | None] = []
-    for index, card in enumerate(cards):
-        gaps = {
-            place: math.dist(card.center, other.center) for place, other in enumerate(cards) if place != index
-        }
-        rivals = sorted((place for place in gaps if _may_pair(card, cards[place])), key=gaps.__getitem__)
-        gap, runner_up, *_ = [*(gaps[place] for place in rivals), math.inf, math.inf]
-        reach = FURTHEST_MATE * size_of(np.array(card.corners)) if card.corners else math.inf
-        # A card of another kind is no rival, but two cards with one between them do not lie together.
-        between = any(CLEARLY_NEARER * other < gap for other in gaps.values())
-        nearest.append(
-            rivals[0] if CLEARLY_NEARER * gap < runner_up and gap <= reach and not between else None
-        )
+    if not cards:
+        return []
+    centers = np.array([complex(*card.center) for card in cards])
+    gaps = np.abs(centers[:, None] - centers)
+    np.fill_diagonal(gaps, math.inf)
+    may_pair = np.outer(
+        [_may_be(card, Kind.COMPANY) for card in cards], [_may_be(card, Kind.FORECAST) for card in cards]
+    )
+    rivals = np.where(may_pair | may_pair.T, gaps, math.inf)
+    nearest = rivals.argmin(axis=1)
+    gap, runner_up = np.sort(np.pad(rivals, ((0, 0), (0, 1)), constant_values=math.inf), axis=1).T[:2]
+    reach = [FURTHEST_MATE * size_of(np.array(card.corners)) if card.corners else math.inf for card in cards]
+    # A card of another kind is no rival, but two cards with one between them do not lie together.
+    is_parted = CLEARLY_NEARER * gaps.min(axis=1) < gap
+    is_clear = (CLEARLY_NEARER * gap < runner_up) & (gap <= reach) & ~is_parted
     return [
-        mate if mate is not None and nearest[mate] == index else None for index, mate in enumerate(nearest)
+        mate if is_clear[index] and is_clear[mate] and nearest[mate] == index else None
+        for index, mate in enumerate(nearest.tolist())
     ]
 
 
@@ -52,9 +49,9 @@ def pair_up(cards: Sequence[SeenCard]) -> dict[str, str | None]:
     """The forecast of each company whose card is seen, or None where it is in doubt."""
     pairs: dict[str, str | None] = {}
     for card, mate in zip(cards, _mates(cards), strict=True):
-        if card.name and card.name.startswith(_COMPANY):
-            company = card.name.removeprefix(_COMPANY)
+        if card.name and card.name.kind is Kind.COMPANY:
+            company = card.name.value
             name = None if mate is None else cards[mate].name
-            forecast = name.removeprefix(_FORECAST) if name and name.startswith(_FORECAST) else None
+            forecast = name.value if name and name.kind is Kind.FORECAST else None
             pairs[company] = forecast if pairs.get(company, forecast) == forecast else None
     return pairs

@@ -5,7 +5,7 @@ A card is named when all of it that no lifted card covers agrees with one taught
 
 import math
 import statistics
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -27,6 +27,7 @@ from table_assistant.vision.cards.naming import (
 from table_assistant.vision.cards.poses import (
     HALF_TURN,
     NEARLY_SQUARE,
+    Floats,
     Pose,
     Quad,
     middle_of,
@@ -57,17 +58,21 @@ FAINT_PRINT, BOLD_PRINT = 0.08, 0.3  # relief; the grain of wood or cloth stays 
 SAME_OUTLINE = 0.96
 SIZE_SPREAD = 2.2  # between the largest and smallest cards of one frame
 
+Steps = Iterator[None]  # work that pauses after each card that it tries, so that it can be spread over time
+
 
 @dataclass(frozen=True, eq=False)
 class Sighting:
     name: str | None
     quad: Quad  # from the card's own top left, where that is known
     candidates: Candidates
+    pose: Pose
+    showing: Floats  # 1 where no other card lies on it
 
 
 class Search:
-    def __init__(self, deck: Deck, table: Table) -> None:
-        self._deck, self._table = deck, table
+    def __init__(self, deck: Deck, table: Table, after_lift: Callable[[], None] = lambda: None) -> None:
+        self._deck, self._table, self._after_lift = deck, table, after_lift
         self.cards: list[Sighting] = []
         self.sizes: list[float] = []  # of the named cards
         self._tops: list[Fit] = []  # lifted, and not yet looked under
@@ -79,11 +84,11 @@ class Search:
         self._spots: Points = np.zeros(0, np.complex64)
 
     @property
-    def loose_spots(self) -> int:
-        """How much print lies where no card has been found."""
-        return len(self._table.still_open(self._spots))
+    def loose_spots(self) -> Points:
+        """The print that lies where no card has been found."""
+        return self._table.still_open(self._spots)
 
-    def by_outline(self, side: int) -> None:
+    def by_outline(self, side: int) -> Steps:
         def wanted(quad: Quad) -> bool:
             if self.sizes and size_of(quad) < min(self.sizes) / SIZE_SPREAD:
                 return False
@@ -99,20 +104,21 @@ class Search:
                 poses.append(pose_of(np.roll(quad, sideways - 1, axis=0)))
             if not any(self._try(pose, outlined=True) for pose in poses):
                 self._outlines.append(poses[0])
-        self._dig()
+            yield
+        yield from self._dig()
 
-    def by_spots(self, ballot: Ballot) -> None:
+    def by_spots(self, ballot: Ballot) -> Steps:
         self._spots = np.concatenate([self._spots, ballot.familiar])
         self._proposals |= dict.fromkeys(ballot.proposals, math.inf)
         self._stuck = iter(ballot.proposals)
-        self._dig()
+        yield from self._dig()
 
-    def _dig(self) -> None:
+    def _dig(self) -> Steps:
         """Each way of finding a card is used only when the surer and cheaper ones have run dry."""
-        while self._try_proposals() or self._look_under() or self._try_as_covered():
-            pass
+        while (yield from self._try_proposals()) or self._look_under() or self._try_as_covered():
+            yield
 
-    def _try_proposals(self) -> bool:
+    def _try_proposals(self) -> Generator[None, None, bool]:
         found = False
         for proposal, shown_before in list(self._proposals.items()):
             if len(self._table.still_open(proposal.spots)) < FEWEST_VOTES - 1:
@@ -120,6 +126,7 @@ class Search:
             elif (shown := float(self._table.showing(proposal.pose).sum())) < 0.95 * shown_before:
                 self._proposals[proposal] = shown
                 found |= self._try(proposal.pose)
+                yield
         return found
 
     def _look_under(self) -> bool:
@@ -140,7 +147,7 @@ class Search:
                     return True
         return False
 
-    def look_in_shadows(self) -> None:
+    def look_in_shadows(self) -> Steps:
         doubts = sorted(self._doubts, key=lambda doubt: -doubt.best.match)
         poses = (
             pose
@@ -149,9 +156,10 @@ class Search:
         )
         for pose in islice(poses, MOST_SHADOW_TRIES):
             if self._try_in_shadow(pose):
-                self._dig()
+                yield from self._dig()
+            yield
 
-    def admit_unnamed(self, sizes: list[float]) -> None:
+    def admit_unnamed(self, sizes: list[float]) -> Steps:
         """Reports what is clearly a card, though not clearly which, and reads on beneath it."""
         for doubt in sorted(self._doubts, key=lambda doubt: -doubt.best.match):
             likely = doubt.best.match > DOUBT_MATCH and _is_near(size_of(quad_of(doubt.best.pose)), sizes)
@@ -160,7 +168,7 @@ class Search:
                 verdict = judge(self._deck.gallery, self._table, doubt.best.pose, outlined=True)
                 if verdict and verdict.best.match > DOUBT_MATCH:
                     self._lift(verdict)
-                    self._dig()
+                    yield from self._dig()
         # A tilted camera stretches the named cards just as it does the others.
         sides = [sorted(sides_of(card.quad)) for card in self.cards if card.name]
         shapes = [face.shape for face in self._deck.faces] + [long / short for short, long in sides]
@@ -170,7 +178,7 @@ class Search:
             if fits and self._is_printed(pose, LEAST_OUTLINED, BOLD_PRINT):
                 self._lift_unknown(pose)
 
-    def by_borders(self, size: float) -> None:
+    def by_borders(self, size: float) -> Steps:
         """The last resort. Each card that is lifted, named or not, may bare the border of the next."""
         shape = statistics.median(face.shape for face in self._deck.faces)
         waiting = [
@@ -195,7 +203,7 @@ class Search:
             pose, shown[index] = bordered.pop(index)[0], 0
             if not self._try(pose, outlined=True) and not self._try_in_shadow(pose):
                 self._lift_unknown(pose)
-            self._dig()
+            yield from self._dig()
 
     def admit_familiar(self, sizes: list[float]) -> None:
         """Reports a card that has no edge to see and fits no taught one, but shares print with them."""
@@ -275,17 +283,20 @@ class Search:
 
     def _lift(self, verdict: Verdict) -> None:
         quad = np.roll(quad_of(verdict.best.pose), int(verdict.best.face.sideways), axis=0)
-        self.cards.append(
-            Sighting(verdict.best.face.name if verdict.sure else None, quad, verdict.candidates)
-        )
+        name, pose = verdict.best.face.name if verdict.sure else None, verdict.best.pose
         self._tops.append(verdict.best)
-        self._table.take(verdict.best.pose)
+        self._take(Sighting(name, quad, verdict.candidates, pose, self._table.showing(pose)))
         if verdict.sure:
             self.sizes.append(size_of(quad))
 
     def _lift_unknown(self, pose: Pose) -> None:
-        self.cards.append(Sighting(None, quad_of(pose), guesses(self._deck.gallery, self._table, pose)))
-        self._table.take(pose)
+        candidates = guesses(self._deck.gallery, self._table, pose)
+        self._take(Sighting(None, quad_of(pose), candidates, pose, self._table.showing(pose)))
+
+    def _take(self, card: Sighting) -> None:
+        self.cards.append(card)
+        self._table.take(card.pose)
+        self._after_lift()
 
 
 def _is_near(value: float, known: list[float]) -> bool:

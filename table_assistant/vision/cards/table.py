@@ -1,9 +1,11 @@
-"""A frame, and which parts of it are spoken for as cards are lifted from it one by one."""
+"""A frame, and which parts of it are taken by the cards found so far."""
+
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
-from table_assistant.vision.arrays import scaling, shifting
+from table_assistant.vision.arrays import Array, moved, scaling, shifting, size_of
 from table_assistant.vision.cards.backdrop import Backdrop
 from table_assistant.vision.cards.faces import LOG, relief
 from table_assistant.vision.cards.poses import (
@@ -25,30 +27,71 @@ AREA_MARGIN = 0.06  # of the frame; a card whose middle is in the area may reach
 BOLDEST = 0.015  # of a card
 COLOUR_STEP = 0.2  # in the logarithm of each channel
 RARER = 5
+NARROWEST_PART = 0.36  # card sizes, with the rim that a change has round it
 _INNER = WHOLE_CARD.astype(np.uint8)
 _OUTER = CORNERS + np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * 2.5
 _SLIVER = np.ones((7, 7), np.uint8)
 
+Window = tuple[int, int, int, int]  # left, top, right, bottom
+
 
 class Table:
-    def __init__(self, frame: Image, area: Polygon | None, backdrop: Backdrop | None) -> None:
-        self.pyramid = Pyramid(frame)
-        self._scale = min(1.0, MAP_SIDE / max(frame.shape[:2]))
-        size = max(1, round(frame.shape[1] * self._scale)), max(1, round(frame.shape[0] * self._scale))
+    """With a window, only that part of the frame is kept, and all places are measured from its corner."""
+
+    def __init__(
+        self, frame: Image, area: Polygon | None, backdrop: Backdrop | None, window: Window | None = None
+    ) -> None:
+        self._frame_size = size_of(frame)
+        self.frame_side = max(self._frame_size)
+        left, top, right, bottom = window or (0, 0, *self._frame_size)
+        self._to_window = shifting(-left, -top)
+        self.pyramid = Pyramid(frame[top:bottom, left:right])
+        self.is_whole = (self.pyramid.width, self.pyramid.height) == self._frame_size
+        self._scale = min(1.0, MAP_SIDE / self.frame_side)
+        size = max(1, round((right - left) * self._scale)), max(1, round((bottom - top) * self._scale))
         self._open = np.ones(size[::-1], np.uint8)
         self._bare = np.zeros_like(self._open)  # where no card is looked for
-        self._area = None if area is None else np.array(area, np.float32)
+        self._changed: Image | None = None
+        self._area = None if area is None else moved(area, self._to_window).astype(np.float32)
         if self._area is not None:
             outline = np.rint(self._area * self._scale).astype(np.int32)
             self._bare[:] = 1
             cv2.fillPoly(self._bare, [outline], 0)
-            cv2.polylines(self._bare, [outline], True, 0, 1 + round(2 * AREA_MARGIN * max(size)))
+            margin = round(2 * AREA_MARGIN * round(self.frame_side * self._scale))
+            cv2.polylines(self._bare, [outline], True, 0, 1 + margin)
         if backdrop is not None:
-            self._bare |= cv2.resize(backdrop.bare, size, interpolation=cv2.INTER_NEAREST) > 127
+            self._bare |= self._mapped(backdrop.bare) > 127
+
+    def _mapped(self, mask: Image) -> Image:
+        """A mask of any size that spans the frame, at the size and place of this table's own."""
+        if self.is_whole:
+            return np.asarray(cv2.resize(mask, size_of(self._open), interpolation=cv2.INTER_NEAREST))
+        to_frame = scaling(self._frame_size[0] / mask.shape[1], self._frame_size[1] / mask.shape[0])
+        matrix = (scaling(self._scale, self._scale) @ self._to_window @ to_frame)[:2]
+        return np.asarray(cv2.warpAffine(mask, matrix, size_of(self._open), flags=cv2.INTER_NEAREST))
+
+    def look_only_at(self, change: Array, poses: Sequence[Pose]) -> None:
+        """Keeps the search to a mask that spans the frame, and to where cards lay at these poses."""
+        wanted = self._mapped(change.view(np.uint8))
+        self._changed = wanted & (1 - self._bare)
+        for pose in poses:
+            self._fill(wanted, pose, 1)
+        self._bare |= 1 - wanted
+
+    def has_room(self, size: float) -> bool:
+        """Whether enough of the change is left for a part of a card of this size to show in it."""
+        if self._changed is None:
+            return True
+        width = max(1, round(NARROWEST_PART * size * self._scale))
+        left = cv2.erode(self._changed & self._open, np.ones((width, width), np.uint8), borderValue=(0,))
+        return cv2.countNonZero(left) > 0
 
     def take(self, pose: Pose) -> None:
+        self._fill(self._open, pose, 0)
+
+    def _fill(self, mask: Image, pose: Pose, value: int) -> None:
         outline = cv2.perspectiveTransform(_OUTER[None], scaling(self._scale, self._scale) @ pose)[0]
-        cv2.fillConvexPoly(self._open, np.rint(outline * 8).astype(np.int32), 0, shift=3)
+        cv2.fillConvexPoly(mask, np.rint(outline * 8).astype(np.int32), value, shift=3)
 
     def _under(self, mask: Image, pose: Pose, size: tuple[int, int]) -> Image:
         flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP

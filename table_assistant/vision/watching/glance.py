@@ -1,0 +1,113 @@
+"""A glance is a tiny copy of a frame, cheap enough to compare at every frame. Its pixels are called cells."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+
+from table_assistant.vision.arrays import Array, grey, halved, moved, scaling, size_of
+from table_assistant.vision.lesson import Image
+
+CELLS_ACROSS = 128
+# A cell has changed when it differs by a few grey levels, by a share of the picture's brightness and by
+# many times the usual cell; and further by a share of the contrast round it, for a stand that trembles.
+LEAST_CHANGE, OF_BRIGHTNESS, OVER_NOISE, OF_CONTRAST = 3.0, 0.05, 5.0, 0.15
+NOISIEST = 2.0  # times the least change; when the usual cell differs by more, everything has moved
+BLACK = 4  # added to every level, so that ratios of dark cells mean something
+EVEN_ROW = 1.06  # between the quartiles of a row's gains; more, and something lies along the row
+LAMP_WINDOW = 15  # pixels of a halved glance: wider than two arms or a pile of cards
+LAMP_STEPS = 80  # to a unit of the logarithm, since a wide median takes only bytes
+NEIGHBOURS = np.ones((3, 3), np.uint8)
+
+
+def glance_at(frame: Image) -> Array:
+    """Each cell is the mean of 64 of its pixels: to read them all would cost too much."""
+    scale = CELLS_ACROSS / max(frame.shape[:2])
+    rows, columns = (max(2, round(side * scale)) for side in frame.shape[:2])
+    cells = halved(halved(cv2.resize(frame, (columns * 4, rows * 4)))).astype(np.float32)
+    cells += BLACK
+    return cells
+
+
+def in_light_of(glance: Array, other: Array) -> Array:
+    """Flicker and exposure change whole rows alike, and they are no change to the table."""
+    step = max(1, glance.shape[1] // 16)
+    ratios = np.sort(other[:, ::step] / glance[:, ::step], axis=1)
+    count = ratios.shape[1]
+    gains = ratios[:, count // 2]
+    uneven = ratios[:, count * 3 // 4, 1] > EVEN_ROW * ratios[:, count // 4, 1]
+    if uneven.any():
+        gains[uneven] = np.sort(gains, axis=0)[len(gains) // 2]
+    return np.asarray(glance * cv2.resize(gains[:, None], size_of(glance), interpolation=cv2.INTER_NEAREST))
+
+
+def in_lamplight_of(glance: Array, other: Array) -> Array:
+    """Also allows for a lamp or a broad shadow, which change one part of the view more than another."""
+    glance = in_light_of(glance, other)
+    steps = cv2.convertScaleAbs(cv2.log(halved(other / glance)), alpha=LAMP_STEPS, beta=128)
+    gains = cv2.exp((cv2.medianBlur(steps, LAMP_WINDOW).astype(np.float32) - 128) / LAMP_STEPS)
+    return np.asarray(glance * cv2.resize(gains, size_of(glance)))
+
+
+def differing(glance: Array, before: Array) -> Array:
+    """The cells that have changed, between glances in the same light."""
+    gap = grey(cv2.absdiff(glance, before))
+    least = max(LEAST_CHANGE, OF_BRIGHTNESS * brightness(glance))
+    if gap.max() <= least:
+        return np.zeros(gap.shape, bool)
+    some = np.sort(gap[::4, ::4], axis=None)
+    least = min(max(OVER_NOISE * float(some[len(some) // 2]), least), NOISIEST * least)
+    return np.asarray(gap > least + OF_CONTRAST * contrast(glance))
+
+
+def brightness(glance: Array) -> float:
+    return float(cv2.mean(glance[::4])[1])
+
+
+def contrast(glance: Array) -> Array:
+    return grey(cv2.morphologyEx(glance, cv2.MORPH_GRADIENT, NEIGHBOURS))
+
+
+def widened(cells: Array, by: int = 1) -> Array:
+    return cv2.dilate(cells.view(np.uint8), NEIGHBOURS, iterations=by).view(bool)
+
+
+def narrowed(cells: Array) -> Array:
+    return cv2.erode(cells.view(np.uint8), NEIGHBOURS).view(bool)
+
+
+def joined_to(seeds: Array, cells: Array) -> Array:
+    """The connected patches of these cells that hold a seed."""
+    count, labels = cv2.connectedComponents(cells.view(np.uint8))
+    numbers: Array = labels
+    chosen = np.zeros(count, bool)
+    chosen[numbers[seeds & cells]] = True
+    return np.asarray(chosen.take(numbers))
+
+
+def patches_of(cells: Array) -> list[Array]:
+    """A mask for each connected patch."""
+    count, labels = cv2.connectedComponents(cells.view(np.uint8))
+    return [labels == label for label in range(1, count)]
+
+
+class Grid:
+    """Carries places in a frame to the cells of its glance."""
+
+    def __init__(self, frame: Image, glance: Array) -> None:
+        self.shape = glance.shape[:2]
+        self.cell = frame.shape[1] / glance.shape[1]  # in pixels
+        self._to_cells = scaling(1 / self.cell, glance.shape[0] / frame.shape[0])
+
+    def under(self, *polygons: Any) -> Array:
+        """The cells that these polygons touch."""
+        cells = np.zeros(self.shape, np.uint8)
+        for polygon in polygons:
+            cv2.fillPoly(cells, [np.round(moved(polygon, self._to_cells)).astype(np.int32)], (1,))
+        return cells.view(bool)
+
+    def at(self, points: Any) -> tuple[Array, Array]:
+        """The row and column of each point, or of the nearest cell in view."""
+        places = moved(points, self._to_cells) if len(points) else np.zeros((0, 2))
+        columns, rows = np.round(places).astype(int).T
+        return rows.clip(0, self.shape[0] - 1), columns.clip(0, self.shape[1] - 1)
