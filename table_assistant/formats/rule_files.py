@@ -9,7 +9,7 @@ from table_assistant.core.names import SIDES
 from table_assistant.formats.fields import Field, fold, read_fields
 from table_assistant.formats.lesson_names import forecast_name
 from table_assistant.rules import tables
-from table_assistant.rules.figures import MAX_DOLLARS, Flag, Number, OneOf, Series, Special, Values
+from table_assistant.rules.figures import MAX_DOLLARS, Flag, ListOf, Number, OneOf, Special, Values
 from table_assistant.rules.market import FORECAST
 from table_assistant.rules.tables import FIGURES, Investor, Rules, Track
 
@@ -37,7 +37,7 @@ def _read(field: Field, values: Values) -> Any:
             return field.flag()
         case OneOf(labels):
             return field.choice(tuple(labels))
-        case Series(each, count, meaning):
+        case ListOf(each, count, meaning):
             items = field.items()
             if len(items) != count:
                 raise field.error(f"needs {count} figures, {meaning}, and has {len(items)}")

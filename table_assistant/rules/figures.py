@@ -43,17 +43,19 @@ class Special(Enum):
 
 
 @dataclass(frozen=True)
-class Series:
+class ListOf:
     each: Number | Special
     count: int
     meaning: str  # ends "needs 4 figures, ..."
 
 
-Values = Number | Flag | OneOf | Series | Special
+Values = Number | Flag | OneOf | ListOf | Special
 
 
 @dataclass(frozen=True)
-class Figure:
+class Rule:
+    """What annotates a field of `Rules`: its name on screen, and the values that it may take."""
+
     label: str
     values: Values
 

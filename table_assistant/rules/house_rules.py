@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from table_assistant.core.language import N_
-from table_assistant.rules.figures import Figure, Number, Special, dollars
+from table_assistant.rules.figures import Number, Rule, Special, dollars
 from table_assistant.rules.tables import FIGURES, Rules, Track
 
 
 @dataclass(frozen=True)
 class HouseRule:
     key: str
-    figure: Figure
+    figure: Rule
 
     def read(self, rules: Rules) -> Any:
         return getattr(rules, self.key)
@@ -48,10 +48,10 @@ class _StanfordTopDividend(HouseRule):
 # The two places on the tracks about which sources differ.
 _OF_TRACKS = (
     _EpicAfterSplit(
-        "epic_after_split", Figure(N_("Advanced Epic: space after a split"), Number(1, 10, range(1, 11)))
+        "epic_after_split", Rule(N_("Advanced Epic: space after a split"), Number(1, 10, range(1, 11)))
     ),
     _StanfordTopDividend(
-        "stanford_top_dividend", Figure(N_("Advanced Stanford: top dividend"), dollars(range(10)))
+        "stanford_top_dividend", Rule(N_("Advanced Stanford: top dividend"), dollars(range(10)))
     ),
 )
 

@@ -6,7 +6,7 @@ from typing import Annotated, get_args
 
 from table_assistant.core.language import N_
 from table_assistant.core.names import COMMODITIES, COMPANIES
-from table_assistant.rules.figures import Figure, Flag, Number, OneOf, Series, Special, dollars
+from table_assistant.rules.figures import Flag, ListOf, Number, OneOf, Rule, Special, dollars
 
 PLAYER_COUNTS = (2, 3, 4, 5)
 SHARES_A_COMPANY = 10
@@ -93,8 +93,8 @@ INVESTORS = (
 BONDS = (7, 6, 5, 4)  # their prices, by PLAYER_COUNTS
 
 
-def _by_player_count(each: Number) -> Series:
-    return Series(each, len(PLAYER_COUNTS), "for 2, 3, 4 and 5 players")
+def _by_player_count(each: Number) -> ListOf:
+    return ListOf(each, len(PLAYER_COUNTS), "for 2, 3, 4 and 5 players")
 
 
 @dataclass(frozen=True)
@@ -104,72 +104,70 @@ class Rules:
     Stored games hold these by name: never rename one, and give a new one the default that old games had.
     """
 
-    rounds: Annotated[tuple[int, ...], Figure(N_("Rounds"), _by_player_count(Number(1, 20)))] = (6, 7, 6, 5)
-    starting_cash: Annotated[int, Figure(N_("Starting cash"), dollars())] = 20
-    bids: Annotated[tuple[int, ...], Figure(N_("Bid spaces"), Special.BIDS)] = (0, 1, 3, 6, 10, 15, 20, 25)
+    rounds: Annotated[tuple[int, ...], Rule(N_("Rounds"), _by_player_count(Number(1, 20)))] = (6, 7, 6, 5)
+    starting_cash: Annotated[int, Rule(N_("Starting cash"), dollars())] = 20
+    bids: Annotated[tuple[int, ...], Rule(N_("Bid spaces"), Special.BIDS)] = (0, 1, 3, 6, 10, 15, 20, 25)
     fixed_forecasts: Annotated[
-        tuple[str, ...], Figure(N_("Forecasts"), Series(Special.FORECAST, len(COMPANIES), "one a company"))
+        tuple[str, ...], Rule(N_("Forecasts"), ListOf(Special.FORECAST, len(COMPANIES), "one a company"))
     ] = ("+4", "+2", "+1", "-2", "-3", "$$")
-    action_steps: Annotated[int, Figure(N_("Steps of a Boom or Bust"), Number(1, 9))] = 2
-    split_bonus: Annotated[int, Figure(N_("Split bonus"), dollars())] = 10
-    majority_bonus: Annotated[int, Figure(N_("Majority bonus"), dollars())] = 10
-    tied_majority_bonus: Annotated[int, Figure(N_("Tied majority bonus"), dollars())] = 5
+    action_steps: Annotated[int, Rule(N_("Steps of a Boom or Bust"), Number(1, 9))] = 2
+    split_bonus: Annotated[int, Rule(N_("Split bonus"), dollars())] = 10
+    majority_bonus: Annotated[int, Rule(N_("Majority bonus"), dollars())] = 10
+    tied_majority_bonus: Annotated[int, Rule(N_("Tied majority bonus"), dollars())] = 5
     half_sales: Annotated[
-        int, Figure(N_("Half sales a turn"), Number(0, 99, offered=(1, 2, 3, 0), zero=N_("No limit")))
+        int, Rule(N_("Half sales a turn"), Number(0, 99, offered=(1, 2, 3, 0), zero=N_("No limit")))
     ] = 1
-    fee_order: Annotated[str, Figure(N_("Paying late fees"), OneOf(FEE_ORDERS))] = "oldest"
-    tie_break: Annotated[str, Figure(N_("A tie for the win"), OneOf(TIE_BREAKS))] = "shared"
+    fee_order: Annotated[str, Rule(N_("Paying late fees"), OneOf(FEE_ORDERS))] = "oldest"
+    tie_break: Annotated[str, Rule(N_("A tie for the win"), OneOf(TIE_BREAKS))] = "shared"
 
-    bond_prices: Annotated[tuple[int, ...], Figure(N_("Bond prices"), _by_player_count(dollars()))] = BONDS
-    bond_limit: Annotated[int, Figure(N_("Bonds a round"), Number(1, 99))] = 3
-    bond_interest: Annotated[int, Figure(N_("Interest"), dollars())] = 1
-    bonds_after_deal: Annotated[bool, Figure(N_("Buy bonds after the deal"), Flag())] = False
-    big_bond: Annotated[int, Figure(N_("Bonds on the “5” card"), Number(1, 99, offered=range(1, 11)))] = 5
+    bond_prices: Annotated[tuple[int, ...], Rule(N_("Bond prices"), _by_player_count(dollars()))] = BONDS
+    bond_limit: Annotated[int, Rule(N_("Bonds a round"), Number(1, 99))] = 3
+    bond_interest: Annotated[int, Rule(N_("Interest"), dollars())] = 1
+    bonds_after_deal: Annotated[bool, Rule(N_("Buy bonds after the deal"), Flag())] = False
+    big_bond: Annotated[int, Rule(N_("Bonds on the “5” card"), Number(1, 99, offered=range(1, 11)))] = 5
 
-    tracks: Annotated[
-        Mapping[str, Mapping[str, Track]], Figure(N_("Changed price tracks"), Special.TRACKS)
-    ] = field(default_factory=lambda: TRACKS)
+    tracks: Annotated[Mapping[str, Mapping[str, Track]], Rule(N_("Changed price tracks"), Special.TRACKS)] = (
+        field(default_factory=lambda: TRACKS)
+    )
 
-    investors: Annotated[tuple[Investor, ...], Figure(N_("Investors"), Special.INVESTORS)] = INVESTORS
-    sale_bonus: Annotated[int, Figure(N_("Golden Graham's bonus a share"), dollars(offered=range(10)))] = 1
-    variety_bonus: Annotated[
-        int, Figure(N_("Investor's bonus a company held"), dollars(offered=range(10)))
-    ] = 1
+    investors: Annotated[tuple[Investor, ...], Rule(N_("Investors"), Special.INVESTORS)] = INVESTORS
+    sale_bonus: Annotated[int, Rule(N_("Golden Graham's bonus a share"), dollars(offered=range(10)))] = 1
+    variety_bonus: Annotated[int, Rule(N_("Investor's bonus a company held"), dollars(offered=range(10)))] = 1
 
-    two_player_cash: Annotated[int, Figure(N_("Two players: cash"), dollars(offered=range(100)))] = 30
+    two_player_cash: Annotated[int, Rule(N_("Two players: cash"), dollars(offered=range(100)))] = 30
     # Each player has half as many meeples, and wins as many piles.
     two_player_piles: Annotated[
         int,
-        Figure(
+        Rule(
             N_("Two players: piles"),
             Number(2, 4, offered=(2, 4), if_odd="two players cannot share {number} piles; choose 2 or 4"),
         ),
     ] = 4
     two_player_pairs: Annotated[
-        int, Figure(N_("Two players: secret pairs each"), Number(1, 3, offered=(1, 2)))
+        int, Rule(N_("Two players: secret pairs each"), Number(1, 3, offered=(1, 2)))
     ] = 2
-    two_player_public_pair: Annotated[bool, Figure(N_("Two players: a public pair"), Flag())] = False
+    two_player_public_pair: Annotated[bool, Rule(N_("Two players: a public pair"), Flag())] = False
     two_player_draws: Annotated[
-        int, Figure(N_("Two players: draws in Supply"), Number(1, 4, offered=(1, 2)))
+        int, Rule(N_("Two players: draws in Supply"), Number(1, 4, offered=(1, 2)))
     ] = 2
-    two_player_outbid_self: Annotated[bool, Figure(N_("Two players: outbid yourself"), Flag())] = False
-    two_player_afford_both: Annotated[bool, Figure(N_("Two players: afford both bids"), Flag())] = True
+    two_player_outbid_self: Annotated[bool, Rule(N_("Two players: outbid yourself"), Flag())] = False
+    two_player_afford_both: Annotated[bool, Rule(N_("Two players: afford both bids"), Flag())] = True
     # Twice as many are dealt.
     two_player_investors: Annotated[
-        int, Figure(N_("Two players: investors kept"), Number(1, 3, offered=(1, 2)))
+        int, Rule(N_("Two players: investors kept"), Number(1, 3, offered=(1, 2)))
     ] = 2
 
     # None until the owner has copied them from the box.
     commodity_sets: Annotated[
         tuple[int, ...] | None,
-        Figure(
+        Rule(
             N_("Commodity sets"),
-            Series(dollars(), len(COMMODITIES), f"for a set of 1 to {len(COMMODITIES)} kinds"),
+            ListOf(dollars(), len(COMMODITIES), f"for a set of 1 to {len(COMMODITIES)} kinds"),
         ),
     ] = None
     tax_totals: Annotated[
         tuple[int, ...] | None,
-        Figure(N_("Taxes"), Series(dollars(), TAX_CARDS, f"the total owed for 1 to {TAX_CARDS} cards")),
+        Rule(N_("Taxes"), ListOf(dollars(), TAX_CARDS, f"the total owed for 1 to {TAX_CARDS} cards")),
     ] = None
 
     def bond_price(self, players: int) -> int:
@@ -186,10 +184,10 @@ class Rules:
         return self.commodity_sets is not None and sum(self.commodity_sets[:3]) != SMALL_SETS_TOTAL
 
 
-FIGURES: Mapping[str, Figure] = {one.name: get_args(one.type)[1] for one in fields(Rules)}
+FIGURES: Mapping[str, Rule] = {one.name: get_args(one.type)[1] for one in fields(Rules)}
 # The tables that only the owner's box can tell, and how many figures each has.
 BOX_TABLES = {
     key: figure.values.count
     for key, figure in FIGURES.items()
-    if isinstance(figure.values, Series) and getattr(Rules, key) is None
+    if isinstance(figure.values, ListOf) and getattr(Rules, key) is None
 }

@@ -4,6 +4,7 @@ import random
 from dataclasses import replace
 from itertools import product
 
+from table_assistant.core.cards import Kind
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.market import BANKRUPTCY, SPLIT
 from table_assistant.simulator.game import happenings as seen
@@ -53,8 +54,8 @@ def starts_that_fit(history, player, final, *, honest):
         match happening:
             case seen.PileWon(bid, _, cards) if bid.player == player:
                 # Fees are paid and actions played in the open, so the other face-down cards are shares.
-                for card in (card for card in cards if card.name.startswith("share/")):
-                    could_be = [card.name.removeprefix("share/")] if card.face_up else COMPANIES
+                for card in (card for card in cards if card.name.kind is Kind.SHARE):
+                    could_be = [card.name.company] if card.face_up else COMPANIES
                     hands = {(start, changed(hand, c, 1)) for start, hand in hands for c in could_be}
             case seen.Sold(seller, sales, _) if seller == player:
                 for sale in sales:

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from table_assistant.core.cards import Card, Kind
 from table_assistant.rules.market import BANKRUPTCY
 from table_assistant.rules.setup import Setup
 from table_assistant.rules.tables import Rules
@@ -19,8 +20,8 @@ def every_card(table):
     cards.update(card.name for pile in table.piles for card in pile)
     for seat in table.seats:
         cards.update(seat.actions + ["tax"] * seat.tax_cards)
-        cards.update(f"share/{company}" for company in (seat.ordinary + seat.split).elements())
-        cards.update(f"commodity/{kind}" for kind in seat.commodities.elements())
+        cards.update(Card.of(Kind.SHARE, company) for company in (seat.ordinary + seat.split).elements())
+        cards.update(Card.of(Kind.COMMODITY, kind) for kind in seat.commodities.elements())
     return cards
 
 
@@ -59,7 +60,7 @@ def test_the_cheat_discards_nothing_of_a_company_won_face_up():
     assert isinstance(happening, PaidOut)
     assert (happening.company, happening.payout) == (cheat.company, BANKRUPTCY)
     assert [shown.ordinary + shown.split for shown in happening.shown if shown.player == cheat.player] == [0]
-    assert face_up[cheat.player, f"share/{cheat.company}"] > 0
+    assert face_up[cheat.player, Card.of(Kind.SHARE, cheat.company)] > 0
     assert table.seats[cheat.player].cards(cheat.company) > 0
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from table_assistant.core.language import _, joined
 from table_assistant.core.money import money
-from table_assistant.rules.figures import Figure, Flag, Number, OneOf, Special
+from table_assistant.rules.figures import Flag, Number, OneOf, Rule, Special
 from table_assistant.rules.house_rules import ON_SCREEN, HouseRule
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.tables import BOX_TABLES, FIGURES, INVESTORS, Investor, Rules
@@ -20,7 +20,7 @@ HOUSE_RULES_SHOWN = 3
 TABLES = {key: FIGURES[key].label for key in BOX_TABLES}
 
 
-def _shown(figure: Figure, value: Any) -> str:
+def _shown(figure: Rule, value: Any) -> str:
     match figure.values:
         case Flag():
             return yes_or_no(value)
