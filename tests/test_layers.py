@@ -31,6 +31,7 @@ def imports(package):
         ("vision", {"core", "cv2", "numpy"}),
         ("tracking", {"core", "rules"}),
         ("screens", {"core", "rules", "tracking"}),
+        ("display", {"core", "screens", "vision", "formats", "cv2", "numpy", "pygame"}),
     ],
 )
 def test_the_pure_packages_stay_pure(package, allowed):

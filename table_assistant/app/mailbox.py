@@ -1,4 +1,4 @@
-"""How the other threads reach the screen's thread, which alone may touch the controller and the window."""
+"""A queue from other threads to the main loop, which alone may touch the controller and the window."""
 
 import queue
 from collections.abc import Callable, Iterator
@@ -19,5 +19,4 @@ class Mailbox(Generic[Item]):
     def take(self) -> Iterator[Item]:
         """What is there now, so that a fast sender cannot keep the screen from being painted."""
         for _ in range(self._items.qsize()):
-            if not self._items.empty():  # the wizard takes presses while the loop is in here
-                yield self._items.get()
+            yield self._items.get()

@@ -10,38 +10,40 @@ from pathlib import Path
 from table_assistant.app.recording import Recorder
 from table_assistant.app.tuning import return_memory
 from table_assistant.core.errors import InputError
-from table_assistant.core.language import N_
+from table_assistant.core.language import _
 from table_assistant.screens.requests import KeepCard, KeepPieces
 from table_assistant.screens.screen import Tone
 from table_assistant.store import profiles
 from table_assistant.vision.lesson import Image
 from table_assistant.vision.profile import Profile
 
-DAMAGED = N_("The profile was damaged and has been set aside. Play on with the buttons, or teach it again.")
-UNUSABLE = N_("The profile cannot be used. Play on with the buttons, or teach it again.")
-KEPT = N_("Kept as another example.")
-NOT_KEPT = N_("That example could not be kept. The profile is as it was.")
+DAMAGED = _("The profile was damaged and has been set aside. Play on with the buttons, or teach it again.")
+UNUSABLE = _("The profile cannot be used. Play on with the buttons, or teach it again.")
+KEPT = _("Kept as another example.")
+NOT_KEPT = _("That example could not be kept. The profile is as it was.")
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ProfileUpdate:
     profile: Profile | None  # None: go on with the one in use, if any
-    message: str = ""  # not yet translated
+    message: str = ""
     tone: Tone = Tone.WARN
     recorded_as: str | None = None
 
 
 class ProfileWorker:
-    """Each job ends by sending one Outcome, from the profile_worker's thread."""
+    """Each job ends by sending one ProfileUpdate, from the worker's thread."""
 
-    def __init__(self, folder: Path, send: Callable[[Outcome], None], recorder: Recorder | None) -> None:
+    def __init__(
+        self, folder: Path, send: Callable[[ProfileUpdate], None], recorder: Recorder | None
+    ) -> None:
         self.folder = folder
         self.sides: tuple[str, ...] = ()
         self._send = send
         self._recorder = recorder
-        self._jobs: queue.SimpleQueue[Callable[[], Outcome] | None] = queue.SimpleQueue()
+        self._jobs: queue.SimpleQueue[Callable[[], ProfileUpdate] | None] = queue.SimpleQueue()
         # A daemon, so that quitting never waits for it: a profile is replaced whole or not at all.
         threading.Thread(target=self._work, name="profile_worker", daemon=True).start()
 
@@ -64,21 +66,21 @@ class ProfileWorker:
                 self._send(job())
             except Exception as error:
                 log.warning("%s", error, exc_info=not isinstance(error, InputError))
-                self._send(Outcome(None, UNUSABLE))
+                self._send(ProfileUpdate(None, UNUSABLE))
             del job  # it may hold a frame
             return_memory()
 
-    def _load(self, side: str | None) -> Outcome:
+    def _load(self, side: str | None) -> ProfileUpdate:
         try:
             if not profiles.has_profile(self.folder):
-                return Outcome(None)
+                return ProfileUpdate(None)
             return self._taught(profiles.load_profile(self.folder, side))
         except profiles.DamagedProfile as error:
             aside = profiles.set_aside(self.folder)
             log.warning("%s: the profile is damaged (%s); kept in %s", self.folder, error.cause, aside)
-            return Outcome(None, DAMAGED)
+            return ProfileUpdate(None, DAMAGED)
 
-    def _keep(self, example: KeepCard | KeepPieces, frame: Image, side: str) -> Outcome:
+    def _keep(self, example: KeepCard | KeepPieces, frame: Image, side: str) -> ProfileUpdate:
         try:
             if isinstance(example, KeepCard):
                 profile = profiles.keep_card(self.folder, frame, example.name, example.corners, side)
@@ -86,10 +88,10 @@ class ProfileWorker:
                 profile = profiles.keep_pieces(self.folder, frame, example.on, side)
         except InputError as error:
             log.warning("%s", error)
-            return Outcome(None, NOT_KEPT)
+            return ProfileUpdate(None, NOT_KEPT)
         return self._taught(profile, KEPT)
 
-    def _taught(self, profile: Profile, message: str = "") -> Outcome:
+    def _taught(self, profile: Profile, message: str = "") -> ProfileUpdate:
         self.sides = profiles.taught_sides(self.folder)
         recorded_as = self._recorder.keep_lesson(self.folder, profile.taught.side) if self._recorder else None
-        return Outcome(profile, message, Tone.GOOD, recorded_as)
+        return ProfileUpdate(profile, message, Tone.GOOD, recorded_as)

@@ -13,7 +13,7 @@ import cv2
 from table_assistant.core.archive import Archive, Json
 from table_assistant.core.codec import encode
 from table_assistant.core.errors import InputError
-from table_assistant.core.inputs import Input, Press, Scroll, Tap, Typed
+from table_assistant.core.inputs import Input, Press, Scroll, Tap, Touch, Typed
 from table_assistant.formats.lessons import save_lesson
 from table_assistant.formats.photos import load_photo
 from table_assistant.rules.tables import Rules
@@ -47,6 +47,8 @@ def input_step(given: Input) -> Json:
             return {"scroll": index}
         case Typed(text):
             return {"typed": text}
+        case Touch():  # only the wizard has photos to touch, and it is not recorded
+            return {}
 
 
 def outcome(screen: Screen, archive: Archive) -> Json:

@@ -11,10 +11,13 @@ import pygame
 from table_assistant.app.assistant import Assistant
 from table_assistant.app.camera_worker import CameraWorker, Report
 from table_assistant.app.export import short_path
-from table_assistant.app.loop import GameNight, Rig
+from table_assistant.app.game_night import GameNight, Services
+from table_assistant.app.loop import MainLoop
 from table_assistant.app.mailbox import Mailbox
-from table_assistant.app.profile_worker import Outcome, ProfileWorker
+from table_assistant.app.photo_sources import LiveCamera
+from table_assistant.app.profile_worker import ProfileUpdate, ProfileWorker
 from table_assistant.app.recording import Recorder
+from table_assistant.app.teaching import Teaching
 from table_assistant.core.errors import AssistantError, DeviceError
 from table_assistant.core.inputs import Press
 from table_assistant.core.language import N_, _
@@ -32,14 +35,12 @@ from table_assistant.screens.requests import Chime
 from table_assistant.screens.screen import Picture, Screen
 from table_assistant.store.folders import results_folder
 from table_assistant.store.games import GameStore
-from table_assistant.vision.profile import Profile
-from table_assistant.wizard.run import run_wizard
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Plan:
+class PlayOptions:
     settings: Settings
     data_dir: Path
     profile: Path
@@ -50,10 +51,10 @@ class Plan:
 
 
 @dataclass
-class Findings:
+class StartupReport:
     """What the start screen and the terminal say was found."""
 
-    plan: Plan
+    options: PlayOptions
     camera: str | None = None
     has_buttons: bool = False
     has_profile: Callable[[], bool] = bool
@@ -65,73 +66,60 @@ class Findings:
             N_("Buttons: GPIO, keyboard and touch") if self.has_buttons else N_("Buttons: keyboard and touch")
         )
         profile = N_("Profile: taught") if self.has_profile() else N_("Profile: not taught yet")
-        recording = [N_("Recording to {folder}")] if self.plan.record else []
-        fields = {"name": self.camera, "folder": short_path(self.plan.record or Path())}
+        recording = [N_("Recording to {folder}")] if self.options.record else []
+        fields = {"name": self.camera, "folder": short_path(self.options.record or Path())}
         return tuple(
             say(line).format(**fields) for line in (camera, buttons, profile, *recording, *self.troubles)
         )
 
 
-def open_game_night(plan: Plan, closing: ExitStack) -> GameNight:
+def open_game_night(options: PlayOptions, closing: ExitStack) -> GameNight:
     """Everything that is opened is handed to `closing`. Raises before writing anything, where it can."""
-    settings, findings, camera_worker = plan.settings, Findings(plan), CameraWorker()
-    feed = _open_feed(plan, camera_worker, findings, closing)
-    window = Window(plan.size, fullscreen=settings.fullscreen, rotation=settings.rotation)
+    settings, report, camera_worker = options.settings, StartupReport(options), CameraWorker()
+    feed = _open_feed(options, camera_worker, report, closing)
+    window = Window(options.size, fullscreen=settings.fullscreen, rotation=settings.rotation)
     closing.callback(window.close)
-    store = closing.enter_context(GameStore(plan.data_dir))
+    store = closing.enter_context(GameStore(options.data_dir))
     language = choose_language(store, settings.language)
-    recorder = Recorder(plan.record, store, plan.rules, language) if plan.record else None
+    recorder = Recorder(options.record, store, options.rules, language) if options.record else None
 
-    mail: Mailbox[Report | Outcome] = Mailbox(window.wake)
-    profile_worker = ProfileWorker(plan.profile, mail.put, recorder)
+    mail: Mailbox[Report | ProfileUpdate] = Mailbox(window.wake)
+    profile_worker = ProfileWorker(options.profile, mail.put, recorder)
     closing.callback(profile_worker.close)
     profile_worker.load()
     loaded = _wait_for_profile(window, mail, language)
 
-    presses: Mailbox[Press] = Mailbox(window.wake)
-    _open_buttons(settings, presses, findings, closing)
-    sounders = _open_sounders(settings, findings, closing)
+    loop = MainLoop(window)
+    _open_buttons(settings, loop.presses, report, closing)
+    sounders = _open_sounders(settings, report, closing)
 
-    def teach() -> Profile | None:
-        frames = (lambda: feed.latest) if findings.camera else None
-        return run_wizard(
-            window,
-            frames,
-            plan.profile,
-            presses=lambda: list(presses.take()),
-            rules=plan.rules,
-            language=controller.language,
-        )
+    controller = Controller(store, rules=options.rules, found=report.lines, language=settings.language)
 
-    controller = Controller(store, rules=plan.rules, found=findings.lines, language=settings.language)
-    assistant = Assistant(controller, results=results_folder(plan.data_dir), sounders=sounders)
-    rig = Rig(
-        window,
-        store,
-        presses,
-        mail,
-        camera_worker,
-        profile_worker,
-        recorder,
-        findings.camera is not None,
-        teach,
-    )
-    night = GameNight(assistant, rig)
-    findings.has_profile = lambda: night.profile is not None
+    def open_wizard() -> Teaching:
+        return Teaching(LiveCamera(lambda: feed.latest), options.profile, options.rules, controller.language)
+
+    assistant = Assistant(controller, results=results_folder(options.data_dir), sounders=sounders)
+    has_camera = report.camera is not None
+    services = Services(store, mail, camera_worker, profile_worker, recorder, has_camera, open_wizard)
+    night = GameNight(loop, assistant, services)
+    loop.open(night)
+    report.has_profile = lambda: night.profile is not None
     if loaded:
         night.receive(loaded)
     camera_worker.start(mail.put, recorder)
     night.is_over = loaded is None
-    print(*findings.lines(say=str), f"Games are kept in {plan.data_dir}", sep="\n", flush=True)
+    print(*report.lines(say=str), f"Games are kept in {options.data_dir}", sep="\n", flush=True)
     return night
 
 
-def _wait_for_profile(window: Window, mail: Mailbox[Report | Outcome], language: str) -> Outcome | None:
+def _wait_for_profile(
+    window: Window, mail: Mailbox[Report | ProfileUpdate], language: str
+) -> ProfileUpdate | None:
     """None if the window is closed meanwhile."""
     waiting = Screen("starting", _("Getting ready..."), figure=Picture("title"))
     while True:
         for message in mail.take():
-            if isinstance(message, Outcome):
+            if isinstance(message, ProfileUpdate):
                 return message
         Painter().paint(window.surface, waiting, language, buttons=False)
         window.flip()
@@ -139,36 +127,38 @@ def _wait_for_profile(window: Window, mail: Mailbox[Report | Outcome], language:
             return None
 
 
-def _open_feed(plan: Plan, camera_worker: CameraWorker, findings: Findings, closing: ExitStack) -> Feed:
+def _open_feed(
+    options: PlayOptions, camera_worker: CameraWorker, report: StartupReport, closing: ExitStack
+) -> Feed:
     feed = Feed(
-        lambda: open_camera(plan.camera, plan.settings), camera_worker.on_frame, camera_worker.on_lost
+        lambda: open_camera(options.camera, options.settings), camera_worker.on_frame, camera_worker.on_lost
     )
     closing.callback(feed.close)
     closing.callback(camera_worker.close)
     try:
-        findings.camera = feed.start()
+        report.camera = feed.start()
     except AssistantError as error:
-        if plan.camera:
+        if options.camera:
             raise
         log.warning("%s", error)
-        findings.troubles.append(N_("The camera did not start. Play on with the buttons."))
+        report.troubles.append(N_("The camera did not start. Play on with the buttons."))
     return feed
 
 
 def _open_buttons(
-    settings: Settings, presses: Mailbox[Press], findings: Findings, closing: ExitStack
+    settings: Settings, presses: Mailbox[Press], report: StartupReport, closing: ExitStack
 ) -> None:
     try:
         if buttons := open_buttons(presses.put, settings):
             closing.callback(buttons.close)
-            findings.has_buttons = True
+            report.has_buttons = True
     except DeviceError as error:
         log.warning("%s", error)
-        findings.troubles.append(N_("The GPIO buttons did not start."))
+        report.troubles.append(N_("The GPIO buttons did not start."))
 
 
 def _open_sounders(
-    settings: Settings, findings: Findings, closing: ExitStack
+    settings: Settings, report: StartupReport, closing: ExitStack
 ) -> list[Callable[[Chime], None]]:
     if not settings.sound:
         return []
@@ -180,5 +170,5 @@ def _open_sounders(
             return [speaker.play, buzzer.play]
     except DeviceError as error:
         log.warning("%s", error)
-        findings.troubles.append(N_("The buzzer did not start."))
+        report.troubles.append(N_("The buzzer did not start."))
     return [speaker.play]

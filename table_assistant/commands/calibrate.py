@@ -4,7 +4,6 @@ import argparse
 import sys
 from contextlib import ExitStack
 from pathlib import Path
-from queue import SimpleQueue
 
 from table_assistant.commands.profile_flags import (
     add_profile_flags,
@@ -15,13 +14,12 @@ from table_assistant.commands.profile_flags import (
 )
 from table_assistant.commands.progress import progress_line
 from table_assistant.core.errors import DeviceError, InputError
-from table_assistant.core.inputs import Press
 from table_assistant.core.language import LANGUAGES, locale_language
 from table_assistant.formats.lessons import load_lesson
 from table_assistant.formats.settings import load_settings
+from table_assistant.store.draft import has_draft
 from table_assistant.store.profiles import add_to_profile, check_writable, lesson_file, save_profile
 from table_assistant.vision.profile import Profile
-from table_assistant.wizard.draft import has_draft
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -70,12 +68,13 @@ def run(options: argparse.Namespace) -> int:
 
 def _teach_on_screen(options: argparse.Namespace, folder: Path, closing: ExitStack) -> Profile | None:
     # Imported here, so that `--from` starts quickly and needs no screen, camera or pins.
+    from table_assistant.app.loop import MainLoop
+    from table_assistant.app.photo_sources import Album, LiveCamera
+    from table_assistant.app.teaching import Teaching
     from table_assistant.devices.buttons import open_buttons
     from table_assistant.devices.cameras import open_camera
     from table_assistant.devices.feed import Feed
     from table_assistant.display.window import Window
-    from table_assistant.wizard.run import run_wizard
-    from table_assistant.wizard.sources import Album
 
     settings = load_settings(options.settings)
     rules = chosen_rules(options)
@@ -89,16 +88,14 @@ def _teach_on_screen(options: argparse.Namespace, folder: Path, closing: ExitSta
         )
     window = Window(fullscreen=options.fullscreen or settings.fullscreen, rotation=settings.rotation)
     closing.callback(window.close)
-    presses: SimpleQueue[Press] = SimpleQueue()
+    loop = MainLoop(window)
     try:
-        if buttons := open_buttons(presses.put, settings):
+        if buttons := open_buttons(loop.presses.put, settings):
             closing.callback(buttons.close)
     except DeviceError as error:
         print(f"table-assistant: {error}; the wizard goes on by touch", file=sys.stderr)
-
-    def take_presses() -> list[Press]:
-        return [presses.get() for _ in range(presses.qsize())]
-
-    return run_wizard(
-        window, lambda: feed.latest, folder, presses=take_presses, rules=rules, album=album, language=language
-    )
+    teaching = Teaching(album or LiveCamera(lambda: feed.latest), folder, rules, language)
+    loop.open(teaching)
+    loop.run()
+    teaching.close(wait=True)
+    return teaching.saved

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from table_assistant.app.recording import check_empty
 from table_assistant.app.replay import replay
-from table_assistant.app.startup import Plan, open_game_night
+from table_assistant.app.startup import PlayOptions, open_game_night
 from table_assistant.app.tuning import tune_process
 from table_assistant.commands.progress import progress_line
 from table_assistant.core.errors import InputError
@@ -29,7 +29,7 @@ FAREWELL_SECONDS = 0.1
 
 
 class _Terminated(BaseException):
-    """SIGTERM. Raised wherever the screen's thread is, the wizard included, so that it quits at once."""
+    """SIGTERM. Raised wherever the main thread is, so that it quits at once."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,19 +54,19 @@ def run(options: argparse.Namespace) -> int:
     logging.getLogger("table_assistant").setLevel(logging.INFO)
     if options.replay:
         return _replay(options.replay)
-    plan = _plan(options)
+    chosen = _play_options(options)
     tune_process()
     earlier = signal.signal(signal.SIGTERM, _terminate)
     try:
         with suppress(_Terminated), ExitStack() as closing:
-            open_game_night(plan, closing).run()
+            open_game_night(chosen, closing).loop.run()
     finally:
         signal.signal(signal.SIGTERM, earlier)
     _leave_busy_threads()
     return 0
 
 
-def _plan(options: argparse.Namespace) -> Plan:
+def _play_options(options: argparse.Namespace) -> PlayOptions:
     settings = load_settings(options.settings)
     settings = replace(
         settings,
@@ -78,7 +78,7 @@ def _plan(options: argparse.Namespace) -> Plan:
     if options.record:
         check_empty(options.record)
     rules = options.rules or settings.rules
-    return Plan(
+    return PlayOptions(
         settings,
         data_folder(options.data_dir),
         options.profile or settings.profile or profile_folder(options.data_dir),

@@ -1,7 +1,7 @@
 """What a player can do to the assistant."""
 
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, auto
 
 
 class Press(Enum):
@@ -34,4 +34,19 @@ class Scroll:
     index: int
 
 
-Input = Press | Tap | Typed | Scroll
+class Finger(Enum):
+    DOWN = auto()
+    MOVED = auto()
+    UP = auto()
+
+
+@dataclass(frozen=True)
+class Touch:
+    """A finger on a `PhotoView`, in pixels of its photo. A page may get MOVED and UP with no DOWN."""
+
+    finger: Finger
+    point: tuple[float, float]
+    reach: float  # how far a fingertip covers the photo on every side
+
+
+Input = Press | Tap | Typed | Scroll | Touch

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from table_assistant.display import prose, rows
+from table_assistant.display import icons, prose, rows, theme
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import Canvas
 from table_assistant.display.figures import board_view, cards, chart, entry, grid, paths, pictures, standings
@@ -19,6 +19,7 @@ from table_assistant.screens.screen import (
     Mark,
     Paths,
     Picture,
+    Progress,
     Screen,
     Standings,
 )
@@ -132,5 +133,7 @@ def _draw_figure(canvas: Canvas, box: Box, figure: Figure, board: np.ndarray | N
             pictures.draw_picture(canvas, box, figure)
         case Entry():
             entry.draw_entry(canvas, box, figure)
+        case Progress(share):
+            icons.draw_meter(canvas, box.at_most(480, 20), share, theme.GOLD)
         case BoardView():
             board_view.draw_board_view(canvas, box, board)

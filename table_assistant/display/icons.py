@@ -82,6 +82,11 @@ def draw_mark(canvas: Canvas, mark: Mark, center: Point, radius: float) -> None:
             Pen(canvas, center, radius, theme.TEXT).dot((x, 0), 0.16)
 
 
+def draw_meter(canvas: Canvas, box: Box, level: float, colour: Colour) -> None:
+    canvas.panel(box, theme.NIGHT, box.h / 2)
+    canvas.panel(box._replace(w=max(box.w * level, box.h)), colour, box.h / 2)
+
+
 def forecast_colour(forecast: str) -> Colour:
     return {"+": theme.GOOD, "-": theme.BAD, "$": theme.GOLD}.get(forecast[:1], theme.QUIET)
 

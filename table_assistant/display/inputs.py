@@ -3,9 +3,9 @@
 import pygame
 from pygame.event import Event
 
-from table_assistant.core.inputs import Input, Press, Tap, Typed
+from table_assistant.core.inputs import Finger, Input, Press, Tap, Touch, Typed
 from table_assistant.display.holds import ENTER_KEYS, LONG_TOUCH, SHORT_TOUCH
-from table_assistant.display.layout import Layout
+from table_assistant.display.layout import Layout, Viewport
 from table_assistant.screens.screen import Entry, Screen
 
 KEYS = {
@@ -29,10 +29,22 @@ def input_for(event: Event, layout: Layout, screen: Screen) -> Input | None:
         return Press.UP if event.y > 0 else Press.DOWN
     if event.type in (SHORT_TOUCH, LONG_TOUCH):
         return _later_touch(event, layout.input_at(event.pos))
+    if layout.photo and (touch := _touch(event, layout.photo)):
+        return touch
     if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
         meaning = layout.input_at(event.pos)
         return None if meaning is Press.NEXT and getattr(event, "may_hold", False) else meaning
     return None
+
+
+def _touch(event: Event, photo: Viewport) -> Touch | None:
+    """A drag begins on the photo, but may go on beyond its edge."""
+    is_left = getattr(event, "button", None) == pygame.BUTTON_LEFT
+    if event.type == pygame.MOUSEBUTTONDOWN and is_left and photo.rect.collidepoint(event.pos):
+        return photo.touch(Finger.DOWN, event.pos)
+    if event.type == pygame.MOUSEMOTION and event.buttons[0]:
+        return photo.touch(Finger.MOVED, event.pos)
+    return photo.touch(Finger.UP, event.pos) if event.type == pygame.MOUSEBUTTONUP and is_left else None
 
 
 def _key(event: Event, entry: Entry | None) -> Input | None:

@@ -15,7 +15,8 @@ from table_assistant.display.button_bar import BAR_HEIGHT, draw_button_bar
 from table_assistant.display.canvas import Canvas
 from table_assistant.display.layout import Layout
 from table_assistant.display.rows import RowList
-from table_assistant.screens.screen import Buttons, Header, Mark, Notice, Quote, Screen
+from table_assistant.display.teaching import draw_step
+from table_assistant.screens.screen import Buttons, Header, Mark, Notice, PhotoView, Quote, Screen, Tiles
 
 # In English on purpose: it shows when Korean cannot be drawn.
 NO_HANGUL_FONT = Notice("Korean needs a font. Run: sudo apt install fonts-nanum, then start again.")
@@ -41,10 +42,10 @@ class Painter:
         screen: Screen,
         language: str = "en",
         *,
-        board: np.ndarray | None = None,
+        picture: np.ndarray | None = None,
         buttons: bool = True,
     ) -> Layout:
-        """`board` is the picture for a BoardView. Without `buttons`, the body takes the bar's room."""
+        """`picture` is a BoardView's or a PhotoView's. Without `buttons`, the body takes the bar's room."""
         canvas, screen = Canvas(surface, language=language), translated(screen, language)
         box = canvas.box
         if screen.header:
@@ -56,9 +57,15 @@ class Painter:
         if buttons:
             strip, box = box.cut_bottom(BAR_HEIGHT)
             self._bar.paint(canvas, strip, screen.buttons)
-        _draw_backdrop(canvas, box)
-        body = _within_margins(box, 16).inset(0, 7 if screen.ticker else 10)
-        draw_body(canvas, body, _with_font_advice(screen, language), self._rows, board)
+        screen = _with_font_advice(screen, language)
+        if isinstance(screen.figure, PhotoView | Tiles):
+            canvas.panel(box, theme.NIGHT)
+            draw_step(canvas, box.inset(8, 5).moved(0, 1), screen, screen.figure, picture)
+        else:
+            _draw_backdrop(canvas, box)
+            body = _within_margins(box, 16).inset(0, 7 if screen.ticker else 10)
+            draw_body(canvas, body, screen, self._rows, picture)
+        canvas.panel(box.cut_top(2)[0], theme.mix(theme.GOLD, theme.NIGHT, 0.35))
         return canvas.layout
 
 
@@ -72,7 +79,6 @@ def _draw_backdrop(canvas: Canvas, box: Box) -> None:
         canvas.panel(band, theme.mix(_GLOW, theme.BACKGROUND, number / _GLOW_BANDS))
     for number, tower in enumerate(box.columns(round(box.w / _TOWER_WIDTH))):
         canvas.panel(tower.cut_bottom(_SKYLINE[number % len(_SKYLINE)])[0], _TOWERS)
-    canvas.panel(box.cut_top(2)[0], theme.mix(theme.GOLD, theme.NIGHT, 0.35))
 
 
 def _draw_header(canvas: Canvas, box: Box, header: Header, camera: Mark) -> None:

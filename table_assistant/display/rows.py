@@ -43,7 +43,7 @@ class RowList:
         if self._narrow and shown < count <= 2 * shown:
             shown = math.ceil(count / 2)
             halves = box._replace(h=min(box.h, shown * _MOST_PITCH)).columns(2, _COLUMN_GAP)
-            _draw_rows(canvas, [place for half in halves for place in half.rows(shown, _GAP)], screen, 0)
+            draw_rows(canvas, [place for half in halves for place in half.rows(shown, _GAP)], screen, 0)
             return
         self._top = max(min(self._top, screen.cursor), screen.cursor - shown + 1)
         self._top = max(min(self._top, count - shown), 0)
@@ -51,7 +51,7 @@ class RowList:
         if shown < count:
             scroller, box = box.cut_right(_SCROLLER_WIDTH, 6)
             _draw_scroller(canvas, scroller, self._top, shown, count)
-        _draw_rows(canvas, box.rows(shown, _GAP), screen, self._top)
+        draw_rows(canvas, box.rows(shown, _GAP), screen, self._top)
 
 
 def _natural_width(canvas: Canvas, rows: tuple[Row, ...]) -> float:
@@ -82,7 +82,7 @@ def _draw_tiles(canvas: Canvas, box: Box, screen: Screen) -> None:
         canvas.target(tile.inset(-3), Tap(index))
 
 
-def _draw_rows(canvas: Canvas, places: list[Box], screen: Screen, top: int) -> None:
+def draw_rows(canvas: Canvas, places: list[Box], screen: Screen, top: int) -> None:
     for index, place in zip(range(top, len(screen.rows)), places, strict=False):
         canvas.target(place.inset(0, -_GAP / 2), Tap(index))
         _draw_row(canvas, place, screen, index)

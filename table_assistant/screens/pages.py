@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from table_assistant.core.inputs import Input, Press, Scroll, Tap, Typed
+from table_assistant.core.inputs import Input, Press, Scroll, Tap, Touch, Typed
 from table_assistant.core.language import _
 from table_assistant.screens.screen import Buttons, Row, Screen
 from table_assistant.screens.stack import PageStack
@@ -45,6 +45,9 @@ class Page:
     def tap(self, tap: Tap) -> None:
         """A page without rows has nothing to touch but its buttons."""
 
+    def touch(self, touch: Touch) -> None:
+        """Only a page with a photo on it is touched."""
+
     def point(self, index: int) -> None:
         """A page without rows has no cursor."""
 
@@ -69,6 +72,8 @@ class Page:
     def press(self, pressed: Input) -> None:
         if isinstance(pressed, Tap):
             self.tap(pressed)
+        elif isinstance(pressed, Touch):
+            self.touch(pressed)
         elif isinstance(pressed, Typed):
             self.type(pressed.text)
         elif isinstance(pressed, Scroll):

@@ -6,6 +6,8 @@ from typing import Any
 
 from table_assistant.core.cards import Card
 from table_assistant.core.codec import Tagged, decode, encode
+from table_assistant.core.geometry import Polygon
+from table_assistant.core.reading import Point
 
 
 class Tone(StrEnum):
@@ -52,6 +54,15 @@ class Quote:
 
 
 @dataclass(frozen=True)
+class Tile:
+    """Makes a row a tile of a `PhotoView` or of `Tiles`, with its value as a caption. Tiles come first."""
+
+    is_ticked: bool = False
+    is_selected: bool = False
+    thumbnail: Polygon = ()  # the corners of a card in the photo
+
+
+@dataclass(frozen=True)
 class Row:
     """One line of a list. `key` is never shown and does not change with the language."""
 
@@ -62,6 +73,7 @@ class Row:
     colour: str = ""
     tone: Tone = Tone.PLAIN
     adjustable: bool = False  # has a minus and a plus to touch
+    tile: Tile | None = None
 
 
 @dataclass(frozen=True)
@@ -183,6 +195,60 @@ class BoardView(Figure):
     """The camera's picture of the board alone. The painter is handed the picture apart."""
 
 
+class PhotoKind(StrEnum):
+    LIVE = auto()  # the camera's picture, or the photo on show of those given
+    TAKEN = auto()  # the last one taken
+    BOARD = auto()  # of the empty board
+    FLAT_BOARD = auto()  # the empty board from straight above
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A shape over a photo, or with a `radius` a ring round each point. PLAIN is the one being worked on."""
+
+    points: Polygon
+    tone: Tone = Tone.PLAIN
+    label: str = ""
+    radius: float = 0
+    company: str = ""  # whose colour it has, in place of the tone's
+    has_handles: bool = False
+    shows_top: bool = False  # its first edge is drawn bold
+
+
+@dataclass(frozen=True)
+class Gauge:
+    label: str
+    value: str
+    level: float  # from 0 to 1
+    tone: Tone
+
+
+@dataclass(frozen=True)
+class PhotoView(Figure):
+    """What is drawn over a photo, in its pixels. The painter is handed the photo apart."""
+
+    photo: PhotoKind
+    outlines: tuple[Outline, ...] = ()
+    window: tuple[Point, Point] | None = None  # the top left and bottom right of the part to show
+    magnified: Point | None = None
+    gauges: tuple[Gauge, ...] = ()
+    legend: tuple[Row, ...] = ()  # tiles under the photo that cannot be chosen
+    company: str = ""  # whose emblem stands over the title
+
+
+@dataclass(frozen=True)
+class Tiles(Figure):
+    """The rows that are tiles, or else `legend`, which cannot be chosen, as a grid."""
+
+    columns: int
+    legend: tuple[Row, ...] = ()
+
+
+@dataclass(frozen=True)
+class Progress(Figure):
+    share: float
+
+
 @dataclass(frozen=True)
 class Screen:
     name: str  # never shown; does not change with the language
@@ -190,7 +256,7 @@ class Screen:
     lines: tuple[str, ...] = ()
     figure: Figure | None = None
     rows: tuple[Row, ...] = ()  # any number: the painter scrolls to the cursor
-    cursor: int = 0
+    cursor: int = 0  # -1: on no row
     editing: bool = False  # UP and DOWN change the value of the cursor's row
     notice: Notice | None = None
     header: Header | None = None

@@ -93,11 +93,11 @@ def main(seed, presses, *flags):
     from gpiozero import Device
 
     from table_assistant import cli
-    from table_assistant.app.loop import GameNight
+    from table_assistant.app.loop import MainLoop
     from table_assistant.formats.settings import Settings
 
     dice, allowed = random.Random(seed), threading.Semaphore(int(presses))
-    real_turn = GameNight.turn
+    real_turn = MainLoop.turn
 
     def say(report):
         os.write(1, (json.dumps(report) + "\n").encode())
@@ -118,26 +118,29 @@ def main(seed, presses, *flags):
         pin.drive_low()
         pin.drive_high()
 
-    def run(night):
-        window, controller = night._rig.window, night.assistant.controller
+    def controller_in(loop):
+        return loop._activities[0].assistant.controller
+
+    def run(loop):
+        window, controller = loop.window, controller_in(loop)
         real_flip = window.flip
         window.flip = lambda: (real_flip(), say(describe(controller)))
         threading.Thread(target=listen, args=[window], daemon=True).start()
-        real_turn(night, 0)
-        real_run(night)
+        real_turn(loop, 0)
+        real_run(loop)
 
-    def turn(night, timeout):
+    def turn(loop, timeout):
         nonlocal is_idle
         if allowed.acquire(blocking=False):
-            press(night.assistant.controller)
+            press(controller_in(loop))
             is_idle, timeout = False, 0
         elif not is_idle:
             is_idle = True
             say({"idle": True})
-        real_turn(night, timeout)
+        real_turn(loop, timeout)
 
-    is_idle, real_run = False, GameNight.run
-    GameNight.run, GameNight.turn = run, turn
+    is_idle, real_run = False, MainLoop.run
+    MainLoop.run, MainLoop.turn = run, turn
     return cli.main(["play", *flags])
 
 

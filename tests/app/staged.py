@@ -74,11 +74,11 @@ class Staged:
     def watch(self):
         for _ in range(3 if self.frame is not None else 0):
             self.camera.give(self.frame)
-            self.night.turn(0)
+            self.night.loop.turn(0)
 
     def key(self, press):
         pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=KEYS[press], mod=0))
-        self.night.turn(0)
+        self.night.loop.turn(0)
 
     def press(self, press):
         self.key(press)
@@ -92,15 +92,15 @@ class Staged:
             self.press(Press.NEXT)
 
     def wait_until(self, condition):
-        for _ in range(PATIENCE_SECONDS):
+        for _ in range(PATIENCE_SECONDS * 20):
             if condition():
                 return
-            self.night.turn(1)
+            self.night.loop.turn(0.05)
         raise AssertionError(f"still waiting, on {self.screen}")
 
 
 @contextmanager
-def staged(data_dir, profile, *, size=FRAME_SIZE, settings=None, **plan):
+def staged(data_dir, profile, *, size=FRAME_SIZE, settings=None, **options):
     camera = StagedCamera()
 
     class EagerFeed(Feed):
@@ -116,8 +116,8 @@ def staged(data_dir, profile, *, size=FRAME_SIZE, settings=None, **plan):
         }.items():
             closing.enter_context(mock.patch.object(startup, name, stand_in))
         night = startup.open_game_night(
-            startup.Plan(settings or Settings(), data_dir, profile, **plan), closing
+            startup.PlayOptions(settings or Settings(), data_dir, profile, **options), closing
         )
         camera.asking.get(timeout=PATIENCE_SECONDS)
-        night.turn(0)
+        night.loop.turn(0)
         yield Staged(night, camera, size)

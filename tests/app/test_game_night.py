@@ -8,19 +8,19 @@ from pathlib import Path
 import pygame
 import pytest
 
-from table_assistant.app import loop, startup
+from table_assistant.app import game_night, startup
 from table_assistant.cli import main
 from table_assistant.core.errors import DeviceError
 from table_assistant.core.inputs import Press
 from table_assistant.rules.setup import Setup
 from table_assistant.screens.requests import Chime, KeepPieces, SaveResult
-from table_assistant.screens.screen import Mark
+from table_assistant.screens.screen import Mark, PhotoKind
 from table_assistant.simulator.demo.rig import DEMO_LOOK, FRAME_SIZE
 from table_assistant.simulator.demo.run import Demo
 from table_assistant.simulator.game.setups import seated
 from table_assistant.simulator.game.table import Table
 from table_assistant.simulator.view.lesson import cards_for, make_lesson
-from table_assistant.store.profiles import add_to_profile, load_profile, load_profile_lesson, save_profile
+from table_assistant.store.profiles import add_to_profile, load_profile_lesson, save_profile
 from table_assistant.vision.reader import Reader
 from tests.app.staged import PATIENCE_SECONDS, staged
 
@@ -108,7 +108,7 @@ def test_the_camera_page_shows_only_what_board_view_gives(table, monkeypatch):
     board_view, paint = Reader.board_view, startup.Painter.paint
     monkeypatch.setattr(Reader, "board_view", lambda *given: views.append(board_view(*given)) or views[-1])
     monkeypatch.setattr(
-        startup.Painter, "paint", lambda *given, board: painted.append(board) or paint(*given)
+        startup.Painter, "paint", lambda *given, picture: painted.append(picture) or paint(*given)
     )
     table.press(Press.MENU)
     assert views == []
@@ -145,17 +145,29 @@ def test_a_correction_is_kept_in_the_profile(table, profile):
     assert len(load_profile_lesson(profile).pieces) == len(before) + 1
 
 
-def test_the_wizard_gets_the_live_camera_and_its_profile_is_used(untaught, taught, tmp_path, monkeypatch):
-    def wizard(_window, frames, folder, **_options):
-        assert frames() is taught[1]
-        return load_profile(shutil.copytree(taught[0], folder))
-
-    monkeypatch.setattr(startup, "run_wizard", wizard)
+def test_the_wizard_gets_the_live_camera_and_its_profile_is_used(untaught, taught, tmp_path):
+    shutil.copytree(taught[0], tmp_path / "profile")
     untaught.show_frame(taught[1])
     untaught.choose("teach")
+    wizard = untaught.night.teaching
+    untaught.key(Press.NEXT)
+    untaught.wait_until(lambda: wizard.view.shown.name == "check")
+    assert wizard.teacher.photo(PhotoKind.LIVE).image is taught[1]
+    untaught.key(Press.NEXT)
     untaught.wait_until(lambda: untaught.night.profile)
     untaught.watch()
     assert (untaught.screen.camera, untaught.screen.lines[2]) == (Mark.ARRIVED, "Profile: taught")
+
+
+def test_nothing_is_read_while_the_wizard_is_open_and_the_game_is_painted_after_it(table, frame, monkeypatch):
+    seen, flips = [], []
+    table.choose("teach")
+    monkeypatch.setattr(table.controller, "see", seen.append)
+    monkeypatch.setattr(pygame.display, "flip", lambda: flips.append(table.night.view.shown.name))
+    table.show_frame(frame * 0)
+    assert (seen, flips) == ([], [])
+    table.press(Press.MENU)
+    assert seen and flips == [table.screen.name]
 
 
 def test_shutting_down_ends_the_night_only_if_the_system_agrees(untaught, monkeypatch):
@@ -163,7 +175,7 @@ def test_shutting_down_ends_the_night_only_if_the_system_agrees(untaught, monkey
         raise DeviceError("shut down: refused")
 
     for answer, is_over in ((refuse, False), (lambda: None, True)):
-        monkeypatch.setattr(loop, "shut_down", answer)
+        monkeypatch.setattr(game_night, "shut_down", answer)
         untaught.press(Press.MENU)
         untaught.choose("shut_down", "yes")
         assert (untaught.night.is_over, bool(untaught.screen.notice)) == (is_over, not is_over)

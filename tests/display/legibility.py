@@ -1,5 +1,6 @@
 """What makes a painted screen hard to read."""
 
+import json
 from itertools import combinations
 
 import pygame
@@ -7,6 +8,7 @@ import pytest
 
 from table_assistant.display import fonts
 from table_assistant.display.painter import Painter
+from table_assistant.screens.screen import Screen
 
 OVERHANG = 0.06  # of the font size: a letter such as j reaches a little beyond its own place
 
@@ -18,6 +20,12 @@ needs_hangul_font = pytest.mark.skipif(
 def paint(screen, size=(800, 480), painter=None, **options):
     surface = pygame.Surface(size, 0, 32)
     return surface, (painter or Painter()).paint(surface, screen, **options)
+
+
+def through_json(screen):
+    copy = Screen.from_json(json.loads(json.dumps(screen.to_json())))
+    assert copy == screen
+    return copy
 
 
 def faults(texts, size=(800, 480), smallest=0):

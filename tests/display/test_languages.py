@@ -12,12 +12,12 @@ from table_assistant.display.painter import Painter
 from table_assistant.screens.screen import Picture
 from table_assistant.vision.checks import check_picture
 from table_assistant.vision.lesson import Photo
-from tests.display.legibility import faults, needs_hangul_font, paint
+from tests.display.legibility import faults, needs_hangul_font, paint, through_json
 from tests.display.samples import IN_GAME
 from tests.ledger import tour as ledger
 from tests.screens import tour as guide
-from tests.wizard.owner import Owner
-from tests.wizard.tables import true_lesson
+from tests.teaching.owner import Owner
+from tests.teaching.tables import true_lesson
 from tools import catalogue
 
 SMALLEST_TEXT = 11  # pixels at 800x480
@@ -93,9 +93,11 @@ def test_korean_uses_the_games_own_terms_and_one_plural():
 @pytest.mark.parametrize(
     "screens", [guide.every_screen, ledger.every_screen, every_picture], ids=["guide", "ledger", "pictures"]
 )
-def test_every_screen_can_be_read_with_five_long_names(code, screens):
+def test_every_screen_can_be_read_with_five_long_names_and_survives_json(code, screens):
     painter, found = Painter(), set()
     for screen in screens(code):
+        # The painter draws nothing but the translated screen, so two that are equal look the same.
+        assert translated(through_json(screen), code) == translated(screen, code)
         texts = paint(screen, painter=painter, language=code)[1].texts
         found |= {f"{screen.name}: {fault}" for fault in faults(texts, smallest=SMALLEST_TEXT)}
     assert sorted(found) == []
@@ -107,6 +109,6 @@ def test_a_refused_photo_is_korean_in_the_wizard_and_english_on_the_command_line
     dark = Photo("dark", owner.truth.board.photo.image // 12)
     owner.show(dark)
     owner.press("next", "take", "next")
-    assert "너무 어둡습니다" in translated(owner.page.report, "ko")
+    assert "너무 어둡습니다" in translated(owner.screen.lines[0], "ko")
     with pytest.raises(InputError, match="the photo is too dark"):
         check_picture(dark.name, dark.image)

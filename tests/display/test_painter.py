@@ -217,7 +217,7 @@ def test_the_cameras_picture_shows_only_on_a_board_view():
     red = np.full((90, 160, 3), (0, 0, 255), np.uint8)
 
     def shows(screen):
-        return (pixels(paint(screen, board=red)[0]) == (255, 0, 0)).all(axis=2).any()
+        return (pixels(paint(screen, picture=red)[0]) == (255, 0, 0)).all(axis=2).any()
 
     assert shows(replace(IN_GAME, figure=s.BoardView()))
     assert not shows(IN_GAME)

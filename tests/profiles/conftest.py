@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from table_assistant.store.profiles import save_profile
-from tests.wizard.tables import true_lesson
+from tests.teaching.tables import true_lesson
 
 
 @pytest.fixture(scope="session")

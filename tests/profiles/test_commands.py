@@ -17,7 +17,7 @@ from table_assistant.simulator.view.lesson import setup_scene
 from table_assistant.simulator.view.render import Look, render
 from table_assistant.store import profile_archive
 from tests.profiles.test_store import SAMPLE, card_names, contents, small_lesson
-from tests.wizard.tables import SIZE
+from tests.teaching.tables import SIZE
 
 EXAMPLE = Path(__file__).parents[2] / "calibration" / "example"
 

@@ -17,7 +17,7 @@ from table_assistant.store import examples, profiles
 from table_assistant.store.profiles import DamagedProfile
 from table_assistant.vision.lesson import Lesson, Photo
 from table_assistant.vision.reader import Reader
-from tests.wizard.tables import SIZE, laid_out, true_lesson
+from tests.teaching.tables import SIZE, laid_out, true_lesson
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "profile-1"
 

@@ -5,6 +5,7 @@ from contextlib import closing
 
 from table_assistant.app.doctor.finding import Finding, Status
 from table_assistant.core.errors import DeviceError
+from table_assistant.core.teaching import BLUR, GLARE, LIGHT, Aim
 from table_assistant.devices.camera import Camera
 from table_assistant.devices.cameras import open_camera
 from table_assistant.devices.pi import pi_model
@@ -15,7 +16,7 @@ from table_assistant.formats.settings import Settings
 from table_assistant.vision.lesson import Image
 from table_assistant.vision.profile import Profile
 from table_assistant.vision.reader import Reader
-from table_assistant.wizard.aim import BLUR, GLARE, LIGHT, Aim, measure_aim
+from table_assistant.vision.teaching.aim import measure_aim
 
 WEBCAM_WARMING_FRAMES = 8  # a webcam's first pictures are dark and blurred
 CAMERA_MEND = 'To play by the buttons alone, set camera = "none" in the settings.'

@@ -2,6 +2,7 @@
 
 import math
 
+from table_assistant.core.cards import Card, Kind
 from table_assistant.core.language import N_, _
 from table_assistant.display import icons, theme
 from table_assistant.display.box import Box
@@ -19,11 +20,11 @@ _SIGN, _SIGN_RADIUS = (50, 56), 34
 _FIGURE = Box(12, 20, 76, 72)
 _BACK: Colour = (44, 78, 140)
 
-_VALUE_CARDS: dict[str, tuple[str, Colour]] = {
-    "fee": (N_("Fee"), theme.WARN),
-    "money": (N_("Money"), theme.GOOD),
-    "bond": (N_("Bond"), (96, 208, 220)),
-    "tax": (N_("Tax"), theme.BAD),
+_VALUE_CARDS: dict[Kind, tuple[str, Colour]] = {
+    Kind.FEE: (N_("Fee"), theme.WARN),
+    Kind.MONEY: (N_("Money"), theme.GOOD),
+    Kind.BOND: (N_("Bond"), (96, 208, 220)),
+    Kind.TAX: (N_("Tax"), theme.BAD),
 }
 _COMMODITIES: dict[str, tuple[str, Colour]] = {
     "cattle": (N_("Cattle"), (204, 148, 104)),
@@ -58,15 +59,15 @@ def draw_cards(canvas: Canvas, box: Box, cards: Cards) -> None:
 def draw_card(canvas: Canvas, name: str, box: Box, *, words: bool = True) -> None:
     """A kind alone, such as "forecast", is any card of that kind. One partly covered has no `words`."""
     card = canvas.stage(box, *CARD_SIZE)
-    kind, _slash, value = name.partition("/")
+    kind, value = Card(name).kind, Card(name).value
     card.panel(card.box.inset(-2).moved(0, 1.5), theme.NIGHT, 11)
     card.panel(card.box, theme.PAPER, 9)
     face = card.box.inset(5)
-    if kind == "back":
+    if kind is Kind.BACK:
         _draw_back(card, face)
         return
-    caption, colour = _describe(kind, value)
-    card.panel(face, theme.mix(theme.PAPER, colour, 0.25) if kind == "share" else theme.PANEL, 6)
+    caption, colour = _describe(Card(name))
+    card.panel(face, theme.mix(theme.PAPER, colour, 0.25) if kind is Kind.SHARE else theme.PANEL, 6)
     _draw_sign(card, kind, value, colour)
     band, _rest = face.cut_bottom(30)
     card.panel(band, colour, 6)
@@ -74,33 +75,34 @@ def draw_card(canvas: Canvas, name: str, box: Box, *, words: bool = True) -> Non
         card.label(caption, band.inset(2, 0), 19, theme.NIGHT)
 
 
-def _describe(kind: str, value: str) -> tuple[str, Colour]:
-    if kind in ("company", "share"):
+def _describe(name: Card) -> tuple[str, Colour]:
+    kind, value = name.kind, name.value
+    if kind in (Kind.COMPANY, Kind.SHARE):
         return short_name(value) or _("Company"), theme.company_colour(value)
-    if kind == "forecast":
+    if kind is Kind.FORECAST:
         return _("Dividend") if value.startswith("$") else _("Forecast"), icons.forecast_colour(value)
-    if kind == "action":
+    if kind is Kind.ACTION:
         return (_("Boom"), theme.GOOD) if value == "boom" else (_("Bust"), theme.BAD)
-    caption, colour = _VALUE_CARDS.get(kind) or _COMMODITIES.get(value) or (value or kind, theme.QUIET)
+    caption, colour = _VALUE_CARDS.get(kind) or _COMMODITIES.get(value) or (value or name, theme.QUIET)
     return _(caption), colour
 
 
-def _draw_sign(card: Canvas, kind: str, value: str, colour: Colour) -> None:
+def _draw_sign(card: Canvas, kind: Kind, value: str, colour: Colour) -> None:
     pen = Pen(card, _SIGN, _SIGN_RADIUS, colour)
-    if not value and kind != "tax":
+    if not value and kind is not Kind.TAX:
         icons.question(card, _SIGN, _SIGN_RADIUS * 0.7, colour)
-    elif kind in ("company", "share"):
+    elif kind in (Kind.COMPANY, Kind.SHARE):
         draw_emblem(card, value, _SIGN, _SIGN_RADIUS)
-    elif kind == "action":
+    elif kind is Kind.ACTION:
         up = 1 if value == "boom" else -1
         pen.line((-0.85, 0.7 * up), (-0.3, 0), (0.05, 0.35 * up), (0.55, -0.35 * up), width=0.26)
         pen.fill((0.92, -0.88 * up), (0.88, 0), (0.1, -0.58 * up))
-    elif kind == "commodity":
+    elif kind is Kind.COMMODITY:
         for x, y in ((-0.48, 0.3), (0.48, 0.3), (0, -0.3)):
             pen.fill((x - 0.3, y - 0.25), (x + 0.3, y - 0.25), (x + 0.44, y + 0.25), (x - 0.44, y + 0.25))
-    elif kind == "forecast" or kind in _VALUE_CARDS:
-        figure = {"fee": f"−${value}", "money": f"${value}", "bond": f"×{value}", "tax": "%"}.get(kind, value)
-        card.label(figure, _FIGURE, 56, colour)
+    elif kind is Kind.FORECAST or kind in _VALUE_CARDS:
+        figures = {Kind.FEE: f"−${value}", Kind.MONEY: f"${value}", Kind.BOND: f"×{value}", Kind.TAX: "%"}
+        card.label(figures.get(kind, value), _FIGURE, 56, colour)
     else:
         icons.star(card, _SIGN, _SIGN_RADIUS * 0.8, colour)
 

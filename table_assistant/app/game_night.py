@@ -1,0 +1,184 @@
+"""The game in the main loop: passes on readings and profiles, and carries out what the pages ask for."""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pygame
+
+from table_assistant.app.assistant import Assistant, LoopRequest
+from table_assistant.app.camera_worker import BoardPicture, CameraLost, CameraWorker, FrameRead, Report
+from table_assistant.app.loop import MainLoop
+from table_assistant.app.mailbox import Mailbox
+from table_assistant.app.profile_worker import NOT_KEPT, ProfileUpdate, ProfileWorker
+from table_assistant.app.recording import Recorder, input_step
+from table_assistant.app.teaching import Teaching
+from table_assistant.app.tuning import return_memory
+from table_assistant.core.archive import Json
+from table_assistant.core.errors import AssistantError, DeviceError
+from table_assistant.core.inputs import Input
+from table_assistant.core.language import _
+from table_assistant.devices.power import can_shut_down, shut_down
+from table_assistant.screens.requests import AppRequest, KeepCard, KeepPieces
+from table_assistant.screens.screen import BoardView, Tone
+from table_assistant.store.games import GameStore
+from table_assistant.vision.lesson import Image
+from table_assistant.vision.profile import Profile
+
+SAVE_AGAIN_SECONDS = 3.0
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Services:
+    """What a game night runs on, opened and ready."""
+
+    store: GameStore
+    mail: Mailbox[Report | ProfileUpdate]
+    camera_worker: CameraWorker
+    profile_worker: ProfileWorker
+    recorder: Recorder | None
+    has_camera: bool
+    open_wizard: Callable[[], Teaching]
+
+
+class GameNight:
+    """An `Activity` of the main loop."""
+
+    def __init__(self, loop: MainLoop, assistant: Assistant, services: Services) -> None:
+        self.loop, self.assistant, self.view = loop, assistant, assistant.view
+        self.profile: Profile | None = None
+        self.teaching: Teaching | None = None  # while the wizard lies over the game
+        self.is_over = False
+        self._services = services
+        self._controller = assistant.controller
+        self._recorder = services.recorder
+        self._frame: Image | None = None  # the last one read, for a correction that is to be kept
+        self._side_asked: str | None = None
+        self._save_due = 0.0
+
+    @property
+    def timeout(self) -> float | None:
+        return SAVE_AGAIN_SECONDS if self._services.store.is_behind else None
+
+    def press(self, given: Input) -> None:
+        self._end_teaching()
+        self.assistant.press(given)
+        self._after(input_step(given))
+
+    def update(self) -> None:
+        self._end_teaching()
+        for message in self._services.mail.take():
+            self.receive(message)
+        if self._services.store.is_behind and time.monotonic() >= self._save_due:
+            self._services.store.save()
+            self._save_due = time.monotonic() + SAVE_AGAIN_SECONDS
+
+    def paint(self, surface: pygame.Surface) -> bool:
+        has_painted, shown = self.assistant.paint(surface), self.view.shown
+        self._services.camera_worker.wants_board = shown is not None and isinstance(shown.figure, BoardView)
+        return has_painted
+
+    def receive(self, message: Report | ProfileUpdate) -> None:
+        match message:
+            case FrameRead() if message.profile is self.profile:
+                self._frame = message.frame
+                self.assistant.see(message.reading)
+                step = {"frame": message.recorded_as, "cards": message.reading.cards is not None}
+                self._after(step if message.recorded_as else {"unread": True})
+            case BoardPicture(image):
+                self.assistant.show_board(image)
+            case CameraLost(is_lost):
+                self._controller.camera_lost(is_lost)
+                self.assistant.show_board(None)
+                self._read_afresh()  # the table may have changed, or seem not to have
+                self._after({"lost": is_lost})
+            case ProfileUpdate():
+                self._learn(message)
+
+    def _read_afresh(self) -> None:
+        """Nothing is read while the wizard is open: a lesson's markers and cards are no moves of the game."""
+        self._services.camera_worker.use(None if self.teaching else self.profile)
+
+    def _after(self, step: Json) -> None:
+        if self._recorder:
+            self._recorder.note(step, self.assistant.screen)
+            if self._recorder.has_failed:
+                self._controller.tell(
+                    _("The recording has stopped: the disk is full or read-only."), Tone.WARN
+                )
+                self._recorder = None
+        for request in self.assistant.take_requests():
+            self._do(request)
+        self._services.camera_worker.want_cards(self._controller.wants_cards)
+        self._follow_side()
+
+    def _follow_side(self) -> None:
+        game = self._controller.game
+        if game is None or self.profile is None:
+            return
+        side = game.setup.side
+        if (
+            side not in (self.profile.taught.side, self._side_asked)
+            and side in self._services.profile_worker.sides
+        ):
+            self._side_asked = side
+            self._services.profile_worker.load(side)
+
+    def _learn(self, update: ProfileUpdate) -> None:
+        if update.profile:
+            self.profile, self._side_asked = update.profile, None
+        if update.profile and self._services.has_camera:
+            self._read_afresh()
+            self._controller.set_camera(update.profile.taught)
+            self._after({"lesson": update.recorded_as})
+        if update.message:
+            self._controller.tell(update.message, update.tone)
+
+    def _do(self, request: LoopRequest) -> None:
+        match request:
+            case KeepCard() | KeepPieces() if self.profile and self._frame is not None:
+                self._services.profile_worker.keep(request, self._frame, self.profile.taught.side)
+            case KeepCard() | KeepPieces():
+                self._controller.tell(NOT_KEPT, Tone.WARN)
+            case AppRequest.TEACH:
+                self._teach()
+            case AppRequest.SHUT_DOWN:
+                self._shut_down()
+            case AppRequest.QUIT:
+                self.is_over = True
+
+    def _teach(self) -> None:
+        try:
+            self.teaching = self._services.open_wizard()
+        except AssistantError as error:
+            log.warning("%s", error)
+            self._controller.tell(_("Teaching stopped: {reason}").format(reason=error), Tone.BAD)
+        else:
+            self.loop.open(self.teaching)
+            self._read_afresh()
+
+    def _end_teaching(self) -> None:
+        if not (self.teaching and self.teaching.is_over):
+            return
+        self.teaching.close(wait=False)
+        saved, self.teaching = self.teaching.saved, None
+        if saved:
+            self.profile = None
+            self._services.profile_worker.adopt(saved)
+        self._read_afresh()
+        return_memory()
+
+    def _shut_down(self) -> None:
+        self._services.store.save()
+        try:
+            shut_down()
+        except DeviceError as error:
+            log.warning("%s", error)
+            refusal = _("The Pi refused to shut down. Run the install script again to allow it.")
+            left_on = _("This computer is not a Raspberry Pi, so it was left on.")
+            self._controller.tell(refusal if can_shut_down() else left_on, Tone.WARN)
+        else:
+            self.is_over = True

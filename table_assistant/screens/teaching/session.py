@@ -1,0 +1,124 @@
+"""What the wizard's pages share: the draft, the steps to go through, and the open pages."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from table_assistant.core.geometry import Polygon
+from table_assistant.core.inputs import Press
+from table_assistant.core.language import _
+from table_assistant.core.teaching import BoardMarks, Steps
+from table_assistant.rules.tables import Rules
+from table_assistant.screens.pages import Action, Page
+from table_assistant.screens.screen import Progress, Screen
+from table_assistant.screens.stack import PageStack
+from table_assistant.screens.teaching.batches import BASE_BATCHES
+from table_assistant.screens.teaching.protocols import Draft, Source, Teacher
+
+T = TypeVar("T")
+
+BOARD_STEPS = ("aim", "photo", "corners", "side", "tracks", "area", "pieces")
+BASE_STEPS = (*BOARD_STEPS, *(f"cards:{batch}" for batch in BASE_BATCHES))
+
+
+@dataclass(eq=False)
+class BusyPage(Page):
+    """Ignores every press: one made during a long job is meant for a page that nobody has seen yet."""
+
+    teacher: Teacher
+    job: Future[Any]
+    then: Callable[[Any], object]
+    if_refused: Callable[[], object] | None
+
+    def describe(self) -> Screen:
+        return Screen("busy", _("Learning"), (_("This takes a moment."),), Progress(self.teacher.progress))
+
+    def actions(self) -> dict[Press, Action]:
+        return {}
+
+    def finish(self) -> None:
+        """Raises what the job raised."""
+        self.close()
+        if self.job.exception() and self.if_refused:
+            self.if_refused()
+        self.then(self.job.result())
+
+
+@dataclass
+class TeachingSession:
+    source: Source
+    draft: Draft
+    teacher: Teacher
+    worker: Executor  # of one thread, so that jobs never overlap
+    rules: Rules
+    stack: PageStack = field(default_factory=PageStack)
+    steps: Steps = field(default_factory=Steps)
+    spare_cards: list[Polygon] = field(default_factory=list)  # in the photo taken, beyond the last batch
+    is_over: bool = False
+
+    @property
+    def step_name(self) -> str:
+        if self.draft.can_resume:
+            return "resume"
+        if self.steps.done < len(self.steps.names):
+            return self.steps.names[self.steps.done]
+        return "menu" if self.draft.board or self.draft.cards else "welcome"
+
+    @property
+    def board(self) -> BoardMarks:
+        board = self.draft.board
+        assert board, "the wizard opens no step that needs a board before there is one"
+        return board
+
+    def wait_for(
+        self,
+        job: Callable[[], T],
+        then: Callable[[T], object],
+        if_refused: Callable[[], object] | None = None,
+    ) -> None:
+        """Runs a slow job on the worker's thread, under a progress bar."""
+        self.teacher.progress = 0
+        self.stack.open(BusyPage(self.teacher, self.worker.submit(job), then, if_refused))
+
+    def start(self, names: Sequence[str]) -> None:
+        self.draft.checkpoint()
+        self.spare_cards = []
+        self._go_to(Steps(tuple(names)))
+
+    def start_afresh(self) -> None:
+        self.draft.clear()
+        self.start(BASE_STEPS)
+
+    def resume(self, *, carry_on: bool) -> None:
+        steps = self.draft.resume(carry_on=carry_on)
+        # Backing out of a new board returns to the saved one; backing out of anything else keeps the draft.
+        if steps.names[:1] != BOARD_STEPS[:1]:
+            self.draft.checkpoint()
+        self._go_to(steps)
+
+    def advance(self) -> None:
+        self._go_to(replace(self.steps, done=self.steps.done + 1))
+
+    def go_back(self) -> None:
+        """From the first step, gives up what these steps have changed."""
+        self.spare_cards = []
+        if self.steps.done > 0:
+            self._go_to(replace(self.steps, done=self.steps.done - 1))
+        else:
+            self.draft.roll_back()
+            self._go_to(Steps())
+
+    def leave(self) -> None:
+        self.is_over = True
+
+    def keep_draft(self) -> None:
+        try:
+            self.draft.keep(self.steps)
+        except OSError:
+            self.stack.tell(_("Your work cannot be saved. Is the disk full or read-only?"))
+
+    def _go_to(self, steps: Steps) -> None:
+        self.steps = steps
+        self.stack.clear()  # the wizard then opens the step's page
+        self.keep_draft()

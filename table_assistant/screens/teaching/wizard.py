@@ -1,0 +1,128 @@
+"""The wizard's controller: presses and touches go in, and a screen comes out."""
+
+import re
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import replace
+from functools import partial
+
+from table_assistant.core.errors import InputError, LessonError
+from table_assistant.core.inputs import Finger, Input, Press, Touch
+from table_assistant.core.language import Text, _, joined
+from table_assistant.screens.pages import Action, Page
+from table_assistant.screens.screen import Notice, Screen, Tone
+from table_assistant.screens.teaching import board, menus, spaces
+from table_assistant.screens.teaching.aim import AimPage
+from table_assistant.screens.teaching.cards import CardsPage
+from table_assistant.screens.teaching.check import CheckPage
+from table_assistant.screens.teaching.page import LivePage, StepPage
+from table_assistant.screens.teaching.pieces import PiecesPage
+from table_assistant.screens.teaching.session import BusyPage, TeachingSession
+
+# By the names that a stored draft gives its steps. "cards" is followed by a colon and a batch or a card.
+PAGES: dict[str, type[StepPage]] = {
+    "welcome": menus.WelcomePage,
+    "resume": menus.ResumePage,
+    "pick": menus.PickPage,
+    "aim": AimPage,
+    "photo": board.PhotoPage,
+    "cards": CardsPage,
+    "check": CheckPage,
+}
+PAGES_WITH_A_BOARD: dict[str, type[StepPage]] = {
+    "corners": board.CornersPage,
+    "side": board.SidePage,
+    "tracks": spaces.TracksPage,
+    "area": board.AreaPage,
+    "pieces": PiecesPage,
+    "bids": spaces.BidsPage,
+}
+FEWEST_COUNTED_STEPS = 3
+STUDY_SECONDS = 0.25  # between two looks at the camera's picture
+STORED_PHOTO = re.compile(r"(?:draft/)?photos/[\w-]*[0-9a-f]{12}\.\w+")
+
+
+class RefusalPage(Page):
+    def __init__(self, reason: str) -> None:
+        self.reason = reason
+
+    def describe(self) -> Screen:
+        comfort = Notice(_("Nothing has been lost, and the old profile stays as it was."), Tone.QUIET)
+        return Screen("refused", _("That will not do"), (self.reason,), notice=comfort)
+
+    def actions(self) -> dict[Press, Action]:
+        return dict.fromkeys((Press.NEXT, Press.BACK), Action(_("Back"), self.close))
+
+
+class Wizard:
+    """Not thread-safe. Call `update` often: it starts and collects the work of the session's worker."""
+
+    def __init__(self, session: TeachingSession) -> None:
+        self.session, self._stack = session, session.stack
+        self._study: Future[None] | None = None
+        self._studied: object = None
+        if session.draft.warning:
+            self._stack.tell(session.draft.warning)
+        self._open_step()
+
+    @property
+    def screen(self) -> Screen:
+        screen, steps = self._top.screen(), self.session.steps
+        if isinstance(self._top, BusyPage):
+            return screen
+        if screen.header and len(steps.names) >= FEWEST_COUNTED_STEPS and steps.done < len(steps.names):
+            place = _("Step {step} of {steps}").format(step=steps.done + 1, steps=len(steps.names))
+            screen = replace(screen, header=replace(screen.header, round=place))
+        buttons = replace(screen.buttons, menu=_("Leave"))
+        return replace(screen, notice=self._stack.notice or screen.notice, buttons=buttons)
+
+    def press(self, given: Input) -> None:
+        if isinstance(self._top, BusyPage):
+            return
+        if not isinstance(given, Touch) or given.finger is Finger.DOWN:
+            self._stack.notice = None
+        self._act(self.session.leave if given is Press.MENU else partial(self._top.press, given))
+
+    def update(self, now: float) -> None:
+        while isinstance(top := self._top, BusyPage) and top.job.done():
+            self._act(top.finish)
+        if self._study and self._study.done():
+            self._study.result()
+            self._study = None
+        source = self.session.source
+        due = top, source.index if source.paths else now // STUDY_SECONDS
+        if isinstance(top, LivePage) and source.has_photo and not self._study and due != self._studied:
+            self._study, self._studied = self.session.worker.submit(top.study, now), due
+
+    @property
+    def _top(self) -> Page:
+        return self._stack.opened[-1]
+
+    def _act(self, action: Callable[[], None]) -> None:
+        try:
+            action()
+        except InputError as error:
+            self._open_step()
+            self._stack.open(RefusalPage(self._reason(error)))
+        self._open_step()
+
+    def _open_step(self) -> None:
+        if not self._stack.opened:
+            pages = PAGES | PAGES_WITH_A_BOARD if self.session.draft.board else PAGES
+            page = pages.get(self.session.step_name.partition(":")[0], menus.MenuPage)(self.session)
+            self._stack.open(page)
+            page.begin()
+
+    def _reason(self, error: InputError) -> str:
+        if isinstance(error, LessonError):
+            return _(error.template).format(**{key: self._named(part) for key, part in error.fields.items()})
+        return self._named(error)
+
+    def _named(self, part: object) -> str:
+        """A stored photo is named after its content, which tells the owner nothing."""
+        if isinstance(part, Text):
+            return part
+        before, *after = STORED_PHOTO.split(str(part).replace(f"{self.session.draft.folder}/", ""))
+        return joined(
+            "", [before, *(words for rest in after for words in (_("a photo taught earlier"), rest))]
+        )

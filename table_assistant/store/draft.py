@@ -1,0 +1,149 @@
+"""The lesson that the wizard is working on, kept beside the profile until it is saved as the profile."""
+
+import json
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from table_assistant.core.cards import Card
+from table_assistant.core.errors import InputError
+from table_assistant.core.language import _
+from table_assistant.core.teaching import BoardMarks, Steps
+from table_assistant.formats.atomic import write_atomically
+from table_assistant.formats.fields import read_fields
+from table_assistant.formats.lessons import LESSON_FILE, load_lesson, save_lesson
+from table_assistant.store import profiles
+from table_assistant.store.profile_folder import DRAFT, place_aside
+from table_assistant.vision.lesson import BoardLesson, Lesson, Photo, Polygon
+
+FORMAT = 1
+PLAN_FILE = "plan.json"
+MAX_STEPS = 40
+MAX_STEP_NAME = 120
+
+
+def has_draft(profile_folder: Path) -> bool:
+    return (profile_folder / DRAFT / PLAN_FILE).exists()
+
+
+class StoredDraft:
+    """The wizard's `Draft`. It opens as the profile's lesson."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.warning = ""
+        self._is_fresh = False  # saving replaces both sides of the profile
+        self.lesson = self._saved = self._checkpoint = self._load_profile()
+        self._unfinished = self._load_unfinished()
+
+    def _load_profile(self) -> Lesson:
+        try:
+            return (
+                profiles.load_profile_lesson(self.folder) if profiles.has_profile(self.folder) else Lesson()
+            )
+        except profiles.DamagedProfile:
+            self.warning = _("The old profile is damaged. It will be set aside when you save.")
+            return Lesson()
+
+    def _load_unfinished(self) -> tuple[Lesson, Steps, bool] | None:
+        if not has_draft(self.folder):
+            return None
+        folder, keys = self.folder / DRAFT, ("plan", "done", "fresh")
+        try:
+            fields = read_fields(folder / PLAN_FILE, keys, keys, newest_format=FORMAT)
+            names = tuple(step.text(MAX_STEP_NAME) for step in fields["plan"].items(most=MAX_STEPS))
+            steps = Steps(names, fields["done"].whole(0, len(names)))
+            return load_lesson(folder / LESSON_FILE), steps, fields["fresh"].flag()
+        except InputError:
+            with suppress(OSError):
+                folder.rename(place_aside(self.folder))
+            self.warning = _("The unfinished lesson could not be opened, and was set aside.")
+            return None
+
+    @property
+    def board(self) -> BoardMarks | None:
+        board = self.lesson.board
+        return BoardMarks(board.corners, board.spaces, board.side, board.card_area) if board else None
+
+    @property
+    def cards(self) -> list[Card]:
+        return [Card(card.name) for card in self.lesson.cards]
+
+    @property
+    def has_pieces(self) -> bool:
+        return bool(self.lesson.pieces)
+
+    @property
+    def is_saved(self) -> bool:
+        return self.lesson is self._saved
+
+    @property
+    def can_resume(self) -> bool:
+        return self._unfinished is not None
+
+    @property
+    def board_lesson(self) -> BoardLesson:
+        assert self.lesson.board, "the wizard opens no step that needs a board before there is one"
+        return self.lesson.board
+
+    def new_board(self, photo: Photo, corners: Polygon) -> None:
+        self.lesson = replace(self.lesson, board=BoardLesson(photo, corners, {}), pieces=())
+
+    def set_board(self, marks: BoardMarks) -> None:
+        board = BoardLesson(self.board_lesson.photo, marks.corners, marks.spaces, marks.side, marks.card_area)
+        self.lesson = _without_stray_pieces(replace(self.lesson, board=board))
+
+    def draw_spaces(self, spaces: Mapping[str, Polygon]) -> None:
+        self.lesson = replace(self.lesson, board=replace(self.board_lesson, spaces=spaces))
+
+    def resume(self, *, carry_on: bool) -> Steps:
+        unfinished, self._unfinished = self._unfinished, None
+        if not (unfinished and carry_on):
+            return Steps()
+        self.lesson, steps, self._is_fresh = unfinished
+        return steps
+
+    def checkpoint(self) -> None:
+        self._checkpoint = self.lesson
+
+    def roll_back(self) -> None:
+        self.lesson = self._checkpoint
+        if self.is_saved or (self._is_fresh and not self.lesson.board):
+            self.lesson, self._is_fresh = self._saved, False
+
+    def clear(self) -> None:
+        self.lesson, self._is_fresh = Lesson(), True
+
+    def open_side(self, side: str) -> bool:
+        if side not in profiles.taught_sides(self.folder):
+            return False
+        self.lesson = self._saved = profiles.load_profile_lesson(self.folder, side)
+        return True
+
+    def keep(self, steps: Steps) -> None:
+        folder = self.folder / DRAFT
+        if not self.is_saved and (self.lesson.board or self.lesson.cards):
+            # The lesson goes first: a kill in between only repeats a step.
+            save_lesson(_without_stray_pieces(self.lesson), folder)
+            plan = {"format": FORMAT, "plan": steps.names, "done": steps.done, "fresh": self._is_fresh}
+            write_atomically(folder / PLAN_FILE, json.dumps(plan).encode())
+        elif has_draft(self.folder):  # a folder of that name without our plan in it is somebody else's
+            (folder / PLAN_FILE).unlink()
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def save_as_profile(self) -> None:
+        """Only for a lesson that `teach` has accepted."""
+        profiles.store_taught(self.lesson, self.folder, keep_other_side=not self._is_fresh)
+        self._saved, self._is_fresh = self.lesson, False
+
+
+def _without_stray_pieces(lesson: Lesson) -> Lesson:
+    """Pieces are forgotten where their spaces have gone."""
+    spaces = lesson.board.spaces if lesson.board else {}
+    pieces = (
+        replace(shown, on={space: piece for space, piece in shown.on.items() if space in spaces})
+        for shown in lesson.pieces
+    )
+    return replace(lesson, pieces=tuple(shown for shown in pieces if shown.on))

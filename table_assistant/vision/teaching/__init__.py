@@ -1,0 +1,1 @@
+"""The image work that helps an owner to make a lesson."""

@@ -1,0 +1,43 @@
+"""A board or card as seen from straight above."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+
+from table_assistant.core.geometry import polygon, rectangle, sides
+from table_assistant.vision.arrays import Array, area, moved
+from table_assistant.vision.lesson import Image, Polygon
+
+FLAT_SIDE = 1200  # pixels along the flattened board's longer side
+FLAT_MARGIN = 0.02  # of that side, so that a space at the very edge stays in view
+
+
+def upright(corners: Any) -> Polygon:
+    """Four corners clockwise, starting with the edge that faces the top of the picture."""
+    ordered = polygon(corners if area(corners) > 0 else corners[::-1])
+    turns = [(*ordered[n:], *ordered[:n]) for n in range(4)]
+    return max(turns, key=lambda turn: (turn[1][0] - turn[0][0]) / max(math.dist(*turn[:2]), 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Flat:
+    image: Image
+    matrix: Array  # from the photo
+
+    def from_photo(self, points: Any) -> Array:
+        return moved(points, self.matrix)
+
+    def to_photo(self, points: Any) -> Polygon:
+        return polygon(moved(points, np.linalg.inv(self.matrix)))
+
+
+def flatten(photo: Image, corners: Polygon, side: int = FLAT_SIDE, margin: float = FLAT_MARGIN) -> Flat:
+    width, height = np.array(sides(corners)) * side / max(sides(corners))
+    edge = margin * side
+    target = rectangle(edge, edge, edge + width, edge + height)
+    matrix = cv2.getPerspectiveTransform(np.array(corners, np.float32), np.array(target, np.float32))
+    size = max(round(width + 2 * edge), 1), max(round(height + 2 * edge), 1)
+    return Flat(np.asarray(cv2.warpPerspective(photo, matrix, size), np.uint8), matrix)

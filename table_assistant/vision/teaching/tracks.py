@@ -1,0 +1,116 @@
+"""Places rows of spaces on the flattened board: straight between two ends, or bent through dragged spaces."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from table_assistant.core.geometry import within
+from table_assistant.core.reading import Point
+from table_assistant.core.teaching import Track
+from table_assistant.vision.arrays import Array, area, size_of
+from table_assistant.vision.lesson import Polygon
+from table_assistant.vision.teaching.flat import Flat
+from table_assistant.vision.teaching.snapping import snap
+
+LEAST_PITCH = 14  # pixels of the flattened board
+PLAIN_RADIUS = 0.42  # of the pitch, where the print does not say
+CIRCLE_POINTS = 12
+LEAST_LIKENESS = 0.5  # between two bid tracks, as a correlation
+MOST_COPY_PIXELS = 160  # along a bid track while its copy is sought
+
+
+@dataclass(frozen=True)
+class FlatBoard:
+    flat: Flat
+
+    def track_between(self, names: Sequence[str], first: Point, last: Point) -> Track | None:
+        pitch = math.dist(first, last) / max(len(names) - 1, 1)
+        if pitch < LEAST_PITCH:
+            return None
+        return self.snapped(
+            Track(tuple(names), _points(np.linspace(first, last, len(names))), PLAIN_RADIUS * pitch)
+        )
+
+    def taught_track(self, names: Sequence[str], spaces: Mapping[str, Polygon]) -> Track | None:
+        if not all(name in spaces for name in names):
+            return None
+        outlines = [self.flat.from_photo(spaces[name]) for name in names]
+        radius = float(np.median([math.sqrt(abs(area(outline)) / math.pi) for outline in outlines]))
+        return Track(tuple(names), _points(np.array([outline.mean(axis=0) for outline in outlines])), radius)
+
+    def bent(self, track: Track, index: int, point: Point) -> Track:
+        dragged = track.dragged | {index}
+        pins = sorted({0, len(track.names) - 1, *dragged})
+        shifts = np.array([np.subtract(point, track.centers[pin]) * (pin == index) for pin in pins])
+        return replace(
+            track, centers=_points(np.array(track.centers) + _spline(pins, shifts)), dragged=dragged
+        )
+
+    def snapped(self, track: Track) -> Track:
+        pitch = pitch_of(track)
+        found = (
+            snap(self.flat.image, np.array(track.centers), pitch, track.dragged)
+            if pitch >= LEAST_PITCH
+            else None
+        )
+        return replace(track, centers=_points(found[0]), radius=found[1]) if found else track
+
+    def spaces(self, track: Track) -> dict[str, Polygon]:
+        angles = np.linspace(0, math.tau, CIRCLE_POINTS, endpoint=False)
+        ring = track.radius * np.column_stack([np.cos(angles), np.sin(angles)])
+        return {
+            name: self.flat.to_photo(ring + within(size_of(self.flat.image), center))
+            for name, center in zip(track.names, track.centers, strict=True)
+        }
+
+    def copies(self, rows: Sequence[Track], first_space: Point) -> list[Polygon]:
+        board, anchor, pitch = self.flat.image, np.array(rows[0].centers[0]), pitch_of(rows[0])
+        offsets = [np.array(row.centers) - anchor for row in rows]
+        low, high = np.vstack(offsets).min(axis=0) - pitch / 2, np.vstack(offsets).max(axis=0) + pitch / 2
+        scale = min(MOST_COPY_PIXELS / float((high - low).max()), 1)
+
+        def view(origin: Array, turn: Array, margin: float) -> Array:
+            size = np.ceil((high - low + 2 * margin) * scale).astype(int)
+            to_board = np.column_stack([turn / scale, origin + turn @ (low - margin)])
+            return cv2.warpAffine(
+                board, to_board, tuple(size.tolist()), flags=cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
+            )
+
+        tapped, reach = np.array(first_space), 0.6 * pitch
+        model = view(anchor, np.eye(2), 0)
+        best = (LEAST_LIKENESS, tapped, np.eye(2))
+        for quarters in range(4):
+            turn = np.linalg.matrix_power(np.array([[0.0, -1], [1, 0]]), quarters)
+            _, likeness, _, place = cv2.minMaxLoc(
+                cv2.matchTemplate(view(tapped, turn, reach), model, cv2.TM_CCOEFF_NORMED)
+            )
+            if likeness > best[0]:
+                best = (likeness, tapped + turn @ (np.array(place) / scale - reach), turn)
+        _, origin, turn = best
+        return [_points(np.clip(origin + offset @ turn.T, 0, size_of(board))) for offset in offsets]
+
+
+def pitch_of(track: Track) -> float:
+    steps = list(map(math.dist, track.centers, track.centers[1:]))
+    return float(np.median(steps)) if steps else track.radius / PLAIN_RADIUS
+
+
+def _points(array: Array) -> Polygon:
+    return tuple((x, y) for x, y in array.tolist())
+
+
+def _spline(pins: Sequence[int], values: Array) -> Array:
+    """The natural cubic spline through `values` at `pins`, at every whole number up to the last pin."""
+    if len(pins) == 1:
+        return values
+
+    def terms(places: Array) -> Array:
+        return np.column_stack([np.abs(places[:, None] - np.array(pins)) ** 3, np.ones(len(places)), places])
+
+    at_pins = terms(np.array(pins))
+    system = np.vstack([at_pins, np.column_stack([at_pins[:, -2:].T, np.zeros((2, 2))])])
+    weights = np.linalg.solve(system, np.vstack([values, np.zeros((2, 2))]))
+    return np.asarray(terms(np.arange(pins[-1] + 1)) @ weights)

@@ -1,1 +1,0 @@
-"""The on-screen wizard that collects a lesson."""

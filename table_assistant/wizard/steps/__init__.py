@@ -1,1 +1,0 @@
-"""The wizard's steps. Each describes a page and acts on touches; none of them draws."""
