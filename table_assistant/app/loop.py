@@ -25,7 +25,7 @@ class Activity(Protocol):
     def press(self, given: Input) -> None: ...
 
     def update(self) -> None:
-        """Takes in what other threads have done. It is called even while another activity is on top."""
+        """Collects the results of other threads. It is called even while another activity is on top."""
 
     def paint(self, surface: pygame.Surface) -> bool:
         """Says whether anything had changed."""

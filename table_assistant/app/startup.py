@@ -1,4 +1,4 @@
-"""Finds and opens what there is to play with. Only what the host named by a flag has to be there."""
+"""Opens the devices, store and profile for `play`. A missing one is an error only if a flag named it."""
 
 import logging
 from collections.abc import Callable
@@ -20,7 +20,7 @@ from table_assistant.app.recording import Recorder
 from table_assistant.app.teaching import Teaching
 from table_assistant.core.errors import AssistantError, DeviceError
 from table_assistant.core.inputs import Press
-from table_assistant.core.language import N_, _
+from table_assistant.core.language import _
 from table_assistant.devices.buttons import open_buttons
 from table_assistant.devices.buzzer import open_buzzer
 from table_assistant.devices.cameras import open_camera
@@ -58,18 +58,16 @@ class StartupReport:
     camera: str | None = None
     has_buttons: bool = False
     has_profile: Callable[[], bool] = bool
-    troubles: list[str] = field(default_factory=list)  # not yet translated
+    troubles: list[str] = field(default_factory=list)
 
-    def lines(self, say: Callable[[str], str] = _) -> tuple[str, ...]:
-        camera = N_("Camera: {name}") if self.camera else N_("Camera: none")
-        buttons = (
-            N_("Buttons: GPIO, keyboard and touch") if self.has_buttons else N_("Buttons: keyboard and touch")
-        )
-        profile = N_("Profile: taught") if self.has_profile() else N_("Profile: not taught yet")
-        recording = [N_("Recording to {folder}")] if self.options.record else []
-        fields = {"name": self.camera, "folder": short_path(self.options.record or Path())}
-        return tuple(
-            say(line).format(**fields) for line in (camera, buttons, profile, *recording, *self.troubles)
+    def lines(self) -> tuple[str, ...]:
+        folder = self.options.record
+        return (
+            _("Camera: {name}").format(name=self.camera) if self.camera else _("Camera: none"),
+            _("Buttons: GPIO, keyboard and touch") if self.has_buttons else _("Buttons: keyboard and touch"),
+            _("Profile: taught") if self.has_profile() else _("Profile: not taught yet"),
+            *([_("Recording to {folder}").format(folder=short_path(folder))] if folder else []),
+            *self.troubles,
         )
 
 
@@ -108,7 +106,7 @@ def open_game_night(options: PlayOptions, closing: ExitStack) -> GameNight:
         night.receive(loaded)
     camera_worker.start(mail.put, recorder)
     night.is_over = loaded is None
-    print(*report.lines(say=str), f"Games are kept in {options.data_dir}", sep="\n", flush=True)
+    print(*report.lines(), f"Games are kept in {options.data_dir}", sep="\n", flush=True)
     return night
 
 
@@ -141,7 +139,7 @@ def _open_feed(
         if options.camera:
             raise
         log.warning("%s", error)
-        report.troubles.append(N_("The camera did not start. Play on with the buttons."))
+        report.troubles.append(_("The camera did not start. Play on with the buttons."))
     return feed
 
 
@@ -154,7 +152,7 @@ def _open_buttons(
             report.has_buttons = True
     except DeviceError as error:
         log.warning("%s", error)
-        report.troubles.append(N_("The GPIO buttons did not start."))
+        report.troubles.append(_("The GPIO buttons did not start."))
 
 
 def _open_sounders(
@@ -170,5 +168,5 @@ def _open_sounders(
             return [speaker.play, buzzer.play]
     except DeviceError as error:
         log.warning("%s", error)
-        report.troubles.append(N_("The buzzer did not start."))
+        report.troubles.append(_("The buzzer did not start."))
     return [speaker.play]

@@ -39,11 +39,17 @@ SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
 SAMPLE = Path(__file__).parents[1] / "samples" / "wizard-1"
 
 
+@pytest.fixture(scope="module")
+def base_game(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("base-game")
+    store_taught(true_lesson(), folder, keep_other_side=False)
+    return folder
+
+
 @pytest.fixture
-def taught(tmp_path):
+def taught(base_game, tmp_path):
     """A profile of the base game."""
-    store_taught(true_lesson(), tmp_path, keep_other_side=False)
-    return tmp_path
+    return shutil.copytree(base_game, tmp_path / "profile")
 
 
 def corner_errors(taught_cards, true_cards):
@@ -202,8 +208,10 @@ def test_presses_during_a_long_job_are_dropped(taught):
     owner = Owner(taught, true_lesson())
     for press in (Press.NEXT, *Press):
         owner.wizard.press(press)
-    owner.repaint()
-    assert owner.screen.name == "check" and not owner.session.is_over
+    assert (owner.wizard.screen.name, owner.session.step_name) == (
+        "busy",
+        "check",
+    ) and not owner.session.is_over
 
 
 @pytest.mark.parametrize("is_closed", [True, False])

@@ -65,7 +65,7 @@ class TrackFinder(Protocol):
         """Moves one space. Those that were never dragged follow, on a smooth curve between the ends."""
 
     def copies(self, rows: Sequence[Track], first_space: Point) -> list[Polygon]:
-        """The centres of `rows` on the like print that starts near that point, at any quarter turn."""
+        """The centres of `rows` on the matching print that starts near that point, at any quarter turn."""
 
 
 class Teacher(Protocol):
