@@ -16,6 +16,7 @@ COMMANDS = {
     "calibrate": "teach the assistant your copy of the game",
     "profile": "export or import what it was taught",
     "read": "read photos of a table",
+    "follow": "follow a filmed game, and print its record",
     "score": "score a finished game from a sheet",
     "history": "list or export stored games",
     "doctor": "check camera, buttons, screen and files",

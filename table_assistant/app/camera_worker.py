@@ -105,12 +105,9 @@ class CameraWorker:
         # The watcher reads again when `cards` turns true, so between two requests it must be false once.
         self._fed_request = request if self._fed_request in (None, request) else None
         if reading := watcher.feed(frame, now, cards=self._fed_request is not None):
-            recorded_as, seen = None, frame
-            if self._recorder and not self._recorder.has_failed:
-                # The game goes by the stored picture, so that a replay reads the very same pixels.
-                recorded_as, seen = self._recorder.keep_frame(frame)
-                reading = reader.read(seen, cards=reading.cards is not None)
-            send(FrameRead(reading, seen, reader.profile, recorded_as))
+            recorder = self._recorder
+            recorded_as = recorder.keep_frame(frame) if recorder and not recorder.has_failed else None
+            send(FrameRead(reading, frame, reader.profile, recorded_as))
         if self.wants_board and now >= self._board_due:
             send(BoardPicture(reader.board_view(frame)))
             self._board_due = self._clock() + BOARD_VIEW_SECONDS

@@ -16,6 +16,7 @@ from table_assistant.app.recording import Recorder, input_step
 from table_assistant.app.teaching import Teaching
 from table_assistant.app.tuning import return_memory
 from table_assistant.core.archive import Json
+from table_assistant.core.codec import encode
 from table_assistant.core.errors import AssistantError, DeviceError
 from table_assistant.core.inputs import Input
 from table_assistant.core.language import _
@@ -86,8 +87,8 @@ class GameNight:
             case FrameRead() if message.profile is self.profile:
                 self._frame = message.frame
                 self.assistant.see(message.reading)
-                step = {"frame": message.recorded_as, "cards": message.reading.cards is not None}
-                self._after(step if message.recorded_as else {"unread": True})
+                name = message.recorded_as
+                self._after({"frame": name, "reading": encode(message.reading)} if name else {"unread": True})
             case BoardPicture(image):
                 self.assistant.show_board(image)
             case CameraLost(is_lost):

@@ -15,14 +15,14 @@ from table_assistant.core.codec import encode
 from table_assistant.core.errors import InputError
 from table_assistant.core.inputs import Input, Press, Scroll, Tap, Touch, Typed
 from table_assistant.formats.lessons import save_lesson
-from table_assistant.formats.photos import load_photo
 from table_assistant.rules.tables import Rules
 from table_assistant.screens.screen import Screen
 from table_assistant.store.games import GameStore
 from table_assistant.store.profiles import load_profile_lesson
 from table_assistant.vision.lesson import Image
 
-FORMAT = 1
+FORMAT = 2  # format 1 has no readings and no `auto_advance`
+FRAMES_FOLDER = "frames"
 STEPS_FILE = "steps.jsonl"
 JPEG_QUALITY = 95  # loses less than the sensor's noise adds, at a fifth of a PNG's size
 
@@ -66,16 +66,25 @@ def outcome(screen: Screen, archive: Archive) -> Json:
 class Recorder:
     """If the disk fails, the recording stops where it is, `has_failed` turns true and the game goes on."""
 
-    def __init__(self, folder: Path, store: GameStore, rules: Rules | None, language: str) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        store: GameStore,
+        rules: Rules | None,
+        language: str,
+        auto_advance: bool | None = None,
+    ) -> None:
         self.has_failed = False
         self._folder = folder
         self._store = store
         self._frames = itertools.count(1)
         self._lessons = itertools.count(1)
         try:
-            (folder / "frames").mkdir(parents=True, exist_ok=True)
+            (folder / FRAMES_FOLDER).mkdir(parents=True, exist_ok=True)
             store.copy_to(folder)  # an evening may begin by resuming a game, or with a rematch
-            self._write({"format": FORMAT, "language": language, "rules": encode(rules) if rules else None})
+            self._write(
+                {"format": FORMAT, "language": language, "rules": encode(rules), "auto_advance": auto_advance}
+            )
         except (OSError, sqlite3.Error) as error:
             raise InputError(f"{folder}: cannot record here: {error}") from error
 
@@ -84,14 +93,14 @@ class Recorder:
             with self._failing_softly():
                 self._write({**step, "then": outcome(screen, self._store)})
 
-    def keep_frame(self, frame: Image) -> tuple[str | None, Image]:
-        """The file's name, and the frame as a replay will load it."""
-        name = f"frames/{next(self._frames):05}.jpg"
+    def keep_frame(self, frame: Image) -> str | None:
+        """The file's name."""
+        name = f"{FRAMES_FOLDER}/{next(self._frames):05}.jpg"
         with self._failing_softly():
             content = cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1]
             (self._folder / name).write_bytes(content.tobytes())
-            return name, load_photo(self._folder / name).image
-        return None, frame
+            return name
+        return None
 
     def keep_lesson(self, profile_folder: Path, side: str) -> str:
         name = f"lesson-{next(self._lessons)}"

@@ -3,9 +3,10 @@
 import json
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from table_assistant.app.recording import FORMAT, STEPS_FILE, outcome
 from table_assistant.core.codec import decode
@@ -23,8 +24,22 @@ from table_assistant.store.games import GameStore
 from table_assistant.vision.profile import teach
 from table_assistant.vision.reader import Reader
 
+T = TypeVar("T")
+
 MAX_STEPS_MEGABYTES = 64
-_STEP_KEYS = ("press", "tap", "scroll", "typed", "frame", "cards", "unread", "lesson", "lost", "then")
+_STEP_KEYS = (
+    "press",
+    "tap",
+    "scroll",
+    "typed",
+    "frame",
+    "reading",
+    "cards",
+    "unread",
+    "lesson",
+    "lost",
+    "then",
+)
 
 
 @dataclass(frozen=True)
@@ -38,17 +53,19 @@ def replay(folder: Path, progress: Callable[[int, int, str], None] | None = None
     """Touches neither the recording nor the user's games."""
     header, *steps = _lines(folder / STEPS_FILE)
     check_format(header, FORMAT)
-    opening = header.record(("format", "language", "rules"), ("language",))
+    opening = header.record(("format", "language", "rules", "auto_advance"), ("language",))
     language = opening["language"].choice(tuple(LANGUAGES), "language")
-    rules = _rules(opening["rules"]) if "rules" in opening else None
+    rules = _decoded(Rules, opening["rules"]) if "rules" in opening else None
+    auto_advance = opening["auto_advance"].flag() if "auto_advance" in opening else None
     with tempfile.TemporaryDirectory() as scratch:
         if (folder / FILE_NAME).is_file():
             shutil.copyfile(folder / FILE_NAME, Path(scratch, FILE_NAME))
         with GameStore(Path(scratch)) as store:
-            player = _Player(Controller(store, rules=rules, language=language))
+            player = _Player(Controller(store, rules=rules, language=language, auto_advance=auto_advance))
             for done, step in enumerate(steps, 1):
                 fields = step.record(_STEP_KEYS, ("then",))
-                player.play(fields)
+                if misread := player.play(fields):
+                    return Verdict(done, player.frames, f"{step.file}: {misread}")
                 now = outcome(player.controller.screen, store)
                 for key, recorded in fields["then"].record(now).items():
                     if recorded.value != now[key]:
@@ -65,7 +82,9 @@ class _Player:
         self.frames = 0
         self._reader: Reader | None = None
 
-    def play(self, step: dict[str, Field]) -> None:
+    def play(self, step: dict[str, Field]) -> str:
+        """Says how the reader now differs on this step's frame, if it does."""
+        self.controller.take_requests()
         if "press" in step:
             self.controller.press(Press(step["press"].choice([press.value for press in Press], "button")))
         elif "tap" in step:
@@ -84,14 +103,33 @@ class _Player:
         elif "unread" in step:
             self.controller.see(Reading())
         elif "frame" in step:
-            self._see(step["frame"], cards="cards" in step and step["cards"].flag())
-        self.controller.take_requests()
+            return self._see(step)
+        return ""
 
-    def _see(self, frame: Field, *, cards: bool) -> None:
+    def _see(self, step: dict[str, Field]) -> str:
+        """The watcher's reading drew on frames that are not kept, so the game goes by the recorded one."""
         if self._reader is None:
-            raise frame.error("a frame comes before any lesson")
-        self.controller.see(self._reader.read(load_photo(frame.path()).image, cards=cards))
+            raise step["frame"].error("a frame comes before any lesson")
+        recorded = _decoded(Reading, step["reading"]) if "reading" in step else None
+        cards = recorded.cards is not None if recorded else "cards" in step and step["cards"].flag()
+        reading = self._reader.read(load_photo(step["frame"].path()).image, cards=cards)
+        self.controller.see(recorded or reading)
         self.frames += 1
+        return _contradiction(recorded, reading) if recorded else ""
+
+
+def _contradiction(old: Reading, new: Reading) -> str:
+    """The first thing that both readings are sure of, and differently."""
+    told: list[tuple[str, Mapping[str, object], Mapping[str, object]]] = [
+        ("marker", old.markers, new.markers),
+        ("pair", old.pairs, new.pairs),
+        ("piece", old.pieces, new.pieces),
+    ]
+    for what, then, now in told:
+        for name in then:
+            if then[name] and now.get(name) and then[name] != now[name]:
+                return f"the {what} of {name} was {then[name]} and is now {now[name]}"
+    return ""
 
 
 def _lines(path: Path) -> list[Field]:
@@ -113,9 +151,8 @@ def _lines(path: Path) -> list[Field]:
     return fields
 
 
-def _rules(field: Field) -> Rules:
+def _decoded(kind: type[T], field: Field) -> T:
     try:
-        rules: Rules = decode(Rules, field.value)
+        return decode(kind, field.value)
     except ValueError as error:
         raise field.error(str(error)) from error
-    return rules

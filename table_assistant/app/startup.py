@@ -79,7 +79,11 @@ def open_game_night(options: PlayOptions, closing: ExitStack) -> GameNight:
     closing.callback(window.close)
     store = closing.enter_context(GameStore(options.data_dir))
     language = choose_language(store, settings.language)
-    recorder = Recorder(options.record, store, options.rules, language) if options.record else None
+    recorder = (
+        Recorder(options.record, store, options.rules, language, settings.auto_advance)
+        if options.record
+        else None
+    )
 
     mail: Mailbox[Report | ProfileUpdate] = Mailbox(window.wake)
     profile_worker = ProfileWorker(options.profile, mail.put, recorder)
@@ -91,7 +95,13 @@ def open_game_night(options: PlayOptions, closing: ExitStack) -> GameNight:
     _open_buttons(settings, loop.presses, report, closing)
     sounders = _open_sounders(settings, report, closing)
 
-    controller = Controller(store, rules=options.rules, found=report.lines, language=settings.language)
+    controller = Controller(
+        store,
+        rules=options.rules,
+        found=report.lines,
+        language=settings.language,
+        auto_advance=settings.auto_advance,
+    )
 
     def open_wizard() -> Teaching:
         return Teaching(LiveCamera(lambda: feed.latest), options.profile, options.rules, controller.language)

@@ -38,6 +38,8 @@ def encode(value: object, *, texts: bool = False) -> Any:
         return encode({name: part for name, part in parts.items() if part}, texts=True)
     if isinstance(value, Mapping):
         return {str(key): encode(item, texts=texts) for key, item in value.items()}
+    if isinstance(value, frozenset):
+        return encode(sorted(value), texts=texts)
     if isinstance(value, tuple | list):
         return [encode(item, texts=texts) for item in value]
     return str(value) if isinstance(value, str) else value
@@ -63,6 +65,8 @@ def _decode(kind: Any, data: Any) -> Any:
     if origin is tuple:
         kinds = [parts[0]] * len(data) if parts[-1] is Ellipsis else parts
         return tuple(_decode(part, item) for part, item in zip(kinds, data, strict=True))
+    if origin is frozenset:
+        return frozenset(_decode(parts[0], item) for item in data)
     if origin in (Mapping, dict):
         return {parts[0](key): _decode(parts[1], item) for key, item in data.items()}
     if issubclass(kind, Tagged):

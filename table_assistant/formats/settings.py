@@ -35,6 +35,7 @@ class Settings:
     hold_ms: int = 800
     buzzer_pin: int | None = None
     sound: bool = True
+    auto_advance: bool | None = None  # None: as chosen in the menu, and at first on
     fullscreen: bool = False
     rotation: int = 0  # degrees clockwise
     language: str | None = None  # None: as chosen in the menu, else the locale's
@@ -134,6 +135,7 @@ _READERS: dict[str, Callable[[Field], Any]] = {
     "hold_ms": lambda field: field.whole(300, 5000),
     "buzzer_pin": _or_word("none", _pin),
     "sound": Field.flag,
+    "auto_advance": _or_word("menu", Field.flag),
     "fullscreen": Field.flag,
     "rotation": _one_of(0, 90, 180, 270),
     "language": _or_word("auto", _language),

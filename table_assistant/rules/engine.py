@@ -47,9 +47,8 @@ def _uncorrected(game: Game, company: str) -> Game:
 
 
 def _enter(game: Game, phase: Phase) -> Game:
-    # Pairs on the table are last round's from the round's end on, and this round's again on going back.
-    cards_left = phase is Phase.ROUND_END or (game.cards_left and game.phase is not Phase.ROUND_END)
-    return replace(game, phase=phase, step=0, cards_left=cards_left)
+    game = replace(game, phase=phase)
+    return _in_round(game, piles_taken=False) if phase is Phase.DEMAND else game
 
 
 @singledispatch
@@ -64,7 +63,7 @@ def _advance(event: events.Advanced, game: Game) -> Game:
         _require(len(game.forecasts(game.round)) == len(COMPANIES), "not every pair has been revealed")
     if game.phase is Phase.ROUND_END and not game.last_round:
         rounds = (*game.rounds, Round(game.spaces))
-        return replace(game, rounds=rounds, phase=round_phases(game.setup)[0], step=0)
+        return replace(game, rounds=rounds, phase=round_phases(game.setup)[0])
     order = evening_phases(game.setup)
     return _enter(game, order[order.index(game.phase) + 1])
 
@@ -81,12 +80,6 @@ def _jump(event: events.Jumped, game: Game) -> Game:
             game, pairs={}, public=None, closing=game.round.closing if game.forecasts_applied else {}
         )
     return _enter(game, event.phase)
-
-
-@_apply.register
-def _step(event: events.Stepped, game: Game) -> Game:
-    _require(event.step >= 0, "there is no such step")
-    return replace(game, step=event.step)
 
 
 @_apply.register
@@ -128,6 +121,13 @@ def _buy_bonds(event: events.BondsBought, game: Game) -> Game:
 
 
 @_apply.register
+def _hold_bonds(event: events.BondsHeld, game: Game) -> Game:
+    _require(game.setup.bonds, "this game has no bonds")
+    _require(event.count >= 0, "a count is negative")
+    return replace(game, bonds_held={**game.bonds_held, event.player: event.count})
+
+
+@_apply.register
 def _roll(event: events.DiceRolled, game: Game) -> Game:
     _require(game.setup.forecasts == "dice", "this game has no dice")
     _require(len(event.values) <= len(COMPANIES), "there are six dice")
@@ -161,11 +161,6 @@ def _withdraw_pair(event: events.PairWithdrawn, game: Game) -> Game:
 
 
 @_apply.register
-def _leave_cards(event: events.CardsLeft, game: Game) -> Game:
-    return replace(game, cards_left=event.lying)
-
-
-@_apply.register
 def _bid(event: events.Bid, game: Game) -> Game:
     _require(game.phase is Phase.DEMAND, "bids are made in Demand")
     if refused := auction.refusal(game, game.round.bids, event):
@@ -185,6 +180,11 @@ def _take_bids(event: events.BidsStand, game: Game) -> Game:
 
 
 @_apply.register
+def _take_piles(event: events.PilesTaken, game: Game) -> Game:
+    return _in_round(game, piles_taken=True)
+
+
+@_apply.register
 def _move(event: events.Moved, game: Game) -> Game:
     return _in_round(_uncorrected(game, event.company), moves=(*game.round.moves, event))
 
@@ -196,12 +196,6 @@ def _set_marker(event: events.MarkerSet, game: Game) -> Game:
     if game.forecasts_applied and not awaits_forecast:
         return _in_round(game, closing={**game.round.closing, event.company: event})
     return _in_round(game, moves=(*game.round.moves, event))
-
-
-@_apply.register
-def _move_early(event: events.MovedEarly, game: Game) -> Game:
-    early = {**game.round.early, event.company: event.space}
-    return _in_round(game, early={company: space for company, space in early.items() if space is not None})
 
 
 @_apply.register
@@ -222,14 +216,13 @@ def _count(event: events.Counted, game: Game) -> Game:
     counts = (*held.shares.values(), *held.split.values(), *held.commodities.values())
     _require(min(held.cash, held.bonds, held.tax_cards, held.fees_owed, *counts) >= 0, "a count is negative")
     holdings = tuple(held if seat == event.player else other for seat, other in enumerate(game.holdings))
-    by_hand = game.counted_by_hand - {game.step} | ({game.step} if event.by_hand else set())
-    return replace(game, holdings=holdings, counted_by_hand=by_hand)
+    return replace(game, holdings=holdings)
 
 
 @_apply.register
 def _close_ledger(event: events.LedgerClosed, game: Game) -> Game:
     _require(game.keeps_books, "no books are being kept")
-    return replace(game, ledger_closed=(game.round_number, game.phase), step=0)
+    return replace(game, ledger_closed=(game.round_number, game.phase))
 
 
 @_apply.register

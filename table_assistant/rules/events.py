@@ -34,13 +34,6 @@ class Jumped(Event):
 
 
 @dataclass(frozen=True)
-class Stepped(Event):
-    """To another screen of the same phase."""
-
-    step: int
-
-
-@dataclass(frozen=True)
 class RulesChanged(Event):
     """The owner supplied figures from the box: investors, commodity sets or taxes."""
 
@@ -69,6 +62,14 @@ class BondsBought(Event):
 
 
 @dataclass(frozen=True)
+class BondsHeld(Event):
+    """How many the player has at the count, whatever purchases are on record."""
+
+    player: int
+    count: int
+
+
+@dataclass(frozen=True)
 class DiceRolled(Event):
     values: tuple[str, ...]  # those entered so far
 
@@ -86,13 +87,6 @@ class PairWithdrawn(Event):
 
 
 @dataclass(frozen=True)
-class CardsLeft(Event):
-    """Whether last round's pairs still lie on the table."""
-
-    lying: bool
-
-
-@dataclass(frozen=True)
 class Bid(Event):
     player: int
     pile: int  # from 1
@@ -104,6 +98,11 @@ class BidsStand(Event):
     """The table's bids, taken as they lie."""
 
     bids: tuple[Bid, ...]
+
+
+@dataclass(frozen=True)
+class PilesTaken(Event):
+    """The auction is over: the winners pay and take their cards."""
 
 
 @dataclass(frozen=True)
@@ -122,14 +121,6 @@ class MarkerSet(Event):
     company: str
     space: int
     note: str = ""
-
-
-@dataclass(frozen=True)
-class MovedEarly(Event):
-    """A marker stands on this space because its forecast was followed before Movement. No price changes."""
-
-    company: str
-    space: int | None  # None: it has been put back
 
 
 @dataclass(frozen=True)

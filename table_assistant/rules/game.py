@@ -26,8 +26,8 @@ class Round:
     public: str | None = None
     pairs: Mapping[str, str] = field(default_factory=dict)  # in the order in which they were revealed
     bids: tuple[Bid, ...] = ()  # standing
+    piles_taken: bool = False
     moves: tuple[Moved | MarkerSet, ...] = ()
-    early: Mapping[str, int] = field(default_factory=dict)  # markers that are ahead of their forecast
     closing: Mapping[str, MarkerSet] = field(default_factory=dict)  # corrections after the forecasts
     entries: tuple[tuple[Phase, BookEntry], ...] = ()
 
@@ -38,11 +38,9 @@ class Game:
     phase: Phase
     rounds: tuple[Round, ...]  # so far
     holdings: tuple[Holding, ...]  # as counted at the end
-    step: int = 0
     investors: tuple[InvestorKept, ...] = ()
     adjustments: tuple[ScoreAdjusted, ...] = ()
-    cards_left: bool = False  # last round's pairs have not been cleared away
-    counted_by_hand: frozenset[int] = frozenset()  # steps of the count
+    bonds_held: Mapping[int, int] = field(default_factory=dict)  # by seat, where the count asked for them
     ledger_closed: tuple[int, Phase] | None = None  # the round and phase in which it was
 
     @property
@@ -88,7 +86,7 @@ class Game:
         return self.rules.two_player_cash if self.setup.two_players else self.rules.starting_cash
 
     def bonds(self, player: int) -> int:
-        return sum(played.bonds.get(player, 0) for played in self.rounds)
+        return self.bonds_held.get(player, sum(played.bonds.get(player, 0) for played in self.rounds))
 
     def interest(self, player: int) -> int:
         return self.bonds(player) * self.rules.bond_interest

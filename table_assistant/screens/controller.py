@@ -1,39 +1,53 @@
-"""The controller: presses and readings go in, events are stored, and a screen comes out."""
+"""Presses and readings go in, the game's log is stored, and a screen comes out."""
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from table_assistant.core.archive import Archive, Json
 from table_assistant.core.inputs import Input, Press
 from table_assistant.core.language import LANGUAGES, _, joined, locale_language
 from table_assistant.core.reading import Reading, Taught
 from table_assistant.rules.game import Game
+from table_assistant.rules.market import BANKRUPTCY, SPLIT
 from table_assistant.rules.phases import Phase
+from table_assistant.rules.setup import Setup
 from table_assistant.rules.tables import Rules
-from table_assistant.screens.menus.help import HelpPage
-from table_assistant.screens.menus.menu import LANGUAGE, MenuPage
+from table_assistant.screens.corrections.markers import wrong_marker
+from table_assistant.screens.menus.help import explain_in_passing
+from table_assistant.screens.menus.menu import AUTO_ADVANCE, LANGUAGE, MenuPage
 from table_assistant.screens.menus.start import StartPage
-from table_assistant.screens.pages import Page, Question
+from table_assistant.screens.pages import Page
 from table_assistant.screens.phases.finale import announced_result
-from table_assistant.screens.phases.movement import MovementPage
-from table_assistant.screens.phases.results import result_of
+from table_assistant.screens.phases.page import PhasePage, phases_shown
 from table_assistant.screens.requests import Chime, Request
-from table_assistant.screens.routes import page_for
+from table_assistant.screens.routes import prompt_for
 from table_assistant.screens.screen import Mark, Notice, Screen, Tone
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.status import with_game
+from table_assistant.tracking.doubts import courses
+from table_assistant.tracking.story import Place
 
-MOST_STEPS_A_READING = 40  # six moves, six pairs and a few phases need far fewer
-WITHOUT_CARDS = (Phase.INVESTORS, Phase.SETUP, Phase.PRICES, Phase.FINALE)
-NOT_EXPLAINED = (Phase.INVESTORS, Phase.PRICES, Phase.FINALE)
-CHIMES = {"split": Chime.SPLIT, "bankruptcy": Chime.BANKRUPTCY}
+CHIMES = {SPLIT: Chime.SPLIT, BANKRUPTCY: Chime.BANKRUPTCY}
+ENTERED_AT_LEISURE = (Phase.INVESTORS, Phase.BONDS, Phase.DICE)
 
 
 def choose_language(archive: Archive, language: str | None = None) -> str:
     """The language asked for, or else the menu's last choice, or else the locale's."""
     choices = (language, (archive.recall(LANGUAGE) or {}).get("code"), locale_language())
     return next(code for code in choices if code in LANGUAGES)
+
+
+@dataclass(frozen=True)
+class _Announced:
+    """What the table has been told of a game, so that only news is sounded."""
+
+    game: int = 0
+    place: Place | None = None
+    payouts: Counter[tuple[int, str, Chime]] = field(default_factory=Counter)
+    entries: int = 0  # moves and pairs
+    alarm: Notice | None = None
+    result: Json | None = None
 
 
 class Controller:
@@ -47,19 +61,18 @@ class Controller:
         taught: Taught | None = None,
         found: Callable[[], tuple[str, ...]] = tuple,
         language: str | None = None,
+        auto_advance: bool | None = None,
     ) -> None:
         self.session = GameSession(archive, rules or Rules(), taught, choose_language(archive, language))
+        remembered = (archive.recall(AUTO_ADVANCE) or {}).get("on") is not False
+        self.session.auto_advance = remembered if auto_advance is None else auto_advance
         self._found = found
-        self._place: object = None
         self._page: Page = StartPage(self.session, found)
-        self._question: Question | None = None
-        self._alarm: Notice | None = None
-        self._marked: tuple[int, Json | None] = (0, None)
-        self._explained: set[tuple[int, Phase]] = set()
+        self._announced = _Announced()
 
     @property
     def game(self) -> Game | None:
-        return self.session.journal.game if self.session.journal else None
+        return self.session.log.game if self.session.log else None
 
     @property
     def language(self) -> str:
@@ -67,161 +80,160 @@ class Controller:
 
     @property
     def wants_cards(self) -> bool:
-        taught = self.session.sight.taught
-        return bool(self.game and self.game.phase not in WITHOUT_CARDS and taught and taught.cards)
+        taught = self.session.camera.taught
+        return bool(
+            self.game and self.game.phase not in (Phase.PRICES, Phase.FINALE) and taught and taught.cards
+        )
+
+    @property
+    def place(self) -> Place | None:
+        """Where in the game the screen is."""
+        return self._page.place if isinstance(self._page, PhasePage) else None
+
+    @property
+    def alert(self) -> str | None:
+        """The company whose marker the screen calls wrong, or "question" for any other alarm."""
+        return wrong_marker(self.session) or "question" if self._announced.alarm else None
 
     @property
     def screen(self) -> Screen:
-        session, top = self.session, self._top
+        top = self._top
         screen = top.screen()
-        if self.game:
-            screen = with_game(
-                screen, session, self._page.marks() if isinstance(self._page, MovementPage) else None
-            )
-        menu = _("Close") if isinstance(top, MenuPage) else _("Menu")
-        return replace(
-            screen,
-            notice=self._notice(screen),
-            buttons=replace(screen.buttons, menu=menu),
-            camera=self._camera(),
-        )
+        if isinstance(self._page, PhasePage):
+            screen = with_game(screen, self._page.session)
+        buttons = replace(screen.buttons, menu=_("Close") if isinstance(top, MenuPage) else _("Menu"))
+        return replace(screen, notice=self._notice(screen), buttons=buttons, camera=self._camera())
+
+    def begin(self, setup: Setup) -> None:
+        """As choosing Start does."""
+        self.session.begin(setup)
+        self._refresh()
 
     def press(self, pressed: Input) -> None:
-        session, before = self.session, self._payouts()
-        session.stack.notice = None
-        menu = next((page for page in session.stack.opened if isinstance(page, MenuPage)), None)
+        stack = self.session.stack
+        stack.notice = None
+        menu = next((page for page in stack.opened if isinstance(page, MenuPage)), None)
         if pressed is not Press.MENU:
             self._top.press(pressed)
         elif menu:
             menu.close()
         else:
-            session.stack.open(MenuPage(session))
-        self._settle(before)
+            stack.open(MenuPage(self.session))
+        self._refresh()
 
     def see(self, reading: Reading) -> None:
-        self.session.sight.see(reading)
-        self._settle(self._payouts())
+        stack, before = self.session.stack, self.game
+        self.session.see(reading)
+        if before and (game := self.game) and game is not before:
+            if stack.notice and stack.notice.tone is Tone.PLAIN:
+                stack.notice = None
+            if game.round_number != before.round_number:  # what was being entered belongs to another round
+                for page in [page for page in stack.opened if not page.outlasts_round][:1]:
+                    page.close()
+        self._refresh(by_camera=True)
 
     def set_camera(self, taught: Taught | None) -> None:
-        self.session.sight.taught = taught
+        self.session.camera.taught = taught
         self.see(Reading())
 
     def camera_lost(self, lost: bool) -> None:
-        self.session.sight.lost = lost
-        if lost:
-            self.see(Reading())
+        self.session.camera.lost = lost
+        self.see(Reading() if lost else self.session.camera.reading)
 
     def tell(self, text: str, tone: Tone = Tone.PLAIN) -> None:
         self.session.stack.tell(text, tone)
 
     def take_requests(self) -> list[Request]:
         requests, self.session.stack.requests = self.session.stack.requests, []
-        return list(dict.fromkeys(r for r in requests if isinstance(r, Chime))) + [
-            request for request in requests if not isinstance(request, Chime)
-        ]
+        chimes = dict.fromkeys(request for request in requests if isinstance(request, Chime))
+        return [*chimes, *(request for request in requests if not isinstance(request, Chime))]
 
     @property
     def _top(self) -> Page:
-        return self.session.stack.opened[-1] if self.session.stack.opened else self._question or self._page
+        return self.session.stack.opened[-1] if self.session.stack.opened else self._page
 
     def _camera(self) -> Mark:
-        sight = self.session.sight
-        if sight.taught is None:
+        camera = self.session.camera
+        if camera.taught is None:
             return Mark.NONE
-        if sight.lost:
+        if camera.lost:
             return Mark.WRONG
-        return Mark.ARRIVED if sight.reading.board or not sight.taught.spaces else Mark.UNSURE
+        return Mark.ARRIVED if camera.reading.board or not camera.taught.spaces else Mark.UNSURE
 
     def _notice(self, screen: Screen) -> Notice | None:
         """The most pressing of all that there is to say."""
-        session = self.session
-        lost = _("The camera is not answering. Carry on with the buttons.") if session.sight.lost else ""
-        standing = [Notice(text, Tone.BAD) for text in (session.archive.warning, lost) if text]
-        if session.stack.notice and (
-            session.stack.notice.tone is not Tone.PLAIN or not (screen.notice or standing)
-        ):
-            return session.stack.notice
-        if session.archive.warning and screen.notice:
+        told, warning = self.session.stack.notice, self.session.archive.warning
+        lost = (
+            _("The camera is not answering. Carry on with the buttons.") if self.session.camera.lost else ""
+        )
+        standing = [Notice(text, Tone.BAD) for text in (warning, lost) if text]
+        if told and (told.tone is not Tone.PLAIN or not (screen.notice or standing)):
+            return told
+        if warning and screen.notice:
             return Notice(joined(" · ", (screen.notice.text, _("Not being saved!"))), Tone.BAD)
         return screen.notice or next(iter(standing), None)
 
-    def _payouts(self) -> tuple[object, Counter[str]]:
-        """Which round it is, and how many splits and bankruptcies it has had."""
-        if not (game := self.game):
-            return None, Counter()
-        journeys = [journey for _made, journey in game.action(game.round)]
-        journeys += game.movement(game.round).values() if game.forecasts_applied else []
-        kinds = Counter(payout.kind for journey in journeys for payout in journey.payouts)
-        return (self.session.game_id, game.round_number), kinds
+    def _refresh(self, *, by_camera: bool = False) -> None:
+        session, old = self.session, self._page
+        if not session.log:
+            self._page = old if isinstance(old, StartPage) else StartPage(session, self._found)
+            self._announced = _Announced()
+            return
+        for page in [page for page in session.stack.opened if not page.stands()][:1]:
+            page.close()
+        same = old if isinstance(old, PhasePage) and old.session.log is session.log else None
+        place, at = self._place_to_show(same), session.story.place
+        shown = session if place >= at else session.showing(lambda: session.now.held_back(place))
+        self._page = PhasePage(shown, prompt_for(shown, is_behind=place[:2] < at[:2]), same)
+        self._announce(self._page, by_camera=by_camera)
 
-    def _settle(self, before: tuple[object, Counter[str]]) -> None:
-        session = self.session
-        for _step in range(MOST_STEPS_A_READING):
-            self._turn_page()
-            game, pages = self.game, len(session.stack.opened)
-            if game is None or session.sight.paused:
-                break
-            next((page for page in reversed(session.stack.opened) if not page.passive), self._page).watch()
-            if self.game is game and len(session.stack.opened) == pages:
-                break
-            if session.stack.notice and session.stack.notice.tone is Tone.PLAIN:
-                session.stack.notice = None
-        self._turn_page()
-        self._ask()
-        self._mark()
-        session.keep_notes()
-        self._explain()
-        when, payouts = self._payouts()
-        if when == before[0]:
-            session.stack.requests += [CHIMES[kind] for kind in payouts - before[1] if kind in CHIMES]
+    def _place_to_show(self, page: PhasePage | None) -> Place:
+        now = self.session.now
+        if not self.session.auto_advance:
+            return now.told
+        # A list that somebody is filling in does not vanish as the cards are dealt.
+        if page and page.is_in_use and page.place.phase in ENTERED_AT_LEISURE and now.told <= page.place:
+            return (
+                page.place
+                if now.story.place[:2] < page.session.story.at(Phase.DEMAND)[:2]
+                else now.story.place
+            )
+        return now.story.place
 
-    def _turn_page(self) -> None:
-        """A page lives for as long as the game stays in its step, so that its cursor does."""
-        session, game = self.session, self.game
-        place = game and (
-            session.log,
-            game.round_number,
-            game.phase,
-            game.step,
-            game.keeps_books,
-            game.phase is Phase.FINALE and result_of(game) is None,
+    def _announce(self, page: PhasePage, *, by_camera: bool) -> None:
+        """Sounds what is new, and keeps the store's note of the result in step with the log."""
+        session, old, notice = self.session, self._announced, page.prompt.screen.notice
+        played, result = session.game.round, announced_result(session.story)
+        new = self._announced = _Announced(
+            session.game_id,
+            page.place,
+            self._payouts(),
+            len(played.moves) + len(played.pairs),
+            notice if notice and notice.tone is Tone.BAD else None,
+            result.to_json() if result else None,
         )
-        if place != self._place:
-            self._place = place
-            self._page = page_for(session) if game else StartPage(session, self._found)
+        is_same_game, stack = new.game == old.game, session.stack
+        if (new.game, new.result) != (old.game, old.result):
+            session.archive.mark(new.game, finished=result is not None, result=new.result)
+        if new.result and not old.result:
+            stack.ask_for(Chime.WINNER)
+        if new.alarm and new.alarm != old.alarm:
+            stack.ask_for(Chime.ALERT)
+        if is_same_game and by_camera and new.entries > old.entries:
+            stack.ask_for(Chime.TICK)
+        if is_same_game:
+            stack.requests += [chime for _round, _company, chime in new.payouts - old.payouts]
+        has_moved_on = (
+            old.place[:2] < page.place[:2] if old.place and is_same_game else not session.is_resumed
+        )
+        if has_moved_on and page.place == session.story.place and not stack.opened:
+            explain_in_passing(session, *phases_shown(session))
 
-    def _ask(self) -> None:
-        question = self._page.question()
-        if question and self._question and question.asks_the_same(self._question):
-            question.cursor = self._question.cursor
-        elif question:
-            self.session.stack.ask_for(Chime.ALERT)
-        self._question = question
-        notice = self._page.screen().notice if self.game else None
-        alarm = notice if notice and notice.tone is Tone.BAD else None
-        if alarm and alarm != self._alarm and not self.session.sight.paused:
-            self.session.stack.ask_for(Chime.ALERT)
-        self._alarm = alarm
-
-    def _mark(self) -> None:
-        """Keeps the store's note of whether the game is over, and of its result, in step with the log."""
-        if not (game := self.game):
-            self._marked = (0, None)
-            return
-        result = announced_result(game)
-        marked = (self.session.game_id, result.to_json() if result else None)
-        if marked != self._marked:
-            self.session.archive.mark(marked[0], finished=result is not None, result=marked[1])
-            if result and self._marked[1] is None:
-                self.session.stack.ask_for(Chime.WINNER)
-            self._marked = marked
-
-    def _explain(self) -> None:
-        """In a first game, each phase is explained as it first comes up."""
-        session, game = self.session, self.game
-        if not game or not game.setup.first_game or game.phase in NOT_EXPLAINED or session.stack.opened:
-            return
-        first_time = game.round_number == 1 or (game.phase is Phase.COUNT and game.step == 0)
-        if first_time and (session.game_id, game.phase) not in self._explained:
-            self._explained.add((session.game_id, game.phase))
-            session.stack.open(HelpPage(session, game.setup, game.phase, in_passing=True))
+    def _payouts(self) -> Counter[tuple[int, str, Chime]]:
+        """The splits and bankruptcies of this round that are beyond doubt."""
+        now, number = self.session.now, self.session.game.round_number
+        doubted = now.doubted("payouts")
+        told = ((c, course) for c, course in courses(now.game, number).items() if c not in doubted)
+        return Counter(
+            (number, c, CHIMES[payout]) for c, course in told for payout in course.payouts if payout in CHIMES
+        )

@@ -31,7 +31,7 @@ class Item:
 class Page:
     """A screen, and what each button does on it."""
 
-    passive = False  # the camera may change the game while this page lies over it
+    outlasts_round = False  # any other is closed when the table goes on to another round
 
     stack: PageStack | None = None  # that it was opened on
 
@@ -54,12 +54,9 @@ class Page:
     def type(self, text: str) -> None:
         """A page without a number or a name on it ignores typing."""
 
-    def watch(self) -> None:
-        """Acts on what the camera sees. Called again until the game stops changing."""
-
-    def question(self) -> "Question | None":
-        """What must be asked before this page can be shown."""
-        return None
+    def stands(self) -> bool:
+        """Whether there is still cause for this page. It is closed as soon as there is not."""
+        return True
 
     def close(self) -> None:
         if self.stack:
@@ -149,8 +146,9 @@ class Choice(ListPage):
         screen: Screen | Callable[[], Screen],
         items: Sequence[Item] | Callable[[], list[Item]],
         start: str = "",
+        stands: Callable[[], bool] = lambda: True,
     ) -> None:
-        self._screen, self._items = screen, items
+        self._screen, self._items, self._stands = screen, items, stands
         keys = [item.row.key for item in self.items()] if start else []
         super().__init__(keys.index(start) if start in keys else 0)
 
@@ -160,33 +158,8 @@ class Choice(ListPage):
     def items(self) -> list[Item]:
         return self._items() if callable(self._items) else list(self._items)
 
-
-class Question(Choice):
-    """Shown in a phase's stead for as long as the table gives cause. BACK waves it away."""
-
-    def __init__(
-        self,
-        screen: Screen,
-        items: Sequence[Item],
-        dismiss: Action,
-        stands: Callable[[], bool] = lambda: True,
-    ) -> None:
-        super().__init__(screen, items)
-        self.dismiss, self.stands = dismiss, stands
-
-    def watch(self) -> None:
-        """One that was opened by hand goes away by itself too, once the table is put right."""
-        if not self.stands():
-            self.close()
-
-    def back(self) -> Action:
-        return self.dismiss
-
-    def asks_the_same(self, other: "Question") -> bool:
-        def rows(question: Question) -> list[Row]:
-            return [item.row for item in question.items()]
-
-        return self.describe() == other.describe() and rows(self) == rows(other)
+    def stands(self) -> bool:
+        return self._stands()
 
 
 def pick(
@@ -195,6 +168,7 @@ def pick(
     options: Sequence[tuple[Row, T]],
     then: Callable[[T], object],
     start: str = "",
+    stands: Callable[[], bool] = lambda: True,
 ) -> None:
     """Opens a list, and closes it again as one option is chosen."""
 
@@ -205,7 +179,7 @@ def pick(
 
         return choose
 
-    page = Choice(screen, [Item(row, chosen(value)) for row, value in options], start)
+    page = Choice(screen, [Item(row, chosen(value)) for row, value in options], start, stands)
     stack.open(page)
 
 

@@ -1,42 +1,64 @@
-"""Which page a game is on."""
+"""Which prompt a game shows: the guide's, with what the ledger and the table add to it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
-from table_assistant.rules.phases import Phase
-from table_assistant.screens.ledger import hooks as ledger
-from table_assistant.screens.pages import Page
-from table_assistant.screens.phases.action import ActionPage, SellingPage
-from table_assistant.screens.phases.bonds import BondsPage
-from table_assistant.screens.phases.count import CountPage
-from table_assistant.screens.phases.demand import DemandPage
-from table_assistant.screens.phases.finale import FinalePage, MissingTablePage
-from table_assistant.screens.phases.information import DicePage, InformationPage, SupplyPage
-from table_assistant.screens.phases.movement import MovementPage, RoundEndPage
-from table_assistant.screens.phases.opening import ChecklistPage, InvestorsPage
-from table_assistant.screens.phases.prices import PricesPage
-from table_assistant.screens.phases.results import result_of
+from table_assistant.rules.phases import Phase, round_phases
+from table_assistant.screens.ledger import buying, paying, piles, round_end
+from table_assistant.screens.ledger import count as ledger_count
+from table_assistant.screens.phases import (
+    action,
+    bonds,
+    count,
+    demand,
+    finale,
+    information,
+    movement,
+    opening,
+    prices,
+)
+from table_assistant.screens.phases.page import Prompt, onward
+from table_assistant.screens.phases.table_notices import with_reminders, with_table
 from table_assistant.screens.session import GameSession
 
-PAGES: dict[Phase, Callable[[GameSession], Page]] = {
-    Phase.INVESTORS: InvestorsPage,
-    Phase.SETUP: ChecklistPage,
-    Phase.BONDS: BondsPage,
-    Phase.DICE: DicePage,
-    Phase.INFORMATION: InformationPage,
-    Phase.SUPPLY: SupplyPage,
-    Phase.DEMAND: DemandPage,
-    Phase.ACTION: ActionPage,
-    Phase.SELLING: SellingPage,
-    Phase.MOVEMENT: MovementPage,
-    Phase.ROUND_END: RoundEndPage,
-    Phase.PRICES: PricesPage,
-    Phase.COUNT: CountPage,
-    Phase.FINALE: FinalePage,
+GUIDE: dict[Phase, Callable[[GameSession], Prompt]] = {
+    Phase.INVESTORS: opening.investors,
+    Phase.SETUP: opening.checklist,
+    Phase.BONDS: bonds.bonds,
+    Phase.DICE: information.dice,
+    Phase.INFORMATION: information.information,
+    Phase.SUPPLY: information.supply,
+    Phase.DEMAND: demand.demand,
+    Phase.ACTION: action.action,
+    Phase.SELLING: action.selling,
+    Phase.MOVEMENT: movement.movement,
+    Phase.ROUND_END: movement.round_end,
+    Phase.PRICES: prices.prices,
+    Phase.COUNT: count.count_prompt,
+    Phase.FINALE: finale.finale,
+}
+LEDGER: dict[Phase, Callable[[GameSession, Prompt], Prompt]] = {
+    Phase.BONDS: buying.bonds,
+    Phase.SUPPLY: piles.supply,
+    Phase.DEMAND: buying.demand,
+    Phase.ACTION: paying.action,
+    Phase.SELLING: paying.selling,
+    Phase.MOVEMENT: paying.movement,
+    Phase.ROUND_END: round_end.round_end,
+    Phase.COUNT: ledger_count.checked_count,
 }
 
 
-def page_for(session: GameSession) -> Page:
+def prompt_for(session: GameSession, *, is_behind: bool = False) -> Prompt:
+    """A screen that is behind the table takes no corrections, which would land in another phase."""
     game = session.game
-    if game.phase is Phase.FINALE and result_of(game) is None:
-        return MissingTablePage(session)
-    return (ledger.page_for(session) if game.setup.ledger else None) or PAGES[game.phase](session)
+    prompt = GUIDE[game.phase](session)
+    if game.keeps_books and game.phase in LEDGER and not is_behind:
+        prompt = LEDGER[game.phase](session, prompt)
+    if game.phase in round_phases(game.setup):
+        prompt = with_reminders(session, prompt)
+    if is_behind:
+        return replace(prompt, onward=onward(session), extra=None)
+    checks_markers = game.phase in (Phase.SETUP, *round_phases(game.setup))
+    is_first_count = game.phase is Phase.COUNT and not (session.story.step or game.setup.score_only)
+    return with_table(session, prompt) if checks_markers or is_first_count else prompt

@@ -1,49 +1,73 @@
-"""What every page works on: the game, the camera's view of it, the store, and the open pages."""
+"""The open game: its log, the store that keeps it, the camera that feeds it, and the pages opened over it."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 
 from table_assistant.core.archive import Archive
 from table_assistant.core.codec import decode, encode
 from table_assistant.core.language import _
-from table_assistant.core.reading import Taught
+from table_assistant.core.reading import Reading, Taught
 from table_assistant.rules.errors import IllegalMove
-from table_assistant.rules.events import Advanced, Event, Jumped
+from table_assistant.rules.events import Event, Jumped
 from table_assistant.rules.game import Game
-from table_assistant.rules.phases import Phase, evening_phases
+from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import Setup
 from table_assistant.rules.tables import Rules
+from table_assistant.screens.camera import CameraStatus
 from table_assistant.screens.screen import Tone
-from table_assistant.screens.sight import Notes, Sight
 from table_assistant.screens.stack import PageStack
+from table_assistant.tracking.explain import Explanation
 from table_assistant.tracking.log import GameLog
+from table_assistant.tracking.migration import carried_over
+from table_assistant.tracking.observations import View
+from table_assistant.tracking.observe import observe
+from table_assistant.tracking.statements import Reached
+from table_assistant.tracking.story import Place, Story
 
 HOUSE_RULES = "house_rules"
-NOTES = "table"
+OPEN_GAME = "table"
+MOST_LOOKS = 4  # at one reading: a new phase can make more of it open, and that can start another
 
 
 class GameSession:
     def __init__(self, archive: Archive, rules: Rules, taught: Taught | None, language: str = "en") -> None:
-        self.archive = archive
-        self.sight = Sight(taught)
-        self.journal: GameLog | None = None
-        self.game_id = 0
+        self.archive, self.given_rules = archive, rules
+        self.camera = CameraStatus(taught)
         self.stack = PageStack(language)
-        self.given_rules = rules
-        try:
-            self.notes = decode(Notes, archive.recall(NOTES) or {})
-        except ValueError:
-            self.notes = Notes()
+        self.auto_advance = True
+        self.log: GameLog | None = None
+        self.game_id = 0
+        self.is_resumed = False
+        self._shown: Callable[[], Explanation] | None = None
+        self._before: Reading | None = None
 
     @property
-    def log(self) -> GameLog:
-        assert self.journal is not None, "no game is open"
-        return self.journal
+    def _log(self) -> GameLog:
+        assert self.log is not None, "no game is open"
+        return self.log
+
+    @property
+    def now(self) -> Explanation:
+        return self._shown() if self._shown else self._log.explanation
+
+    @property
+    def story(self) -> Story:
+        return self.now.story
 
     @property
     def game(self) -> Game:
-        return self.log.game
+        return self.now.game
+
+    @property
+    def view(self) -> View:
+        return self.now.view
+
+    def showing(self, shown: Callable[[], Explanation]) -> "GameSession":
+        """The same session, for a page that shows an earlier moment."""
+        earlier = copy(self)
+        earlier._shown = shown
+        return earlier
 
     @property
     def house_rules(self) -> Rules:
@@ -59,27 +83,28 @@ class GameSession:
         differing = {key: value for key, value in changed.items() if value != given[key]}
         self.archive.remember(HOUSE_RULES, {"format": 1, "changes": differing})
 
+    @property
+    def last_open(self) -> object:
+        """The id of the game that was open last, unless it was left at its result."""
+        return (self.archive.recall(OPEN_GAME) or {}).get("game")
+
     def begin(self, setup: Setup) -> None:
-        journal = GameLog(setup)
-        self.notes = Notes()
-        self.take_up(self.archive.start(journal.opening), journal)
+        log = GameLog(setup)
+        self._open(self.archive.start(log.opening), log, is_resumed=False)
 
-    def take_up(self, game_id: int, journal: GameLog | None) -> None:
-        self.game_id, self.journal = game_id, journal
-        self.stack.clear()
-        self.sight.restore(self.notes if journal and self.notes.game == game_id else Notes())
-
-    def keep_notes(self) -> None:
-        if self.journal and (notes := self.sight.notes(self.game_id)) != self.notes:
-            self.notes = notes
-            self.archive.remember(NOTES, encode(notes))
+    def resume(self, game_id: int, log: GameLog) -> None:
+        if self.last_open == game_id and (
+            seen := carried_over(self.archive.recall(OPEN_GAME) or {}, log.game)
+        ):
+            self.archive.append(game_id, log.see(seen, aside=True))
+        self._open(game_id, log, is_resumed=True)
 
     def leave(self) -> None:
         """Back to the start page. The game stays stored as it is."""
-        if self.journal and self.game.phase is Phase.FINALE:
-            self.notes = Notes()  # so that its result is not offered again
-            self.archive.remember(NOTES, encode(self.notes))
-        self.take_up(0, None)
+        if self.log and self._log.game.phase is Phase.FINALE:
+            self.archive.remember(OPEN_GAME, {"format": 1, "game": 0})
+        self.game_id, self.log = 0, None
+        self.stack.clear()
 
     def stored(self, game_id: int) -> GameLog | None:
         """None for a game that is damaged or was stored by a later release."""
@@ -88,47 +113,59 @@ class GameSession:
         except ValueError:
             return None
 
+    def see(self, reading: Reading) -> None:
+        camera = self.camera
+        camera.reading = reading
+        if reading.cards is not None or not reading.board:
+            camera.with_cards = reading
+        self._look()
+
     def do(self, *events: Event, quietly: bool = False) -> bool:
         """Stores one step, or with `quietly` adds to the last one. False if the rules refuse it."""
         try:
-            entry = (self.log.also if quietly else self.log.do)(*events)
+            entry = (self._log.also if quietly else self._log.do)(*events)
         except IllegalMove:
             self.stack.tell(_("The rules do not allow that now."), Tone.BAD)
             return False
         self.archive.append(self.game_id, entry)
+        self._look()
         return True
 
-    def advance(self, *before: Event) -> None:
-        if self.do(*before, Advanced()):
-            self._look_afresh()
+    def reach(self, place: Place, *before: Event) -> None:
+        self.do(*before, Reached(place.round, place.phase, place.step))
 
-    def _look_afresh(self) -> None:
-        self.sight.release()
-        # A marker may since have really gone where the camera once wrongly saw it.
-        if self.game.phase in (Phase.MOVEMENT, Phase.COUNT):
-            self.sight.misread.clear()
-
-    def jump(self, phase: Phase, *before: Event) -> None:
-        left = self.game
+    def jump(self, phase: Phase) -> None:
+        left, was_at = self.game, self.story.place
         self.stack.clear()
-        self.do(*before, Jumped(phase))
-        game, order = self.game, evening_phases(left.setup)
-        new_round = game.round_number > left.round_number
-        if order.index(phase) < order.index(left.phase) and not new_round:
-            self.sight.hold()
-            return
-        self._look_afresh()
-        passed = order[0 if new_round else order.index(left.phase) : order.index(phase)]
-        if Phase.BONDS in passed and not game.round.bonds and phase is not Phase.COUNT:
+        self.do(Jumped(phase))
+        may_buy = left.setup.bonds and not (left.setup.score_only or left.round.bonds or phase is Phase.COUNT)
+        if may_buy and was_at <= self.story.at(Phase.BONDS) < self.story.place:
             self.stack.tell(_("If bonds were bought this round, enter them from the menu."))
 
     def undo(self) -> None:
-        if self.log.can_undo:
-            self.archive.append(self.game_id, self.log.undo())
-            self.sight.hold()
+        if self._log.can_undo:
+            self.archive.append(self.game_id, self._log.undo())
             self.stack.tell(_("Undone. The menu can redo it."), Tone.PLAIN)
 
     def redo(self) -> None:
-        if self.log.can_redo:
-            self.archive.append(self.game_id, self.log.redo())
-            self.sight.hold()
+        if self._log.can_redo:
+            self.archive.append(self.game_id, self._log.redo())
+
+    def _open(self, game_id: int, log: GameLog, *, is_resumed: bool) -> None:
+        self.game_id, self.log, self.is_resumed, self._before = game_id, log, is_resumed, None
+        self.archive.remember(OPEN_GAME, {"format": 1, "game": game_id})
+        self.stack.clear()
+        self._look()
+
+    def _look(self) -> None:
+        """Logs all that the last reading shows and the log lacks."""
+        if not self.log:
+            return
+        taught, reading = self.camera.taught or Taught(), self.camera.reading
+        for _look in range(MOST_LOOKS):
+            if not (seen := observe(self.log.explanation, taught, reading, self._before)):
+                break
+            self.archive.append(self.game_id, self.log.see(seen))
+            self._before = self._before or Reading()
+        if reading.cards is not None or self._before is None:
+            self._before = reading

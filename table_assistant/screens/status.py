@@ -1,33 +1,48 @@
 """The round, phase, first player and six prices that stand around a game's screens."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from table_assistant.core.language import _
+from table_assistant.core.names import COMPANIES
 from table_assistant.rules.phases import SIX_PHASES, Phase, round_phases
-from table_assistant.screens.corrections.markers import expected_spaces
 from table_assistant.screens.screen import Header, Mark, Quote, Screen, Standings
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import badge, phase_name
 
 
-def _marks(session: GameSession) -> dict[str, Mark]:
+def marks(session: GameSession) -> dict[str, Mark]:
     """What the camera makes of each marker."""
-    game = session.game
-    if not session.sight.reads_markers(game) or game.phase not in (Phase.SETUP, *round_phases(game.setup)):
-        return {}
-    seen = session.sight.markers(game)
-    right = Mark.ARRIVED if game.phase is Phase.SETUP else Mark.NONE
-    return {
-        company: Mark.UNSURE if company not in seen else right if seen[company] == space else Mark.WRONG
-        for company, space in expected_spaces(game).items()
-    }
+    game, story, view = session.game, session.story, session.view
+    if not session.camera.reads_markers(game.setup) or game.phase not in (
+        Phase.SETUP,
+        *round_phases(game.setup),
+    ):
+        return dict.fromkeys(COMPANIES, Mark.NONE)
+    doubted = session.now.doubted("after")
+
+    def mark(company: str) -> Mark:
+        space = view.marker(company)
+        if company in story.astray:
+            return Mark.WRONG
+        if (
+            space is None
+            or company in doubted
+            or (company in story.set_aside and space != story.belongs(company))
+        ):
+            return Mark.UNSURE
+        if game.phase is Phase.SETUP:
+            return Mark.ARRIVED if space else Mark.UNSURE
+        if game.phase is not Phase.MOVEMENT or company in story.unknown:
+            return Mark.NONE
+        return Mark.ARRIVED if space == story.belongs(company) else Mark.WAITING
+
+    return {company: mark(company) for company in COMPANIES}
 
 
-def with_game(screen: Screen, session: GameSession, marks: Mapping[str, Mark] | None = None) -> Screen:
+def with_game(screen: Screen, session: GameSession) -> Screen:
     game = session.game
     if game.phase is Phase.FINALE and (not isinstance(screen.figure, Standings) or screen.figure.podium):
-        return screen  # the prices have had their say, and the winner gets the whole screen
+        return screen  # the prices no longer matter, and the winner gets the whole screen
     in_round = game.phase in round_phases(game.setup)
     header = Header(
         _("Round {round} of {rounds}").format(round=game.round_number, rounds=game.setup.rounds)
@@ -39,15 +54,14 @@ def with_game(screen: Screen, session: GameSession, marks: Mapping[str, Mark] | 
     )
     if game.phase in (Phase.INVESTORS, Phase.PRICES):
         return replace(screen, header=header)
-    marks = _marks(session) if marks is None else marks
-    played = game.round
+    played, marked = game.round, marks(session)
     ticker = tuple(
         Quote(
             company,
             price,
             price - game.setup.tracks[company].price(played.opening[company]) if in_round else 0,
             played.pairs[company] if company == played.public and not game.forecasts_applied else "",
-            marks.get(company, Mark.NONE),
+            marked[company],
         )
         for company, price in game.prices.items()
     )

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from table_assistant.core.cards import BOOM, Card, Kind
 from table_assistant.core.language import N_, _, joined
-from table_assistant.core.money import money as money
+from table_assistant.core.money import money
 from table_assistant.core.names import COMPANY_NAMES
 from table_assistant.rules.events import MarkerSet, Moved
 from table_assistant.rules.game import Game

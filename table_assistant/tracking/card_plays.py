@@ -1,50 +1,53 @@
-"""Which Booms and Busts can have taken a marker from one space to another."""
+"""Which Booms and Busts can take a marker where."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
+from table_assistant.rules.events import Moved
+from table_assistant.rules.game import Game
 from table_assistant.rules.market import Journey, move
 from table_assistant.rules.tables import Track
 
-LONGEST_STORY = 3
+MOST_CARDS = 3  # on one marker, between two sightings of it
 
 
 @dataclass(frozen=True)
-class Story:
+class Play:
     moves: tuple[int, ...]  # the steps of each card played
     journey: Journey
 
 
-@cache
-def stories(track: Track, start: int, end: int, *, steps: int = 2, nudge: bool = False) -> tuple[Story, ...]:
-    """Shortest first, and one for each outcome that holders could tell apart.
+def plays(game: Game, company: str, start: int) -> tuple[Play, ...]:
+    """Shortest first, and one for each outcome that holders could tell apart."""
+    nudged = any(
+        isinstance(made, Moved) and abs(made.steps) == 1 and not made.note for made in game.round.moves
+    )
+    nudge = not nudged and bool(game.able("nudges_price") or lacks_investors(game))
+    return _plays(game.setup.tracks[company], start, game.rules.action_steps, nudge)
 
-    With `nudge`, one of the moves may be an investor's single step.
-    """
+
+def lacks_investors(game: Game) -> bool:
+    return len(game.investors) < len(game.setup.players) * game.setup.investors_each
+
+
+def cards_played(game: Game, steps: int) -> int:
+    """How many Booms, or Busts, the game has had."""
+    return sum(made == Moved(made.company, steps) for played in game.rounds for made in played.moves)
+
+
+@cache
+def _plays(track: Track, start: int, steps: int, nudge: bool) -> tuple[Play, ...]:
+    """With `nudge`, one of the moves may be an investor's single step."""
     cards = [steps, -steps, *([1, -1] if nudge else [])]
-    found: dict[object, Story] = {}
-    for length in range(1, LONGEST_STORY + 1):
+    found: dict[object, Play] = {}
+    for length in range(1, MOST_CARDS + 1):
         for moves in product(cards, repeat=length):
             if sum(abs(step) != steps for step in moves) > 1:
                 continue
             journey = Journey(start)
             for step in moves:
                 journey = journey.then(move(track, journey.end, step))
-            if journey.end == end:
-                found.setdefault(journey.payouts, Story(moves, journey))
+            if journey.end != start or journey.payouts:
+                found.setdefault((journey.end, journey.payouts), Play(moves, journey))
     return tuple(found.values())
-
-
-def evident(candidates: Sequence[Story]) -> Story | None:
-    """The story that can be believed without asking, if there is one."""
-    if not candidates:
-        return None
-    shortest, *others = candidates
-    length = len(shortest.moves)
-    if any(len(other.moves) == length for other in others):
-        return None
-    # A marker put on the wrong space looks much like several cards that end in a split or bankruptcy.
-    drastic = shortest.journey.splits or shortest.journey.bankrupt
-    return shortest if length == 1 or (length == 2 and not drastic) else None

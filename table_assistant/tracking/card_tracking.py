@@ -1,73 +1,79 @@
-"""Following cards that were dealt with, from one reading to the next."""
+"""Knows a card again from one reading to the next, and gives it the same number."""
 
-from collections.abc import Sequence
-from math import dist
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+from table_assistant.core.cards import Card, Kind
 from table_assistant.core.reading import SeenCard
+from table_assistant.tracking.observations import SOME_SHARE, LyingCard, View
 
-SAME_PLACE = 0.1  # of a card's diagonal
-NUDGE = 1.0  # likewise
-
-
-def _apart(old: SeenCard, new: SeenCard) -> float:
-    diagonal = dist(old.corners[0], old.corners[2]) if old.corners else 0
-    return dist(old.center, new.center) / (diagonal or 1)
+# Shares of a card's diagonal.
+SAME_PLACE = 0.1
+VERY_SAME_PLACE = 0.02  # no hand lays a card so exactly: it was only out of sight
+VERY_SAME_ANGLE = 2  # degrees
 
 
-def same_card(old: SeenCard, new: SeenCard) -> bool:
-    """Whether a card of an earlier reading still lies there, though it may have been unclear in either."""
-    alike = new.name == old.name or None in (new.name, old.name)
-    return alike and _apart(old, new) <= SAME_PLACE
+def lying(card: SeenCard, name: Card | None) -> LyingCard:
+    """With no number yet."""
+    size = angle = 0.0
+    if len(card.corners) > 2:
+        (x0, y0), (x1, y1), opposite = card.corners[:3]
+        size, angle = math.dist((x0, y0), opposite), math.degrees(math.atan2(y1 - y0, x1 - x0))
+    return LyingCard(0, name, round(card.center[0]), round(card.center[1]), round(size), round(angle) % 180)
 
 
-def among(card: SeenCard, layout: Sequence[SeenCard]) -> bool:
-    return any(same_card(old, card) for old in layout)
+def recognised(view: View, cards: Sequence[LyingCard]) -> list[tuple[LyingCard, LyingCard | None]]:
+    """Each card of a reading, with the card of the view that it is, if any."""
+    known: dict[int, LyingCard] = {}
+    tests: list[tuple[Sequence[LyingCard], Callable[[LyingCard, LyingCard], bool]]] = [
+        (view.cards, lambda old, new: old.name == new.name and _apart(old, new) <= SAME_PLACE),
+        (view.cards, lambda old, new: _may_be(old.name, new.name) and _apart(old, new) <= SAME_PLACE),
+        (view.vanished, _has_returned),
+        # A card that vanishes as one of its name appears has been moved. A stale one is being laid out.
+        (view.cards, lambda old, new: bool(old.name) and old.name == new.name and not old.stale),
+    ]
+    for olds, is_same in tests:
+        taken = {old.number for old in known.values()}
+        matches = [
+            (_apart(old, new), index, at)
+            for index, new in enumerate(cards)
+            if index not in known
+            for at, old in enumerate(olds)
+            if old.number not in taken and is_same(old, new)
+        ]
+        for _distance, index, at in sorted(matches):
+            if index not in known and olds[at].number not in taken:
+                known[index] = olds[at]
+                taken.add(olds[at].number)
+    return [(card, known.get(index)) for index, card in enumerate(cards)]
 
 
-def still_lying(
-    layout: Sequence[SeenCard], cards: Sequence[SeenCard], known: Sequence[SeenCard]
-) -> list[SeenCard]:
-    """What is left of a layout. If the rest of it lies close by, all of it was only nudged.
-
-    `known` are all the cards that are being followed: none of those has come from elsewhere.
-    """
-    stayed = [old for old in layout if among(old, cards)]
-    free = [card for card in cards if not among(card, known)]
-    nudged = []
-    for old in (old for old in layout if old.name and old not in stayed):
-        near = [card for card in free if card.name == old.name and _apart(old, card) <= NUDGE]
-        if not near:
-            return stayed
-        nudged.append(min(near, key=lambda card: dist(old.center, card.center)))
-        free.remove(nudged[-1])
-    return stayed + nudged
+def updated(old: LyingCard, new: LyingCard) -> LyingCard:
+    """A card that has not moved keeps its place, and one that has become unclear keeps its name."""
+    name = old.name if old.name and new.name in (None, SOME_SHARE) else new.name
+    card = replace(new, number=old.number, name=name, step=old.step, stale=old.stale)
+    has_stayed = _apart(old, new) <= VERY_SAME_PLACE and _turn(old, new) <= VERY_SAME_ANGLE
+    return replace(card, x=old.x, y=old.y, size=old.size, angle=old.angle) if has_stayed else card
 
 
-def still_counted(
-    layout: Sequence[SeenCard],
-    before: Sequence[SeenCard],
-    cards: Sequence[SeenCard],
-    known: Sequence[SeenCard],
-) -> list[SeenCard]:
-    """Like `still_lying`, but warier, since a share that is counted twice can decide the game.
-
-    A card that vanishes as one of its name appears has been moved, however far. One that is merely
-    missing may be under a hand, so its place is remembered until the whole layout has gone.
-    """
-    free = [card for card in cards if not among(card, known)]
-    kept = []
-    for old in layout:
-        twins = [card for card in free if old.name and card.name == old.name]
-        if twins and among(old, before) and not among(old, cards):
-            free.remove(twins[0])
-            kept.append(twins[0])
-        else:
-            kept.append(old)
-    lying = [old for old in kept if among(old, cards)]
-    return kept if any(old.name for old in lying) else lying
+def _apart(old: LyingCard, new: LyingCard) -> float:
+    return math.dist((old.x, old.y), (new.x, new.y)) / (old.size or 1)
 
 
-def bare(card: SeenCard) -> SeenCard:
-    """No more of a card than it takes to know it again."""
-    (x, y), corners = card.center, card.corners
-    return SeenCard(card.name, (float(x), float(y)), tuple((float(u), float(v)) for u, v in corners))
+def _turn(old: LyingCard, new: LyingCard) -> int:
+    return abs((old.angle - new.angle + 90) % 180 - 90)
+
+
+def _may_be(one: Card | None, other: Card | None) -> bool:
+    if one is None or other is None or one == other:
+        return True
+    return SOME_SHARE in (one, other) and one.kind is other.kind is Kind.SHARE
+
+
+def _has_returned(old: LyingCard, new: LyingCard) -> bool:
+    return (
+        _may_be(old.name, new.name)
+        and _apart(old, new) <= VERY_SAME_PLACE
+        and _turn(old, new) <= VERY_SAME_ANGLE
+    )

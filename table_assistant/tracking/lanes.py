@@ -7,9 +7,10 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import StrEnum, auto
 from statistics import fmean
 
+from table_assistant.core.names import bid_of
 from table_assistant.core.reading import Point, SeenCard
 
 # Lengths are shares of the distance from one track to the next.
@@ -22,7 +23,7 @@ LONGEST_ROW = 7.0  # a card that is left behind may lie anywhere along what was 
 STRAIGHT, CROSSWISE = 25, 65
 
 
-class Lie(Enum):
+class Lie(StrEnum):
     STRAIGHT = auto()
     SLANTED = auto()
     CROSSWISE = auto()
@@ -78,9 +79,8 @@ def find_lanes(centers: Mapping[str, Point], piles: int) -> Lanes | None:
     """None unless the bid track of every pile in play is in view."""
     spaces: defaultdict[int, list[Point]] = defaultdict(list)
     for name, center in centers.items():
-        match name.split("/"):
-            case ["bid", pile, _] if pile.isdecimal():
-                spaces[int(pile)].append(center)
+        if place := bid_of(name):
+            spaces[place[0]].append(center)
     if len(spaces) < 2 or not all(pile in spaces for pile in range(1, piles + 1)):
         return None
     tracks = {n: (fmean(x for x, _ in points), fmean(y for _, y in points)) for n, points in spaces.items()}

@@ -37,7 +37,7 @@ def test_four_buttons_enter_a_name_in_hangul_and_latin():
     evening = naming("ko")
     pick_keys(evening, *"ㅍㅏㄹㅏㅇ", "Space", "ABC", "B", "한글", "ㄱ")
     evening.press(BACK)
-    pick_keys(evening, "확인")
+    pick_keys(evening, "OK")
     assert evening.screen.rows[0].value == "파랑 B"
 
 

@@ -103,7 +103,7 @@ class Bookkeeper:
             self.accounts[seat].pay("bonds", count * self.game.setup.bond_price)
 
     def _demand(self) -> None:
-        if self.under_way and (self.game.step == 0 or not self.game.keeps_books):
+        if self.under_way and not (self.game.round.piles_taken and self.game.keeps_books):
             return  # the bids may still change
         finished = all(pile.bid for pile in self.piles)
         for pile in self.piles:

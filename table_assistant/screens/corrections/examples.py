@@ -11,13 +11,13 @@ from table_assistant.screens.wording import card_name
 
 
 def _offer(session: GameSession, what: str, request: KeepCard | KeepPieces) -> None:
-    reading = session.sight.reading
+    reading, cards = session.camera.reading, session.camera.cards
 
     def keep() -> None:
         # The example is cut from the latest frame, which must still be the one that was corrected.
-        now = session.sight.reading
-        if (now.pieces, len(now.cards or ())) == (reading.pieces, len(reading.cards or ())) and (
-            isinstance(request, KeepPieces) or any(_same_place(c, request) for c in now.cards or ())
+        now = session.camera
+        if (now.reading.pieces, len(now.cards)) == (reading.pieces, len(cards)) and (
+            isinstance(request, KeepPieces) or any(_same_place(c, request) for c in now.cards)
         ):
             session.stack.ask_for(request)
         else:
@@ -45,7 +45,7 @@ def offer_card(session: GameSession, card: SeenCard, name: str) -> None:
 
 
 def offer_marker(session: GameSession, company: str, space: int) -> None:
-    reading = session.sight.reading
+    reading = session.camera.reading
     track = price_space(company, space).removesuffix(str(space))
     # An example must list every piece on the board, so nothing else may be in doubt.
     if reading.board and all(doubted.startswith(track) for doubted in reading.unsure):
@@ -56,12 +56,12 @@ def offer_marker(session: GameSession, company: str, space: int) -> None:
 
 def lone_unclear_card(session: GameSession) -> SeenCard | None:
     """Players cannot tell which of several unclear cards we mean, so we ask only about a single one."""
-    unclear = [card for card in session.sight.cards if card.name is None and card.corners]
+    unclear = [card for card in session.camera.cards if card.name is None and card.corners]
     return unclear[0] if len(unclear) == 1 else None
 
 
 def name_card(session: GameSession, card: SeenCard) -> None:
-    taught = sorted(session.sight.taught.cards) if session.sight.taught else []
+    taught = sorted(session.camera.taught.cards) if session.camera.taught else []
     names = dict.fromkeys([*(name for name, _score in card.candidates), *taught])
     options = [(Row(name, card_name(name)), name) for name in names]
     screen = Screen("name_card", _("Which card is the unclear one?"))

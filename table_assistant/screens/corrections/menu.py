@@ -4,18 +4,18 @@ from collections.abc import Callable
 from functools import partial
 
 from table_assistant.core.language import _, translated
+from table_assistant.core.money import money
 from table_assistant.rules.events import (
     DiceRolled,
     InvestorKept,
     InvestorReturned,
     MarkerSet,
     Moved,
-    MovedEarly,
     ScoreAdjusted,
 )
 from table_assistant.rules.phases import Phase, round_phases
 from table_assistant.screens.corrections.examples import lone_unclear_card, name_card, offer_marker
-from table_assistant.screens.corrections.moves import MovesPage, pick_company, pick_steps, record_by_hand
+from table_assistant.screens.corrections.moves import edit_moves, pick_company, pick_steps
 from table_assistant.screens.corrections.pairs import any_forecast, enter_pair
 from table_assistant.screens.keypads import LONGEST_NOTE, NumberPad, TextPad
 from table_assistant.screens.menus import missing_figures
@@ -25,7 +25,8 @@ from table_assistant.screens.phases.bonds import bond_items
 from table_assistant.screens.phases.investors import investor_items, which_investor
 from table_assistant.screens.screen import Row, Screen, Tone
 from table_assistant.screens.session import GameSession
-from table_assistant.screens.wording import company_name, investor_name, money, place
+from table_assistant.screens.wording import company_name, investor_name, place
+from table_assistant.tracking.statements import MovedEarly
 
 FURTHEST_UNKNOWN_MOVE = 5
 
@@ -47,8 +48,8 @@ def _set_price(session: GameSession, company: str) -> None:
 
     def noted(space: int, note: str) -> None:
         session.stack.clear()
-        seen = session.sight.markers(game).get(company)
-        record_by_hand(session, company, MarkerSet(company, space, note), MovedEarly(company, None))
+        seen = session.view.marker(company)
+        session.do(MarkerSet(company, space, note), MovedEarly(company, None))
         if seen is None:
             offer_marker(session, company, space)
 
@@ -74,9 +75,7 @@ def _set_price(session: GameSession, company: str) -> None:
 def _move_price(session: GameSession, company: str) -> None:
     def noted(steps: int, note: str) -> None:
         session.stack.clear()
-        record_by_hand(
-            session,
-            company,
+        session.do(
             Moved(company, steps, note or translated(_("Other card"), session.stack.language)),
         )
 
@@ -111,7 +110,7 @@ def correct_something(session: GameSession) -> None:
     in_round = game.phase in round_phases(game.setup)
     offers: list[tuple[object, str, str, Callable[[], object]]] = [
         (True, "price", _("A price"), lambda: pick_company(session, partial(_set_price, session))),
-        (in_round, "moves", _("Booms and Busts"), lambda: session.stack.open(MovesPage(session))),
+        (in_round, "moves", _("Booms and Busts"), lambda: edit_moves(session)),
         (
             in_round and (game.forecasts_applied or game.setup.public_pair),
             "pairs",

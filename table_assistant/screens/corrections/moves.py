@@ -1,17 +1,21 @@
 """This round's Booms and Busts, as a list that can be edited."""
 
 from collections.abc import Callable
+from functools import partial
 
-from table_assistant.core.language import _
+from table_assistant.core.language import _, joined
+from table_assistant.core.money import money
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import Event, Moved, MoveWithdrawn
 from table_assistant.rules.game import Game
 from table_assistant.rules.market import Journey, move
-from table_assistant.screens.corrections.markers import MOST_STORIES, action_stories, story_row
-from table_assistant.screens.pages import Item, ListPage, pick
+from table_assistant.screens.pages import Choice, Item, pick
 from table_assistant.screens.screen import Row, Screen, Tone
 from table_assistant.screens.session import GameSession
-from table_assistant.screens.wording import card_played, company_name, money, move_made, outcome
+from table_assistant.screens.wording import card_played, company_name, move_made, outcome
+from table_assistant.tracking.card_plays import Play, plays
+
+MOST_PLAYS = 3  # offered at once
 
 
 def pick_company(session: GameSession, then: Callable[[str], object]) -> None:
@@ -25,12 +29,17 @@ def way_taken(game: Game, company: str, journey: Journey) -> str:
     way = _("{start} to {end}").format(
         start=money(track.price(journey.start)), end=money(track.price(journey.end))
     )
-    return f"{way} · {outcome(journey)}" if journey.payouts else way
+    return joined(" · ", (way, outcome(journey))) if journey.payouts else way
+
+
+def play_row(game: Game, play: Play) -> Row:
+    cards = joined(", ", (card_played(steps, game.rules) for steps in play.moves))
+    return Row("story:" + ",".join(f"{steps:+}" for steps in play.moves), cards, outcome(play.journey))
 
 
 def pick_steps(session: GameSession, company: str, choices: list[int], then: Callable[[int], object]) -> None:
     game = session.game
-    track, start = game.setup.tracks[company], game.after_action(game.round)[company]
+    track, start = game.setup.tracks[company], session.story.starts[company]
     options = [
         (Row(f"{n:+}", card_played(n, game.rules), way_taken(game, company, move(track, start, n))), n)
         for n in choices
@@ -39,66 +48,45 @@ def pick_steps(session: GameSession, company: str, choices: list[int], then: Cal
     pick(session.stack, Screen("pick_move", title), options, then)
 
 
-def record_by_hand(session: GameSession, company: str, *happened: Event) -> None:
-    """The marker may not have followed yet, and must not be read as moving back."""
-    session.do(*happened)
-    if seen := session.sight.markers(session.game).get(company):
-        session.sight.held_markers[company] = seen
-
-
 def add_move(session: GameSession) -> None:
     steps = session.game.rules.action_steps
     choices = [steps, -steps, *([1, -1] if session.game.able("nudges_price") else [])]
-
-    def chosen(company: str) -> None:
-        pick_steps(session, company, choices, lambda n: record_by_hand(session, company, Moved(company, n)))
-
-    pick_company(session, chosen)
+    pick_company(session, lambda c: pick_steps(session, c, choices, lambda n: session.do(Moved(c, n))))
 
 
-class MovesPage(ListPage):
-    def __init__(self, session: GameSession) -> None:
-        super().__init__()
-        self.session = session
-
-    def describe(self) -> Screen:
-        return Screen("moves", _("This round's Booms and Busts"))
-
-    def items(self) -> list[Item]:
-        game = self.session.game
-
-        def item(index: int) -> Item:
-            made, journey = told[index]
-            label = f"{company_name(made.company)}: {move_made(made, game.rules)}"
+def edit_moves(session: GameSession) -> None:
+    def items() -> list[Item]:
+        game = session.game
+        listed = [Item(Row("add", _("Add a move")), partial(add_move, session))]
+        for index, (made, journey) in enumerate(game.action(game.round)):
+            label = joined(": ", (company_name(made.company), move_made(made, game.rules)))
             row = Row(f"move:{index}", label, way_taken(game, made.company, journey), company=made.company)
-            return Item(row, lambda: self.edit_move(index), verb=_("Change"))
+            listed.append(Item(row, partial(_edit_move, session, index), verb=_("Change")))
+        return [*listed, Item(Row("done", _("Done"), tone=Tone.GOOD), lambda: page.close())]
 
-        told = game.action(game.round)
-        add = Item(Row("add", _("Add a move")), lambda: add_move(self.session))
-        return [add, *map(item, range(len(told))), Item(Row("done", _("Done"), tone=Tone.GOOD), self.close)]
+    page = Choice(Screen("moves", _("This round's Booms and Busts")), items)
+    session.stack.open(page)
 
-    def edit_move(self, index: int) -> None:
-        game = self.session.game
-        made, journey = game.action(game.round)[index]
-        later = game.round.moves[index + 1 :]
 
-        def replaced(*moves: int) -> list[Event]:
-            # Moves are only ever appended, so the later ones are taken off and put back in order.
-            withdrawn = [MoveWithdrawn(index)] * (len(later) + 1)
-            return [*withdrawn, *(Moved(made.company, steps) for steps in moves), *later]
+def _edit_move(session: GameSession, index: int) -> None:
+    game = session.game
+    (made, journey), moves = game.action(game.round)[index], game.round.moves
 
-        others = [
-            s
-            for s in action_stories(game, made.company, journey.start, journey.end)
-            if s.journey.payouts != journey.payouts
-        ]
-        options = [(story_row(game, story), replaced(*story.moves)) for story in others[:MOST_STORIES]]
-        options.append((Row("remove", _("Remove this move"), tone=Tone.WARN), replaced()))
-        title = _("What happened to {company}?").format(company=company_name(made.company))
-        screen = Screen("edit_move", title, (way_taken(game, made.company, journey),))
-        pick(
-            self.session.stack,
-            screen,
-            options,
-            lambda happened: record_by_hand(self.session, made.company, *happened),
-        )
+    def replaced(*steps: int) -> list[Event]:
+        # Moves are only ever appended, so the later ones are taken off and put back in order.
+        withdrawn = [MoveWithdrawn(index)] * (len(moves) - index)
+        return [*withdrawn, *(Moved(made.company, n) for n in steps), *moves[index + 1 :]]
+
+    alike = (play for play in plays(game, made.company, journey.start) if play.journey.end == journey.end)
+    others = [play for play in alike if play.journey.payouts != journey.payouts]
+    options = [(play_row(game, play), replaced(*play.moves)) for play in others[:MOST_PLAYS]]
+    options.append((Row("remove", _("Remove this move"), tone=Tone.WARN), replaced()))
+    title = _("What happened to {company}?").format(company=company_name(made.company))
+    screen = Screen("edit_move", title, (way_taken(game, made.company, journey),))
+    pick(
+        session.stack,
+        screen,
+        options,
+        lambda told: session.do(*told),
+        stands=lambda: session.game.round.moves == moves,
+    )

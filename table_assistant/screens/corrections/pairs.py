@@ -1,88 +1,42 @@
-"""Pairs entered by hand, and pairs that are left over from the last round."""
+"""Pairs entered by hand."""
 
-from collections.abc import Mapping
+from functools import partial
 
+from table_assistant.core.cards import Card, Kind
 from table_assistant.core.language import _
 from table_assistant.core.names import COMPANIES
-from table_assistant.rules.events import CardsLeft, Event, PairRevealed, PairWithdrawn
-from table_assistant.rules.game import Game
+from table_assistant.rules.events import Event, PairRevealed, PairWithdrawn
 from table_assistant.rules.market import FORECAST, follow_forecast
-from table_assistant.rules.phases import Phase
 from table_assistant.screens.corrections.examples import offer_card
 from table_assistant.screens.pages import pick
 from table_assistant.screens.screen import Row, Screen, Tone
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import company_name
-
-EXPANSION_FORECASTS = ("+4", "+3", "+2", "+1", "-1", "-2", "-3", "-4", "$", "$$", "$$$")
+from table_assistant.tracking.open_pairs import mate_of
+from table_assistant.tracking.pairs import EXPANSION_FORECASTS
 
 
 def any_forecast(session: GameSession) -> list[str]:
     """Every value that can be picked when the six are not known: the usual ones and those taught."""
-    taught = session.sight.taught.cards if session.sight.taught else ()
-    values = sorted(name.removeprefix("forecast/") for name in taught if name.startswith("forecast/"))
+    taught = session.camera.taught.cards if session.camera.taught else ()
+    values = sorted(card.value for card in taught if card.kind is Kind.FORECAST)
     own = [*session.game.rules.fixed_forecasts, *filter(FORECAST.fullmatch, values)]
     return list(dict.fromkeys([*EXPANSION_FORECASTS, *own]))
 
 
-def last_rounds_pairs(game: Game) -> Mapping[str, str]:
-    if game.phase is Phase.ROUND_END:
-        return game.forecasts(game.round)
-    return game.forecasts(game.rounds[-2]) if game.round_number > 1 else {}
-
-
-def watch_for_clearing(session: GameSession) -> None:
-    game, sight = session.game, session.sight
-    old = last_rounds_pairs(game)
-    if not game.cards_left and game.phase is Phase.ROUND_END:
-        # The pair that followed by elimination may be laid down only now.
-        if (
-            any(
-                sight.reading.pairs.get(company) == old[company]
-                for company in old.keys() - game.round.pairs.keys()
-            )
-            and len(sight.reading.pairs) == 1
-        ):
-            session.do(CardsLeft(True), quietly=True)
-        return
-    if not (game.cards_left and sight.sees_cards):
-        return
-    same = sum(forecast in (None, old.get(company)) for company, forecast in sight.reading.pairs.items())
-    # Mostly different pairs mean a new deal, though no empty table was seen in between.
-    if same == 0 or same < len(sight.reading.pairs) - same:
-        session.do(CardsLeft(False), quietly=True)
-
-
-def waiting_for_clearing(session: GameSession) -> bool:
-    return session.game.cards_left and session.sight.reads("forecast/") and bool(session.sight.reading.pairs)
-
-
 def enter_pair(session: GameSession, *, public: bool = False) -> None:
-    game = session.game
-    known = game.forecasts(game.round)
-    options = [
-        (Row(company, company_name(company), known.get(company, ""), company=company), company)
-        for company in COMPANIES
-    ]
-    waiting = [("wait", "")] if waiting_for_clearing(session) else []
-    options += [(Row(key, _("Stop waiting: read the cards as they lie")), value) for key, value in waiting]
-    hidden = [company for company in COMPANIES if company not in known]
-    # A company card in view, or a marker that has moved, is most likely the one that was revealed.
-    markers, spaces = session.sight.markers(game), game.spaces
-    hidden.sort(key=lambda c: (c not in session.sight.reading.pairs, markers.get(c, spaces[c]) == spaces[c]))
-
-    def chosen(company: str) -> None:
-        if company:
-            _pick_forecast(session, company, public)
-        else:
-            session.do(CardsLeft(False))
-
-    start = "wait" if waiting else next(iter(hidden), "")
-    pick(session.stack, Screen("pick_company", _("Which company?")), options, chosen, start)
+    story, known = session.story, session.story.forecasts
+    options = [(Row(c, company_name(c), known.get(c, ""), company=c), c) for c in COMPANIES]
+    # A marker that has moved is most likely the one whose pair was revealed.
+    hidden = sorted(story.unknown, key=lambda company: company not in story.astray)
+    screen = Screen("pick_company", _("Which company?"))
+    pick(
+        session.stack, screen, options, partial(pick_forecast, session, public=public), next(iter(hidden), "")
+    )
 
 
-def _pick_forecast(session: GameSession, company: str, public: bool) -> None:
-    game = session.game
+def pick_forecast(session: GameSession, company: str, *, public: bool = False) -> None:
+    game, story = session.game, session.story
     played, track = game.round, game.setup.tracks[company]
     others = {c: f for c, f in played.pairs.items() if c != company and not (public and c == played.public)}
     unused = game.unused_forecasts(played, but_for=company)
@@ -98,16 +52,15 @@ def _pick_forecast(session: GameSession, company: str, public: bool) -> None:
         options.append((Row("hidden", _("Not revealed yet")), ""))
 
     def chosen(value: str) -> None:
-        happened: list[Event] = [PairWithdrawn(owners[value])] if value in owners else []
-        happened.append(PairRevealed(company, value, public) if value else PairWithdrawn(company))
-        session.do(*happened)
-        # The camera must not put back what the players have just corrected.
-        session.sight.hold_pairs(*(COMPANIES if public else [company, owners.get(value, company)]))
-        if value and (card := session.sight.mate(company)):
-            offer_card(session, card, f"forecast/{value}")
+        is_held = value in owners and owners[value] not in story.guessed  # a guess gives way by itself
+        happened: list[Event] = [PairWithdrawn(owners[value])] if is_held else []
+        session.do(*happened, PairRevealed(company, value, public) if value else PairWithdrawn(company))
+        if value and (card := mate_of(company, session.camera.with_cards)):
+            offer_card(session, card, Card.of(Kind.FORECAST, value))
 
-    start, seen = game.after_action(played)[company], session.sight.markers(game).get(company)
-    fitting = [value for value in free if seen != start and follow_forecast(track, start, value).end == seen]
+    start, seen = story.starts[company], session.view.marker(company)
+    has_moved = game.forecasts_applied and seen != start
+    fitting = [value for value in free if has_moved and follow_forecast(track, start, value).end == seen]
     title = _("Which forecast for {company}?").format(company=company_name(company))
     lines = (_("Not listed? The menu can correct a die."),) if played.dice else ()
     pick(session.stack, Screen("pick_forecast", title, lines), options, chosen, next(iter(fitting), ""))

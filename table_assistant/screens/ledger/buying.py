@@ -1,60 +1,38 @@
 """Bonds and Demand, with the books' knowledge of what each player can pay."""
 
 from dataclasses import replace
+from functools import partial
 
 from table_assistant.core.language import _
-from table_assistant.rules import auction
-from table_assistant.rules.ledger.books import books_before
-from table_assistant.screens.ledger.looking import lanes_in_view, next_step
-from table_assistant.screens.ledger.piles import watch_piles
-from table_assistant.screens.ledger.showing import ShowingPage
+from table_assistant.core.money import money
+from table_assistant.screens.corrections.bids import enter_bid
+from table_assistant.screens.ledger.showing import by_place, showing
 from table_assistant.screens.pages import Action
-from table_assistant.screens.phases.bonds import BondsPage
-from table_assistant.screens.phases.demand import DemandPage
+from table_assistant.screens.phases.page import Prompt, next_step, onward
 from table_assistant.screens.screen import Notice, Screen, Tone
-from table_assistant.screens.wording import money, name_of
+from table_assistant.screens.session import GameSession
+from table_assistant.screens.wording import name_of
+from table_assistant.tracking.bids import is_complete, known_cash
 
 
-class LedgerBondsPage(BondsPage):
-    def notice(self) -> Notice | None:
-        for seat, count in self.game.round.bonds.items():
-            account, cost = books_before(self.game).accounts[seat], count * self.game.setup.bond_price
-            if account.cash_certain and cost > account.cash:
-                text = _("{player}: can you pay {money} for bonds?")
-                return Notice(text.format(player=name_of(self.game, seat), money=money(cost)), Tone.BAD)
-        return super().notice()
+def bonds(session: GameSession, prompt: Prompt) -> Prompt:
+    game = session.game
+    for seat, count in game.round.bonds.items():
+        cash, cost = known_cash(game, seat), count * game.setup.bond_price
+        if cash is not None and cost > cash:
+            text = _("{player}: can you pay {money} for bonds?")
+            return prompt.saying(Notice(text.format(player=name_of(game, seat), money=money(cost)), Tone.BAD))
+    return prompt
 
 
-class LedgerDemandPage(DemandPage):
-    def cash(self, player: int) -> int | None:
-        account = books_before(self.game).accounts[player]
-        return account.cash if account.cash_certain else None
-
-    def watch_table(self) -> None:
-        watch_piles(self.session, only_whole=True)  # a card may still be moved once Supply is over
-        super().watch_table()
-
-    def describe(self) -> Screen:
-        screen = super().describe()
-        if auction.still_to_bid(self.game) or not lanes_in_view(self.session):
-            return screen
-        return replace(screen, lines=(_("Leave every fee face up where your pile lay."),))
-
-    def onward(self) -> Action:
-        if auction.still_to_bid(self.game):
-            return Action(_("Enter a bid"), self.enter_bid)
-        return Action(_("Fees"), lambda: next_step(self.session))
-
-    def extra(self) -> Action:
-        if auction.still_to_bid(self.game) and not self.follow_meeples()[1] and not self.sort_out():
-            return Action(_("Skip bids"), self.finish)
-        return super().extra()
-
-
-class FeesPage(ShowingPage):
-    def describe(self) -> Screen:
-        title = _("Leave your fees where your pile lay") if self.laying.lanes() else _("Who has which fees?")
-        return Screen("ledger_fees", title, (_("Pay fees at once, or as soon as you can."),))
-
-    def nobody(self) -> str:
-        return _("No fees")
+def demand(session: GameSession, prompt: Prompt) -> Prompt:
+    if session.story.step:
+        title = _("Leave your fees where your pile lay") if by_place(session) else _("Who has which fees?")
+        screen = Screen("ledger_fees", title, (_("Pay fees at once, or as soon as you can."),))
+        return showing(session, screen, _("No fees"))
+    if not is_complete(session.game):
+        extra = prompt.extra if prompt.screen.notice else onward(session, label=_("Skip bids"))
+        return replace(prompt, onward=Action(_("Enter a bid"), partial(enter_bid, session)), extra=extra)
+    if by_place(session):
+        prompt = prompt.with_lines(_("Leave every fee face up where your pile lay."))
+    return replace(prompt, onward=next_step(session, _("Fees")))

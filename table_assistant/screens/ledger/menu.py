@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from table_assistant.core.cards import Card
 from table_assistant.core.language import Text, _, joined
+from table_assistant.core.money import money
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import LedgerClosed
 from table_assistant.rules.game import Game
@@ -25,7 +27,7 @@ from table_assistant.screens.ledger.words import card_row, player_row
 from table_assistant.screens.pages import Choice, Item, Page, confirm, pick
 from table_assistant.screens.screen import Grid, GridRow, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
-from table_assistant.screens.wording import company_name, money, name_of
+from table_assistant.screens.wording import company_name, name_of
 
 MOST_CARDS_AT_ONCE = 5
 IN_DOLLARS = ("cash", "fees_owed")
@@ -33,7 +35,9 @@ IN_DOLLARS = ("cash", "fees_owed")
 
 def _item_row(item: str) -> Row:
     return (
-        Row(item, _("Cash") if item == "cash" else _("Fees owed")) if item in IN_DOLLARS else card_row(item)
+        Row(item, _("Cash") if item == "cash" else _("Fees owed"))
+        if item in IN_DOLLARS
+        else card_row(Card(item))
     )
 
 

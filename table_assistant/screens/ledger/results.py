@@ -4,7 +4,8 @@ from dataclasses import replace
 from functools import partial
 
 from table_assistant.core.language import N_, _, joined
-from table_assistant.rules.events import Counted, Stepped
+from table_assistant.core.money import money
+from table_assistant.rules.events import Counted
 from table_assistant.rules.game import Game
 from table_assistant.rules.ledger.audit import findings
 from table_assistant.rules.ledger.books import books_of
@@ -18,7 +19,8 @@ from table_assistant.screens.pages import Choice, Item
 from table_assistant.screens.phases.results import result_of, reveal
 from table_assistant.screens.screen import Chart, Grid, GridRow, Picture, Row, Screen, Series, Tone
 from table_assistant.screens.session import GameSession
-from table_assistant.screens.wording import badge, company_name, money, name_of
+from table_assistant.screens.wording import badge, company_name, name_of
+from table_assistant.tracking.statements import Stepped
 
 STEPS = {
     ClueKind.WON: N_("Won face up"),

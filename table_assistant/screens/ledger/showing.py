@@ -1,174 +1,174 @@
-"""The page on which everybody lays cards at once, and one player's part of it."""
+"""The prompt at which everybody lays cards at once, and one player's part of it."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from table_assistant.core.inputs import Press, Tap
-from table_assistant.core.language import _, ngettext
-from table_assistant.rules.events import Advanced, Event
-from table_assistant.rules.ledger.events import HALF_SALES, Laid
+from table_assistant.core.cards import Card, Kind
+from table_assistant.core.language import _, joined
+from table_assistant.core.money import money
+from table_assistant.rules.ledger.account import fees_in, payout_dollars, sale_dollars
+from table_assistant.rules.ledger.events import ACTIONS, FEES, HALF_SALES, SHARES, Laid, Settled
+from table_assistant.rules.ledger.piles import calls_in, piles_in, taken
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.ledger.editor import CardsEditor
-from table_assistant.screens.ledger.laying import Laying
-from table_assistant.screens.ledger.looking import can_look, left_lying
 from table_assistant.screens.ledger.words import listed, player_row
-from table_assistant.screens.pages import Action, Item
-from table_assistant.screens.phases.page import PhaseList, PhasePage, RoundPage
+from table_assistant.screens.pages import Action, Choice, Item
+from table_assistant.screens.phases.action import half_sale_rule
+from table_assistant.screens.phases.page import Prompt, onward
 from table_assistant.screens.screen import Grid, GridRow, Notice, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
-from table_assistant.screens.wording import money, name_of
+from table_assistant.screens.wording import name_of
+from table_assistant.tracking import laying
+from table_assistant.tracking.bids import is_complete
+from table_assistant.tracking.statements import CardsGiven
 
 
-def payment(dollars: int) -> str:
-    if not dollars:
-        return ""
-    text = _("gets {money}") if dollars > 0 else _("pays {money}")
-    return text.format(money=money(abs(dollars)))
+def by_place(session: GameSession) -> bool:
+    """Whether the camera can tell whose a card is by where it lies."""
+    return is_complete(session.game) and session.camera.sees_lanes(session.game.setup)
 
 
-class LaidEditor(CardsEditor):
-    """While it is open, cards in view that are nobody's by their place are this player's."""
+def cards_of(session: GameSession, seat: int) -> dict[Card, int]:
+    """What the player has laid, with the fees and actions that lay face up on their pile."""
+    game = session.game
+    laid = laying.laid_by(game, seat)
+    cards = Counter(laid.cards) | taken(piles_in(game, game.round), laid, (*FEES, *ACTIONS))
+    return {name: cards[name] for name in laying.asked_for(session.story) if cards[name]}
 
-    passive = True
 
-    def __init__(self, laying: Laying, seat: int) -> None:
-        super().__init__()
-        self.session = laying.session
-        self.laying, self.seat = laying, seat
+def showing(
+    session: GameSession,
+    screen: Screen,
+    nobody: str,
+    go_on: Callable[..., Action] = onward,
+    more: Callable[[], list[Item]] = list,
+) -> Prompt:
+    """One press says that everybody has laid what they have to. `nobody` is what it means while none has."""
 
-    def describe(self) -> Screen:
-        game = self.session.game
+    def finish(*, settled: bool = True) -> None:
+        session.stack.clear()
+        go_on(session, *([_settlement(session)] if settled else [])).run()
+
+    def is_laid() -> bool:
+        return any(cards_of(session, seat) for seat in session.game.setup.seats)
+
+    def items() -> list[Item]:
+        done = Item(
+            Row("done", _("Done") if is_laid() else nobody, tone=Tone.GOOD), finish, verb=go_on(session).label
+        )
+        skip = Row("skip", _("Go on without recording"), tone=Tone.QUIET)
+        players = (_player_item(session, seat) for seat in session.game.turn_order)
+        return [done, *players, Item(skip, partial(finish, settled=False), verb=_("Skip")), *more()]
+
+    screen, place = replace(screen, notice=_notice(session)), session.story.place
+    done = Action(go_on(session).label if is_laid() else nobody, finish)
+    if not by_place(session) or laying.strays(session.story, session.view):
+        return Prompt(screen, done, items=items())
+    # While the camera does the entering, a table shows all five players where a list would scroll.
+    rows = tuple(
+        GridRow((i.row.label, i.row.value), colour=i.row.colour, tone=i.row.tone)
+        for i in items()
+        if i.row.colour
+    )
+    # Several lines would stand beside the table and squeeze it.
+    table = replace(screen, lines=(joined(" ", screen.lines),) if screen.lines else (), figure=Grid((), rows))
+    correct = Choice(replace(screen, notice=None), items, stands=lambda: session.story.place == place)
+    return Prompt(table, done, Action(_("Correct"), partial(session.stack.open, correct)))
+
+
+def _dollars(session: GameSession, seat: int) -> int:
+    """What the bank pays the player; below zero for what the player pays."""
+    game, cards = session.game, Counter(cards_of(session, seat))
+    if game.phase is Phase.DEMAND:
+        return sum(fees_in(cards)) * (1 if seat in game.able("receives_fees") else -1)
+    if game.phase is Phase.SELLING:
+        return sale_dollars(cards, game.prices, game.investors_of(seat), game.rules)
+    return sum(
+        payout_dollars(
+            call.payouts,
+            cards[Card.of(Kind.SHARE, call.company)],
+            cards[Card.of(Kind.SPLIT, call.company)],
+            game.rules,
+        )
+        for call in calls_in(game, game.round, game.phase)
+    )
+
+
+def _player_item(session: GameSession, seat: int) -> Item:
+    game, dollars = session.game, _dollars(session, seat)
+    payment = (_("gets {money}") if dollars > 0 else _("pays {money}")).format(money=money(abs(dollars)))
+    tone = Tone.WARN if laying.laid_by(game, seat).unsure else Tone.PLAIN
+    row = player_row(game, seat, listed(cards_of(session, seat)), payment if dollars else "", tone)
+    return Item(row, partial(_edit, session, seat), verb=_("Change"))
+
+
+def _edit(session: GameSession, seat: int) -> None:
+    """Cards in view that are nobody's by their place go to the player who is chosen."""
+    place = session.story.place
+
+    def take_strays() -> None:
+        if laying.strays(session.story, session.view):
+            session.do(CardsGiven(seat))
+
+    def screen() -> Screen:
+        game, dollars = session.game, _dollars(session, seat)
         title = _("What does {player} sell?") if game.phase is Phase.SELLING else _("What does {player} lay?")
-        by_camera = can_look(self.session) and self.laying.lanes() is None
-        lines = [_("Lay the cards in the card area, or add them here.")] if by_camera else []
-        if dollars := self.laying.dollars(self.seat):
+        lines = []
+        if strays := laying.strays(session.story, session.view):
+            in_view = listed(Counter(card.name for card in strays if card.name))
+            lines = [_("Done adds what is in view: {cards}.").format(cards=in_view)]
+        elif dollars:
             text = _("The bank pays {money}.") if dollars > 0 else _("The bank takes {money}.")
             lines = [text.format(money=money(abs(dollars)))]
-        return Screen("ledger_laid", title.format(player=name_of(game, self.seat)), tuple(lines))
+        elif session.camera.sees_shares and not by_place(session):
+            lines = [_("Lay the cards in the card area, or add them here.")]
+        return Screen("ledger_laid", title.format(player=name_of(game, seat)), tuple(lines))
 
-    def names(self) -> list[str]:
-        return self.laying.names()
-
-    def cards(self) -> Mapping[str, int]:
-        return self.laying.cards(self.seat)
-
-    def store(self, cards: dict[str, int]) -> None:
-        limit = self.session.game.rules.half_sales
+    def store(cards: dict[Card, int]) -> None:
+        limit = session.game.rules.half_sales
         if limit and sum(cards.get(name, 0) for name in HALF_SALES) > limit:
-            text = ngettext("{count} half sale a turn.", "{count} half sales a turn.", limit)
-            self.session.stack.tell(text.format(count=limit))
+            session.stack.tell(half_sale_rule(session.game)[0])
         else:
-            self.session.do(Laid(self.seat, cards, by_hand=True))
+            session.do(Laid(seat, cards, by_hand=True))
 
-    def watch(self) -> None:
-        strays, old = self.laying.strays(), self.laying.laid(self.seat)
-        if strays and not old.by_hand and (new := self.laying.read(self.seat, strays)) != old:
-            self.session.do(new, quietly=True)
+    def vouch() -> None:
+        take_strays()
+        if (old := laying.laid_by(session.game, seat)).unsure:
+            session.do(replace(old, unsure=False, by_hand=True))
 
-    def finish(self) -> None:
-        """Done vouches for what the list says."""
-        old = self.laying.laid(self.seat)
-        if not old.by_hand and (old.unsure or self.laying.strays()):
-            self.session.do(replace(old, unsure=False, by_hand=True))
-        self.close()
-
-    def close(self) -> None:
-        if self.cards():
-            self.session.sight.spent_cards += self.laying.strays()
-        super().close()
+    take_strays()
+    names, cards = laying.asked_for(session.story), partial(cards_of, session, seat)
+    session.stack.open(CardsEditor(screen, names, cards, store, vouch, lambda: session.story.place == place))
 
 
-class ShowingPage(PhaseList, RoundPage):
-    """One press says that everybody has laid what they have to."""
+def _left_lying(session: GameSession) -> list[Card]:
+    names, spent = laying.asked_for(session.story), session.story.cards.spent
+    old = (card.name for card in session.view.cards if card.stale or card.number in spent)
+    return [name for name in old if name and name in names]
 
-    def __init__(self, session: GameSession) -> None:
-        super().__init__(session)
-        self.laying = Laying(session)
-        self.correcting = False
 
-    @property
-    def is_list(self) -> bool:
-        """While the camera does the entering, a table shows all five players where a list would scroll."""
-        return self.correcting or not self.laying.lanes() or bool(self.laying.strays())
+def _notice(session: GameSession) -> Notice | None:
+    game = session.game
+    if laying.strays(session.story, session.view):
+        return Notice(_("Whose cards are those? Choose the player."))
+    for seat in game.turn_order:
+        if laying.laid_by(game, seat).unsure:
+            text = _("{player}'s cards are not all clear. Spread them out, or enter them.")
+            return Notice(text.format(player=name_of(game, seat)))
+    if _left_lying(session):
+        return Notice(_("Cards from before are still there. They count only if laid again."), Tone.PLAIN)
+    return None
 
-    def actions(self) -> dict[Press, Action]:
-        return (
-            super().actions() if self.is_list else PhasePage.actions(self) | {Press.NEXT: self.confirmation()}
-        )
 
-    def anything_laid(self) -> bool:
-        return any(map(self.laying.cards, self.game.setup.seats))
-
-    def confirmation(self) -> Action:
-        return self.onward() if self.anything_laid() else Action(self.nobody(), self.finish)
-
-    def extra(self) -> Action:
-        return self.sort_out() or Action(_("Correct"), lambda: setattr(self, "correcting", True))
-
-    def tap(self, tap: Tap) -> None:
-        if self.is_list:
-            super().tap(tap)
-
-    def screen(self) -> Screen:
-        screen = super().screen()
-        if self.is_list:
-            return screen
-        rows = tuple(
-            GridRow((row.label, row.value), colour=row.colour, tone=row.tone)
-            for row in screen.rows
-            if row.colour
-        )
-        if not rows:
-            return replace(screen, rows=())
-        # Several lines would stand beside the table and squeeze it.
-        lines = (" ".join(screen.lines),) if screen.lines else ()
-        return replace(screen, lines=lines, rows=(), cursor=0, figure=Grid((), rows))
-
-    def nobody(self) -> str:
-        """What Done means while nothing is laid."""
-        return _("Nobody has any")
-
-    def following(self) -> Event:
-        return Advanced()
-
-    def where(self, by_place: str) -> tuple[str, ...]:
-        return (by_place,) if self.laying.lanes() else ()
-
-    def watch_table(self) -> None:
-        self.laying.watch()
-        for page in self.session.stack.opened:
-            page.watch()
-
-    def items(self) -> list[Item]:
-        game, laying = self.game, self.laying
-
-        def item(seat: int) -> Item:
-            tone = Tone.WARN if laying.laid(seat).unsure else Tone.PLAIN
-            row = player_row(game, seat, listed(laying.cards(seat)), payment(laying.dollars(seat)), tone)
-            return Item(row, partial(self.session.stack.open, LaidEditor(laying, seat)), verb=_("Change"))
-
-        label = _("Done") if self.anything_laid() else self.nobody()
-        done = Item(Row("done", label, tone=Tone.GOOD), self.finish, verb=self.onward().label)
-        skip = Item(Row("skip", _("Go on without recording"), tone=Tone.QUIET), self.leave, verb=_("Skip"))
-        return [done, *map(item, game.turn_order), skip]
-
-    def notice(self) -> Notice | None:
-        laying = self.laying
-        if laying.strays():
-            return Notice(_("Whose cards are those? Choose the player."))
-        for seat in self.game.turn_order:
-            if laying.laid(seat).unsure:
-                text = _("{player}'s cards are not all clear. Spread them out, or enter them.")
-                return Notice(text.format(player=name_of(self.game, seat)))
-        if left_lying(self.session, laying.names()):
-            return Notice(_("Cards from before are still there. They count only if laid again."), Tone.PLAIN)
-        return super().notice()
-
-    def finish(self) -> None:
-        self.leave(self.laying.settlement())
-
-    def leave(self, *before: Event) -> None:
-        self.laying.spend()
-        if self.session.do(*before, self.following()):
-            self.session.sight.release()
+def _settlement(session: GameSession) -> Settled:
+    """Where the camera is relied on and cannot see, nobody can be said to have laid nothing."""
+    game, camera = session.game, session.camera
+    blind = (
+        camera.taught is not None and not camera.taught.cards.isdisjoint(SHARES) and not camera.sees_shares
+    )
+    # Shares that lay there already may be meant for this step too.
+    lying = any(name in SHARES for name in _left_lying(session))
+    unsure = blind or lying or bool(laying.strays(session.story, session.view))
+    return Settled(calls_in(game, game.round, game.phase), unsure)

@@ -1,13 +1,18 @@
 """Each phase explained in a few lines, with a picture."""
 
+from collections.abc import Callable
+
 from table_assistant.core.inputs import Press
 from table_assistant.core.language import _
+from table_assistant.core.money import money
 from table_assistant.rules.phases import Phase, evening_phases
 from table_assistant.rules.setup import Setup
 from table_assistant.screens.pages import Action, Page
 from table_assistant.screens.screen import Picture, Screen
 from table_assistant.screens.session import GameSession
-from table_assistant.screens.wording import money, phase_name
+from table_assistant.screens.wording import phase_name
+
+NOT_EXPLAINED = (Phase.INVESTORS, Phase.PRICES, Phase.FINALE)
 
 Topic = tuple[str, str, list[str]]  # title, picture, lines
 
@@ -143,17 +148,19 @@ def investor_deal(setup: Setup) -> list[str]:
 
 
 class HelpPage(Page):
-    """Opens on one phase, and leafs through the whole game from there."""
+    """Opens on one phase, and leafs through the whole game from there. NEXT leads through `phases`."""
 
-    def __init__(self, session: GameSession, setup: Setup, phase: Phase, *, in_passing: bool = False) -> None:
-        super().__init__()
-        self.session = session
-        self.setup, self.phase, self.in_passing = setup, phase, in_passing
-        self.passive = not in_passing  # a newcomer's phase must not run its course behind its explanation
-        own = topics(setup, phase)
+    outlasts_round = True
+
+    def __init__(self, setup: Setup, *phases: Phase, stands: Callable[[], bool] | None = None) -> None:
+        self.setup, self._stands = setup, stands
+        own = [topic for phase in phases for topic in topics(setup, phase)]
         book = self.book()
         self.at = book.index(own[0]) if own[0] in book else 0
-        self.last = self.at + len(own) - 1
+        self.last = self.at + len(own) - 1 if stands else 0
+
+    def stands(self) -> bool:
+        return not self._stands or self._stands()
 
     def book(self) -> list[Topic]:
         phases = [phase for phase in evening_phases(self.setup) if phase not in (Phase.PRICES, Phase.FINALE)]
@@ -164,7 +171,7 @@ class HelpPage(Page):
         return Screen("help", title, tuple(lines), Picture(picture))
 
     def actions(self) -> dict[Press, Action]:
-        more = self.in_passing and self.at < self.last
+        more = self.at < self.last
         return {
             Press.NEXT: Action(_("Next"), lambda: self.leaf(1)) if more else Action(_("Got it"), self.close),
             Press.BACK: Action(_("Back"), self.close),
@@ -176,7 +183,16 @@ class HelpPage(Page):
         self.at = (self.at + step) % len(self.book())
 
 
-def help_action(session: GameSession) -> Action:
-    return Action(
-        _("Help"), lambda: session.stack.open(HelpPage(session, session.game.setup, session.game.phase))
-    )
+def explain_in_passing(session: GameSession, *phases: Phase) -> None:
+    """In a first game, as each phase first comes up. It goes by itself once the table gets on with it."""
+    game, place = session.game, session.story.place
+    is_first_time = game.round_number == 1 or game.phase is Phase.COUNT
+    if game.setup.first_game and is_first_time and game.phase not in NOT_EXPLAINED:
+
+        def stands() -> bool:
+            return session.story.place == place and (session.game.round, session.game.holdings) == (
+                game.round,
+                game.holdings,
+            )
+
+        session.stack.open(HelpPage(game.setup, *phases, stands=stands))

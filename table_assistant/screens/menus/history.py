@@ -7,17 +7,18 @@ from functools import partial
 from table_assistant.core.archive import StoredGame
 from table_assistant.core.inputs import Press
 from table_assistant.core.language import _, joined
+from table_assistant.core.money import money
 from table_assistant.rules.game import Game
-from table_assistant.screens.ledger import hooks as ledger
+from table_assistant.screens.ledger.results import result_screens
 from table_assistant.screens.menus.hall_of_fame import records
 from table_assistant.screens.menus.new_game import rematch
 from table_assistant.screens.pages import Action, Choice, Item, Page, pick
 from table_assistant.screens.phases import results
+from table_assistant.screens.phases.page import Prompt
 from table_assistant.screens.requests import SaveResult
 from table_assistant.screens.screen import Notice, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.status import with_game
-from table_assistant.screens.wording import money
 from table_assistant.tracking.log import GameLog
 
 
@@ -42,25 +43,21 @@ def hall_of_fame(session: GameSession) -> None:
 
 
 def open_stored(session: GameSession, game_id: int) -> GameLog | None:
-    journal = session.stored(game_id)
-    if journal is None:
+    log = session.stored(game_id)
+    if log is None:
         session.stack.tell(_("That game is damaged, or was stored by a later release."), Tone.BAD)
-    return journal
+    return log
 
 
 def resume(session: GameSession, game_id: int) -> None:
-    if journal := open_stored(session, game_id):
-        session.take_up(game_id, journal)
+    if log := open_stored(session, game_id):
+        session.resume(game_id, log)
 
 
-class Album(Page):
+class Slideshow(Page):
     """Screens to leaf through, which change nothing."""
 
-    def __init__(
-        self, session: GameSession, count: int, screen_at: Callable[[int], Screen], marks: list[int]
-    ) -> None:
-        super().__init__()
-        self.session = session
+    def __init__(self, count: int, screen_at: Callable[[int], Screen], marks: list[int]) -> None:
         self.count, self.screen_at, self.marks, self.at = count, screen_at, marks, 0
 
     def describe(self) -> Screen:
@@ -81,19 +78,21 @@ class Album(Page):
         return actions
 
 
-def _step_through(session: GameSession, journal: GameLog, page_for: Callable[[GameSession], Page]) -> None:
-    states = journal.states
-    bystander = GameSession(session.archive, session.given_rules, None)
+def _step_through(session: GameSession, log: GameLog, prompt_for: Callable[[GameSession], Prompt]) -> None:
+    steps = list(log.steps())
+    without_camera = GameSession(session.archive, session.given_rules, None)
 
     def screen_at(at: int) -> Screen:
-        bystander.journal = journal.up_to(at)
-        screen = page_for(bystander).screen()
-        rows = tuple(replace(row, adjustable=False) for row in screen.rows if row.key != "done")
-        step = _("Looking back: step {step} of {steps}").format(step=at + 1, steps=len(states))
-        return with_game(replace(screen, rows=rows, cursor=-1, notice=Notice(step, Tone.PLAIN)), bystander)
+        then = without_camera.showing(lambda: steps[at])
+        prompt = prompt_for(then)
+        rows = tuple(item.row for item in prompt.items if item.row.key != "done")
+        step = _("Looking back: step {step} of {steps}").format(step=at + 1, steps=len(steps))
+        return with_game(replace(prompt.screen, rows=rows, cursor=-1, notice=Notice(step, Tone.PLAIN)), then)
 
-    rounds = [at for at in range(1, len(states)) if states[at].round_number > states[at - 1].round_number]
-    session.stack.open(Album(session, len(states), screen_at, rounds))
+    rounds = [
+        at for at in range(1, len(steps)) if steps[at].game.round_number > steps[at - 1].game.round_number
+    ]
+    session.stack.open(Slideshow(len(steps), screen_at, rounds))
 
 
 def _outcome(stored: StoredGame) -> str:
@@ -104,26 +103,26 @@ def _outcome(stored: StoredGame) -> str:
     return _("Given up") if stored.finished else _("Unfinished")
 
 
-def past_games(session: GameSession, page_for: Callable[[GameSession], Page]) -> None:
+def past_games(session: GameSession, prompt_for: Callable[[GameSession], Prompt]) -> None:
     def title(stored: StoredGame) -> str:
         return _("Game {number}, {date}").format(number=stored.id, date=stored.started[:10])
 
     def show(stored: StoredGame) -> None:
-        if not (journal := open_stored(session, stored.id)):
+        if not (log := open_stored(session, stored.id)):
             return
-        game = journal.game
+        game = log.game
         items = [
-            Item(Row("steps", _("Step through the game")), lambda: _step_through(session, journal, page_for)),
+            Item(Row("steps", _("Step through the game")), lambda: _step_through(session, log, prompt_for)),
             Item(Row("rematch", _("Rematch")), lambda: rematch(session, game.setup)),
         ]
         if stored.result and (result := results.result_of(game)):
             screens = [
                 *results.summary(game, result),
-                *(ledger.result_screens(game) if game.setup.ledger else []),
+                *(result_screens(game) if game.setup.ledger else []),
             ]
             album = Item(
                 Row("result", _("See the result")),
-                lambda: session.stack.open(Album(session, len(screens), screens.__getitem__, [])),
+                lambda: session.stack.open(Slideshow(len(screens), screens.__getitem__, [])),
             )
             items = [
                 album,

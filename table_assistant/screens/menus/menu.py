@@ -9,7 +9,7 @@ from table_assistant.rules.setup import Player, Setup
 from table_assistant.rules.tables import PLAYER_COUNTS
 from table_assistant.screens.corrections.markers import choose_phase
 from table_assistant.screens.corrections.menu import correct_something
-from table_assistant.screens.ledger import hooks as ledger
+from table_assistant.screens.ledger.menu import menu_items
 from table_assistant.screens.menus.help import HelpPage
 from table_assistant.screens.menus.new_game import last_setup
 from table_assistant.screens.pages import Item, ListPage, Page, confirm, cycle, pick
@@ -17,8 +17,10 @@ from table_assistant.screens.phases.page import abandon
 from table_assistant.screens.requests import AppRequest
 from table_assistant.screens.screen import BoardView, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
+from table_assistant.screens.wording import yes_or_no
 
 LANGUAGE = "language"
+AUTO_ADVANCE = "auto_advance"
 
 
 def language_item(session: GameSession) -> Item:
@@ -28,6 +30,17 @@ def language_item(session: GameSession) -> Item:
 
     row = Row("language", _("Language"), LANGUAGES[session.stack.language])
     return cycle(row, list(LANGUAGES), session.stack.language, change)
+
+
+def _auto_advance_item(session: GameSession) -> Item:
+    def change(on: bool) -> None:
+        session.archive.remember(AUTO_ADVANCE, {"format": 1, "on": on})
+        session.auto_advance = on
+        if session.log and not on and session.now.told < session.story.place:
+            session.reach(session.story.place)  # or the screen would go back to the last press
+
+    row = Row("auto_advance", _("Move on by itself"), yes_or_no(session.auto_advance))
+    return cycle(row, (False, True), session.auto_advance, change)
 
 
 def teach_item(session: GameSession) -> Item:
@@ -45,25 +58,25 @@ def teach_item(session: GameSession) -> Item:
             teach,
         )
 
-    return Item(Row("teach", _("Teach the camera")), put_the_game_aside if session.journal else teach)
+    return Item(Row("teach", _("Teach the camera")), put_the_game_aside if session.log else teach)
 
 
 class CameraPage(Page):
-    passive = True
+    outlasts_round = True
 
     def __init__(self, session: GameSession) -> None:
         super().__init__()
         self.session = session
 
     def describe(self) -> Screen:
-        sight, reading = self.session.sight, self.session.sight.reading
-        if sight.taught is None:
+        camera, reading = self.session.camera, self.session.camera.reading
+        if camera.taught is None:
             lines = (
                 _("There is no camera, or it has not been taught your game."),
                 _("The buttons can do everything."),
             )
             return Screen("camera", _("The camera is not in use"), lines)
-        if sight.lost:
+        if camera.lost:
             lines = (_("Check its cable. It comes back by itself."), _("The buttons can do everything."))
             return Screen("camera", _("The camera is not answering"), lines)
         if not reading.board:
@@ -78,7 +91,7 @@ class CameraPage(Page):
 
 
 class MenuPage(ListPage):
-    passive = True
+    outlasts_round = True
 
     def __init__(self, session: GameSession) -> None:
         super().__init__()
@@ -97,12 +110,13 @@ class MenuPage(ListPage):
             confirm(session.stack, screen, _("Yes, shut down"), lambda: self.send(AppRequest.SHUT_DOWN))
 
         return [
-            *(self.game_items() if session.journal else []),
+            *(self.game_items() if session.log else []),
             self.instead("help", _("Rules help"), self.help),
             self.instead("camera", _("Camera"), lambda: session.stack.open(CameraPage(session))),
             teach_item(session),
+            *([_auto_advance_item(session)] if session.camera.taught else []),
             language_item(session),
-            *([Item(Row("end", _("End the game")), self.end_game)] if session.journal else []),
+            *([Item(Row("end", _("End the game")), self.end_game)] if session.log else []),
             Item(Row("quit", _("Quit")), lambda: self.send(AppRequest.QUIT)),
             Item(Row("shut_down", _("Shut down")), shut_down),
         ]
@@ -111,7 +125,7 @@ class MenuPage(ListPage):
         """An item that closes the menu, and in a game the pages under it, which it may outdate."""
 
         def choose() -> None:
-            if self.session.journal:
+            if self.session.log:
                 self.session.stack.clear()
             self.close()
             run()
@@ -122,9 +136,13 @@ class MenuPage(ListPage):
         session, game = self.session, self.session.game
         phases = round_phases(game.setup) or [Phase.PRICES]
         phases += [Phase.COUNT] if game.phase in (Phase.COUNT, Phase.FINALE) else []
-        books = ledger.menu_items(session) if game.setup.ledger else []
+        books = menu_items(session) if game.setup.ledger else []
         return [
-            *([self.instead("redo", _("Redo"), session.redo)] if session.log.can_redo else []),
+            *(
+                [self.instead("redo", _("Redo"), session.redo)]
+                if session.log and session.log.can_redo
+                else []
+            ),
             self.instead("correct", _("Correct something"), lambda: correct_something(session)),
             self.instead("jump", _("Go to another phase"), lambda: choose_phase(session, phases)),
             *books,
@@ -132,11 +150,11 @@ class MenuPage(ListPage):
 
     def help(self) -> None:
         session = self.session
-        if session.journal:
-            session.stack.open(HelpPage(session, session.game.setup, session.game.phase))
+        if session.log:
+            session.stack.open(HelpPage(session.game.setup, session.game.phase))
         else:
             anyone = Setup((Player("", ""),) * PLAYER_COUNTS[2], rules=session.house_rules)
-            session.stack.open(HelpPage(session, last_setup(session) or anyone, Phase.SETUP))
+            session.stack.open(HelpPage(last_setup(session) or anyone, Phase.SETUP))
 
     def send(self, request: AppRequest) -> None:
         self.close()

@@ -25,7 +25,7 @@ LONGEST_INVESTOR_NAME = 24
 
 
 def rules_in_force(session: GameSession) -> Rules:
-    return session.game.rules if session.journal else session.house_rules
+    return session.game.rules if session.log else session.house_rules
 
 
 def _table_question(key: str, count: int) -> str:
@@ -65,7 +65,7 @@ def ask_table(session: GameSession, key: str, then: Callable[[], object] = tuple
     def keep(table: tuple[int, ...]) -> None:
         changes: dict[str, Any] = {key: table}
         session.change_house_rules(**changes)
-        if session.journal:
+        if session.log:
             session.do(RulesChanged(replace(session.game.rules, **changes)))
         then()
         if key == "commodity_sets" and rules_in_force(session).commodity_sets_disagree:
@@ -91,7 +91,7 @@ def _with_investor(rules: Rules, old_name: str, investor: Investor) -> tuple[Inv
 
 def keep_investor(session: GameSession, old_name: str, investor: Investor) -> None:
     session.change_house_rules(investors=_with_investor(session.house_rules, old_name, investor))
-    if session.journal:
+    if session.log:
         rules = session.game.rules
         session.do(RulesChanged(replace(rules, investors=_with_investor(rules, old_name, investor))))
 
@@ -172,7 +172,7 @@ def ask_investor(session: GameSession, investor: Investor, then: Callable[[Inves
 
 def add_investor(session: GameSession, then: Callable[[Investor], object] = lambda investor: None) -> None:
     def named(name: str) -> None:
-        two_players = session.journal is not None and session.game.setup.two_players
+        two_players = session.log is not None and session.game.setup.two_players
         keep = _keep_then(session, name, then)
         ask_cash(
             session,

@@ -51,7 +51,7 @@ def rematch(session: GameSession, setup: Setup) -> None:
 
 
 def _colours(session: GameSession) -> list[str]:
-    taught = session.sight.taught.pieces - {MARKER} if session.sight.taught else frozenset()
+    taught = session.camera.taught.pieces - {MARKER} if session.camera.taught else frozenset()
     return sorted(
         {*COLOURS, *taught}, key=lambda c: (c not in taught, COLOURS.index(c) if c in COLOURS else 0, c)
     )
@@ -75,7 +75,7 @@ def _seat(session: GameSession, players: Sequence[Player], count: int) -> tuple[
 
 def ask_players(session: GameSession, *, score_only: bool = False, first_game: bool = False) -> None:
     last = last_setup(session)
-    side = session.sight.taught.side if session.sight.taught else SIDES[0]
+    side = session.camera.taught.side if session.camera.taught else SIDES[0]
     modules = Setup((), side=side, bonds=not first_game) if first_game or last is None else last
 
     def chosen(count: int) -> None:

@@ -7,7 +7,7 @@ from table_assistant.screens.menus.history import hall_of_fame, past_games, resu
 from table_assistant.screens.menus.menu import language_item, teach_item
 from table_assistant.screens.menus.new_game import ask_players, last_setup, rematch
 from table_assistant.screens.pages import Action, Item, ListPage
-from table_assistant.screens.routes import page_for
+from table_assistant.screens.routes import prompt_for
 from table_assistant.screens.screen import Picture, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
 
@@ -35,7 +35,7 @@ class StartPage(ListPage):
         items.append(Item(Row("new", _("New game")), lambda: ask_players(session)))
         if setup:
             items.append(Item(Row("rematch", _("Rematch")), lambda: rematch(session, setup)))
-        if games and games[-1].result and games[-1].id == session.notes.game:
+        if games and games[-1].result and games[-1].id == session.last_open:
             items.append(Item(Row("resume", _("Back to the result")), lambda: resume(session, games[-1].id)))
         items += [
             Item(Row("learn", _("Learn to play")), lambda: ask_players(session, first_game=True)),
@@ -44,6 +44,6 @@ class StartPage(ListPage):
         if games:
             items += [
                 Item(Row("fame", _("Hall of fame")), lambda: hall_of_fame(session)),
-                Item(Row("past", _("Past games")), lambda: past_games(session, page_for)),
+                Item(Row("past", _("Past games")), lambda: past_games(session, prompt_for)),
             ]
         return [*items, teach_item(session), language_item(session)]

@@ -1,100 +1,82 @@
 """Action and Selling: prices are pushed, then shares are sold at them."""
 
-from table_assistant.core.language import _, ngettext
-from table_assistant.rules.events import Moved
+from functools import partial
+
+from table_assistant.core.language import _, joined, ngettext
+from table_assistant.core.money import money
+from table_assistant.rules.game import Game
 from table_assistant.rules.tables import BOOM_CARDS, BUST_CARDS
-from table_assistant.screens.corrections import markers as differences
-from table_assistant.screens.corrections.moves import MovesPage, add_move, way_taken
+from table_assistant.screens.corrections.moves import add_move, edit_moves, way_taken
 from table_assistant.screens.pages import Action
-from table_assistant.screens.phases.page import RoundPage
-from table_assistant.screens.requests import Chime
+from table_assistant.screens.phases.page import Prompt, onward, sells_in_action
 from table_assistant.screens.screen import Grid, GridRow, Notice, Picture, Screen, Tone
-from table_assistant.screens.wording import company_name, holders_must, money, move_made, turn_order
+from table_assistant.screens.session import GameSession
+from table_assistant.screens.wording import company_name, holders_must, move_made, turn_order
+from table_assistant.tracking.card_plays import cards_played
 
-MOVES_SHOWN = 5
+MOVES_SHOWN = 4
 
 
-class ActionPage(RoundPage):
-    def describe(self) -> Screen:
-        game = self.game
-        told = game.action(game.round)
-        title = _("Play every Boom and Bust")
-        if not told:
-            watched = self.session.sight.reads_markers(game)
-            how = (
-                _("Move the markers; the camera follows.")
-                if watched
-                else _("Move the markers, and enter each move.")
-            )
-            return Screen("action", title, (turn_order(game), how), Picture("action"))
-        rows = tuple(
-            GridRow(
-                (
-                    company_name(made.company),
-                    move_made(made, game.rules),
-                    way_taken(game, made.company, journey),
-                ),
-                company=made.company,
-                tone=Tone.WARN if journey.payouts else Tone.PLAIN,
-            )
-            for made, journey in told[-MOVES_SHOWN:]
+def action(session: GameSession) -> Prompt:
+    game = session.game
+    told = game.action(game.round)
+    title, lines = _("Play every Boom and Bust"), [turn_order(game)]
+    if sells_in_action(session):
+        title = _("Play Booms and Busts, then sell")
+        lines.append(
+            joined(" ", (_("Sell at the prices above; a split card brings twice."), *half_sale_rule(game)))
         )
-        return Screen("action", title, (turn_order(game),), Grid((), rows))
+        lines += [] if told else [_("Then reveal the pairs.")]
+    elif not told:
+        watched = session.camera.reads_markers(game.setup)
+        lines.append(
+            _("Move the markers; the camera follows.")
+            if watched
+            else _("Move the markers, and enter each move.")
+        )
+    rows = tuple(
+        GridRow(
+            (company_name(made.company), move_made(made, game.rules), way_taken(game, made.company, journey)),
+            company=made.company,
+            tone=Tone.WARN if journey.payouts else Tone.PLAIN,
+        )
+        for made, journey in told[-MOVES_SHOWN:]
+    )
+    screen = Screen(
+        "action", title, tuple(lines), Grid((), rows) if told else Picture("action"), notice=_notice(session)
+    )
+    edit = Action(_("Edit moves"), partial(edit_moves, session))
+    return Prompt(
+        screen, onward(session), edit if told else Action(_("Add a move"), partial(add_move, session))
+    )
 
-    def notice(self) -> Notice | None:
-        if differences.differences(self.session):
-            return super().notice()
-        game = self.game
-        duties = [
-            holders_must(made.company, journey, game.rules) for made, journey in game.action(game.round)
-        ]
-        duty = next((Notice(duty) for duty in reversed(duties) if duty), None)
-        return (duty if duties and duties[-1] else None) or self.too_many() or duty or super().notice()
 
-    def too_many(self) -> Notice | None:
-        game = self.game
-        moves = [made for played in game.rounds for made in played.moves]
-        steps = [made.steps for made in moves if isinstance(made, Moved) and not made.note]
-        booms, busts = steps.count(game.rules.action_steps), steps.count(-game.rules.action_steps)
-        if not game.round.moves or (booms <= BOOM_CARDS and busts <= BUST_CARDS):
-            return None
+def _notice(session: GameSession) -> Notice | None:
+    game, doubted = session.game, session.now.doubted("payouts")
+    told = [
+        (made.company, journey) for made, journey in game.action(game.round) if made.company not in doubted
+    ]
+    duties = [holders_must(company, journey, game.rules) for company, journey in told]
+    duty = next((Notice(duty) for duty in reversed(duties) if duty), None)
+    booms, busts = (cards_played(game, sign * game.rules.action_steps) for sign in (1, -1))
+    if told and not duties[-1] and (booms > BOOM_CARDS or busts > BUST_CARDS):
         text = _("Booms so far: {booms}. Busts: {busts}. That is more than the box has.")
         return Notice(text.format(booms=booms, busts=busts))
-
-    def watch_table(self) -> None:
-        for found in differences.fresh_differences(self.session):
-            if story := found.evident_story():
-                self.session.do(*found.told_as(story))
-                self.session.stack.ask_for(Chime.TICK)
-                return
-
-    def extra(self) -> Action:
-        if not self.game.round.moves:
-            return self.sort_out() or Action(_("Add a move"), lambda: add_move(self.session))
-        return Action(_("Edit moves"), lambda: self.session.stack.open(MovesPage(self.session)))
+    return duty
 
 
-class SellingPage(RoundPage):
-    # A marker that moves now is nearly always early for its forecast, and Movement will check it.
-    asks_about_markers = False
+def half_sale_rule(game: Game) -> list[str]:
+    limit = game.rules.half_sales
+    text = ngettext("{count} half sale a turn.", "{count} half sales a turn.", limit)
+    return [text.format(count=limit)] if limit else []
 
-    def describe(self) -> Screen:
-        game = self.game
-        rows = tuple(
-            GridRow((company_name(company), money(price), money(2 * price), money(price)), company=company)
-            for company, price in game.prices.items()
-        )
-        lines = [turn_order(game)]
-        if limit := game.rules.half_sales:
-            lines.append(
-                ngettext("{count} half sale a turn.", "{count} half sales a turn.", limit).format(count=limit)
-            )
-        grid = Grid(("", _("Ordinary"), _("Split card"), _("Half sale")), rows)
-        return Screen("selling", _("Sell any shares"), tuple(lines), grid)
 
-    def notice(self) -> Notice | None:
-        for found in differences.differences(self.session):
-            text = _("{company}'s marker has moved, but it still sells at {price}.")
-            price = money(self.game.prices[found.company])
-            return Notice(text.format(company=company_name(found.company), price=price), Tone.BAD)
-        return super().notice()
+def selling(session: GameSession) -> Prompt:
+    game = session.game
+    rows = tuple(
+        GridRow((company_name(company), money(price), money(2 * price), money(price)), company=company)
+        for company, price in game.prices.items()
+    )
+    grid = Grid(("", _("Ordinary"), _("Split card"), _("Half sale")), rows)
+    screen = Screen("selling", _("Sell any shares"), (turn_order(game), *half_sale_rule(game)), grid)
+    return Prompt(screen, onward(session))

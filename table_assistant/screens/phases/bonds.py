@@ -1,12 +1,14 @@
-"""Bonds: how many each player buys this round."""
+"""Bonds: how many each player buys this round, or holds at the end."""
+
+from functools import partial
 
 from table_assistant.core.language import _
-from table_assistant.rules.events import BondsBought
-from table_assistant.screens.pages import Item, cycle
-from table_assistant.screens.phases.page import PhaseList, RoundPage
+from table_assistant.core.money import money
+from table_assistant.rules.events import BondsBought, BondsHeld
+from table_assistant.screens.pages import Item, counter, cycle
+from table_assistant.screens.phases.page import Prompt, onward
 from table_assistant.screens.screen import Row, Screen, Tone
 from table_assistant.screens.session import GameSession
-from table_assistant.screens.wording import money
 
 
 def bond_items(session: GameSession, round_number: int) -> list[Item]:
@@ -23,21 +25,46 @@ def bond_items(session: GameSession, round_number: int) -> list[Item]:
     return [item(seat) for seat in game.turn_order]
 
 
-class BondsPage(PhaseList, RoundPage):
-    def describe(self) -> Screen:
-        setup = self.game.setup
-        title = _("Buy bonds: {price} each, up to {limit}")
-        return Screen("bonds", title.format(price=money(setup.bond_price), limit=setup.rules.bond_limit))
+def bonds(session: GameSession) -> Prompt:
+    game, go_on = session.game, onward(session)
+    title = _("Buy bonds: {price} each, up to {limit}")
+    title = title.format(price=money(game.setup.bond_price), limit=game.rules.bond_limit)
+    watched = session.auto_advance and session.camera.reads_markers(game.setup)
+    lines = (
+        (_("Enter them here, or just play on: the count will ask."),)
+        if watched and not game.keeps_books
+        else ()
+    )
+    done = Row("done", _("Done") if any(game.round.bonds.values()) else _("Nobody buys"), tone=Tone.GOOD)
 
-    def items(self) -> list[Item]:
-        done = Row(
-            "done", _("Done") if any(self.game.round.bonds.values()) else _("Nobody buys"), tone=Tone.GOOD
-        )
-        return [
-            Item(done, self.finish, verb=self.onward().label),
-            *bond_items(self.session, self.game.round_number),
-        ]
+    def typed(text: str, cursor: int) -> None:
+        if 1 <= cursor <= len(game.turn_order) and text in map(str, range(game.rules.bond_limit + 1)):
+            session.do(BondsBought(game.turn_order[cursor - 1], int(text), game.round_number))
 
-    def type(self, text: str) -> None:
-        if self.cursor and text in map(str, range(self.game.rules.bond_limit + 1)):
-            self.session.do(BondsBought(self.game.turn_order[self.cursor - 1], int(text)))
+    items = [Item(done, go_on.run, verb=go_on.label), *bond_items(session, game.round_number)]
+    return Prompt(Screen("bonds", title, lines), go_on, items=items, typed=typed)
+
+
+def bonds_held(session: GameSession) -> Prompt:
+    """The count's last step, where a round's purchases were never entered."""
+    game, go_on = session.game, onward(session)
+    most = game.setup.rounds * game.rules.bond_limit
+
+    def hold(seat: int, count: int) -> None:
+        session.do(BondsHeld(seat, count))
+
+    def item(seat: int) -> Item:
+        player, held = game.setup.players[seat], game.bonds(seat)
+        row = Row(f"player:{seat}", player.name, str(held), colour=player.colour)
+        return counter(row, held, 0, most, partial(hold, seat))
+
+    def typed(text: str, cursor: int) -> None:
+        if cursor and len(text) == 1 and text in "0123456789":
+            longer = int(f"{game.bonds(cursor - 1)}{text}")
+            hold(cursor - 1, longer if longer <= most else min(int(text), most))
+
+    done = Item(Row("done", _("That is right"), tone=Tone.GOOD), go_on.run, verb=go_on.label)
+    screen = Screen(
+        "count_bonds_held", _("How many bonds does each hold?"), (_("Not every purchase was entered."),)
+    )
+    return Prompt(screen, go_on, items=[done, *map(item, game.setup.seats)], typed=typed)

@@ -1,89 +1,61 @@
 """The finale: the reveal step by step, the winner, and what to do afterwards."""
 
-from table_assistant.core.inputs import Press
+from functools import partial
+
 from table_assistant.core.language import _
 from table_assistant.rules.errors import MissingTable
-from table_assistant.rules.events import Stepped
-from table_assistant.rules.game import Game
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import Result, score
-from table_assistant.screens.ledger import hooks as ledger
-from table_assistant.screens.menus import missing_figures
+from table_assistant.screens.ledger.results import result_items, result_screens
 from table_assistant.screens.menus.history import hall_of_fame, offer_to_save
+from table_assistant.screens.menus.missing_figures import ask_table
 from table_assistant.screens.menus.new_game import rematch
 from table_assistant.screens.pages import Action, Choice, Item
 from table_assistant.screens.phases import results
-from table_assistant.screens.phases.page import PhasePage
+from table_assistant.screens.phases.page import Prompt, next_step
 from table_assistant.screens.screen import Picture, Row, Screen
+from table_assistant.screens.session import GameSession
+from table_assistant.tracking.story import Story
 
 
-def announced_result(game: Game) -> Result | None:
+def announced_result(story: Story) -> Result | None:
     """The result, once the winner has been shown."""
-    result = results.result_of(game) if game.phase is Phase.FINALE else None
-    return result if result and game.step >= len(results.reveal(game, result)) else None
+    result = results.result_of(story.game) if story.game.phase is Phase.FINALE else None
+    return result if result and story.step >= len(results.reveal(story.game, result)) else None
 
 
-class MissingTablePage(PhasePage):
-    def describe(self) -> Screen:
+def finale(session: GameSession) -> Prompt:
+    game, step = session.game, session.story.step
+    try:
+        result = score(game.sheet, game.rules)
+    except MissingTable as missing:
         lines = (_("Commodities and taxes are scored by tables in your game's rules."),)
-        return Screen("missing_table", _("I need figures from the box"), lines, Picture("count"))
-
-    def onward(self) -> Action:
-        return Action(_("Enter them"), self.ask)
-
-    def ask(self) -> None:
-        try:
-            score(self.game.sheet, self.game.rules)
-        except MissingTable as missing:
-            missing_figures.ask_table(self.session, missing.key)
-
-
-class FinalePage(PhasePage):
-    built_for: Game | None = None
-    built: tuple[int, list[Screen]]
-
-    def screens(self) -> tuple[int, list[Screen]]:
-        """How many steps the reveal has, and every screen of the finale."""
-        game = self.game
-        if game is not self.built_for:
-            result = score(game.sheet, game.rules)
-            steps = results.reveal(game, result)
-            books = ledger.result_screens(game) if game.setup.ledger and game.step >= len(steps) else []
-            self.built_for, self.built = game, (len(steps), [*steps, *results.summary(game, result), *books])
-        return self.built
-
-    def describe(self) -> Screen:
-        _steps, screens = self.screens()
-        return screens[min(self.game.step, len(screens) - 1)]
-
-    def onward(self) -> Action:
-        steps, screens = self.screens()
-        step = self.game.step
-        if step + 1 >= len(screens):
-            return Action(_("What next?"), self.afterwards)
-        return Action(
-            _("The winner") if step + 1 == steps else _("Next"), lambda: self.session.do(Stepped(step + 1))
+        screen = Screen("missing_table", _("I need figures from the box"), lines, Picture("count"))
+        return Prompt(screen, Action(_("Enter them"), partial(ask_table, session, missing.key)))
+    reveal = results.reveal(game, result)
+    if step < len(reveal):
+        return Prompt(
+            reveal[step], next_step(session, _("The winner") if step + 1 == len(reveal) else _("Next"))
         )
+    screens = [*reveal, *results.summary(game, result), *(result_screens(game) if game.setup.ledger else [])]
+    is_last = step + 1 >= len(screens)
+    return Prompt(
+        screens[-1 if is_last else step],
+        Action(_("What next?"), partial(_afterwards, session)) if is_last else next_step(session, _("Next")),
+        Action(_("Save"), partial(offer_to_save, session, game)),
+        up=Action(_("Rematch"), partial(rematch, session, game.setup)),
+    )
 
-    def actions(self) -> dict[Press, Action]:
-        actions = super().actions()
-        if self.game.step >= self.screens()[0]:
-            actions[Press.UP] = Action(_("Rematch"), lambda: rematch(self.session, self.game.setup))
-            actions[Press.DOWN] = Action(_("Save"), lambda: offer_to_save(self.session, self.game))
-        return actions
 
-    def afterwards(self) -> None:
-        session = self.session
+def _afterwards(session: GameSession) -> None:
+    def items() -> list[Item]:
+        game = session.game
+        return [
+            *(result_items(session) if game.setup.ledger else []),
+            Item(Row("start", _("Back to the start")), session.leave),
+            Item(Row("rematch", _("Rematch")), partial(rematch, session, game.setup)),
+            Item(Row("save", _("Save the result")), partial(offer_to_save, session, game)),
+            Item(Row("fame", _("Hall of fame")), partial(hall_of_fame, session)),
+        ]
 
-        def items() -> list[Item]:
-            return [
-                *(ledger.result_items(session) if self.game.setup.ledger else []),
-                Item(Row("start", _("Back to the start")), session.leave),
-                Item(Row("rematch", _("Rematch")), lambda: rematch(session, self.game.setup)),
-                Item(Row("save", _("Save the result")), lambda: offer_to_save(session, self.game)),
-                Item(Row("fame", _("Hall of fame")), lambda: hall_of_fame(session)),
-            ]
-
-        session.stack.open(
-            Choice(Screen("afterwards", _("Thanks for playing!"), figure=Picture("title")), items)
-        )
+    session.stack.open(Choice(Screen("afterwards", _("Thanks for playing!"), figure=Picture("title")), items))

@@ -1,148 +1,102 @@
 """Forecast dice, Information and Supply: dealing the pairs and building the piles."""
 
+from functools import partial
+
 from table_assistant.core.cards import Card, Kind
 from table_assistant.core.language import _, ngettext
 from table_assistant.core.names import COMPANIES
-from table_assistant.rules.events import DiceRolled, PairRevealed
-from table_assistant.screens.corrections.pairs import any_forecast, enter_pair, waiting_for_clearing
+from table_assistant.rules.events import DiceRolled
+from table_assistant.screens.corrections.pairs import any_forecast, enter_pair
 from table_assistant.screens.menus.help import deal_picture
 from table_assistant.screens.pages import Action, Item
-from table_assistant.screens.phases.page import PhaseList, RoundPage
-from table_assistant.screens.requests import Chime
-from table_assistant.screens.screen import Cards, Notice, Picture, Row, Screen
+from table_assistant.screens.phases.page import Prompt, onward
+from table_assistant.screens.screen import Cards, Figure, Notice, Picture, Row, Screen
+from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import name_of, turn_order
 
 DICE = len(COMPANIES)
 
 
-class DicePage(PhaseList, RoundPage):
-    def rolled(self) -> tuple[str, ...]:
-        """A full roll is there only when the players came back to enter it again."""
-        return self.game.round.dice if len(self.game.round.dice) < DICE else ()
+def dice(session: GameSession) -> Prompt:
+    # A full roll is there only when the players came back to enter it again.
+    rolled = session.game.round.dice if len(session.game.round.dice) < DICE else ()
 
-    def describe(self) -> Screen:
-        rolled = self.rolled()
-        title = _("Roll the dice. What is die {number} of {dice}?").format(number=len(rolled) + 1, dice=DICE)
-        figure = (
-            Cards(tuple(Card.of(Kind.FORECAST, value) for value in rolled)) if rolled else Picture("dice")
+    def item(value: str) -> Item:
+        roll = DiceRolled((*rolled, value))
+        run = onward(session, roll).run if len(roll.values) == DICE else partial(session.do, roll)
+        return Item(Row(value, value), run)
+
+    title = _("Roll the dice. What is die {number} of {dice}?").format(number=len(rolled) + 1, dice=DICE)
+    figure = Cards(tuple(Card.of(Kind.FORECAST, value) for value in rolled)) if rolled else Picture("dice")
+    skip = onward(session, DiceRolled(()))
+    items = [*map(item, any_forecast(session)), Item(Row("skip", _("Skip the dice")), skip.run)]
+    return Prompt(Screen("dice", title, figure=figure), skip, items=items)
+
+
+def information(session: GameSession) -> Prompt:
+    game, setup = session.game, session.game.setup
+    each = setup.private_pairs
+    deal = ngettext(
+        "Deal {count} secret pair to each player.", "Deal {count} secret pairs to each player.", each
+    )
+    lines = [
+        _("{player} is first player.").format(player=name_of(game, game.turn_order[0])),
+        deal.format(count=each),
+    ]
+    if setup.forecasts == "drawn":
+        lines.insert(1, _("Draw six forecasts from the whole forecast deck."))
+    public = _public_pair(session)
+    if public:
+        lines.append(_("Look at what you were dealt, and keep it secret."))
+    elif not setup.public_pair:
+        lines.append(_("No pair is public: the rest stay face down."))
+    elif session.camera.reads(Kind.FORECAST):
+        lines.append(_("Lay one pair face up in view."))
+    elif session.camera.reads_markers(setup):
+        lines.append(_("Lay one pair face up. The screen goes on when a meeple or a marker moves."))
+    else:
+        lines.append(_("Lay one pair face up, and enter it."))
+    title = _("This forecast is public") if public else _("Deal the forecasts")
+    screen = Screen(
+        "information", title, tuple(lines), public or Picture(deal_picture(setup)), notice=_notice(session)
+    )
+    return Prompt(screen, onward(session), _enter_public_pair(session))
+
+
+def supply(session: GameSession) -> Prompt:
+    setup = session.game.setup
+    draw = _("Draw two cards each: place one face up, one face down.")
+    if setup.draws > 1:
+        draw = _("{count} times each, draw two cards: place one face up, one face down.").format(
+            count=setup.draws
         )
-        return Screen("dice", title, figure=figure)
-
-    def items(self) -> list[Item]:
-        def item(value: str) -> Item:
-            roll = DiceRolled((*self.rolled(), value))
-            return Item(
-                Row(value, value),
-                lambda: (self.session.advance if len(roll.values) == DICE else self.session.do)(roll),
-            )
-
-        skip = Item(Row("skip", _("Skip the dice")), lambda: self.session.advance(DiceRolled(())))
-        return [*map(item, any_forecast(self.session)), skip]
+    goods = [_("Then each adds a commodity card, face up.")] if setup.commodities else []
+    lines = (_("Start each pile with a face-up card."), draw, *goods, turn_order(session.game))
+    title = _("Build {count} piles").format(count=setup.piles)
+    screen = Screen(
+        "supply", title, lines, _public_pair(session) or Picture("supply"), notice=_notice(session)
+    )
+    return Prompt(screen, onward(session), _enter_public_pair(session))
 
 
-class DealingPage(RoundPage):
-    """The public pair is read while it is dealt, and in Supply too if NEXT came first."""
-
-    def wants_public_pair(self) -> bool:
-        return self.game.setup.public_pair and self.game.round.public is None
-
-    def lone_pair(self) -> tuple[str, str] | None:
-        pairs = self.session.sight.fresh_pairs(self.game)
-        return next(iter(pairs.items())) if len(pairs) == len(self.session.sight.reading.pairs) == 1 else None
-
-    def is_dealt(self, forecast: str) -> bool:
-        played = self.game.round
-        unused = self.game.unused_forecasts(played, but_for=played.public or "")
-        return unused is None or forecast in unused
-
-    def watch_table(self) -> None:
-        pair = self.lone_pair()
-        if (
-            self.wants_public_pair()
-            and pair
-            and pair not in self.game.round.pairs.items()
-            and self.is_dealt(pair[1])
-        ):
-            self.session.do(PairRevealed(*pair, public=True))
-            self.session.stack.ask_for(Chime.TICK)
-
-    def notice(self) -> Notice | None:
-        if notice := super().notice():
-            return notice
-        if waiting_for_clearing(self.session):
-            return Notice(_("Last round's cards are still there. Clear them away first."))
-        if not self.wants_public_pair():
-            return None
-        pair = self.lone_pair()
-        if pair and not self.is_dealt(pair[1]):
-            return Notice(_("{forecast} is not one of this round's forecasts.").format(forecast=pair[1]))
-        if self.game.round.public is None and self.session.sight.reading.pairs and not pair:
-            return Notice(_("The public pair is not clear. Lay it alone, or enter it."))
+def _public_pair(session: GameSession) -> Figure | None:
+    played = session.game.round
+    if not played.public:
         return None
-
-    def extra(self) -> Action | None:
-        if self.wants_public_pair() or waiting_for_clearing(self.session):
-            by_hand = Action(
-                _("Enter pair"), lambda: enter_pair(self.session, public=self.game.setup.public_pair)
-            )
-            return self.sort_out() or by_hand
-        return self.sort_out()
+    names = Card.of(Kind.COMPANY, played.public), Card.of(Kind.FORECAST, played.pairs[played.public])
+    return Cards(names, _("The public pair"))
 
 
-class InformationPage(DealingPage):
-    def wants_public_pair(self) -> bool:
-        return self.game.setup.public_pair  # even a known one may be put right
-
-    def describe(self) -> Screen:
-        game, setup = self.game, self.game.setup
-        each = setup.private_pairs
-        lines = [
-            _("{player} is first player.").format(player=name_of(game, game.turn_order[0])),
-            ngettext(
-                "Deal {count} secret pair to each player.", "Deal {count} secret pairs to each player.", each
-            ).format(count=each),
-        ]
-        if setup.forecasts == "drawn":
-            lines.insert(1, _("Draw six forecasts from the whole forecast deck."))
-        if not setup.public_pair:
-            lines.append(_("No pair is public: the rest stay face down."))
-        elif game.round.public is None:
-            camera = self.session.sight.reads("forecast/")
-            lines.append(
-                _("Lay one pair face up in view.") if camera else _("Lay one pair face up, and enter it.")
-            )
-        if public := game.round.public:
-            cards = Cards(
-                (Card.of(Kind.COMPANY, public), Card.of(Kind.FORECAST, game.round.pairs[public])),
-                _("The public pair"),
-            )
-            lines.append(_("Look at what you were dealt, and keep it secret."))
-            return Screen("information", _("This forecast is public"), tuple(lines), cards)
-        return Screen("information", _("Deal the forecasts"), tuple(lines), Picture(deal_picture(setup)))
+def _enter_public_pair(session: GameSession) -> Action | None:
+    """Even a known one may be put right."""
+    enter = Action(_("Enter pair"), partial(enter_pair, session, public=True))
+    return enter if session.game.setup.public_pair else None
 
 
-class SupplyPage(DealingPage):
-    def describe(self) -> Screen:
-        setup = self.game.setup
-        lines = [
-            _("Start each pile with a face-up card."),
-            _("Draw two cards each: place one face up, one face down."),
-            turn_order(self.game),
-        ]
-        if setup.draws > 1:
-            lines[1] = _("{count} times each, draw two cards: place one face up, one face down.").format(
-                count=setup.draws
-            )
-        if setup.commodities:
-            lines.insert(2, _("Then each adds a commodity card, face up."))
-        return Screen(
-            "supply", _("Build {count} piles").format(count=setup.piles), tuple(lines), Picture("supply")
-        )
-
-    def watch_table(self) -> None:
-        super().watch_table()
-        if self.session.sight.meeples(self.game) - self.session.sight.idle_meeples:
-            self.bidding_began()
-
-    def bidding_began(self) -> None:
-        self.finish()
+def _notice(session: GameSession) -> Notice | None:
+    for forecast in session.story.conflicts.values():
+        return Notice(_("{forecast} is not one of this round's forecasts.").format(forecast=forecast))
+    is_missing = session.game.setup.public_pair and session.game.round.public is None
+    if is_missing and None in session.camera.with_cards.pairs.values():
+        return Notice(_("The public pair is not clear. Lay it alone, or enter it."))
+    return None

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from table_assistant.core.language import _
+from table_assistant.core.money import money
 from table_assistant.rules.auction import investor_bids
 from table_assistant.rules.events import InvestorKept
 from table_assistant.rules.tables import Investor
@@ -11,7 +12,7 @@ from table_assistant.screens.menus import missing_figures
 from table_assistant.screens.pages import Item, pick
 from table_assistant.screens.screen import Row, Screen
 from table_assistant.screens.session import GameSession
-from table_assistant.screens.wording import investor_name, money, name_of
+from table_assistant.screens.wording import investor_name, name_of
 
 
 def investor_items(

@@ -1,105 +1,80 @@
 """Before the first round: investors, and the set-up checklist."""
 
-from dataclasses import replace
+from functools import partial
 
 from table_assistant.core.language import _, ngettext
-from table_assistant.core.names import COMPANIES, MARKER
+from table_assistant.core.money import money
+from table_assistant.core.names import COMPANIES, calendar_space, price_of
 from table_assistant.rules.events import InvestorKept
-from table_assistant.screens.corrections import markers as differences
-from table_assistant.screens.menus import missing_figures
 from table_assistant.screens.menus.help import investor_deal
 from table_assistant.screens.menus.house_rules import house_rule_lines
+from table_assistant.screens.menus.missing_figures import ask_missing_tables
 from table_assistant.screens.pages import Action, Item
 from table_assistant.screens.phases.investors import investor_items, which_investor
-from table_assistant.screens.phases.page import PhaseList, PhasePage
+from table_assistant.screens.phases.page import Prompt, onward
 from table_assistant.screens.screen import Grid, GridRow, Notice, Picture, Row, Screen, Tone
-from table_assistant.screens.wording import money
+from table_assistant.screens.session import GameSession
 
 
-class InvestorsPage(PhaseList):
-    def seat(self) -> int | None:
-        """Who has yet to name an investor."""
-        game = self.game
-        each = game.setup.investors_each
-        return next((seat for seat in game.turn_order if len(game.investors_of(seat)) < each), None)
+def investors(session: GameSession) -> Prompt:
+    game, go_on = session.game, onward(session)
+    each = game.setup.investors_each
+    seat = next((seat for seat in game.turn_order if len(game.investors_of(seat)) < each), None)
+    if seat is None:
+        done = Item(Row("done", _("Carry on")), go_on.run)
+        return Prompt(Screen("investors", _("Everybody has an investor")), go_on, items=[done])
 
-    def describe(self) -> Screen:
-        game, seat = self.game, self.seat()
-        if seat is None:
-            return Screen("investors", _("Everybody has an investor"))
-        lines = () if game.investors or game.setup.score_only else tuple(investor_deal(game.setup))
-        return Screen("investors", which_investor(self.session, seat), lines)
-
-    def items(self) -> list[Item]:
-        seat = self.seat()
-        done = Item(Row("done", _("Carry on") if seat is None else _("No more investors")), self.finish)
-        return [done] if seat is None else [*investor_items(self.session, seat, self.keep), done]
-
-    def keep(self, kept: InvestorKept) -> None:
-        setup = self.game.setup
-        self.point(0)
-        if len(self.game.investors) + 1 == len(setup.players) * setup.investors_each:
-            self.session.advance(kept)
+    def keep(kept: InvestorKept) -> None:
+        if len(game.investors) + 1 == len(game.setup.players) * each:
+            onward(session, kept).run()
         else:
-            self.session.do(kept)
+            session.do(kept)
+
+    lines = () if game.investors or game.setup.score_only else tuple(investor_deal(game.setup))
+    items = [*investor_items(session, seat, keep), Item(Row("done", _("No more investors")), go_on.run)]
+    return Prompt(Screen("investors", which_investor(session, seat), lines), go_on, items=items)
 
 
-class ChecklistPage(PhasePage):
-    def describe(self) -> Screen:
-        game, setup = self.game, self.game.setup
-        lines = [
-            _(
-                "Markers on their starts; round marker on the space for {players} players ({rounds} rounds)."
-            ).format(players=len(setup.players), rounds=setup.rounds),
-            _("Deal one share each, face down, from six different ones. Shuffle the rest into the deck."),
-        ]
-        if setup.side == "advanced":
-            lines.insert(0, _("Turn the board to its advanced side."))
-        cash = _("their starting cash") if game.investors else money(game.starting_cash(0))
-        takes = ngettext(
-            "Each player takes {cash} and {count} meeple.",
-            "Each player takes {cash} and {count} meeples.",
-            setup.meeples,
-        )
-        lines.append(takes.format(cash=cash, count=setup.meeples))
-        lines += house_rule_lines(game.rules)
-        screen = Screen("setup", _("Set up the table"), tuple(lines), Picture("setup"), notice=self.check())
-        if not game.investors:
-            return screen
-        rows = (
-            GridRow((player.name, money(game.starting_cash(seat))), colour=player.colour)
-            for seat, player in enumerate(setup.players)
-        )
-        return replace(screen, figure=Grid((), tuple(rows)))
+def checklist(session: GameSession) -> Prompt:
+    game, setup = session.game, session.game.setup
+    markers = _("Markers on their starts; round marker on the space for {players} players ({rounds} rounds).")
+    takes = ngettext(
+        "Each player takes {cash} and {count} meeple.",
+        "Each player takes {cash} and {count} meeples.",
+        setup.meeples,
+    )
+    cash = _("their starting cash") if game.investors else money(game.starting_cash(0))
+    lines = (
+        *([_("Turn the board to its advanced side.")] if setup.side == "advanced" else []),
+        markers.format(players=len(setup.players), rounds=setup.rounds),
+        _("Deal one share each, face down, from six different ones. Shuffle the rest into the deck."),
+        takes.format(cash=cash, count=setup.meeples),
+        *house_rule_lines(game.rules),
+    )
+    rows = (
+        GridRow((p.name, money(game.starting_cash(seat))), colour=p.colour)
+        for seat, p in enumerate(setup.players)
+    )
+    figure = Grid((), tuple(rows)) if game.investors else Picture("setup")
+    start = onward(session).run
+    start = partial(ask_missing_tables, session, start) if setup.commodities else start
+    return Prompt(
+        Screen("setup", _("Set up the table"), lines, figure, notice=_check(session)),
+        Action(_("Start"), start),
+    )
 
-    def check(self) -> Notice | None:
-        game, sight = self.game, self.session.sight
-        if not sight.reads("price/"):
-            return None
-        if not sight.reads_markers(game):
-            return Notice(_("The camera knows only the board's other side, so enter moves by hand."))
-        if found := differences.differences(self.session):
-            return Notice(found[0].text, Tone.BAD)
-        if len(sight.markers(game)) < len(COMPANIES):
-            return Notice(_("The camera does not see all six markers yet."))
-        calendar = (
-            [space for space in sight.taught.spaces if space.startswith("round/")] if sight.taught else []
-        )
-        start = f"round/{len(calendar) - game.setup.rounds + 1}"
-        on = [space for space in calendar if sight.reading.pieces.get(space) == MARKER]
-        if start in calendar and on and start not in on:
-            text = _("The round marker belongs on calendar space {space}.")
-            return Notice(text.format(space=start.removeprefix("round/")))
-        return Notice(_("All six markers are on their starts."), Tone.GOOD)
 
-    def watch(self) -> None:
-        self.session.sight.idle_meeples = self.session.sight.meeples(self.game)
-
-    def onward(self) -> Action:
-        return Action(_("Start"), self.finish)
-
-    def finish(self) -> None:
-        if self.game.setup.commodities:
-            missing_figures.ask_missing_tables(self.session, self.session.advance)
-        else:
-            self.session.advance()
+def _check(session: GameSession) -> Notice | None:
+    setup, camera, view = session.game.setup, session.camera, session.view
+    if camera.taught is None or camera.lost or not any(map(price_of, camera.taught.spaces)):
+        return None
+    if not camera.reads_markers(setup):
+        return Notice(_("The camera knows only the board's other side, so enter moves by hand."))
+    if not all(map(view.marker, COMPANIES)):
+        return Notice(_("The camera does not see all six markers yet."))
+    start = sum(calendar_space(space) is not None for space in camera.taught.spaces) - setup.rounds + 1
+    if start > 0 and view.calendar not in (None, start):
+        return Notice(_("The round marker belongs on calendar space {space}.").format(space=start))
+    if session.auto_advance:
+        return Notice(_("All six markers are on their starts. Deal, and the screen follows."), Tone.GOOD)
+    return Notice(_("All six markers are on their starts."), Tone.GOOD)

@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from table_assistant.core.language import N_, _, joined
+from table_assistant.core.money import money
 from table_assistant.core.names import COMPANIES, COMPANY_NAMES
 from table_assistant.rules.errors import MissingTable
 from table_assistant.rules.game import Game
 from table_assistant.rules.market import Journey
 from table_assistant.rules.scoring import Result, score
 from table_assistant.screens.screen import Chart, Grid, GridRow, Screen, Series, Standing, Standings, Tone
-from table_assistant.screens.wording import badge, money, names_of
+from table_assistant.screens.wording import badge, names_of
 
 LESSER_ITEMS = {
     "commodities": N_("Commodities"),

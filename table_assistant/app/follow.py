@@ -1,0 +1,45 @@
+"""Follows a filmed game with no screen and no presses, by the same watcher, tracker and pages as `play`."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from table_assistant.app.recording import FRAMES_FOLDER, STEPS_FILE
+from table_assistant.core.archive import Json
+from table_assistant.devices.recordings import film_frames, film_seconds
+from table_assistant.rules.setup import Setup
+from table_assistant.screens.controller import Controller
+from table_assistant.store.games import GameStore
+from table_assistant.tracking import record
+from table_assistant.vision.profile import Profile
+from table_assistant.vision.reader import Reader
+from table_assistant.vision.watcher import Watcher
+
+Progress = Callable[[int, int, str], None]
+
+
+def follow_film(film: Path, profile: Profile, setup: Setup, progress: Progress | None = None) -> Json:
+    """`film` is a video, a folder of photos or a recording. Raises InputError if it is none of these."""
+    frames = film / FRAMES_FOLDER if (film / STEPS_FILE).is_file() else film
+    looks, seconds = film_frames(frames), film_seconds(frames)
+    controller = Controller(GameStore(None), taught=profile.taught, language="en", auto_advance=True)
+    controller.begin(setup)
+    watcher = Watcher(Reader(profile))
+    screens = [{"at": 0.0, **_shown(controller)}]
+    has_seen_board = False
+    for at, frame in looks:
+        if reading := watcher.feed(frame, at, cards=controller.wants_cards):
+            has_seen_board |= reading.board
+            controller.see(reading)
+            controller.take_requests()
+            if not _shown(controller).items() <= screens[-1].items():
+                screens.append({"at": round(at, 2), **_shown(controller)})
+        if progress and at % 1 == 0:
+            progress(int(at), max(int(seconds or 0), int(at)), "seconds of film")
+    rounds = list(record.rounds(controller.session.now))
+    return {"rounds": rounds, "screens": screens, "board": has_seen_board}
+
+
+def _shown(controller: Controller) -> Json:
+    place = controller.place
+    assert place, "a game is open"
+    return {"round": place.round, "phase": place.phase.value, "alert": controller.alert}

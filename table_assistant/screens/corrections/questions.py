@@ -1,0 +1,59 @@
+"""Where two stories fit and a payout hangs on it, the screen asks. Nobody has to answer."""
+
+from table_assistant.core.language import _, joined
+from table_assistant.rules.game import Game
+from table_assistant.rules.market import BANKRUPTCY, SPLIT, Journey, Payout
+from table_assistant.rules.phases import Phase
+from table_assistant.screens.pages import pick
+from table_assistant.screens.screen import Row, Screen
+from table_assistant.screens.session import GameSession
+from table_assistant.screens.wording import card_played, company_name, outcome
+from table_assistant.tracking.doubts import Course, Doubt
+from table_assistant.tracking.statements import Answered
+
+
+def open_question(session: GameSession) -> Doubt | None:
+    """Last round's stays until the bidding. A dividend waits for Movement's end, which mostly settles it."""
+    story, number = session.story, session.game.round_number
+    for doubt in session.now.doubts:
+        is_over = doubt.round < number or story.has_reached(Phase.ROUND_END)
+        is_current = doubt.round == number or not story.has_reached(Phase.DEMAND)
+        if is_current and (
+            _differs(doubt, SPLIT) or _differs(doubt, BANKRUPTCY) or (is_over and doubt.differs_in("payouts"))
+        ):
+            return doubt
+    return None
+
+
+def wording(game: Game, doubt: Doubt) -> str:
+    text = _("Did {company} pay a dividend in round {round}?")
+    if _differs(doubt, BANKRUPTCY):
+        text = _("Did {company} go bankrupt in round {round}?")
+    elif _differs(doubt, SPLIT):
+        text = _("Did {company} split in round {round}?")
+    return text.format(company=company_name(doubt.company), round=doubt.round)
+
+
+def ask(session: GameSession, doubt: Doubt) -> None:
+    game = session.game
+
+    def option(course: Course) -> tuple[Row, Answered]:
+        forecast = [_("Forecast {value}").format(value=course.forecast)] if course.forecast else []
+        told = [*(card_played(steps, game.rules) for steps in course.moves), *forecast]
+        key = ",".join(f"{steps:+}" for steps in course.moves) + f"/{course.forecast or ''}"
+        row = Row(f"story:{key}", joined(", ", told) or _("No move"), outcome(Journey(0, (), course.payouts)))
+        return row, Answered(doubt.round, doubt.company, course.moves, course.forecast)
+
+    title = _("What happened to {company}?").format(company=company_name(doubt.company))
+    options = list(map(option, doubt.courses))
+    pick(
+        session.stack,
+        Screen("question", title),
+        options,
+        session.do,
+        stands=lambda: doubt in session.now.doubts,
+    )
+
+
+def _differs(doubt: Doubt, payout: Payout) -> bool:
+    return len({course.payouts.count(payout) for course in doubt.courses}) > 1

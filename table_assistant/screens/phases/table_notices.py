@@ -1,0 +1,83 @@
+"""What every phase of a round adds to its prompt: reminders, markers that are wrong, and questions."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from functools import partial
+
+from table_assistant.core.language import N_, _
+from table_assistant.core.money import money
+from table_assistant.rules.game import Game
+from table_assistant.rules.phases import Phase
+from table_assistant.rules.tables import DECLARED_DIVIDEND
+from table_assistant.screens.corrections import markers, questions
+from table_assistant.screens.pages import Action, Item
+from table_assistant.screens.phases.page import Prompt, phases_shown
+from table_assistant.screens.screen import Notice, Row, Tone
+from table_assistant.screens.session import GameSession
+from table_assistant.screens.wording import name_of
+
+ABILITIES = {
+    "receives_fees": N_("{player} receives fees instead of paying them."),
+    "nudges_price": N_("{player} may move one marker one space."),
+    "pays_less": N_("{player} pays the space below the bid."),
+    "declares_dividend": N_("{player} may have one company pay {dividend} a share to all."),
+    "sells_higher": N_("{player} gets {sale_bonus} more a share."),
+    "moves_card": N_("{player} may then move one card to another pile."),
+    "peeks_at_pair": N_("{player} may look at one other pair this round."),
+    "hides_both": N_("{player} may place both cards face down."),
+    "peeks_at_pile": N_("{player} may then look through one pile."),
+    "blocks_bid": N_("{player} blocks the space above their bid."),
+    "earns_variety": N_("{player} takes {variety_bonus} for each company held."),
+}
+
+
+def _reminders(game: Game, phases: Collection[Phase]) -> list[str]:
+    rules, told = game.rules, []
+    for kept in game.investors:
+        investor, player = rules.investor(kept.name), name_of(game, kept.player)
+        if investor.phase not in phases:
+            continue
+        if investor.reminder:
+            told.append(f"{player}: {investor.reminder}")
+        elif investor.ability in ABILITIES:
+            told.append(
+                _(ABILITIES[investor.ability]).format(
+                    player=player,
+                    dividend=money(DECLARED_DIVIDEND),
+                    sale_bonus=money(rules.sale_bonus),
+                    variety_bonus=money(rules.variety_bonus),
+                )
+            )
+    return told
+
+
+def with_reminders(session: GameSession, prompt: Prompt) -> Prompt:
+    game = session.game
+    shows_dice = game.round.dice and game.phase not in (Phase.DICE, Phase.ROUND_END)
+    dice = [_("Dice: {values}").format(values="  ".join(game.round.dice))] if shows_dice else []
+    return prompt.with_lines(*prompt.screen.lines, *_reminders(game, phases_shown(session)), *dice)
+
+
+def with_table(session: GameSession, prompt: Prompt) -> Prompt:
+    """Only a marker that is surely wrong raises an alarm, and nothing holds the game up."""
+    own = prompt.screen.notice
+    if company := markers.wrong_marker(session):
+        return _offering(
+            prompt, markers.notice(session, company, Tone.BAD), markers.sort_out(session, company)
+        )
+    if own and own.tone is Tone.BAD:
+        return prompt
+    if doubt := questions.open_question(session):
+        answer = Action(_("Answer"), partial(questions.ask, session, doubt))
+        return _offering(prompt, Notice(questions.wording(session.game, doubt)), answer)
+    for company in markers.misplaced(session):
+        notice, sort_out = markers.notice(session, company, Tone.WARN), markers.sort_out(session, company)
+        if company not in session.story.set_aside:
+            return _offering(prompt, notice, sort_out)
+        return replace(prompt.saying(own or notice), extra=prompt.extra or sort_out)
+    return prompt if own else prompt.saying(markers.early_notice(session))
+
+
+def _offering(prompt: Prompt, notice: Notice, action: Action) -> Prompt:
+    row = [Item(Row("sort_out", action.label, tone=Tone.WARN), action.run)] if prompt.items else []
+    return replace(prompt.saying(notice), extra=action, items=[*prompt.items, *row])

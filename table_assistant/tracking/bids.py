@@ -1,0 +1,71 @@
+"""The standing bids, as the meeples show them."""
+
+from dataclasses import replace
+
+from table_assistant.rules import auction
+from table_assistant.rules.auction import Refusal
+from table_assistant.rules.events import Bid, BidsStand
+from table_assistant.rules.game import Game
+from table_assistant.rules.ledger.books import books_before
+from table_assistant.tracking.observations import View
+from table_assistant.tracking.story import Story
+
+
+def is_complete(game: Game) -> bool:
+    return len(game.round.bids) == game.setup.piles
+
+
+def known_cash(game: Game, player: int) -> int | None:
+    """What the player can pay, where the books are sure of it."""
+    account = books_before(game).accounts[player] if game.keeps_books else None
+    return account.cash if account and account.cash_certain else None
+
+
+def bidding(story: Story, view: View) -> frozenset[Bid]:
+    """The meeples that take part in this auction."""
+    return view.bids(story.game.setup) - story.signs.idle
+
+
+def follow_meeples(story: Story, view: View) -> tuple[Story, list[tuple[Bid, Refusal]]]:
+    """With the bids that stand now; and the meeples that are on a space that they may not take.
+
+    A bid whose meeple has merely gone still stands: meeples are lifted as the piles are taken.
+    """
+    game, seen = story.game, bidding(story, view)
+    standing, stood, refused = game.round.bids, set(story.signs.stood), []
+    for bid in sorted(seen - set(standing), key=lambda bid: (bid.amount, bid.pile)):
+        if bid in stood and any(other.pile == bid.pile and other.amount > bid.amount for other in standing):
+            continue
+        # The meeple has left whichever of its owner's bids is not in view, or was outbid unseen.
+        own = [other for other in standing if other.player == bid.player]
+        beaten = {
+            other for other in own if any(m.pile == other.pile and m.amount > other.amount for m in seen)
+        }
+        own.sort(key=lambda other: (other in seen, other not in beaten, other.pile != bid.pile))
+        left = own[:1] if len(own) >= game.setup.meeples else []
+        left += [other for other in own if other.pile == bid.pile and other not in seen]
+        rest = [other for other in standing if other not in left]
+        if refusal := auction.refusal(game, rest, bid, known_cash(game, bid.player)):
+            refused.append((bid, refusal))
+        else:
+            standing = auction.place(rest, bid)
+            stood.add(bid)
+    if standing != game.round.bids:
+        story = replace(story.doing(BidsStand(standing)), signs=replace(story.signs, stood=frozenset(stood)))
+    return story, refused
+
+
+def completed(story: Story, view: View) -> Story:
+    """As the auction ends: the last bidder may have let a meeple stay where it was left."""
+    game, waiting = story.game, auction.still_to_bid(story.game)
+    taken = {bid.pile for bid in game.round.bids}
+    left = [bid for bid in story.signs.idle if [bid.player] == waiting and bid.pile not in taken]
+    if len(taken) == game.setup.piles - 1 and len(left) == 1 and left[0] in view.bids(game.setup):
+        return story.doing(BidsStand(auction.place(game.round.bids, left[0])))
+    return story
+
+
+def overruled(story: Story, view: View) -> Story:
+    """No meeple that stands there now changes the bids, until it is moved."""
+    idle = view.bids(story.game.setup).difference(story.game.round.bids)
+    return replace(story, signs=replace(story.signs, idle=idle))

@@ -1,0 +1,139 @@
+"""The final count: whose cards each step takes, and what they add up to."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from enum import StrEnum
+
+from table_assistant.core.cards import TAX, Card, Kind
+from table_assistant.core.names import COMMODITIES, COMPANIES
+from table_assistant.rules.events import BondsHeld, Counted
+from table_assistant.rules.game import Game
+from table_assistant.rules.ledger.books import books_before
+from table_assistant.rules.ledger.events import CountBegun
+from table_assistant.rules.phases import Phase
+from table_assistant.rules.scoring import Holding
+from table_assistant.rules.tables import CARDS_A_COMMODITY, TAX_CARDS
+from table_assistant.tracking.observations import LyingCard, View
+from table_assistant.tracking.story import Story
+
+
+class Part(StrEnum):
+    SHARES = "shares"
+    SPLIT = "split"
+    GOODS = "goods"
+    BONDS = "bonds"
+    MONEY = "money"
+
+
+KINDS = {
+    Part.SHARES: (Kind.SHARE,),
+    Part.SPLIT: (Kind.SHARE,),
+    Part.GOODS: (Kind.COMMODITY, Kind.TAX),
+    Part.BONDS: (Kind.BOND,),
+    Part.MONEY: (Kind.MONEY, Kind.FEE, Kind.BOND),
+}
+
+
+def steps(game: Game) -> list[tuple[int, Part]]:
+    """Whose cards, and which of them, each step counts."""
+    setup = game.setup
+    # Only a game that is merely scored has no record of its bonds.
+    optional = {Part.GOODS: setup.commodities, Part.BONDS: setup.bonds and setup.score_only}
+    return [(seat, part) for seat in setup.seats for part in Part if optional.get(part, True)]
+
+
+def current(story: Story) -> tuple[int, Part] | None:
+    """None outside the count, and at its last question, about bonds that nobody entered."""
+    every = steps(story.game) if story.game.phase is Phase.COUNT else []
+    return every[story.step] if story.step < len(every) else None
+
+
+def is_wanted(story: Story, name: Card | None) -> bool:
+    return (step := current(story)) is not None and name is not None and name.kind in KINDS[step[1]]
+
+
+def own_cards(story: Story, view: View) -> list[LyingCard]:
+    """Those in view that were laid for this step. An unclear one may be of the kind that it wants."""
+    laid = (card for card in view.cards if story.cards.recounted.get(card.number, card.step) == story.step)
+    return [card for card in laid if card.name is None or is_wanted(story, card.name)]
+
+
+def is_being_gathered(story: Story, view: View) -> bool:
+    """Whether only some of the cards that make up the count are still in view."""
+    return Counter() < _names(own_cards(story, view)) < _names(story.cards.counted.get(story.step, ()))
+
+
+def bonds_in(cards: Iterable[LyingCard], game: Game) -> int:
+    bonds = [name for name in _names(cards).elements() if name.kind is Kind.BOND]
+    return sum(game.rules.big_bond if name.amount > 1 else 1 for name in bonds)
+
+
+def holding_of(story: Story, cards: Sequence[LyingCard]) -> Holding:
+    """The player's holding, with this step's part of it as these cards have it."""
+    seat, part = steps(story.game)[story.step]
+    held, names = story.game.holdings[seat], _names(cards)
+
+    def dollars(kind: Kind) -> int:
+        return sum(name.amount for name in names.elements() if name.kind is kind)
+
+    shares = present({company: names[Card.of(Kind.SHARE, company)] for company in COMPANIES})
+    goods = present(
+        {kind: min(names[Card.of(Kind.COMMODITY, kind)], CARDS_A_COMMODITY) for kind in COMMODITIES}
+    )
+    return {
+        Part.SHARES: replace(held, shares=shares),
+        Part.SPLIT: replace(held, split=shares),
+        Part.GOODS: replace(held, commodities=goods, tax_cards=min(names[TAX], TAX_CARDS)),
+        Part.BONDS: replace(held, bonds=bonds_in(cards, story.game)),
+        Part.MONEY: replace(held, cash=dollars(Kind.MONEY), fees_owed=dollars(Kind.FEE)),
+    }[part]
+
+
+def present(counts: Mapping[str, int]) -> dict[str, int]:
+    return {key: count for key, count in counts.items() if count}
+
+
+def read(story: Story, view: View, *, afresh: bool = False) -> Story:
+    """Cards that are gathered up keep their count. When a new one is laid, all in view are counted again."""
+    if not (step := current(story)):
+        return story
+    cards = tuple(card for card in own_cards(story, view) if card.name)
+    known = {(card.number, card.name) for card in story.cards.counted.get(story.step, ())}
+    if not afresh and all((card.number, card.name) in known for card in cards):
+        return story
+    story = replace(story, cards=replace(story.cards, counted={**story.cards.counted, story.step: cards}))
+    seat, part = step
+    bonds = bonds_in(cards, story.game) if part is Part.MONEY else 0
+    if bonds and story.bonds_passed:
+        story = story.doing(BondsHeld(seat, bonds))
+    only_bonds = part is Part.MONEY and all(name.kind is Kind.BOND for name in _names(cards))
+    if not afresh and (story.step in story.cards.by_hand or only_bonds):
+        return story
+    return story.doing(Counted(seat, holding_of(story, cards)))
+
+
+def recounted(story: Story, view: View) -> Story:
+    taken = {card.number: story.step for card in view.cards if is_wanted(story, card.name)}
+    cards = replace(
+        story.cards, recounted={**story.cards.recounted, **taken}, by_hand=story.cards.by_hand - {story.step}
+    )
+    return read(replace(story, cards=cards), view, afresh=True)
+
+
+def begun(story: Story) -> Story:
+    """With the ledger, the count starts from the books; and again if more was booked since it did."""
+    game = story.game
+    if game.phase is not Phase.COUNT or not game.keeps_books or story.cards.by_hand:
+        return story
+    after_play = (Phase.COUNT, Phase.FINALE)
+    entries = [e for when, e in game.round.entries if when not in after_play or isinstance(e, CountBegun)]
+    if entries[-1:] == [CountBegun()]:
+        return story
+    # Bonds and investors reach the score from the game's own record.
+    known = (replace(account.holding, bonds=0, investors=()) for account in books_before(game).accounts)
+    return story.doing(*(Counted(seat, held) for seat, held in enumerate(known)), CountBegun())
+
+
+def _names(cards: Iterable[LyingCard]) -> Counter[Card]:
+    return Counter(card.name for card in cards if card.name)

@@ -1,0 +1,214 @@
+"""The tracker: one pure function from what was seen and said to the game, its phase and its doubts.
+
+It keeps several stories of the game side by side. Each observation extends every one in every way that
+fits, and the cheapest is shown. So later evidence mends an earlier guess with no code of its own.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+from table_assistant.core.names import COMPANIES
+from table_assistant.rules.engine import new_game
+from table_assistant.rules.events import Event
+from table_assistant.rules.game import Game
+from table_assistant.rules.phases import Phase
+from table_assistant.rules.setup import Setup
+from table_assistant.tracking import bids, costs, count, laying, markers, progress, signs
+from table_assistant.tracking.doubts import Doubt, differences, parts_in_doubt
+from table_assistant.tracking.hearing import hear
+from table_assistant.tracking.observations import Seen, View
+from table_assistant.tracking.story import Place, Story
+
+MOST_STORIES = 32
+
+
+@dataclass(frozen=True)
+class Undone:
+    """An observation that the players have undone. The table is as it says, but nothing follows from it."""
+
+    seen: Seen
+
+
+@dataclass(frozen=True)
+class Explanation:
+    stories: tuple[Story, ...]  # cheapest first
+    view: View
+    told: Place  # how far the players have pressed on
+
+    @classmethod
+    def opening(cls, setup: Setup) -> "Explanation":
+        story = Story(new_game(setup))
+        return cls((story,), View(), story.place)
+
+    @property
+    def story(self) -> Story:
+        return self.stories[0]
+
+    @property
+    def game(self) -> Game:
+        return self.story.game
+
+    def rivals(self, margin: float = costs.DOUBT) -> list[Story]:
+        return [other for other in self.stories[1:] if other.cost <= self.story.cost + margin]
+
+    @cached_property
+    def doubts(self) -> tuple[Doubt, ...]:
+        """About this round and the last. Whether Movement has begun is no doubt: the table will show."""
+        game = self.game
+        rivals = [one.game for one in self.rivals() if one.game.forecasts_applied == game.forecasts_applied]
+        return tuple(differences(game, rivals, range(max(1, game.round_number - 1), game.round_number + 1)))
+
+    def doubted(self, part: str) -> set[str]:
+        """The companies of which this part of the present round is in doubt."""
+        current = (doubt for doubt in self.doubts if doubt.round == self.game.round_number)
+        return {doubt.company for doubt in current if doubt.differs_in(part)}
+
+    def held_back(self, place: Place) -> "Explanation":
+        """For a screen that stays at an earlier place."""
+        if place >= self.story.place:
+            return self
+        game = replace(self.game, rounds=self.game.rounds[: place.round], phase=place.phase)
+        return replace(self, stories=(replace(self.story, game=game, step=place.step),))
+
+
+def explain(explained: Explanation, trail: Iterable[Event | Undone]) -> Explanation:
+    """Raises IllegalMove for a statement that the game on the screen cannot take."""
+    for event in trail:
+        if isinstance(event, Undone):
+            explained = _ignore(explained, event.seen)
+        elif isinstance(event, Seen):
+            explained = _see(explained, event)
+        else:
+            explained = _hear(explained, event)
+    return explained
+
+
+def _see(explained: Explanation, seen: Seen) -> Explanation:
+    before, stories = explained.view, explained.stories
+    sighted = {company: space for company, space in seen.markers.items() if space is not None}
+    moved = [company for company, space in sighted.items() if space != before.markers.get(company)]
+    # Where much has changed at once, nobody knows in what order it did.
+    is_gap = seen.after_gap or len(moved) > 1 or len(seen.pairs) > 1 or "" in seen.pairs.values()
+    covered = {c: None for c in seen.markers if c not in sighted or (is_gap and c in moved)}
+    view = before.after(replace(seen, markers=covered))
+    if seen.cards or seen.cards_gone:
+        stories = tuple(laying.read(story, view) for story in stories)
+    change = signs.Change(seen, before, view)
+    for sign in (signs.cleared, signs.dealt, signs.lifted, signs.piled, signs.bid, signs.revealed):
+        stories = _each(stories, view, partial(sign, change=change))
+    # Markers that have merely come back into sight go first, so that they count as checked.
+    for company in sorted(sighted, key=lambda company: company in moved):
+        hidden = view.after_marker(company, None)
+        sighting = markers.Sighting(
+            company, sighted[company], view.markers.get(company), company in view.covered, hidden
+        )
+        view = view.after_marker(company, sighted[company])
+        stories = _each(stories, view, partial(markers.explanations, seen=sighting), is_changed=True)
+    if not stories[0].ready and markers.is_set_out(stories[0], view):
+        stories = tuple(replace(story, ready=True) for story in stories)
+    return replace(explained, stories=_settled(stories, view, may_end=bool(sighted or seen.pairs)), view=view)
+
+
+def _ignore(explained: Explanation, seen: Seen) -> Explanation:
+    before, view = explained.view, explained.view.after(seen)
+    moved = {c for c in COMPANIES if view.markers.get(c) != before.markers.get(c)}
+
+    def ignoring(story: Story) -> list[Story]:
+        story = replace(story, set_aside=story.set_aside | moved)
+        story = bids.overruled(story, view) if seen.meeples else story
+        return [laying.spend(story, seen.cards) if story.game.phase is Phase.SELLING else story]
+
+    return replace(explained, stories=_each(explained.stories, view, ignoring), view=view)
+
+
+def _hear(explained: Explanation, event: Event) -> Explanation:
+    stories, told, may_end = hear(explained.stories, explained.view, explained.told, event)
+    kept = _cheapest(story.checked(explained.view) for story in stories)
+    return Explanation(_settled(kept, explained.view, may_end=may_end), explained.view, told)
+
+
+def _settled(stories: Sequence[Story], view: View, *, may_end: bool) -> tuple[Story, ...]:
+    """Ends Movement once every marker has arrived, and books the cards that lie open."""
+
+    def ended(story: Story) -> list[Story]:
+        return progress.end_movement(story, view) if progress.is_all_moved(story, view) else [story]
+
+    def counting(story: Story) -> list[Story]:
+        # With no cards to clear away, nothing would ever show that the last round is over.
+        game = story.game
+        is_over = game.phase is Phase.ROUND_END and game.last_round and not (view.pairs or game.keeps_books)
+        return progress.next_round(story, view) if is_over and view.markers and not story.astray else [story]
+
+    if may_end:
+        stories = _each(_each(stories, view, ended), view, counting)
+    return tuple(count.read(laying.read(story, view), view) for story in stories)
+
+
+def _each(
+    stories: Sequence[Story],
+    view: View,
+    extend: Callable[[Story], Iterable[Story]],
+    *,
+    is_changed: bool = False,
+) -> tuple[Story, ...]:
+    extended = [new for story in stories for new in extend(story)]
+    if not is_changed and len(extended) == len(stories) and all(map(_is_alike, extended, stories)):
+        return tuple(extended)
+    limit = stories[0].cost + 3 * costs.MARGIN
+    return _cheapest(
+        story.checked(view)
+        for story in sorted(extended, key=_spent)
+        if story.spent <= limit or story is extended[0]
+    )
+
+
+def _is_alike(new: Story, old: Story) -> bool:
+    return new is old or (new.game is old.game and new.cost == old.cost and new.set_aside == old.set_aside)
+
+
+def _spent(story: Story) -> float:
+    return story.spent
+
+
+def _cheapest(stories: Iterable[Story]) -> tuple[Story, ...]:
+    """Of stories that agree on the present, a dearer one can never win, and is kept only as a doubt."""
+    ranked = sorted(stories, key=lambda story: round(story.cost, 6))
+    alike: dict[object, list[Story]] = {}
+    for story in ranked:
+        if story.cost > ranked[0].cost + costs.MARGIN or len(alike) == MOST_STORIES:
+            break
+        group = alike.setdefault(_present(story) if len(ranked) > 1 else None, [])
+        if not group:
+            group.append(story)
+        elif story.cost <= group[0].cost + costs.DOUBT:
+            _join(group, story)
+    kept = sorted(
+        (story for group in alike.values() for story in group), key=lambda story: round(story.cost, 6)
+    )
+    return tuple(kept[:MOST_STORIES])
+
+
+def _join(group: list[Story], story: Story) -> None:
+    """A rival stays for as long as the screen may ask about it. After that, only the doubt is kept."""
+    last = story.game.round_number - 1
+    for index, other in enumerate(group):
+        if not (last and any(differences(other.game, [story.game], [last]))):
+            older = parts_in_doubt(differences(other.game, [story.game], range(1, last)))
+            group[index] = replace(other, doubts=other.doubts | story.doubts | older)
+            return
+    group.append(story)
+
+
+def _present(story: Story) -> object:
+    played = story.game.round
+    moves = tuple(sorted(played.moves, key=lambda made: made.company))
+    record = (
+        tuple(played.opening.values()),
+        moves,
+        frozenset(story.forecasts.items()),
+        played.public,
+        played.bids,
+    )
+    marks = (story.astray, story.early, story.unresolved, story.set_aside, frozenset(played.closing))
+    return story.place, record, marks

@@ -1,0 +1,148 @@
+"""What a statement by the players does to the stories. It binds: one that it does not fit is dropped."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from table_assistant.rules import events
+from table_assistant.rules.engine import apply
+from table_assistant.rules.errors import IllegalMove
+from table_assistant.rules.events import Event
+from table_assistant.rules.phases import Phase, evening_phases
+from table_assistant.tracking import bids, count, laying, progress, statements
+from table_assistant.tracking.doubts import courses
+from table_assistant.tracking.observations import View
+from table_assistant.tracking.pairs import guesses, with_guesses, with_pair, without_guess
+from table_assistant.tracking.story import Place, Story
+
+ABOUT_MOVES = (events.Moved, events.MarkerSet, events.MoveWithdrawn)
+ABOUT_PAIRS = (events.PairRevealed, events.PairWithdrawn)
+ABOUT_NO_PHASE = (
+    events.BondsBought,
+    events.DiceRolled,
+    events.InvestorKept,
+    events.InvestorReturned,
+    events.RulesChanged,
+    events.ScoreAdjusted,
+    statements.MarkerMisread,
+)
+PRESSING_ON = (statements.Stepped, events.Advanced, events.Jumped, events.LedgerClosed)
+
+
+def hear(stories: Sequence[Story], view: View, told: Place, event: Event) -> tuple[list[Story], Place, bool]:
+    """The stories after it, how far the players have now pressed on, and whether it may end Movement."""
+    shown = stories[0]
+    if isinstance(event, statements.Reached):
+        return (*_reached(stories, view, event), True)
+    if isinstance(event, statements.Answered):
+        return [story for story in stories if _agrees(story, event)] or list(stories), told, True
+    heard = _said(shown, view, event)
+    for story in stories[1:]:
+        if _is_meant_too(story, shown, event):
+            with suppress(IllegalMove):
+                heard += _said(story, view, event)
+    may_end = isinstance(event, (*ABOUT_MOVES, *ABOUT_PAIRS, statements.MarkerMisread))
+    return heard, heard[0].place if isinstance(event, PRESSING_ON) else told, may_end
+
+
+def _reached(stories: Sequence[Story], view: View, event: statements.Reached) -> tuple[list[Story], Place]:
+    setup = stories[0].game.setup
+    is_last = event.phase in (Phase.COUNT, Phase.FINALE)
+    if event.phase not in evening_phases(setup) or not 1 <= event.round <= setup.rounds or event.step < 0:
+        raise IllegalMove("this game has no such phase")
+    place = Place.of(setup, event.round, event.phase, event.step)
+    # Whoever presses on from the bonds has said what was bought, be it nothing.
+    from_bonds = {event.round} if evening_phases(setup)[place.order - 1] is Phase.BONDS else set()
+    reached = []
+    for story in stories:
+        if not is_last or story.game.last_round or story.has_reached(Phase.COUNT) or setup.score_only:
+            reached += progress.advance(story, view, place)
+    if not reached:
+        raise IllegalMove("there are rounds to play")
+    return [replace(story, bonds_passed=story.bonds_passed - from_bonds) for story in reached], place
+
+
+def _agrees(story: Story, answer: statements.Answered) -> bool:
+    if not 1 <= answer.round <= story.game.round_number:
+        return False
+    course = courses(story.game, answer.round).get(answer.company)
+    return course is not None and (course.moves, course.forecast) == (answer.moves, answer.forecast)
+
+
+def _is_meant_too(story: Story, shown: Story, event: Event) -> bool:
+    """Players speak of the game on the screen. A rival survives where their words fit it as well."""
+    if isinstance(event, ABOUT_NO_PHASE + ABOUT_PAIRS):
+        return story.game.round_number == shown.game.round_number
+    same_moves = story.game.round.moves == shown.game.round.moves
+    return story.place == shown.place and (same_moves or not isinstance(event, ABOUT_MOVES))
+
+
+def _said(story: Story, view: View, event: Event) -> list[Story]:
+    game = story.game
+    match event:
+        case events.Advanced():
+            apply(game, event)  # for its refusals
+            return [replace(one, bonds_passed=story.bonds_passed) for one in progress.next_phase(story, view)]
+        case events.Jumped(phase):
+            apply(game, event)
+            return progress.jump(story, view, phase)
+        case statements.Stepped(step):
+            if step < 0:
+                raise IllegalMove("there is no such step")
+            return [progress.at_step(story, view, step)]
+        case events.PairRevealed(company) | events.PairWithdrawn(company):
+            said = (
+                with_pair(story, event)
+                if isinstance(event, events.PairRevealed)
+                else without_guess(story, company).doing(event)
+            )
+            is_entered = isinstance(event, events.PairRevealed)
+            entered = said.entered | {company} if is_entered else said.entered - {company}
+            said = replace(said, entered=entered, conflicts={})
+            if not is_entered:
+                return [progress.with_markers_set_aside(said, view, [company])]
+            return with_guesses(said, view) if game.forecasts_applied else [said]
+        case events.MarkerSet(company):
+            return _after_moves(story.doing(event), view, company)
+        case events.Moved(company):
+            return _after_moves(without_guess(story, company).doing(event), view, company)
+        case events.MoveWithdrawn(index):
+            said, company = story.doing(event), game.round.moves[index].company
+            return _after_moves(without_guess(said, company), view, company)
+    return [_noted(story, view, event)]
+
+
+def _after_moves(story: Story, view: View, company: str) -> list[Story]:
+    story = replace(story, set_aside=story.set_aside - {company}, unresolved=story.unresolved - {company})
+    space = view.marker(company)
+    has_moved_on = (
+        story.game.forecasts_applied and company in story.unknown and space != story.starts[company]
+    )
+    guessed = list(guesses(story, company, space)) if space and has_moved_on else []
+    return guessed or [progress.with_markers_set_aside(story, view, [company])]
+
+
+def _noted(story: Story, view: View, event: Event) -> Story:
+    match event:
+        case statements.MarkerMisread(company):
+            return replace(story, set_aside=story.set_aside | {company})
+        case statements.MovedEarly(company, space):
+            return replace(story, early=story.early | {company} if space else story.early - {company})
+        case statements.CardsGiven(seat):
+            return laying.given(story, view, seat)
+        case statements.Recounted():
+            return count.recounted(story, view)
+        case statements.CardsLeft():
+            return story
+    said = story.doing(event)
+    match event:
+        case events.BidsStand() | events.Bid():
+            return bids.overruled(said, view)
+        case events.BondsBought(round=number):
+            return replace(said, bonds_passed=said.bonds_passed - {number or said.game.round_number})
+        case events.Counted(by_hand=by_hand) if said.game.phase is Phase.COUNT:
+            steps = said.cards.by_hand | {said.step} if by_hand else said.cards.by_hand - {said.step}
+            return replace(said, cards=replace(said.cards, by_hand=steps))
+        case events.LedgerClosed():
+            return replace(said, step=0)
+    return said

@@ -1,0 +1,195 @@
+"""Every way to explain that a marker is now seen where it is."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from table_assistant.core.names import COMPANIES
+from table_assistant.rules.events import MarkerSet, Moved, MoveWithdrawn
+from table_assistant.rules.market import follow_forecast
+from table_assistant.rules.phases import Phase
+from table_assistant.rules.tables import BOOM_CARDS, BUST_CARDS
+from table_assistant.tracking import costs
+from table_assistant.tracking.card_plays import Play, cards_played, plays
+from table_assistant.tracking.observations import OFF_TRACK, View
+from table_assistant.tracking.pairs import ends_on, guesses, possible_forecasts, recoveries, without_guess
+from table_assistant.tracking.progress import advance_to, next_round, unseen_phases
+from table_assistant.tracking.story import Story
+
+
+@dataclass(frozen=True)
+class Sighting:
+    company: str
+    space: int
+    was: int | None  # where it was seen last
+    unwatched: bool  # it may have made several moves since
+    view: View  # with this marker covered
+
+
+def explanations(story: Story, seen: Sighting) -> Iterator[Story]:
+    company, game = seen.company, story.game
+    if company in story.set_aside:
+        if seen.space == seen.was:
+            yield story
+            return
+        story = replace(story, set_aside=story.set_aside - {company})
+    if game.phase is Phase.PRICES and seen.space:
+        yield story.doing(MarkerSet(company, seen.space))
+    elif game.setup.score_only or game.phase is Phase.FINALE:
+        yield story
+    elif game.phase is Phase.COUNT:
+        yield story
+        if company in story.unresolved and company in story.unknown and seen.space:
+            yield from guesses(replace(story, unresolved=story.unresolved - {company}), company, seen.space)
+    elif not (story.ready or story.place > story.at(Phase.SETUP)):
+        yield story  # the markers are still being set out
+    elif company in story.unresolved and seen.space:
+        for recovered in recoveries(story, company):
+            yield from _in_any_round(recovered, replace(seen, was=None))
+    else:
+        for explained in _in_any_round(story, seen):
+            yield (
+                replace(explained, unchecked=explained.unchecked - {company})
+                if explained.unchecked
+                else explained
+            )
+
+
+def is_set_out(story: Story, view: View) -> bool:
+    return all(view.markers.get(company) == story.game.rounds[0].opening[company] for company in COMPANIES)
+
+
+def _in_any_round(story: Story, seen: Sighting) -> Iterator[Story]:
+    company, space, game = seen.company, seen.space, story.game
+    is_put_back = company in story.guessed and space == story.starts[company] != story.belongs(company)
+    if is_put_back and game.phase is Phase.MOVEMENT:
+        yield without_guess(story, company).paying(costs.PUT_BACK)
+        return
+    if space == seen.was or (space and space == story.belongs(company)):
+        yield story
+        return
+    if company in story.early and space == story.starts[company]:
+        yield replace(story, early=story.early - {company})
+    yield _unexplained(story, seen)
+    yield from _in_this_round(story, seen)
+    if company in story.astray and seen.was and space:
+        accepted = story.doing(MarkerSet(company, seen.was)).paying(costs.PLAYED_ON)
+        yield from _in_this_round(accepted, seen)
+    if game.forecasts_applied and not game.last_round:
+        has_arrived = seen.was == story.belongs(company)
+        if has_arrived or seen.unwatched:
+            view = seen.view.after_marker(company, seen.was) if has_arrived else seen.view
+            for following in next_round(story.paying(0 if has_arrived else costs.ROUND_UNDER_A_HAND), view):
+                for start in (
+                    recoveries(following, company) if company in following.unresolved else [following]
+                ):
+                    yield from _in_this_round(start, replace(seen, unwatched=False))
+
+
+def _unexplained(story: Story, seen: Sighting) -> Story:
+    """`Story.checked` charges for a marker that goes astray, but not for one that is astray already."""
+    company = seen.company
+    if seen.space == OFF_TRACK:
+        journey = story.last_journey(company)
+        is_due = journey and ends_on(journey, OFF_TRACK) and seen.was != journey.end
+        return story if is_due else story.paying(costs.LIFTED)
+    if company not in story.astray:
+        return story
+    if story.game.phase is Phase.MOVEMENT and seen.space == story.starts[company]:
+        return story.paying(costs.PUT_BACK)
+    return story if story.allows(company, seen.space) else story.paying(costs.MISCOUNT)
+
+
+def _in_this_round(story: Story, seen: Sighting) -> Iterator[Story]:
+    company, space, game = seen.company, seen.space, story.game
+    if company in game.round.closing:
+        return
+    yield from _taken_back(story, seen)
+    story = without_guess(story, company).paying(costs.MISCOUNT * (company in story.guessed))
+    yield from _by_forecast(story, seen)
+    lateness = _lateness(story, company)
+    if lateness is None:
+        return
+    may_follow_too = company in story.early or company in story.unchecked or seen.unwatched
+    for play in plays(game, company, story.starts[company]):
+        lands = (
+            ends_on(play.journey, space) and game.phase is not Phase.ROUND_END and company not in story.early
+        )
+        follows = may_follow_too and len(play.moves) < 3 and _forecast_fits(story, seen, play.journey.end)
+        if not (lands or follows):
+            continue
+        cost = lateness + _cost_of(play, story)
+        moves = [Moved(company, steps) for steps in play.moves]
+        for played in advance_to(
+            story.paying(cost + unseen_phases(story, seen.view)), seen.view, Phase.ACTION
+        ):
+            played = played.doing(*moves)
+            if lands:
+                yield played
+            if follows and company in story.early:
+                yield played
+            elif follows:
+                yield from _by_forecast(played.paying(costs.CARD_UNDER_A_HAND), seen, after_cards=True)
+
+
+def _lateness(story: Story, company: str) -> float | None:
+    """What it costs on top to have a card played on this marker by now; None where that is past belief."""
+    game = story.game
+    if not story.has_reached(Phase.SELLING) or company in story.unchecked:
+        return costs.CARD_WHILE_LIFTED if story.signs.lifted else 0
+    has_begun = story.is_revealing or game.phase is Phase.ROUND_END
+    return None if has_begun else costs.CARD_TOO_LATE
+
+
+def _cost_of(play: Play, story: Story) -> float:
+    game, hidden = story.game, len(play.moves) - 1
+    cost = (
+        costs.CARD * len(play.moves)
+        + costs.CARD_UNDER_A_HAND * hidden
+        + costs.PAYOUT * len(play.journey.payouts)
+    )
+    if hidden and (play.journey.splits or play.journey.bankrupt):
+        cost += costs.PAYOUT_UNDER_A_HAND
+    card = game.rules.action_steps
+    for steps, in_the_box in ((card, BOOM_CARDS), (-card, BUST_CARDS)):
+        if count := play.moves.count(steps):
+            cost += costs.CARD_BEYOND_THE_BOX * min(
+                count, max(0, cards_played(game, steps) + count - in_the_box)
+            )
+    if any(abs(steps) != card for steps in play.moves) and not game.able("nudges_price"):
+        cost += costs.UNKNOWN_INVESTOR
+    return cost
+
+
+def _taken_back(story: Story, seen: Sighting) -> Iterator[Story]:
+    game = story.game
+    told = game.action(game.round)
+    own = [index for index, (made, _way) in enumerate(told) if made.company == seen.company]
+    if own and not game.forecasts_applied and told[own[-1]][1].start == seen.space:
+        # Once other cards have been played, it is as likely that a rival has played the opposite one.
+        later = len(told) - 1 - own[-1]
+        yield story.doing(MoveWithdrawn(own[-1])).paying(costs.TAKEN_BACK + later * costs.CARD)
+
+
+def _forecast_fits(story: Story, seen: Sighting, start: int) -> bool:
+    game, known = story.game, story.forecasts.get(seen.company)
+    track = game.setup.tracks[seen.company]
+    forecasts = [known] if known else possible_forecasts(game, game.round)
+    journeys = (follow_forecast(track, start, forecast) for forecast in forecasts)
+    return any(journey.visited and ends_on(journey, seen.space) for journey in journeys)
+
+
+def _by_forecast(story: Story, seen: Sighting, *, after_cards: bool = False) -> Iterator[Story]:
+    company = seen.company
+    if not _forecast_fits(story, seen, story.starts[company]):
+        return
+    begun = [story]
+    if not story.game.forecasts_applied:
+        if company in story.forecasts and not after_cards:
+            yield replace(story, early=story.early | {company}).paying(costs.MOVED_EARLY)
+        cost = costs.UNSEEN_START + unseen_phases(story, seen.view)
+        begun = advance_to(story.paying(cost), seen.view, Phase.MOVEMENT)
+    for moving in begun:
+        if company not in moving.forecasts:
+            yield from guesses(moving, company, seen.space)
+        elif moving is not story or after_cards:
+            yield moving

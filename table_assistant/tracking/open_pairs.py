@@ -1,0 +1,108 @@
+"""Which pairs in view are open to all. One that a player has lifted to look at must never be logged."""
+
+from collections.abc import Mapping, Sequence
+
+from table_assistant.core.cards import Card, Kind
+from table_assistant.core.names import COMPANIES
+from table_assistant.core.reading import Point, Reading, SeenCard
+from table_assistant.rules.market import FORECAST, follow_forecast
+from table_assistant.rules.phases import Phase
+from table_assistant.tracking import bids
+from table_assistant.tracking.explain import Explanation
+from table_assistant.tracking.observations import Seen
+from table_assistant.tracking.story import Story
+
+LIKELY_SCORE = 0.7  # a doubtful card's best candidate must reach this before the rules may settle it
+RIVAL_MARGIN = 0.1  # candidates this near the best one are its rivals
+TOO_MANY_TO_PEEK = 3  # pairs, once the auction is over
+
+
+def open_pairs(now: Explanation, news: Seen, reading: Reading, before: Reading | None) -> Mapping[str, str]:
+    """The pairs that have gone, and those that the game itself shows to have been revealed.
+
+    `news` is all else that has changed in this reading.
+    """
+    story, view, game = now.story, now.view, now.game
+    gone = {company: "" for company in view.pairs if company not in reading.pairs}
+    new = {c: forecast for c, forecast in _readable(story, reading).items() if view.pairs.get(c) != forecast}
+    if not game.forecasts_applied and game.round_number > 1:
+        old = new.items() & game.forecasts(game.rounds[-2]).items()
+        if len(old) == len(new) > 1:
+            return gone  # last round's, which a hand had hidden for a while
+    markers = view.after(news)
+    stayed = {company for company in new if before and before.pairs.get(company) == reading.pairs[company]}
+    is_lone = len(reading.pairs.keys() - view.pairs.keys()) <= 1 == len(new) and game.setup.public_pair
+    after_auction = story.has_reached(Phase.ACTION) or bids.is_complete(game)
+
+    has_begun = game.phase is Phase.MOVEMENT and (story.is_revealing or now.told >= story.at(Phase.MOVEMENT))
+    # Nobody holds a pair still while the game goes on around it.
+    has_gone_on = bool(news.totals or news.meeples)
+
+    def is_open(company: str) -> bool:
+        if has_begun or company in view.pairs or game.round.pairs.get(company) == new[company]:
+            return True
+        if is_lone and _is_on_board(company, reading):
+            return game.forecasts_applied or game.round.public not in reading.pairs
+        if game.phase is Phase.ROUND_END:  # or is it the next round's?
+            journey = follow_forecast(game.setup.tracks[company], story.starts[company], new[company])
+            return journey.end == markers.marker(company)
+        if markers.marker(company) not in (None, view.markers.get(company)) or company in story.astray:
+            return story.place > story.at(Phase.SETUP)
+        if after_auction:
+            return len(new) >= TOO_MANY_TO_PEEK or (bool(stayed) and (len(new) > 1 or has_gone_on))
+        is_left = company in stayed and (has_gone_on or now.told > story.at(Phase.INFORMATION))
+        return is_lone and is_left and game.round.public not in reading.pairs
+
+    return gone | {company: forecast for company, forecast in new.items() if is_open(company)}
+
+
+def mate_of(company: str, reading: Reading) -> SeenCard | None:
+    """The card that lies with this company's card."""
+    card, cards = _company_card(company, reading), reading.cards or ()
+    return cards[card.mate] if card and card.mate is not None else None
+
+
+def _company_card(company: str, reading: Reading) -> SeenCard | None:
+    return next((card for card in reading.cards or () if card.name == Card.of(Kind.COMPANY, company)), None)
+
+
+def _readable(story: Story, reading: Reading) -> dict[str, str]:
+    """The pairs in view, with doubts settled where only one of the likely forecasts is left."""
+    game = story.game
+    in_view = {company: seen for company, seen in reading.pairs.items() if company in COMPANIES}
+    clear = {company: seen for company, seen in in_view.items() if seen and FORECAST.fullmatch(seen)}
+    sure = {c: forecast for c, forecast in game.round.pairs.items() if c not in story.guessed} | clear
+    pairs = dict(clear)
+    for company in in_view.keys() - sure.keys() if game.phase is Phase.MOVEMENT else ():
+        left = game.unused_forecasts(game.round)
+        left = [] if left is None else [*left, *game.round.pairs.values()]
+        for forecast in sure.values():
+            left = (
+                [value for at, value in enumerate(left) if at != left.index(forecast)]
+                if forecast in left
+                else left
+            )
+        fitting = [name.value for name in _rivals(mate_of(company, reading)) if name.value in left]
+        if len(fitting) == 1:
+            pairs[company] = fitting[0]
+    return pairs
+
+
+def _rivals(card: SeenCard | None) -> list[Card]:
+    if card is None or card.name is not None or not card.candidates:
+        return []
+    best = card.candidates[0][1]
+    rivals = [name for name, score in card.candidates if score >= best - RIVAL_MARGIN]
+    return rivals if best >= LIKELY_SCORE and all(name.kind is Kind.FORECAST for name in rivals) else []
+
+
+def _is_on_board(company: str, reading: Reading) -> bool:
+    card = _company_card(company, reading)
+    return card is not None and _is_inside(card.center, reading.outline)
+
+
+def _is_inside(point: Point, outline: Sequence[Point]) -> bool:
+    """Of a convex outline."""
+    x, y = point
+    edges = zip(outline, (*outline[1:], *outline[:1]), strict=True)
+    return len({(x1 - x0) * (y - y0) > (y1 - y0) * (x - x0) for (x0, y0), (x1, y1) in edges}) == 1
