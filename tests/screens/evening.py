@@ -1,5 +1,8 @@
 """A controller with a table in front of it, for tests to play on."""
 
+from typing import ClassVar
+
+from table_assistant.core.cards import Card
 from table_assistant.core.inputs import Press, Tap, Typed
 from table_assistant.core.names import COLOURS, COMMODITIES, COMPANIES
 from table_assistant.core.reading import Reading, SeenCard, Taught
@@ -27,20 +30,24 @@ def players(count):
 def taught(side="standard"):
     spaces = {f"price/{company}/{n}" for company in COMPANIES for n in range(1, 11)}
     spaces |= {f"bid/{pile}/{amount}" for pile in range(1, 6) for amount in Rules().bids}
-    return Taught(side, frozenset(spaces), frozenset({"marker", *COLOURS[:5]}), frozenset(CARDS))
+    return Taught(side, frozenset(spaces), frozenset({"marker", *COLOURS[:5]}), frozenset(map(Card, CARDS)))
 
 
 def laid(*names, row=0):
     def card(at, name):
         x, y = 200.0 * at, 300.0 * row
         return SeenCard(
-            name, (x, y), ((x - 50, y - 70), (x + 50, y - 70), (x + 50, y + 70), (x - 50, y + 70))
+            name and Card(name),
+            (x, y),
+            ((x - 50, y - 70), (x + 50, y - 70), (x + 50, y + 70), (x - 50, y + 70)),
         )
 
     return [card(at, name) for at, name in enumerate(names)]
 
 
 class Evening:
+    centers: ClassVar = {}
+
     def __init__(self, count=3, *, camera=True, store=None, begin=True, language="en", **setup):
         self.store = store or GameStore(None)
         self.side = setup.get("side", "standard")
@@ -49,7 +56,7 @@ class Evening:
         self.markers = {company: track.start for company, track in Rules().tracks[self.side].items()}
         self.pairs, self.meeples, self.cards, self.unsure = {}, {}, [], set()
         if begin:
-            self.controller.session.begin(Setup(**{"players": players(count), **setup}))
+            self.controller.begin(Setup(**{"players": players(count), **setup}))
         self.look()
 
     def boot(self):
@@ -78,11 +85,17 @@ class Evening:
     def keys(self):
         return [row.key for row in self.screen.rows]
 
+    @property
+    def story(self):
+        return self.controller.session.story
+
     def look(self):
         pieces = {f"price/{c}/{space}": "marker" for c, space in self.markers.items() if space} | self.meeples
-        seen = Reading(
-            True, pieces, frozenset(self.unsure), dict(self.markers), tuple(self.cards), dict(self.pairs)
-        )
+        # A marker of None is covered, and one of 0 is off its track.
+        unsure = {f"price/{company}/1" for company, space in self.markers.items() if space is None}
+        markers = {company: space or None for company, space in self.markers.items()}
+        cards, pairs = tuple(self.cards), dict(self.pairs)
+        seen = Reading(True, pieces, frozenset(self.unsure | unsure), markers, cards, pairs, self.centers)
         self.controller.see(seen if self.camera else Reading())
 
     def move(self, **markers):
@@ -139,7 +152,10 @@ class Evening:
         for _ in range(20):
             if self.game.phase is phase:
                 return self
-            self.press(NEXT)
+            if phase is Phase.SELLING and self.screen.buttons.next == "Movement":
+                self.menu("jump", "selling")  # with a camera, NEXT passes over it
+            else:
+                self.press(NEXT)
         raise AssertionError(self.screen)
 
     def play_movement(self, pairs=PAIRS):
