@@ -79,7 +79,7 @@ def end_movement(story: Story, view: View) -> list[Story]:
 def is_all_moved(story: Story, view: View) -> bool:
     """Whether every marker has followed its forecast. One that pays a dividend has nowhere to go."""
     game = story.game
-    if story.place != story.at(Phase.MOVEMENT) or story.conflicts:
+    if game.phase is not Phase.MOVEMENT or story.step or story.conflicts:
         return False
     # A marker that is set aside where it belongs was undone; one that is set aside elsewhere was misread.
     if not all((view.marker(c) == game.spaces[c]) != (c in story.set_aside) for c in COMPANIES):

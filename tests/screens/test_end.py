@@ -77,7 +77,7 @@ def test_the_reveal_runs_from_the_cash_to_the_totals():
     finish(evening.to_count(), 10, 19)
     assert (evening.screen.title, Chime.WINNER in evening.chimes()) == ("Yellow wins!", True)
     steps = []
-    while evening.game.step:
+    while evening.story.step:
         evening.press(BACK)
         steps.insert(
             0, (evening.screen.name, [standing.total for standing in evening.screen.figure.standings])

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from table_assistant.core.cards import Card
 from table_assistant.core.reading import Reading, SeenCard
 from table_assistant.rules.events import Moved
 from table_assistant.rules.phases import Phase
@@ -188,7 +189,7 @@ def doubtful(evening, *candidates):
 
 def test_the_rules_settle_a_doubt_between_two_forecasts():
     evening = Evening().go_to(Phase.MOVEMENT)
-    doubtful(evening, ("forecast/+2", 0.9), ("forecast/-2", 0.88))
+    doubtful(evening, (Card("forecast/+2"), 0.9), (Card("forecast/-2"), 0.88))
     assert "epic" not in evening.game.round.pairs
     evening.reveal(cosmic="+2")
     assert evening.game.round.pairs["epic"] == "-2"
@@ -196,7 +197,7 @@ def test_the_rules_settle_a_doubt_between_two_forecasts():
 
 def test_a_card_named_by_hand_can_be_kept_as_an_example():
     evening = Evening().go_to(Phase.MOVEMENT)
-    doubtful(evening, ("forecast/+2", 0.3))
+    doubtful(evening, (Card("forecast/+2"), 0.3))
     evening.press(NEXT)
     evening.choose("epic", "-3", "yes")
     assert KeepCard("forecast/-3", evening.cards[1].corners) in evening.chimes()

@@ -41,7 +41,7 @@ def test_random_presses_and_readings_always_leave_a_way_on(seed):
     chance = random.Random(seed)
     setup = any_setup(chance)
     evening = Evening(begin=False, camera=seed % 4 > 0, side=setup.side)
-    evening.controller.session.begin(setup)
+    evening.controller.begin(setup)
     evening.look()
     for _ in range(STEPS):
         wander(evening, chance)

@@ -69,6 +69,8 @@ def round_end(session: GameSession) -> Prompt:
     if story.unknown and not session.camera.reads_markers(game.setup):
         text = _("Forecasts not entered: {count}. Those prices have not moved; the menu can correct that.")
         notice = Notice(text.format(count=len(story.unknown)), Tone.BAD)
+    elif story.unexplained and game.unused_forecasts(game.round) is not None:
+        notice = Notice(_("Not every marker has followed its forecast yet."))
     title, figure = _("Take interest, clear the cards"), None
     if story.bonds_passed:
         lines.insert(0, interest_by_the_bond(session))
