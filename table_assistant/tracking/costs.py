@@ -8,7 +8,7 @@ CARD_UNDER_A_HAND = 1.0  # on top, for each card whose own move was not seen
 PAYOUT_UNDER_A_HAND = 1.5  # a miscount looks much like several cards that end in a split or bankruptcy
 CARD_BEYOND_THE_BOX = 1.5
 CARD_TOO_LATE = 1.9  # after the players said that Action was over; with CARD, just under a miscount
-CARD_NOT_PLAYED = 0.8  # a Boom or Bust turned up in a round that has no such move
+CARD_NOT_PLAYED = 1.2  # a Boom or Bust turned up in a round that has no such move
 UNKNOWN_INVESTOR = 1.9  # a single step, by an investor whom nobody entered
 TAKEN_BACK = -0.4  # the card was never played, so some of its cost is returned
 PAYOUT = 0.01  # of two equal stories, the one in which nobody has to act is shown
@@ -33,6 +33,7 @@ DIVIDEND_UNSEEN = 1.2  # the same where any forecast may turn up
 PHASE_UNSEEN = 1.5  # a deal or an auction that the camera should have seen
 ROUND_UNDER_A_HAND = 2.5  # a marker made its last move of a round and its first of the next at once
 FALSE_SIGN = 3.0  # of a round's end
+ROUND_ABANDONED = 4.5  # the most that it costs to leave a round for a new deal, so that two signs are enough
 
 DOUBT = 0.7  # a story within this of the cheapest is as good
 MARGIN = 6.0  # a story beyond this is dropped

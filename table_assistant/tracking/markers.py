@@ -12,7 +12,7 @@ from table_assistant.tracking import costs
 from table_assistant.tracking.card_plays import Play, cards_played, plays
 from table_assistant.tracking.observations import OFF_TRACK, View
 from table_assistant.tracking.pairs import ends_on, guesses, possible_forecasts, recoveries, without_guess
-from table_assistant.tracking.progress import advance_to, next_round, unseen_phases
+from table_assistant.tracking.progress import advance_to, may_be_over, next_round, unseen_phases
 from table_assistant.tracking.story import Story
 
 
@@ -74,7 +74,7 @@ def _in_any_round(story: Story, seen: Sighting) -> Iterator[Story]:
     if company in story.astray and seen.was and space:
         accepted = story.doing(MarkerSet(company, seen.was)).paying(costs.PLAYED_ON)
         yield from _in_this_round(accepted, seen)
-    if game.forecasts_applied and not game.last_round:
+    if may_be_over(story, seen.view):
         has_arrived = seen.was == story.belongs(company)
         if has_arrived or seen.unwatched:
             view = seen.view.after_marker(company, seen.was) if has_arrived else seen.view

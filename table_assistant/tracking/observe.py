@@ -42,9 +42,11 @@ def observe(now: Explanation, taught: Taught, reading: Reading, before: Reading 
     if game.phase is Phase.FINALE:
         return None
     seen = Seen()
-    if game.phase is not Phase.COUNT or not (story.step or game.setup.score_only):  # later they go to the box
+    # Until the first count is accepted, the last round may yet turn out not to be over.
+    is_packed_away = game.phase is Phase.COUNT and bool(story.step or game.setup.score_only)
+    if not is_packed_away:
         seen = replace(seen, markers=_markers(view, taught, reading, game.setup))
-    in_play = not (game.setup.score_only or game.phase is Phase.COUNT)
+    in_play = not (game.setup.score_only or is_packed_away)
     if in_play and reading.board:
         coverage = Coverage(
             any(map(bid_of, taught.spaces)), any(c.kind is Kind.FORECAST for c in taught.cards)

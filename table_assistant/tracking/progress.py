@@ -4,13 +4,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from table_assistant.core.names import COMPANIES
-from table_assistant.rules.events import Advanced, Jumped, Moved, PilesTaken
+from table_assistant.rules.events import Advanced, Jumped, PilesTaken
 from table_assistant.rules.ledger.piles import calls_in
 from table_assistant.rules.phases import Phase, round_phases
 from table_assistant.tracking import bids, costs, count, laying
 from table_assistant.tracking.observations import View
 from table_assistant.tracking.pairs import with_guesses, without_guess
 from table_assistant.tracking.story import Place, Signs, Story
+
+MOST_UNMOVED = 3  # markers, in a round that is over
 
 
 def advance(story: Story, view: View, place: Place) -> list[Story]:
@@ -66,6 +68,12 @@ def next_round(story: Story, view: View) -> list[Story]:
     if game.last_round:
         return advance_to(story, view, Phase.COUNT)
     return advance(story, view, Place.of(game.setup, game.round_number + 1, round_phases(game.setup)[0]))
+
+
+def may_be_over(story: Story, view: View) -> bool:
+    """Whether a marker or a pair is worth trying as the next round's. It spares most of the search."""
+    waiting = [c for c in story.unknown if view.marker(c) == story.starts[c]]
+    return story.game.forecasts_applied and not story.game.last_round and len(waiting) <= MOST_UNMOVED
 
 
 def end_movement(story: Story, view: View) -> list[Story]:
@@ -131,8 +139,6 @@ def _new_round(story: Story, view: View) -> Story:
 def _entered(story: Story, view: View) -> list[Story]:
     story, game = replace(story, step=0), story.game
     if game.phase is Phase.MOVEMENT:
-        played = {1 if made.steps > 0 else -1 for made in game.round.moves if isinstance(made, Moved)}
-        story = story.paying(costs.CARD_NOT_PLAYED * len(story.signs.actions - played))
         story = story.paying(costs.PAIR_LIFTED * story.signs.lifted)
         signs = replace(story.signs, fewest_backs=view.totals.backs if view.totals else None, lifted=0)
         story = replace(story, unchecked=view.covered, set_aside=frozenset(), signs=signs)

@@ -9,7 +9,7 @@ from table_assistant.rules.phases import Phase, round_phases
 from table_assistant.tracking import bids, costs
 from table_assistant.tracking.observations import Seen, View
 from table_assistant.tracking.pairs import with_guesses, with_pair
-from table_assistant.tracking.progress import advance, advance_to, end_movement, next_round
+from table_assistant.tracking.progress import advance, advance_to, end_movement, may_be_over, next_round
 from table_assistant.tracking.story import Story
 
 A_PAIR = 2  # cards
@@ -27,6 +27,8 @@ def _in_next_round(story: Story, view: View, phase: Phase | None = None) -> list
     stories = next_round(story, view)
     if phase and not story.game.last_round:
         stories = [reached for following in stories for reached in advance_to(following, view, phase)]
+        excess = min(one.cost for one in stories) - story.cost - costs.ROUND_ABANDONED
+        stories = [one.paying(-max(0, excess)) for one in stories]
     return [*stories, story.paying(costs.FALSE_SIGN)]
 
 
@@ -171,7 +173,7 @@ def revealed(story: Story, change: Change) -> list[Story]:
     if len(new) == 1 and game.setup.public_pair and not has_moved:
         pair = PairRevealed(company, new[company], public=True)
         if game.forecasts_applied:
-            if story.forecasts.get(company) != pair.forecast and not game.last_round:
+            if story.forecasts.get(company) != pair.forecast and may_be_over(story, view):
                 stories = [s for later in next_round(story, view) for s in _with_public(later, view, pair)]
         elif game.round.public in (None, company) or not (
             game.round.public in view.pairs or story.has_reached(Phase.ACTION)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.engine import apply
-from table_assistant.rules.events import Bid, Event
+from table_assistant.rules.events import Bid, Event, Moved
 from table_assistant.rules.game import Game
 from table_assistant.rules.market import Journey
 from table_assistant.rules.phases import Phase, evening_phases
@@ -93,8 +93,10 @@ class Story:
         """What is spent, and what the round's loose ends would cost if nothing more were seen."""
         game, over = self.game, self.game.phase is Phase.ROUND_END
         any_forecast = bool(self.unexplained) and game.unused_forecasts(game.round) is None
+        played = {1 if made.steps > 0 else -1 for made in game.round.moves if isinstance(made, Moved)}
         return (
             self.spent
+            + len(self.signs.actions - played) * costs.CARD_NOT_PLAYED
             + len(self.guessed) * costs.UNSEEN_PAIR
             + len(self.conflicts) * costs.PAIR_CONFLICT
             + len(self.astray) * (len(self.astray) * costs.ASTRAY + over * costs.LEFT_ASTRAY)
@@ -148,18 +150,9 @@ class Story:
         return next((way for made, way in reversed(game.action(game.round)) if made.company == company), None)
 
     def allows(self, company: str, space: int) -> bool:
-        """Whether a marker may stand there: it belongs there, or is still to move, or is on its way."""
-        game = self.game
-        if space in (OFF_TRACK, self.belongs(company)):
-            return True
-        if (
-            game.phase is Phase.MOVEMENT
-            and space == self.starts[company]
-            and company not in game.round.closing
-        ):
-            return True
-        is_halfway = space == game.setup.tracks[company].after_split and game.phase is not Phase.ROUND_END
-        return is_halfway and (journey := self.last_journey(company)) is not None and journey.splits > 0
+        """Whether a marker may stand there: it belongs there, or waits off its track, or is still to move."""
+        is_to_move = self.game.phase is Phase.MOVEMENT and company not in self.game.round.closing
+        return space in (OFF_TRACK, self.belongs(company)) or (is_to_move and space == self.starts[company])
 
     def checked(self, view: View) -> "Story":
         """With the markers in sight compared to where they belong."""
