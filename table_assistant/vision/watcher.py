@@ -1,5 +1,7 @@
 """Watches a stream of frames, and reads each part of the table when it has come to rest after a change."""
 
+from dataclasses import replace
+
 from table_assistant.core.reading import Reading, SeenCard
 from table_assistant.vision.lesson import Image
 from table_assistant.vision.reader import Reader, with_cards
@@ -61,6 +63,9 @@ class _Stream:
         watch = self._cards if wants_cards and self._reader.can_read_cards(board) else None
         cards: tuple[SeenCard, ...] | None = () if wants_cards and self._has_begun else None
         if watch and self._has_begun:
+            # The search needs to know where the board's own print shows, so there it waits for the board.
+            if self._board.is_busy:
+                moment = replace(moment, moving=moment.moving | self._board.unread)
             cards = watch.cards_at(moment, board, may_search=news is None)
         is_owed = cards is not None and cards != self._given
         if cards is not None or news or not wants_cards:

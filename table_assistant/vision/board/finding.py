@@ -38,6 +38,9 @@ class Finder:
         best = self._fitter.refine(frame, near) if near else None
         if best and best.share >= self._beyond_lookalikes():
             return best
+        # An arm hides landmarks, but those that show are exactly where they were: the board has not moved.
+        if best and best.pose is near and best.share >= BELIEVABLE:
+            return best
         for guess in self._guesser.guesses(frame):
             fit = self._fitter.refine(frame, guess)
             if fit and (best is None or fit.share > best.share):

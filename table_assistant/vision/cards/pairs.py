@@ -48,7 +48,8 @@ def with_mates(cards: Sequence[SeenCard]) -> tuple[SeenCard, ...]:
 def pair_up(cards: Sequence[SeenCard]) -> dict[str, str | None]:
     """The forecast of each company whose card is seen, or None where it is in doubt."""
     pairs: dict[str, str | None] = {}
-    for card, mate in zip(cards, _mates(cards), strict=True):
+    mates = _mates(cards) if any(card.name and card.name.kind is Kind.COMPANY for card in cards) else []
+    for card, mate in zip(cards, mates, strict=False):
         if card.name and card.name.kind is Kind.COMPANY:
             company = card.name.value
             name = None if mate is None else cards[mate].name

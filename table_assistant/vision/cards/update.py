@@ -4,11 +4,12 @@ import math
 import statistics
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import cv2
 import numpy as np
 
-from table_assistant.vision.arrays import Array, moved, scaling, shifting, size_of
+from table_assistant.vision.arrays import Array, moved, shifting, size_of
 from table_assistant.vision.cards import poses
 from table_assistant.vision.cards.backdrop import Backdrop
 from table_assistant.vision.cards.deck import Deck
@@ -24,6 +25,11 @@ NEWLY_SHOWING = 0.08  # of a card; more, and whatever lay on it has gone or is s
 UNALTERED, MOSTLY_UNALTERED = 0.0, 0.4  # shares of a card's print
 SAME_PLACE = 0.85  # overlap
 UNMOVED = 0.03  # card sizes
+_STEPS = np.linspace(0.15, 0.85, 6)
+# A grid of places inside a card, as weights of its four corners.
+_INNER_PLACES = np.array(
+    [((1 - x) * (1 - y), x * (1 - y), x * y, (1 - x) * y) for x in _STEPS for y in _STEPS]
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +56,7 @@ def search_again(
     change: Array,
 ) -> Generator[None, None, Update]:
     """`change` is a small mask that spans the frame. Yields after each step of the work."""
-    to_frame = scaling(frame.shape[1] / change.shape[1], frame.shape[0] / change.shape[0])
-    touched = [card for card in known if _is_touched(card, change, to_frame)]
+    touched = _touched(frame, known, change)
     left, top, right, bottom = _window(frame, change, touched, usual_size(deck, frame, known))
     to_window = shifting(-left, -top)
     table = Table(frame, area, backdrop, window=(left, top, right, bottom))
@@ -137,13 +142,13 @@ class _Recall:
         return altered < MOSTLY_UNALTERED
 
 
-def _is_touched(card: KnownCard, change: Array, to_frame: Array) -> bool:
-    """Whether the change reaches well into the card. Its mask is a little wider than what has changed."""
-    middle = card.quad.mean(axis=0)
-    inner = np.zeros(change.shape, np.uint8)
-    outline = moved(middle + 0.7 * (card.quad - middle), np.linalg.inv(to_frame))
-    cv2.fillConvexPoly(inner, np.rint(outline).astype(np.int32), 1)
-    return bool((inner & change).any())
+def _touched(frame: Image, known: Sequence[KnownCard], change: Array) -> list[KnownCard]:
+    """The cards that the change reaches well into. Its mask is a little wider than what has changed."""
+    if not known:
+        return []
+    places = _INNER_PLACES @ np.array([card.quad for card in known]) * size_of(change) / size_of(frame)
+    columns, rows = np.moveaxis(places.astype(int).clip(0, np.array(size_of(change)) - 1), -1, 0)
+    return list(compress(known, change[rows, columns].any(axis=1)))
 
 
 def _window(frame: Image, change: Array, touched: list[KnownCard], size: float) -> tuple[int, int, int, int]:

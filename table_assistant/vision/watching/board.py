@@ -25,6 +25,7 @@ class BoardWatch:
         self._unread = np.zeros(grid.shape, bool)
         self._unread_since: float | None = None
         self._given_at = 0.0
+        self._is_lost = False
         self._known = NO_VERDICTS  # each space as last seen with no hand on it
         self._under_hand: frozenset[str] = frozenset()  # in the reading last given
         self._centers = grid.at([])
@@ -33,6 +34,11 @@ class BoardWatch:
     @property
     def is_busy(self) -> bool:
         return bool(self._under_hand or self._unread.any())
+
+    @property
+    def unread(self) -> Array:
+        """The cells of a board in view that have changed since `latest`."""
+        return self._unread if self.latest.pose else np.zeros_like(self._unread)
 
     def update(self, moment: Moment) -> Reading | None:
         self._unread |= moment.settled & self._watched
@@ -46,13 +52,15 @@ class BoardWatch:
             self._unread_since = moment.now
         waited = moment.now - self._unread_since + INSTANT
         in_the_way = self._spaces_in(hidden) if self.latest.pose else hidden.any()
-        if in_the_way and waited < (GRACE_SECONDS if self.latest.pose else PATIENCE_SECONDS):
+        # The search for a board that was lost is slow, and a hand may be why it was lost.
+        if in_the_way and waited < (PATIENCE_SECONDS if self._is_lost else GRACE_SECONDS):
             return None
         self._unread_since = None
         return self._read(moment)
 
     def _read(self, moment: Moment) -> Reading:
         before, self.latest = self.latest, self._reader.look(moment.frame, self.latest.pose)
+        self._is_lost = self.latest.pose is None
         has_moved = self.latest.pose is not before.pose
         if has_moved:
             self._locate()

@@ -1,6 +1,6 @@
 """Keeps the list of the cards on the table up to date, by searching only where something has changed."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
 import cv2
@@ -13,12 +13,13 @@ from table_assistant.vision.cards.memory import KnownCard
 from table_assistant.vision.cards.pairs import with_mates
 from table_assistant.vision.cards.update import Update, search_again, usual_size
 from table_assistant.vision.reader import BoardReading
-from table_assistant.vision.watching.covers import find_covers
+from table_assistant.vision.watching.covers import CoverFinder
 from table_assistant.vision.watching.glance import (
     NEIGHBOURS,
     Grid,
     differing,
     in_lamplight_of,
+    joined_to,
     narrowed,
     patches_of,
     widened,
@@ -28,6 +29,7 @@ from table_assistant.vision.watching.motion import Moment
 STEPS_A_FEED = 24  # a step is about the work of naming one card
 SMALLEST_CHANGE = 6  # cells of the nine round one; less is a blinking light or a crumb
 SMALLEST_CHANGE_ON_CARD = 2  # cells
+FEWEST_SPOTS = 2  # in the nine cells round one; a lone spot is the grain of the table
 
 
 class CardWatch:
@@ -36,6 +38,7 @@ class CardWatch:
         self._deck, self._grid = deck, grid
         self._known: list[KnownCard] = []
         self._on_cards = np.zeros(grid.shape, bool)
+        self._loose_print = np.zeros(grid.shape, bool)  # cards that could not be made out
         self._table: Array | None = None  # the glance that the list describes, with no hand in it
         self._unread = np.zeros(grid.shape, bool)
         self._unseen = np.ones(grid.shape, bool)  # never searched, so it cannot be compared with anything
@@ -94,30 +97,29 @@ class CardWatch:
         unseen = self._unseen & ~moment.moving
         changed = (differing(moment.glance, before) & ~self._unseen) | unseen
         due, self._unread = self._unread & ~moment.moving, self._unread & moment.moving
-        known, taken_in = self._known, due & ~widened(changed)
-        bare = self._bare
-        for patch in patches_of(widened(changed)):
-            near = patch & widened(due, 2)
-            if not near.any():
-                continue
+        card_area = (usual_size(self._deck, moment.frame, self._known) / self._grid.cell) ** 2
+        on_board = self._grid.under(*([board.pose.outline] if board.pose else []))
+        finder = CoverFinder(moment, before, self._on_cards | self._loose_print, on_board, card_area)
+        known, taken_in, bare = self._known, ~widened(changed | moment.moving, 2), self._bare
+        for patch in patches_of(joined_to(widened(due, 2), widened(changed))):
+            search = search_again(self._deck, moment.frame, board.card_area, board.backdrop, known, patch)
+            cards: list[KnownCard] | None = known
             if (patch & unseen).any():
-                known = yield from self._first_search(moment, board, known, patch)
+                cards = self._at_rest((yield from search), patch, moment.moving)
             elif (patch & changed & moment.moving).any():
                 self._unread |= patch & moment.moving
-                self._postponed |= patch
-                continue
+                cards = None
             elif self._could_matter(patch & changed, bare):
-                update = yield from search_again(
-                    self._deck, moment.frame, board.card_area, board.backdrop, known, patch
-                )
-                cards = self._believed(moment, before, patch & changed, update, bare)
-                if cards is None:
-                    self._postponed |= patch
-                    continue
+                change = narrowed(patch)
+                is_hand = finder.is_plainly_a_hand(change)
+                cards = None if is_hand else self._uncovered((yield from search), finder, change, bare)
+            if cards is None:
+                self._postponed |= patch
+            else:
                 known = cards
-            taken_in |= patch & ~moment.moving
+                taken_in |= patch & ~moment.moving
         self._table = np.where(taken_in[..., None], moment.glance, before)
-        self._unseen &= ~(unseen & taken_in)
+        self._unseen &= ~taken_in
         self._postponed &= widened(changed) & ~taken_in
         self._publish(known)
 
@@ -127,36 +129,34 @@ class CardWatch:
             return True
         return bool(cv2.filter2D((change & ~bare).view(np.uint8), -1, NEIGHBOURS).max() >= SMALLEST_CHANGE)
 
-    def _first_search(
-        self, moment: Moment, board: BoardReading, known: list[KnownCard], patch: Array
-    ) -> Generator[None, None, list[KnownCard]]:
-        """With nothing to compare the view with, only movement can tell that a card is in a hand."""
-        update = yield from search_again(
-            self._deck, moment.frame, board.card_area, board.backdrop, known, patch
-        )
-        found = [card for card in update.found if not self._touches(card, moment.moving)]
-        for card in update.found:
-            if card not in found:
-                cells = self._grid.under(card.quad)
-                self._unread |= cells & moment.moving
-        return [
-            *found,
-            *update.kept,
-            *(card for card in update.missing if self._touches(card, moment.moving)),
-        ]
+    def _at_rest(self, update: Update, patch: Array, moving: Array) -> list[KnownCard]:
+        """The list after a first search, in which only movement tells that a card is in a hand."""
+        self._note_print(update, patch)
+        held = [card for card in update.found if self._touches(card, moving)]
+        self._unread |= self._grid.under(*(card.quad for card in held)) & moving
+        hidden = [card for card in update.missing if self._touches(card, moving)]
+        return [*(card for card in update.found if card not in held), *update.kept, *hidden]
 
-    def _believed(
-        self, moment: Moment, before: Array, change: Array, update: Update, bare: Array
+    def _uncovered(
+        self, update: Update, finder: CoverFinder, change: Array, bare: Array
     ) -> list[KnownCard] | None:
         """The list after this change; None while a hand is part of it, which may hold or hide any card."""
-        cards = [*update.found, *update.kept]
-        explained = bare | self._grid.under(*(card.quad for card in (*update.found, *update.checked)))
-        card_area = (usual_size(self._deck, moment.frame, cards) / self._grid.cell) ** 2
-        solid = narrowed(widened(change))
-        covers = find_covers(moment, before, solid, explained, self._grid.at(update.loose_spots), card_area)
+        cards = self._grid.under(*(card.quad for card in (*update.found, *update.checked)))
+        covers = finder.find(change, cards, bare, self._grid.at(update.loose_spots))
         if covers.has_hand:
             return None
-        return cards + [card for card in update.missing if self._is_under(card, covers.cells)]
+        self._note_print(update, change)
+        return [
+            *update.found,
+            *update.kept,
+            *(card for card in update.missing if self._is_under(card, covers.cells)),
+        ]
+
+    def _note_print(self, update: Update, change: Array) -> None:
+        spots = np.zeros(self._grid.shape, np.uint8)
+        spots[self._grid.at(update.loose_spots)] = 1
+        crowded = cv2.filter2D(spots, -1, NEIGHBOURS) >= FEWEST_SPOTS
+        self._loose_print = (self._loose_print & ~change) | widened(crowded)
 
     def _touches(self, card: KnownCard, cells: Array) -> bool:
         return bool((self._grid.under(card.quad) & cells).any())

@@ -1,5 +1,6 @@
 """A glance is a tiny copy of a frame, cheap enough to compare at every frame. Its pixels are called cells."""
 
+from functools import lru_cache
 from typing import Any
 
 import cv2
@@ -15,18 +16,24 @@ LEAST_CHANGE, OF_BRIGHTNESS, OVER_NOISE, OF_CONTRAST = 3.0, 0.05, 5.0, 0.15
 NOISIEST = 2.0  # times the least change; when the usual cell differs by more, everything has moved
 BLACK = 4  # added to every level, so that ratios of dark cells mean something
 EVEN_ROW = 1.06  # between the quartiles of a row's gains; more, and something lies along the row
-LAMP_WINDOW = 15  # pixels of a halved glance: wider than two arms or a pile of cards
-LAMP_STEPS = 80  # to a unit of the logarithm, since a wide median takes only bytes
+# A lamp's light is fitted at every fourth cell, leaving out those that misfit by three times the usual.
+LAMP_STEP, LAMP_DEGREE, LAMP_ROUNDS, OUTLIER = 4, 4, 3, 3.0
 NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 def glance_at(frame: Image) -> Array:
-    """Each cell is the mean of 64 of its pixels: to read them all would cost too much."""
+    """Each cell is the mean of 16 of its pixels: to read them all would cost too much."""
     scale = CELLS_ACROSS / max(frame.shape[:2])
     rows, columns = (max(2, round(side * scale)) for side in frame.shape[:2])
-    cells = halved(halved(cv2.resize(frame, (columns * 4, rows * 4)))).astype(np.float32)
+    samples = cv2.resize(frame, (columns * 4, rows * 4), interpolation=cv2.INTER_NEAREST)
+    cells = halved(halved(samples)).astype(np.float32)
     cells += BLACK
     return cells
+
+
+def is_alike(glance: Array, before: Array) -> bool:
+    """A quick test that settles most frames of a still table in steady light."""
+    return cv2.norm(glance, before, cv2.NORM_INF) <= _least_change(glance)
 
 
 def in_light_of(glance: Array, other: Array) -> Array:
@@ -42,17 +49,32 @@ def in_light_of(glance: Array, other: Array) -> Array:
 
 
 def in_lamplight_of(glance: Array, other: Array) -> Array:
-    """Also allows for a lamp or a broad shadow, which change one part of the view more than another."""
-    glance = in_light_of(glance, other)
-    steps = cv2.convertScaleAbs(cv2.log(halved(other / glance)), alpha=LAMP_STEPS, beta=128)
-    gains = cv2.exp((cv2.medianBlur(steps, LAMP_WINDOW).astype(np.float32) - 128) / LAMP_STEPS)
-    return np.asarray(glance * cv2.resize(gains, size_of(glance)))
+    """Also allows for a lamp, which lights one part of the view more than another."""
+    rows, columns = (max(2, side // LAMP_STEP) for side in glance.shape[:2])
+    ratios = cv2.log(cv2.resize(other / glance, (columns, rows))).reshape(-1, 3)
+    terms = _smooth_terms(rows, columns)
+    fitted = np.sort(ratios, axis=0)[len(ratios) // 2]
+    for _ in range(LAMP_ROUNDS):
+        # Arms and cards fit no smooth light, and so lose their say.
+        errors = np.abs(ratios - fitted) @ np.ones(3, np.float32)
+        weighted = terms.T * (errors <= OUTLIER * np.sort(errors)[len(errors) // 2])
+        fitted = terms @ np.linalg.solve(weighted @ terms + 0.01 * np.eye(len(weighted)), weighted @ ratios)
+    gains = cv2.resize(np.exp(fitted).astype(np.float32).reshape(rows, columns, 3), size_of(glance))
+    return in_light_of(glance * gains, other)
+
+
+@lru_cache(maxsize=2)
+def _smooth_terms(rows: int, columns: int) -> Array:
+    """A row a place: the terms of a polynomial in its coordinates."""
+    x, y = np.meshgrid(np.linspace(-1, 1, columns), np.linspace(-1, 1, rows))
+    powers = [(across, down) for across in range(LAMP_DEGREE + 1) for down in range(LAMP_DEGREE + 1 - across)]
+    return np.column_stack([(x**across * y**down).ravel() for across, down in powers]).astype(np.float32)
 
 
 def differing(glance: Array, before: Array) -> Array:
     """The cells that have changed, between glances in the same light."""
     gap = grey(cv2.absdiff(glance, before))
-    least = max(LEAST_CHANGE, OF_BRIGHTNESS * brightness(glance))
+    least = _least_change(glance)
     if gap.max() <= least:
         return np.zeros(gap.shape, bool)
     some = np.sort(gap[::4, ::4], axis=None)
@@ -60,8 +82,12 @@ def differing(glance: Array, before: Array) -> Array:
     return np.asarray(gap > least + OF_CONTRAST * contrast(glance))
 
 
+def _least_change(glance: Array) -> float:
+    return max(LEAST_CHANGE, OF_BRIGHTNESS * brightness(glance))
+
+
 def brightness(glance: Array) -> float:
-    return float(cv2.mean(glance[::4])[1])
+    return float(cv2.mean(glance[::8])[1])
 
 
 def contrast(glance: Array) -> Array:
@@ -103,7 +129,7 @@ class Grid:
         """The cells that these polygons touch."""
         cells = np.zeros(self.shape, np.uint8)
         for polygon in polygons:
-            cv2.fillPoly(cells, [np.round(moved(polygon, self._to_cells)).astype(np.int32)], (1,))
+            cv2.fillPoly(cells, [np.rint(moved(polygon, self._to_cells)).astype(np.int32)], (1,))
         return cells.view(bool)
 
     def at(self, points: Any) -> tuple[Array, Array]:

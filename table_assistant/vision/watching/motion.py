@@ -10,6 +10,7 @@ from table_assistant.vision.watching.glance import (
     brightness,
     differing,
     in_light_of,
+    is_alike,
     joined_to,
     widened,
 )
@@ -29,7 +30,7 @@ class Moment:
     now: float
     settled: Array  # changed, and came to rest with this frame
     moving: Array  # what moves and all that is joined to it, such as a hand, its sleeve and its shadow
-    moved_at: Array  # when each cell last moved
+    settled_at: Array  # when each cell last came to rest after a change
 
 
 class Motion:
@@ -39,13 +40,14 @@ class Motion:
         self._table = glance  # each cell as it was when it last settled
         self._brightness = brightness(glance)
         self._moved_at = np.full(glance.shape[:2], float(now))
+        self._settled_at = self._moved_at
         self._unknown = np.ones(glance.shape[:2], bool)  # not yet seen at rest in this light
         self._nothing = np.zeros(glance.shape[:2], bool)
 
     def follow(self, frame: Image, glance: Array, now: float) -> Moment:
         self._note_movement(glance, now)
         if not self.is_busy:
-            return Moment(frame, glance, now, self._nothing, self._nothing, self._moved_at)
+            return Moment(frame, glance, now, self._nothing, self._nothing, self._settled_at)
         table = in_light_of(self._table, glance)
         changed = differing(glance, table) | self._unknown
         restless = self._moved_at > now - SETTLE_SECONDS + INSTANT
@@ -55,12 +57,14 @@ class Motion:
         settled = changed & ~moving
         if settled.any():
             np.copyto(table, glance, where=(widened(settled) & ~moving)[..., None])
-            self._table = table
+            self._table, self._settled_at = table, np.where(settled, now, self._settled_at)
             self._unknown &= moving
         self.is_busy = bool(moving.any())
-        return Moment(frame, glance, now, settled, moving, self._moved_at)
+        return Moment(frame, glance, now, settled, moving, self._settled_at)
 
     def _note_movement(self, glance: Array, now: float) -> None:
+        if is_alike(glance, self._previous):
+            return
         moved = differing(glance, in_light_of(self._previous, glance))
         if not 1 / NEW_LIGHT < brightness(glance) / self._brightness < NEW_LIGHT:
             # What was unsure may be plain in the new light, and the reverse.
