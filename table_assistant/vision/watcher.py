@@ -47,7 +47,7 @@ class _Stream:
         self._reader = reader
         self._motion = Motion(glance, now)
         self._board = BoardWatch(reader, grid)
-        self._cards = CardWatch(profile.deck, grid) if profile.deck and profile.deck.faces else None
+        self._cards = CardWatch(profile.deck, grid, glance) if profile.deck and profile.deck.faces else None
         self._has_begun = False
         self._given: tuple[SeenCard, ...] | None = None  # None when a reading of the cards is owed
 

@@ -40,6 +40,9 @@ class Update:
     missing: list[KnownCard]  # gone, or covered
     loose_spots: Array  # places of print that is on no card
 
+    def cards_but(self, held: Sequence[KnownCard]) -> list[KnownCard]:
+        return [*(card for card in self.found if card not in held), *self.kept]
+
 
 def usual_size(deck: Deck, frame: Image, known: Sequence[KnownCard]) -> float:
     side = max(frame.shape[:2])

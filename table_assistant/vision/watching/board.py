@@ -78,7 +78,7 @@ class BoardWatch:
     def _locate(self) -> None:
         pose, board = self.latest.pose, self._reader.profile.board
         self._centers = self._grid.at(list(self.latest.reading.centers.values()))
-        self._watched = self._grid.under(pose.outline) if pose else np.ones(self._grid.shape, bool)
+        self._watched = self._grid.under([pose.outline]) if pose else np.ones(self._grid.shape, bool)
         if pose and board:
             self._reach = int(board.layout.space_width * pose.zoom / 2 / self._grid.cell)
 

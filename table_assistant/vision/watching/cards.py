@@ -1,6 +1,8 @@
 """Keeps the list of the cards on the table up to date, by searching only where something has changed."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import islice
 
 import cv2
@@ -13,7 +15,7 @@ from table_assistant.vision.cards.memory import KnownCard
 from table_assistant.vision.cards.pairs import with_mates
 from table_assistant.vision.cards.update import Update, search_again, usual_size
 from table_assistant.vision.reader import BoardReading
-from table_assistant.vision.watching.covers import CoverFinder
+from table_assistant.vision.watching.covers import LIFELESS_SECONDS, CoverFinder, Covers, EarlierView
 from table_assistant.vision.watching.glance import (
     NEIGHBOURS,
     Grid,
@@ -26,26 +28,38 @@ from table_assistant.vision.watching.glance import (
 )
 from table_assistant.vision.watching.motion import Moment
 
-STEPS_A_FEED = 24  # a step is about the work of naming one card
+STEPS_A_FEED = 16  # a step is about the work of naming one card
 SMALLEST_CHANGE = 6  # cells of the nine round one; less is a blinking light or a crumb
 SMALLEST_CHANGE_ON_CARD = 2  # cells
 FEWEST_SPOTS = 2  # in the nine cells round one; a lone spot is the grain of the table
+NEW_VIEW = 0.5  # share of the view; when more changes at once, the earlier view is no guide
+COVERED = 0.3  # share of a card
+
+
+@dataclass(frozen=True, eq=False)
+class _Outcome:
+    """Of the search of one changed patch."""
+
+    cards: list[KnownCard]  # all on the table
+    waiting: Array  # cells that are searched again when a hand has gone
 
 
 class CardWatch:
-    def __init__(self, deck: Deck, grid: Grid) -> None:
-        self._cards: tuple[SeenCard, ...] | None = None  # None until the whole view has been searched
+    def __init__(self, deck: Deck, grid: Grid, glance: Array) -> None:
         self._deck, self._grid = deck, grid
         self._known: list[KnownCard] = []
+        self._cards: tuple[SeenCard, ...] | None = None  # None until the first search is over
+        self._table = glance  # as the list describes it, with no hand in it
+        self._board: BoardReading | None = None
+        self._job: Iterator[None] | None = None
+        self._retry_at = math.inf
+        # Masks of the glance.
+        self._unread = np.zeros(grid.shape, bool)
+        self._unseen = np.ones(grid.shape, bool)  # never searched, so there is nothing to compare with
+        self._postponed = np.zeros(grid.shape, bool)  # changes that a hand was part of
         self._on_cards = np.zeros(grid.shape, bool)
         self._loose_print = np.zeros(grid.shape, bool)  # cards that could not be made out
-        self._table: Array | None = None  # the glance that the list describes, with no hand in it
-        self._unread = np.zeros(grid.shape, bool)
-        self._unseen = np.ones(grid.shape, bool)  # never searched, so it cannot be compared with anything
-        self._postponed = np.zeros(grid.shape, bool)  # changes that a hand was part of
-        self._board: BoardReading | None = None
         self._bare = np.zeros(grid.shape, bool)  # where the board's own print shows
-        self._job: Iterator[None] | None = None
 
     @property
     def is_busy(self) -> bool:
@@ -54,18 +68,18 @@ class CardWatch:
     def note(self, moment: Moment, board: BoardReading) -> None:
         """Called for every frame, also while cards are not wanted."""
         self._unread |= moment.settled
-        if self._table is None:
-            self._table = moment.glance
+        if moment.now >= self._retry_at:
+            self._unread |= self._postponed
+            self._retry_at = math.inf
         if board is self._board:
             return
         if self._board and board.card_area != self._board.card_area:
+            # A search under way was for an area that has since moved with the board.
             self._unread[:] = self._unseen[:] = True
-        self._board = board
-        self._bare[:] = False
+            self._job = None
+        self._board, self._bare = board, np.zeros_like(self._bare)
         if board.backdrop:
-            self._bare = (
-                cv2.resize(board.backdrop.bare, size_of(self._bare), interpolation=cv2.INTER_AREA) > 127
-            )
+            self._bare = cv2.resize(board.backdrop.bare, size_of(self._bare)) > 127
 
     def cards_at(
         self, moment: Moment, board: BoardReading, *, may_search: bool
@@ -86,42 +100,10 @@ class CardWatch:
         ready = self._unread & ~moment.moving
         if not ready.any():
             return False
-        if self._cards is None or self._could_matter(ready, self._bare) or (ready & self._postponed).any():
+        if (ready & (self._postponed | self._unseen)).any() or self._could_matter(ready, self._bare):
             return True
         self._unread &= moment.moving
         return False
-
-    def _search(self, moment: Moment, board: BoardReading) -> Iterator[None]:
-        assert self._table is not None
-        before = in_lamplight_of(self._table, moment.glance)
-        unseen = self._unseen & ~moment.moving
-        changed = (differing(moment.glance, before) & ~self._unseen) | unseen
-        due, self._unread = self._unread & ~moment.moving, self._unread & moment.moving
-        card_area = (usual_size(self._deck, moment.frame, self._known) / self._grid.cell) ** 2
-        on_board = self._grid.under(*([board.pose.outline] if board.pose else []))
-        finder = CoverFinder(moment, before, self._on_cards | self._loose_print, on_board, card_area)
-        known, taken_in, bare = self._known, ~widened(changed | moment.moving, 2), self._bare
-        for patch in patches_of(joined_to(widened(due, 2), widened(changed))):
-            search = search_again(self._deck, moment.frame, board.card_area, board.backdrop, known, patch)
-            cards: list[KnownCard] | None = known
-            if (patch & unseen).any():
-                cards = self._at_rest((yield from search), patch, moment.moving)
-            elif (patch & changed & moment.moving).any():
-                self._unread |= patch & moment.moving
-                cards = None
-            elif self._could_matter(patch & changed, bare):
-                change = narrowed(patch)
-                is_hand = finder.is_plainly_a_hand(change)
-                cards = None if is_hand else self._uncovered((yield from search), finder, change, bare)
-            if cards is None:
-                self._postponed |= patch
-            else:
-                known = cards
-                taken_in |= patch & ~moment.moving
-        self._table = np.where(taken_in[..., None], moment.glance, before)
-        self._unseen &= ~taken_in
-        self._postponed &= widened(changed) & ~taken_in
-        self._publish(known)
 
     def _could_matter(self, change: Array, bare: Array) -> bool:
         """A blinking light, or a piece taken off the board, is no reason to look for cards."""
@@ -129,28 +111,88 @@ class CardWatch:
             return True
         return bool(cv2.filter2D((change & ~bare).view(np.uint8), -1, NEIGHBOURS).max() >= SMALLEST_CHANGE)
 
-    def _at_rest(self, update: Update, patch: Array, moving: Array) -> list[KnownCard]:
-        """The list after a first search, in which only movement tells that a card is in a hand."""
-        self._note_print(update, patch)
-        held = [card for card in update.found if self._touches(card, moving)]
-        self._unread |= self._grid.under(*(card.quad for card in held)) & moving
-        hidden = [card for card in update.missing if self._touches(card, moving)]
-        return [*(card for card in update.found if card not in held), *update.kept, *hidden]
+    def _search(self, moment: Moment, board: BoardReading) -> Iterator[None]:
+        earlier, moving, bare = self._earlier_view(moment, board), moment.moving, self._bare
+        finder = CoverFinder(moment, earlier)
+        changed = differing(moment.glance, earlier.glance)
+        since = narrowed(widened(changed & ~moving))
+        if since.mean() > NEW_VIEW:
+            self._unread[:] = self._unseen[:] = True
+            since[:] = False
+        unseen = self._unseen & ~moving
+        changed = (changed & ~self._unseen) | unseen
+        due, self._unread = self._unread & ~moving, self._unread & moving
+        known, taken_in = self._known, ~widened(changed | moving, 2)
+        waiting = np.zeros_like(moving)
+        for patch in patches_of(joined_to(widened(due, 2), widened(changed))):
+            search = search_again(self._deck, moment.frame, board.card_area, board.backdrop, known, patch)
+            outcome = _Outcome(known, patch)
+            if (patch & unseen).any():
+                update = yield from search
+                arms = self._covers(update, since, finder, bare).arms
+                outcome = self._after_first_search(update, patch, moving | arms)
+            elif not (patch & changed & moving).any():
+                if not self._could_matter(patch & changed, bare):
+                    outcome = _Outcome(known, np.zeros_like(patch))
+                elif not finder.is_plainly_a_hand(narrowed(patch)):
+                    outcome = self._after_change((yield from search), patch, finder, bare) or outcome
+            known = outcome.cards
+            waiting |= outcome.waiting
+            taken_in |= patch & ~moving
+        taken_in &= ~waiting
+        self._table = np.where(taken_in[..., None], moment.glance, earlier.glance)
+        self._unseen &= ~taken_in
+        self._unread |= waiting & moving
+        self._postponed = (self._postponed & ~taken_in) | waiting
+        if waiting.any():
+            self._retry_at = min(self._retry_at, moment.now + LIFELESS_SECONDS)
+        self._publish(known)
 
-    def _uncovered(
-        self, update: Update, finder: CoverFinder, change: Array, bare: Array
-    ) -> list[KnownCard] | None:
-        """The list after this change; None while a hand is part of it, which may hold or hide any card."""
-        cards = self._grid.under(*(card.quad for card in (*update.found, *update.checked)))
-        covers = finder.find(change, cards, bare, self._grid.at(update.loose_spots))
+    def _earlier_view(self, moment: Moment, board: BoardReading) -> EarlierView:
+        return EarlierView(
+            in_lamplight_of(self._table, moment.glance),
+            self._on_cards,
+            self._loose_print,
+            board=self._grid.under([board.pose.outline] if board.pose else []),
+            card_area=(usual_size(self._deck, moment.frame, self._known) / self._grid.cell) ** 2,
+        )
+
+    def _after_first_search(self, update: Update, patch: Array, hands: Array) -> _Outcome:
+        held = self._held(update.found, hands)
+        hidden = [card for card in update.missing if (self._cells([card]) & hands).any()]
+        self._note_print(update, patch)
+        return _Outcome([*update.cards_but(held), *hidden], self._cells(held) | (patch & hands))
+
+    def _after_change(
+        self, update: Update, patch: Array, finder: CoverFinder, bare: Array
+    ) -> _Outcome | None:
+        """None while a hand is part of the change, since it may hold or hide any of the cards."""
+        covers = self._covers(update, narrowed(patch), finder, bare)
         if covers.has_hand:
             return None
-        self._note_print(update, change)
-        return [
-            *update.found,
-            *update.kept,
-            *(card for card in update.missing if self._is_under(card, covers.cells)),
-        ]
+        held = self._held(update.found, covers.arms)
+        hidden = [card for card in update.missing if self._is_under(card, covers.cells)]
+        self._note_print(update, patch)
+        waiting = widened(self._cells(held) | covers.arms) if held else np.zeros_like(patch)
+        return _Outcome([*update.cards_but(held), *hidden], waiting)
+
+    def _covers(self, update: Update, change: Array, finder: CoverFinder, bare: Array) -> Covers:
+        cards = self._cells([*update.found, *update.checked])
+        return finder.find(change, cards, bare, self._grid.at(update.loose_spots))
+
+    def _held(self, cards: list[KnownCard], hands: Array) -> list[KnownCard]:
+        """The cards that touch a hand, or touch another card that does."""
+        if not cards or not hands.any():
+            return []
+        reach = joined_to(hands, widened(hands) | self._cells(cards))
+        return [card for card in cards if (self._cells([card]) & reach).any()]
+
+    def _is_under(self, card: KnownCard, cover: Array) -> bool:
+        cells = self._cells([card])
+        return bool(np.count_nonzero(cells & cover) > COVERED * np.count_nonzero(cells))
+
+    def _cells(self, cards: Iterable[KnownCard]) -> Array:
+        return self._grid.under([card.quad for card in cards])
 
     def _note_print(self, update: Update, change: Array) -> None:
         spots = np.zeros(self._grid.shape, np.uint8)
@@ -158,14 +200,7 @@ class CardWatch:
         crowded = cv2.filter2D(spots, -1, NEIGHBOURS) >= FEWEST_SPOTS
         self._loose_print = (self._loose_print & ~change) | widened(crowded)
 
-    def _touches(self, card: KnownCard, cells: Array) -> bool:
-        return bool((self._grid.under(card.quad) & cells).any())
-
-    def _is_under(self, card: KnownCard, cells: Array) -> bool:
-        return bool(cells.any() and cells[self._grid.under(card.quad)].mean() > 0.3)
-
     def _publish(self, known: list[KnownCard]) -> None:
         if self._cards is None or {card.seen for card in known} != {card.seen for card in self._known}:
-            self._cards = with_mates([card.seen for card in known])
-            self._on_cards = self._grid.under(*(card.quad for card in known))
+            self._cards, self._on_cards = with_mates([card.seen for card in known]), self._cells(known)
         self._known = known

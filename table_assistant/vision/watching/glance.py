@@ -1,5 +1,6 @@
 """A glance is a tiny copy of a frame, cheap enough to compare at every frame. Its pixels are called cells."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -10,6 +11,7 @@ from table_assistant.vision.arrays import Array, grey, halved, moved, scaling, s
 from table_assistant.vision.lesson import Image
 
 CELLS_ACROSS = 128
+SMALL_FRAME = 1600  # pixels
 # A cell has changed when it differs by a few grey levels, by a share of the picture's brightness and by
 # many times the usual cell; and further by a share of the contrast round it, for a stand that trembles.
 LEAST_CHANGE, OF_BRIGHTNESS, OVER_NOISE, OF_CONTRAST = 3.0, 0.05, 5.0, 0.15
@@ -22,10 +24,12 @@ NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 def glance_at(frame: Image) -> Array:
-    """Each cell is the mean of 16 of its pixels: to read them all would cost too much."""
+    """Each cell is the mean of 16 samples: to read all its pixels would cost too much."""
     scale = CELLS_ACROSS / max(frame.shape[:2])
     rows, columns = (max(2, round(side * scale)) for side in frame.shape[:2])
-    samples = cv2.resize(frame, (columns * 4, rows * 4), interpolation=cv2.INTER_NEAREST)
+    # A small frame is sharp from one pixel to the next, so single pixels would show every tremble.
+    sampling = cv2.INTER_NEAREST if max(frame.shape[:2]) > SMALL_FRAME else cv2.INTER_LINEAR
+    samples = cv2.resize(frame, (columns * 4, rows * 4), interpolation=sampling)
     cells = halved(halved(samples)).astype(np.float32)
     cells += BLACK
     return cells
@@ -125,11 +129,11 @@ class Grid:
         self.cell = frame.shape[1] / glance.shape[1]  # in pixels
         self._to_cells = scaling(1 / self.cell, glance.shape[0] / frame.shape[0])
 
-    def under(self, *polygons: Any) -> Array:
-        """The cells that these polygons touch."""
+    def under(self, quads: Sequence[Array]) -> Array:
+        """The cells that these four-cornered shapes touch."""
         cells = np.zeros(self.shape, np.uint8)
-        for polygon in polygons:
-            cv2.fillPoly(cells, [np.rint(moved(polygon, self._to_cells)).astype(np.int32)], (1,))
+        for quad in np.rint(moved(quads, self._to_cells)).astype(np.int32) if quads else ():
+            cv2.fillConvexPoly(cells, quad, 1)
         return cells.view(bool)
 
     def at(self, points: Any) -> tuple[Array, Array]:
