@@ -21,6 +21,7 @@ MOVED_EARLY = 2.2  # for the public forecast; above UNSEEN_START
 
 MISCOUNT = 2.0  # as a marker goes astray
 ASTRAY = 1.0  # on top while it stays so, times the number of markers that do
+PLAYED_PAST = 0.7  # for each other marker that moves meanwhile
 NOT_MENDED = 2.5  # a marker is still astray as Movement begins
 LEFT_ASTRAY = 1.5  # on top again, once Movement is over
 PUT_BACK = 3.5  # in Movement, a marker returns to where it began
@@ -28,7 +29,7 @@ PLAYED_ON = 2.0  # the table carried on from a wrong space
 LIFTED = 3.2  # a marker is off its track, and no payout is due
 PAIR_CONFLICT = 3.0
 PAIR_UNEXPLAINED = 4.0  # Movement is over, and a marker fits no forecast that is left
-DIVIDEND_UNSEEN = 1.2  # the same where any forecast may turn up
+DIVIDEND_UNSEEN = 0.6  # the same where any forecast may turn up
 
 PHASE_UNSEEN = 1.5  # a deal or an auction that the camera should have seen
 ROUND_UNDER_A_HAND = 2.5  # a marker made its last move of a round and its first of the next at once

@@ -61,8 +61,8 @@ class Explanation:
 
     def doubted(self, part: str) -> set[str]:
         """The companies of which this part of the present round is in doubt."""
-        current = (doubt for doubt in self.doubts if doubt.round == self.game.round_number)
-        return {doubt.company for doubt in current if doubt.differs_in(part)}
+        doubts = self.story.doubts | parts_in_doubt(self.doubts)
+        return {company for company in COMPANIES if (self.game.round_number, company, part) in doubts}
 
     def held_back(self, place: Place) -> "Explanation":
         """For a screen that stays at an earlier place."""
@@ -95,7 +95,15 @@ def _see(explained: Explanation, seen: Seen) -> Explanation:
     if seen.cards or seen.cards_gone:
         stories = tuple(laying.read(story, view) for story in stories)
     change = signs.Change(seen, before, view)
-    for sign in (signs.cleared, signs.dealt, signs.lifted, signs.piled, signs.bid, signs.revealed):
+    for sign in (
+        signs.cleared,
+        signs.dated,
+        signs.dealt,
+        signs.lifted,
+        signs.piled,
+        signs.bid,
+        signs.revealed,
+    ):
         stories = _each(stories, view, partial(sign, change=change))
     # Markers that have merely come back into sight go first, so that they count as checked.
     for company in sorted(sighted, key=lambda company: company in moved):
@@ -193,9 +201,9 @@ def _join(group: list[Story], story: Story) -> None:
     """A rival stays for as long as the screen may ask about it. After that, only the doubt is kept."""
     last = story.game.round_number - 1
     for index, other in enumerate(group):
-        if not (last and any(differences(other.game, [story.game], [last]))):
-            older = parts_in_doubt(differences(other.game, [story.game], range(1, last)))
-            group[index] = replace(other, doubts=other.doubts | story.doubts | older)
+        doubts = list(differences(other.game, [story.game], range(1, last + 1)))
+        if not any(doubt.round == last and doubt.differs_in("payouts") for doubt in doubts):
+            group[index] = replace(other, doubts=other.doubts | story.doubts | parts_in_doubt(doubts))
             return
     group.append(story)
 

@@ -27,6 +27,8 @@ class Sighting:
 
 def explanations(story: Story, seen: Sighting) -> Iterator[Story]:
     company, game = seen.company, story.game
+    if seen.space != seen.was:
+        story = story.paying(costs.PLAYED_PAST * len(story.astray - {company}))
     if company in story.set_aside:
         if seen.space == seen.was:
             yield story

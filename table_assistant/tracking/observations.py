@@ -22,6 +22,7 @@ class Coverage:
 
     bids: bool = False
     pairs: bool = False
+    calendar: int = 0  # spaces
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,9 @@ def observe(now: Explanation, taught: Taught, reading: Reading, before: Reading 
     in_play = not (game.setup.score_only or is_packed_away)
     if in_play and reading.board:
         coverage = Coverage(
-            any(map(bid_of, taught.spaces)), any(c.kind is Kind.FORECAST for c in taught.cards)
+            any(map(bid_of, taught.spaces)),
+            any(c.kind is Kind.FORECAST for c in taught.cards),
+            sum(calendar_space(space) is not None for space in taught.spaces),
         )
         calendar = [
             number

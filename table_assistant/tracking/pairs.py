@@ -1,5 +1,6 @@
 """A round's six pairs: those that were seen or entered, and those that follow from their markers."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -28,18 +29,26 @@ def ends_on(journey: Journey, space: int) -> bool:
 
 def guesses(story: Story, company: str, space: int) -> Iterator[Story]:
     """With each forecast that is left and would take the marker there."""
-    game = story.game
+    game, alike = story.game, defaultdict(list)
+    is_any = game.unused_forecasts(game.round) is None
     for forecast in possible_forecasts(game, game.round):
         journey = follow_forecast(game.setup.tracks[company], story.starts[company], forecast)
         if ends_on(journey, space):
-            guessed = replace(story.doing(PairRevealed(company, forecast)), guessed=story.guessed | {company})
-            yield guessed.paying(costs.PAYOUT * len(journey.payouts))
+            # Where taking one leaves no fewer for the others, those with one outcome need only one story.
+            alike[journey.end, journey.payouts, is_any or forecast].append(forecast)
+    for (_end, payouts, _which), (forecast, *others) in alike.items():
+        doubts = story.doubts | {(game.round_number, company, "forecast")} if others else story.doubts
+        guessed = replace(
+            story.doing(PairRevealed(company, forecast)), guessed=story.guessed | {company}, doubts=doubts
+        )
+        yield guessed.paying(costs.PAYOUT * len(payouts))
 
 
 def without_guess(story: Story, company: str) -> Story:
     if company not in story.guessed:
         return story
-    return replace(story.doing(PairWithdrawn(company)), guessed=story.guessed - {company})
+    doubts = story.doubts - {(story.game.round_number, company, "forecast")}
+    return replace(story.doing(PairWithdrawn(company)), guessed=story.guessed - {company}, doubts=doubts)
 
 
 def with_pair(story: Story, pair: PairRevealed) -> Story:

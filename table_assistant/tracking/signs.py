@@ -1,12 +1,15 @@
 """What cards and meeples say about how far a round has come. Each function gives a story's successors."""
 
 from dataclasses import dataclass, replace
+from itertools import product
 
+from table_assistant.core.names import COMPANIES
 from table_assistant.rules.errors import IllegalMove
 from table_assistant.rules.events import Jumped, PairRevealed
 from table_assistant.rules.ledger.piles import cards_in_piles
 from table_assistant.rules.phases import Phase, round_phases
 from table_assistant.tracking import bids, costs
+from table_assistant.tracking.doubts import PARTS
 from table_assistant.tracking.observations import Seen, View
 from table_assistant.tracking.pairs import with_guesses, with_pair
 from table_assistant.tracking.progress import advance, advance_to, end_movement, may_be_over, next_round
@@ -48,6 +51,17 @@ def cleared(story: Story, change: Change) -> list[Story]:
     if view.pairs or (game.keeps_books and (game.able("declares_dividend") or game.able("earns_variety"))):
         return [*advance_to(story, view, Phase.ROUND_END), story.paying(costs.FALSE_SIGN)]
     return _in_next_round(story, view)
+
+
+def dated(story: Story, change: Change) -> list[Story]:
+    """The round marker says that a round has gone by unnoticed, so nothing so far is sure."""
+    if not (
+        change.seen.calendar and story.game.phase is not Phase.SETUP and story.is_behind_calendar(change.view)
+    ):
+        return [story]
+    is_watched = change.view.coverage.pairs or change.view.coverage.bids
+    lost = set() if is_watched else set(product(range(1, story.game.round_number + 1), COMPANIES, PARTS))
+    return [replace(story, doubts=story.doubts | lost).paying(costs.FALSE_SIGN)]
 
 
 def dealt(story: Story, change: Change) -> list[Story]:

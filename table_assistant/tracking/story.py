@@ -97,7 +97,7 @@ class Story:
         return (
             self.spent
             + len(self.signs.actions - played) * costs.CARD_NOT_PLAYED
-            + len(self.guessed) * costs.UNSEEN_PAIR
+            + sum(game.spaces[c] != self.starts[c] for c in self.guessed) * costs.UNSEEN_PAIR
             + len(self.conflicts) * costs.PAIR_CONFLICT
             + len(self.astray) * (len(self.astray) * costs.ASTRAY + over * costs.LEFT_ASTRAY)
             + self.signs.lifted * costs.PAIR_LIFTED
@@ -135,6 +135,12 @@ class Story:
 
     def paying(self, cost: float) -> "Story":
         return replace(self, spent=self.spent + cost) if cost else self
+
+    def is_behind_calendar(self, view: View) -> bool:
+        """The round marker may lag, but it is never moved ahead. A game ends on the calendar's last space."""
+        game, spaces = self.game, view.coverage.calendar
+        marked = game.setup.rounds - (spaces - view.calendar) if view.calendar and spaces else 0
+        return marked > game.round_number + game.forecasts_applied
 
     def belongs(self, company: str) -> int:
         """The space on which a marker should stand."""

@@ -4,7 +4,7 @@ from functools import partial
 
 from table_assistant.core.language import _, ngettext
 from table_assistant.core.money import money
-from table_assistant.core.names import COMPANIES, calendar_space, price_of
+from table_assistant.core.names import COMPANIES, price_of
 from table_assistant.rules.events import InvestorKept
 from table_assistant.screens.menus.help import investor_deal
 from table_assistant.screens.menus.house_rules import house_rule_lines
@@ -72,7 +72,7 @@ def _check(session: GameSession) -> Notice | None:
         return Notice(_("The camera knows only the board's other side, so enter moves by hand."))
     if not all(map(view.marker, COMPANIES)):
         return Notice(_("The camera does not see all six markers yet."))
-    start = sum(calendar_space(space) is not None for space in camera.taught.spaces) - setup.rounds + 1
+    start = view.coverage.calendar - setup.rounds + 1
     if start > 0 and view.calendar not in (None, start):
         return Notice(_("The round marker belongs on calendar space {space}.").format(space=start))
     if session.auto_advance:

@@ -75,6 +75,8 @@ def with_table(session: GameSession, prompt: Prompt) -> Prompt:
         if company not in session.story.set_aside:
             return _offering(prompt, notice, sort_out)
         return replace(prompt.saying(own or notice), extra=prompt.extra or sort_out)
+    if session.story.is_behind_calendar(session.view) and not own:
+        return prompt.saying(Notice(_("The round marker is ahead. If it is right, press on to that round.")))
     return prompt if own else prompt.saying(markers.early_notice(session))
 
 
