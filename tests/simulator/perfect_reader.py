@@ -1,5 +1,7 @@
 """An assistant that needs no frames."""
 
+from dataclasses import replace
+
 from table_assistant.core.archive import Archive
 from table_assistant.core.inputs import Press
 from table_assistant.core.names import MARKER
@@ -9,22 +11,32 @@ from table_assistant.screens.controller import Controller
 from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.lesson import MEEPLES, cards_for
 from table_assistant.simulator.view.scene import Hand, Scene
+from table_assistant.vision.cards.pairs import with_mates
+from table_assistant.vision.reader import with_cards
 from tests.simulator.truth import true_reading
 
 
 class PerfectReader:
-    """Hands the controller the truth in place of frames, for playing many games quickly."""
+    """Hands the controller the truth in place of frames, for playing many games quickly.
 
-    def __init__(self, setup: Setup, archive: Archive, language: str = "en") -> None:
+    It reads cards in a hand too, which the real watcher would hold back.
+    """
+
+    def __init__(self, setup: Setup, archive: Archive, language: str = "en", *, cards: bool = True) -> None:
         spaces = frozenset(layout.spaces(setup.side))
-        taught = Taught(setup.side, spaces, frozenset((MARKER, *MEEPLES)), frozenset(cards_for(setup)))
+        self._cards = frozenset(cards_for(setup) if cards else ())
+        taught = Taught(setup.side, spaces, frozenset((MARKER, *MEEPLES)), self._cards)
         self.controller = Controller(archive, rules=setup.rules, taught=taught, language=language)
         self._scene: Scene | None = None
 
     def show(self, scene: Scene, hand: Hand | None = None) -> None:
         if scene != self._scene:
             self._scene = scene
-            self.controller.see(true_reading(scene))
+            reading = true_reading(scene if self._cards else replace(scene, cards=()))
+            self.controller.see(with_cards(reading, with_mates(reading.cards)))
+
+    def wait(self, seconds: float) -> None:
+        """A still table gives no readings."""
 
     def press(self, press: Press) -> None:
         self.controller.press(press)

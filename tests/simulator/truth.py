@@ -66,7 +66,8 @@ def true_reading(
             thing.covers(scene.pose.place(point)) for thing in above for point in (box.center, *box.corners)
         )
     )
-    pieces = {piece.space: piece.name for piece in scene.pieces if piece.space not in unsure}
+    on_spaces = (piece for piece in scene.pieces if abs(piece.offset[1]) < boxes[piece.space].height / 2)
+    pieces = {piece.space: piece.name for piece in on_spaces if piece.space not in unsure}
     markers: dict[str, int | None] = {}
     prices = [price for space, name in pieces.items() if name == MARKER and (price := price_of(space))]
     for company in COMPANIES:
@@ -84,7 +85,8 @@ def true_reading(
         for card, mate in zip(legible, _mates(legible), strict=True)
     )
     centers = dict(zip(boxes, project([scene.pose.place(box.center) for box in boxes.values()]), strict=True))
-    return Reading(True, pieces, unsure, markers, cards, _pairs(cards), centers)
+    outline = project([scene.pose.place(corner) for corner in layout.BOARD.corners])
+    return Reading(True, pieces, unsure, markers, cards, _pairs(cards), centers, outline)
 
 
 def truth(scene: Scene, look: Look | None = None, size: Size = FULL_SIZE) -> Reading:

@@ -1,8 +1,9 @@
 """The board: six towers against the sky, the auction house beside them and a calendar in the street."""
 
 from table_assistant.core.names import COMPANIES, bid_space, round_space
+from table_assistant.core.reading import Point
 from table_assistant.rules.tables import TRACKS
-from table_assistant.simulator.art.canvas import BLACK, WHITE, Drawing, mix
+from table_assistant.simulator.art.canvas import BLACK, WHITE, Colour, Drawing, mix
 from table_assistant.simulator.art.edition import Edition
 from table_assistant.simulator.art.emblems import draw_emblem
 from table_assistant.simulator.view import layout
@@ -34,6 +35,14 @@ def _draw_sky(canvas: Drawing, edition: Edition) -> None:
     canvas.text("SKYLINE EXCHANGE", (LEFT + 192, TOP + 23), 25, mix(edition.trim, towards, 0.55))
 
 
+def _draw_bin(canvas: Drawing, center: Point, ground: Colour) -> None:
+    x, y = center
+    canvas.polygon([(x - 6, y - 5), (x + 6, y - 5), (x + 4.5, y + 8), (x - 4.5, y + 8)], WHITE)
+    canvas.box(x - 7.5, y - 8.5, x + 7.5, y - 6.2, WHITE)
+    for rib in (-2, 2):
+        canvas.line([(x + rib, y - 2.5), (x + rib, y + 5.5)], 1, ground)
+
+
 def _draw_tower(canvas: Drawing, edition: Edition, side: str, company: str) -> None:
     colour, track = edition.company(company), TRACKS[side][company]
     floors = [
@@ -45,9 +54,10 @@ def _draw_tower(canvas: Drawing, edition: Edition, side: str, company: str) -> N
     canvas.polygon(
         [floors[-1].at(x, y) for x, y in ((-26, -21), (-17, -33), (0, -42), (17, -33), (26, -21))], colour
     )
-    canvas.text("×2", floors[-1].at(0, -29), 10, WHITE)
+    canvas.text("$", floors[-1].at(0, -31), 15, WHITE)
     canvas.box(floors[0].left - 4, floors[0].top, floors[0].left + 48, STREET, wall)
-    draw_emblem(canvas, company, floors[0].at(0, 0), 14, WHITE, wall)
+    draw_emblem(canvas, company, floors[0].at(-12, 0), 10, WHITE, wall)
+    _draw_bin(canvas, floors[1].at(*layout.BIN), wall)
     canvas.text(company.upper(), (floors[0].center[0], STREET - 14), 7.5, WHITE, 47)
     window = mix(WHITE, colour, edition.tint)
     for space, floor in enumerate(floors[1:], 1):

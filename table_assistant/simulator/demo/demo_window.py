@@ -35,7 +35,7 @@ class Control(Enum):
 @dataclass(frozen=True)
 class DemoStatus:
     caption: str
-    remark: str = ""  # the slip being made, or what a visitor should do
+    remark: str = ""  # the habit on show, or what a visitor should do
     playing: bool = True
     speed: float = 1
     hosting: bool = False

@@ -24,7 +24,7 @@ from table_assistant.simulator.view.scene import Scene
 
 SPEEDS = (1, 2, 4, 8, 0.5)
 # Seconds at the usual speed.
-LOOK_AT_TABLE, LOOK_AT_SLIP, LOOK_AT_SCREEN, STEP_THROUGH_LIST, REACH = 1.7, 3.5, 1.8, 0.4, 0.45
+LOOK_AT_TABLE, LOOK_AT_HABIT, LOOK_AT_SCREEN, STEP_THROUGH_LIST, REACH = 1.7, 3.5, 1.8, 0.4, 0.45
 ANIMATION_STEP = 1 / 30
 SMALLEST_DISPLAY = (200, 120)
 ARM_TRAVEL = 420  # millimetres
@@ -97,7 +97,7 @@ class Playback:
         name = self._main.controller.screen.name
         self._demo.step()
         self._shown, self._scene = step, step.scene
-        pause = LOOK_AT_SLIP if step.slip else LOOK_AT_TABLE
+        pause = LOOK_AT_HABIT if step.habit else LOOK_AT_TABLE
         if step.press:
             same_list = self._main.controller.screen.name == name and self._main.controller.screen.rows
             pause = STEP_THROUGH_LIST if same_list else LOOK_AT_SCREEN
@@ -191,7 +191,7 @@ class Playback:
             return None
         left = max(0.0, 1 - (now - self._reach_began) * SPEEDS[self._speed] / REACH)
         center = (hand.center[0], hand.center[1] + ARM_TRAVEL * left**2)
-        return replace(self._scene, hands=(replace(hand, center=center),))
+        return replace(self._scene, hands=(*self._scene.hands, replace(hand, center=center)))
 
     @property
     def status(self) -> DemoStatus:
@@ -210,7 +210,8 @@ class Playback:
                 remark=_("Your turn: press {button}").format(button=_(self._awaited.name)),
                 lit=self._awaited,
             )
-        return replace(status, remark=_("Slip: {slip}").format(slip=_(step.slip.value)) if step.slip else "")
+        remark = _("As at a real table: {habit}").format(habit=_(step.habit.value)) if step.habit else ""
+        return replace(status, remark=remark)
 
 
 def _on_table(demo_window: DemoWindow, point: tuple[int, int]) -> Point:

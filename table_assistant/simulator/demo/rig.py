@@ -32,7 +32,8 @@ class Camera:
     """The real watcher and reader, fed drawn frames on a clock of its own."""
 
     def __init__(self, setup: Setup, look: Look = DEMO_LOOK) -> None:
-        profile = teach(make_lesson(look, FRAME_SIZE, side=setup.side, cards=cards_for(setup)))
+        lesson = make_lesson(look, FRAME_SIZE, side=setup.side, cards=cards_for(setup), card_area=False)
+        profile = teach(lesson)
         self.taught = profile.taught
         self.reader = Reader(profile)
         self.frame: Image = render(Scene(setup.side), look, FRAME_SIZE)
@@ -90,10 +91,14 @@ class Rig:
         self.watch()
 
     def show(self, scene: Scene, hand: Hand | None = None) -> None:
-        if hand and self.camera.point_at(replace(scene, hands=(hand,))):
+        if hand and self.camera.point_at(replace(scene, hands=(*scene.hands, hand))):
             self._feed(SETTLE_SECONDS / 4)
         if self.camera.point_at(scene):
             self._feed(SETTLE_SECONDS / 4)
+        self.watch()
+
+    def wait(self, seconds: float) -> None:
+        self._feed(seconds)
         self.watch()
 
     def watch(self) -> None:

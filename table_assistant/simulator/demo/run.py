@@ -8,10 +8,10 @@ from table_assistant.core.inputs import Press
 from table_assistant.rules.ledger.audit import findings_json
 from table_assistant.rules.scoring import score
 from table_assistant.screens.controller import Controller
-from table_assistant.simulator.evening.guide_evening import Evening
-from table_assistant.simulator.evening.host import Mismatch
-from table_assistant.simulator.evening.ledger_evening import LedgerEvening, check_books
-from table_assistant.simulator.evening.script import Slip
+from table_assistant.simulator.evening import guide_evening, ledger_evening
+from table_assistant.simulator.evening.checks import Mismatch, check_books
+from table_assistant.simulator.evening.evening import Evening
+from table_assistant.simulator.evening.habits import Habit
 from table_assistant.simulator.game.table import Table
 from table_assistant.simulator.view.scene import Hand, Scene
 
@@ -25,16 +25,21 @@ class WatchingAssistant(Protocol):
 
     def press(self, press: Press) -> None: ...
 
+    def wait(self, seconds: float) -> None: ...
+
 
 class Demo:
     def __init__(self, table: Table, rig: WatchingAssistant, seed: int) -> None:
         self.table = table
         self.presses = 0
         self.result: dict[str, Any] = {}  # as `demo --json` prints it, once the evening is over
-        self.slips: list[Slip] = []
+        self.habits: list[Habit] = []
         self._rig = rig
-        evening = LedgerEvening if table.setup.ledger else Evening
-        self._steps = evening(table, lambda: rig.controller.screen, seed).steps()
+        taught = rig.controller.session.camera.taught
+        evening = Evening(
+            table, lambda: rig.controller.screen, seed, reads_cards=bool(taught and taught.cards)
+        )
+        self._steps = evening.steps(ledger_evening.PHASES if table.setup.ledger else guide_evening.PHASES)
         self.upcoming = next(self._steps, None)
 
     def step(self, *, hurried: bool = False) -> None:
@@ -45,8 +50,10 @@ class Demo:
             self.presses += step.counts
         elif not (hurried and step.passing):
             self._rig.show(step.scene, step.hand)
-        if step.slip and step.slip not in self.slips:
-            self.slips.append(step.slip)
+        if step.seconds:
+            self._rig.wait(step.seconds)
+        if step.habit and step.habit not in self.habits:
+            self.habits.append(step.habit)
         self.upcoming = next(self._steps, None)
         if not self.upcoming:
             self.result = self._checked_result()
@@ -68,7 +75,7 @@ class Demo:
             raise Mismatch(f"demo: the assistant counted {counted}, but on the table lies {lying}")
         outcome = score(game.sheet, game.rules).to_json()
         outcome |= {"sheet": counted, "rounds": game.round_number, "presses": self.presses}
-        outcome["slips"] = [slip.name.lower() for slip in self.slips]
+        outcome["slips"] = [habit.name.lower() for habit in self.habits]
         if table.setup.ledger:
             check_books(game, table)
             outcome["audit"] = findings_json(game)

@@ -9,13 +9,16 @@ from table_assistant.core.language import N_, _
 from table_assistant.core.money import money
 from table_assistant.core.names import COMMODITIES, COMPANIES
 from table_assistant.screens.screen import Grid
-from table_assistant.simulator.evening.host import DemoSteps, Host
-from table_assistant.simulator.evening.stage import Stage
+from table_assistant.simulator.evening import checks, entries
+from table_assistant.simulator.evening.evening import Evening
+from table_assistant.simulator.evening.host import Host
+from table_assistant.simulator.evening.script import PlayedPhase
+from table_assistant.simulator.evening.stage import DemoSteps
 from table_assistant.simulator.game.decks import NOTES
 from table_assistant.simulator.game.seat import Seat
-from table_assistant.simulator.game.table import Table
 from table_assistant.simulator.view import layout
 
+SPREAD_SCATTER = (18.0, 8.0)  # with the whole table free, nobody minds where a spread begins
 CAPTIONS = {
     "count_shares": N_("{player} lays out ordinary shares."),
     "count_split": N_("{player} lays out split shares."),
@@ -61,12 +64,7 @@ def _is_right(host: Host, laid: LaidCount) -> bool:
     rows = screen.figure.rows if isinstance(screen.figure, Grid) else ()
     shown = [cell for row in rows for cell in row.cells[1::2]]
     wanted = list(map(money if screen.name == "count_money" else str, laid.figures))
-    return shown[: len(wanted)] == wanted
-
-
-def _nudge(host: Host, by: int, caption: str) -> DemoSteps:
-    for _step in range(abs(by)):
-        yield from host.press(Press.UP if by > 0 else Press.DOWN, caption)
+    return shown[: len(wanted)] == wanted and not checks.has_alarm(screen)
 
 
 def _correct(host: Host, laid: LaidCount) -> DemoSteps:
@@ -78,39 +76,47 @@ def _correct(host: Host, laid: LaidCount) -> DemoSteps:
         yield from host.type_number(cash, caption)
         if host.row("fees").value != money(fees):
             yield from host.choose("fees", caption)
-            yield from _nudge(host, fees - int(host.row("fees").value.lstrip("$")), caption)
+            yield from host.nudge(fees - int(host.row("fees").value.lstrip("$")), caption)
             yield from host.press(Press.NEXT, caption)
         yield from host.choose("done", caption)
         return
     if host.screen.name == "count_correct":
         yield from host.choose("by_hand", caption)
     for index, figure in enumerate(laid.figures):
-        yield from _nudge(host, figure - int(host.screen.rows[index].value), caption)
+        yield from host.nudge(figure - int(host.screen.rows[index].value), caption)
         yield from host.go_on("count_tally", caption)
 
 
-def count_holdings(table: Table, stage: Stage, host: Host) -> DemoSteps:
-    screens = [name for name in CAPTIONS if table.setup.commodities or name != "count_goods"]
-    for player, seat in zip(table.setup.players, table.seats, strict=True):
+def count(evening: Evening, played: PlayedPhase) -> DemoSteps:
+    host = evening.host
+    host.expect("count_shares")
+    checks.check_prices(host.screen, played.before.prices)
+    screens = [name for name in CAPTIONS if evening.setup.commodities or name != "count_goods"]
+    for player, seat in enumerate(evening.table.seats):
         for name in screens:
-            host.expect(name)
-            laid, caption = _laid_count(name, seat), _(CAPTIONS[name]).format(player=player.name)
-            # A person would try laying the cards again before reaching for the buttons.
-            for per_row in (7, 5 if len(laid.cards) <= 30 else 7):
-                stage.clear_cards()
-                stage.lay(layout.spread(laid.cards, per_row))
-                yield stage.step(
-                    caption if laid.cards else _("{player} has none.").format(player=player.name),
-                    player.colour,
-                )
-                if _is_right(host, laid):
-                    break
-            else:
-                yield from _correct(host, laid)
-            yield from host.go_on(name, _("The count is right."))
-            if host.screen.name == "count_cash":  # asked of a player who laid out no money at all
-                yield from host.press(Press.NEXT, caption)
-                yield from host.go_on(name, _("The count is right."))
-            if stage.cards:
-                stage.clear_cards()
-                yield stage.step(_("{player} gathers the cards.").format(player=player.name), player.colour)
+            yield from _count(evening, player, name, _laid_count(name, seat))
+    if host.screen.name == "count_bonds_held":
+        yield from entries.bonds_held(evening)
+
+
+def _count(evening: Evening, player: int, name: str, laid: LaidCount) -> DemoSteps:
+    host, stage = evening.host, evening.stage
+    host.expect(name)
+    caption = _(CAPTIONS[name]) if laid.cards else _("{player} has none.")
+    # A person would try laying the cards again before reaching for the buttons.
+    for per_row in (7, 5 if len(laid.cards) <= 30 else 7, 6 if len(laid.cards) <= 36 else 7):
+        if stage.take_all():
+            yield evening.step(_("The cards are gathered up."), player)
+        stage.lay("count", layout.spread(laid.cards, per_row), SPREAD_SCATTER)
+        yield evening.step(caption, player)
+        if _is_right(host, laid):
+            break
+    else:
+        yield from _correct(host, laid)
+    right = _("The count is right.")
+    yield from host.go_on(name, right)
+    while host.screen.name == "count_tally":  # with no camera on the cards, even none must be entered
+        yield from host.press(Press.NEXT, right)
+    if host.screen.name == "count_cash":  # asked of a player who laid out no money at all
+        yield from host.press(Press.NEXT, right)
+        yield from host.go_on(name, right)

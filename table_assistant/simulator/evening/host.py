@@ -1,26 +1,20 @@
 """The player who sits by the assistant: reads its screen, and presses its four buttons."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable
 
-from table_assistant.core.errors import AssistantError
 from table_assistant.core.inputs import Press
 from table_assistant.core.language import _
 from table_assistant.rules.events import PairRevealed
-from table_assistant.rules.market import Journey, Payout, move
 from table_assistant.rules.setup import Setup
-from table_assistant.rules.tables import Track
 from table_assistant.screens.menus.new_game import WORDS
-from table_assistant.screens.screen import Entry, Paths, Row, Screen, Standings
+from table_assistant.screens.screen import Entry, Paths, Row, Screen
 from table_assistant.screens.wording import yes_or_no
-from table_assistant.simulator.evening.stage import DemoStep, Stage
+from table_assistant.simulator.evening.checks import Mismatch, mismatch
+from table_assistant.simulator.evening.stage import DemoStep, DemoSteps, Stage
 
-DemoSteps = Iterator[DemoStep]
+BEFORE_LISTS = ("setup", "round_end", "bonds", "dice", "information")
 MOST_PAGES = 40
 MOST_TURNS = 8  # of a row whose values follow one another
-
-
-class Mismatch(AssistantError):
-    """The assistant and the simulated table disagree."""
 
 
 class Host:
@@ -34,12 +28,7 @@ class Host:
         return self._look()
 
     def surprise(self, expected: str) -> Mismatch:
-        screen = self.screen
-        where = f"{screen.header.round} {screen.header.phase}".strip() if screen.header else "before the game"
-        notice = f" ({screen.notice.text})" if screen.notice else ""
-        return Mismatch(
-            f'demo: {where}: expected {expected}, but the screen is {screen.name}: "{screen.title}"{notice}'
-        )
+        return mismatch(self.screen, expected)
 
     def expect(self, *names: str) -> None:
         if self.screen.name not in names:
@@ -68,9 +57,13 @@ class Host:
         for press in [Press.UP] * up if may_go_up and up < down else [Press.DOWN] * down:
             yield from self.press(press, caption, counts=counts)
 
-    def choose(self, key: str, caption: str) -> DemoSteps:
-        yield from self.point_at(key, caption)
-        yield from self.press(Press.NEXT, caption)
+    def choose(self, key: str, caption: str, *, counts: bool = True) -> DemoSteps:
+        yield from self.point_at(key, caption, counts=counts)
+        yield from self.press(Press.NEXT, caption, counts=counts)
+
+    def nudge(self, by: int, caption: str, *, counts: bool = True) -> DemoSteps:
+        for _step in range(abs(by)):
+            yield from self.press(Press.UP if by > 0 else Press.DOWN, caption, counts=counts)
 
     def turn_to(self, key: str, value: str, caption: str) -> DemoSteps:
         for _turn in range(MOST_TURNS):
@@ -108,19 +101,6 @@ class Host:
             yield from self.turn_to(key, value, caption)
         yield from self.choose("start", caption)
 
-    def check_prices(self, prices: Mapping[str, int]) -> None:
-        shown = {quote.company: quote.price for quote in self.screen.ticker}
-        if shown != prices:
-            raise self.surprise(f"the table's prices {dict(prices)}, not {shown}")
-
-    def check_totals(self, totals: Mapping[str, int]) -> None:
-        figure = self.screen.figure
-        shown = (
-            {one.player.name: one.total for one in figure.standings} if isinstance(figure, Standings) else {}
-        )
-        if shown != totals:
-            raise self.surprise(f"the table's totals {dict(totals)}, not {shown}")
-
     def page_on(self, is_last: Callable[[Screen], bool], caption: str) -> DemoSteps:
         for _page in range(MOST_PAGES):
             if is_last(self.screen):
@@ -128,41 +108,18 @@ class Host:
             yield from self.press(Press.NEXT, caption)
         raise self.surprise("the finale to end")
 
-    def asked_about(self) -> str | None:
-        """The company whose marker the assistant cannot explain, if it is asking."""
-        screen = self.screen
-        if screen.name == "difference" and isinstance(screen.figure, Paths):
-            return screen.figure.paths[0].company
-        return None
-
-    def tell_story(self, track: Track, start: int, moves: Sequence[int]) -> DemoSteps:
-        """Picks the cards that were played, or others that holders could not tell from them."""
-
-        def payouts(played: Iterable[int]) -> tuple[Payout, ...]:
-            journey = Journey(start)
-            for steps in played:
-                journey = journey.then(move(track, journey.end, steps))
-            return journey.payouts
-
-        for row in self.screen.rows:
-            kind, _colon, told = row.key.partition(":")
-            if kind == "story" and payouts(map(int, told.split(","))) == payouts(moves):
-                yield from self.choose(
-                    row.key, _("The assistant will not guess, so the host says what was played.")
-                )
-                return
-        raise self.surprise(f"to be offered the moves {list(moves)}")
+    def press_on_to(self, name: str) -> DemoSteps:
+        """Past the prompts before a list, where the table has not yet shown that they are done."""
+        while self.screen.name != name:
+            if self.screen.name not in BEFORE_LISTS:
+                raise self.surprise(f"the {name} screen")
+            yield from self.press(Press.NEXT, _("The host presses on."))
 
     def enter_pair(self, pair: PairRevealed) -> DemoSteps:
         """Unless the assistant has worked it out."""
         screen, caption = self.screen, _("The host enters the pair with the buttons.")
         paths = screen.figure.paths if screen.name == "movement" and isinstance(screen.figure, Paths) else ()
-        if any(path.company == pair.company and not path.forecast for path in paths):
-            yield from self.press(Press.NEXT, caption)
+        if any(path.company == pair.company and path.forecast != pair.forecast for path in paths):
+            yield from self.press(Press.DOWN, caption)
             yield from self.choose(pair.company, caption)
             yield from self.choose(pair.forecast, caption)
-
-    def leave_movement(self) -> DemoSteps:
-        """It ends by itself once the camera has seen every marker arrive."""
-        if self.screen.name == "movement":
-            yield from self.press(Press.NEXT, _("Every marker has been moved."))

@@ -1,20 +1,20 @@
 """An evening with the ledger: players also lay fees, actions, sales and shown shares where their pile lay."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from table_assistant.core.cards import Card, Kind
+from table_assistant.core.inputs import Press
 from table_assistant.core.language import _
-from table_assistant.rules.game import Game
-from table_assistant.rules.ledger.books import counted_books
 from table_assistant.rules.market import BANKRUPTCY
-from table_assistant.screens.screen import Screen
-from table_assistant.simulator.evening.guide_evening import Evening
-from table_assistant.simulator.evening.host import DemoSteps, Mismatch
-from table_assistant.simulator.evening.script import PlayedPhase, Slip
+from table_assistant.rules.phases import Phase
+from table_assistant.simulator.evening import action, dealing, guide_evening, movement
+from table_assistant.simulator.evening.evening import Acting, Evening
+from table_assistant.simulator.evening.habits import Habit
+from table_assistant.simulator.evening.script import PlayedPhase
+from table_assistant.simulator.evening.stage import DemoSteps
 from table_assistant.simulator.game.happenings import ActionPlayed, PaidOut, PileWon, Sold, VarietyShown
-from table_assistant.simulator.game.table import Table
 from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.scene import CARD_SIZE, LaidCard
 
@@ -22,6 +22,8 @@ from table_assistant.simulator.view.scene import CARD_SIZE, LaidCard
 CROSSWISE, SLANTED, POINTING = 0.0, 45.0, 90.0
 ROOM = {CROSSWISE: 72.0, SLANTED: 112.0, POINTING: 96.0}  # millimetres of the row that a card takes
 ROW_LENGTH = layout.CARD_AREA.width - 30
+ROW_SCATTER = (12.0, 6.0)
+ROWS = [("row", pile) for pile in range(1, layout.PILES + 1)]
 
 Hands = Mapping[int, Sequence[tuple[Card, float]]]  # each player's cards, with their angles
 
@@ -38,10 +40,10 @@ def row_of(pile: int, cards: Sequence[tuple[Card, float]]) -> list[LaidCard]:
     return laid
 
 
-def _shown(recorded: PlayedPhase) -> defaultdict[int, list[tuple[Card, float]]]:
+def _shown(played: PlayedPhase) -> defaultdict[int, list[tuple[Card, float]]]:
     """One showing serves all of a company's payouts: its first, or its bankruptcy."""
     chosen: dict[str, PaidOut] = {}
-    for paid in sorted(recorded.of(PaidOut), key=lambda paid: paid.payout != BANKRUPTCY):
+    for paid in sorted(played.of(PaidOut), key=lambda paid: paid.payout != BANKRUPTCY):
         chosen.setdefault(paid.company, paid)
     hands: defaultdict[int, list[tuple[Card, float]]] = defaultdict(list)
     for paid in chosen.values():
@@ -50,97 +52,112 @@ def _shown(recorded: PlayedPhase) -> defaultdict[int, list[tuple[Card, float]]]:
     return hands
 
 
-def check_books(game: Game, table: Table) -> None:
-    """An honest player's books must end as what lies before them."""
-    cheats = {cheat.player for cheat in table.cheats}
-    for seat, account in enumerate(counted_books(game).accounts):
-        lying = table.seats[seat].holding
-        if seat not in cheats and (account.holding != lying or account.portfolio.hidden):
-            raise Mismatch(f"demo: the books have {account.holding}, but on the table lies {lying}")
+def _lay(evening: Evening, hands: Hands) -> None:
+    won = evening.played(Phase.DEMAND).of(PileWon)
+    for player, cards in hands.items():
+        piles = [one.bid.pile for one in won if one.bid.player == player]
+        for at, pile in enumerate(piles):
+            evening.stage.lay(ROWS[pile - 1], row_of(pile, cards[at :: len(piles)]), ROW_SCATTER)
 
 
-class LedgerEvening(Evening):
-    def __init__(self, table: Table, look: Callable[[], Screen], seed: int) -> None:
-        super().__init__(table, look, seed)
-        # Catching up skips Selling, and books that miss a sale cannot be checked against the table.
-        self.plan.pop(Slip.FORGOT_NEXT, None)
-        self.piles: defaultdict[int, list[int]] = defaultdict(list)  # those that each player won this round
+def _gather(evening: Evening) -> DemoSteps:
+    if evening.stage.take(*ROWS):
+        yield evening.step(_("The cards are gathered up."))
 
-    def lay(self, hands: Hands) -> None:
-        for player, cards in hands.items():
-            piles = self.piles[player]
-            for at, pile in enumerate(piles):
-                self.stage.lay(row_of(pile, cards[at :: len(piles)]))
 
-    def gather(self) -> DemoSteps:
-        if self.stage.cards:
-            self.stage.clear_cards()
-            yield self.step(_("The cards are gathered up."))
+def _show(evening: Evening, hands: Hands, caption: str) -> DemoSteps:
+    yield from _gather(evening)
+    if any(hands.values()):
+        _lay(evening, hands)
+        yield evening.step(caption)
 
-    def show(self, hands: Hands, caption: str) -> DemoSteps:
-        yield from self.gather()
-        self.lay(hands)
-        if self.stage.cards:
-            yield self.step(caption)
 
-    def demand(self, recorded: PlayedPhase) -> DemoSteps:
-        yield from self.bidding(recorded)
-        self.piles.clear()
-        fees: defaultdict[int, list[tuple[Card, float]]] = defaultdict(list)
-        for won in recorded.of(PileWon):
-            self.piles[won.bid.player].append(won.bid.pile)
-            fees[won.bid.player] += [(c.name, CROSSWISE) for c in won.cards if c.name.kind is Kind.FEE]
-        yield from self.host.go_on("demand", _("Every pile has its buyer."))
-        self.stage.clear_cards()
-        self.stage.clear_meeples()
-        self.stage.put_mug(None)
-        self.lay(fees)
-        yield self.step(_("Everybody takes their pile, and leaves its fees face up."))
-        yield from self.host.go_on("ledger_fees", _("On to Action."))
+def _information(evening: Evening, played: PlayedPhase) -> DemoSteps:
+    """With the secret pairs in hand, nothing may show that the round has begun."""
+    while evening.host.screen.name in ("setup", "round_end"):
+        yield from evening.host.press(Press.NEXT, _("The host presses on."))
+    yield from dealing.information(evening, played)
 
-    def action(self, recorded: PlayedPhase) -> DemoSteps:
-        yield from self.gather()
-        yield from self.play_actions(recorded)
-        self.host.check_prices(recorded.after.prices)
-        hands = _shown(recorded)
-        for played in recorded.of(ActionPlayed):
-            hands[played.player] += [(played.card, CROSSWISE)] if played.card else []
-        yield from self.show(hands, _("What was played, shown or discarded lies where each pile lay."))
-        yield from self.host.go_on("action", _("Every Boom and Bust has been played."))
-        if self.host.screen.name == "ledger_show":
-            yield from self.host.go_on("ledger_show", _("The bank pays what the screen says."))
 
-    def selling(self, recorded: PlayedPhase) -> DemoSteps:
-        yield from self.gather()
-        for sold in recorded.of(Sold):
-            cards = [
-                (Card.of(Kind.SHARE, sale.company), angle)
-                for kind, angle in (("half", SLANTED), ("ordinary", POINTING), ("split", CROSSWISE))
-                for sale in sold.sales
-                for _card in range(getattr(sale, kind))
-            ]
-            if cards:
-                self.lay({sold.player: cards})
-                yield self.step(_("{player} lays down the shares to sell."), sold.player)
-        yield from self.move_early(recorded)
-        yield from self.host.go_on("ledger_sales", _("The bank pays what the screen says."))
-        yield from self.gather()
+def _demand(evening: Evening, played: PlayedPhase) -> DemoSteps:
+    if evening.has(Habit.MEEPLES_LEFT, rounds_ago=1):  # a bid on the very same space would never be seen
+        evening.stage.end_auction()
+        yield evening.step(_("Everybody takes their meeple back."))
+    yield from dealing.bidding(evening, played)
+    fees: defaultdict[int, list[tuple[Card, float]]] = defaultdict(list)
+    for won in played.of(PileWon):
+        fees[won.bid.player] += [(c.name, CROSSWISE) for c in won.cards if c.name.kind is Kind.FEE]
+    habit = dealing.take_piles(evening)
+    _lay(evening, fees)
+    yield evening.step(_("Everybody takes their pile, and leaves its fees face up."), habit=habit)
+    yield from evening.host.go_on("ledger_fees", _("On to Action."))
 
-    def movement(self, recorded: PlayedPhase) -> DemoSteps:
-        yield from super().movement(recorded)
-        yield from self.host.leave_movement()
-        if recorded.of(PaidOut):
-            yield from self.show(_shown(recorded), _("Holders lay their shares where their pile lay."))
-            yield from self.host.go_on("ledger_show", _("The bank pays what the screen says."))
 
-    def round_end(self, recorded: PlayedPhase) -> DemoSteps:
-        if recorded.before.able("declares_dividend"):
-            yield from self.show(_shown(recorded), _("Holders lay their shares where their pile lay."))
-            yield from self.host.go_on("ledger_declared", _("The bank pays what the screen says."))
-        for variety in recorded.of(VarietyShown):
-            cards = [(Card.of(Kind.SHARE, company), CROSSWISE) for company in variety.companies]
-            yield from self.show({variety.player: cards}, _("One card of each company is shown."))
-            if not cards:
-                yield from self.host.go_on("round_end", _("There is no card to show."))
-                yield from self.host.choose("0", _("There is no card to show."))
-        yield from super().round_end(recorded)
+def _action(evening: Evening, played: PlayedPhase) -> DemoSteps:
+    host = evening.host
+    yield from _gather(evening)
+    yield from action.action(evening, played)
+    hands = _shown(played)
+    for one in played.of(ActionPlayed):
+        hands[one.player] += [(one.card, CROSSWISE)] if one.card else []
+    yield from _show(evening, hands, _("What was played, shown or discarded lies where each pile lay."))
+    yield from host.go_on("action", _("Every Boom and Bust has been played."))
+    if host.screen.name == "ledger_show":
+        yield from host.go_on("ledger_show", _("The bank pays what the screen says."))
+
+
+def _selling(evening: Evening, played: PlayedPhase) -> DemoSteps:
+    yield from _gather(evening)
+    yield from dealing.peek(evening, evening.anybody())
+    for sold in played.of(Sold):
+        cards = [
+            (Card.of(Kind.SHARE, sale.company), angle)
+            for kind, angle in (("half", SLANTED), ("ordinary", POINTING), ("split", CROSSWISE))
+            for sale in sold.sales
+            for _card in range(getattr(sale, kind))
+        ]
+        if cards:
+            _lay(evening, {sold.player: cards})
+            yield evening.step(_("{player} lays down the shares to sell."), sold.player, passing=True)
+    yield evening.step(_("Nobody else sells."))
+    yield from action.move_early(evening)
+    if evening.host.screen.name != "movement":
+        yield from evening.host.go_on("ledger_sales", _("The bank pays what the screen says."))
+    yield from _gather(evening)
+
+
+def _movement(evening: Evening, played: PlayedPhase) -> DemoSteps:
+    host = evening.host
+    yield from movement.movement(evening, played)
+    if host.screen.name == "movement":
+        yield from host.press(Press.NEXT, _("Every marker has been moved."))
+    if played.of(PaidOut):
+        yield from _show(evening, _shown(played), _("Holders lay their shares where their pile lay."))
+        yield from host.go_on("ledger_show", _("The bank pays what the screen says."))
+
+
+def _round_end(evening: Evening, played: PlayedPhase) -> DemoSteps:
+    host = evening.host
+    if played.before.able("declares_dividend"):
+        yield from _show(evening, _shown(played), _("Holders lay their shares where their pile lay."))
+        yield from host.go_on("ledger_declared", _("The bank pays what the screen says."))
+    for variety in played.of(VarietyShown):
+        cards = [(Card.of(Kind.SHARE, company), CROSSWISE) for company in variety.companies]
+        yield from _show(evening, {variety.player: cards}, _("One card of each company is shown."))
+        if not cards:
+            yield from host.go_on("round_end", _("There is no card to show."))
+            yield from host.choose("0", _("There is no card to show."))
+    evening.stage.take(*ROWS)
+    yield from movement.round_end(evening, played)
+    if played.after.last_round and host.screen.name == "round_end":
+        yield from host.press(Press.NEXT, _("The host presses on."))
+
+
+PHASES: dict[Phase, Acting] = guide_evening.PHASES | {
+    Phase.INFORMATION: _information,
+    Phase.DEMAND: _demand,
+    Phase.ACTION: _action,
+    Phase.SELLING: _selling,
+    Phase.MOVEMENT: _movement,
+    Phase.ROUND_END: _round_end,
+}

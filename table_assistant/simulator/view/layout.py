@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from table_assistant.core.cards import Card, Kind
-from table_assistant.core.names import COMPANIES, bid_space, price_space, round_space
+from table_assistant.core.names import COMPANIES, MARKER, bid_space, price_space, round_space
 from table_assistant.core.reading import Point
 from table_assistant.rules.tables import TRACKS, Rules
 from table_assistant.simulator.view.scene import CARD_SIZE, LaidCard, Piece, Scene, turned
@@ -18,6 +18,8 @@ CALENDAR_SPACES = 7
 PILE_PITCH = 110.0
 CARD_PITCH = (72.0, 95.0)
 FAN_STEP = CARD_SIZE[0] / 3  # a fanned card shows at least a third of itself
+# From the middle of a track's highest space, and of its lowest.
+DOLLAR_SIGN, BIN = (0.0, -38.0), (9.0, 40.0)
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,13 @@ def piece_center(scene: Scene, piece: Piece, *, curved: bool = False) -> Point:
     return scene.pose.place(spaces(scene.side, curved=curved)[piece.space].at(*piece.offset))
 
 
+def waiting_marker(side: str, company: str, *, has_split: bool) -> Piece:
+    """On the dollar sign above its track, or on the bin below it."""
+    if has_split:
+        return Piece(price_space(company, len(TRACKS[side][company].prices)), MARKER, DOLLAR_SIGN)
+    return Piece(price_space(company, 1), MARKER, BIN)
+
+
 def slot(column: float, row: float) -> Point:
     """A place in the card area's grid of seven columns and six rows, from 0."""
     return CARD_AREA.left + 56 + CARD_PITCH[0] * column, CARD_AREA.top + 60 + CARD_PITCH[1] * row
@@ -103,8 +112,8 @@ def pair_cards(index: int, company: str, forecast: str) -> tuple[LaidCard, LaidC
     )
 
 
-def pile_cards(pile: int, names: Sequence[Card]) -> tuple[LaidCard, ...]:
-    """A pile laid in a row beside its bid track, closing up into a fan as it grows."""
-    step = max(FAN_STEP, min(CARD_PITCH[0], 6.2 * CARD_PITCH[0] / max(1, len(names) - 1)))
+def pile_cards(pile: int, names: Sequence[Card], columns: float = 6.2) -> tuple[LaidCard, ...]:
+    """A pile laid in a row beside its bid track, closing up into a fan where it would pass `columns`."""
+    step = max(FAN_STEP, min(CARD_PITCH[0], columns * CARD_PITCH[0] / max(1, len(names) - 1)))
     left = slot(0, 0)[0]
     return tuple(LaidCard(name, (left + step * index, pile_y(pile))) for index, name in enumerate(names))

@@ -67,6 +67,7 @@ def make_lesson(
     *,
     side: str = "standard",
     cards: Sequence[str] = ALL_CARDS,
+    card_area: bool = True,
 ) -> Lesson:
     """The empty board, the set-up position with meeples standing and then lying, and `cards` in batches."""
     look = look or Look()
@@ -76,7 +77,7 @@ def make_lesson(
         in_frame(layout.BOARD.corners, look, size),
         {name: in_frame(box.corners, look, size) for name, box in boxes.items()},
         side,
-        in_frame(layout.CARD_AREA.corners, look, size),
+        in_frame(layout.CARD_AREA.corners, look, size) if card_area else None,
     )
     pieces = tuple(
         PiecesLesson(
@@ -102,5 +103,5 @@ def cards_for(setup: Setup) -> tuple[Card, ...]:
         *_cards(Kind.SHARE, COMPANIES),
         *MONEY_CARDS,
     ]
-    cards += [*PILE_CARDS, *(COMMODITY_CARDS if setup.commodities else ())]
+    cards += [*PILE_CARDS, COMPANY_BACK, FORECAST_BACK, *(COMMODITY_CARDS if setup.commodities else ())]
     return tuple(dict.fromkeys(cards))

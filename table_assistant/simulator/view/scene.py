@@ -94,8 +94,8 @@ class Scene:
     lamp: bool = False  # somebody has switched on a warm lamp at one side
 
 
-def untidy(card: LaidCard, rng: random.Random, reach: float = 1.5, turn: float = 2) -> LaidCard:
-    """The card as a hand would lay it."""
+def untidy(card: LaidCard, rng: random.Random, reach: float, turn: float) -> LaidCard:
+    """The card, up to `reach` from its place each way and turned by up to `turn`."""
     center = (card.center[0] + rng.uniform(-reach, reach), card.center[1] + rng.uniform(-reach, reach))
     return LaidCard(card.name, center, card.angle + rng.uniform(-turn, turn))
 

@@ -43,7 +43,7 @@ def _arranged(arrangement: str, names: Sequence[Card], rng: random.Random) -> li
         return [untidy(LaidCard(rng.choice(names), place), rng, 8, 180) for place in rng.sample(places, 10)]
     if arrangement == "piles":
         piles = (layout.pile_cards(pile, rng.choices(names, k=rng.randint(1, 5))) for pile in range(1, 5))
-        return [untidy(card, rng) for pile in piles for card in pile]
+        return [untidy(card, rng, 1.5, 2) for pile in piles for card in pile]
     cards = []
     for row in range(3):
         (x, y), lean = layout.slot(1, 0.7 + 1.8 * row), rng.uniform(-8, 8)

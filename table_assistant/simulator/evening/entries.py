@@ -1,0 +1,66 @@
+"""What no camera can see, and the host may enter: investors, bonds and dice."""
+
+from table_assistant.core.inputs import Press
+from table_assistant.core.language import _
+from table_assistant.rules.events import BondsBought, DiceRolled, InvestorKept
+from table_assistant.screens.wording import investor_name
+from table_assistant.simulator.evening.evening import Evening
+from table_assistant.simulator.evening.habits import Habit
+from table_assistant.simulator.evening.script import PlayedPhase
+from table_assistant.simulator.evening.stage import DemoSteps
+
+
+def investors(evening: Evening, played: PlayedPhase) -> DemoSteps:
+    host = evening.host
+    for kept in sorted(played.of(InvestorKept), key=lambda kept: played.before.turn_order.index(kept.player)):
+        player = evening.setup.players[kept.player].name
+        caption = _("{player} takes {investor}.").format(player=player, investor=investor_name(kept.name))
+        yield from host.choose(kept.name, caption)
+        if host.screen.name == "investor_bid":
+            yield from host.choose(str(kept.bid), caption)
+
+
+def bonds(evening: Evening, played: PlayedPhase) -> DemoSteps:
+    """The host of a guide game enters them only if the list is on the screen already."""
+    host, purchases = evening.host, played.of(BondsBought)
+    if evening.setup.ledger:
+        yield from host.press_on_to("bonds")
+        if not purchases:
+            yield from host.go_on("bonds", _("Nobody wants bonds."))
+    if not purchases:
+        return
+    if evening.has(Habit.BONDS_NOT_ENTERED) or host.screen.name != "bonds":
+        caption = _("{player} buys bonds. The count will ask for them.")
+        yield evening.step(caption, purchases[0].player, Habit.BONDS_NOT_ENTERED, passing=True)
+        return
+    for bought in purchases:
+        player = evening.setup.players[bought.player].name
+        caption = _("{player} buys bonds: {count}.").format(player=player, count=bought.count)
+        yield from host.point_at(f"player:{bought.player}", caption, counts=False)
+        for _bond in range(bought.count):
+            yield from host.press(Press.NEXT, caption, counts=False)
+    yield from host.choose("done", _("Nobody else wants bonds."), counts=False)
+
+
+def bonds_held(evening: Evening) -> DemoSteps:
+    """The count's question. Where it has nothing to enter, the press that passes it counts like any other."""
+    host, caption, is_entering = evening.host, _("The host enters the bonds that each player holds."), False
+    for number, seat in enumerate(evening.table.seats):
+        if missing := seat.bonds - int(host.row(f"player:{number}").value):
+            is_entering = True
+            yield from host.choose(f"player:{number}", caption, counts=False)
+            yield from host.nudge(missing, caption, counts=False)
+            yield from host.press(Press.NEXT, caption, counts=False)
+    yield from host.choose("done", _("The count is right."), counts=not is_entering)
+
+
+def dice(evening: Evening, played: PlayedPhase) -> DemoSteps:
+    (rolled,), host = played.of(DiceRolled), evening.host
+    caption = _("The dice show {values}.").format(values="  ".join(rolled.values))
+    if evening.has(Habit.DICE_NOT_ENTERED):
+        yield evening.step(caption, habit=Habit.DICE_NOT_ENTERED, passing=True)
+        return
+    yield from host.press_on_to("dice")
+    listed = [row.key for row in host.screen.rows]
+    for value in sorted(rolled.values, key=listed.index):
+        yield from host.choose(value, caption)

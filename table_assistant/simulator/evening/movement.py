@@ -1,0 +1,131 @@
+"""Movement and the round's end: pairs are revealed in one way or another, and markers follow them."""
+
+from collections.abc import Sequence
+
+from table_assistant.core.inputs import Press
+from table_assistant.core.language import _
+from table_assistant.core.money import money
+from table_assistant.rules.events import PairRevealed
+from table_assistant.rules.market import Journey
+from table_assistant.rules.phases import Phase
+from table_assistant.screens.wording import company_name
+from table_assistant.simulator.evening import checks, dealing
+from table_assistant.simulator.evening.evening import Evening
+from table_assistant.simulator.evening.habits import Habit
+from table_assistant.simulator.evening.markers import miscount, wait_off_track, wrong_space
+from table_assistant.simulator.evening.script import PlayedPhase
+from table_assistant.simulator.evening.stage import DemoSteps
+
+ALL_TOGETHER = 0.5  # the share of plain rounds in which all pairs are turned before a marker moves
+AHEAD_OF_THE_PAIR = (Habit.LATE_PAIR, Habit.OUT_OF_VIEW, Habit.EARLY_MARKER)
+AFTER_MOVEMENT = ("movement", "round_end", "count_shares", "ledger_show", "ledger_declared")
+
+
+def movement(evening: Evening, played: PlayedPhase) -> DemoSteps:
+    pairs = evening.pairs
+    secret = [pair for pair in pairs if not pair.public]
+    if evening.has(Habit.OUT_OF_VIEW):
+        unseen = evening.rng.sample(secret, evening.rng.randint(2, len(secret)))
+        for pair in pairs:
+            yield from _call_out(evening, pair) if pair in unseen else _in_turn(evening, pair)
+    elif evening.has(Habit.LATE_PAIR):
+        for pair in pairs:
+            yield from _marker_first(evening, pair)
+    elif evening.has(Habit.TWO_AT_ONCE) or evening.rng.random() < ALL_TOGETHER:
+        yield from _all_together(evening, pairs)
+    else:
+        for pair in pairs:
+            yield from _in_turn(evening, pair)
+    yield evening.step(_("Every marker has been moved."))
+    checks.check_in_step(evening.host.screen, played.before, *AFTER_MOVEMENT)
+    # A marker that moved before its pair was seen may pass for a Boom or Bust until the round is over.
+    if evening.reads_cards and not any(map(evening.has, AHEAD_OF_THE_PAIR)):
+        checks.check_prices(evening.host.screen, played.after.prices)
+
+
+def _journey(evening: Evening, company: str) -> Journey:
+    game = evening.played(Phase.MOVEMENT).after
+    return game.movement(game.round)[company]
+
+
+def _still_to_move(evening: Evening, company: str) -> bool:
+    journey = _journey(evening, company)
+    return bool(journey.visited) and evening.stage.markers[company] == journey.start
+
+
+def _reveal(evening: Evening, pair: PairRevealed, habit: Habit | None = None) -> DemoSteps:
+    if not pair.public:
+        dealing.turn_up(evening, pair.company)
+        caption, name = _("A pair is revealed: {forecast} for {company}."), company_name(pair.company)
+        yield evening.step(caption, habit=habit, passing=True, forecast=pair.forecast, company=name)
+
+
+def _in_turn(evening: Evening, pair: PairRevealed) -> DemoSteps:
+    yield from _reveal(evening, pair)
+    yield from _follow(evening, pair.company, passing=evening.pairs.index(pair) % 3 > 0)
+
+
+def _marker_first(evening: Evening, pair: PairRevealed) -> DemoSteps:
+    yield from _follow(evening, pair.company, passing=False)
+    yield from _reveal(evening, pair, Habit.LATE_PAIR)
+
+
+def _call_out(evening: Evening, pair: PairRevealed) -> DemoSteps:
+    dealing.pick_up(evening, pair.company)
+    caption = _("A player calls out {forecast} for {company}, and keeps the cards in hand.")
+    name = company_name(pair.company)
+    yield evening.step(caption, habit=Habit.OUT_OF_VIEW, passing=True, forecast=pair.forecast, company=name)
+    if evening.setup.ledger and _journey(evening, pair.company).payouts:  # the books cannot wait for a guess
+        yield from evening.host.enter_pair(pair)
+    yield from _follow(evening, pair.company, passing=False)
+
+
+def _all_together(evening: Evening, pairs: Sequence[PairRevealed]) -> DemoSteps:
+    for pair in pairs:
+        if not pair.public:
+            dealing.turn_up(evening, pair.company)
+    yield evening.step(_("The pairs are laid down together."))
+    if evening.reads_cards:
+        checks.check_in_step(evening.host.screen, evening.played(Phase.MOVEMENT).before, *AFTER_MOVEMENT)
+    companies = [pair.company for pair in pairs if _still_to_move(evening, pair.company)]
+    hasty = [company for company in companies if not _journey(evening, company).payouts][:2]
+    if evening.has(Habit.TWO_AT_ONCE) and len(hasty) == 2:
+        for company in hasty:
+            evening.stage.put_marker(company, _journey(evening, company).end)
+        yield evening.step(_("Each marker is checked against its own forecast."), habit=Habit.TWO_AT_ONCE)
+    for company in companies:
+        yield from _follow(evening, company, passing=True)
+
+
+def _follow(evening: Evening, company: str, *, passing: bool) -> DemoSteps:
+    if not _still_to_move(evening, company):
+        return
+    journey, mover = _journey(evening, company), evening.anybody()
+    if evening.has(Habit.WRONG_SPACE) and company == _miscounted(evening):
+        yield from miscount(evening, company, journey, mover, is_plain=evening.reads_cards)
+        passing = False
+    yield from wait_off_track(evening, company, journey, mover)
+    evening.stage.put_marker(company, journey.end)
+    price = money(evening.setup.tracks[company].price(journey.end))
+    caption = _("{player} moves {company} to {price}.")
+    yield evening.step(caption, mover, passing=passing, company=company_name(company), price=price)
+
+
+def _miscounted(evening: Evening) -> str | None:
+    companies = (pair.company for pair in evening.pairs)
+    return next((c for c in companies if wrong_space(evening, c, _journey(evening, c))), None)
+
+
+def round_end(evening: Evening, played: PlayedPhase) -> DemoSteps:
+    stage, host, is_last = evening.stage, evening.host, played.after.last_round
+    habits = [habit for habit in (Habit.CARDS_LEFT, Habit.ROUND_MARKER_FORGOTTEN) if evening.has(habit)]
+    if not (is_last or Habit.ROUND_MARKER_FORGOTTEN in habits):
+        stage.put_round_marker(evening.setup.rounds - evening.round - 1)
+    if Habit.CARDS_LEFT not in habits:
+        stage.take(*dealing.PAIRS)
+    for habit in habits or [None]:
+        yield evening.step(_("The round is over, and the bank pays what it owes."), habit=habit)
+    # With no pair to clear away and no list of forecasts, a dividend looks like a marker still to be moved.
+    has_sign = evening.reads_cards or evening.setup.forecasts == "fixed"
+    while is_last and not has_sign and host.screen.name in ("movement", "round_end"):
+        yield from host.press(Press.NEXT, _("The host presses on."))
