@@ -1,11 +1,12 @@
 """`benchmark`: the reader's times on one thread, beside a baseline that cancels the machine's speed."""
 
 import argparse
+import itertools
 import json
 import os
 import statistics
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -13,13 +14,28 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from table_assistant.commands.benchmark_watching import (
+    as_film,
+    decoding_seconds,
+    following_seconds,
+    full_table,
+    watch,
+)
+from table_assistant.commands.follow import parse_players
 from table_assistant.commands.progress import progress_line
+from table_assistant.core.archive import Json
 from table_assistant.core.errors import InputError
+from table_assistant.core.names import COLOURS
+from table_assistant.devices.recordings import film_frames, film_seconds
 from table_assistant.formats.lessons import load_lesson
 from table_assistant.formats.photos import load_photo
+from table_assistant.rules.setup import Setup
+from table_assistant.rules.tables import PLAYER_COUNTS
 from table_assistant.simulator.view.lesson import make_lesson
 from table_assistant.simulator.view.render import Look
 from table_assistant.simulator.view.variety import samples
+from table_assistant.store.profiles import load_profile
+from table_assistant.vision.arrays import size_of
 from table_assistant.vision.lesson import CardLesson, Image, Lesson
 from table_assistant.vision.profile import Progress, teach
 from table_assistant.vision.reader import Reader
@@ -32,6 +48,9 @@ STILL_RUNS = 10
 TIMES_THE_CARDS = 10
 LARGE_FRAME = 12_000_000  # pixels
 MOST_PHOTOS = 100  # they are all held in memory
+TIMES_THE_DECODING = 2  # the most CPU that following a film should take
+
+Job = Callable[[], object]
 
 
 @dataclass(frozen=True)
@@ -41,14 +60,39 @@ class Timing:
     target: int | None = None  # at most the baseline divided by this
 
 
+@dataclass(frozen=True)
+class FilmCost:
+    decode: float  # CPU seconds
+    follow: float
+
+    @property
+    def ratio(self) -> float:
+        return self.follow / max(self.decode, CLOCK_TICK)
+
+
+@dataclass(frozen=True)
+class Report:
+    size: tuple[int, int]
+    frames: int
+    timings: list[Timing]  # the baseline first
+    film: FilmCost | None = None
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("photos", nargs="*", type=Path, metavar="PHOTO", help="photos of the lesson's table")
     parser.add_argument("--lesson", type=Path, metavar="FILE", help="(default: a simulated table)")
+    parser.add_argument("--film", type=Path, help="time the watching and following of this video or folder")
+    parser.add_argument("--profile", type=Path, metavar="DIR", help="the film's profile")
+    parser.add_argument("--players", metavar="COLOURS", help="as for `follow` (default: the taught meeples)")
     parser.add_argument("--quick", action="store_true", help="leave out more cards and the larger frame")
     parser.add_argument("--json", action="store_true", help="print the times as JSON")
 
 
 def run(options: argparse.Namespace) -> int:
+    if bool(options.film) != bool(options.profile) or (options.players and not options.film):
+        raise InputError("give --film and its --profile together; --players goes with them")
+    if options.film and (options.lesson or options.photos):
+        raise InputError("give either --film, or --lesson and its photos")
     if bool(options.lesson) != bool(options.photos):
         raise InputError("give both --lesson and its photos, or neither for a simulated table")
     if len(options.photos) > MOST_PHOTOS:
@@ -57,33 +101,85 @@ def run(options: argparse.Namespace) -> int:
     cv2.setNumThreads(1)
     try:
         with progress_line() as progress:
-            progress(0, 1, "laying the table")
-            if options.lesson:
-                lesson, frames = load_lesson(options.lesson), [load_photo(p).image for p in options.photos]
-            else:
-                lesson, frames = make_lesson(), [each.frame for each in samples(Look(), SIMULATED_FRAMES)]
-            timings = _timings(lesson, frames, options.quick, progress)
+            report = _film_report(options, progress) if options.film else _photo_report(options, progress)
     finally:
         cv2.setNumThreads(threads)
-    _report(timings, frames, options.json)
+    print(json.dumps(_as_json(report)) if options.json else _as_text(report))
     return 0
 
 
-def _timings(lesson: Lesson, frames: Sequence[Image], quick: bool, progress: Progress) -> list[Timing]:
-    def timed(what: str, jobs: Sequence[Callable[[], object]], target: int | None = None) -> Timing:
-        times = []
-        for done, job in enumerate(jobs):
-            progress(done, len(jobs), what)
-            start = time.process_time()
-            job()
-            times.append(time.process_time() - start)
-        return Timing(what, round(1000 * statistics.median(times), 2), target)
+def _film_report(options: argparse.Namespace, progress: Progress) -> Report:
+    film, length = options.film, int(film_seconds(options.film) or 0)
+    looks, profile = film_frames(film), load_profile(options.profile, None, progress)
+    taught = profile.taught
+    colours = [colour for colour in COLOURS if colour in taught.pieces][: max(PLAYER_COUNTS)]
+    if len(colours) < min(PLAYER_COUNTS):
+        colours = list(COLOURS[: max(PLAYER_COUNTS)])
+    setup = Setup(parse_players(options.players or ",".join(colours), taught), side=taught.side, bonds=False)
 
-    def reads(reader: Reader, photos: Sequence[Image]) -> list[Callable[[], object]]:
+    def shown() -> Iterator[tuple[float, Image]]:
+        for at, frame in looks:
+            progress(int(at), max(length, int(at)), "seconds of film")
+            yield at, frame
+
+    watched = watch(Reader(profile), shown())
+    if not watched.seconds:
+        raise InputError(f"{film}: nothing in it lies still for long enough to be read")
+    timings = [
+        _baseline(watched.frames, progress),
+        Timing("a reading, median", _ms(statistics.median(watched.seconds)), 8),
+        Timing("a reading, 95% within", _ms(float(np.percentile(watched.seconds, 95))), 2),
+    ]
+    progress(0, 1, "decoding")
+    decode, follow = decoding_seconds(film), following_seconds(film, options.profile, setup, progress)
+    return Report(size_of(watched.frames[0]), len(watched.seconds), timings, FilmCost(decode, follow))
+
+
+def _photo_report(options: argparse.Namespace, progress: Progress) -> Report:
+    progress(0, 1, "laying the table")
+    if options.lesson:
+        lesson, frames = load_lesson(options.lesson), [load_photo(photo).image for photo in options.photos]
+    else:
+        lesson, frames = make_lesson(), [each.frame for each in samples(Look(), SIMULATED_FRAMES)]
+    reader = Reader(teach(lesson, progress))
+    timings = _timings(lesson, reader, frames, options.quick, progress)
+    if not options.lesson:
+        progress(0, 1, "filling the table")
+        table = full_table()
+        # The first two readings are of the board and of all the cards.
+        changes = watch(reader, as_film(table)).seconds[2:]
+        timings.append(_timed("40 cards, whole read", [partial(reader.read, table[-1])] * 3, progress))
+        timings.append(Timing("40 cards, one change", _ms(statistics.median(changes)), 8))
+    return Report(size_of(frames[0]), len(frames), timings)
+
+
+def _timed(what: str, jobs: Sequence[Job], progress: Progress, target: int | None = None) -> Timing:
+    times = []
+    for done, job in enumerate(jobs):
+        progress(done, len(jobs), what)
+        start = time.process_time()
+        job()
+        times.append(time.process_time() - start)
+    return Timing(what, _ms(statistics.median(times)), target)
+
+
+def _ms(seconds: float) -> float:
+    return round(1000 * seconds, 2)
+
+
+def _timings(
+    lesson: Lesson, reader: Reader, frames: Sequence[Image], quick: bool, progress: Progress
+) -> list[Timing]:
+    def timed(what: str, jobs: Sequence[Job], target: int | None = None) -> Timing:
+        return _timed(what, jobs, progress, target)
+
+    def reads(reader: Reader, photos: Sequence[Image]) -> list[Job]:
         return [partial(reader.read, photo) for photo in photos]
 
-    reader = Reader(teach(lesson, progress))
-    timings = [_baseline(frames[0], progress), timed("whole read", reads(reader, frames), 4)]
+    timings = [
+        _baseline([frames[0]] * BASELINE_RUNS, progress),
+        timed("whole read", reads(reader, frames), 4),
+    ]
     known = [partial(reader.look, frame, pose) for frame in frames if (pose := reader.look(frame).pose)]
     if known:
         timings.append(timed("markers, board moved", [partial(reader.look, frame) for frame in frames]))
@@ -99,28 +195,28 @@ def _timings(lesson: Lesson, frames: Sequence[Image], quick: bool, progress: Pro
     return timings
 
 
-def _baseline(frame: Image, progress: Progress) -> Timing:
-    """Without its first run, or the kernel's time in finding it memory: both would flatter the reader."""
-    what, grey, times = "SIFT baseline", cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY), []
-    for done in range(1 + BASELINE_RUNS):
-        progress(done, 1 + BASELINE_RUNS, what)
+def _baseline(frames: Sequence[Image], progress: Progress) -> Timing:
+    """Without a first run, or the kernel's time in finding it memory: both would flatter the reader."""
+    what, times = "SIFT baseline", []
+    for done, frame in enumerate([frames[0], *frames]):
+        progress(done, 1 + len(frames), what)
+        grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)
         start = os.times().user
         cv2.SIFT.create().detectAndCompute(grey, None)
         times.append(max(os.times().user - start, CLOCK_TICK))
-    return Timing(what, round(1000 * statistics.median(times[1:]), 2))
+    return Timing(what, _ms(statistics.median(times[1:])))
 
 
-def _still_feeds(reader: Reader, frame: Image) -> list[Callable[[], object]]:
+def _still_feeds(reader: Reader, frame: Image) -> list[Job]:
     """Frames of a table that has been read, which differ as a sensor's do."""
     watcher, noise = Watcher(reader), np.random.default_rng(0)
-    shots = [cv2.add(frame, noise.integers(0, 6, frame.shape, np.uint8)) for _ in range(2)]
-    feeds: list[Callable[[], object]] = [
-        partial(watcher.feed, np.asarray(shots[turn % 2], np.uint8), turn * SETTLE_SECONDS, cards=True)
-        for turn in range(2 + STILL_RUNS)
+    shots = [
+        np.asarray(cv2.add(frame, noise.integers(0, 6, frame.shape, np.uint8)), np.uint8) for _ in range(2)
     ]
-    for settle in feeds[:2]:
-        settle()
-    return feeds[2:]
+    clock = itertools.count(0, SETTLE_SECONDS)
+    while watcher.is_busy:
+        watcher.feed(shots[0], next(clock), cards=True)
+    return [partial(watcher.feed, shots[turn % 2], next(clock), cards=True) for turn in range(STILL_RUNS)]
 
 
 def _multiplied(cards: Sequence[CardLesson]) -> tuple[CardLesson, ...]:
@@ -134,18 +230,33 @@ def _enlarged(frame: Image) -> Image:
     return np.asarray(cv2.resize(frame, None, fx=scale, fy=scale), np.uint8)
 
 
-def _report(timings: Sequence[Timing], frames: Sequence[Image], as_json: bool) -> None:
-    baseline = timings[0].ms
-    height, width = frames[0].shape[:2]
-    if as_json:
-        rows = [asdict(timing) | {"ratio": round(timing.ms / baseline, 5)} for timing in timings]
-        print(json.dumps({"size": [width, height], "frames": len(frames), "timings": rows}))
-        return
-    print(f"{len(frames)} frames of {width}x{height}, one thread, OpenCV {cv2.__version__}, median CPU time")
-    for timing in timings:
-        times_faster = baseline / max(timing.ms, 0.01)
+def _as_json(report: Report) -> Json:
+    baseline = report.timings[0].ms
+    rows = [asdict(timing) | {"ratio": round(timing.ms / baseline, 5)} for timing in report.timings]
+    result: Json = {"size": list(report.size), "frames": report.frames, "timings": rows}
+    if film := report.film:
+        seconds = {"decode_seconds": round(film.decode, 2), "follow_seconds": round(film.follow, 2)}
+        result["film"] = seconds | {"ratio": round(film.ratio, 3), "target": TIMES_THE_DECODING}
+    return result
+
+
+def _as_text(report: Report) -> str:
+    width, height = report.size
+    counted, measure = ("readings", "CPU time") if report.film else ("frames", "median CPU time")
+    lines = [
+        f"{report.frames} {counted} of {width}x{height}, one thread, OpenCV {cv2.__version__}, {measure}"
+    ]
+    for timing in report.timings:
+        times_faster = report.timings[0].ms / max(timing.ms, 0.01)
         ratio = f"1/{times_faster:.1f}" if times_faster > 1 else f"{1 / times_faster:.1f}"
-        verdict = ""
-        if timing.target:
-            verdict = f"target 1/{timing.target}: {'met' if times_faster >= timing.target else 'MISSED'}"
-        print(f"{timing.what:<32}{timing.ms:>9.1f} ms  {ratio:<9}{verdict}".rstrip())
+        verdict = _verdict(f"1/{timing.target}", times_faster >= timing.target) if timing.target else ""
+        lines.append(f"{timing.what:<32}{timing.ms:>9.1f} ms  {ratio:<9}{verdict}".rstrip())
+    if film := report.film:
+        verdict = _verdict(str(TIMES_THE_DECODING), film.ratio <= TIMES_THE_DECODING)
+        lines.append(f"{'decoding the film':<32}{film.decode:>9.1f} s   1.0")
+        lines.append(f"{'following the film':<32}{film.follow:>9.1f} s   {film.ratio:<9.2f}{verdict}")
+    return "\n".join(lines)
+
+
+def _verdict(target: str, is_met: bool) -> str:
+    return f"target {target}: {'met' if is_met else 'MISSED'}"

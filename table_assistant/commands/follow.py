@@ -55,7 +55,7 @@ def run(options: argparse.Namespace) -> int:
         raise InputError(f"{folder}: the profile has no price tracks; teach the board with `calibrate`")
     if options.side not in (None, taught.side):
         raise InputError(f"{folder}: the profile knows only the board's {taught.side} side")
-    players = _players(options.players, taught)
+    players = parse_players(options.players, taught)
     setup = Setup(players, side=taught.side, forecasts=options.forecasts, bonds=False, rules=rules)
     with progress_line() as progress:
         record = follow_film(options.film, profile, setup, progress)
@@ -67,7 +67,7 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _players(text: str, taught: Taught) -> tuple[Player, ...]:
+def parse_players(text: str, taught: Taught) -> tuple[Player, ...]:
     colours = text.replace(",", " ").casefold().split()
     known = list(dict.fromkeys([*sorted(taught.pieces - {MARKER}), *COLOURS]))
     for colour in colours:

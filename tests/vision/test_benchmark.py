@@ -6,6 +6,7 @@ import pytest
 from table_assistant.cli import main
 from table_assistant.commands import benchmark
 from table_assistant.formats.lessons import save_lesson
+from table_assistant.store.profiles import save_profile
 from tests.vision.tables import frame, lesson
 
 
@@ -37,6 +38,24 @@ def test_the_table_says_whether_each_target_was_met(arguments, capsys):
     assert capsys.readouterr().out.count("target 1/") == 3
 
 
-def test_photos_need_their_lesson(capsys):
-    assert main(["benchmark", "table.jpg"]) == 2
-    assert "--lesson" in capsys.readouterr().err
+def test_a_film_gives_the_readings_beside_the_baseline_and_following_beside_decoding(tmp_path, capsys):
+    save_profile(lesson(), tmp_path / "profile")
+    (tmp_path / "film").mkdir()
+    cv2.imwrite(str(tmp_path / "film" / "1.jpg"), cv2.pyrDown(frame()))
+    assert (
+        main(
+            ["benchmark", "--film", str(tmp_path / "film"), "--profile", str(tmp_path / "profile"), "--json"]
+        )
+        == 0
+    )
+    report = json.loads(capsys.readouterr().out)
+    assert [row["target"] for row in report["timings"]] == [None, 8, 2]
+    assert report["film"].keys() == {"decode_seconds", "follow_seconds", "ratio", "target"}
+
+
+@pytest.mark.parametrize(
+    ("given", "named"), [(["table.jpg"], "--lesson"), (["--film", "a.mp4"], "--profile")]
+)
+def test_photos_need_their_lesson_and_a_film_its_profile(capsys, given, named):
+    assert main(["benchmark", *given]) == 2
+    assert named in capsys.readouterr().err
