@@ -13,6 +13,7 @@ from table_assistant.screens.screen import Grid, GridRow, Mark, Notice, Path, Pa
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.status import marks
 from table_assistant.screens.wording import company_name, holders_must, name_of, outcome
+from table_assistant.tracking.observations import OFF_TRACK
 
 DUTIES_IN_FULL = 1
 
@@ -36,10 +37,13 @@ def movement(session: GameSession) -> Prompt:
             session.view.markers.get(company) or None if marked[company] is Mark.WRONG else None,
         )
 
-    # There is room for one duty: a marker still on its way comes first, then one that takes most explaining.
-    due = sorted(
-        sure.items(), key=lambda one: (marked[one[0]] is Mark.WAITING, one[1].splits or one[1].bankrupt)
-    )
+    def urgency(due: tuple[str, Journey]) -> tuple[bool, bool, int]:
+        """A marker that waits off its track, then one still to move, then what takes most explaining."""
+        company, journey = due
+        is_off_track = session.view.marker(company) == OFF_TRACK
+        return is_off_track, marked[company] is Mark.WAITING, journey.splits or journey.bankrupt
+
+    due = sorted(sure.items(), key=urgency)  # there is room for one duty
     notices = [Notice(holders_must(company, journey, game.rules), Tone.PLAIN) for company, journey in due]
     for company, forecast in story.conflicts.items():
         text = _("The camera reads {forecast} for {company}. Please check the pairs.")
