@@ -27,6 +27,10 @@ def has_alarm(screen: Screen) -> bool:
     return screen.notice is not None and screen.notice.tone is Tone.BAD
 
 
+def is_asking(screen: Screen) -> bool:
+    return screen.buttons.down == _("Answer")
+
+
 def check_calm(screen: Screen, after: str) -> None:
     if has_alarm(screen):
         raise mismatch(screen, f'no alarm after "{after}"')
@@ -38,7 +42,8 @@ def check_flagged(screen: Screen, company: str) -> None:
 
 
 def check_announced(screen: Screen, company: str) -> None:
-    if not screen.notice or company_name(company) not in screen.notice.text:
+    """There is room for one notice, and a question may have it."""
+    if not is_asking(screen) and not (screen.notice and company_name(company) in screen.notice.text):
         raise mismatch(screen, f"word of the split or bankruptcy of {company}")
 
 

@@ -4,13 +4,16 @@ from collections.abc import Callable
 
 from table_assistant.core.inputs import Press
 from table_assistant.core.language import _
+from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import PairRevealed
+from table_assistant.rules.game import Game
 from table_assistant.rules.setup import Setup
 from table_assistant.screens.menus.new_game import WORDS
 from table_assistant.screens.screen import Entry, Paths, Row, Screen
-from table_assistant.screens.wording import yes_or_no
-from table_assistant.simulator.evening.checks import Mismatch, mismatch
+from table_assistant.screens.wording import company_name, yes_or_no
+from table_assistant.simulator.evening.checks import Mismatch, is_asking, mismatch
 from table_assistant.simulator.evening.stage import DemoStep, DemoSteps, Stage
+from table_assistant.tracking.doubts import courses
 
 BEFORE_LISTS = ("setup", "round_end", "bonds", "dice", "information")
 MOST_PAGES = 40
@@ -114,6 +117,26 @@ class Host:
             if self.screen.name not in BEFORE_LISTS:
                 raise self.surprise(f"the {name} screen")
             yield from self.press(Press.NEXT, _("The host presses on."))
+
+    def answer_questions(self, truth: Game) -> DemoSteps:
+        """About the round that `truth` is in. One that lacks the true answer is left open."""
+        caption, told = (
+            _("The assistant will not guess, so the host says what was played."),
+            courses(truth, truth.round_number),
+        )
+        while is_asking(self.screen):
+            yield from self.press(Press.DOWN, caption)
+            course = next(told[c] for c in COMPANIES if company_name(c) in self.screen.title)
+            moves = ",".join(f"{steps:+}" for steps in course.moves)
+            true = [
+                row.key
+                for row in self.screen.rows
+                if row.key in (f"story:{moves}/", f"story:{moves}/{course.forecast}")
+            ]
+            if not true:
+                yield from self.press(Press.BACK, caption)
+                return
+            yield from self.choose(true[0], caption)
 
     def enter_pair(self, pair: PairRevealed) -> DemoSteps:
         """Unless the assistant has worked it out."""

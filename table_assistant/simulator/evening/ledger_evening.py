@@ -97,6 +97,7 @@ def _action(evening: Evening, played: PlayedPhase) -> DemoSteps:
     host = evening.host
     yield from _gather(evening)
     yield from action.action(evening, played)
+    yield from host.answer_questions(played.after)
     hands = _shown(played)
     for one in played.of(ActionPlayed):
         hands[one.player] += [(one.card, CROSSWISE)] if one.card else []
@@ -129,6 +130,7 @@ def _selling(evening: Evening, played: PlayedPhase) -> DemoSteps:
 def _movement(evening: Evening, played: PlayedPhase) -> DemoSteps:
     host = evening.host
     yield from movement.movement(evening, played)
+    yield from host.answer_questions(played.after)
     if host.screen.name == "movement":
         yield from host.press(Press.NEXT, _("Every marker has been moved."))
     if played.of(PaidOut):
