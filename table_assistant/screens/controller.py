@@ -192,7 +192,8 @@ class Controller:
         if not self.session.auto_advance:
             return now.told
         # A list that somebody is filling in does not vanish as the cards are dealt.
-        if page and page.is_in_use and page.place.phase in ENTERED_AT_LEISURE and now.told <= page.place:
+        is_entering = page and page.is_in_use and page.place.phase in ENTERED_AT_LEISURE
+        if page and is_entering and now.told <= page.place < now.story.place:
             return (
                 page.place
                 if now.story.place[:2] < page.session.story.at(Phase.DEMAND)[:2]

@@ -166,7 +166,8 @@ def _taken_back(story: Story, seen: Sighting) -> Iterator[Story]:
     game = story.game
     told = game.action(game.round)
     own = [index for index, (made, _way) in enumerate(told) if made.company == seen.company]
-    if own and not game.forecasts_applied and told[own[-1]][1].start == seen.space:
+    made, way = told[own[-1]] if own and not game.forecasts_applied else (None, None)
+    if isinstance(made, Moved) and way and way.start == seen.space and seen.was in (way.end, OFF_TRACK):
         # Once other cards have been played, it is as likely that a rival has played the opposite one.
         later = len(told) - 1 - own[-1]
         yield story.doing(MoveWithdrawn(own[-1])).paying(costs.TAKEN_BACK + later * costs.CARD)

@@ -35,8 +35,11 @@ def open_pairs(now: Explanation, news: Seen, reading: Reading, before: Reading |
     after_auction = story.has_reached(Phase.ACTION) or bids.is_complete(game)
 
     has_begun = game.phase is Phase.MOVEMENT and (story.is_revealing or now.told >= story.at(Phase.MOVEMENT))
-    # Nobody holds a pair still while the game goes on around it.
-    has_gone_on = bool(news.totals or news.meeples)
+    # Nobody holds a pair still while the piles grow, a bid is made, or the host presses on from the deal.
+    has_grown = news.totals and view.totals and news.totals.piled > view.totals.piled
+    has_gone_on = (
+        has_grown or news.meeples or (before is reading and now.told == story.place < story.at(Phase.DEMAND))
+    )
 
     def is_open(company: str) -> bool:
         if has_begun or company in view.pairs or game.round.pairs.get(company) == new[company]:
@@ -49,8 +52,8 @@ def open_pairs(now: Explanation, news: Seen, reading: Reading, before: Reading |
         if markers.marker(company) not in (None, view.markers.get(company)) or company in story.astray:
             return story.place > story.at(Phase.SETUP)
         if after_auction:
-            return len(new) >= TOO_MANY_TO_PEEK or (bool(stayed) and (len(new) > 1 or has_gone_on))
-        is_left = company in stayed and (has_gone_on or now.told > story.at(Phase.INFORMATION))
+            return len(new) >= TOO_MANY_TO_PEEK or (len(new) > 1 and bool(stayed))
+        is_left = company in stayed and bool(has_gone_on) and story.has_reached(Phase.INFORMATION)
         return is_lone and is_left and game.round.public not in reading.pairs
 
     return gone | {company: forecast for company, forecast in new.items() if is_open(company)}

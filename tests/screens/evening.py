@@ -21,14 +21,17 @@ CARDS = [
     *(f"commodity/{kind}" for kind in COMMODITIES),
     *("tax", "fee/1", "fee/2", "fee/3", "bond/1", "bond/5"),
 ]
+OUTLINE = ((-100, -100), (-10, -100), (-10, -10), (-100, -10))
 
 
 def players(count):
     return tuple(Player(colour.capitalize(), colour) for colour in COLOURS[:count])
 
 
-def taught(side="standard"):
+def taught(side="standard", *, board_only=False):
     spaces = {f"price/{company}/{n}" for company in COMPANIES for n in range(1, 11)}
+    if board_only:
+        return Taught(side, frozenset(spaces), frozenset({"marker"}))
     spaces |= {f"bid/{pile}/{amount}" for pile in range(1, 6) for amount in Rules().bids}
     return Taught(side, frozenset(spaces), frozenset({"marker", *COLOURS[:5]}), frozenset(map(Card, CARDS)))
 
@@ -48,10 +51,14 @@ def laid(*names, row=0):
 class Evening:
     centers: ClassVar = {}
 
-    def __init__(self, count=3, *, camera=True, store=None, begin=True, language="en", **setup):
+    def __init__(
+        self, count=3, *, camera=True, store=None, begin=True, language="en", auto_advance=None, **setup
+    ):
+        """`camera` may be "board", for one that was taught no cards and no bids."""
         self.store = store or GameStore(None)
         self.side = setup.get("side", "standard")
         self.camera, self.language = camera, language
+        self.auto_advance, self.public = auto_advance, None
         self.boot()
         self.markers = {company: track.start for company, track in Rules().tracks[self.side].items()}
         self.pairs, self.meeples, self.cards, self.unsure = {}, {}, [], set()
@@ -61,7 +68,10 @@ class Evening:
 
     def boot(self):
         self.controller = Controller(
-            self.store, taught=taught(self.side) if self.camera else None, language=self.language
+            self.store,
+            taught=taught(self.side, board_only=self.camera == "board") if self.camera else None,
+            language=self.language,
+            auto_advance=self.auto_advance,
         )
 
     def power_cut(self):
@@ -94,8 +104,11 @@ class Evening:
         # A marker of None is covered, and one of 0 is off its track.
         unsure = {f"price/{company}/1" for company, space in self.markers.items() if space is None}
         markers = {company: space or None for company, space in self.markers.items()}
-        cards, pairs = tuple(self.cards), dict(self.pairs)
-        seen = Reading(True, pieces, frozenset(self.unsure | unsure), markers, cards, pairs, self.centers)
+        on_board = [SeenCard(Card(f"company/{self.public}"), (-50, -50))] if self.public in self.pairs else []
+        cards, pairs = (*self.cards, *on_board), dict(self.pairs)
+        seen = Reading(
+            True, pieces, frozenset(self.unsure | unsure), markers, cards, pairs, self.centers, OUTLINE
+        )
         self.controller.see(seen if self.camera else Reading())
 
     def move(self, **markers):
@@ -105,6 +118,18 @@ class Evening:
     def reveal(self, **pairs):
         self.pairs |= pairs
         self.look()
+
+    def deal(self, **pair):
+        """Lays the public pair on the board."""
+        (self.public,) = pair
+        self.reveal(**pair)
+        return self
+
+    def auction(self):
+        """Three players bid, and take their meeples back with their piles."""
+        self.bid(red="1/3", yellow="2/1", green="3/0")
+        self.bid()
+        return self
 
     def bid(self, **spaces):
         """The meeples on the board, such as red="1/3"."""
@@ -116,7 +141,7 @@ class Evening:
         self.look()
 
     def clear(self):
-        self.pairs, self.cards, self.meeples = {}, [], {}
+        self.pairs, self.cards, self.meeples, self.public = {}, [], {}, None
         self.look()
 
     def press(self, *presses):
@@ -150,7 +175,7 @@ class Evening:
 
     def go_to(self, phase):
         for _ in range(20):
-            if self.game.phase is phase:
+            if self.controller.place.phase is phase:
                 return self
             if phase is Phase.SELLING and self.screen.buttons.next == "Movement":
                 self.menu("jump", "selling")  # with a camera, NEXT passes over it

@@ -126,7 +126,7 @@ def test_a_past_game_can_be_stepped_through_and_is_not_changed():
     while evening.screen.name != "past_game":
         names.append(evening.screen.name)
         evening.press(NEXT)
-    assert (names[0], names[-1], names.count("movement")) == ("setup", "winner", 6)
+    assert (names[0], names[-1], names.count("movement")) == ("setup", "winner", 2)
     assert evening.store.entries(1) == log
 
 

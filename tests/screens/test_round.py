@@ -46,7 +46,7 @@ def test_the_public_pair_stays_on_the_ticker():
 
 def test_a_public_pair_laid_after_next_is_still_read():
     evening = at(Phase.SUPPLY)
-    evening.reveal(epic="-3")
+    evening.deal(epic="-3")
     assert evening.game.round.public == "epic"
 
 
@@ -80,8 +80,9 @@ def test_the_first_bid_begins_demand_and_an_outbid_player_must_bid_again():
     assert evening.game.round.bids == (Bid(1, 1, 6),)
     assert (evening.screen.lines, evening.notice) == (("Still to bid: Red, Green",), "")
     evening.bid(red="2/0", yellow="1/6", green="3/1")
-    evening.bid()
     assert evening.screen.title == "Pay and take your piles"
+    evening.bid()
+    assert (evening.screen.name, len(evening.game.round.bids)) == ("action", 3)
 
 
 def test_a_zero_bid_does_not_displace_a_zero_bid():
@@ -121,27 +122,32 @@ def test_action_reads_booms_and_announces_a_split():
 def test_action_asks_when_two_stories_fit():
     evening = at(Phase.ACTION, side="advanced")
     evening.move(cosmic=1)
+    evening.menu("correct", "price", "cosmic", "1")
+    evening.press(NEXT)
     evening.move(cosmic=3)
-    assert evening.keys[:2] == ["story:+2", "story:-2"]
-    evening.choose("story:-2")
+    assert (evening.notice, evening.screen.name) == ("Did Cosmic go bankrupt in round 1?", "action")
+    assert not {Chime.ALERT, Chime.BANKRUPTCY} & set(evening.chimes())
+    evening.press(DOWN)
+    evening.choose("story:-2,-2/")
     assert evening.notice.startswith("Cosmic is bankrupt")
     assert Chime.BANKRUPTCY in evening.chimes()
 
 
 def test_a_boom_in_the_list_can_be_told_as_two_busts():
     evening = at(Phase.ACTION)
-    evening.move(epic=3)
-    evening.move(epic=5)
+    evening.move(epic=7)
     evening.move(cosmic=7)
     evening.press(DOWN)
-    evening.choose("move:1", "story:-2,-2", "done")
-    assert evening.game.round.moves == (*[Moved("epic", -2)] * 3, Moved("cosmic", 2))
+    evening.choose(
+        "move:0", "remove", "add", "epic", "-2", "add", "epic", "+2", "move:2", "story:-2,-2", "done"
+    )
+    assert evening.game.round.moves == (Moved("cosmic", 2), *[Moved("epic", -2)] * 3)
 
 
 def test_the_price_list():
     evening = at(Phase.ACTION)
     evening.move(cosmic=7)
-    evening.press(NEXT)
+    evening.go_to(Phase.SELLING)
     assert evening.screen.figure.rows[0].cells == ("Cosmic", "$7", "$14", "$7")
 
 
@@ -162,7 +168,7 @@ def test_the_table_can_be_accepted_and_the_next_round_starts_from_it():
     evening = at(Phase.MOVEMENT)
     evening.reveal(**PAIRS)
     evening.move(**{**evening.game.spaces, "leading": 7})
-    evening.press(NEXT)
+    evening.press(DOWN)
     evening.choose("accept")
     evening.press(NEXT)
     assert (evening.game.round_number, evening.game.prices["leading"]) == (2, 7)
@@ -172,7 +178,7 @@ def test_a_boom_that_was_missed_can_be_told_in_movement():
     evening = at(Phase.MOVEMENT)
     evening.reveal(**PAIRS)
     evening.move(**{**evening.game.spaces, "leading": 8})
-    evening.press(NEXT)
+    evening.press(DOWN)
     evening.choose("story:+2")
     assert (evening.game.round.moves, evening.game.phase) == ((Moved("leading", 2),), Phase.ROUND_END)
 
@@ -185,14 +191,14 @@ def test_a_forecast_read_twice_is_flagged_and_stops_the_round():
     assert evening.notice.startswith("The camera reads +4 for Epic")
 
 
-def test_a_round_takes_at_most_seven_presses():
+def test_a_round_takes_six_presses_for_a_host_who_presses_on():
     evening, presses = at(Phase.BONDS), 0
     while evening.game.round_number == 1:
         if evening.game.phase is Phase.MOVEMENT:
             evening.play_movement()
         evening.press(NEXT)
         presses += 1
-    assert presses == 7
+    assert presses == 6
 
 
 def test_undo_is_not_redone_by_the_camera_but_by_the_menu():

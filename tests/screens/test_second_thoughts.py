@@ -14,15 +14,14 @@ from tests.screens.test_end import finish
 FOUR = laid("share/epic", "share/epic", "share/cosmic", "share/leading")
 
 
-def test_a_forecast_that_passed_for_two_booms_is_not_applied_again():
+def test_a_forecast_that_passed_for_a_boom_is_not_applied_again():
     evening = Evening().go_to(Phase.ACTION)
-    evening.move(cosmic=9)
-    evening.reveal(cosmic="+4", epic="$$")
+    evening.move(cosmic=7)
     evening.press(NEXT)
-    assert evening.notice.startswith("Was Cosmic's last move this forecast")
-    evening.press(DOWN)
-    evening.choose("was_forecast")
-    assert (evening.game.round.moves, evening.game.prices["cosmic"]) == ((), 9)
+    evening.reveal(cosmic="+2", epic="$$")
+    evening.press(DOWN, BACK)
+    evening.menu("correct", "moves", "move:0", "remove", "done")
+    assert (evening.game.round.moves, evening.game.prices["cosmic"]) == ((), 7)
 
 
 @pytest.mark.parametrize("count", [2, 3])
@@ -30,8 +29,8 @@ def test_the_pair_that_followed_by_elimination_is_not_the_next_rounds(count):
     evening = Evening(count).play_movement(dict(list(PAIRS.items())[:5]))
     evening.clear()
     evening.reveal(epic="$$")
-    assert evening.screen.name == "round_end"
-    assert evening.go_to(Phase.INFORMATION).game.round.pairs == {}
+    evening.clear()
+    assert (evening.game.round_number, evening.go_to(Phase.INFORMATION).game.round.pairs) == (2, {})
 
 
 def test_a_price_corrected_before_its_pair_is_revealed_still_follows_it():
@@ -45,8 +44,9 @@ def test_a_price_corrected_before_its_pair_is_revealed_still_follows_it():
 def test_a_game_ended_early_is_scored_where_the_markers_are():
     evening = Evening().go_to(Phase.INFORMATION)
     evening.reveal(cosmic="+4")
-    evening.go_to(Phase.MOVEMENT).move(epic=8)
-    evening.to_count().choose("accept")
+    evening.go_to(Phase.ACTION).move(epic=8)
+    evening.to_count().press(DOWN)
+    evening.choose("accept")
     assert (evening.game.prices["cosmic"], evening.game.prices["epic"]) == (5, 8)
 
 
@@ -91,10 +91,11 @@ def test_a_corrected_bid_outlasts_a_covered_frame_and_a_power_cut():
     assert evening.game.round.bids == (Bid(0, 1, 3),)
 
 
-def test_clearing_the_cards_does_not_lose_redo():
+def test_a_passing_hand_does_not_lose_redo():
     evening = Evening().play_movement()
     evening.press(NEXT, BACK)
-    evening.clear()
+    evening.move(epic=None)
+    evening.lay(FOUR)
     evening.menu("redo")
     assert evening.game.round_number == 2
 
@@ -140,7 +141,8 @@ def test_a_typed_digit_replaces_a_count():
 
 def test_more_booms_than_the_box_has_are_noticed():
     evening = Evening().go_to(Phase.ACTION)
-    evening.move(cosmic=9, epic=9, leading=7)
+    for company in ("cosmic", "epic", "leading", "american", "stanford"):
+        evening.move(**{company: 7})
     assert evening.notice.startswith("Booms so far: 5")
 
 
@@ -202,9 +204,10 @@ def test_bids_made_while_the_screen_lags_are_not_leftovers():
 
 def test_a_space_once_misread_is_believed_again_in_movement():
     evening = Evening().go_to(Phase.SUPPLY)
-    evening.move(epic=7)
+    evening.move(epic=6)
+    evening.press(DOWN)
     evening.choose("misread", "no")
-    assert "Epic has moved" in evening.go_to(Phase.MOVEMENT).notice
+    assert evening.go_to(Phase.MOVEMENT).game.round.pairs == {"epic": "+1"}
 
 
 def test_an_undone_pair_is_read_when_it_is_laid_anew():

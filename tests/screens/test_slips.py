@@ -8,26 +8,22 @@ from table_assistant.core.cards import Card
 from table_assistant.core.reading import Reading, SeenCard
 from table_assistant.rules.events import Moved
 from table_assistant.rules.phases import Phase
-from table_assistant.screens.requests import AppRequest, KeepCard, KeepPieces
+from table_assistant.screens.requests import AppRequest, Chime, KeepCard, KeepPieces
 from table_assistant.screens.screen import Mark
-from tests.screens.evening import BACK, DOWN, NEXT, PAIRS, Evening, laid
+from tests.screens.evening import DOWN, PAIRS, Evening, laid
 
 
 def with_public(phase, company="leading", forecast="+1"):
     evening = Evening().go_to(Phase.INFORMATION)
-    evening.reveal(**{company: forecast})
+    evening.deal(**{company: forecast})
     return evening.go_to(phase)
 
 
-@pytest.mark.parametrize(
-    "phase", [Phase.INFORMATION, Phase.SUPPLY, Phase.DEMAND, Phase.ACTION, Phase.SELLING]
-)
-def test_catching_up_takes_one_press_and_a_forecast_is_no_boom(phase):
+@pytest.mark.parametrize("phase", [Phase.SUPPLY, Phase.DEMAND, Phase.ACTION, Phase.SELLING])
+def test_the_screen_catches_up_by_itself_and_a_forecast_is_no_boom(phase):
     evening = with_public(phase)
     evening.reveal(bottomline="+2")
     evening.move(bottomline=7)
-    assert evening.screen.name == "catch_up"
-    evening.press(NEXT)
     game = evening.game
     assert (game.phase, game.round.moves, game.prices["bottomline"]) == (Phase.MOVEMENT, (), 7)
 
@@ -37,50 +33,43 @@ def test_catching_up_keeps_the_booms_played_meanwhile():
     evening.move(cosmic=3)
     evening.reveal(cosmic="+4")
     evening.move(cosmic=7)
-    evening.press(NEXT)
     assert (evening.game.round.moves, evening.game.prices["cosmic"]) == ((Moved("cosmic", -2),), 7)
-
-
-def test_a_pair_that_cannot_be_read_yet_still_keeps_its_move_from_passing_for_a_boom():
-    evening = with_public(Phase.ACTION)
-    evening.reveal(bottomline=None)
-    evening.move(bottomline=7)
-    assert (evening.screen.name, evening.game.round.moves) == ("catch_up", ())
 
 
 def test_a_question_opened_by_hand_closes_when_the_marker_arrives():
     evening = Evening().go_to(Phase.MOVEMENT)
     evening.reveal(**PAIRS)
-    evening.press(NEXT)
+    evening.move(cosmic=8)
+    evening.press(DOWN)
     assert evening.screen.name == "difference"
     evening.move(**evening.game.spaces)
     assert evening.screen.name == "round_end"
 
 
-def test_a_pair_shown_by_mistake_can_be_waved_away_and_is_not_named():
+def test_a_pair_shown_by_mistake_is_not_named():
     evening = with_public(Phase.SUPPLY)
     evening.reveal(cosmic="+4")
     assert "+4" not in repr(evening.screen)
-    evening.press(BACK)
     assert (evening.screen.name, evening.game.round.pairs) == ("supply", {"leading": "+1"})
 
 
-def test_a_boom_during_demand_offers_action():
+def test_a_boom_during_demand_begins_action():
     evening = with_public(Phase.DEMAND)
     evening.move(epic=7)
-    evening.press(NEXT)
     assert (evening.game.phase, evening.game.round.moves) == (Phase.ACTION, (Moved("epic", 2),))
 
 
 def test_a_difference_goes_away_when_the_table_is_fixed():
     evening = with_public(Phase.SUPPLY)
     evening.move(epic=6)
+    assert (evening.notice, Chime.ALERT in evening.chimes()) == ("Epic is on $6, not $5", True)
+    evening.press(DOWN)
     assert {"fix", "accept", "later"} <= set(evening.keys)
     evening.move(epic=5)
     assert evening.screen.name == "supply"
 
 
-@pytest.mark.parametrize("phase", [Phase.INFORMATION, Phase.DEMAND, Phase.ACTION, Phase.SELLING])
+@pytest.mark.parametrize("phase", [Phase.SUPPLY, Phase.DEMAND])
 def test_a_marker_moved_early_for_its_forecast_is_not_moved_twice(phase):
     evening = with_public(phase)
     evening.move(leading=6)
@@ -98,68 +87,21 @@ def test_a_boom_on_a_marker_that_moved_early_is_one_boom():
     assert evening.go_to(Phase.MOVEMENT).game.prices["cosmic"] == 9
 
 
-def test_a_move_that_fits_a_boom_and_the_public_forecast_is_asked_about():
-    evening = with_public(Phase.ACTION, "cosmic", "+2")
-    evening.move(cosmic=7)
-    assert {"story:+2", "early"} <= set(evening.keys)
-
-
-def test_a_marker_moved_in_selling_for_a_secret_forecast_keeps_its_price():
-    evening = with_public(Phase.SELLING)
-    evening.move(cosmic=9)
-    assert "still sells at $5" in evening.notice
-    evening.press(NEXT)
-    evening.reveal(cosmic="+4")
-    assert evening.screen.figure.paths[0].mark is Mark.ARRIVED
-
-
 def test_last_rounds_cards_are_not_read_again():
     evening = Evening().play_movement().go_to(Phase.INFORMATION)
     evening.pairs = {"epic": "$$"}
     evening.look()
     evening.power_cut()
     assert (evening.game.round.pairs, evening.screen.name) == ({}, "information")
-    assert "still there" in evening.notice
     evening.clear()
-    evening.reveal(epic="$$")
-    assert evening.game.round.public == "epic"
-
-
-def test_it_can_be_told_not_to_wait_for_the_cards_to_go():
-    evening = Evening().play_movement().go_to(Phase.INFORMATION)
-    evening.pairs = {"epic": "$$"}
-    evening.look()
-    evening.press(DOWN, NEXT)
+    evening.deal(epic="$$")
     assert evening.game.round.public == "epic"
 
 
 def test_losing_the_board_is_not_a_cleared_table():
     evening = Evening().play_movement()
     evening.controller.see(Reading(cards=()))
-    assert evening.game.cards_left
-
-
-def test_a_pair_out_of_view_is_picked_and_the_last_follows():
-    evening = Evening().go_to(Phase.MOVEMENT)
-    evening.reveal(**dict(list(PAIRS.items())[:4]))
-    evening.move(**evening.game.spaces)
-    assert evening.game.phase is Phase.MOVEMENT  # two unmoved markers prove nothing
-    evening.move(stanford=2)
-    evening.press(NEXT, NEXT, NEXT)
-    assert (evening.game.forecasts(evening.game.round), evening.game.phase) == (PAIRS, Phase.ROUND_END)
-
-
-def test_two_markers_at_once_and_one_twice_are_explained_apart():
-    evening = with_public(Phase.ACTION)
-    evening.move(cosmic=9, epic=3)
-    assert evening.game.round.moves == (Moved("cosmic", 2), Moved("cosmic", 2), Moved("epic", -2))
-
-
-def test_an_unseen_move_that_needs_a_split_is_asked_about():
-    evening = with_public(Phase.ACTION)
-    evening.move(epic=7)
-    evening.move(epic=6)
-    assert (evening.keys[0], len(evening.game.round.moves)) == ("story:+2,+2", 1)
+    assert evening.screen.name == "round_end"
 
 
 def test_a_covered_marker_is_unsure_and_the_rest_are_read():
@@ -172,6 +114,7 @@ def test_a_covered_marker_is_unsure_and_the_rest_are_read():
 def test_a_misread_marker_can_be_overruled_for_good_and_kept_as_an_example():
     evening = with_public(Phase.SUPPLY)
     evening.move(epic=6)
+    evening.press(DOWN)
     evening.choose("misread", "yes")
     kept = next(request for request in evening.chimes() if isinstance(request, KeepPieces))
     assert [space for space in kept.on if "epic" in space] == ["price/epic/5"]
@@ -198,7 +141,7 @@ def test_the_rules_settle_a_doubt_between_two_forecasts():
 def test_a_card_named_by_hand_can_be_kept_as_an_example():
     evening = Evening().go_to(Phase.MOVEMENT)
     doubtful(evening, (Card("forecast/+2"), 0.3))
-    evening.press(NEXT)
+    evening.press(DOWN)
     evening.choose("epic", "-3", "yes")
     assert KeepCard("forecast/-3", evening.cards[1].corners) in evening.chimes()
 

@@ -9,6 +9,8 @@ from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import Holding
 from table_assistant.rules.setup import Player
 from table_assistant.rules.tables import Rules
+from table_assistant.tracking.count import steps
+from table_assistant.tracking.statements import Stepped
 from tests.screens.evening import BACK, DOWN, MENU, NEXT, PAIRS, UP, Evening, laid
 
 LONG_NAMES = {
@@ -88,32 +90,31 @@ def _a_round_with_slips(seen):
     tour.choose("player:0", "player:0", "player:0", "player:3", "done")
     tour.reveal(epic="+4", cosmic=None)
     tour.pairs = {}
-    tour.reveal(cosmic="+4")
-    tour.press(NEXT)
-    tour.move(epic=7)
-    tour.move(epic=5)
+    tour.deal(cosmic="+4")
+    tour.move(epic=6)
+    tour.press(DOWN, BACK)
+    tour.move(epic=5, cosmic=9)
+    tour.move(cosmic=5)
     tour.bid(red="1/3")
     tour.bid(red="1/3", yellow="1/1")
     tour.bid(red="1/3", yellow="2/25")
     tour.press(DOWN, NEXT, NEXT, BACK)
     tour.bid(red="1/3", yellow="2/25", green="3/0", blue="4/10", orange="5/15")
     tour.press(NEXT, DOWN, NEXT, BACK)
-    tour.move(epic=9, leading=3)
-    tour.move(epic=6, leading=1)
-    tour.move(leading=5)
-    tour.move(stanford=6)
-    tour.move(stanford=5, cosmic=9)
-    tour.choose("early")
+    for space in (7, 9, 6):
+        tour.move(epic=space)
+    for space in (3, 1, 5):
+        tour.move(leading=space)
     tour.press(DOWN)
     tour.choose("move:0")
-    tour.press(BACK, BACK, NEXT)
+    tour.press(BACK, BACK)
+    tour.go_to(Phase.SELLING).press(NEXT)
     tour.move(american=7)
-    tour.reveal(american="+2")
-    tour.press(NEXT, NEXT, NEXT, BACK)
-    tour.reveal(epic="$$", leading="-3")
+    tour.press(DOWN, NEXT, BACK)
+    tour.reveal(american="+2", epic="$$", leading="-3")
     tour.move(leading=3)
     tour.reveal(bottomline="+1", stanford="-2")
-    tour.press(NEXT)
+    tour.press(DOWN)
     tour.choose("misread", "no")
     tour.peek("correct", "price", "epic", "3")
     tour.peek("correct", "score", "player:0", "add")
@@ -121,7 +122,9 @@ def _a_round_with_slips(seen):
     tour.peek("teach")
     tour.peek("end")
     tour.move(**tour.game.spaces)
-    tour.press(NEXT, NEXT)
+    tour.clear()
+    tour.lay(laid("back/company", "back/forecast"))
+    tour.deal(epic="-2")
     tour.peek("correct", "bonds", "1")
     tour.peek("correct", "other_card", "epic")
     tour.press(UP, *[DOWN] * 13)
@@ -147,7 +150,7 @@ def _the_end(tour):
         )
         extras = {"commodities": goods, "tax_cards": len(goods) // 2, "fees_owed": seat}
         session.do(events.Counted(seat, replace(holding, **extras), by_hand=True))
-    session.do(events.ScoreAdjusted(1, -4, "Another card"), events.Advanced())
+    session.do(events.ScoreAdjusted(1, -4, "Another card"), Stepped(len(steps(tour.game))))
     tour.look()
     while tour.screen.name != "afterwards":
         if tour.screen.name in ("commodity_sets", "tax_totals"):
@@ -171,13 +174,14 @@ def _every_module(seen):
         tour.choose(name, "3")
     tour.press(NEXT, NEXT)
     tour.choose(*PAIRS.values())
-    tour.reveal(cosmic="+4")
+    tour.deal(cosmic="+4")
     tour.peek("correct", "dice", "die:1")
     tour.peek("correct", "investor", "player:0:0")
-    tour.press(NEXT, NEXT, NEXT)
+    tour.go_to(Phase.ACTION).move(american=5)
     tour.move(american=7)
+    tour.move(epic=7)
     tour.move(american=5)
-    tour.press(NEXT, NEXT, NEXT)
+    tour.press(DOWN, NEXT, NEXT)
     tour.reveal(**{**PAIRS, "stanford": "+2", "bottomline": "-3"})
     tour.move(**tour.game.spaces)
     tour.to_count()
@@ -210,11 +214,9 @@ def _without_a_camera(seen):
 def _score_only(seen):
     tour = Tour(seen, camera=False, score_only=True, commodities=True)
     tour.press(*[NEXT] * 7)
-    tour.controller.session.do(
-        events.Counted(0, replace(tour.game.holdings[0], tax_cards=1)), events.Stepped(3)
-    )
+    tour.controller.session.do(events.Counted(0, replace(tour.game.holdings[0], tax_cards=1)), Stepped(3))
     tour.look()
-    tour.controller.session.advance()
+    tour.controller.session.do(events.Advanced())
     tour.look()
 
 
