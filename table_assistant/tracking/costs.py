@@ -15,6 +15,7 @@ PAYOUT = 0.01  # of two equal stories, the one in which nobody has to act is sho
 
 UNSEEN_PAIR = 1.15  # above CARD, or a Boom and a Bust would pass for two forecasts
 UNSEEN_START = 1.6  # of Movement; with UNSEEN_PAIR, under a miscount and under two Booms at once
+UNSETTLED = 0.7  # on top with the ledger, whose table presses on from Selling
 PAIR_LIFTED = 0.9  # in Action, each face-down pair that has left its place; two outweigh UNSEEN_START
 CARD_WHILE_LIFTED = 1.2
 MOVED_EARLY = 2.2  # for the public forecast; above UNSEEN_START

@@ -79,7 +79,11 @@ def may_be_over(story: Story, view: View) -> bool:
 def end_movement(story: Story, view: View) -> list[Story]:
     """The ledger first has holders show their cards."""
     game = story.game
-    if game.keeps_books and game.phase is Phase.MOVEMENT and calls_in(game, game.round, game.phase):
+    if (
+        game.keeps_books
+        and game.phase is Phase.MOVEMENT
+        and (story.unknown or calls_in(game, game.round, game.phase))
+    ):
         return advance(story, view, story.at(Phase.MOVEMENT, 1))
     return advance_to(story, view, Phase.ROUND_END)
 

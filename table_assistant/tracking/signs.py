@@ -116,8 +116,8 @@ def piled(story: Story, change: Change) -> list[Story]:
     most = max(signs.most_piled, totals.piled) if story.has_reached(Phase.SUPPLY) else totals.piled
     story = replace(story, signs=replace(signs, fewest_piled=fewest, most_piled=most, actions=actions))
     grown, gone = totals.piled - fewest, most - totals.piled
-    if not story.has_reached(round_phases(game.setup)[0]):
-        return [story]  # the starting shares are market cards too
+    if not story.has_reached(round_phases(game.setup)[0]) and grown <= len(game.setup.players) + 1:
+        return [story]  # the starting shares and the deck are market cards too
     if bids.is_complete(game):
         is_taken = gone >= A_PAIR
     else:

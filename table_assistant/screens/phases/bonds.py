@@ -5,6 +5,7 @@ from functools import partial
 from table_assistant.core.language import _
 from table_assistant.core.money import money
 from table_assistant.rules.events import BondsBought, BondsHeld
+from table_assistant.rules.setup import Setup
 from table_assistant.screens.pages import Item, counter, cycle
 from table_assistant.screens.phases.page import Prompt, onward
 from table_assistant.screens.screen import Row, Screen, Tone
@@ -25,10 +26,14 @@ def bond_items(session: GameSession, round_number: int) -> list[Item]:
     return [item(seat) for seat in game.turn_order]
 
 
+def bond_terms(setup: Setup) -> str:
+    return _("Buy bonds: {price} each, up to {limit}").format(
+        price=money(setup.bond_price), limit=setup.rules.bond_limit
+    )
+
+
 def bonds(session: GameSession) -> Prompt:
     game, go_on = session.game, onward(session)
-    title = _("Buy bonds: {price} each, up to {limit}")
-    title = title.format(price=money(game.setup.bond_price), limit=game.rules.bond_limit)
     watched = session.auto_advance and session.camera.reads_markers(game.setup)
     lines = (
         (_("Enter them here, or just play on: the count will ask."),)
@@ -42,7 +47,7 @@ def bonds(session: GameSession) -> Prompt:
             session.do(BondsBought(game.turn_order[cursor - 1], int(text), game.round_number))
 
     items = [Item(done, go_on.run, verb=go_on.label), *bond_items(session, game.round_number)]
-    return Prompt(Screen("bonds", title, lines), go_on, items=items, typed=typed)
+    return Prompt(Screen("bonds", bond_terms(game.setup), lines), go_on, items=items, typed=typed)
 
 
 def bonds_held(session: GameSession) -> Prompt:

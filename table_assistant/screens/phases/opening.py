@@ -10,6 +10,7 @@ from table_assistant.screens.menus.help import investor_deal
 from table_assistant.screens.menus.house_rules import house_rule_lines
 from table_assistant.screens.menus.missing_figures import ask_missing_tables
 from table_assistant.screens.pages import Action, Item
+from table_assistant.screens.phases.bonds import bond_terms
 from table_assistant.screens.phases.investors import investor_items, which_investor
 from table_assistant.screens.phases.page import Prompt, onward
 from table_assistant.screens.screen import Grid, GridRow, Notice, Picture, Row, Screen, Tone
@@ -49,6 +50,7 @@ def checklist(session: GameSession) -> Prompt:
         markers.format(players=len(setup.players), rounds=setup.rounds),
         _("Deal one share each, face down, from six different ones. Shuffle the rest into the deck."),
         takes.format(cash=cash, count=setup.meeples),
+        *([bond_terms(setup)] if setup.bonds and not setup.rules.bonds_after_deal else []),
         *house_rule_lines(game.rules),
     )
     rows = (

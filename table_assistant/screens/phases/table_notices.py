@@ -15,6 +15,7 @@ from table_assistant.screens.phases.page import Prompt, phases_shown
 from table_assistant.screens.screen import Notice, Row, Tone
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import name_of
+from table_assistant.tracking.observations import OFF_TRACK
 
 ABILITIES = {
     "receives_fees": N_("{player} receives fees instead of paying them."),
@@ -65,7 +66,7 @@ def with_table(session: GameSession, prompt: Prompt) -> Prompt:
         return _offering(
             prompt, markers.notice(session, company, Tone.BAD), markers.sort_out(session, company)
         )
-    if own and own.tone is Tone.BAD:
+    if own and (own.tone is Tone.BAD or OFF_TRACK in session.view.markers.values()):
         return prompt
     if doubt := questions.open_question(session):
         answer = Action(_("Answer"), partial(questions.ask, session, doubt))
