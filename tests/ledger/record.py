@@ -53,7 +53,7 @@ class Record:
         self.do(*(PileSeen(pile) for pile in range(2, setup.piles)))
         self.do(PileSeen(1, cards, **doubts), PileSeen(setup.piles, {FACE_DOWN: rest}), events.Advanced())
         bids = (events.Bid(n // setup.meeples, n + 1, 0 if n else bid) for n in range(setup.piles))
-        return self.do(events.BidsStand(tuple(bids)), events.Stepped(1))
+        return self.do(events.BidsStand(tuple(bids)), events.PilesTaken())
 
     def lay(self, cards, **doubts):
         return self.do(Laid(0, cards, **doubts))

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 
 from table_assistant.core.cards import Card, Kind
-from table_assistant.rules.events import Advanced, Counted, Event, Stepped
+from table_assistant.rules.events import Advanced, Counted, Event, PilesTaken
 from table_assistant.rules.ledger.events import LAID_IN, Declared, Laid, PileSeen, Settled, VarietyClaimed
 from table_assistant.rules.ledger.piles import calls_in
 from table_assistant.rules.market import BANKRUPTCY
@@ -15,18 +15,18 @@ from table_assistant.tracking.log import GameLog
 
 class Recorder:
     def __init__(self, table: Table) -> None:
-        self.table, self.journal = table, GameLog(table.setup)
-        self.log = [self.journal.opening]
+        self.table, self.game_log = table, GameLog(table.setup)
+        self.log = [self.game_log.opening]
         self.history = []
         self._laid = defaultdict(Counter)
         self._called = {}
 
     @property
     def game(self):
-        return self.journal.game
+        return self.game_log.game
 
     def do(self, *events):
-        self.log.append(self.journal.do(*events))
+        self.log.append(self.game_log.do(*events))
 
     def phases(self):
         """Plays the game, pausing as each phase begins."""
@@ -55,7 +55,7 @@ class Recorder:
         game = self.game
         if game.phase in LAID_IN:
             laid = [Laid(seat, dict(+cards)) for seat, cards in self._laid.items()]
-            self.do(Stepped(1), *laid, Settled(calls_in(game, game.round, game.phase)))
+            self.do(PilesTaken(), *laid, Settled(calls_in(game, game.round, game.phase)))
         self._laid.clear()
         self._called.clear()
         self.do(Advanced())

@@ -12,7 +12,7 @@ from table_assistant.rules.ledger.books import books_of
 from table_assistant.rules.ledger.events import PILE_CARDS
 from table_assistant.rules.phases import Phase
 from table_assistant.tracking.log import GameLog
-from tests.ledger.night import Night
+from tests.ledger.evening import LedgerEvening
 from tests.ledger.tour import INVESTORS, PILES, RULES
 from tests.screens.evening import BACK, DOWN, MENU, NEXT, UP
 
@@ -22,34 +22,36 @@ SAMPLE = Path(__file__).parents[1] / "samples" / "ledger-1.json"
 @pytest.mark.parametrize("seed", range(60 if os.environ.get("TABLE_ASSISTANT_SOAK") else 1))
 def test_any_cards_and_presses_leave_books_that_can_be_audited(seed):
     chance = random.Random(seed)
-    night = Night(5, commodities=True, investors="dealt", kept=INVESTORS, rules=RULES).to_fees(PILES)
+    evening = LedgerEvening(5, commodities=True, investors="dealt", kept=INVESTORS, rules=RULES).to_fees(
+        PILES
+    )
     names = [name for name in PILE_CARDS if name != ledger_events.UNREAD] + [None]
     for _ in range(300):
-        if night.game is None:
+        if evening.game is None:
             return
-        game, what = night.game, chance.random()
+        game, what = evening.game, chance.random()
         if what < 0.3:
             rows = (
                 [(chance.choice(names), chance.choice((0, 45, 90))) for _ in range(n)] for n in (3, 0, 1, 2)
             )
-            night.by_piles(*rows)
-        elif what < 0.4 and game.phase is Phase.MOVEMENT and not night.controller.session.stack.opened:
-            night.markers = game.spaces
-            night.reveal(**dict(zip(game.spaces, chance.sample(RULES.fixed_forecasts, 6), strict=True)))
-            night.move(**night.game.spaces)
-            night.clear()
+            evening.lay_in_lanes(*rows)
+        elif what < 0.4 and game.phase is Phase.MOVEMENT and not evening.controller.session.stack.opened:
+            evening.markers = game.spaces
+            evening.reveal(**dict(zip(game.spaces, chance.sample(RULES.fixed_forecasts, 6), strict=True)))
+            evening.move(**evening.game.spaces)
+            evening.clear()
         elif what < 0.4 and game.phase in (Phase.SUPPLY, Phase.DEMAND):
-            night.bid(red="1/0", yellow="2/1", green="3/0", blue="4/0", orange="5/0")
+            evening.bid(red="1/0", yellow="2/1", green="3/0", blue="4/0", orange="5/0")
         else:
-            night.press(chance.choices((NEXT, DOWN, UP, BACK, MENU), (12, 5, 1, 2, 0.3))[0])
-        assert night.screen.buttons.next or night.screen.buttons.back
-    for account in books_of(night.game).accounts:
+            evening.press(chance.choices((NEXT, DOWN, UP, BACK, MENU), (12, 5, 1, 2, 0.3))[0])
+        assert evening.screen.buttons.next or evening.screen.buttons.back
+    for account in books_of(evening.game).accounts:
         portfolio = account.portfolio
         assert (
             min(0, *portfolio.ordinary.values(), *portfolio.split.values(), *portfolio.least.values(), 0) == 0
         )
-    replayed = GameLog.replay(night.store.entries(night.controller.session.game_id)).game
-    assert findings_json(replayed) == findings_json(night.game)
+    replayed = GameLog.replay(evening.store.entries(evening.controller.session.game_id)).game
+    assert findings_json(replayed) == findings_json(evening.game)
 
 
 def test_a_stored_game_with_every_kind_of_entry_still_opens():

@@ -11,7 +11,7 @@ from table_assistant.rules.phases import Phase
 from table_assistant.simulator.demo.run import Demo
 from table_assistant.simulator.game.table import Table
 from table_assistant.store.games import GameStore
-from tests.ledger.night import seen_row
+from tests.ledger.evening import seen_row
 from tests.ledger.recorder import Recorder
 from tests.simulator.perfect_reader import PerfectReader
 from tests.simulator.setups import random_setup

@@ -67,11 +67,11 @@ def test_cards_and_money_are_conserved(seed):
 def test_a_log_replays_and_undo_restores_the_books(seed):
     recorder = Recorder(Table(random_setup(seed, ledger=True), seed))
     earlier = {len(recorder.log): books_of(recorder.game) for _phase in recorder.phases()}
-    journal = GameLog.replay(json.loads(json.dumps(recorder.log)))
-    assert journal.game == recorder.game
+    game_log = GameLog.replay(json.loads(json.dumps(recorder.log)))
+    assert game_log.game == recorder.game
     for steps in range(len(recorder.log), 1, -1):
-        assert steps not in earlier or books_of(journal.game) == earlier[steps]
-        journal.undo()
+        assert steps not in earlier or books_of(game_log.game) == earlier[steps]
+        game_log.undo()
 
 
 @pytest.mark.parametrize("seed", range(1000) if SOAK else (*range(12), *BY_THE_DEAL))

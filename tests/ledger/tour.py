@@ -8,8 +8,7 @@ from table_assistant.rules.ledger.events import SHARES
 from table_assistant.rules.ledger.portfolio import Clue, ClueKind, FindingKind
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.ledger.results import finding_screen
-from table_assistant.simulator.evening.ledger_evening import CROSSWISE, SLANTED
-from tests.ledger.night import BACK_UP, Night
+from tests.ledger.evening import CROSSWISE, FACE_DOWN, SLANTED, LedgerEvening
 from tests.screens.evening import BACK, DOWN, NEXT
 from tests.screens.tour import MADE_UP, Seen
 from tests.screens.tour import Tour as GuideTour
@@ -25,14 +24,14 @@ PILES = (
         "commodity/platinum",
         "fee/3",
     ],
-    ["share/cosmic", "fee/2", "action/bust", "commodity/cattle", BACK_UP],
-    ["action/boom", "tax", BACK_UP],
-    ["share/epic", "commodity/oil", BACK_UP, BACK_UP],
-    ["commodity/gold", BACK_UP],
+    ["share/cosmic", "fee/2", "action/bust", "commodity/cattle", FACE_DOWN],
+    ["action/boom", "tax", FACE_DOWN],
+    ["share/epic", "commodity/oil", FACE_DOWN, FACE_DOWN],
+    ["commodity/gold", FACE_DOWN],
 )
 
 
-class Tour(GuideTour, Night):
+class Tour(GuideTour, LedgerEvening):
     def __init__(self, seen, **options):
         super().__init__(seen, rules=RULES, **options)
 
@@ -40,32 +39,32 @@ class Tour(GuideTour, Night):
 def _a_crowded_round(tour):
     tour.go_to(Phase.BONDS)
     tour.choose("player:0", "player:0", "player:1", "done")
-    tour.go_to(Phase.SUPPLY).by_piles(*PILES[:4], [None])
+    tour.go_to(Phase.SUPPLY).lay_in_lanes(*PILES[:4], [None])
     tour.press(NEXT, BACK)
-    tour.by_piles(*PILES[:4], [*PILES[4], "tax"])
-    tour.by_piles(*PILES)
+    tour.lay_in_lanes(*PILES[:4], [*PILES[4], "tax"])
+    tour.lay_in_lanes(*PILES)
     tour.bid(red="1/25")
     tour.bid(red="1/3", yellow="2/1", green="3/0", blue="4/0", orange="5/0")
     tour.press(NEXT)
-    tour.by_piles(["fee/3"], ["fee/2", "fee/1"], ["fee/1"], [None], [])
+    tour.lay_in_lanes(["fee/3"], ["fee/2", "fee/1"], ["fee/1"], [None], [])
     tour.press(NEXT)
     tour.clear()
     for space in (7, 9, 6):
         tour.move(bottomline=space)
-    tour.bankrupt("american").by_piles(["share/bottomline"] * 2, ["action/bust"], ["action/boom"])
+    tour.bankrupt("american").lay_in_lanes(["share/bottomline"] * 2, ["action/bust"], ["action/boom"])
     tour.press(NEXT)
     tour.clear()
     sales = [("share/bottomline", CROSSWISE), ("share/bottomline", SLANTED), "share/stanford"]
-    tour.by_piles(sales, ["share/cosmic"], [], ["share/epic", "share/leading"])
+    tour.lay_in_lanes(sales, ["share/cosmic"], [], ["share/epic", "share/leading"])
     tour.press(DOWN)
     tour.choose("player:0", "half/epic", "done", "done")
-    tour.through_markers(leading="+4", cosmic="-3").by_piles([], [], [], ["share/epic"])
+    tour.through_markers(leading="+4", cosmic="-3").lay_in_lanes([], [], [], ["share/epic"])
     tour.press(NEXT)
     tour.clear()
     tour.press(DOWN)
     tour.choose("company", "stanford", "done")
     tour.press(NEXT, BACK)
-    tour.by_piles([], [], [], SHARES[:2])
+    tour.lay_in_lanes([], [], [], SHARES[:2])
 
 
 def _menus(tour):
@@ -81,7 +80,7 @@ def _menus(tour):
 def _the_end(tour):
     tour.clear()
     tour.to_count()
-    tour.by_piles(["share/american", *SHARES])
+    tour.lay_in_lanes(["share/american", *SHARES])
     tour.press(NEXT)
     tour.clear()
     tour.to_winner().next_until("afterwards").choose("finding:0", "events")
@@ -98,7 +97,7 @@ def _the_end(tour):
 def _without_a_camera(seen):
     tour = Tour(seen, camera=False)
     tour.go_to(Phase.SUPPLY).press(NEXT)
-    tour.choose("pile:1", "share/epic", BACK_UP, "done", "done")
+    tour.choose("pile:1", "share/epic", FACE_DOWN, "done", "done")
     tour.press(NEXT, NEXT, NEXT, NEXT, DOWN)
     tour.go_to(Phase.SELLING).choose("player:0", "share/epic", "done", "skip")
     tour.to_winner().next_until("afterwards")
@@ -107,7 +106,7 @@ def _without_a_camera(seen):
 def _without_bid_tracks(seen):
     tour = Tour(seen, lanes=False)
     tour.menu("jump", "selling")
-    tour.by_piles(["share/epic"])
+    tour.lay_in_lanes(["share/epic"])
     tour.choose("player:1", "done", "player:2", "done")
     tour.menu("close_ledger", "yes")
     tour.to_winner().next_until("afterwards")

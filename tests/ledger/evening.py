@@ -1,48 +1,54 @@
-"""A ledger game with the simulated table's bid tracks in view, for tests to play on."""
+"""A ledger game with bid tracks in view, for tests to play on."""
 
-from dataclasses import replace
+import math
+import random
 
+from table_assistant.core.cards import Card
 from table_assistant.core.names import COMPANIES
-from table_assistant.core.reading import Reading
+from table_assistant.core.reading import SeenCard
 from table_assistant.rules.events import InvestorKept
 from table_assistant.rules.ledger.books import books_of
 from table_assistant.rules.phases import Phase
-from table_assistant.simulator.evening.ledger_evening import POINTING, row_of
-from table_assistant.simulator.view.scene import Scene
 from tests.screens.evening import NEXT, Evening
-from tests.simulator.truth import true_reading
 
-BACK_UP = "back/market"
-CENTERS = true_reading(Scene()).centers
+FACE_DOWN = "back/market"
+POINTING, SLANTED, CROSSWISE = 0, 45, 90
+CENTERS = {f"bid/{pile}/0": (500.0, 110.0 * pile) for pile in range(1, 6)}
 # Three players: Red wins the first for $3, Yellow the second for $1 and Green the third for nothing.
 PILES = (
-    ["share/epic", "share/epic", BACK_UP],
-    ["share/cosmic", "fee/2", BACK_UP],
-    ["action/boom", "share/leading", BACK_UP],
+    ["share/epic", "share/epic", FACE_DOWN],
+    ["share/cosmic", "fee/2", FACE_DOWN],
+    ["action/boom", "share/leading", FACE_DOWN],
 )
 CALM = {"cosmic": "+1", "bottomline": "+4", "leading": "+2", "american": "-2", "stanford": "-3", "epic": "$$"}
 
 
-def seen_row(pile, cards):
+def turned(point, degrees):
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return point[0] * cos - point[1] * sin, point[0] * sin + point[1] * cos
+
+
+def seen_card(pile, at, card, off=(0, 0)):
     """A card is a name, None for one that cannot be named, or a name and an angle."""
-    pairs = [card if isinstance(card, tuple) else (card, POINTING) for card in cards]
-    seen = true_reading(Scene(cards=tuple(row_of(pile, [(name or "?", a) for name, a in pairs])))).cards
-    return [replace(card, name=None if card.name == "?" else card.name, mate=None) for card in seen]
+    name, angle = card if isinstance(card, tuple) else (card, POINTING)
+    x, y = 650.0 + 96 * at + off[0], 110.0 * pile + off[1]
+    corners = (turned(corner, angle) for corner in ((44, -31), (44, 31), (-44, 31), (-44, -31)))
+    return SeenCard(name and Card(name), (x, y), tuple((x + dx, y + dy) for dx, dy in corners))
 
 
-class Night(Evening):
+def seen_row(pile, cards):
+    return [seen_card(pile, at, card) for at, card in enumerate(cards)]
+
+
+class LedgerEvening(Evening):
     def __init__(self, count=3, *, lanes=True, kept=(), **setup):
         self.centers = CENTERS if lanes else {}
+        self._hand, self._lying = random.Random(0), {}
         super().__init__(count, **{"ledger": True, "bonds": False, **setup})
         if kept:
-            self.controller.session.advance(*(InvestorKept(seat, name) for seat, name in enumerate(kept)))
+            self.controller.session.do(*(InvestorKept(seat, name) for seat, name in enumerate(kept)))
             self.look()
-
-    def look(self):
-        pieces = {f"price/{c}/{space}": "marker" for c, space in self.markers.items()} | self.meeples
-        cards, pairs = tuple(self.cards), dict(self.pairs)
-        seen = Reading(True, pieces, frozenset(), dict(self.markers), cards, pairs, self.centers)
-        self.controller.see(seen if self.camera else Reading())
+            self.go_to(Phase.SETUP)
 
     def account(self, seat):
         return books_of(self.game).accounts[seat]
@@ -53,12 +59,24 @@ class Night(Evening):
         rows = [(row.label, row.value) for row in self.screen.rows if row.colour == colour]
         return (rows or [row.cells for row in self.screen.figure.rows if row.colour == colour])[0]
 
-    def by_piles(self, *rows):
-        """All that lies in the card area, pile by pile."""
-        self.lay(*(seen_row(pile, cards) for pile, cards in enumerate(rows, 1)))
+    def lay_in_lanes(self, *rows):
+        """All that lies in the card area, pile by pile. No hand lays a card just where another lay."""
+        places = [(pile, at, card) for pile, cards in enumerate(rows, 1) for at, card in enumerate(cards)]
+        stayed = {place: card for place, card in self._lying.items() if card in self.cards}
+        self._lying = {place: stayed.get(place) or seen_card(*place, self._scatter()) for place in places}
+        self.lay(self._lying.values())
+
+    def _scatter(self):
+        return self._hand.uniform(-30, 30), self._hand.uniform(-12, 12)
+
+    def blink(self):
+        """For one still frame, the camera sees no card."""
+        cards = self.cards
+        self.lay()
+        self.lay(cards)
 
     def to_fees(self, piles=PILES):
-        self.go_to(Phase.SUPPLY).by_piles(*piles)
+        self.go_to(Phase.SUPPLY).lay_in_lanes(*piles)
         self.go_to(Phase.DEMAND)
         spaces = zip(self.game.setup.players, ("1/3", "2/1", "3/0", "4/0", "5/0"), strict=False)
         self.bid(**{player.colour: space for player, space in spaces})
@@ -88,8 +106,6 @@ class Night(Evening):
         """In Action, from the start space."""
         for space in (3, 1, 5):
             self.move(**{company: space})
-            if self.screen.name == "difference":
-                self.choose("story:-2")
         self.press(NEXT)
         assert self.screen.name == "ledger_show"
         return self
