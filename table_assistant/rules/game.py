@@ -41,6 +41,7 @@ class Game:
     investors: tuple[InvestorKept, ...] = ()
     adjustments: tuple[ScoreAdjusted, ...] = ()
     bonds_held: Mapping[int, int] = field(default_factory=dict)  # by seat, where the count asked for them
+    bonds_unknown: bool = False  # to the books: a round's purchases were never entered
     ledger_closed: tuple[int, Phase] | None = None  # the round and phase in which it was
 
     @property

@@ -29,7 +29,7 @@ def recognised(view: View, cards: Sequence[LyingCard]) -> list[tuple[LyingCard, 
     tests: list[tuple[Sequence[LyingCard], Callable[[LyingCard, LyingCard], bool]]] = [
         (view.cards, lambda old, new: old.name == new.name and _apart(old, new) <= SAME_PLACE),
         (view.cards, lambda old, new: _may_be(old.name, new.name) and _apart(old, new) <= SAME_PLACE),
-        (view.vanished, _has_returned),
+        (view.vanished, lambda old, new: _may_be(old.name, new.name) and _is_untouched(old, new)),
         # A card that vanishes as one of its name appears has been moved. A stale one is being laid out.
         (view.cards, lambda old, new: bool(old.name) and old.name == new.name and not old.stale),
     ]
@@ -53,27 +53,25 @@ def updated(old: LyingCard, new: LyingCard) -> LyingCard:
     """A card that has not moved keeps its place, and one that has become unclear keeps its name."""
     name = old.name if old.name and new.name in (None, SOME_SHARE) else new.name
     card = replace(new, number=old.number, name=name, step=old.step, stale=old.stale)
-    has_stayed = _apart(old, new) <= VERY_SAME_PLACE and _turn(old, new) <= VERY_SAME_ANGLE
-    return replace(card, x=old.x, y=old.y, size=old.size, angle=old.angle) if has_stayed else card
+    return (
+        replace(card, x=old.x, y=old.y, size=old.size, angle=old.angle) if _is_untouched(old, new) else card
+    )
+
+
+def has_moved(old: LyingCard, new: LyingCard) -> bool:
+    return _apart(old, new) > SAME_PLACE or old.lie is not new.lie
+
+
+def _is_untouched(old: LyingCard, new: LyingCard) -> bool:
+    turn = abs((old.angle - new.angle + 90) % 180 - 90)
+    return _apart(old, new) <= VERY_SAME_PLACE and turn <= VERY_SAME_ANGLE
 
 
 def _apart(old: LyingCard, new: LyingCard) -> float:
     return math.dist((old.x, old.y), (new.x, new.y)) / (old.size or 1)
 
 
-def _turn(old: LyingCard, new: LyingCard) -> int:
-    return abs((old.angle - new.angle + 90) % 180 - 90)
-
-
 def _may_be(one: Card | None, other: Card | None) -> bool:
     if one is None or other is None or one == other:
         return True
     return SOME_SHARE in (one, other) and one.kind is other.kind is Kind.SHARE
-
-
-def _has_returned(old: LyingCard, new: LyingCard) -> bool:
-    return (
-        _may_be(old.name, new.name)
-        and _apart(old, new) <= VERY_SAME_PLACE
-        and _turn(old, new) <= VERY_SAME_ANGLE
-    )

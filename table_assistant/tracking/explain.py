@@ -14,7 +14,7 @@ from table_assistant.rules.events import Event
 from table_assistant.rules.game import Game
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import Setup
-from table_assistant.tracking import bids, costs, count, laying, markers, progress, signs
+from table_assistant.tracking import bids, costs, count, laying, markers, open_cards, progress, signs
 from table_assistant.tracking.doubts import Doubt, differences, parts_in_doubt
 from table_assistant.tracking.hearing import hear
 from table_assistant.tracking.observations import Seen, View
@@ -125,7 +125,7 @@ def _ignore(explained: Explanation, seen: Seen) -> Explanation:
     def ignoring(story: Story) -> list[Story]:
         story = replace(story, set_aside=story.set_aside | moved)
         story = bids.overruled(story, view) if seen.meeples else story
-        return [laying.spend(story, seen.cards) if story.game.phase is Phase.SELLING else story]
+        return [open_cards.spend(story, seen.cards) if story.game.phase is Phase.SELLING else story]
 
     return replace(explained, stories=_each(explained.stories, view, ignoring), view=view)
 

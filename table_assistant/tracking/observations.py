@@ -79,7 +79,7 @@ class View:
     calendar: int | None = None
     totals: CardTotals | None = None
     cards: tuple[LyingCard, ...] = ()
-    vanished: tuple[LyingCard, ...] = ()  # since a new card was last laid: they may be under a hand
+    vanished: tuple[LyingCard, ...] = ()  # since a card was last laid in their lane: they may be under a hand
     numbered: int = 0  # cards so far
     counting: bool = False
     coverage: Coverage = Coverage()
@@ -119,7 +119,8 @@ class View:
         cards = {card.number: card for card in (*self.cards, *seen.cards)}
         gone = [cards.pop(number) for number in seen.cards_gone if number in cards]
         numbered = max((self.numbered, *cards))
-        earlier = [card for card in self.vanished if card.number not in cards and numbered == self.numbered]
+        reused = {card.pile for card in seen.cards if card.number > self.numbered}
+        earlier = [card for card in self.vanished if card.number not in cards and card.pile not in reused]
         return replace(self, cards=tuple(cards.values()), vanished=(*earlier, *gone), numbered=numbered)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from table_assistant.core.cards import Card
 from table_assistant.rules.game import Game
-from table_assistant.rules.ledger.events import GOODS, PILE_CARDS, UNREAD, PileSeen, piles_of
+from table_assistant.rules.ledger.events import FACE_DOWN, GOODS, PILE_CARDS, UNREAD, PileSeen, piles_of
 from table_assistant.rules.ledger.piles import cards_in_piles
 from table_assistant.rules.phases import Phase
 from table_assistant.tracking.observations import LyingCard
@@ -28,6 +28,14 @@ def total(piles: Sequence[PileSeen]) -> int:
 def are_known(game: Game) -> bool:
     piles = recorded(game)
     return _is_whole(game, piles) and not _unread(piles)
+
+
+def are_open(game: Game, cards: Sequence[LyingCard]) -> bool:
+    """Whether these cards are the piles as they are dealt: none is in a hand, or turned over for a look."""
+    if game.phase is not Phase.DEMAND:
+        return game.phase is Phase.SUPPLY
+    backs = sum(pile.cards.get(FACE_DOWN, 0) for pile in recorded(game))
+    return len(cards) == cards_in_piles(game.setup) and sum(card.name == FACE_DOWN for card in cards) >= backs
 
 
 def read(story: Story, cards: Sequence[LyingCard]) -> Story:

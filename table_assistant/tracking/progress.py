@@ -31,7 +31,7 @@ def advance_to(story: Story, view: View, phase: Phase) -> list[Story]:
 def at_step(story: Story, view: View, step: int) -> Story:
     game = story.game
     if game.phase is Phase.DEMAND and step:
-        story = bids.completed(story, view).doing(PilesTaken())
+        story = laying.piles_taken(bids.completed(story, view).doing(PilesTaken()), view)
     elif game.phase is Phase.ROUND_END and step:
         story = laying.closed(story, view)
     return replace(story, step=step)
@@ -47,8 +47,8 @@ def next_phase(story: Story, view: View) -> list[Story]:
 
 def jump(story: Story, view: View, phase: Phase) -> list[Story]:
     """To any phase of this round, or to the count, on the players' word."""
+    story = laying.closed(story, view)
     if story.at(phase) > story.place:
-        story = laying.closed(story, view)
         return _entered(story.doing(Jumped(phase)), view)
     for company in story.guessed if story.at(phase) < story.at(Phase.MOVEMENT) else ():
         story = without_guess(story, company)

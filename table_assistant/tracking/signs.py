@@ -163,9 +163,9 @@ def bid(story: Story, change: Change) -> list[Story]:
         story = bids.follow_meeples(story, view)[0]
         is_taken = bids.is_complete(story.game) and not lying.issuperset(story.game.round.bids)
         return _piles_taken(story, view) if is_taken and not arrived else [story]
-    if arrived and game.phase is Phase.ACTION and not game.round.moves:
+    if arrived and game.phase in (Phase.DEMAND, Phase.ACTION) and not game.round.moves:
         # A meeple was lifted for second thoughts, and not because its pile was taken.
-        reopened, refused = bids.follow_meeples(story.doing(Jumped(Phase.DEMAND)), view)
+        reopened, refused = bids.follow_meeples(replace(story.doing(Jumped(Phase.DEMAND)), step=0), view)
         if not refused and reopened.game.round.bids != game.round.bids:
             return [reopened, story.paying(costs.FALSE_SIGN)]
     return [story]

@@ -40,6 +40,14 @@ class Fate(Enum):
 
 
 @dataclass(frozen=True)
+class LaidCard:
+    seat: int  # in whose lane
+    card: LyingCard
+    fate: Fate = Fate.LYING
+    again: bool = False  # one of its name had been taken from that lane, and may be the same card
+
+
+@dataclass(frozen=True)
 class Signs:
     """What a round's cards and meeples have shown so far."""
 
@@ -57,8 +65,8 @@ class Signs:
 class OpenCards:
     """What the ledger and the count have made of the cards in view, by their numbers."""
 
-    spent: frozenset[int] = frozenset()  # booked, and no part of any later step
-    laid: Mapping[tuple[int, int], tuple[LyingCard, Fate]] = field(default_factory=dict)  # by seat and number
+    spent: Mapping[int, LyingCard] = field(default_factory=dict)  # as they lay when their step ended
+    laid: tuple[LaidCard, ...] = ()  # in this step
     counted: Mapping[int, tuple[LyingCard, ...]] = field(default_factory=dict)  # by step of the count
     recounted: Mapping[int, int] = field(default_factory=dict)  # the step that took a card from another
     by_hand: frozenset[int] = frozenset()  # steps of the count

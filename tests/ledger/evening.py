@@ -103,8 +103,8 @@ class LedgerEvening(Evening):
         return self
 
     def bankrupt(self, company):
-        """In Action, from the start space."""
-        for space in (3, 1, 5):
+        """In Action, from the start space. The marker waits in the bin before it returns."""
+        for space in (3, 1, 0, 5):
             self.move(**{company: space})
         self.press(NEXT)
         assert self.screen.name == "ledger_show"

@@ -5,7 +5,7 @@ import pytest
 from table_assistant.rules.ledger.audit import findings
 from table_assistant.rules.phases import Phase
 from tests.ledger.evening import CALM, PILES, LedgerEvening
-from tests.screens.evening import BACK, DOWN, NEXT
+from tests.screens.evening import BACK, NEXT
 
 EPIC, COSMIC = "share/epic", "share/cosmic"
 
@@ -74,12 +74,11 @@ def test_discards_laid_after_the_press_are_no_sale():
     assert (list(findings(evening.game)), evening.account(0).cash) == ([], 17)
 
 
-def test_discards_for_a_bankruptcy_entered_during_selling_are_no_sale():
+def test_discards_for_a_bankruptcy_during_selling_are_no_sale():
     evening = epic_at_three()
     evening.move(epic=1)
-    evening.go_to(Phase.SELLING).move(epic=5)
-    evening.press(DOWN)
-    evening.choose("story:-2")
+    evening.go_to(Phase.SELLING).move(epic=0)
+    evening.move(epic=5)
     in_red_lane(evening, [EPIC, EPIC]).press(NEXT)
     assert (list(findings(evening.game)), evening.account(0).cash) == ([], 17)
 

@@ -5,7 +5,7 @@ import pytest
 
 from table_assistant.rules.events import Bid
 from table_assistant.rules.ledger.audit import findings
-from table_assistant.rules.ledger.events import piles_of
+from table_assistant.rules.ledger.events import BooksAdjusted, piles_of
 from table_assistant.rules.phases import Phase
 from table_assistant.tracking.lanes import Lie, find_lanes
 from tests.ledger.evening import (
@@ -57,7 +57,6 @@ def test_the_piles_are_read_and_need_no_press_of_their_own():
     assert piles_of(evening.game.round)[1].cards == {EPIC: 2, FACE_DOWN: 1}
     assert evening.screen.figure.rows[1].cells == ("2: Cosmic, Fee $2", "1")
     evening.lay_in_lanes(PILES[0][:1], *PILES[1:])  # a hand, or a pile being taken
-    evening.press(NEXT)
     assert (evening.game.phase, piles_of(evening.game.round)[1].cards) == (
         Phase.DEMAND,
         {EPIC: 2, FACE_DOWN: 1},
@@ -91,11 +90,10 @@ def test_a_bid_beyond_the_books_is_questioned_without_telling_the_cash():
 
 
 def test_bonds_beyond_the_books_are_questioned():
-    evening = LedgerEvening(
-        2, bonds=True, investors="dealt", kept=("Discount Donald", "Golden Graham")
-    ).go_to(Phase.BONDS)
+    evening = LedgerEvening(bonds=True).go_to(Phase.BONDS)
+    evening.controller.session.do(BooksAdjusted(0, "cash", -17))
     evening.choose("player:0")
-    assert evening.notice == "Red: can you pay $7 for bonds?"
+    assert evening.notice == "Red: can you pay $4 for bonds?"
 
 
 def test_fees_are_those_face_up_and_those_turned_over():
@@ -209,11 +207,10 @@ def test_a_power_cut_and_an_undo_lose_nothing():
     assert evening.line(0) == ("Red: Epic", "gets $5")
 
 
-def test_catching_up_keeps_the_sales_and_does_not_show_them_again():
+def test_going_on_to_movement_with_no_press_keeps_the_sales_and_does_not_show_them_again():
     evening = LedgerEvening().to_selling()
     evening.lay_in_lanes([EPIC, EPIC])
     evening.reveal(epic="$$", cosmic="+1", leading="+2")
-    evening.choose("catch_up")
     assert (evening.account(0).flows["sales"], evening.game.phase) == (10, Phase.MOVEMENT)
     assert evening.through_markers().line(0) == ("Red", "")
 
@@ -303,5 +300,5 @@ def test_counting_again_keeps_the_count():
 def test_a_step_that_was_undone_is_read_again():
     evening = LedgerEvening().to_fees()
     evening.lay_in_lanes(["fee/3"])
-    evening.press(BACK, NEXT)
+    evening.press(NEXT, BACK)
     assert evening.line(0) == ("Red: Fee $3", "pays $3")

@@ -164,24 +164,24 @@ def any_event(game, chance):
 @pytest.mark.parametrize("seed", range(25))
 def test_random_whole_games_undo_redo_and_replay(seed):
     chance = random.Random(seed)
-    journal = GameLog(any_setup(chance))
-    log = [journal.opening]
-    while journal.game.phase is not Phase.FINALE:
-        before = journal.game
+    game_log = GameLog(any_setup(chance))
+    log = [game_log.opening]
+    while game_log.game.phase is not Phase.FINALE:
+        before = game_log.game
         try:
-            log.append(journal.do(any_event(before, chance)))
+            log.append(game_log.do(any_event(before, chance)))
         except IllegalMove:
-            assert journal.game is before
+            assert game_log.game is before
             continue
-        after = journal.game
+        after = game_log.game
         assert all(1 <= after.spaces[c] <= len(after.setup.tracks[c].prices) for c in COMPANIES)
         if chance.random() < 0.2:
-            log.append(journal.undo())
-            assert journal.game == before
-            log.append(journal.redo())
-            assert journal.game == after
-    assert journal.game.round_number == (1 if journal.game.setup.score_only else journal.game.setup.rounds)
-    assert GameLog.replay(json.loads(json.dumps(log))).states == journal.states
+            log.append(game_log.undo())
+            assert game_log.game == before
+            log.append(game_log.redo())
+            assert game_log.game == after
+    assert game_log.game.round_number == (1 if game_log.game.setup.score_only else game_log.game.setup.rounds)
+    assert list(GameLog.replay(json.loads(json.dumps(log))).steps()) == list(game_log.steps())
 
 
 @pytest.mark.parametrize(
@@ -193,5 +193,5 @@ def test_a_damaged_log_is_refused(damage):
 
 
 def test_a_later_format_is_refused_by_name():
-    with pytest.raises(ValueError, match="format 2"):
-        GameLog.replay([{"format": 2}])
+    with pytest.raises(ValueError, match="format 3"):
+        GameLog.replay([{"format": 3}])

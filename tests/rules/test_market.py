@@ -4,9 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from table_assistant.rules.engine import new_game
 from table_assistant.rules.market import BANKRUPTCY, SPLIT, Payout, follow_forecast, move
+from table_assistant.rules.setup import Setup
 from table_assistant.rules.tables import TRACKS
-from table_assistant.tracking.card_plays import evident, stories
+from table_assistant.tracking.card_plays import plays
+from tests.screens.evening import players
 
 STANDARD = TRACKS["standard"]["epic"]
 ADVANCED = TRACKS["advanced"]
@@ -54,28 +57,35 @@ def test_a_marker_never_leaves_its_track(track, start, steps):
     assert journey.end == track.start if journey.bankrupt else len(journey.visited) == abs(steps)
 
 
+def ways(company, start, end, **setup):
+    return [
+        play
+        for play in plays(new_game(Setup(players(3), **setup)), company, start)
+        if play.journey.end == end
+    ]
+
+
 @pytest.mark.parametrize(
     ("company", "start", "end", "outcomes"),
     [("cosmic", 1, 3, [(), (BANKRUPTCY,)]), ("american", 7, 5, [(SPLIT,), ()])],
 )
-def test_an_ambiguous_move_has_no_evident_story(company, start, end, outcomes):
-    found = stories(ADVANCED[company], start, end)
-    assert [(story.moves, story.journey.payouts) for story in found[:2]] == [
+def test_a_boom_and_a_bust_can_end_on_the_same_space(company, start, end, outcomes):
+    found = ways(company, start, end, side="advanced")
+    assert [(play.moves, play.journey.payouts) for play in found[:2]] == [
         ((2,), outcomes[0]),
         ((-2,), outcomes[1]),
     ]
-    assert evident(found) is None
 
 
-def test_the_shortest_story_is_believed_and_the_longer_one_kept():
-    found = stories(STANDARD, 3, 5)
-    assert evident(found).moves == (2,)
+def test_the_shortest_play_comes_first_and_the_longer_one_is_kept():
+    found = ways("epic", 3, 5)
+    assert found[0].moves == (2,)
     assert (found[1].moves, found[1].journey.bankrupt) == ((-2, -2), True)
 
 
-def test_a_marker_one_space_off_is_not_taken_for_three_booms():
-    assert evident(stories(STANDARD, 5, 6)) is None
-    assert evident(stories(STANDARD, 5, 6, nudge=True)).moves == (1,)
+def test_a_marker_one_space_off_takes_three_booms_or_an_investor():
+    assert [play.moves for play in ways("epic", 5, 6)] == [(2, 2, 2)]
+    assert ways("epic", 5, 6, investors="dealt")[0].moves == (1,)
 
 
 def test_a_house_rule_changes_the_space_after_a_split():

@@ -97,6 +97,11 @@ class Bookkeeper:
         laid = self._laid(seat)
         return not laid.unsure and (laid.by_hand or not settled.unsure)
 
+    def _is_proof(self, seat: int, call: Call | None = None) -> bool:
+        """Cards that only the camera has read may be somebody else's, or laid for another purpose."""
+        laid, is_open = self._laid(seat), self.under_way and self.game.keeps_books
+        return not laid.unsure and (laid.by_hand or is_open or self._complete(seat, call))
+
     def _bonds(self) -> None:
         for seat, count in self.played.bonds.items():
             self.accounts[seat].bonds += count
@@ -116,7 +121,7 @@ class Bookkeeper:
             account.portfolio.win_face_down(cards_in_piles(self.game.setup), certain=False)
             account.cash_certain = False
         for seat, account in enumerate(self.accounts):
-            account.take_fees(fees_in(self._turn_over(seat, FEES)))
+            account.take_fees(fees_in(self._turn_over(seat, FEES, is_proof=self._is_proof(seat))))
             account.cash_certain &= self._complete(seat) or self.under_way
 
     @staticmethod
@@ -129,15 +134,21 @@ class Bookkeeper:
         account.portfolio.win_face_down(pile.cards[FACE_DOWN] + pile.cards[UNREAD], pile.number)
         account.portfolio.win_face_down(pile.room, pile.number, certain=False)
 
-    def _turn_over(self, seat: int, names: tuple[Card, ...]) -> Counter[Card]:
-        cards = taken(self.piles, self._laid(seat), names)
+    def _turn_over(self, seat: int, names: tuple[Card, ...], *, is_proof: bool) -> Counter[Card]:
+        cards, portfolio = taken(self.piles, self._laid(seat), names), self.accounts[seat].portfolio
         for name, count in (cards - won_face_up(self.piles, seat, names)).items():
-            self.accounts[seat].portfolio.turn_over(name, count)
+            if is_proof:
+                portfolio.turn_over(name, count)
+            else:
+                portfolio.doubt_face_down(count)
         return cards
 
     def _action(self) -> None:
-        for seat in self.game.setup.seats:
-            self._turn_over(seat, ACTIONS)
+        # Booms and Busts need no press: the markers confirm them, unless one was laid in the wrong place.
+        seats = self.game.setup.seats
+        laid = sum(taken(self.piles, self._laid(seat), ACTIONS).total() for seat in seats)
+        for seat in seats:
+            self._turn_over(seat, ACTIONS, is_proof=self._is_proof(seat) or laid <= len(self.played.moves))
         self._markers_set({made.company for made in self.played.moves if isinstance(made, MarkerSet)})
         self._answer_calls()
 
@@ -150,30 +161,41 @@ class Bookkeeper:
     def _selling(self) -> None:
         prices = prices_at(self.game, self.game.after_action(self.played))
         for seat, account in enumerate(self.accounts):
-            cards = Counter(self._laid(seat).cards)
+            cards, portfolio = Counter(self._laid(seat).cards), account.portfolio
             for company in COMPANIES if cards else ():
-                if any(
-                    sold := [cards[Card.of(kind, company)] for kind in (Kind.SHARE, Kind.SPLIT, Kind.HALF)]
-                ):
-                    account.portfolio.sell(company, *sold)
+                sold = [cards[Card.of(kind, company)] for kind in (Kind.SHARE, Kind.SPLIT, Kind.HALF)]
+                if any(sold):
+                    (portfolio.sell if self._is_proof(seat) else portfolio.may_have_sold)(company, *sold)
             account.receive("sales", sale_dollars(cards, prices, account.investors, self.game.rules))
-            if seat in self.out_of_turn or not (self._complete(seat) or self.under_way):
-                account.portfolio.lose_track(*COMPANIES)
+            is_whole = self._complete(seat) or (self.under_way and self._is_proof(seat))
+            if seat in self.out_of_turn or not is_whole:
+                portfolio.lose_track(*COMPANIES)
                 account.cash_certain = False
 
     def _movement(self) -> None:
         self._markers_set(set(self.played.closing))
         self._answer_calls()
+        unknown = set(COMPANIES).difference(self.game.forecasts(self.played))
+        if unknown and not (self.under_way or self._cut_short()):  # they may have paid, split or failed
+            self._markers_set(unknown)
+            self._doubt_cash()
+
+    def _doubt_cash(self) -> None:
+        for account in self.accounts:
+            account.cash_certain = False
 
     def _round_end(self) -> None:
         if len(self.game.forecasts(self.played)) < len(COMPANIES) and self._cut_short():
             return
         self._answer_calls()
+        if self.game.able("declares_dividend") and not (self.settled or self.under_way):
+            self._doubt_cash()
         claims = claims_of(self.played)
         for seat, account in enumerate(self.accounts):
             account.receive("interest", account.bonds * self.game.rules.bond_interest)
             if seat in claims:
-                for company in claims[seat].shown:
+                account.cash_certain &= self.under_way or not claims[seat].unsure
+                for company in () if claims[seat].unsure else claims[seat].shown:
                     split = min(1, account.portfolio.split[company])
                     account.portfolio.show(company, 1 - split, split)
                 account.receive("variety", claims[seat].count * self.game.rules.variety_bonus)
@@ -196,11 +218,11 @@ class Bookkeeper:
         portfolio, cards = account.portfolio, Counter(self._laid(seat).cards)
         ordinary, split = cards[Card.of(Kind.SHARE, company)], cards[Card.of(Kind.SPLIT, company)]
         complete, bankrupt = self._complete(seat, call), BANKRUPTCY in call.payouts
-        if complete or ordinary + split:
+        if complete or (ordinary + split and self._is_proof(seat, call)):
             portfolio.show(company, ordinary, split, ClueKind.DISCARDED if bankrupt else ClueKind.SHOWN)
         if not complete:
             # The likeliest is that they showed all that they are known to hold.
-            ordinary, split = portfolio.ordinary[company], portfolio.split[company]
+            ordinary, split = max(ordinary, portfolio.ordinary[company]), portfolio.split[company]
             account.cash_certain &= call.payouts == (BANKRUPTCY,)
         reason = "splits" if SPLIT in call.payouts else "dividends"
         account.receive(reason, payout_dollars(call.payouts, ordinary, split, self.game.rules))

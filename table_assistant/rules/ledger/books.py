@@ -55,6 +55,9 @@ def _books(game: Game, *, with_this_phase: bool) -> Books:
     number, phase = game.ledger_closed or (game.round_number, game.phase)
     opening = _after_rounds(game, number - 1)
     accounts = Bookkeeper(game, number, opening.accounts).keep(phase, inclusive=with_this_phase)
+    # Money has changed hands for bonds or by investors that nobody entered.
+    if game.bonds_unknown or len(game.investors) < len(game.setup.players) * game.setup.investors_each:
+        accounts = tuple(replace(account, cash_certain=False) for account in accounts)
     order = evening_phases(game.setup)
     finished = order.index(phase) > order.index(round_phases(game.setup)[-1])
     return Books(accounts, (*opening.positions, accounts) if finished else opening.positions)

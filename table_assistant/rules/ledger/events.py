@@ -137,6 +137,7 @@ class VarietyClaimed(BookEntry):
     count: int
     shown: tuple[str, ...] = ()
     by_hand: bool = False
+    unsure: bool = False  # the camera's reading, which no press has confirmed
 
     def check(self, game: Game) -> None:
         _check_open(game, Phase.ROUND_END)
@@ -198,6 +199,11 @@ def piles_of(played: Round) -> dict[int, PileSeen]:
 
 def laid_in(played: Round, phase: Phase) -> dict[int, Laid]:
     return {laid.player: laid for laid in entries_of(played, Laid, phase)}
+
+
+def laid_by(game: Game, seat: int) -> Laid:
+    """In the phase that the game is in."""
+    return laid_in(game.round, game.phase).get(seat) or Laid(seat)
 
 
 def settled_in(played: Round, phase: Phase) -> Settled | None:

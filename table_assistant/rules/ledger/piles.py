@@ -8,7 +8,7 @@ from table_assistant.core.cards import Card
 from table_assistant.rules.events import Bid
 from table_assistant.rules.game import Game, Round
 from table_assistant.rules.ledger.events import Call, Declared, Laid, entries_of, piles_of
-from table_assistant.rules.market import Payout
+from table_assistant.rules.market import BANKRUPTCY, Payout
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import Setup
 from table_assistant.rules.tables import CARDS_A_DRAW, DECLARED_DIVIDEND
@@ -66,3 +66,7 @@ def calls_in(game: Game, played: Round, phase: Phase) -> tuple[Call, ...]:
         dividend = Payout("dividend", DECLARED_DIVIDEND)
         payouts.update({last.paying: (dividend,) for last in entries_of(played, Declared)[-1:]})
     return tuple(Call(company, due) for company, due in payouts.items() if company and due)
+
+
+def bankrupt_in(game: Game, phase: Phase) -> list[str]:
+    return [call.company for call in calls_in(game, game.round, phase) if BANKRUPTCY in call.payouts]

@@ -112,6 +112,17 @@ class PortfolioKeeper:
         self.split[company] -= half + split
         self.least[company] -= ordinary + split
 
+    def may_have_sold(self, company: str, ordinary: int, split: int, half: int) -> None:
+        """Proves nothing: the known cards go, but leave room for as many to turn up again."""
+        half = min(half, self.split[company])
+        self.split[company] -= half
+        self.ordinary[company] += half
+        for held, cards in ((self.split, split), (self.ordinary, ordinary)):
+            known = min(cards, held[company])
+            held[company] -= known
+            self.doubt_face_down(cards - known)
+            self.win_face_down(known, certain=False)
+
     def split_up(self, company: str, cards: int) -> None:
         cards = min(cards, self.ordinary[company])
         self.ordinary[company] -= cards

@@ -23,6 +23,7 @@ from table_assistant.rules.ledger.events import (
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.corrections.menu import ask_note, pick_player
 from table_assistant.screens.keypads import NumberPad
+from table_assistant.screens.ledger.piles import enter_piles
 from table_assistant.screens.ledger.words import card_row, player_row
 from table_assistant.screens.pages import Choice, Item, Page, confirm, pick
 from table_assistant.screens.screen import Grid, GridRow, Row, Screen, Tone
@@ -184,7 +185,9 @@ def menu_items(session: GameSession) -> list[Item]:
 
     books = _("See the books") if books_are_open(game) else _("Open the books")
     close = [item("close_ledger", _("Stop keeping the books"), partial(_close_ledger, session))]
+    piles = enter_piles(session)
     return [
+        *([item("piles", piles.label, piles.run)] if game.phase in (Phase.SUPPLY, Phase.DEMAND) else []),
         item(
             "adjust_books", _("Adjust the books"), lambda: pick_player(session, partial(_pick_item, session))
         ),

@@ -8,7 +8,7 @@ from table_assistant.rules.ledger.books import books_before
 from table_assistant.rules.ledger.events import ACTIONS, Call
 from table_assistant.rules.ledger.piles import calls_in
 from table_assistant.rules.market import Journey
-from table_assistant.screens.ledger.showing import by_place, cards_of, showing
+from table_assistant.screens.ledger.showing import by_place, cards_of, early_sales, showing
 from table_assistant.screens.phases.page import Prompt, next_step
 from table_assistant.screens.screen import Notice, Screen, Tone
 from table_assistant.screens.session import GameSession
@@ -19,6 +19,7 @@ def action(session: GameSession, prompt: Prompt) -> Prompt:
     game = session.game
     if session.story.step:
         return _calls_prompt(session)
+    prompt = prompt.saying(prompt.screen.notice or early_sales(session))
     if not game.round.moves and by_place(session):
         return prompt.with_lines(*prompt.screen.lines, _("Lay each card that you play where your pile lay."))
     moves = (made for made in game.round.moves if isinstance(made, Moved) and not made.note)

@@ -10,41 +10,58 @@ from table_assistant.core.language import _, joined
 from table_assistant.rules.game import Game
 from table_assistant.rules.ledger.events import FACE_DOWN, UNREAD, PileSeen
 from table_assistant.rules.ledger.piles import cards_in_piles
+from table_assistant.rules.phases import Phase
 from table_assistant.screens.ledger.editor import CardsEditor
 from table_assistant.screens.ledger.words import listed
-from table_assistant.screens.pages import Item
-from table_assistant.screens.phases.page import Prompt, next_step
+from table_assistant.screens.pages import Action, Choice, Item
+from table_assistant.screens.phases.page import Prompt, onward
 from table_assistant.screens.screen import Grid, GridRow, Notice, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
 from table_assistant.tracking.piles import are_known, pile_names, recorded, total
 
 
 def supply(session: GameSession, prompt: Prompt) -> Prompt:
-    game, piles = session.game, recorded(session.game)
-    known, notice = are_known(game), _notice(game) or prompt.screen.notice
-    if session.story.step:
-        done = Row(
-            "done",
-            _("Done") if known else _("Go on without the rest"),
-            _count_line(game),
-            tone=Tone.GOOD if known else Tone.WARN,
-        )
-        items = [
-            Item(done, prompt.onward.run, verb=prompt.onward.label),
-            *(_item(session, pile) for pile in piles),
-        ]
-        return Prompt(
-            Screen("ledger_piles", _("What lies on the piles?"), notice=notice), prompt.onward, items=items
-        )
-    if total(piles):
-        cells = ((joined(": ", (str(p.pile), _face_up(p))), str(p.cards.get(FACE_DOWN, 0))) for p in piles)
-        rows = tuple(GridRow(both, tone=_tone(pile)) for both, pile in zip(cells, piles, strict=True))
-        screen = Screen("supply", prompt.screen.title, (_count_line(game),), Grid(("", _("Face down")), rows))
-        prompt = replace(prompt, screen=screen).saying(notice)
+    game = session.game
+    if total(recorded(game)):
+        prompt = with_piles(game, prompt.with_lines(_count_line(game)))
     elif session.camera.sees_lanes(game.setup):
         prompt = prompt.with_lines(*prompt.screen.lines, _("Spread each pile in a row from its bid track."))
-    by_hand = next_step(session, _("Enter piles"))
-    return replace(prompt, extra=by_hand) if known else replace(prompt, onward=by_hand)
+    return (
+        replace(prompt, extra=enter_piles(session))
+        if are_known(game)
+        else replace(prompt, onward=enter_piles(session))
+    )
+
+
+def with_piles(game: Game, prompt: Prompt) -> Prompt:
+    rows = tuple(
+        GridRow((joined(": ", (str(p.pile), _face_up(p))), str(p.cards.get(FACE_DOWN, 0))), tone=_tone(p))
+        for p in recorded(game)
+    )
+    # Several lines would stand beside the table and squeeze it.
+    screen = replace(prompt.screen, lines=prompt.screen.lines[:1], figure=Grid(("", _("Face down")), rows))
+    return replace(prompt, screen=screen).saying(screen.notice or _notice(game))
+
+
+def enter_piles(session: GameSession) -> Action:
+    """The list stays open through Demand, since the camera goes on as soon as the last card is dealt."""
+
+    def finish() -> None:
+        session.stack.clear()
+        if session.game.phase is Phase.SUPPLY:
+            onward(session).run()
+
+    def screen() -> Screen:
+        return Screen("ledger_piles", _("What lies on the piles?"), notice=_notice(session.game))
+
+    def items() -> list[Item]:
+        game, known = session.game, are_known(session.game)
+        label = _("Done") if known else _("Go on without the rest")
+        done = Row("done", label, _count_line(game), tone=Tone.GOOD if known else Tone.WARN)
+        return [Item(done, finish, verb=_("Done")), *(_item(session, pile) for pile in recorded(game))]
+
+    page = Choice(screen, items, stands=lambda: session.game.phase in (Phase.SUPPLY, Phase.DEMAND))
+    return Action(_("Enter piles"), partial(session.stack.open, page))
 
 
 def _face_up(pile: PileSeen) -> str:

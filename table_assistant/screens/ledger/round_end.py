@@ -13,20 +13,19 @@ from table_assistant.rules.phases import Phase
 from table_assistant.screens.ledger.showing import by_place, showing
 from table_assistant.screens.pages import Action, Item, pick
 from table_assistant.screens.phases.movement import unsettled
-from table_assistant.screens.phases.page import Prompt, next_step
+from table_assistant.screens.phases.page import Prompt, next_step, onward
 from table_assistant.screens.screen import Notice, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import company_name, name_of
-from table_assistant.tracking.laying import is_declaring
+from table_assistant.tracking.open_cards import is_declaring
 
 
 def round_end(session: GameSession, prompt: Prompt) -> Prompt:
     game, claims = session.game, claims_of(session.game.round)
     if is_declaring(session.story):
         return _declared_dividend(session)
-    if settled_in(
-        game.round, Phase.MOVEMENT
-    ):  # the guide repeats what Movement pays, which would be paid twice
+    # The guide repeats what Movement pays, which would be paid twice.
+    if settled_in(game.round, Phase.MOVEMENT):
         prompt = prompt.with_lines(*(line for line in prompt.screen.lines if line not in unsettled(session)))
     for seat in game.able("earns_variety"):
         player, notice = name_of(game, seat), None
@@ -43,7 +42,10 @@ def round_end(session: GameSession, prompt: Prompt) -> Prompt:
                 Tone.PLAIN,
             )
         prompt = prompt.saying(prompt.screen.notice or notice)
-        prompt = replace(prompt, extra=enter) if seat in claims else replace(prompt, onward=enter)
+        if seat in claims:
+            prompt = replace(prompt, onward=onward(session, replace(claims[seat], unsure=False)), extra=enter)
+        else:
+            prompt = replace(prompt, onward=enter)
     return prompt
 
 

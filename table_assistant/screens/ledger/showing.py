@@ -9,7 +9,7 @@ from table_assistant.core.cards import Card, Kind
 from table_assistant.core.language import _, joined
 from table_assistant.core.money import money
 from table_assistant.rules.ledger.account import fees_in, payout_dollars, sale_dollars
-from table_assistant.rules.ledger.events import ACTIONS, FEES, HALF_SALES, SHARES, Laid, Settled
+from table_assistant.rules.ledger.events import ACTIONS, FEES, HALF_SALES, SHARES, Laid, Settled, laid_by
 from table_assistant.rules.ledger.piles import calls_in, piles_in, taken
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.ledger.editor import CardsEditor
@@ -20,9 +20,11 @@ from table_assistant.screens.phases.page import Prompt, onward
 from table_assistant.screens.screen import Grid, GridRow, Notice, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import name_of
-from table_assistant.tracking import laying
 from table_assistant.tracking.bids import is_complete
+from table_assistant.tracking.observations import SOME_SHARE, LyingCard
+from table_assistant.tracking.open_cards import ANY_SHARE, asked_for, left_lying, strays
 from table_assistant.tracking.statements import CardsGiven
+from table_assistant.tracking.story import Fate
 
 
 def by_place(session: GameSession) -> bool:
@@ -33,9 +35,9 @@ def by_place(session: GameSession) -> bool:
 def cards_of(session: GameSession, seat: int) -> dict[Card, int]:
     """What the player has laid, with the fees and actions that lay face up on their pile."""
     game = session.game
-    laid = laying.laid_by(game, seat)
+    laid = laid_by(game, seat)
     cards = Counter(laid.cards) | taken(piles_in(game, game.round), laid, (*FEES, *ACTIONS))
-    return {name: cards[name] for name in laying.asked_for(session.story) if cards[name]}
+    return {name: cards[name] for name in asked_for(session.story) if cards[name]}
 
 
 def showing(
@@ -64,7 +66,7 @@ def showing(
 
     screen, place = replace(screen, notice=_notice(session)), session.story.place
     done = Action(go_on(session).label if is_laid() else nobody, finish)
-    if not by_place(session) or laying.strays(session.story, session.view):
+    if not by_place(session) or _strays(session):
         return Prompt(screen, done, items=items())
     # While the camera does the entering, a table shows all five players where a list would scroll.
     rows = tuple(
@@ -76,6 +78,10 @@ def showing(
     table = replace(screen, lines=(joined(" ", screen.lines),) if screen.lines else (), figure=Grid((), rows))
     correct = Choice(replace(screen, notice=None), items, stands=lambda: session.story.place == place)
     return Prompt(table, done, Action(_("Correct"), partial(session.stack.open, correct)))
+
+
+def _strays(session: GameSession) -> list[LyingCard]:
+    return strays(session.story, session.view)
 
 
 def _dollars(session: GameSession, seat: int) -> int:
@@ -99,7 +105,7 @@ def _dollars(session: GameSession, seat: int) -> int:
 def _player_item(session: GameSession, seat: int) -> Item:
     game, dollars = session.game, _dollars(session, seat)
     payment = (_("gets {money}") if dollars > 0 else _("pays {money}")).format(money=money(abs(dollars)))
-    tone = Tone.WARN if laying.laid_by(game, seat).unsure else Tone.PLAIN
+    tone = Tone.WARN if laid_by(game, seat).unsure else Tone.PLAIN
     row = player_row(game, seat, listed(cards_of(session, seat)), payment if dollars else "", tone)
     return Item(row, partial(_edit, session, seat), verb=_("Change"))
 
@@ -109,15 +115,15 @@ def _edit(session: GameSession, seat: int) -> None:
     place = session.story.place
 
     def take_strays() -> None:
-        if laying.strays(session.story, session.view):
+        if _strays(session):
             session.do(CardsGiven(seat))
 
     def screen() -> Screen:
         game, dollars = session.game, _dollars(session, seat)
         title = _("What does {player} sell?") if game.phase is Phase.SELLING else _("What does {player} lay?")
         lines = []
-        if strays := laying.strays(session.story, session.view):
-            in_view = listed(Counter(card.name for card in strays if card.name))
+        if cards := _strays(session):
+            in_view = listed(Counter(card.name for card in cards if card.name))
             lines = [_("Done adds what is in view: {cards}.").format(cards=in_view)]
         elif dollars:
             text = _("The bank pays {money}.") if dollars > 0 else _("The bank takes {money}.")
@@ -135,31 +141,34 @@ def _edit(session: GameSession, seat: int) -> None:
 
     def vouch() -> None:
         take_strays()
-        if (old := laying.laid_by(session.game, seat)).unsure:
+        if (old := laid_by(session.game, seat)).unsure:
             session.do(replace(old, unsure=False, by_hand=True))
 
     take_strays()
-    names, cards = laying.asked_for(session.story), partial(cards_of, session, seat)
+    names, cards = asked_for(session.story), partial(cards_of, session, seat)
     session.stack.open(CardsEditor(screen, names, cards, store, vouch, lambda: session.story.place == place))
-
-
-def _left_lying(session: GameSession) -> list[Card]:
-    names, spent = laying.asked_for(session.story), session.story.cards.spent
-    old = (card.name for card in session.view.cards if card.stale or card.number in spent)
-    return [name for name in old if name and name in names]
 
 
 def _notice(session: GameSession) -> Notice | None:
     game = session.game
-    if laying.strays(session.story, session.view):
+    if _strays(session):
         return Notice(_("Whose cards are those? Choose the player."))
     for seat in game.turn_order:
-        if laying.laid_by(game, seat).unsure:
+        if laid_by(game, seat).unsure:
             text = _("{player}'s cards are not all clear. Spread them out, or enter them.")
             return Notice(text.format(player=name_of(game, seat)))
-    if _left_lying(session):
+    if left_lying(session.story, session.view):
         return Notice(_("Cards from before are still there. They count only if laid again."), Tone.PLAIN)
-    return None
+    return early_sales(session)
+
+
+def early_sales(session: GameSession) -> Notice | None:
+    """The camera cannot see Action end, and does not name a share that may be a secret."""
+    story = session.story
+    lying = (one.card.name for one in story.cards.laid if one.fate is Fate.LYING)
+    if story.has_reached(Phase.SELLING) or SOME_SHARE not in lying:
+        return None
+    return Notice(_("Selling already? Leave those shares there, and go on to Selling."), Tone.PLAIN)
 
 
 def _settlement(session: GameSession) -> Settled:
@@ -169,6 +178,7 @@ def _settlement(session: GameSession) -> Settled:
         camera.taught is not None and not camera.taught.cards.isdisjoint(SHARES) and not camera.sees_shares
     )
     # Shares that lay there already may be meant for this step too.
-    lying = any(name in SHARES for name in _left_lying(session))
-    unsure = blind or lying or bool(laying.strays(session.story, session.view))
+    lying = any(card.name in ANY_SHARE for card in left_lying(session.story, session.view))
+    # Cards that are laid for a payout which may not be due, or may be missing, could mean anything.
+    unsure = blind or lying or bool(session.now.doubted("payouts")) or bool(_strays(session))
     return Settled(calls_in(game, game.round, game.phase), unsure)
