@@ -59,8 +59,8 @@ def _play(evening: Evening, one: ActionPlayed, *, is_first: bool) -> DemoSteps:
     journey = _journey(evening, company, steps)
     if one.card:
         dealing.discard(evening, one.card)
-    if is_first and one.card and evening.has(Habit.WRONG_SPACE):
-        yield from miscount(evening, company, journey, one.player, is_plain=False)
+    if is_first and one.card and evening.has(Habit.CARD_MISCOUNTED):
+        yield from miscount(evening, company, journey, one.player, Habit.CARD_MISCOUNTED)
     yield from wait_off_track(evening, company, journey, one.player)
     evening.stage.put_marker(company, journey.end)
     caption, card = _("{player} plays on {company}: {card}."), card_played(steps, evening.setup.rules)

@@ -145,5 +145,6 @@ def demand(evening: Evening, played: PlayedPhase) -> DemoSteps:
     yield from bidding(evening, played)
     habit = take_piles(evening)
     yield evening.step(_("Everybody pays and takes their pile."), habit=habit)
-    if evening.reads_cards or not habit:
+    # A meeple that was left on the very space of its next bid is no bid that anybody could see.
+    if evening.reads_cards or not (habit or evening.has(Habit.MEEPLES_LEFT, rounds_ago=1)):
         checks.check_in_step(evening.host.screen, played.before, "action")

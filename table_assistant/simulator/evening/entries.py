@@ -21,15 +21,17 @@ def investors(evening: Evening, played: PlayedPhase) -> DemoSteps:
 
 
 def bonds(evening: Evening, played: PlayedPhase) -> DemoSteps:
-    """The host of a guide game enters them only if the list is on the screen already."""
-    host, purchases = evening.host, played.of(BondsBought)
-    if evening.setup.ledger:
+    """Only if the list is on the screen already, unless the ledger or the dice have the host press anyway."""
+    host, setup, purchases = evening.host, evening.setup, played.of(BondsBought)
+    dice_follow = setup.forecasts == "dice" and not setup.rules.bonds_after_deal
+    is_pressing = setup.ledger or (dice_follow and not evening.has(Habit.DICE_NOT_ENTERED))
+    if is_pressing:
         yield from host.press_on_to("bonds")
         if not purchases:
             yield from host.go_on("bonds", _("Nobody wants bonds."))
     if not purchases:
         return
-    if evening.has(Habit.BONDS_NOT_ENTERED) or host.screen.name != "bonds":
+    if not is_pressing and (evening.has(Habit.BONDS_NOT_ENTERED) or host.screen.name != "bonds"):
         caption = _("{player} buys bonds. The count will ask for them.")
         yield evening.step(caption, purchases[0].player, Habit.BONDS_NOT_ENTERED, passing=True)
         return
@@ -56,11 +58,11 @@ def bonds_held(evening: Evening) -> DemoSteps:
 
 def dice(evening: Evening, played: PlayedPhase) -> DemoSteps:
     (rolled,), host = played.of(DiceRolled), evening.host
-    caption = _("The dice show {values}.").format(values="  ".join(rolled.values))
+    caption, values = _("The dice show {values}."), "  ".join(rolled.values)
     if evening.has(Habit.DICE_NOT_ENTERED):
-        yield evening.step(caption, habit=Habit.DICE_NOT_ENTERED, passing=True)
+        yield evening.step(caption, habit=Habit.DICE_NOT_ENTERED, passing=True, values=values)
         return
     yield from host.press_on_to("dice")
     listed = [row.key for row in host.screen.rows]
     for value in sorted(rolled.values, key=listed.index):
-        yield from host.choose(value, caption)
+        yield from host.choose(value, caption.format(values=values))

@@ -10,7 +10,7 @@ from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import score
 from table_assistant.screens.screen import Screen
 from table_assistant.simulator.evening import checks
-from table_assistant.simulator.evening.habits import Habit, plan_habits
+from table_assistant.simulator.evening.habits import MISCOUNTS, Habit, plan_habits
 from table_assistant.simulator.evening.host import Host
 from table_assistant.simulator.evening.script import PlayedPhase, play_ahead
 from table_assistant.simulator.evening.stage import DemoStep, DemoSteps, Stage
@@ -40,7 +40,7 @@ class Evening:
             for step in phases[played.phase](self, played):
                 yield step
                 # The count has its own check, and a misread card there deserves its alarm.
-                if step.habit is not Habit.WRONG_SPACE and played.phase is not Phase.COUNT:
+                if step.habit not in MISCOUNTS and played.phase is not Phase.COUNT:
                     checks.check_calm(self.host.screen, step.caption)
         yield from self._finale()
 

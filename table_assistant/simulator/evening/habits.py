@@ -20,6 +20,7 @@ class Habit(Enum):
     TWICE_UNDER_A_HAND = N_("a marker moves twice under one hand")
     EARLY_MARKER = N_("a marker is moved before Movement")
     WRONG_SPACE = N_("a marker lands on the wrong space")
+    CARD_MISCOUNTED = N_("a Boom or Bust is miscounted")
     MEEPLES_LEFT = N_("the meeples are left lying")
     CARDS_LEFT = N_("last round's cards are still lying there")
     ROUND_MARKER_FORGOTTEN = N_("the round marker is forgotten")
@@ -34,6 +35,7 @@ class Habit(Enum):
 
 HabitPlan = set[tuple[Habit, int]]  # each with a round in which it shows
 
+MISCOUNTS = (Habit.WRONG_SPACE, Habit.CARD_MISCOUNTED)
 IN_MOVEMENT = (Habit.WRONG_SPACE, Habit.OUT_OF_VIEW, Habit.LATE_PAIR, Habit.TWO_AT_ONCE)
 IN_ANY_ROUND = (Habit.PEEK, Habit.BUMP, Habit.LAMP, Habit.MUG, Habit.RESTING_ARM, Habit.PAUSE)
 BETWEEN_ROUNDS = (Habit.MEEPLES_LEFT, Habit.CARDS_LEFT, Habit.ROUND_MARKER_FORGOTTEN)
@@ -71,9 +73,11 @@ def plan_habits(game: Game, rng: random.Random) -> HabitPlan:
         ),
         Habit.EARLY_MARKER: rounds_with(can_move_early),
     }
-    plan = {(habit, rng.choice(numbers)) for habit, numbers in suitable.items() if numbers}
     # These are different ways to play one Movement, so each has a round of its own.
-    plan |= set(zip(IN_MOVEMENT, rng.sample(rounds, len(rounds)), strict=False))
+    plan = set(zip(IN_MOVEMENT, rng.sample(rounds, len(rounds)), strict=False))
+    with_moves = rounds_with(lambda played: played.moves)
+    suitable[Habit.CARD_MISCOUNTED] = [n for n in with_moves if (Habit.WRONG_SPACE, n) not in plan]
+    plan |= {(habit, rng.choice(numbers)) for habit, numbers in suitable.items() if numbers}
     if not game.setup.ledger:  # books that lack a purchase cannot be checked against the table
         for habit in (Habit.BONDS_NOT_ENTERED, Habit.DICE_NOT_ENTERED):
             plan |= {(habit, number) for number in rounds} if rng.random() < 0.5 else set()

@@ -143,6 +143,8 @@ class Host:
         screen, caption = self.screen, _("The host enters the pair with the buttons.")
         paths = screen.figure.paths if screen.name == "movement" and isinstance(screen.figure, Paths) else ()
         if any(path.company == pair.company and path.forecast != pair.forecast for path in paths):
+            if is_asking(screen):  # the question has the button, and is answered when Movement is over
+                return
             yield from self.press(Press.DOWN, caption)
             yield from self.choose(pair.company, caption)
             yield from self.choose(pair.forecast, caption)

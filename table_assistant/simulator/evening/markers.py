@@ -31,13 +31,14 @@ def wrong_space(evening: Evening, company: str, journey: Journey) -> int | None:
     return next((space for space in near if 1 <= space <= top and space != journey.start), None)
 
 
-def miscount(evening: Evening, company: str, journey: Journey, player: int, *, is_plain: bool) -> DemoSteps:
-    """With `is_plain`, nothing else could have taken the marker there, and the assistant must say so."""
+def miscount(evening: Evening, company: str, journey: Journey, player: int, habit: Habit) -> DemoSteps:
+    """The assistant must say so if it can read the pair. Otherwise a forecast may have led there."""
+    is_plain = habit is Habit.WRONG_SPACE and evening.reads_cards
     if space := wrong_space(evening, company, journey):
         evening.stage.put_marker(company, space)
         caption = (
             _("{player} miscounts, and the assistant says so.") if is_plain else _("{player} miscounts.")
         )
-        yield evening.step(caption, player, Habit.WRONG_SPACE)
+        yield evening.step(caption, player, habit)
         if is_plain:
             checks.check_flagged(evening.host.screen, company)

@@ -17,7 +17,7 @@ from table_assistant.simulator.evening.script import PlayedPhase
 from table_assistant.simulator.evening.stage import DemoSteps
 
 ALL_TOGETHER = 0.5  # the share of plain rounds in which all pairs are turned before a marker moves
-AHEAD_OF_THE_PAIR = (Habit.LATE_PAIR, Habit.OUT_OF_VIEW, Habit.EARLY_MARKER)
+BLURRING = (Habit.LATE_PAIR, Habit.OUT_OF_VIEW, Habit.EARLY_MARKER, Habit.TWICE_UNDER_A_HAND)
 AFTER_MOVEMENT = ("movement", "round_end", "count_shares", "ledger_show", "ledger_declared")
 
 
@@ -38,8 +38,8 @@ def movement(evening: Evening, played: PlayedPhase) -> DemoSteps:
             yield from _in_turn(evening, pair)
     yield evening.step(_("Every marker has been moved."))
     checks.check_in_step(evening.host.screen, played.before, *AFTER_MOVEMENT)
-    # A marker that moved before its pair was seen may pass for a Boom or Bust until the round is over.
-    if evening.reads_cards and not any(map(evening.has, AHEAD_OF_THE_PAIR)):
+    # After these, a forecast may pass for a Boom or Bust until the round is over.
+    if evening.reads_cards and not any(map(evening.has, BLURRING)):
         checks.check_prices(evening.host.screen, played.after.prices)
 
 
@@ -102,7 +102,7 @@ def _follow(evening: Evening, company: str, *, passing: bool) -> DemoSteps:
         return
     journey, mover = _journey(evening, company), evening.anybody()
     if evening.has(Habit.WRONG_SPACE) and company == _miscounted(evening):
-        yield from miscount(evening, company, journey, mover, is_plain=evening.reads_cards)
+        yield from miscount(evening, company, journey, mover, Habit.WRONG_SPACE)
         passing = False
     yield from wait_off_track(evening, company, journey, mover)
     evening.stage.put_marker(company, journey.end)
