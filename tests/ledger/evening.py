@@ -31,7 +31,7 @@ def turned(point, degrees):
 def seen_card(pile, at, card, off=(0, 0)):
     """A card is a name, None for one that cannot be named, or a name and an angle."""
     name, angle = card if isinstance(card, tuple) else (card, POINTING)
-    x, y = 650.0 + 96 * at + off[0], 110.0 * pile + off[1]
+    x, y = 650.0 + 80 * at + off[0], 110.0 * pile + off[1]
     corners = (turned(corner, angle) for corner in ((44, -31), (44, 31), (-44, 31), (-44, -31)))
     return SeenCard(name and Card(name), (x, y), tuple((x + dx, y + dy) for dx, dy in corners))
 

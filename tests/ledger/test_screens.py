@@ -93,7 +93,7 @@ def test_bonds_beyond_the_books_are_questioned():
     evening = LedgerEvening(bonds=True).go_to(Phase.BONDS)
     evening.controller.session.do(BooksAdjusted(0, "cash", -17))
     evening.choose("player:0")
-    assert evening.notice == "Red: can you pay $4 for bonds?"
+    assert evening.notice == "Red: can you pay $6 for bonds?"
 
 
 def test_fees_are_those_face_up_and_those_turned_over():
