@@ -62,7 +62,7 @@ def read(story: Story, view: View) -> Story:
 
 def closed(story: Story, view: View) -> Story:
     """As a step ends. Shares that lay in a lane and were not entered put the books in doubt."""
-    if not story.game.keeps_books or story.game.phase not in LAID_IN or not (view.cards or story.cards.laid):
+    if not story.game.keeps_books or story.game.phase not in LAID_IN:
         return story
     story = read(story, view)
     game, names = story.game, asked_for(story)
@@ -71,13 +71,19 @@ def closed(story: Story, view: View) -> Story:
     story = story.doing(*(Glimpsed(seat) for seat in game.setup.seats if _was_glimpsed(story, seat)))
     if game.phase not in BEFORE_SELLING:  # until then, shares that nobody asked for are the first sales
         names += ANY_SHARE
-    return spend(replace(story, cards=replace(story.cards, laid=())), fresh(story, view, names))
+    return _spend_all(replace(story, cards=replace(story.cards, laid=())), view, names)
 
 
 def piles_taken(story: Story, view: View) -> Story:
     """What is left of the piles is no sale. Their fees and actions are still to be laid."""
     taken = [name for name in (*PILE_CARDS, *ANY_SHARE) if name.kind not in (Kind.FEE, Kind.ACTION)]
-    return spend(story, fresh(story, view, taken))
+    return _spend_all(story, view, taken)
+
+
+def _spend_all(story: Story, view: View, names: Sequence[Card]) -> Story:
+    """With those that are out of sight, which may be under a hand."""
+    cards = (card for card in (*view.cards, *view.vanished) if card.name in names)
+    return spend(story, (card for card in cards if not open_cards.is_spent(story, card)))
 
 
 def given(story: Story, view: View, seat: int) -> Story:

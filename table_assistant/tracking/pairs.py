@@ -57,7 +57,7 @@ def with_pair(story: Story, pair: PairRevealed) -> Story:
     played = story.game.round
     unused = story.game.unused_forecasts(played, but_for=pair.company)
     if unused is not None and pair.forecast not in unused:
-        holders = sorted(company for company in story.guessed if played.pairs[company] == pair.forecast)
+        holders = sorted(company for company in story.guessed if played.pairs.get(company) == pair.forecast)
         story = without_guess(story, holders[0]) if holders else story
     return story.doing(pair)
 

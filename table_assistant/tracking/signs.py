@@ -13,7 +13,7 @@ from table_assistant.tracking.doubts import PARTS
 from table_assistant.tracking.observations import Seen, View
 from table_assistant.tracking.pairs import with_guesses, with_pair
 from table_assistant.tracking.progress import advance, advance_to, end_movement, may_be_over, next_round
-from table_assistant.tracking.story import Story
+from table_assistant.tracking.story import OpenCards, Story
 
 A_PAIR = 2  # cards
 
@@ -124,6 +124,8 @@ def piled(story: Story, change: Change) -> list[Story]:
         is_taken = gone >= game.setup.piles and 2 * gone > most - (signs.fewest_piled or 0)
     if is_taken:
         return _piles_taken(story, view)
+    if story.place == story.at(Phase.DEMAND, 1) and not (gone or bids.is_complete(game)):
+        story = _piles_back(story).doing(Jumped(Phase.DEMAND if game.round.bids else Phase.SUPPLY))
     if grown >= cards_in_piles(game.setup):
         return advance_to(story, view, Phase.DEMAND)
     return advance_to(story, view, Phase.SUPPLY) if grown >= min(game.setup.piles, 3) else [story]
@@ -134,6 +136,11 @@ def _piles_taken(story: Story, view: View) -> list[Story]:
     return advance(
         story, view, story.at(Phase.DEMAND, 1) if story.game.keeps_books else story.at(Phase.ACTION)
     )
+
+
+def _piles_back(story: Story) -> Story:
+    """They had not been taken after all."""
+    return replace(story.doing(Jumped(Phase.DEMAND)), step=0, cards=OpenCards())
 
 
 def bid(story: Story, change: Change) -> list[Story]:
@@ -165,7 +172,7 @@ def bid(story: Story, change: Change) -> list[Story]:
         return _piles_taken(story, view) if is_taken and not arrived else [story]
     if arrived and game.phase in (Phase.DEMAND, Phase.ACTION) and not game.round.moves:
         # A meeple was lifted for second thoughts, and not because its pile was taken.
-        reopened, refused = bids.follow_meeples(replace(story.doing(Jumped(Phase.DEMAND)), step=0), view)
+        reopened, refused = bids.follow_meeples(_piles_back(story), view)
         if not refused and reopened.game.round.bids != game.round.bids:
             return [reopened, story.paying(costs.FALSE_SIGN)]
     return [story]

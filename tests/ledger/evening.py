@@ -97,7 +97,7 @@ class LedgerEvening(Evening):
         for company, forecast in forecasts.items():
             other = next(c for c in COMPANIES if pairs[c] == forecast)
             pairs[other], pairs[company] = pairs[company], forecast
-        self.go_to(Phase.MOVEMENT).clear()
+        self.go_to(Phase.MOVEMENT).lay()
         self.reveal(**pairs)
         self.move(**self.game.spaces)
         return self

@@ -93,7 +93,11 @@ class Players:
     def _act(self, happening):
         evening, game = self.evening, self.table.game
         match happening:
-            case events.InvestorKept() | events.DiceRolled():
+            case events.InvestorKept():
+                evening.controller.session.do(happening)
+            case events.DiceRolled() if (
+                evening.screen.name == "dice" and evening.game.round_number == self._round
+            ):
                 evening.controller.session.do(happening)
             case events.BondsBought(player, count) if evening.screen.name == "bonds" and self.care == 1:
                 evening.controller.session.do(events.BondsBought(player, count, self._round))
@@ -106,7 +110,9 @@ class Players:
                 yield from self._move(company, follow_forecast(game.setup.tracks[company], start, forecast))
             case seen.PilesBuilt(piles):
                 for cards in (1, None):
-                    self._lanes.update({n: [c.visible for c in pile[:cards]] for n, pile in enumerate(piles, 1)})
+                    self._lanes.update(
+                        {n: [c.visible for c in pile[:cards]] for n, pile in enumerate(piles, 1)}
+                    )
                     yield from self._show()
             case events.Bid():
                 self._bids = auction.place(self._bids, happening)

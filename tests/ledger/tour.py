@@ -43,13 +43,16 @@ def _a_crowded_round(tour):
     tour.press(NEXT, BACK)
     tour.lay_in_lanes(*PILES[:4], [*PILES[4], "tax"])
     tour.lay_in_lanes(*PILES)
+    tour.peek("piles", "pile:1")
     tour.bid(red="1/25")
     tour.bid(red="1/3", yellow="2/1", green="3/0", blue="4/0", orange="5/0")
     tour.press(NEXT)
     tour.lay_in_lanes(["fee/3"], ["fee/2", "fee/1"], ["fee/1"], [None], [])
     tour.press(NEXT)
     tour.clear()
-    for space in (7, 9, 6):
+    tour.lay_in_lanes([], ["share/cosmic"])
+    tour.lay()
+    for space in (7, 9, 0, 6):
         tour.move(bottomline=space)
     tour.bankrupt("american").lay_in_lanes(["share/bottomline"] * 2, ["action/bust"], ["action/boom"])
     tour.press(NEXT)
@@ -62,7 +65,9 @@ def _a_crowded_round(tour):
     tour.press(NEXT)
     tour.clear()
     tour.press(DOWN)
-    tour.choose("company", "stanford", "done")
+    tour.choose("stanford")
+    tour.press(DOWN)
+    tour.choose("done")
     tour.press(NEXT, BACK)
     tour.lay_in_lanes([], [], [], SHARES[:2])
 

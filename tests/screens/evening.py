@@ -152,7 +152,7 @@ class Evening:
         """With the buttons alone."""
         for key in keys:
             assert key in self.keys, (key, self.screen)
-            while self.keys[self.screen.cursor] != key:
+            while (screen := self.screen).rows[screen.cursor].key != key:
                 self.press(DOWN)
             self.press(NEXT)
 
