@@ -76,6 +76,9 @@ class Staged:
             self.camera.give(self.frame)
             self.night.loop.turn(0)
 
+    def wait(self, seconds):
+        self.watch()
+
     def key(self, press):
         pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=KEYS[press], mod=0))
         self.night.loop.turn(0)

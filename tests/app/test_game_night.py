@@ -24,7 +24,7 @@ from table_assistant.store.profiles import add_to_profile, load_profile_lesson, 
 from table_assistant.vision.reader import Reader
 from tests.app.staged import PATIENCE_SECONDS, staged
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "recording-1"
+SAMPLES = Path(__file__).parents[1] / "samples"
 SETUP = Setup(seated(3))
 
 
@@ -133,7 +133,7 @@ def test_the_profile_follows_the_side_that_is_played(tmp_path, profile):
         assert table.night.profile.taught.side == "advanced"
         table.controller.session.begin(SETUP)
         table.key(Press.MENU)
-        table.wait_until(lambda: table.controller.session.sight.taught.side == "standard")
+        table.wait_until(lambda: table.controller.session.camera.taught.side == "standard")
 
 
 def test_a_correction_is_kept_in_the_profile(table, profile):
@@ -205,8 +205,7 @@ def test_results_are_saved_side_by_side_and_the_screen_says_where(untaught, tmp_
 
 
 def test_a_recorded_round_replays_and_a_misreading_would_be_caught(tmp_path, capsys):
-    cards = [card for card in cards_for(SETUP) if card.startswith(("company", "forecast"))]
-    save_profile(lesson(cards=cards), tmp_path / "profile")
+    save_profile(lesson(cards=cards_for(SETUP)), tmp_path / "profile")
     recording = tmp_path / "evening"
     with staged(tmp_path / "data", tmp_path / "profile", record=recording) as table:
         demo = Demo(Table(SETUP, 2), table, 2)
@@ -240,21 +239,24 @@ def test_what_a_flag_names_must_be_there(tmp_path, monkeypatch, capsys, flags, s
     assert [path.name for path in tmp_path.iterdir()] == ["other"]
 
 
-def test_the_stored_sample_of_a_recording_replays(capsys):
-    assert main(["play", "--replay", str(SAMPLE)]) == 0
-    assert "3 steps" in capsys.readouterr().out
+@pytest.mark.parametrize(("name", "summary"), [("recording-1", "3 steps"), ("recording-2", "steps")])
+def test_the_stored_samples_of_a_recording_replay(capsys, name, summary):
+    assert main(["play", "--replay", str(SAMPLES / name)]) == 0
+    assert summary in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
     ("old", "new", "status", "message"),
     [
-        ('"format": 1', '"format": 2', 2, "format 2 is later"),
+        ('"format": 1', '"format": 3', 2, "format 3 is later"),
         ('"next"', '"nxt"', 2, "steps.jsonl:2: press: unknown button 'nxt'"),
         ('"press": "next"', '"frame": "a.jpg"', 2, "a frame comes before any lesson"),
         ('"players"', '"other"', 1, "steps.jsonl:2: screen was other and is now players"),
     ],
 )
 def test_an_altered_recording_is_refused_or_differs(tmp_path, capsys, old, new, status, message):
-    (tmp_path / "steps.jsonl").write_text((SAMPLE / "steps.jsonl").read_text().replace(old, new))
+    (tmp_path / "steps.jsonl").write_text(
+        (SAMPLES / "recording-1" / "steps.jsonl").read_text().replace(old, new)
+    )
     assert main(["play", "--replay", str(tmp_path)]) == status
     assert message in "".join(capsys.readouterr())

@@ -19,12 +19,12 @@ def test_with_no_display_it_plays_a_whole_game_and_says_where_the_screens_are(tm
     out, err = printed(capsys, "demo", "--players", 2, "--seed", 3, "--json", "--data-dir", "data")
     result = json.loads(out)
     assert result["rounds"] == 6
-    assert result["presses"] <= 7 * 6 + 4 * 2 + 14
+    assert result["presses"] <= 16 + 3 * 2
 
     folder = tmp_path / "screens" / "demo"
     screens = sorted(folder.glob("*.png"))
     assert f"{len(screens)} screens are saved in {folder}" in err
-    assert {"start", "movement", "catch_up", "count_money", "winner"} <= {path.stem[4:] for path in screens}
+    assert {"start", "movement", "demand", "count_money", "winner"} <= {path.stem[4:] for path in screens}
     assert len({path.read_bytes() for path in screens}) == len(screens)
     assert load_photo(screens[-1]).image.shape == (480, 800, 3)
 

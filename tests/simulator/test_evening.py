@@ -5,39 +5,67 @@ from dataclasses import replace
 
 import pytest
 
+from table_assistant.rules.ledger.events import PILE_CARDS
 from table_assistant.rules.setup import Setup
 from table_assistant.simulator.demo.demo_archive import DemoArchive
 from table_assistant.simulator.demo.run import Demo
-from table_assistant.simulator.evening.host import Mismatch
-from table_assistant.simulator.evening.script import Slip
+from table_assistant.simulator.evening.checks import Mismatch
+from table_assistant.simulator.evening.habits import Habit
 from table_assistant.simulator.game import setups
 from table_assistant.simulator.game.setups import seated
 from table_assistant.simulator.game.table import Table
 from table_assistant.store.games import GameStore
+from table_assistant.tracking.statements import MarkerMisread
 from tests.simulator.perfect_reader import PerfectReader
 from tests.simulator.setups import random_setup
+from tests.simulator.true_record import wrong_facts
 
 SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
 
 
-def play(setup, seed, sight=PerfectReader, archive=None):
-    demo = Demo(Table(setup, seed), sight(setup, archive or GameStore(None)), seed)
+def play(setup, seed, reader=PerfectReader, archive=None):
+    demo = Demo(Table(setup, seed), reader(setup, archive or GameStore(None)), seed)
     return demo.play(), demo.table
 
 
-@pytest.mark.parametrize("seed", range(200 if SOAK else 4))
-def test_an_evening_with_every_slip_stays_within_its_presses(seed):
+def followed(setup, seed, *, hurried=True, cards=True):
+    """The demo once it is over, and each press with the screen that it was made on. The record is right."""
+    reader, presses = PerfectReader(setup, GameStore(None), cards=cards), []
+    demo = Demo(Table(setup, seed), reader, seed)
+    while step := demo.upcoming:
+        presses += [(reader.controller.screen.name, step.counts)] if step.press else []
+        demo.step(hurried=hurried)
+    assert wrong_facts(reader.controller, demo.table) == []
+    return demo, presses
+
+
+@pytest.mark.parametrize("seed", range(200 if SOAK else 8))
+def test_a_guide_game_needs_no_press_from_start_to_the_count(seed):
     players = 2 + seed % 4
-    result, _table = play(Setup(seated(players)), seed)
-    assert result["presses"] <= 7 * result["rounds"] + 4 * players + 14
-    assert set(result["slips"]) == {slip.name.lower() for slip in Slip}
+    demo, presses = followed(Setup(seated(players)), seed, hurried=seed % 8 < 4)
+    screens = [screen for screen, _counts in presses]
+    assert set(screens[screens.index("new_game") + 1 : screens.index("count_shares")]) <= {"bonds"}
+    assert {screen for screen, counts in presses if not counts} <= {"bonds", "count_bonds_held"}
+    assert demo.result["presses"] == sum(counts for _screen, counts in presses) <= 16 + 3 * players
 
 
-# In 54 and 128, a card takes a marker just where its public forecast would, and two stories fit.
-@pytest.mark.parametrize("seed", range(200) if SOAK else (0, 1, 2, 3, 54, 128))
+@pytest.mark.parametrize("seed", range(200 if SOAK else 8))
 def test_any_mix_of_modules_ends_with_the_cash_that_lies_on_the_table(seed):
-    result, table = play(random_setup(seed), seed)
-    assert [line["money"]["cash"] for line in result["players"]] == [seat.cash for seat in table.seats]
+    demo, _presses = followed(random_setup(seed), seed)
+    assert [line["money"]["cash"] for line in demo.result["players"]] == [s.cash for s in demo.table.seats]
+
+
+@pytest.mark.parametrize("seed", range(100 if SOAK else 4))
+def test_the_board_alone_is_enough_to_follow_a_game(seed):
+    _demo, presses = followed(Setup(seated(2 + seed % 4)), seed, hurried=False, cards=False)
+    screens = [screen for screen, _counts in presses]
+    assert set(screens[screens.index("new_game") + 1 : screens.index("count_shares")]) <= {"bonds"}
+
+
+def test_two_evenings_show_every_habit():
+    setup = Setup(seated(3), forecasts="dice")
+    shown = {habit for seed in (1, 2) for habit in play(setup, seed)[0]["slips"]}
+    assert shown == {habit.name.lower() for habit in Habit}
 
 
 def test_the_host_reads_korean():
@@ -64,16 +92,48 @@ class MissesActions(PerfectReader):
             super().show(scene)
 
 
-def test_a_price_that_differs_from_the_table_stops_the_demo():
-    with pytest.raises(Mismatch, match="expected the table's prices"):
-        play(Setup(seated(5)), 1, MissesActions)
+class MissesPiles(PerfectReader):
+    def show(self, scene, hand=None):
+        super().show(replace(scene, cards=tuple(card for card in scene.cards if card.name not in PILE_CARDS)))
+
+
+class OverrulesAlarms(PerfectReader):
+    def show(self, scene, hand=None):
+        super().show(scene)
+        if self.controller.alert and self.controller.screen.name == "movement":
+            self.controller.session.do(MarkerMisread(self.controller.alert))
+            self.controller.see(self.controller.session.camera.reading)
+
+
+class SeesAMarkerAstray(PerfectReader):
+    def show(self, scene, hand=None):
+        if self.controller.screen.name == "information":
+            pieces = [
+                replace(p, space="price/epic/10") if p.space == "price/epic/5" else p for p in scene.pieces
+            ]
+            scene = replace(scene, pieces=tuple(pieces))
+        super().show(scene)
+
+
+@pytest.mark.parametrize(
+    ("reader", "complaint"),
+    [
+        (MissesActions, "expected the table's prices"),
+        (MissesPiles, "expected the supply or demand screen of round 1"),
+        (OverrulesAlarms, "expected an alarm"),
+        (SeesAMarkerAstray, "expected no alarm"),
+    ],
+)
+def test_an_assistant_that_is_out_of_step_stops_the_demo(reader, complaint):
+    with pytest.raises(Mismatch, match=complaint):
+        play(Setup(seated(5)), 1, reader)
 
 
 def test_a_score_that_differs_from_the_table_stops_the_demo():
     setup = Setup(seated(5))
     demo = Demo(Table(setup, 1), PerfectReader(setup, GameStore(None)), 1)
-    demo.table.seats[0].bonds += 1  # bought without a word to the host
-    with pytest.raises(Mismatch, match="expected the table's totals"):
+    demo.table.seats[0].investors += ("Golden Graham",)  # taken without a word to the host
+    with pytest.raises(Mismatch, match="the table's totals|on the table lies"):
         demo.play()
 
 

@@ -8,7 +8,7 @@ from pygame.event import Event
 
 from table_assistant.rules.setup import Setup
 from table_assistant.screens.controller import Controller
-from table_assistant.screens.screen import Mark
+from table_assistant.screens.screen import Mark, Tone
 from table_assistant.simulator.demo.demo_window import DemoWindow
 from table_assistant.simulator.demo.playback import Playback
 from table_assistant.simulator.demo.rig import DEMO_LOOK, FRAME_SIZE, Camera, Rig
@@ -75,14 +75,14 @@ def visitor(camera):
 def test_a_dragged_marker_is_caught_and_play_carries_on(visitor):
     visitor.wait_for("information")
     visitor.drag("price/epic/5", "price/epic/8")
-    assert visitor.screen.name == "difference"
+    assert visitor.screen.notice.tone is Tone.BAD
     assert [quote.company for quote in visitor.screen.ticker if quote.mark is Mark.WRONG] == ["epic"]
     assert visitor.show.advance(visitor.now + 60) is None
     visitor.drag("price/epic/8", "price/epic/5")
-    assert visitor.screen.name == "information"
+    assert (visitor.screen.name, visitor.screen.notice) == ("information", None)
     visitor.drag("price/epic/5", "price/cosmic/1")
     visitor.key(pygame.K_p)
-    visitor.wait_for("round_end")
+    visitor.wait_for("action")
 
 
 def test_nothing_that_a_visitor_presses_derails_the_game(visitor):
