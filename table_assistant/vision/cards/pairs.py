@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from table_assistant.core.cards import Kind
+from table_assistant.core.cards import MARKET_BACK, Kind
 from table_assistant.core.reading import SeenCard
 from table_assistant.vision.cards.poses import size_of
 
@@ -15,8 +15,8 @@ FURTHEST_MATE = 3.0  # card sizes between the two middles
 
 
 def _may_be(card: SeenCard, kind: Kind) -> bool:
-    """A card with no name, or face down, may be of either kind."""
-    return card.name is None or card.name.kind in (kind, Kind.BACK)
+    """A card with no name, or face down, may be of either kind. A portfolio beside a pair is neither."""
+    return card.name is None or (card.name.kind in (kind, Kind.BACK) and card.name != MARKET_BACK)
 
 
 def _mates(cards: Sequence[SeenCard]) -> list[int | None]:
