@@ -61,7 +61,7 @@ def _play(evening: Evening, one: ActionPlayed, *, is_first: bool) -> DemoSteps:
         dealing.discard(evening, one.card)
     if is_first and one.card and evening.has(Habit.CARD_MISCOUNTED):
         yield from miscount(evening, company, journey, one.player, Habit.CARD_MISCOUNTED)
-    yield from wait_off_track(evening, company, journey, one.player)
+    yield from wait_off_track(evening, company, journey, one.player, is_plain=True)
     evening.stage.put_marker(company, journey.end)
     caption, card = _("{player} plays on {company}: {card}."), card_played(steps, evening.setup.rules)
     yield evening.step(caption, one.player, card=card, company=company_name(company))

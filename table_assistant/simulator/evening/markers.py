@@ -11,7 +11,10 @@ from table_assistant.simulator.evening.stage import DemoSteps
 WAITS = 0.7  # the share of splits and bankruptcies in which the marker does
 
 
-def wait_off_track(evening: Evening, company: str, journey: Journey, player: int) -> DemoSteps:
+def wait_off_track(
+    evening: Evening, company: str, journey: Journey, player: int, *, is_plain: bool
+) -> DemoSteps:
+    """With `is_plain` the cause is in no doubt, and the assistant must say what holders do."""
     if not (journey.splits or journey.bankrupt) or evening.rng.random() > WAITS:
         return
     evening.stage.park_marker(company, has_split=not journey.bankrupt)
@@ -19,7 +22,8 @@ def wait_off_track(evening: Evening, company: str, journey: Journey, player: int
     if journey.bankrupt:
         caption = _("{company} waits on the bin while its holders settle up.")
     yield evening.step(caption, player, Habit.MARKER_WAITS, company=company_name(company))
-    checks.check_announced(evening.host.screen, company)
+    if is_plain:
+        checks.check_announced(evening.host.screen, company)
 
 
 def wrong_space(evening: Evening, company: str, journey: Journey) -> int | None:

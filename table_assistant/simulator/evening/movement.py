@@ -17,7 +17,6 @@ from table_assistant.simulator.evening.script import PlayedPhase
 from table_assistant.simulator.evening.stage import DemoSteps
 
 ALL_TOGETHER = 0.5  # the share of plain rounds in which all pairs are turned before a marker moves
-BLURRING = (Habit.LATE_PAIR, Habit.OUT_OF_VIEW, Habit.EARLY_MARKER, Habit.TWICE_UNDER_A_HAND)
 AFTER_MOVEMENT = ("movement", "round_end", "count_shares", "ledger_show", "ledger_declared")
 
 
@@ -38,9 +37,6 @@ def movement(evening: Evening, played: PlayedPhase) -> DemoSteps:
             yield from _in_turn(evening, pair)
     yield evening.step(_("Every marker has been moved."))
     checks.check_in_step(evening.host.screen, played.before, *AFTER_MOVEMENT)
-    # After these, a forecast may pass for a Boom or Bust until the round is over.
-    if evening.reads_cards and not any(map(evening.has, BLURRING)):
-        checks.check_prices(evening.host.screen, played.after.prices)
 
 
 def _journey(evening: Evening, company: str) -> Journey:
@@ -66,7 +62,7 @@ def _in_turn(evening: Evening, pair: PairRevealed) -> DemoSteps:
 
 
 def _marker_first(evening: Evening, pair: PairRevealed) -> DemoSteps:
-    yield from _follow(evening, pair.company, passing=False)
+    yield from _follow(evening, pair.company, passing=False, has_pair=False)
     yield from _reveal(evening, pair, Habit.LATE_PAIR)
 
 
@@ -77,7 +73,7 @@ def _call_out(evening: Evening, pair: PairRevealed) -> DemoSteps:
     yield evening.step(caption, habit=Habit.OUT_OF_VIEW, passing=True, forecast=pair.forecast, company=name)
     if evening.setup.ledger and _journey(evening, pair.company).payouts:  # the books cannot wait for a guess
         yield from evening.host.enter_pair(pair)
-    yield from _follow(evening, pair.company, passing=False)
+    yield from _follow(evening, pair.company, passing=False, has_pair=False)
 
 
 def _all_together(evening: Evening, pairs: Sequence[PairRevealed]) -> DemoSteps:
@@ -97,14 +93,15 @@ def _all_together(evening: Evening, pairs: Sequence[PairRevealed]) -> DemoSteps:
         yield from _follow(evening, company, passing=True)
 
 
-def _follow(evening: Evening, company: str, *, passing: bool) -> DemoSteps:
+def _follow(evening: Evening, company: str, *, passing: bool, has_pair: bool = True) -> DemoSteps:
+    """Without `has_pair`, the cards that send the marker on its way are not in view."""
     if not _still_to_move(evening, company):
         return
     journey, mover = _journey(evening, company), evening.anybody()
     if evening.has(Habit.WRONG_SPACE) and company == _miscounted(evening):
         yield from miscount(evening, company, journey, mover, Habit.WRONG_SPACE)
         passing = False
-    yield from wait_off_track(evening, company, journey, mover)
+    yield from wait_off_track(evening, company, journey, mover, is_plain=has_pair and evening.reads_cards)
     evening.stage.put_marker(company, journey.end)
     price = money(evening.setup.tracks[company].price(journey.end))
     caption = _("{player} moves {company} to {price}.")
@@ -125,6 +122,9 @@ def round_end(evening: Evening, played: PlayedPhase) -> DemoSteps:
         stage.take(*dealing.PAIRS)
     for habit in habits or [None]:
         yield evening.step(_("The round is over, and the bank pays what it owes."), habit=habit)
+    # Until now a marker might still have been to move, with its forecast passing for a Boom or Bust.
+    if evening.reads_cards and not habits:
+        checks.check_prices(host.screen, played.after.prices)
     # With no pair to clear away and no list of forecasts, a dividend looks like a marker still to be moved.
     has_sign = evening.reads_cards or evening.setup.forecasts == "fixed"
     while is_last and not has_sign and host.screen.name in ("movement", "round_end"):
