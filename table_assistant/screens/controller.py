@@ -233,8 +233,6 @@ class Controller:
     def _payouts(self) -> Counter[tuple[int, str, Chime]]:
         """The splits and bankruptcies of this round that are beyond doubt."""
         now, number = self.session.now, self.session.game.round_number
-        doubted = now.doubted("payouts")
+        doubted = now.doubted("outcome")
         told = ((c, course) for c, course in courses(now.game, number).items() if c not in doubted)
-        return Counter(
-            (number, c, CHIMES[payout]) for c, course in told for payout in course.payouts if payout in CHIMES
-        )
+        return Counter((number, c, CHIMES[payout]) for c, course in told for payout in course.outcome)

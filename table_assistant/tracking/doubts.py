@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import Moved
 from table_assistant.rules.game import Game
-from table_assistant.rules.market import Journey, Payout
+from table_assistant.rules.market import BANKRUPTCY, SPLIT, Journey, Payout
 
-PARTS = ("before", "forecast", "after", "payouts")
+PARTS = ("before", "forecast", "after", "outcome", "payouts")
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,11 @@ class Course:
     forecast: str | None
     after: int
     payouts: tuple[Payout, ...]
+
+    @property
+    def outcome(self) -> tuple[Payout, ...]:
+        """Its splits and bankruptcies."""
+        return tuple(payout for payout in self.payouts if payout in (SPLIT, BANKRUPTCY))
 
 
 @dataclass(frozen=True)

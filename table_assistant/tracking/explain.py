@@ -12,6 +12,7 @@ from table_assistant.core.names import COMPANIES
 from table_assistant.rules.engine import new_game
 from table_assistant.rules.events import Event
 from table_assistant.rules.game import Game
+from table_assistant.rules.market import BANKRUPTCY, SPLIT, Journey
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import Setup
 from table_assistant.tracking import bids, costs, count, laying, markers, open_cards, progress, signs
@@ -63,6 +64,13 @@ class Explanation:
         """The companies of which this part of the present round is in doubt."""
         doubts = self.story.doubts | parts_in_doubt(self.doubts)
         return {company for company in COMPANIES if (self.game.round_number, company, part) in doubts}
+
+    def sure_of(self, company: str, journey: Journey) -> Journey:
+        """A journey of this round, with only those of its payouts that are beyond doubt."""
+        if company not in self.doubted("payouts"):
+            return journey
+        kept = () if company in self.doubted("outcome") else (SPLIT, BANKRUPTCY)
+        return replace(journey, payouts=tuple(payout for payout in journey.payouts if payout in kept))
 
     def held_back(self, place: Place) -> "Explanation":
         """For a screen that stays at an earlier place."""

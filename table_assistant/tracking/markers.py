@@ -72,7 +72,7 @@ def _in_any_round(story: Story, seen: Sighting) -> Iterator[Story]:
     if company in story.early and space == story.starts[company]:
         yield replace(story, early=story.early - {company})
     yield _unexplained(story, seen)
-    yield from _in_this_round(story, seen)
+    yield from _in_this_round(replace(story, astray=story.astray - {company}), seen)
     if company in story.astray and seen.was and space:
         accepted = story.doing(MarkerSet(company, seen.was)).paying(costs.PLAYED_ON)
         yield from _in_this_round(accepted, seen)
@@ -80,7 +80,8 @@ def _in_any_round(story: Story, seen: Sighting) -> Iterator[Story]:
         has_arrived = seen.was == story.belongs(company)
         if has_arrived or seen.unwatched:
             view = seen.view.after_marker(company, seen.was) if has_arrived else seen.view
-            for following in next_round(story.paying(0 if has_arrived else costs.ROUND_UNDER_A_HAND), view):
+            is_hasty = not has_arrived or (seen.unwatched and game.phase is Phase.MOVEMENT)
+            for following in next_round(story.paying(costs.ROUND_UNDER_A_HAND * is_hasty), view):
                 for start in (
                     recoveries(following, company) if company in following.unresolved else [following]
                 ):
@@ -92,13 +93,15 @@ def _unexplained(story: Story, seen: Sighting) -> Story:
     company = seen.company
     if seen.space == OFF_TRACK:
         journey = story.last_journey(company)
-        is_due = journey and ends_on(journey, OFF_TRACK) and seen.was != journey.end
+        is_due = (
+            journey
+            and ends_on(journey, OFF_TRACK)
+            and (seen.was != journey.end or journey.start == journey.end)
+        )
         return story if is_due else story.paying(costs.LIFTED)
-    if company not in story.astray:
-        return story
-    if story.game.phase is Phase.MOVEMENT and seen.space == story.starts[company]:
+    if story.game.phase is Phase.MOVEMENT and seen.space == story.starts[company] and seen.was:
         return story.paying(costs.PUT_BACK)
-    return story if story.allows(company, seen.space) else story.paying(costs.MISCOUNT)
+    return story.paying(costs.MISCOUNT * (company in story.astray))
 
 
 def _in_this_round(story: Story, seen: Sighting) -> Iterator[Story]:

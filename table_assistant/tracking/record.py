@@ -47,7 +47,7 @@ def _round(now: Explanation, number: int, doubted: set[tuple[str, str]]) -> dict
         }
 
     def companies_with(payout: Payout) -> list[str]:
-        sure = [company for company in COMPANIES if (company, "payouts") not in doubted]
+        sure = [company for company in COMPANIES if (company, "outcome") not in doubted]
         return [company for company in sure for _ in range(told[company].payouts.count(payout))]
 
     # Only a finished auction has winners. One missing meeple leaves the others in little doubt.
@@ -55,7 +55,7 @@ def _round(now: Explanation, number: int, doubted: set[tuple[str, str]]) -> dict
     won = {bid.pile: [setup.players[bid.player].colour, bid.amount] for bid in played.bids}
     has_winners = len(won) >= setup.piles - is_over
     # A null pair also says that the company may be missing from the splits and bankruptcies.
-    unsure = {company for company, part in doubted if part in ("forecast", "payouts")}
+    unsure = {company for company, part in doubted if part in ("forecast", "outcome")}
     return {
         "public": played.public,
         "bids": {str(pile): won.get(pile) for pile in range(1, setup.piles + 1)} if has_winners else None,

@@ -18,9 +18,7 @@ def open_question(session: GameSession) -> Doubt | None:
     for doubt in session.now.doubts:
         is_over = doubt.round < number or story.has_reached(Phase.ROUND_END)
         is_current = doubt.round == number or not story.has_reached(Phase.DEMAND)
-        if is_current and (
-            _differs(doubt, SPLIT) or _differs(doubt, BANKRUPTCY) or (is_over and doubt.differs_in("payouts"))
-        ):
+        if is_current and (doubt.differs_in("payouts" if is_over else "outcome")):
             return doubt
     return None
 

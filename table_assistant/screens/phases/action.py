@@ -52,11 +52,9 @@ def action(session: GameSession) -> Prompt:
 
 
 def _notice(session: GameSession) -> Notice | None:
-    game, doubted = session.game, session.now.doubted("payouts")
-    told = [
-        (made.company, journey) for made, journey in game.action(game.round) if made.company not in doubted
-    ]
-    duties = [holders_must(company, journey, game.rules) for company, journey in told]
+    game, sure_of = session.game, session.now.sure_of
+    told = game.action(game.round)
+    duties = [holders_must(made.company, sure_of(made.company, way), game.rules) for made, way in told]
     duty = next((Notice(duty) for duty in reversed(duties) if duty), None)
     booms, busts = (cards_played(game, sign * game.rules.action_steps) for sign in (1, -1))
     if told and not duties[-1] and (booms > BOOM_CARDS or busts > BUST_CARDS):

@@ -13,7 +13,6 @@ from table_assistant.screens.screen import Grid, GridRow, Mark, Notice, Path, Pa
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.status import marks
 from table_assistant.screens.wording import company_name, holders_must, name_of, outcome
-from table_assistant.tracking.observations import OFF_TRACK
 
 DUTIES_IN_FULL = 1
 
@@ -32,18 +31,15 @@ def movement(session: GameSession) -> Prompt:
             journey.start,
             (corrected.space,) if corrected else journey.visited,
             "" if company in doubted else story.forecasts.get(company, ""),
-            outcome(journey) if company in sure else "",
+            outcome(sure[company]) if company in sure else "",
             marked[company],
             session.view.markers.get(company) or None if marked[company] is Mark.WRONG else None,
         )
 
-    def urgency(due: tuple[str, Journey]) -> tuple[bool, bool, int]:
-        """A marker that waits off its track, then one still to move, then what takes most explaining."""
-        company, journey = due
-        is_off_track = session.view.marker(company) == OFF_TRACK
-        return is_off_track, marked[company] is Mark.WAITING, journey.splits or journey.bankrupt
-
-    due = sorted(sure.items(), key=urgency)  # there is room for one duty
+    # There is room for one duty: a marker still on its way comes first, then one that takes most explaining.
+    due = sorted(
+        sure.items(), key=lambda one: (marked[one[0]] is Mark.WAITING, one[1].splits or one[1].bankrupt)
+    )
     notices = [Notice(holders_must(company, journey, game.rules), Tone.PLAIN) for company, journey in due]
     for company, forecast in story.conflicts.items():
         text = _("The camera reads {forecast} for {company}. Please check the pairs.")
@@ -110,7 +106,6 @@ def unsettled(session: GameSession) -> list[str]:
 
 def _sure_journeys(session: GameSession) -> dict[str, Journey]:
     """Those with a payout that is beyond doubt."""
-    game, doubted = session.game, session.now.doubted("payouts")
-    return {
-        c: journey for c, journey in game.movement(game.round).items() if journey.payouts and c not in doubted
-    }
+    game = session.game
+    sure = {c: session.now.sure_of(c, journey) for c, journey in game.movement(game.round).items()}
+    return {company: journey for company, journey in sure.items() if journey.payouts}

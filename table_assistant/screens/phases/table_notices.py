@@ -14,7 +14,7 @@ from table_assistant.screens.pages import Action, Item
 from table_assistant.screens.phases.page import Prompt, phases_shown
 from table_assistant.screens.screen import Notice, Row, Tone
 from table_assistant.screens.session import GameSession
-from table_assistant.screens.wording import name_of
+from table_assistant.screens.wording import holders_must, name_of
 from table_assistant.tracking.observations import OFF_TRACK
 
 ABILITIES = {
@@ -66,8 +66,10 @@ def with_table(session: GameSession, prompt: Prompt) -> Prompt:
         return _offering(
             prompt, markers.notice(session, company, Tone.BAD), markers.sort_out(session, company)
         )
-    if own and (own.tone is Tone.BAD or OFF_TRACK in session.view.markers.values()):
+    if own and own.tone is Tone.BAD:
         return prompt
+    if duty := _duty_awaited(session):
+        return prompt.saying(Notice(duty))
     if doubt := questions.open_question(session):
         answer = Action(_("Answer"), partial(questions.ask, session, doubt))
         return _offering(prompt, Notice(questions.wording(session.game, doubt)), answer)
@@ -79,6 +81,14 @@ def with_table(session: GameSession, prompt: Prompt) -> Prompt:
     if session.story.is_behind_calendar(session.view) and not own:
         return prompt.saying(Notice(_("The round marker is ahead. If it is right, press on to that round.")))
     return prompt if own else prompt.saying(markers.early_notice(session))
+
+
+def _duty_awaited(session: GameSession) -> str:
+    """What holders must do while a marker waits off its track. The ledger has its own words for that."""
+    for company, space in () if session.game.keeps_books else session.view.markers.items():
+        if space == OFF_TRACK and (journey := session.story.last_journey(company)):
+            return holders_must(company, session.now.sure_of(company, journey), session.game.rules)
+    return ""
 
 
 def _offering(prompt: Prompt, notice: Notice, action: Action) -> Prompt:
