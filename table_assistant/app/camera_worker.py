@@ -1,4 +1,4 @@
-"""Watches the table, on the camera's thread, and sends word to the screen's."""
+"""Reads frames on the camera thread and queues the results for the main loop."""
 
 import logging
 import threading
@@ -102,7 +102,7 @@ class CameraWorker:
     def _look(self, frame: Image, send: Callable[[Report], None], watcher: Watcher) -> None:
         reader = watcher.reader
         now, request = self._clock(), self._card_request
-        # The watcher reads again when `cards` turns true, so between two requests it must be false once.
+        # The watcher gives its cards again when `cards` turns true, so between two requests it must be false once.
         self._fed_request = request if self._fed_request in (None, request) else None
         if reading := watcher.feed(frame, now, cards=self._fed_request is not None):
             recorder = self._recorder

@@ -89,6 +89,13 @@ def test_a_pair_held_still_is_not_reported_however_long_and_is_when_it_is_let_go
     assert stream.rest(frame(cards=LOW_PAIR))[-1].pairs == {"epic": "+4"}
 
 
+def test_a_pair_held_by_fingertips_at_the_edge_of_the_view_is_not_even_guessed_at():
+    pair = (LaidCard(EPIC, (X - 25, 595), -5), LaidCard(PLUS_FOUR, (X + 25, 595), 5))
+    held = frame(cards=pair, hands=(Hand((X, 710)),))
+    assert everywhere().read(held).cards
+    assert not any(reading.cards for reading in watching().rest(held))
+
+
 def test_a_pair_that_is_held_when_cards_come_to_be_wanted_is_not_reported():
     stream = watching()
     stream.cards = False

@@ -11,7 +11,7 @@ from table_assistant.vision.cards.backdrop import Backdrop
 from table_assistant.vision.cards.deck import Deck
 from table_assistant.vision.cards.pairs import with_mates
 from table_assistant.vision.cards.poses import middle_of, polygon_of, quad_of, size_of
-from table_assistant.vision.cards.search import Search, Sighting, Steps
+from table_assistant.vision.cards.search import FoundCard, Search, Steps
 from table_assistant.vision.cards.table import Table
 from table_assistant.vision.cards.votes import propose
 from table_assistant.vision.lesson import Image, Polygon
@@ -109,7 +109,7 @@ def _likeliest_size(deck: Deck, table: Table, tried: list[float]) -> float | Non
     return size_of(quad_of(best.pose)) if best else None
 
 
-def seen_card(card: Sighting) -> SeenCard:
+def seen_card(card: FoundCard) -> SeenCard:
     x, y = middle_of(card.quad)
     return SeenCard(
         Card(card.name) if card.name else None,

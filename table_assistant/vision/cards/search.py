@@ -40,7 +40,7 @@ from table_assistant.vision.cards.poses import (
 from table_assistant.vision.cards.quads import find_quads, is_among
 from table_assistant.vision.cards.spots import Points
 from table_assistant.vision.cards.table import Table
-from table_assistant.vision.cards.votes import FEWEST_VOTES, Ballot, Proposal
+from table_assistant.vision.cards.votes import FEWEST_VOTES, Proposal, Votes
 
 # How much of a card must show: to be named, to be reported without a name, and to go by its outline.
 LEAST_SHOWING, LEAST_UNNAMED, LEAST_OUTLINED = 0.13, 0.2, 0.5
@@ -62,7 +62,7 @@ Steps = Iterator[None]  # work that pauses after each card that it tries, so tha
 
 
 @dataclass(frozen=True, eq=False)
-class Sighting:
+class FoundCard:
     name: str | None
     quad: Quad  # from the card's own top left, where that is known
     candidates: Candidates
@@ -73,7 +73,7 @@ class Sighting:
 class Search:
     def __init__(self, deck: Deck, table: Table, after_lift: Callable[[], None] = lambda: None) -> None:
         self._deck, self._table, self._after_lift = deck, table, after_lift
-        self.cards: list[Sighting] = []
+        self.cards: list[FoundCard] = []
         self.sizes: list[float] = []  # of the named cards
         self._tops: list[Fit] = []  # lifted, and not yet looked under
         self._proposals: dict[Proposal, float] = {}  # and how much of each showed when it was last tried
@@ -105,15 +105,15 @@ class Search:
             if not any(self._try(pose, outlined=True) for pose in poses):
                 self._outlines.append(poses[0])
             yield
-        yield from self._dig()
+        yield from self._find_more()
 
-    def by_spots(self, ballot: Ballot) -> Steps:
-        self._spots = np.concatenate([self._spots, ballot.familiar])
-        self._proposals |= dict.fromkeys(ballot.proposals, math.inf)
-        self._stuck = iter(ballot.proposals)
-        yield from self._dig()
+    def by_spots(self, votes: Votes) -> Steps:
+        self._spots = np.concatenate([self._spots, votes.familiar])
+        self._proposals |= dict.fromkeys(votes.proposals, math.inf)
+        self._stuck = iter(votes.proposals)
+        yield from self._find_more()
 
-    def _dig(self) -> Steps:
+    def _find_more(self) -> Steps:
         """Each way of finding a card is used only when the surer and cheaper ones have run dry."""
         while (yield from self._try_proposals()) or self._look_under() or self._try_as_covered():
             yield
@@ -156,7 +156,7 @@ class Search:
         )
         for pose in islice(poses, MOST_SHADOW_TRIES):
             if self._try_in_shadow(pose):
-                yield from self._dig()
+                yield from self._find_more()
             yield
 
     def admit_unnamed(self, sizes: list[float]) -> Steps:
@@ -168,7 +168,7 @@ class Search:
                 verdict = judge(self._deck.gallery, self._table, doubt.best.pose, outlined=True)
                 if verdict and verdict.best.match > DOUBT_MATCH:
                     self._lift(verdict)
-                    yield from self._dig()
+                    yield from self._find_more()
         # A tilted camera stretches the named cards just as it does the others.
         sides = [sorted(sides_of(card.quad)) for card in self.cards if card.name]
         shapes = [face.shape for face in self._deck.faces] + [long / short for short, long in sides]
@@ -203,7 +203,7 @@ class Search:
             pose, shown[index] = bordered.pop(index)[0], 0
             if not self._try(pose, outlined=True) and not self._try_in_shadow(pose):
                 self._lift_unknown(pose)
-            yield from self._dig()
+            yield from self._find_more()
 
     def admit_familiar(self, sizes: list[float]) -> None:
         """Reports a card that has no edge to see and fits no taught one, but shares print with them."""
@@ -285,15 +285,15 @@ class Search:
         quad = np.roll(quad_of(verdict.best.pose), int(verdict.best.face.sideways), axis=0)
         name, pose = verdict.best.face.name if verdict.sure else None, verdict.best.pose
         self._tops.append(verdict.best)
-        self._take(Sighting(name, quad, verdict.candidates, pose, self._table.showing(pose)))
+        self._take(FoundCard(name, quad, verdict.candidates, pose, self._table.showing(pose)))
         if verdict.sure:
             self.sizes.append(size_of(quad))
 
     def _lift_unknown(self, pose: Pose) -> None:
         candidates = guesses(self._deck.gallery, self._table, pose)
-        self._take(Sighting(None, quad_of(pose), candidates, pose, self._table.showing(pose)))
+        self._take(FoundCard(None, quad_of(pose), candidates, pose, self._table.showing(pose)))
 
-    def _take(self, card: Sighting) -> None:
+    def _take(self, card: FoundCard) -> None:
         self.cards.append(card)
         self._table.take(card.pose)
         self._after_lift()

@@ -15,7 +15,7 @@ from table_assistant.vision.cards.backdrop import Backdrop
 from table_assistant.vision.cards.deck import Deck
 from table_assistant.vision.cards.find import run_search, seen_card, taught_sizes
 from table_assistant.vision.cards.memory import KnownCard, altered_share, look_of
-from table_assistant.vision.cards.search import LEAST_SHOWING, Search, Sighting
+from table_assistant.vision.cards.search import LEAST_SHOWING, FoundCard, Search
 from table_assistant.vision.cards.table import Table
 from table_assistant.vision.lesson import Image, Polygon
 
@@ -164,7 +164,7 @@ def _window(frame: Image, change: Array, touched: list[KnownCard], size: float) 
     return left, top, right, bottom
 
 
-def _known(card: Sighting, table: Table, to_frame: Array) -> KnownCard:
+def _known(card: FoundCard, table: Table, to_frame: Array) -> KnownCard:
     quad = moved(card.quad, to_frame)
     seen = seen_card(replace(card, quad=quad))
     return KnownCard(seen, to_frame @ card.pose, quad, look_of(table.pyramid, card.pose), card.showing)

@@ -94,21 +94,21 @@ def _pose(middle: complex, turn: complex, shape: float) -> Pose:
 
 
 @dataclass(frozen=True, eq=False)
-class Ballot:
+class Votes:
     proposals: list[Proposal]  # most votes first
     familiar: Points  # every spot that resembles a taught one
 
 
 def propose(
     indexes: Sequence[SpotIndex], pyramid: Pyramid, size: float, free: Image, most: int = SPOTS_A_FRAME
-) -> Ballot:
+) -> Votes:
     """Poses for cards of about this size. `free` spans the frame and says where to look."""
     scale = CARD_SIZE / size
     image: Array = pyramid.resized(scale)
     where: Array = cv2.resize(free, image.shape[1::-1], interpolation=cv2.INTER_NEAREST)
     left, top, width, height = cv2.boundingRect(where)
     if min(width, height) < CARD_SIZE / 4:
-        return Ballot([], np.zeros(0, np.complex64))
+        return Votes([], np.zeros(0, np.complex64))
     image, where = (whole[top : top + height, left : left + width] for whole in (image, where))
     votes = []
     for index in indexes:
@@ -125,7 +125,7 @@ def propose(
         pose = _pose((middle + _HALF_PIXEL) / scale - _HALF_PIXEL, turn / scale, shape)
         proposals.append(Proposal(pose, voters / scale))
     proposals.sort(key=lambda proposal: -len(proposal.spots))
-    return Ballot(proposals, _distinct(places[weights > FAMILIAR]) / scale)
+    return Votes(proposals, _distinct(places[weights > FAMILIAR]) / scale)
 
 
 def _count(

@@ -8,6 +8,7 @@ from itertools import islice
 import cv2
 import numpy as np
 
+from table_assistant.core.cards import Kind
 from table_assistant.core.reading import SeenCard
 from table_assistant.vision.arrays import Array, size_of
 from table_assistant.vision.cards.deck import Deck
@@ -24,6 +25,7 @@ from table_assistant.vision.watching.glance import (
     joined_to,
     narrowed,
     patches_of,
+    reaches_edge,
     widened,
 )
 from table_assistant.vision.watching.motion import Moment
@@ -34,6 +36,7 @@ SMALLEST_CHANGE_ON_CARD = 2  # cells
 FEWEST_SPOTS = 2  # in the nine cells round one; a lone spot is the grain of the table
 NEW_VIEW = 0.5  # share of the view; when more changes at once, the earlier view is no guide
 COVERED = 0.3  # share of a card
+FINGERTIP = 3  # cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,9 +174,9 @@ class CardWatch:
         if covers.has_hand:
             return None
         held = self._held(update.found, covers.arms)
-        hidden = [card for card in update.missing if self._is_under(card, covers.cells)]
-        self._note_print(update, patch)
         waiting = widened(self._cells(held) | covers.arms) if held else np.zeros_like(patch)
+        hidden = [card for card in update.missing if self._is_under(card, covers.cells | waiting)]
+        self._note_print(update, patch)
         return _Outcome([*update.cards_but(held), *hidden], waiting)
 
     def _covers(self, update: Update, change: Array, finder: CoverFinder, bare: Array) -> Covers:
@@ -182,10 +185,22 @@ class CardWatch:
 
     def _held(self, cards: list[KnownCard], hands: Array) -> list[KnownCard]:
         """The cards that touch a hand, or touch another card that does."""
+        hands = hands | self._cells(filter(self._may_be_held_from_outside, cards))
         if not cards or not hands.any():
             return []
         reach = joined_to(hands, widened(hands) | self._cells(cards))
         return [card for card in cards if (self._cells([card]) & reach).any()]
+
+    def _may_be_held_from_outside(self, card: KnownCard) -> bool:
+        """At the edge of the view only fingertips show. They spoil a card's fit, but not the guess at it."""
+        seen = card.seen
+        if (
+            seen.name
+            or not seen.candidates
+            or seen.candidates[0][0].kind not in (Kind.COMPANY, Kind.FORECAST)
+        ):
+            return False
+        return reaches_edge(widened(self._cells([card]), FINGERTIP))
 
     def _is_under(self, card: KnownCard, cover: Array) -> bool:
         cells = self._cells([card])

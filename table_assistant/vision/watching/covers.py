@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from table_assistant.vision.arrays import Array, box, grey
-from table_assistant.vision.watching.glance import contrast, narrowed, patches_of, widened
+from table_assistant.vision.watching.glance import contrast, narrowed, patches_of, reaches_edge, widened
 from table_assistant.vision.watching.motion import INSTANT, Moment
 
 # Areas, in cards.
@@ -54,7 +54,7 @@ class CoverFinder:
     def is_plainly_a_hand(self, change: Array) -> bool:
         """A quick test that spares a search for cards: skin and most sleeves have no print."""
         new = change & ~self._earlier.cards
-        if self._area(new) < LARGEST_BLANK or not _reaches_edge(change):
+        if self._area(new) < LARGEST_BLANK or not reaches_edge(change):
             return False
         plain = new & (self._contrast < PLAIN * grey(self._moment.glance)) & ~self._light
         return any(
@@ -78,7 +78,7 @@ class CoverFinder:
                 continue
             if self._has_come(patch, change, cards | self._earlier.cards):
                 cells |= patch
-                if area > LARGEST_OBJECT or _reaches_edge(change):
+                if area > LARGEST_OBJECT or reaches_edge(change):
                     arms |= solid
                     has_hand |= self._is_alive(patch)
         return Covers(cells, arms, has_hand)
@@ -117,7 +117,3 @@ class CoverFinder:
 def _grain(glance: Array) -> Array:
     level = cv2.log(grey(glance))
     return np.asarray(level - box(level, 3))
-
-
-def _reaches_edge(cells: Array) -> bool:
-    return bool(cells[[0, -1]].any() or cells[:, [0, -1]].any())

@@ -106,6 +106,10 @@ def narrowed(cells: Array) -> Array:
     return cv2.erode(cells.view(np.uint8), NEIGHBOURS).view(bool)
 
 
+def reaches_edge(cells: Array) -> bool:
+    return bool(cells[[0, -1]].any() or cells[:, [0, -1]].any())
+
+
 def joined_to(seeds: Array, cells: Array) -> Array:
     """The connected patches of these cells that hold a seed."""
     count, labels = cv2.connectedComponents(cells.view(np.uint8))
