@@ -91,7 +91,9 @@ def given(story: Story, view: View, seat: int) -> Story:
     new = (
         _as_sales(game, seat, cards) if game.phase is Phase.SELLING else _as_shown(game, seat, _names(cards))
     )
-    return spend(story.doing(Laid(seat, dict(new + Counter(laid_by(game, seat).cards)), by_hand=True)), cards)
+    laid = (*story.cards.laid, *(LaidCard(seat, card) for card in cards))
+    story = replace(story, cards=replace(story.cards, laid=laid))
+    return story.doing(Laid(seat, dict(new + Counter(laid_by(game, seat).cards)), by_hand=True))
 
 
 def _entry(game: Game, seat: int, own: Sequence[LaidCard], was: Sequence[LaidCard]) -> Laid:

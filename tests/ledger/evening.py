@@ -46,9 +46,13 @@ class LedgerEvening(Evening):
         self._hand, self._lying = random.Random(0), {}
         super().__init__(count, **{"ledger": True, "bonds": False, **setup})
         if kept:
-            self.controller.session.do(*(InvestorKept(seat, name) for seat, name in enumerate(kept)))
-            self.look()
+            self.say(*(InvestorKept(seat, name) for seat, name in enumerate(kept)))
             self.go_to(Phase.SETUP)
+
+    def say(self, *events):
+        """In place of the presses that enter them."""
+        self.controller.session.do(*events)
+        self.look()
 
     def account(self, seat):
         return books_of(self.game).accounts[seat]
@@ -90,6 +94,16 @@ class LedgerEvening(Evening):
 
     def to_selling(self, piles=PILES):
         return self.to_action(piles).go_to(Phase.SELLING)
+
+    def with_split_epic(self):
+        """To Selling, with the two Epic that Red showed for the split still lying there."""
+        self.to_action()
+        for space in (7, 9, 6):
+            self.move(epic=space)
+        self.lay_in_lanes(["share/epic"] * 2)
+        self.press(NEXT, NEXT)
+        assert self.account(0).holding.split == {"epic": 2}
+        return self
 
     def through_markers(self, **forecasts):
         """To the end of Movement's markers, with these forecasts swapped into a calm round's."""

@@ -23,13 +23,15 @@ class Players:
         self.evening = LedgerEvening(**{f.name: getattr(setup, f.name) for f in fields(setup)}, **options)
         self._lanes, self._bids, self._called = defaultdict(list), (), set()
 
-    def play(self):
-        """Pauses after each reading and each press, until the count."""
+    def play(self, rounds=99):
+        """Pauses after each reading and each press, until the count or the end of so many rounds."""
         phase = None
         for happening in self.table.play():
             if isinstance(happening, seen.PhaseBegan):
                 yield from self._end(phase)
                 phase, self._round = happening.phase, self.table.game.round_number
+                if self._round > rounds:
+                    return
                 yield from self._begin(phase)
             else:
                 yield from self._act(happening)
@@ -94,13 +96,13 @@ class Players:
         evening, game = self.evening, self.table.game
         match happening:
             case events.InvestorKept():
-                evening.controller.session.do(happening)
+                evening.say(happening)
             case events.DiceRolled() if (
                 evening.screen.name == "dice" and evening.game.round_number == self._round
             ):
-                evening.controller.session.do(happening)
+                evening.say(happening)
             case events.BondsBought(player, count) if evening.screen.name == "bonds" and self.care == 1:
-                evening.controller.session.do(events.BondsBought(player, count, self._round))
+                evening.say(events.BondsBought(player, count, self._round))
             case events.PairRevealed(company, forecast) if game.phase is Phase.INFORMATION:
                 evening.deal(**{company: forecast})
             case events.PairRevealed(company, forecast):

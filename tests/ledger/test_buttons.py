@@ -37,9 +37,7 @@ def play_round(evening, played):
         evening.choose(f"player:{bid.player}", str(bid.pile), str(bid.amount))
     evening.press(NEXT)
     lay(evening, played)
-    evening.controller.session.do(
-        *(Moved(made.company, made.steps) for made in played.moves)
-    )  # the guide's part
+    evening.say(*(Moved(made.company, made.steps) for made in played.moves))  # the guide's part
     evening.press(NEXT)
     if evening.screen.name == "ledger_show":
         lay(evening, played)

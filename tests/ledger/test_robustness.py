@@ -16,17 +16,18 @@ from tests.ledger.evening import LedgerEvening
 from tests.ledger.tour import INVESTORS, PILES, RULES
 from tests.screens.evening import BACK, DOWN, MENU, NEXT, UP
 
+SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
 SAMPLE = Path(__file__).parents[1] / "samples" / "ledger-1.json"
 
 
-@pytest.mark.parametrize("seed", range(60 if os.environ.get("TABLE_ASSISTANT_SOAK") else 1))
+@pytest.mark.parametrize("seed", range(60 if SOAK else 1))
 def test_any_cards_and_presses_leave_books_that_can_be_audited(seed):
     chance = random.Random(seed)
     evening = LedgerEvening(5, commodities=True, investors="dealt", kept=INVESTORS, rules=RULES).to_fees(
         PILES
     )
     names = [name for name in PILE_CARDS if name != ledger_events.UNREAD] + [None]
-    for _ in range(300):
+    for _ in range(300 if SOAK else 120):
         if evening.game is None:
             return
         game, what = evening.game, chance.random()

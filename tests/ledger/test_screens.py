@@ -91,7 +91,7 @@ def test_a_bid_beyond_the_books_is_questioned_without_telling_the_cash():
 
 def test_bonds_beyond_the_books_are_questioned():
     evening = LedgerEvening(bonds=True).go_to(Phase.BONDS)
-    evening.controller.session.do(BooksAdjusted(0, "cash", -17))
+    evening.say(BooksAdjusted(0, "cash", -17))
     evening.choose("player:0")
     assert evening.notice == "Red: can you pay $6 for bonds?"
 
@@ -138,18 +138,8 @@ def test_cards_moved_to_another_place_change_hands():
     assert [evening.line(seat)[1] for seat in range(2)] == ["gets $5", ""]
 
 
-def with_split_epic(**options):
-    evening = LedgerEvening(**options).to_action()
-    for space in (7, 9, 6):
-        evening.move(epic=space)
-    evening.lay_in_lanes([EPIC, EPIC])
-    evening.press(NEXT, NEXT)
-    assert evening.account(0).holding.split == {"epic": 2}
-    return evening
-
-
 def test_shares_shown_are_not_sold_unless_they_are_laid_again():
-    evening = with_split_epic()
+    evening = LedgerEvening().with_split_epic()
     assert (evening.line(0), evening.screen.buttons.next) == (("Red", ""), "Nobody sells")
     assert "from before" in evening.notice
     evening.clear()
@@ -173,14 +163,14 @@ def test_the_bank_pays_an_investor_more():
 
 
 def test_a_second_half_sale_is_refused_with_the_reason():
-    evening = with_split_epic()
+    evening = LedgerEvening().with_split_epic()
     evening.press(DOWN)
     evening.choose("player:0", "half/epic", "half/epic")
     assert evening.notice == "1 half sale a turn."
 
 
 def test_a_dividend_is_paid_for_cards_that_were_shown_and_taken_back():
-    evening = with_split_epic().through_markers()
+    evening = LedgerEvening().with_split_epic().through_markers()
     evening.lay_in_lanes([EPIC] * 3)
     evening.lay_in_lanes([EPIC])
     assert evening.line(0) == ("Red: Epic, Epic split ×2", "gets $10")

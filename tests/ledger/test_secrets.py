@@ -1,30 +1,21 @@
-"""No screen before the end depends on a card that has not been shown, or tells what the books hold."""
+"""Neither log nor screen depends on a card that has not been shown, and no screen tells what the books hold."""
 
-from collections import Counter
-from dataclasses import replace
+import os
+
+import pytest
 
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.ledger.books import books_of
 from table_assistant.rules.ledger.events import BooksAdjusted
 from table_assistant.rules.ledger.piles import calls_in
 from table_assistant.rules.phases import Phase
-from table_assistant.simulator.demo.run import Demo
-from table_assistant.simulator.game.table import Table
-from table_assistant.store.games import GameStore
-from tests.ledger.evening import seen_row
-from tests.ledger.recorder import Recorder
-from tests.simulator.perfect_reader import PerfectReader
+from tests.ledger.evening import FACE_DOWN, PILES, LedgerEvening, seen_card
+from tests.ledger.players import Players
+from tests.screens.evening import NEXT
 from tests.simulator.setups import random_setup
 
-SEED = 7
-
-
-def never_shown(table):
-    """By seat, the cards that a player holds at the end and that nobody has seen."""
-    recorder = Recorder(table)
-    list(recorder.phases())
-    pairs = zip(recorder.table.seats, books_of(recorder.game).accounts, strict=True)
-    return [list((seat.ordinary - Counter(account.portfolio.ordinary)).elements()) for seat, account in pairs]
+SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
+SEEDS, ROUNDS = (range(20), 99) if SOAK else ([3], 1)
 
 
 def asks_for_shares(game):
@@ -33,39 +24,57 @@ def asks_for_shares(game):
     return game.phase in (Phase.SUPPLY, Phase.SELLING) or calls or (game.phase is Phase.ROUND_END and earns)
 
 
-def screens_before_the_end(secrets=(), adjustments=()):
-    """The secret cards come into the camera's view at every moment at which no share is asked for."""
-    setup = random_setup(SEED, ledger=True)
-    rig = PerfectReader(setup, GameStore(None))
-    demo, controller, screens = Demo(Table(setup, SEED), rig, SEED), rig.controller, []
-    while not (controller.game and controller.game.phase is Phase.COUNT):
-        game, reading = controller.game, controller.session.sight.reading
-        if game and adjustments:
-            controller.session.do(*adjustments, quietly=True)
-            adjustments = ()
-        screens.append(controller.screen)
-        if game and secrets and not asks_for_shares(game):
-            hands = [seen_row(seat, [f"share/{c}" for c in cards]) for seat, cards in enumerate(secrets, 1)]
-            controller.see(
-                replace(reading, cards=(*(reading.cards or ()), *(card for hand in hands for card in hand)))
+def log_of(evening):
+    return list(evening.store.entries(evening.controller.session.game_id))
+
+
+def played(seed, secrets=(), adjustments=()):
+    """The secret cards pass through the lanes, and beside them, whenever no share is asked for."""
+    players, screens = Players(random_setup(seed, ledger=True), seed), []
+    evening = players.evening
+    if adjustments:
+        evening.controller.session.do(*adjustments, quietly=True)
+    for _step in players.play(ROUNDS):
+        screens.append(evening.screen)
+        if secrets and not asks_for_shares(evening.game) and evening.game.phase is not Phase.COUNT:
+            lying = evening.cards
+            evening.lay(
+                lying, [seen_card(pile, 3, f"share/{c}") for pile, c in zip((1, 2, 8), secrets, strict=True)]
             )
-            screens.append(controller.screen)
-            controller.see(reading)
-        demo.step(hurried=True)
-    return screens, controller.game
+            screens.append(evening.screen)
+            evening.lay(lying)
+    return screens, evening
 
 
-def test_other_secret_cards_change_no_screen_and_no_entry():
-    secrets = never_shown(Table(random_setup(SEED, ledger=True), SEED))
-    others = [[COMPANIES[COMPANIES.index(company) - 1] for company in cards] for cards in secrets]
-    assert secrets != others
-    screens, game = screens_before_the_end(secrets)
-    assert (screens, game) == screens_before_the_end(others)
+@pytest.mark.parametrize("seed", SEEDS)
+def test_other_secret_cards_change_no_screen_and_no_entry(seed):
+    (screens, evening), (others, other) = played(seed, COMPANIES[:3]), played(seed, ["epic"] * 3)
+    assert log_of(evening) == log_of(other)
+    assert screens == others
     assert {"ledger_fees", "ledger_sales", "ledger_show"} <= {screen.name for screen in screens}
 
 
-def test_other_books_change_no_screen():
-    windfall = [BooksAdjusted(0, "cash", 77), BooksAdjusted(1, "back/market", 3)]
-    (plain, game), (richer, changed) = screens_before_the_end(), screens_before_the_end(adjustments=windfall)
-    assert books_of(changed).accounts[0].cash > books_of(game).accounts[0].cash
+@pytest.mark.parametrize("seed", SEEDS)
+def test_other_books_change_no_screen(seed):
+    windfall = [BooksAdjusted(0, "cash", 77), BooksAdjusted(1, FACE_DOWN, 3)]
+    (plain, evening), (richer, changed) = played(seed), played(seed, adjustments=windfall)
+    assert books_of(changed.game).accounts[0].cash > books_of(evening.game).accounts[0].cash
     assert plain == richer
+
+
+def looking_at_a_pile(evening, secret):
+    evening.go_to(Phase.SUPPLY).lay_in_lanes(*PILES)
+    evening.lay_in_lanes([*PILES[0][:2], secret], *PILES[1:])
+
+
+def leaving_it_in_view(evening, secret):
+    evening.to_selling().through_markers().lay_in_lanes([secret])
+    evening.press(NEXT)
+    evening.menu("jump", "selling")
+
+
+@pytest.mark.parametrize("habit", [looking_at_a_pile, leaving_it_in_view])
+def test_a_share_that_nobody_asked_for_is_logged_without_its_company(habit):
+    evening = LedgerEvening()
+    habit(evening, "share/stanford")
+    assert "share/stanford" not in str(log_of(evening))
