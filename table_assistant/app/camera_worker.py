@@ -102,7 +102,7 @@ class CameraWorker:
     def _look(self, frame: Image, send: Callable[[Report], None], watcher: Watcher) -> None:
         reader = watcher.reader
         now, request = self._clock(), self._card_request
-        # The watcher gives its cards again when `cards` turns true, so between two requests it must be false once.
+        # The watcher repeats its cards when `cards` turns true, so it must be false between two requests.
         self._fed_request = request if self._fed_request in (None, request) else None
         if reading := watcher.feed(frame, now, cards=self._fed_request is not None):
             recorder = self._recorder

@@ -72,9 +72,8 @@ def full_table() -> list[Image]:
     """Five fanned piles. In turn, each gets its last card and a marker moves, until forty cards lie there."""
     rng, scene = random.Random(0), setup_scene()
     names = (rng.choices((*GUIDE_CARDS, *PILE_CARDS), k=CARDS_A_PILE) for _ in range(layout.PILES))
-    piles = [
-        [untidy(card, rng) for card in layout.pile_cards(pile, cards)] for pile, cards in enumerate(names, 1)
-    ]
+    fans = (layout.pile_cards(pile, cards) for pile, cards in enumerate(names, 1))
+    piles = [[untidy(card, rng, reach=1.5, turn=2) for card in fan] for fan in fans]
     scenes = [replace(scene, cards=tuple(card for pile in piles for card in pile[:-1]))]
     for turn, pile in enumerate(piles):
         scene = replace(scenes[-1], cards=(*scenes[-1].cards, pile[-1]))

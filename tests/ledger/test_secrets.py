@@ -1,4 +1,4 @@
-"""Neither log nor screen depends on a card that has not been shown, and no screen tells what the books hold."""
+"""Neither log nor screen depends on a card that was not shown, and no screen tells what the books hold."""
 
 import os
 

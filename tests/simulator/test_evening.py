@@ -133,7 +133,7 @@ def test_a_score_that_differs_from_the_table_stops_the_demo():
     setup = Setup(seated(5))
     demo = Demo(Table(setup, 1), PerfectReader(setup, GameStore(None)), 1)
     demo.table.seats[0].investors += ("Golden Graham",)  # taken without a word to the host
-    with pytest.raises(Mismatch, match="the table's totals|on the table lies"):
+    with pytest.raises(Mismatch, match=r"the table's totals|on the table lies"):
         demo.play()
 
 

@@ -25,7 +25,7 @@ def action(evening: Evening, played: PlayedPhase) -> DemoSteps:
     index = 0
     while index < len(cards):
         together = cards[index : index + (2 if index in hasty else 1)]
-        if boom in range(index, index + len(together)) and evening.has(Habit.TAKEN_BACK):
+        if boom is not None and index <= boom < index + len(together) and evening.has(Habit.TAKEN_BACK):
             yield from _take_back(evening, cards[boom])
         if index in hasty:
             yield from _play_together(evening, together, hasty[index])

@@ -120,7 +120,7 @@ def round_end(evening: Evening, played: PlayedPhase) -> DemoSteps:
         stage.put_round_marker(evening.setup.rounds - evening.round - 1)
     if Habit.CARDS_LEFT not in habits:
         stage.take(*dealing.PAIRS)
-    for habit in habits or [None]:
+    for habit in habits or (None,):
         yield evening.step(_("The round is over, and the bank pays what it owes."), habit=habit)
     # Until now a marker might still have been to move, with its forecast passing for a Boom or Bust.
     if evening.reads_cards and not habits:
