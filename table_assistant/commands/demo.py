@@ -144,6 +144,7 @@ def _report(outcome: dict[str, Any], made_up: list[str]) -> str:
     lines.append(
         f"{outcome['rounds']} rounds, {outcome['presses']} presses. The score matches what lies on the table."
     )
+    lines += [f"The screen lapsed for a while. {lapse}" for lapse in outcome["lapses"]]
     if made_up:
         lines.append(f"Made up for the demo, and not the game's rules: {', '.join(made_up)}.")
     if outcome.get("cheats"):

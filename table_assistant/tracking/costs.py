@@ -11,6 +11,7 @@ CARD_TOO_LATE = 1.9  # after the players said that Action was over; with CARD, j
 CARD_NOT_PLAYED = 1.2  # a Boom or Bust turned up in a round that has no such move
 UNKNOWN_INVESTOR = 1.9  # a single step, by an investor whom nobody entered
 TAKEN_BACK = -0.4  # the card was never played, so some of its cost is returned
+PAYOUT_TAKEN_BACK = 2.5  # on top, once holders have split or discarded their cards
 PAYOUT = 0.01  # of two equal stories, the one in which nobody has to act is shown
 
 UNSEEN_PAIR = 1.15  # above CARD, or a Boom and a Bust would pass for two forecasts
@@ -21,6 +22,7 @@ CARD_WHILE_LIFTED = 1.2
 MOVED_EARLY = 2.2  # for the public forecast; above UNSEEN_START
 
 MISCOUNT = 2.0  # as a marker goes astray
+FAR_ASTRAY = 1.0  # on top in Action, for a space that is not even next to where a card would lead
 ASTRAY = 1.0  # on top while it stays so, times the number of markers that do
 PLAYED_PAST = 0.7  # for each other marker that moves meanwhile
 NOT_MENDED = 2.5  # a marker is still astray as Movement begins

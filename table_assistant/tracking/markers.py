@@ -173,7 +173,9 @@ def _taken_back(story: Story, seen: Sighting) -> Iterator[Story]:
     if isinstance(made, Moved) and way and way.start == seen.space and seen.was in (way.end, OFF_TRACK):
         # Once other cards have been played, it is as likely that a rival has played the opposite one.
         later = len(told) - 1 - own[-1]
-        yield story.doing(MoveWithdrawn(own[-1])).paying(costs.TAKEN_BACK + later * costs.CARD)
+        was_settled = seen.was == way.end and bool(way.splits or way.bankrupt)
+        cost = costs.TAKEN_BACK + later * costs.CARD + was_settled * costs.PAYOUT_TAKEN_BACK
+        yield story.doing(MoveWithdrawn(own[-1])).paying(cost)
 
 
 def _forecast_fits(story: Story, seen: Sighting, start: int) -> bool:

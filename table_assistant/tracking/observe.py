@@ -19,7 +19,7 @@ from table_assistant.tracking.observations import (
     View,
 )
 from table_assistant.tracking.observe_cards import with_cards
-from table_assistant.tracking.open_pairs import open_pairs
+from table_assistant.tracking.open_pairs import followed_pairs, open_pairs
 
 
 def reads_markers(taught: Taught, setup: Setup) -> bool:
@@ -66,6 +66,8 @@ def observe(now: Explanation, taught: Taught, reading: Reading, before: Reading 
             seen = replace(seen, totals=totals if totals != view.totals else None)
             seen = replace(seen, pairs=open_pairs(now, seen, reading, before))
         seen = with_cards(seen, story, view, cards, lanes)
+    elif in_play and before:
+        seen = replace(seen, pairs=followed_pairs(now, seen, before))
     return None if seen == Seen() else replace(seen, after_gap=before is None and bool(view.markers))
 
 

@@ -77,7 +77,10 @@ def left_lying(story: Story, view: View) -> list[LyingCard]:
     """Cards from an earlier step that lie where they might be meant for this one."""
     names, has_lanes = asked_for(story), has_places(story.game, view)
     names += [SOME_SHARE] if any(name in SHARES for name in names) else []
-    return [c for c in view.cards if c.name in names and is_spent(story, c) and (c.pile or not has_lanes)]
+    left = (card for card in view.cards if is_spent(story, card) and (card.pile or not has_lanes))
+    return [
+        c for c in left if c.name in names or (c.name in ANY_SHARE and shows_variety(story, view, c.pile))
+    ]
 
 
 def strays(story: Story, view: View) -> list[LyingCard]:

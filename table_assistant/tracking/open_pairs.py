@@ -25,15 +25,14 @@ def open_pairs(now: Explanation, news: Seen, reading: Reading, before: Reading |
     story, view, game = now.story, now.view, now.game
     gone = {company: "" for company in view.pairs if company not in reading.pairs}
     new = {c: forecast for c, forecast in _readable(story, reading).items() if view.pairs.get(c) != forecast}
-    if not game.forecasts_applied and game.round_number > 1:
+    after_auction = story.has_reached(Phase.ACTION) or bids.is_complete(game)
+    if not after_auction and game.round_number > 1:
         old = new.items() & game.forecasts(game.rounds[-2]).items()
         if len(old) == len(new) > 1:
             return gone  # last round's, which a hand had hidden for a while
     markers = view.after(news)
     stayed = {company for company in new if before and before.pairs.get(company) == reading.pairs[company]}
     is_lone = len(reading.pairs.keys() - view.pairs.keys()) <= 1 == len(new) and game.setup.public_pair
-    after_auction = story.has_reached(Phase.ACTION) or bids.is_complete(game)
-
     has_begun = game.phase is Phase.MOVEMENT and (story.is_revealing or now.told >= story.at(Phase.MOVEMENT))
     # Nobody holds a pair still while the piles grow, a bid is made, or the host presses on from the deal.
     has_grown = news.totals and view.totals and news.totals.piled > view.totals.piled
@@ -49,7 +48,9 @@ def open_pairs(now: Explanation, news: Seen, reading: Reading, before: Reading |
         if game.phase is Phase.ROUND_END:  # or is it the next round's?
             journey = follow_forecast(game.setup.tracks[company], story.starts[company], new[company])
             return journey.end == markers.marker(company)
-        if markers.marker(company) not in (None, view.markers.get(company)) or company in story.astray:
+        # Markers do not wait for cards, so the move may have come a reading before the pair.
+        earlier = {view.markers.get(company), *([before.markers.get(company)] if before else ())} - {None}
+        if ((space := markers.marker(company)) is not None and earlier - {space}) or company in story.astray:
             return story.place > story.at(Phase.SETUP)
         if after_auction:
             return len(new) >= TOO_MANY_TO_PEEK or (len(new) > 1 and bool(stayed))
@@ -57,6 +58,14 @@ def open_pairs(now: Explanation, news: Seen, reading: Reading, before: Reading |
         return is_lone and is_left and game.round.public not in reading.pairs
 
     return gone | {company: forecast for company, forecast in new.items() if is_open(company)}
+
+
+def followed_pairs(now: Explanation, news: Seen, before: Reading) -> Mapping[str, str]:
+    """While cards are being read anew: the pairs that lay in view last, and whose markers have now moved."""
+    view = now.view
+    moved = {c for c, space in news.markers.items() if space not in (None, view.markers.get(c))}
+    lying = open_pairs(now, news, before, before) if moved & before.pairs.keys() else {}
+    return {company: forecast for company, forecast in lying.items() if forecast and company in moved}
 
 
 def mate_of(company: str, reading: Reading) -> SeenCard | None:

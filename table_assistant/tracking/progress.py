@@ -137,7 +137,12 @@ def _leaving(story: Story, view: View) -> Story:
 def _new_round(story: Story, view: View) -> Story:
     piled = view.totals.piled if view.totals else None
     signs = Signs(story.signs.fewest_backs, fewest_piled=piled, idle=view.bids(story.game.setup))
-    return replace(story, signs=signs, entered=frozenset(), early=frozenset(), unchecked=frozenset())
+    # A card that is dealt where another once lay is not that card.
+    spent = {
+        card.number: story.cards.spent[card.number] for card in view.cards if card.number in story.cards.spent
+    }
+    story = replace(story, signs=signs, cards=replace(story.cards, spent=spent))
+    return replace(story, entered=frozenset(), early=frozenset(), unchecked=frozenset())
 
 
 def _entered(story: Story, view: View) -> list[Story]:

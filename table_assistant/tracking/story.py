@@ -102,9 +102,10 @@ class Story:
         game, over = self.game, self.game.phase is Phase.ROUND_END
         any_forecast = bool(self.unexplained) and game.unused_forecasts(game.round) is None
         played = {1 if made.steps > 0 else -1 for made in game.round.moves if isinstance(made, Moved)}
+        unplayed = self.signs.actions - played if self.has_reached(Phase.ACTION) else ()
         return (
             self.spent
-            + len(self.signs.actions - played) * costs.CARD_NOT_PLAYED
+            + len(unplayed) * costs.CARD_NOT_PLAYED
             + sum(game.spaces[c] != self.starts[c] for c in self.guessed) * costs.UNSEEN_PAIR
             + len(self.conflicts) * costs.PAIR_CONFLICT
             + len(self.astray) * (len(self.astray) * costs.ASTRAY + over * costs.LEFT_ASTRAY)
@@ -182,5 +183,9 @@ class Story:
         )
         if (astray, unexplained or frozenset()) == (self.astray, self.unexplained):
             return self
-        spent = self.spent + costs.MISCOUNT * len(astray - self.astray)
+        spent = self.spent + sum(self._miscount(c, in_sight[c]) for c in astray - self.astray)
         return replace(self, astray=astray, unexplained=unexplained or frozenset(), spent=spent)
+
+    def _miscount(self, company: str, space: int) -> float:
+        is_far = abs(space - self.belongs(company)) > self.game.rules.action_steps + 1
+        return costs.MISCOUNT + costs.FAR_ASTRAY * (is_far and not self.game.forecasts_applied)

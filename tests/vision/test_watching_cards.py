@@ -156,3 +156,12 @@ def test_what_a_passing_hand_hides_is_unsure_and_a_marker_off_its_track_is_not()
     assert not any(space.startswith("price/cosmic") for space in reading.unsure)
     clear = stream.rest(frame(pieces=pieces))[-1]
     assert (clear.pieces[meeple.space], clear.unsure) == ("red", frozenset())
+
+
+def test_an_arm_that_rests_on_a_bumped_board_does_not_hide_the_cards_beside_it():
+    piles = tuple(layout.pile_cards(1, [EPIC, PLUS_FOUR]))
+    scene = {"hands": (Hand(layout.spaces("standard")["price/cosmic/5"].center),)}
+    stream = watching(cards=piles)
+    stream.rest(frame(cards=piles, **scene))
+    stream.rest(frame(cards=piles, pose=Placement(-6, 4, 1.2), **scene))
+    assert lists(stream.rest(frame(pose=Placement(-6, 4, 1.2), **scene)))[-1] == set()

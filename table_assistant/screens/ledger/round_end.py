@@ -10,14 +10,14 @@ from table_assistant.rules.events import Event
 from table_assistant.rules.ledger.events import Declared, VarietyClaimed, claims_of, settled_in
 from table_assistant.rules.ledger.piles import calls_in
 from table_assistant.rules.phases import Phase
-from table_assistant.screens.ledger.showing import by_place, showing
+from table_assistant.screens.ledger.showing import LEFT_LYING, by_place, showing
 from table_assistant.screens.pages import Action, Item, pick
 from table_assistant.screens.phases.movement import unsettled
 from table_assistant.screens.phases.page import Prompt, next_step, onward
 from table_assistant.screens.screen import Notice, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import company_name, name_of
-from table_assistant.tracking.open_cards import is_declaring
+from table_assistant.tracking.open_cards import is_declaring, left_lying
 
 
 def round_end(session: GameSession, prompt: Prompt) -> Prompt:
@@ -30,7 +30,12 @@ def round_end(session: GameSession, prompt: Prompt) -> Prompt:
     for seat in game.able("earns_variety"):
         player, notice = name_of(game, seat), None
         enter = Action(_("Enter variety"), partial(_enter_variety, session, seat))
-        if seat in claims:
+        is_doubted = bool(left_lying(session.story, session.view)) and not (
+            seat in claims and claims[seat].by_hand
+        )
+        if is_doubted and seat in claims:
+            notice = Notice(_(LEFT_LYING), Tone.PLAIN)
+        elif seat in claims:
             dollars = money(claims[seat].count * game.rules.variety_bonus)
             notice = Notice(
                 _("The bank pays {player} {money} for variety.").format(player=player, money=dollars),
@@ -43,7 +48,9 @@ def round_end(session: GameSession, prompt: Prompt) -> Prompt:
             )
         prompt = prompt.saying(prompt.screen.notice or notice)
         if seat in claims:
-            prompt = replace(prompt, onward=onward(session, replace(claims[seat], unsure=False)), extra=enter)
+            prompt = replace(
+                prompt, onward=onward(session, replace(claims[seat], unsure=is_doubted)), extra=enter
+            )
         else:
             prompt = replace(prompt, onward=enter)
     return prompt

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from table_assistant.core.cards import Card, Kind
-from table_assistant.core.language import _, joined
+from table_assistant.core.language import N_, _, joined
 from table_assistant.core.money import money
 from table_assistant.rules.ledger.account import fees_in, payout_dollars, sale_dollars
 from table_assistant.rules.ledger.events import ACTIONS, FEES, HALF_SALES, SHARES, Laid, Settled, laid_by
@@ -25,6 +25,8 @@ from table_assistant.tracking.observations import SOME_SHARE, LyingCard
 from table_assistant.tracking.open_cards import ANY_SHARE, asked_for, left_lying, strays
 from table_assistant.tracking.statements import CardsGiven
 from table_assistant.tracking.story import Fate
+
+LEFT_LYING = N_("Cards from before are still there. They count only if laid again.")
 
 
 def by_place(session: GameSession) -> bool:
@@ -158,7 +160,7 @@ def _notice(session: GameSession) -> Notice | None:
             text = _("{player}'s cards are not all clear. Spread them out, or enter them.")
             return Notice(text.format(player=name_of(game, seat)))
     if left_lying(session.story, session.view):
-        return Notice(_("Cards from before are still there. They count only if laid again."), Tone.PLAIN)
+        return Notice(_(LEFT_LYING), Tone.PLAIN)
     return early_sales(session)
 
 

@@ -39,6 +39,7 @@ class Demo:
         evening = Evening(
             table, lambda: rig.controller.screen, seed, reads_cards=bool(taught and taught.cards)
         )
+        self.lapses = evening.expects.lapses
         self._steps = evening.steps(ledger_evening.PHASES if table.setup.ledger else guide_evening.PHASES)
         self.upcoming = next(self._steps, None)
 
@@ -76,6 +77,7 @@ class Demo:
         outcome = score(game.sheet, game.rules).to_json()
         outcome |= {"sheet": counted, "rounds": game.round_number, "presses": self.presses}
         outcome["slips"] = [habit.name.lower() for habit in self.habits]
+        outcome["lapses"] = self.lapses
         if table.setup.ledger:
             check_books(game, table)
             outcome["audit"] = findings_json(game)

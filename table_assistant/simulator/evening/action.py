@@ -10,7 +10,7 @@ from table_assistant.rules import market
 from table_assistant.rules.market import Journey
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.wording import card_played, company_name
-from table_assistant.simulator.evening import checks, dealing
+from table_assistant.simulator.evening import dealing
 from table_assistant.simulator.evening.evening import Evening
 from table_assistant.simulator.evening.habits import Habit, quiet_neighbours
 from table_assistant.simulator.evening.markers import miscount, wait_off_track
@@ -37,8 +37,8 @@ def action(evening: Evening, played: PlayedPhase) -> DemoSteps:
         yield evening.step(_("The board is clear again, and the assistant catches up."))
     # Two cards under one hand may look just like a forecast, until the pairs are revealed.
     if cards and not hasty:
-        checks.check_in_step(evening.host.screen, played.before, "action")
-        checks.check_prices(evening.host.screen, played.after.prices)
+        evening.expects.in_step(played.before, "action")
+        evening.expects.prices(played.after.prices)
 
 
 def _hasty_moves(evening: Evening, played: PlayedPhase) -> dict[int, Habit]:

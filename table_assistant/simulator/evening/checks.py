@@ -1,6 +1,6 @@
-"""What the host holds the assistant to. Each check raises Mismatch."""
+"""What the host holds the assistant to."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from table_assistant.core.errors import AssistantError
 from table_assistant.core.language import _
@@ -12,15 +12,17 @@ from table_assistant.simulator.game.table import Table
 
 
 class Mismatch(AssistantError):
-    """The assistant and the simulated table disagree."""
+    """The host cannot go on, or the result differs from the simulated table."""
 
 
 def mismatch(screen: Screen, expected: str) -> Mismatch:
+    return Mismatch(f"demo: {_instead(screen, expected)}")
+
+
+def _instead(screen: Screen, expected: str) -> str:
     where = f"{screen.header.round} {screen.header.phase}".strip() if screen.header else "outside the game"
     notice = f" ({screen.notice.text})" if screen.notice else ""
-    return Mismatch(
-        f'demo: {where}: expected {expected}, but the screen is {screen.name}: "{screen.title}"{notice}'
-    )
+    return f'{where}: expected {expected}, but the screen is {screen.name}: "{screen.title}"{notice}'
 
 
 def has_alarm(screen: Screen) -> bool:
@@ -31,33 +33,42 @@ def is_asking(screen: Screen) -> bool:
     return screen.buttons.down == _("Answer")
 
 
-def check_calm(screen: Screen, after: str) -> None:
-    if has_alarm(screen):
-        raise mismatch(screen, f'no alarm after "{after}"')
+class Expectations:
+    """What the screen should show in play. Careless play may mislead it for a while, so lapses are noted."""
 
+    def __init__(self, look: Callable[[], Screen]) -> None:
+        self.lapses: list[str] = []
+        self._look = look
 
-def check_flagged(screen: Screen, company: str) -> None:
-    if not has_alarm(screen) or [q.company for q in screen.ticker if q.mark is Mark.WRONG] != [company]:
-        raise mismatch(screen, f"an alarm about the marker of {company}")
+    def calm(self, after: str) -> None:
+        self._hold(not has_alarm(self._look()), f'no alarm after "{after}"')
 
+    def flagged(self, company: str) -> None:
+        screen = self._look()
+        wrong = [quote.company for quote in screen.ticker if quote.mark is Mark.WRONG]
+        self._hold(has_alarm(screen) and wrong == [company], f"an alarm about the marker of {company}")
 
-def check_announced(screen: Screen, company: str) -> None:
-    """There is room for one notice, and a question may have it."""
-    if not is_asking(screen) and not (screen.notice and company_name(company) in screen.notice.text):
-        raise mismatch(screen, f"word of the split or bankruptcy of {company}")
+    def announced(self, company: str) -> None:
+        """There is room for one notice, and a question may have it."""
+        screen = self._look()
+        said = (*screen.lines, screen.notice.text if screen.notice else "")
+        is_said = is_asking(screen) or any(company_name(company) in text for text in said)
+        self._hold(is_said, f"word of the split or bankruptcy of {company}")
 
+    def in_step(self, game: Game, *names: str) -> None:
+        """The screen has one of these names, and is in this game's round."""
+        screen = self._look()
+        number = _("Round {round} of {rounds}").format(round=game.round_number, rounds=game.setup.rounds)
+        is_there = screen.name in names and screen.header is not None and screen.header.round in (number, "")
+        self._hold(is_there, f"the {' or '.join(names)} screen of round {game.round_number}")
 
-def check_in_step(screen: Screen, game: Game, *names: str) -> None:
-    """The screen has one of these names, and is in this game's round."""
-    number = _("Round {round} of {rounds}").format(round=game.round_number, rounds=game.setup.rounds)
-    if screen.name not in names or not screen.header or screen.header.round not in (number, ""):
-        raise mismatch(screen, f"the {' or '.join(names)} screen of round {game.round_number}")
+    def prices(self, prices: Mapping[str, int]) -> None:
+        shown = {quote.company: quote.price for quote in self._look().ticker}
+        self._hold(shown == prices, f"the table's prices {dict(prices)}, not {shown}")
 
-
-def check_prices(screen: Screen, prices: Mapping[str, int]) -> None:
-    shown = {quote.company: quote.price for quote in screen.ticker}
-    if shown != prices:
-        raise mismatch(screen, f"the table's prices {dict(prices)}, not {shown}")
+    def _hold(self, holds: bool, expected: str) -> None:
+        if not holds:
+            self.lapses.append(_instead(self._look(), expected))
 
 
 def check_totals(screen: Screen, totals: Mapping[str, int]) -> None:

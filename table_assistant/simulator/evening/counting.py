@@ -89,8 +89,8 @@ def _correct(host: Host, laid: LaidCount) -> DemoSteps:
 
 def count(evening: Evening, played: PlayedPhase) -> DemoSteps:
     host = evening.host
-    host.expect("count_shares")
-    checks.check_prices(host.screen, played.before.prices)
+    yield from host.page_on(lambda screen: screen.name == "count_shares", _("The host presses on."))
+    evening.expects.prices(played.before.prices)
     screens = [name for name in CAPTIONS if evening.setup.commodities or name != "count_goods"]
     for player, seat in enumerate(evening.table.seats):
         for name in screens:

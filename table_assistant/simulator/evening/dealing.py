@@ -8,7 +8,7 @@ from table_assistant.core.money import money
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import Bid, PairRevealed
 from table_assistant.rules.phases import Phase
-from table_assistant.simulator.evening import checks, places
+from table_assistant.simulator.evening import places
 from table_assistant.simulator.evening.evening import Evening
 from table_assistant.simulator.evening.habits import Habit
 from table_assistant.simulator.evening.script import PlayedPhase
@@ -69,7 +69,7 @@ def information(evening: Evening, played: PlayedPhase) -> DemoSteps:
             stage.lay(PAIRS[row], places.face_down(row))
     yield evening.step(_("{player} deals the forecasts."), dealer)
     if evening.reads_cards and not evening.setup.ledger:
-        checks.check_in_step(evening.host.screen, played.before, "information", "bonds", "supply")
+        evening.expects.in_step(played.before, "information", "bonds", "supply")
     yield from peek(evening, dealer)
     if evening.has(Habit.LAMP):
         stage.switch_lamp_on()
@@ -99,7 +99,7 @@ def supply(evening: Evening, played: PlayedPhase) -> DemoSteps:
         stage.lay(PILES[number - 1], layout.pile_cards(number, [card.visible for card in pile], columns))
     yield evening.step(_("The players build the piles, some cards face up and some face down."))
     if evening.reads_cards:
-        checks.check_in_step(evening.host.screen, played.before, "supply", "demand")
+        evening.expects.in_step(played.before, "supply", "demand")
     if evening.has(Habit.MUG):
         stage.put_mug(evening.rng.choice(CLEAR_OF_BIDS))
         yield evening.step(_("Only what the mug covers is in doubt."), habit=Habit.MUG)
@@ -120,8 +120,8 @@ def bidding(evening: Evening, played: PlayedPhase) -> DemoSteps:
             number not in (len(bids) // 2, len(bids)),
         )
         yield evening.step(caption, bid.player, passing=passing, bid=money(bid.amount), pile=bid.pile)
-    checks.check_in_step(evening.host.screen, played.before, "demand")
-    checks.check_prices(evening.host.screen, played.before.prices)
+    evening.expects.in_step(played.before, "demand")
+    evening.expects.prices(played.before.prices)
     if evening.has(Habit.BUMP):
         stage.bump()
         yield evening.step(_("The assistant finds the board again by itself."), habit=Habit.BUMP)
@@ -147,4 +147,4 @@ def demand(evening: Evening, played: PlayedPhase) -> DemoSteps:
     yield evening.step(_("Everybody pays and takes their pile."), habit=habit)
     # A meeple that was left on the very space of its next bid is no bid that anybody could see.
     if evening.reads_cards or not (habit or evening.has(Habit.MEEPLES_LEFT, rounds_ago=1)):
-        checks.check_in_step(evening.host.screen, played.before, "action")
+        evening.expects.in_step(played.before, "action")

@@ -27,6 +27,7 @@ class Evening:
         self.rng = random.Random(f"evening {seed}")
         self.stage = Stage(self.setup.side, self.rng)
         self.host = Host(self.stage, look)
+        self.expects = checks.Expectations(look)
         self.round = 1
         self._played = play_ahead(table)
         self._plan = plan_habits(table.game, self.rng)
@@ -41,7 +42,7 @@ class Evening:
                 yield step
                 # The count has its own check, and a misread card there deserves its alarm.
                 if step.habit not in MISCOUNTS and played.phase is not Phase.COUNT:
-                    checks.check_calm(self.host.screen, step.caption)
+                    self.expects.calm(step.caption)
         yield from self._finale()
 
     def has(self, habit: Habit, *, rounds_ago: int = 0) -> bool:

@@ -47,6 +47,7 @@ def quiet_neighbours(game: Game, played: Round, *, same_marker: bool) -> list[in
         index
         for index, ((one, way), (other, next_way)) in enumerate(pairwise(game.action(played)))
         if (one.company == other.company) == same_marker and not (way.payouts or next_way.payouts)
+        if not (same_marker and way.start == next_way.end)
     ]
 
 

@@ -109,7 +109,7 @@ class Host:
             if is_last(self.screen):
                 return
             yield from self.press(Press.NEXT, caption)
-        raise self.surprise("the finale to end")
+        raise self.surprise("NEXT to lead on")
 
     def press_on_to(self, name: str) -> DemoSteps:
         """Past the prompts before a list, where the table has not yet shown that they are done."""

@@ -3,7 +3,6 @@
 from table_assistant.core.language import _
 from table_assistant.rules.market import Journey
 from table_assistant.screens.wording import company_name
-from table_assistant.simulator.evening import checks
 from table_assistant.simulator.evening.evening import Evening
 from table_assistant.simulator.evening.habits import Habit
 from table_assistant.simulator.evening.stage import DemoSteps
@@ -23,7 +22,7 @@ def wait_off_track(
         caption = _("{company} waits on the bin while its holders settle up.")
     yield evening.step(caption, player, Habit.MARKER_WAITS, company=company_name(company))
     if is_plain:
-        checks.check_announced(evening.host.screen, company)
+        evening.expects.announced(company)
 
 
 def wrong_space(evening: Evening, company: str, journey: Journey) -> int | None:
@@ -45,4 +44,4 @@ def miscount(evening: Evening, company: str, journey: Journey, player: int, habi
         )
         yield evening.step(caption, player, habit)
         if is_plain:
-            checks.check_flagged(evening.host.screen, company)
+            evening.expects.flagged(company)

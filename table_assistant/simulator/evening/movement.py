@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from table_assistant.core.inputs import Press
 from table_assistant.core.language import _
 from table_assistant.core.money import money
 from table_assistant.rules.events import PairRevealed
 from table_assistant.rules.market import Journey
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.wording import company_name
-from table_assistant.simulator.evening import checks, dealing
+from table_assistant.simulator.evening import dealing
 from table_assistant.simulator.evening.evening import Evening
 from table_assistant.simulator.evening.habits import Habit
 from table_assistant.simulator.evening.markers import miscount, wait_off_track, wrong_space
@@ -25,6 +24,8 @@ def movement(evening: Evening, played: PlayedPhase) -> DemoSteps:
     secret = [pair for pair in pairs if not pair.public]
     if evening.has(Habit.OUT_OF_VIEW):
         unseen = evening.rng.sample(secret, evening.rng.randint(2, len(secret)))
+        if evening.setup.ledger:  # the books should not rest on a guess
+            unseen = [pair for pair in unseen if not _journey(evening, pair.company).payouts]
         for pair in pairs:
             yield from _call_out(evening, pair) if pair in unseen else _in_turn(evening, pair)
     elif evening.has(Habit.LATE_PAIR):
@@ -36,7 +37,7 @@ def movement(evening: Evening, played: PlayedPhase) -> DemoSteps:
         for pair in pairs:
             yield from _in_turn(evening, pair)
     yield evening.step(_("Every marker has been moved."))
-    checks.check_in_step(evening.host.screen, played.before, *AFTER_MOVEMENT)
+    evening.expects.in_step(played.before, *AFTER_MOVEMENT)
 
 
 def _journey(evening: Evening, company: str) -> Journey:
@@ -53,7 +54,9 @@ def _reveal(evening: Evening, pair: PairRevealed, habit: Habit | None = None) ->
     if not pair.public:
         dealing.turn_up(evening, pair.company)
         caption, name = _("A pair is revealed: {forecast} for {company}."), company_name(pair.company)
-        yield evening.step(caption, habit=habit, passing=True, forecast=pair.forecast, company=name)
+        # A miscount that is first seen together with its pair looks like a Boom or Bust.
+        passing = not evening.has(Habit.WRONG_SPACE)
+        yield evening.step(caption, habit=habit, passing=passing, forecast=pair.forecast, company=name)
 
 
 def _in_turn(evening: Evening, pair: PairRevealed) -> DemoSteps:
@@ -71,8 +74,6 @@ def _call_out(evening: Evening, pair: PairRevealed) -> DemoSteps:
     caption = _("A player calls out {forecast} for {company}, and keeps the cards in hand.")
     name = company_name(pair.company)
     yield evening.step(caption, habit=Habit.OUT_OF_VIEW, passing=True, forecast=pair.forecast, company=name)
-    if evening.setup.ledger and _journey(evening, pair.company).payouts:  # the books cannot wait for a guess
-        yield from evening.host.enter_pair(pair)
     yield from _follow(evening, pair.company, passing=False, has_pair=False)
 
 
@@ -82,7 +83,7 @@ def _all_together(evening: Evening, pairs: Sequence[PairRevealed]) -> DemoSteps:
             dealing.turn_up(evening, pair.company)
     yield evening.step(_("The pairs are laid down together."))
     if evening.reads_cards:
-        checks.check_in_step(evening.host.screen, evening.played(Phase.MOVEMENT).before, *AFTER_MOVEMENT)
+        evening.expects.in_step(evening.played(Phase.MOVEMENT).before, *AFTER_MOVEMENT)
     companies = [pair.company for pair in pairs if _still_to_move(evening, pair.company)]
     hasty = [company for company in companies if not _journey(evening, company).payouts][:2]
     if evening.has(Habit.TWO_AT_ONCE) and len(hasty) == 2:
@@ -114,7 +115,7 @@ def _miscounted(evening: Evening) -> str | None:
 
 
 def round_end(evening: Evening, played: PlayedPhase) -> DemoSteps:
-    stage, host, is_last = evening.stage, evening.host, played.after.last_round
+    stage, is_last = evening.stage, played.after.last_round
     habits = [habit for habit in (Habit.CARDS_LEFT, Habit.ROUND_MARKER_FORGOTTEN) if evening.has(habit)]
     if not (is_last or Habit.ROUND_MARKER_FORGOTTEN in habits):
         stage.put_round_marker(evening.setup.rounds - evening.round - 1)
@@ -124,8 +125,4 @@ def round_end(evening: Evening, played: PlayedPhase) -> DemoSteps:
         yield evening.step(_("The round is over, and the bank pays what it owes."), habit=habit)
     # Until now a marker might still have been to move, with its forecast passing for a Boom or Bust.
     if evening.reads_cards and not habits:
-        checks.check_prices(host.screen, played.after.prices)
-    # With no pair to clear away and no list of forecasts, a dividend looks like a marker still to be moved.
-    has_sign = evening.reads_cards or evening.setup.forecasts == "fixed"
-    while is_last and not has_sign and host.screen.name in ("movement", "round_end"):
-        yield from host.press(Press.NEXT, _("The host presses on."))
+        evening.expects.prices(played.after.prices)

@@ -80,9 +80,19 @@ class CardWatch:
             # A search under way was for an area that has since moved with the board.
             self._unread[:] = self._unseen[:] = True
             self._job = None
+        was = self._board.pose if self._board else None
         self._board, self._bare = board, np.zeros_like(self._bare)
         if board.backdrop:
             self._bare = cv2.resize(board.backdrop.bare, size_of(self._bare)) > 127
+        if was and board.pose and board.pose is not was:
+            self._take_in_bump(
+                moment, self._grid.under([was.outline]) ^ self._grid.under([board.pose.outline])
+            )
+
+    def _take_in_bump(self, moment: Moment, rim: Array) -> None:
+        """As one change, a moved board would join an arm on it to the cards beside it, and hide them too."""
+        board = (self._bare | widened(rim, 2)) & ~(self._on_cards | self._loose_print | moment.moving)
+        self._table = np.where(board[..., None], moment.glance, in_lamplight_of(self._table, moment.glance))
 
     def cards_at(
         self, moment: Moment, board: BoardReading, *, may_search: bool
