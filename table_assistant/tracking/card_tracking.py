@@ -13,6 +13,8 @@ SAME_PLACE = 0.1
 VERY_SAME_PLACE = 0.02  # no hand lays a card so exactly: it was only out of sight
 VERY_SAME_ANGLE = 2  # degrees
 
+Match = tuple[LyingCard, LyingCard | None]  # a card of a reading, and the card of the view that it is
+
 
 def lying(card: SeenCard, name: Card | None) -> LyingCard:
     """With no number yet."""
@@ -23,8 +25,7 @@ def lying(card: SeenCard, name: Card | None) -> LyingCard:
     return LyingCard(0, name, round(card.center[0]), round(card.center[1]), round(size), round(angle) % 180)
 
 
-def recognised(view: View, cards: Sequence[LyingCard]) -> list[tuple[LyingCard, LyingCard | None]]:
-    """Each card of a reading, with the card of the view that it is, if any."""
+def recognised(view: View, cards: Sequence[LyingCard]) -> list[Match]:
     known: dict[int, LyingCard] = {}
     tests: list[tuple[Sequence[LyingCard], Callable[[LyingCard, LyingCard], bool]]] = [
         (view.cards, lambda old, new: old.name == new.name and _apart(old, new) <= SAME_PLACE),

@@ -7,7 +7,7 @@ from table_assistant.core.reading import SeenCard
 from table_assistant.rules.ledger.events import PILE_CARDS, SHARES
 from table_assistant.rules.phases import Phase, round_phases
 from table_assistant.tracking import count, piles
-from table_assistant.tracking.card_tracking import lying, recognised, updated
+from table_assistant.tracking.card_tracking import Match, lying, recognised, updated
 from table_assistant.tracking.lanes import LONGEST_GAP, LONGEST_ROW, Lanes, Sorted
 from table_assistant.tracking.observations import (
     SOME_SHARE,
@@ -31,7 +31,7 @@ def with_cards(seen: Seen, story: Story, view: View, cards: Sequence[SeenCard], 
     # What lies there as the count begins is money, discards or shares that were shown, and nobody's count.
     is_stale = counting and not view.counting and not game.setup.score_only
     followed, number = [], view.numbered
-    for card, old in recognised(view, found):
+    for card, old in _with_relaid(story, view, recognised(view, found)):
         if old:
             card = updated(old, card)
             if old.name == SOME_SHARE and not counting and is_spent(story, card):
@@ -51,6 +51,15 @@ def with_cards(seen: Seen, story: Story, view: View, cards: Sequence[SeenCard], 
         cards_gone=tuple(card.number for card in view.cards if card.number not in numbers),
         counting=counting if counting != view.counting else None,
     )
+
+
+def _with_relaid(story: Story, view: View, matches: Sequence[Match]) -> list[Match]:
+    """A booked card is back only if its whole lane is. Otherwise another of its name was laid there."""
+    back = {old.number for _card, old in matches if old}
+    changed = {card.pile for card, old in matches if not old}
+    changed |= {old.pile for old in view.vanished if old.number not in back}
+    relaid = [old for old in view.vanished if old.pile and old.pile in changed and is_spent(story, old)]
+    return [(card, None if old in relaid else old) for card, old in matches]
 
 
 def _in_lanes(story: Story, view: View, cards: Sequence[SeenCard], lanes: Lanes | None) -> list[LyingCard]:

@@ -159,7 +159,10 @@ def test_what_a_passing_hand_hides_is_unsure_and_a_marker_off_its_track_is_not()
 
 
 def test_an_arm_that_rests_on_a_bumped_board_does_not_hide_the_cards_beside_it():
-    piles = tuple(layout.pile_cards(1, [EPIC, PLUS_FOUR]))
+    piles = tuple(
+        replace(card, center=(card.center[0] - 12, card.center[1]))
+        for card in layout.pile_cards(3, [EPIC, PLUS_FOUR])
+    )
     scene = {"hands": (Hand(layout.spaces("standard")["price/cosmic/5"].center),)}
     stream = watching(cards=piles)
     stream.rest(frame(cards=piles, **scene))

@@ -107,8 +107,8 @@ class Portfolio:
 
     @property
     def hidden(self) -> int:
-        """How many face-down cards have never been shown. Some may have gone in a bankruptcy unseen."""
-        return sum(card.certain for card in self.unknown)
+        """How many face-down cards, at least, have never been shown. Some may have gone in a bankruptcy."""
+        return max(0, sum(card.certain for card in self.face_down) - len(turned_out(self.face_down)))
 
     def most(self, company: str) -> int:
         return self.known(company) + sum(might_be(card, company, self.bankrupt_in) for card in self.face_down)

@@ -9,7 +9,6 @@ from table_assistant.core.inputs import Press
 from table_assistant.core.language import _
 from table_assistant.rules.market import BANKRUPTCY
 from table_assistant.rules.phases import Phase
-from table_assistant.screens.ledger.showing import LEFT_LYING
 from table_assistant.simulator.evening import action, dealing, guide_evening, movement
 from table_assistant.simulator.evening.evening import Acting, Evening
 from table_assistant.simulator.evening.habits import Habit
@@ -73,18 +72,6 @@ def _show(evening: Evening, hands: Hands, caption: str) -> DemoSteps:
         yield evening.step(caption)
 
 
-def _lay_again(evening: Evening, hands: Hands) -> DemoSteps:
-    """A card that lands just where one of its name lay passes for that one, and the screen says so."""
-    notice = evening.host.screen.notice
-    if notice and notice.text == _(LEFT_LYING):
-        yield from _show(evening, hands, _("The cards are laid again."))
-
-
-def _settle(evening: Evening, screen: str, hands: Hands) -> DemoSteps:
-    yield from _lay_again(evening, hands)
-    yield from evening.host.go_on(screen, _("The bank pays what the screen says."))
-
-
 def _information(evening: Evening, played: PlayedPhase) -> DemoSteps:
     """With the secret pairs in hand, nothing may show that the round has begun."""
     while evening.host.screen.name in ("setup", "round_end"):
@@ -117,15 +104,14 @@ def _action(evening: Evening, played: PlayedPhase) -> DemoSteps:
     yield from _show(evening, hands, _("What was played, shown or discarded lies where each pile lay."))
     yield from host.go_on("action", _("Every Boom and Bust has been played."))
     if host.screen.name == "ledger_show":
-        yield from _settle(evening, "ledger_show", hands)
+        yield from host.go_on("ledger_show", _("The bank pays what the screen says."))
 
 
 def _selling(evening: Evening, played: PlayedPhase) -> DemoSteps:
     yield from _gather(evening)
     yield from dealing.peek(evening, evening.anybody())
-    hands = {}
     for sold in played.of(Sold):
-        cards = hands[sold.player] = [
+        cards = [
             (Card.of(Kind.SHARE, sale.company), angle)
             for kind, angle in (("half", SLANTED), ("ordinary", POINTING), ("split", CROSSWISE))
             for sale in sold.sales
@@ -135,7 +121,6 @@ def _selling(evening: Evening, played: PlayedPhase) -> DemoSteps:
             _lay(evening, {sold.player: cards})
             yield evening.step(_("{player} lays down the shares to sell."), sold.player, passing=True)
     yield evening.step(_("Nobody else sells."))
-    yield from _lay_again(evening, hands)
     yield from action.move_early(evening)
     if evening.host.screen.name != "movement":
         yield from evening.host.go_on("ledger_sales", _("The bank pays what the screen says."))
@@ -152,18 +137,17 @@ def _movement(evening: Evening, played: PlayedPhase) -> DemoSteps:
         yield from host.press(Press.NEXT, _("Every marker has been moved."))
     if played.of(PaidOut):
         yield from _show(evening, _shown(played), _("Holders lay their shares where their pile lay."))
-        yield from _settle(evening, "ledger_show", _shown(played))
+        yield from host.go_on("ledger_show", _("The bank pays what the screen says."))
 
 
 def _round_end(evening: Evening, played: PlayedPhase) -> DemoSteps:
     host = evening.host
     if played.before.able("declares_dividend"):
         yield from _show(evening, _shown(played), _("Holders lay their shares where their pile lay."))
-        yield from _settle(evening, "ledger_declared", _shown(played))
+        yield from host.go_on("ledger_declared", _("The bank pays what the screen says."))
     for variety in played.of(VarietyShown):
         cards = [(Card.of(Kind.SHARE, company), CROSSWISE) for company in variety.companies]
         yield from _show(evening, {variety.player: cards}, _("One card of each company is shown."))
-        yield from _lay_again(evening, {variety.player: cards})
         if not cards:
             yield from host.go_on("round_end", _("There is no card to show."))
             yield from host.choose("0", _("There is no card to show."))
