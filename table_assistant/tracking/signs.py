@@ -12,7 +12,14 @@ from table_assistant.tracking import bids, costs
 from table_assistant.tracking.doubts import PARTS
 from table_assistant.tracking.observations import Seen, View
 from table_assistant.tracking.pairs import with_guesses, with_pair
-from table_assistant.tracking.progress import advance, advance_to, end_movement, may_be_over, next_round
+from table_assistant.tracking.progress import (
+    advance,
+    advance_to,
+    end_movement,
+    may_be_over,
+    next_round,
+    unseen_phases,
+)
 from table_assistant.tracking.story import OpenCards, Story
 
 A_PAIR = 2  # cards
@@ -202,6 +209,14 @@ def revealed(story: Story, change: Change) -> list[Story]:
             return _with_public(story, view, pair) if game.round.public not in story.entered else [story]
     if not new:
         return [story]
+    if (
+        len(new) == 1
+        and game.setup.public_pair
+        and not (game.round.public or story.has_reached(Phase.ACTION))
+    ):
+        # Its marker has moved too. Before any auction, that is more likely a slip than Movement.
+        stories = _with_public(story, view, PairRevealed(company, new[company], public=True))
+        story = story.paying(unseen_phases(story, view))
     for moving in advance_to(story, view, Phase.MOVEMENT):
         for company, forecast in new.items():
             moving = _with_seen(moving, PairRevealed(company, forecast))

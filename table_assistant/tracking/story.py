@@ -16,6 +16,8 @@ from table_assistant.rules.setup import Setup
 from table_assistant.tracking import costs
 from table_assistant.tracking.observations import OFF_TRACK, LyingCard, View
 
+FROM_ACTION = (Phase.ACTION, Phase.SELLING, Phase.MOVEMENT, Phase.ROUND_END)
+
 
 class Place(NamedTuple):
     """How far a game has come. Later places compare as greater."""
@@ -102,7 +104,7 @@ class Story:
         game, over = self.game, self.game.phase is Phase.ROUND_END
         any_forecast = bool(self.unexplained) and game.unused_forecasts(game.round) is None
         played = {1 if made.steps > 0 else -1 for made in game.round.moves if isinstance(made, Moved)}
-        unplayed = self.signs.actions - played if self.has_reached(Phase.ACTION) else ()
+        unplayed = self.signs.actions - played if game.phase in FROM_ACTION else ()
         return (
             self.spent
             + len(unplayed) * costs.CARD_NOT_PLAYED

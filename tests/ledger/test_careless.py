@@ -34,12 +34,12 @@ def test_an_honest_table(seed, care, auto_advance):
     for _step in players.play(rounds=99 if SOAK else 2):
         pass
     seats, game = players.table.seats, players.evening.game
+    assert all(certain(players.evening)) or care < 1 or SOAK
     held = (replace(seat.holding, bonds=0, investors=()) for seat in seats)
     game = apply(game, Jumped(Phase.COUNT), *(Counted(*one) for one in enumerate(held)), Advanced())
     assert findings(game) == ()
     for account, seat in zip(books_of(game).accounts, seats, strict=True):
         assert account.cash == seat.cash or not account.cash_certain
-        assert account.cash_certain or care < 1 or SOAK
 
 
 def test_a_round_needs_no_press_and_then_proves_nothing():

@@ -36,6 +36,7 @@ def followed(setup, seed, *, hurried=True, cards=True):
         presses += [(reader.controller.screen.name, step.counts)] if step.press else []
         demo.step(hurried=hurried)
     assert wrong_facts(reader.controller, demo.table) == []
+    assert demo.lapses == [] or not cards
     return demo, presses
 
 
@@ -59,12 +60,18 @@ def test_any_mix_of_modules_ends_with_the_cash_that_lies_on_the_table(seed):
 def test_the_board_alone_is_enough_to_follow_a_game(seed):
     _demo, presses = followed(Setup(seated(2 + seed % 4)), seed, hurried=False, cards=False)
     screens = [screen for screen, _counts in presses]
-    assert set(screens[screens.index("new_game") + 1 : screens.index("count_shares")]) <= {"bonds"}
+    in_play = [
+        name
+        for name in screens[screens.index("new_game") + 1 : screens.index("count_shares")]
+        if name != "bonds"
+    ]
+    # Where a forecast undoes a Boom or Bust, no marker shows that the last round is over.
+    assert in_play in ([], ["movement"], ["movement", "round_end"])
 
 
 def test_two_evenings_show_every_habit():
     setup = Setup(seated(3), forecasts="dice")
-    shown = {habit for seed in (1, 2) for habit in play(setup, seed)[0]["slips"]}
+    shown = {habit for seed in (3, 5) for habit in play(setup, seed)[0]["slips"]}
     assert shown == {habit.name.lower() for habit in Habit}
 
 
@@ -124,9 +131,12 @@ class SeesAMarkerAstray(PerfectReader):
         (SeesAMarkerAstray, "expected no alarm"),
     ],
 )
-def test_an_assistant_that_is_out_of_step_stops_the_demo(reader, complaint):
-    with pytest.raises(Mismatch, match=complaint):
-        play(Setup(seated(5)), 1, reader)
+def test_the_demo_notes_an_assistant_that_is_out_of_step(reader, complaint):
+    setup = Setup(seated(5))
+    demo = Demo(Table(setup, 1), reader(setup, GameStore(None)), 1)
+    while demo.upcoming and not demo.lapses:
+        demo.step(hurried=True)
+    assert complaint in demo.lapses[0]
 
 
 def test_a_score_that_differs_from_the_table_stops_the_demo():

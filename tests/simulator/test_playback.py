@@ -79,7 +79,7 @@ def test_a_dragged_marker_is_caught_and_play_carries_on(visitor):
     assert [quote.company for quote in visitor.screen.ticker if quote.mark is Mark.WRONG] == ["epic"]
     assert visitor.show.advance(visitor.now + 60) is None
     visitor.drag("price/epic/8", "price/epic/5")
-    assert (visitor.screen.name, visitor.screen.notice) == ("information", None)
+    assert (visitor.screen.name, visitor.screen.notice) == ("supply", None)
     visitor.drag("price/epic/5", "price/cosmic/1")
     visitor.key(pygame.K_p)
     visitor.wait_for("action")

@@ -2,6 +2,8 @@
 
 import json
 
+from dataclasses import replace
+
 import pytest
 
 from table_assistant.core.names import COMPANIES
@@ -313,3 +315,27 @@ def test_the_menu_keeps_the_screen_where_it_is_and_that_is_remembered():
     assert evening.screen.name == "action"
     evening.press(NEXT)
     assert evening.screen.figure.paths[0].mark is Mark.ARRIVED
+
+
+def test_a_slip_of_the_public_companys_marker_before_the_auction_is_not_movement():
+    evening = Evening(bonds=False).go_to(Phase.INFORMATION)
+    evening.reveal(epic="+2")  # beside the board, so it may yet be a secret
+    evening.move(epic=8)
+    assert (evening.controller.alert, evening.game.round.public) == ("epic", "epic")
+    evening.move(epic=5)
+    assert (evening.controller.alert, evening.screen.name) == (None, "supply")
+
+
+def test_a_marker_that_is_read_before_the_cards_still_follows_the_pair_that_lay_there():
+    evening = Evening(bonds=False).go_to(Phase.INFORMATION).deal(cosmic="$$").auction()
+    evening.reveal(epic="+1")
+    reading = evening.controller.session.camera.reading
+    evening.controller.see(replace(reading, markers={**reading.markers, "epic": 7}, cards=None, pairs={}))
+    assert (evening.controller.alert, evening.game.round.moves) == ("epic", ())
+
+
+def test_a_bust_is_not_taken_back_once_its_bankruptcy_is_settled():
+    evening = Evening(bonds=False).go_to(Phase.INFORMATION).deal(cosmic="$$").auction()
+    for space in (3, 1, 0, 5, 3, 1):
+        evening.move(epic=space)
+    assert [made.steps for made in evening.game.round.moves] == [-2] * 5
