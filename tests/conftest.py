@@ -29,3 +29,11 @@ def photo_sets():
     if not folder.is_dir():
         pytest.skip("the photo sets are not here: set TABLE_ASSISTANT_PHOTO_SETS to their folder")
     return folder
+
+
+@pytest.fixture(scope="session")
+def filmed_games(photo_sets):
+    folder = photo_sets.parent / "evenings"
+    if not folder.is_dir():
+        pytest.skip("the filmed games are not here: they belong in `evenings`, beside the photo sets")
+    return folder

@@ -54,6 +54,8 @@ def replay(folder: Path, progress: Callable[[int, int, str], None] | None = None
     header, *steps = _lines(folder / STEPS_FILE)
     check_format(header, FORMAT)
     opening = header.record(("format", "language", "rules", "auto_advance"), ("language",))
+    # A log now holds observations too, so its length is not that of format 1.
+    ignored = () if "format" in opening and opening["format"].whole(1) > 1 else ("events",)
     language = opening["language"].choice(tuple(LANGUAGES), "language")
     rules = _decoded(Rules, opening["rules"]) if "rules" in opening else None
     auto_advance = opening["auto_advance"].flag() if "auto_advance" in opening else None
@@ -68,7 +70,7 @@ def replay(folder: Path, progress: Callable[[int, int, str], None] | None = None
                     return Verdict(done, player.frames, f"{step.file}: {misread}")
                 now = outcome(player.controller.screen, store)
                 for key, recorded in fields["then"].record(now).items():
-                    if recorded.value != now[key]:
+                    if recorded.value != now[key] and key not in ignored:
                         difference = f"{step.file}: {key} was {recorded.value} and is now {now[key]}"
                         return Verdict(done, player.frames, difference)
                 if progress:

@@ -1,6 +1,6 @@
 """A game as a log that only grows: what was said and seen, undone and redone."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import MISSING, dataclass, fields
 from typing import Any, Self
 
@@ -57,9 +57,9 @@ class GameLog:
         for entry in rest:
             match entry:
                 case {"do": list(happened)}:
-                    log.do(*(decode(Event, event) for event in happened))
+                    log._say_again(log.do, happened)
                 case {"also": list(happened)}:
-                    log.also(*(decode(Event, event) for event in happened))
+                    log._say_again(log.also, happened)
                 case {"seen": dict(seen)}:
                     line = _Line(
                         (decode(Event, {**seen, "kind": "Seen"}),), "step" in entry, "aside" not in entry
@@ -134,6 +134,15 @@ class GameLog:
             raise IllegalMove("there is nothing to redo")
         self._set(self._undone.pop(), stands=True)
         return {"redo": True}
+
+    def _say_again(self, say: Callable[..., Entry], stored: list[Any]) -> None:
+        """A later release may explain the observations differently, and must still open the game."""
+        try:
+            say(*(decode(Event, event) for event in stored))
+        except IllegalMove:
+            if not any(line.is_seen for line in self._lines):
+                raise
+            say()
 
     def _last_step(self) -> int:
         lines = self._lines

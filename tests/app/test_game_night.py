@@ -1,10 +1,11 @@
-"""The loop, with a camera thread, a profile_worker thread and a window, over the simulated table."""
+"""The loop, with a camera thread, a profile thread and a window, over the simulated table."""
 
 import shutil
 import sys
 import threading
 from pathlib import Path
 
+import cv2
 import pygame
 import pytest
 
@@ -20,9 +21,12 @@ from table_assistant.simulator.demo.run import Demo
 from table_assistant.simulator.game.setups import seated
 from table_assistant.simulator.game.table import Table
 from table_assistant.simulator.view.lesson import cards_for, make_lesson
+from table_assistant.simulator.view.render import render
+from table_assistant.simulator.view.scene import Scene
 from table_assistant.store.profiles import add_to_profile, load_profile_lesson, save_profile
 from table_assistant.vision.reader import Reader
 from tests.app.staged import PATIENCE_SECONDS, staged
+from tests.vision.tables import rings
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 SETUP = Setup(seated(3))
@@ -212,10 +216,10 @@ def test_a_recorded_round_replays_and_a_misreading_would_be_caught(tmp_path, cap
         while not (table.controller.game and any(quote.forecast for quote in table.screen.ticker)):
             demo.step()
     assert main(["play", "--replay", str(recording)]) == 0
-    *_, before, last = sorted((recording / "frames").iterdir())
-    shutil.copy(before, last)
+    last = max((recording / "frames").iterdir())
+    cv2.imwrite(str(last), render(Scene(pieces=rings()), DEMO_LOOK, FRAME_SIZE))
     assert main(["play", "--replay", str(recording)]) == 1
-    assert "forecasts was {" in capsys.readouterr().out
+    assert "the marker of cosmic was 5 and is now 2" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
@@ -239,7 +243,7 @@ def test_what_a_flag_names_must_be_there(tmp_path, monkeypatch, capsys, flags, s
     assert [path.name for path in tmp_path.iterdir()] == ["other"]
 
 
-@pytest.mark.parametrize(("name", "summary"), [("recording-1", "3 steps"), ("recording-2", "steps")])
+@pytest.mark.parametrize(("name", "summary"), [("recording-1", "3 steps"), ("recording-2", "7 steps")])
 def test_the_stored_samples_of_a_recording_replay(capsys, name, summary):
     assert main(["play", "--replay", str(SAMPLES / name)]) == 0
     assert summary in capsys.readouterr().out

@@ -1,43 +1,97 @@
-"""A format 1 database, which every later release must still open: add samples, and never remake one."""
+"""Stored databases, which every later release must still open: add samples, and never remake one.
+
+`games-1` and `games-2` hold every kind of entry of their formats. `played-1` holds games that the first
+release played in front of its camera. Each `expected.json` is what the release that stored them made of them.
+"""
 
 import json
 import re
 import shutil
+from contextlib import ExitStack
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 
+from table_assistant.core.codec import encode
 from table_assistant.core.inputs import Press
-from table_assistant.rules.events import Event
+from table_assistant.rules.errors import IllegalMove
+from table_assistant.rules.events import Event, MoveWithdrawn
+from table_assistant.rules.ledger.audit import findings_json
+from table_assistant.rules.ledger.books import books_of
 from table_assistant.rules.scoring import score
 from table_assistant.screens.controller import Controller
 from table_assistant.store.games import GameStore
 from table_assistant.tracking.log import GameLog
 
+SAMPLES = Path(__file__).parents[1] / "samples"
+ROUND_PARTS = ("opening", "bonds", "dice", "public", "pairs", "bids", "moves", "closing")
+
 
 @pytest.fixture
-def store(tmp_path):
-    sample = Path(__file__).parents[1] / "samples" / "games-1"
-    with GameStore(shutil.copytree(sample, tmp_path / "data")) as store:
-        yield store
+def stored(tmp_path):
+    with ExitStack() as closing:
+        yield lambda name: closing.enter_context(GameStore(shutil.copytree(SAMPLES / name, tmp_path / name)))
 
 
-def test_it_holds_every_kind_of_event(store):
-    logs = json.dumps([store.entries(game.id) for game in store.games()])
-    assert set(re.findall(r'"kind": "(\w+)"', logs)) >= set(Event.kinds) - {"BookEntry"}
+def described(store, game_id):
+    controller = Controller(store, language="en")
+    controller.session.resume(game_id, GameLog.replay(store.entries(game_id)))
+    controller.set_camera(None)
+    game = controller.game
+    told = {
+        "phase": game.phase.value,
+        "screen": controller.screen.name,
+        "prices": game.prices,
+        "sheet": asdict(game.sheet),
+        "rounds": [{part: encode(getattr(played, part)) for part in ROUND_PARTS} for played in game.rounds],
+    }
+    if game.setup.ledger:
+        told["books"] = [asdict(account.holding) for account in books_of(game).accounts]
+        told["audit"] = findings_json(game)
+    return json.loads(json.dumps(told))
 
 
-def test_its_finished_game_replays_to_the_stored_result(store):
+def test_the_samples_hold_every_kind_of_event(stored):
+    stores = map(stored, ("games-1", "games-2"))
+    logs = json.dumps([store.entries(game.id) for store in stores for game in store.games()])
+    never_stored_by_name = {"BookEntry", "Seen", "PilesTaken"}
+    assert set(re.findall(r'"kind": "(\w+)"', logs)) >= set(Event.kinds) - never_stored_by_name
+    assert all(f'"{key}": ' in logs for key in ("seen", "step", "aside", "also", "undo", "redo"))
+
+
+@pytest.mark.parametrize("name", ["played-1", "games-2"])
+def test_games_open_as_they_were_left(stored, name):
+    store = stored(name)
+    expected = json.loads((SAMPLES / name / "expected.json").read_text())
+    assert [described(store, game.id) for game in store.games()] == expected
+    assert store.warning == ""
+
+
+@pytest.mark.parametrize("name", ["games-1", "played-1", "games-2"])
+def test_a_finished_game_replays_to_its_stored_result(stored, name):
+    store = stored(name)
     game = GameLog.replay(store.entries(1)).game
-    result = score(game.sheet, game.rules).to_json()
-    assert result == store.games()[0].result
-    assert [player["total"] for player in result["players"]] == [45, 32, 34]
+    assert score(game.sheet, game.rules).to_json() == store.games()[0].result
 
 
-def test_its_unfinished_game_resumes_with_what_was_remembered(store):
-    controller = Controller(store)
-    controller.press(Press.NEXT)
-    assert (controller.screen.name, store.warning) == ("count_split", "")
-    assert (controller.language, controller.session.house_rules.half_sales) == ("ko", 0)
-    sight = controller.session.sight
-    assert (sight.held_markers, sight.counted[0][0].name) == ({"epic": 7}, "share/epic")
+def test_an_unfinished_game_of_format_1_resumes_with_what_was_remembered(stored):
+    store = stored("games-1")
+    assert [player["total"] for player in store.games()[0].result["players"]] == [45, 32, 34]
+    for _start in range(2):
+        controller = Controller(store)
+        controller.press(Press.NEXT)
+        assert (controller.screen.name, store.warning) == ("count_split", "")
+        assert (controller.language, controller.session.house_rules.half_sales) == ("ko", 0)
+        view = controller.session.view
+        assert (view.markers, [(card.name, card.step) for card in view.cards]) == (
+            {"epic": 7},
+            [("share/epic", 0)],
+        )
+
+
+def test_a_statement_that_the_observations_no_longer_allow_is_passed_over(stored):
+    entries, refused = stored("games-2").entries(2), {"do": encode((MoveWithdrawn(9),))}
+    assert GameLog.replay([*entries, refused, {"undo": True}]).game == GameLog.replay(entries).game
+    with pytest.raises(IllegalMove):
+        GameLog.replay([entries[0], refused])

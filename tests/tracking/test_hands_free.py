@@ -1,7 +1,6 @@
 """Nobody presses anything, and the table has its habits."""
 
 import json
-
 from dataclasses import replace
 
 import pytest
