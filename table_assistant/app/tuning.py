@@ -2,7 +2,10 @@
 
 import ctypes
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import cv2
 
 # Painting lets go of the interpreter's lock many times, and waits this long for the reader after each.
 THREAD_SWITCH_SECONDS = 0.0002
@@ -19,6 +22,17 @@ def tune_process() -> None:
     # Left alone, glibc keeps each thread's peak of freed pictures for good.
     _call_libc("mallopt", _M_MMAP_THRESHOLD, LARGE_BLOCK)
     _call_libc("mallopt", _M_TRIM_THRESHOLD, SPARE_BYTES)
+
+
+@contextmanager
+def one_opencv_thread() -> Iterator[None]:
+    """The watcher's pictures are small, and OpenCV's other threads spin between them for nothing."""
+    threads = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    try:
+        yield
+    finally:
+        cv2.setNumThreads(threads)
 
 
 def return_memory() -> None:

@@ -14,6 +14,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from table_assistant.app.tuning import one_opencv_thread
 from table_assistant.commands.benchmark_watching import (
     as_film,
     decoding_seconds,
@@ -97,13 +98,8 @@ def run(options: argparse.Namespace) -> int:
         raise InputError("give both --lesson and its photos, or neither for a simulated table")
     if len(options.photos) > MOST_PHOTOS:
         raise InputError(f"{len(options.photos)} photos are too many to time: give at most {MOST_PHOTOS}")
-    threads = cv2.getNumThreads()
-    cv2.setNumThreads(1)
-    try:
-        with progress_line() as progress:
-            report = _film_report(options, progress) if options.film else _photo_report(options, progress)
-    finally:
-        cv2.setNumThreads(threads)
+    with one_opencv_thread(), progress_line() as progress:
+        report = _film_report(options, progress) if options.film else _photo_report(options, progress)
     print(json.dumps(_as_json(report)) if options.json else _as_text(report))
     return 0
 

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from table_assistant.app.follow import follow_film
+from table_assistant.app.tuning import one_opencv_thread
 from table_assistant.commands.profile_flags import (
     add_profile_flags,
     add_rules_flag,
@@ -47,6 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_profile_flags(parser)
 
 
+@one_opencv_thread()
 def run(options: argparse.Namespace) -> int:
     rules, folder = chosen_rules(options), chosen_profile(options)
     profile = load_profile(folder, options.side)
