@@ -1,5 +1,7 @@
 """The names that lessons, readings, rules and files share."""
 
+from functools import lru_cache
+
 COMPANY_NAMES = {
     "cosmic": "Cosmic Computers",
     "bottomline": "Bottomline Bank",
@@ -29,6 +31,7 @@ def round_space(number: int) -> str:
     return f"round/{number}"
 
 
+@lru_cache(maxsize=4096)
 def price_of(name: str) -> tuple[str, int] | None:
     """The company and the space on its track; None for any other kind of space."""
     match name.split("/"):
@@ -37,6 +40,7 @@ def price_of(name: str) -> tuple[str, int] | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def bid_of(name: str) -> tuple[int, int] | None:
     """The pile and the amount; None for any other kind of space."""
     match name.split("/"):
@@ -45,6 +49,7 @@ def bid_of(name: str) -> tuple[int, int] | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def calendar_space(name: str) -> int | None:
     """The number of a space of the round calendar; None for any other kind of space."""
     match name.split("/"):

@@ -147,6 +147,10 @@ def _open_video(path: Path) -> tuple[cv2.VideoCapture, float, Image]:
     """The capture, its frames a second and its first frame."""
     # An absolute path, so that OpenCV cannot take a name with a colon for an address.
     capture = open_capture(str(path.resolve()), cv2.CAP_FFMPEG)
+    if _rate(capture) < 2 * LOOKS_A_SECOND:
+        # Every frame is looked at, so the watcher sets the pace and the decoder's threads only cost CPU.
+        capture.release()
+        capture = open_capture(str(path.resolve()), cv2.CAP_FFMPEG, one_thread=True)
     first = _retrieve(capture) if capture.grab() else None
     if first is None:
         capture.release()

@@ -4,7 +4,6 @@ A round keeps what was done in it, and prices are worked out from that. So a mov
 corrected at any time, and a forecast always counts from the price at which Action ended.
 """
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -97,8 +96,11 @@ class Game:
         dealt = self.rules.fixed_forecasts if self.setup.forecasts == "fixed" else played.dice
         if len(dealt) != len(COMPANIES):
             return None
-        taken = Counter(forecast for company, forecast in played.pairs.items() if company != but_for)
-        return list((Counter(dealt) - taken).elements())
+        unused = list(dealt)
+        for company, forecast in played.pairs.items():
+            if company != but_for and forecast in unused:
+                unused.remove(forecast)
+        return unused
 
     def forecasts(self, played: Round) -> dict[str, str]:
         """The revealed pairs, and the last one where it follows by elimination."""
