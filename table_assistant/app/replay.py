@@ -43,13 +43,13 @@ _STEP_KEYS = (
 
 
 @dataclass(frozen=True)
-class Verdict:
+class ReplayResult:
     steps: int
     frames: int
     difference: str = ""  # the first, since all that follows it would differ too
 
 
-def replay(folder: Path, progress: Callable[[int, int, str], None] | None = None) -> Verdict:
+def replay(folder: Path, progress: Callable[[int, int, str], None] | None = None) -> ReplayResult:
     """Touches neither the recording nor the user's games."""
     header, *steps = _lines(folder / STEPS_FILE)
     check_format(header, FORMAT)
@@ -67,15 +67,15 @@ def replay(folder: Path, progress: Callable[[int, int, str], None] | None = None
             for done, step in enumerate(steps, 1):
                 fields = step.record(_STEP_KEYS, ("then",))
                 if misread := player.play(fields):
-                    return Verdict(done, player.frames, f"{step.file}: {misread}")
+                    return ReplayResult(done, player.frames, f"{step.file}: {misread}")
                 now = outcome(player.controller.screen, store)
                 for key, recorded in fields["then"].record(now).items():
                     if recorded.value != now[key] and key not in ignored:
                         difference = f"{step.file}: {key} was {recorded.value} and is now {now[key]}"
-                        return Verdict(done, player.frames, difference)
+                        return ReplayResult(done, player.frames, difference)
                 if progress:
                     progress(done, len(steps), "replaying")
-    return Verdict(len(steps), player.frames)
+    return ReplayResult(len(steps), player.frames)
 
 
 class _Player:

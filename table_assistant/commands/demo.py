@@ -25,7 +25,7 @@ from table_assistant.screens.controller import Controller
 from table_assistant.simulator.demo.demo_archive import DemoArchive
 from table_assistant.simulator.demo.demo_window import DESIGN_SIZE
 from table_assistant.simulator.demo.playback import Playback
-from table_assistant.simulator.demo.rig import Camera, Rig
+from table_assistant.simulator.demo.rig import DrawnCamera, Rig
 from table_assistant.simulator.demo.run import Demo
 from table_assistant.simulator.demo.screenshots import Screenshots
 from table_assistant.simulator.game import setups
@@ -92,7 +92,7 @@ def _say(text: str) -> None:
 
 def _setup(options: argparse.Namespace, rules: Rules) -> Setup:
     setup = Setup(
-        seated(options.players),
+        seated(options.players, options.language),
         side=options.side,
         forecasts=options.forecasts,
         bonds=options.bonds,
@@ -111,7 +111,7 @@ def _play(
     options: argparse.Namespace, setup: Setup, archive: Archive, screenshots: Screenshots, *, watched: bool
 ) -> dict[str, Any]:
     """The result, which is empty when the window was closed before the end."""
-    camera, language = Camera(setup), options.language
+    camera, language = DrawnCamera(setup), options.language
 
     def controller(archive: Archive) -> Controller:
         return Controller(archive, rules=setup.rules, taught=camera.taught, language=language)

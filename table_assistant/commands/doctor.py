@@ -7,8 +7,7 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from table_assistant.app.doctor import camera as sight
-from table_assistant.app.doctor import files, screen, wiring
+from table_assistant.app.doctor import camera, files, screen, wiring
 from table_assistant.app.doctor.finding import Finding, Status
 from table_assistant.commands.profile_flags import add_profile_flags
 from table_assistant.core.errors import DeviceError, InputError
@@ -61,7 +60,7 @@ def _examine(options: argparse.Namespace) -> Iterator[Finding]:
     yield screen.check_display(settings)
     yield screen.check_fonts()
     yield screen.check_speaker(settings)
-    yield from sight.check_camera(options.camera, settings, profile)
+    yield from camera.check_camera(options.camera, settings, profile)
     yield wiring.check_buzzer(settings)
     yield from wiring.check_buttons(settings, 0 if options.skip_buttons else options.wait, _ask)
 

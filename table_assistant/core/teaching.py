@@ -34,7 +34,7 @@ class BoardMarks:
 
 
 @dataclass(frozen=True)
-class Track:
+class SpaceRow:
     """A row of round spaces on the flattened board."""
 
     names: tuple[str, ...]

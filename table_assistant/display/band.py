@@ -6,7 +6,7 @@ import pygame
 
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import Canvas
-from table_assistant.display.layout import Layout
+from table_assistant.display.layout import Placements
 
 
 class Band:
@@ -14,7 +14,7 @@ class Band:
 
     def __init__(self, draw: Callable[..., None], keep: int = 1) -> None:
         self._draw, self._keep = draw, keep
-        self._kept: dict[object, tuple[pygame.Surface, Layout]] = {}
+        self._kept: dict[object, tuple[pygame.Surface, Placements]] = {}
 
     def paint(self, canvas: Canvas, box: Box, *contents: object) -> None:
         rect = canvas.rect(box).clip(canvas.surface.get_rect())

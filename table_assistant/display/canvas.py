@@ -9,7 +9,7 @@ from table_assistant.core.inputs import Input
 from table_assistant.core.language import translated
 from table_assistant.display import sprites, text, theme
 from table_assistant.display.box import Box, Point
-from table_assistant.display.layout import Layout
+from table_assistant.display.layout import Placements
 from table_assistant.display.text import Block
 from table_assistant.display.theme import Colour
 
@@ -27,7 +27,7 @@ class Canvas:
         self.surface, self.language = surface, language
         self.scale = scale or min(width / theme.DESIGN_SIZE[0], height / theme.DESIGN_SIZE[1])
         self.box = Box(0, 0, width / self.scale, height / self.scale)
-        self.layout = Layout()
+        self.layout = Placements()
         self._origin = (0, 0)
 
     def stage(self, box: Box, w: float, h: float) -> "Canvas":

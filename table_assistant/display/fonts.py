@@ -118,8 +118,3 @@ def font_for(character: str, bold: bool = False) -> Path | None:
         return latin_font(bold)
     others = (hangul_font(), _installed().get(_SYMBOL_FILES[bold]), _PYGAME_FONT)
     return next((path for path in others if path and has_glyph(path, character)), None)
-
-
-def missing_glyphs(text: str, bold: bool = False) -> str:
-    """The characters of `text` that would be drawn as empty boxes."""
-    return "".join(c for c in dict.fromkeys(text) if not c.isspace() and font_for(c, bold) is None)

@@ -5,7 +5,7 @@ from pygame.event import Event
 
 from table_assistant.core.inputs import Finger, Input, Press, Tap, Touch, Typed
 from table_assistant.display.holds import ENTER_KEYS, LONG_TOUCH, SHORT_TOUCH
-from table_assistant.display.layout import Layout, Viewport
+from table_assistant.display.layout import Placements, Viewport
 from table_assistant.screens.screen import Entry, Screen
 
 KEYS = {
@@ -17,7 +17,7 @@ KEYS = {
 }
 
 
-def input_for(event: Event, layout: Layout, screen: Screen) -> Input | None:
+def input_for(event: Event, layout: Placements, screen: Screen) -> Input | None:
     entry = screen.figure if isinstance(screen.figure, Entry) else None
     if event.type == pygame.KEYDOWN:
         return _key(event, entry)

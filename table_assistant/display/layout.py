@@ -31,7 +31,7 @@ class Viewport:
 
 
 @dataclass
-class Layout:
+class Placements:
     """In pixels of the surface that was painted."""
 
     targets: list[tuple[pygame.Rect, Input]] = field(default_factory=list)

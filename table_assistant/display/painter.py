@@ -13,7 +13,7 @@ from table_assistant.display.body import draw_body
 from table_assistant.display.box import Box
 from table_assistant.display.button_bar import BAR_HEIGHT, draw_button_bar
 from table_assistant.display.canvas import Canvas
-from table_assistant.display.layout import Layout
+from table_assistant.display.layout import Placements
 from table_assistant.display.rows import RowList
 from table_assistant.display.teaching import draw_step
 from table_assistant.screens.screen import Buttons, Header, Mark, Notice, PhotoView, Quote, Screen, Tiles
@@ -44,7 +44,7 @@ class Painter:
         *,
         picture: np.ndarray | None = None,
         buttons: bool = True,
-    ) -> Layout:
+    ) -> Placements:
         """`picture` is a BoardView's or a PhotoView's. Without `buttons`, the body takes the bar's room."""
         canvas, screen = Canvas(surface, language=language), translated(screen, language)
         box = canvas.box

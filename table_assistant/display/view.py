@@ -5,7 +5,7 @@ import pygame
 
 from table_assistant.core.inputs import Input
 from table_assistant.display.inputs import input_for
-from table_assistant.display.layout import Layout
+from table_assistant.display.layout import Placements
 from table_assistant.display.painter import Painter
 from table_assistant.screens.screen import Screen
 
@@ -13,7 +13,7 @@ from table_assistant.screens.screen import Screen
 class ScreenView:
     def __init__(self) -> None:
         self.shown: Screen | None = None
-        self.layout = Layout()
+        self.layout = Placements()
         self._painter = Painter()
         self._picture: np.ndarray | None = None
         self._painted_as: object = None

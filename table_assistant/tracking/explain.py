@@ -102,7 +102,7 @@ def _see(explained: Explanation, seen: Seen) -> Explanation:
     view = before.after(replace(seen, markers=covered))
     if seen.cards or seen.cards_gone:
         stories = tuple(laying.read(story, view) for story in stories)
-    change = signs.Change(seen, before, view)
+    change = signs.ViewChange(seen, before, view)
     for sign in (
         signs.cleared,
         signs.dated,

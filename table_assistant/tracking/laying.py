@@ -28,7 +28,7 @@ from table_assistant.tracking import open_cards, piles
 from table_assistant.tracking.lanes import Lie
 from table_assistant.tracking.observations import LyingCard, View
 from table_assistant.tracking.open_cards import ANY_SHARE, asked_for, fresh, is_declaring, spend
-from table_assistant.tracking.story import Fate, LaidCard, Story
+from table_assistant.tracking.story import Fate, LaneCard, Story
 
 BEFORE_SELLING = (Phase.DEMAND, Phase.ACTION)
 
@@ -91,12 +91,12 @@ def given(story: Story, view: View, seat: int) -> Story:
     new = (
         _as_sales(game, seat, cards) if game.phase is Phase.SELLING else _as_shown(game, seat, _names(cards))
     )
-    laid = (*story.cards.laid, *(LaidCard(seat, card) for card in cards))
+    laid = (*story.cards.laid, *(LaneCard(seat, card) for card in cards))
     story = replace(story, cards=replace(story.cards, laid=laid))
     return story.doing(Laid(seat, dict(new + Counter(laid_by(game, seat).cards)), by_hand=True))
 
 
-def _entry(game: Game, seat: int, own: Sequence[LaidCard], was: Sequence[LaidCard]) -> Laid:
+def _entry(game: Game, seat: int, own: Sequence[LaneCard], was: Sequence[LaneCard]) -> Laid:
     """A seller may think again; any other card counts once it has been shown."""
     old, is_sale = laid_by(game, seat), game.phase is Phase.SELLING
     if old.by_hand:  # it stands, but does not speak for a card that comes later

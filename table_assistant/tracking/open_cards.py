@@ -15,7 +15,7 @@ from table_assistant.rules.phases import Phase
 from table_assistant.tracking import bids
 from table_assistant.tracking.card_tracking import has_moved
 from table_assistant.tracking.observations import SOME_SHARE, LyingCard, View
-from table_assistant.tracking.story import Fate, LaidCard, Story
+from table_assistant.tracking.story import Fate, LaneCard, Story
 
 ANY_SHARE = (*SHARES, SOME_SHARE)
 
@@ -99,7 +99,7 @@ def followed(story: Story, view: View) -> Story:
         cards += [replace(card, name=None) for card in left if has_moved(spent[card.number], card)]
     lying = {(seat, card.number): card for card in cards if (seat := owner(game, card.pile)) is not None}
 
-    def by_now(laid: LaidCard) -> LaidCard:
+    def by_now(laid: LaneCard) -> LaneCard:
         if card := lying.get((laid.seat, laid.card.number)):
             return replace(laid, card=card, fate=Fate.LYING)
         if any(number == laid.card.number for _seat, number in lying):
@@ -114,5 +114,5 @@ def followed(story: Story, view: View) -> Story:
             gone = [laid for laid in now if laid.seat == seat and laid.fate is not Fate.LYING]
             # An unclear card that gives way to a clear one has been spread out.
             now = [laid for laid in now if laid not in gone or laid.card.name or not card.name]
-            now.append(LaidCard(seat, card, again=any(laid.card.name == card.name for laid in gone)))
+            now.append(LaneCard(seat, card, again=any(laid.card.name == card.name for laid in gone)))
     return story if tuple(now) == earlier else replace(story, cards=replace(story.cards, laid=tuple(now)))

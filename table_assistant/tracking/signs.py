@@ -26,7 +26,7 @@ A_PAIR = 2  # cards
 
 
 @dataclass(frozen=True)
-class Change:
+class ViewChange:
     seen: Seen
     before: View
     view: View  # with the markers as they were, since those are explained last
@@ -46,7 +46,7 @@ def _is_in_play(story: Story) -> bool:
     return story.game.phase in (Phase.MOVEMENT, Phase.ROUND_END)
 
 
-def cleared(story: Story, change: Change) -> list[Story]:
+def cleared(story: Story, change: ViewChange) -> list[Story]:
     """The pairs are gathered up, or the round marker is moved on."""
     before, view, game = change.before, change.view, story.game
     gathered = before.pairs and not view.pairs
@@ -60,7 +60,7 @@ def cleared(story: Story, change: Change) -> list[Story]:
     return _in_next_round(story, view)
 
 
-def dated(story: Story, change: Change) -> list[Story]:
+def dated(story: Story, change: ViewChange) -> list[Story]:
     """The round marker says that a round has gone by unnoticed, so nothing so far is sure."""
     if not (
         change.seen.calendar and story.game.phase is not Phase.SETUP and story.is_behind_calendar(change.view)
@@ -71,7 +71,7 @@ def dated(story: Story, change: Change) -> list[Story]:
     return [replace(story, doubts=story.doubts | lost).paying(costs.FALSE_SIGN)]
 
 
-def dealt(story: Story, change: Change) -> list[Story]:
+def dealt(story: Story, change: ViewChange) -> list[Story]:
     """Face-down pairs appear."""
     totals, fewest = change.seen.totals, story.signs.fewest_backs
     if not totals:
@@ -87,7 +87,7 @@ def dealt(story: Story, change: Change) -> list[Story]:
     return advance_to(story, change.view, Phase.INFORMATION) if more >= A_PAIR else [story]
 
 
-def lifted(story: Story, change: Change) -> list[Story]:
+def lifted(story: Story, change: ViewChange) -> list[Story]:
     """Face-down pairs leave their places: to be revealed, perhaps out of view, or only to be looked at."""
     totals, before, game, signs = change.seen.totals, change.before.totals, story.game, story.signs
     if not (totals and before) or game.keeps_books:
@@ -109,7 +109,7 @@ def lifted(story: Story, change: Change) -> list[Story]:
     return [replace(story, signs=replace(signs, most_backs=most, lifted=away)), *begun]
 
 
-def piled(story: Story, change: Change) -> list[Story]:
+def piled(story: Story, change: ViewChange) -> list[Story]:
     """The piles grow, and go."""
     totals, before, view, game = change.seen.totals, change.before.totals, change.view, story.game
     if not totals or story.has_reached(Phase.MOVEMENT):
@@ -150,7 +150,7 @@ def _piles_back(story: Story) -> Story:
     return replace(story.doing(Jumped(Phase.DEMAND)), step=0, cards=OpenCards())
 
 
-def bid(story: Story, change: Change) -> list[Story]:
+def bid(story: Story, change: ViewChange) -> list[Story]:
     """Meeples land, and leave."""
     if not change.seen.meeples:
         return [story]
@@ -185,7 +185,7 @@ def bid(story: Story, change: Change) -> list[Story]:
     return [story]
 
 
-def revealed(story: Story, change: Change) -> list[Story]:
+def revealed(story: Story, change: ViewChange) -> list[Story]:
     """Pairs turn face up."""
     seen, view, game = change.seen, change.view, story.game
     if story.conflicts.keys() & seen.pairs.keys():

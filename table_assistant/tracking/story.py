@@ -42,7 +42,7 @@ class Fate(Enum):
 
 
 @dataclass(frozen=True)
-class LaidCard:
+class LaneCard:
     seat: int  # in whose lane
     card: LyingCard
     fate: Fate = Fate.LYING
@@ -68,7 +68,7 @@ class OpenCards:
     """What the ledger and the count have made of the cards in view, by their numbers."""
 
     spent: Mapping[int, LyingCard] = field(default_factory=dict)  # as they lay when their step ended
-    laid: tuple[LaidCard, ...] = ()  # in this step
+    laid: tuple[LaneCard, ...] = ()  # in this step
     counted: Mapping[int, tuple[LyingCard, ...]] = field(default_factory=dict)  # by step of the count
     recounted: Mapping[int, int] = field(default_factory=dict)  # the step that took a card from another
     by_hand: frozenset[int] = frozenset()  # steps of the count

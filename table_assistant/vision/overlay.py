@@ -18,11 +18,11 @@ USUAL_WIDTH = 2000  # of a frame on which lines and letters have their plain siz
 def draw(frame: Image, reader: Reader, reading: Reading) -> Image:
     """Empty spaces are white, pieces and named cards green, doubts orange, the board and card area blue."""
     pen = _Pen(frame.copy())
-    board, sight = reader.profile.board, reader.look(frame)
-    if board and sight.pose:
-        pen.outline(sight.pose.outline, AREA)
+    board, seen = reader.profile.board, reader.look(frame)
+    if board and seen.pose:
+        pen.outline(seen.pose.outline, AREA)
         for space, outline in zip(board.layout.names, board.layout.outlines, strict=True):
-            polygon = sight.pose.to_frame(outline)
+            polygon = seen.pose.to_frame(outline)
             if space in reading.unsure:
                 pen.outline(polygon, DOUBT)
                 pen.label("?", polygon.mean(axis=0), DOUBT)
@@ -33,8 +33,8 @@ def draw(frame: Image, reader: Reader, reading: Reading) -> Image:
                 pen.outline(polygon, EMPTY, weight=1)
     elif board:
         pen.label("board not found", np.array(frame.shape[1::-1]) / 2, DOUBT, size=1.5)
-    if sight.card_area:
-        pen.outline(np.array(sight.card_area), AREA)
+    if seen.card_area:
+        pen.outline(np.array(seen.card_area), AREA)
     cards = reading.cards or ()
     for card in cards:
         if card.corners:

@@ -11,7 +11,7 @@ from table_assistant.vision import checks
 from table_assistant.vision.board.change import Change
 from table_assistant.vision.board.layout import lay_out
 from table_assistant.vision.board.model import Board
-from table_assistant.vision.board.pieces import Kind, learn_kinds
+from table_assistant.vision.board.pieces import PieceKind, learn_kinds
 from table_assistant.vision.board.sides import is_other_side
 from table_assistant.vision.cards.deck import Deck, teach_cards
 from table_assistant.vision.lesson import BoardLesson, Lesson, PiecesLesson
@@ -23,7 +23,7 @@ Progress = Callable[[int, int, str], None]
 class Profile:
     taught: Taught
     board: Board | None
-    kinds: tuple[Kind, ...]
+    kinds: tuple[PieceKind, ...]
     deck: Deck | None
 
 
@@ -35,7 +35,7 @@ def teach(lesson: Lesson, progress: Progress | None = None) -> Profile:
     if not total:
         raise InputError("the lesson is empty: give it a board, or cards, or both")
     board, deck = None, None
-    kinds: tuple[Kind, ...] = ()
+    kinds: tuple[PieceKind, ...] = ()
     if lesson.board:
         report(0, total, lesson.board.photo.name)
         board = _teach_board(lesson.board)

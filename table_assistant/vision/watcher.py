@@ -7,7 +7,7 @@ from table_assistant.vision.lesson import Image
 from table_assistant.vision.reader import Reader, with_cards
 from table_assistant.vision.watching.board import BoardWatch
 from table_assistant.vision.watching.cards import CardWatch
-from table_assistant.vision.watching.glance import Grid, glance_at
+from table_assistant.vision.watching.glance import GlanceCells, glance_at
 from table_assistant.vision.watching.motion import SETTLE_SECONDS, Motion
 
 __all__ = ["SETTLE_SECONDS", "Watcher"]
@@ -41,7 +41,7 @@ class _Stream:
 
     def __init__(self, reader: Reader, frame: Image, now: float) -> None:
         glance = glance_at(frame)
-        grid, profile = Grid(frame, glance), reader.profile
+        grid, profile = GlanceCells(frame, glance), reader.profile
         self.shape = frame.shape
         self.is_busy = True
         self._reader = reader

@@ -37,9 +37,14 @@ def faults(texts, size=(800, 480), smallest=0):
             found.append(f"{text.text!r} at {text.rect} spills out of {text.box}")
         if not pygame.Rect((0, 0), size).contains(text.rect):
             found.append(f"{text.text!r} at {text.rect} runs off the screen")
-        if missing := fonts.missing_glyphs(text.text):
+        if missing := missing_glyphs(text.text):
             found.append(f"{text.text!r} has no glyph for {missing!r}")
         if text.size < smallest:
             found.append(f"{text.text!r} shrank to {text.size} pixels")
     pairs = combinations(texts, 2)
     return found + [f"{a.text!r} overlaps {b.text!r}" for a, b in pairs if a.rect.colliderect(b.rect)]
+
+
+def missing_glyphs(text):
+    """The characters that would be drawn as empty boxes."""
+    return "".join(c for c in dict.fromkeys(text) if not c.isspace() and fonts.font_for(c) is None)

@@ -207,7 +207,7 @@ def test_companies_differ_in_outline_as_well_as_colour():
     assert all((a != b).sum() > 100 for n, a in enumerate(outlines) for b in outlines[:n])
 
 
-def test_each_picture_that_the_referee_may_name_has_a_drawing_of_its_own():
+def test_each_picture_that_a_page_may_name_has_a_drawing_of_its_own():
     assert set(s.Picture.__doc__.split('"')[1::2]) <= set(PICTURES)
     drawings = {pixels(paint(s.Screen("", "", figure=s.Picture(name)))[0]).tobytes() for name in PICTURES}
     assert len(drawings) == len(PICTURES)

@@ -9,7 +9,7 @@ from table_assistant.display import fonts, text
 from table_assistant.display.canvas import Canvas
 from table_assistant.display.painter import NO_HANGUL_FONT
 from table_assistant.screens.screen import Screen
-from tests.display.legibility import faults, needs_hangul_font, paint
+from tests.display.legibility import faults, missing_glyphs, needs_hangul_font, paint
 from tests.display.samples import plain_screens
 
 AWKWARD = "Wi 한ᄒ中😀é\u0301\u200b\ufeff\ufffe\ud800\U0010ffff\0\t\r\n"
@@ -56,7 +56,7 @@ def test_any_text_is_drawn_within_the_width_of_its_box(words):
 def test_a_missing_glyph_is_detected_though_the_font_reports_metrics():
     assert fonts.has_glyph(fonts.latin_font(), "A")
     assert not fonts.has_glyph(fonts.latin_font(), "한")
-    assert fonts.missing_glyphs("$5 − \u0379") == "\u0379"
+    assert missing_glyphs("$5 − \u0379") == "\u0379"
 
 
 @needs_hangul_font

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -76,8 +77,9 @@ def test_two_evenings_show_every_habit():
 
 
 def test_the_host_reads_korean():
-    result, table = play(replace(random_setup(1), players=seated(2), first=1), 1)
-    assert [line["name"] for line in result["players"]] == [seat.name for seat in table.seats]
+    setup = replace(random_setup(1), players=seated(2, "ko"), first=1)
+    result, _table = play(setup, 1, partial(PerfectReader, language="ko"))
+    assert [line["name"] for line in result["players"]] == ["빨강", "노랑"]
 
 
 class MissesACard(PerfectReader):

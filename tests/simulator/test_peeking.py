@@ -8,7 +8,7 @@ import pytest
 from table_assistant.core.cards import Kind
 from table_assistant.rules.setup import Setup
 from table_assistant.screens.controller import Controller
-from table_assistant.simulator.demo.rig import Camera, Rig
+from table_assistant.simulator.demo.rig import DrawnCamera, Rig
 from table_assistant.simulator.demo.run import Demo
 from table_assistant.simulator.evening.habits import Habit
 from table_assistant.simulator.game.setups import seated
@@ -52,6 +52,6 @@ def test_the_tracker_keeps_a_pair_that_was_read_in_a_hand(players, ledger):
 
 def test_a_pair_in_a_hand_stays_secret_through_frames():
     setup, seed = Setup(seated(3)), 0  # they peek in the first round
-    camera = Camera(setup)
+    camera = DrawnCamera(setup)
     with closing(Rig(Controller(GameStore(None), taught=camera.taught), camera)) as rig:
         assert len(list(peeks(Demo(Table(setup, seed), rig, seed), rig.controller))) == PEEKS

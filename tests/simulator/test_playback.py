@@ -11,7 +11,7 @@ from table_assistant.screens.controller import Controller
 from table_assistant.screens.screen import Mark, Tone
 from table_assistant.simulator.demo.demo_window import DemoWindow
 from table_assistant.simulator.demo.playback import Playback
-from table_assistant.simulator.demo.rig import DEMO_LOOK, FRAME_SIZE, Camera, Rig
+from table_assistant.simulator.demo.rig import DEMO_LOOK, FRAME_SIZE, DrawnCamera, Rig
 from table_assistant.simulator.demo.run import Demo
 from table_assistant.simulator.game.setups import seated
 from table_assistant.simulator.game.table import Table
@@ -58,7 +58,7 @@ class Visitor:
 
 @pytest.fixture(scope="module")
 def camera():
-    return Camera(SETUP)
+    return DrawnCamera(SETUP)
 
 
 @pytest.fixture

@@ -54,7 +54,7 @@ class ResumePage(FirstPage):
         return Action(_("Carry on"), partial(self.session.resume, carry_on=True))
 
 
-class MenuPage(FirstPage):
+class TeachingMenu(FirstPage):
     def describe(self) -> Screen:
         board = self.draft.board
         return step_screen(

@@ -7,7 +7,7 @@ from typing import Protocol
 from table_assistant.core.cards import Card
 from table_assistant.core.geometry import Polygon, Size
 from table_assistant.core.reading import Point, Reading
-from table_assistant.core.teaching import Aim, BoardMarks, Steps, Track
+from table_assistant.core.teaching import Aim, BoardMarks, SpaceRow, Steps
 from table_assistant.screens.screen import PhotoKind
 
 
@@ -55,16 +55,16 @@ class Draft(Protocol):
 class TrackFinder(Protocol):
     """Points are pixels of the flattened board, but those of `spaces` are the photo's."""
 
-    def taught_track(self, names: Sequence[str], spaces: Mapping[str, Polygon]) -> Track | None: ...
-    def spaces(self, track: Track) -> dict[str, Polygon]: ...
-    def snapped(self, track: Track) -> Track: ...
-    def track_between(self, names: Sequence[str], first: Point, last: Point) -> Track | None:
+    def taught_track(self, names: Sequence[str], spaces: Mapping[str, Polygon]) -> SpaceRow | None: ...
+    def spaces(self, track: SpaceRow) -> dict[str, Polygon]: ...
+    def snapped(self, track: SpaceRow) -> SpaceRow: ...
+    def track_between(self, names: Sequence[str], first: Point, last: Point) -> SpaceRow | None:
         """None if the ends are too close together to hold that many spaces."""
 
-    def bent(self, track: Track, index: int, point: Point) -> Track:
+    def bent(self, track: SpaceRow, index: int, point: Point) -> SpaceRow:
         """Moves one space. Those that were never dragged follow, on a smooth curve between the ends."""
 
-    def copies(self, rows: Sequence[Track], first_space: Point) -> list[Polygon]:
+    def copies(self, rows: Sequence[SpaceRow], first_space: Point) -> list[Polygon]:
         """The centres of `rows` on the matching print that starts near that point, at any quarter turn."""
 
 

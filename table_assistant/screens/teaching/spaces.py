@@ -10,7 +10,7 @@ from table_assistant.core.inputs import Finger, Touch
 from table_assistant.core.language import _, ngettext
 from table_assistant.core.names import COMPANIES, COMPANY_NAMES, bid_space, price_space
 from table_assistant.core.reading import Point
-from table_assistant.core.teaching import Track
+from table_assistant.core.teaching import SpaceRow
 from table_assistant.rules.tables import PLAYER_COUNTS
 from table_assistant.screens.pages import Action, Item, cycle
 from table_assistant.screens.screen import Outline, PhotoKind, PhotoView, Row, Screen, Tone
@@ -33,7 +33,7 @@ class _Stroke:
     point: Point
     wobble: float
     space: tuple[int, int] | None  # the track and space under it
-    before: Track | None = None  # that track as it was, once the stroke has become a drag
+    before: SpaceRow | None = None  # that track as it was, once the stroke has become a drag
 
 
 class SpacesPage(StepPage):
@@ -45,7 +45,7 @@ class SpacesPage(StepPage):
 
     def begin(self) -> None:
         self.finder = self.teacher.flatten_board()
-        self.tracks: list[Track] = []
+        self.tracks: list[SpaceRow] = []
         for names in self.all_rows():
             if not (track := self.finder.taught_track(names, self.session.board.spaces)):
                 break
@@ -264,7 +264,7 @@ class BidsPage(SpacesPage):
             super().mark(names, point)
             return
         copies = zip(self._rows_of(pile), self.finder.copies(model, point), model, strict=True)
-        self.tracks += [Track(row, centers, like.radius) for row, centers, like in copies]
+        self.tracks += [SpaceRow(row, centers, like.radius) for row, centers, like in copies]
 
     def undo(self) -> None:
         if len(self.tracks) > self._row_count:

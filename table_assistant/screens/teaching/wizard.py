@@ -109,7 +109,7 @@ class Wizard:
     def _open_step(self) -> None:
         if not self._stack.opened:
             pages = PAGES | PAGES_WITH_A_BOARD if self.session.draft.board else PAGES
-            page = pages.get(self.session.step_name.partition(":")[0], menus.MenuPage)(self.session)
+            page = pages.get(self.session.step_name.partition(":")[0], menus.TeachingMenu)(self.session)
             self._stack.open(page)
             page.begin()
 

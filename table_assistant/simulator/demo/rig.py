@@ -28,7 +28,7 @@ NEVER = 3600.0  # seconds: a busy machine must not turn a press into a hold
 MOST_FEEDS = 40  # of one still table: cards take several, and one screen leads to another that wants them
 
 
-class Camera:
+class DrawnCamera:
     """The real watcher and reader, fed drawn frames on a clock of its own."""
 
     def __init__(self, setup: Setup, look: Look = DEMO_LOOK) -> None:
@@ -62,7 +62,7 @@ class Camera:
 
 class Rig:
     def __init__(
-        self, controller: Controller, camera: Camera, *, sounders: Sequence[Callable[[Chime], None]] = ()
+        self, controller: Controller, camera: DrawnCamera, *, sounders: Sequence[Callable[[Chime], None]] = ()
     ) -> None:
         self.controller = controller
         self.camera = camera

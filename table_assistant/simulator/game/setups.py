@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from table_assistant.core.language import translated
 from table_assistant.core.names import COLOURS
 from table_assistant.rules import tables
 from table_assistant.rules.setup import Player, Setup
@@ -14,8 +15,9 @@ MADE_UP_TAXES = (1, 3, 6, 10, 15, 21, 28)
 MADE_UP_INVESTOR_CASH = 18
 
 
-def seated(count: int) -> tuple[Player, ...]:
-    return tuple(Player(colour_name(colour), colour) for colour in COLOURS[:count])
+def seated(count: int, language: str = "en") -> tuple[Player, ...]:
+    """With the names that a new game gives its seats."""
+    return tuple(Player(translated(colour_name(colour), language), colour) for colour in COLOURS[:count])
 
 
 def with_made_up_figures(rules: Rules) -> Rules:

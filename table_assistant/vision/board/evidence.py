@@ -10,7 +10,7 @@ import numpy as np
 from table_assistant.vision.arrays import Array, ramp, sampled
 from table_assistant.vision.board.change import Change, obstructions
 from table_assistant.vision.board.layout import Layout
-from table_assistant.vision.board.pieces import HAZY, LEAST_TELLING, OFFSETS, Kind, Patches, colour_index
+from table_assistant.vision.board.pieces import HAZY, LEAST_TELLING, OFFSETS, Patches, PieceKind, colour_index
 
 OFF_CENTRE = 1.6  # score lost for the square of a piece's distance from the centre, in spaces
 ASTRAY = 4  # the same, added on print of its own colour, where only a neighbour's edge may show
@@ -42,7 +42,7 @@ class Evidence:
     obstructed: Array  # mask of the flat picture
 
 
-def weigh(layout: Layout, kinds: Sequence[Kind], change: Change) -> Evidence:
+def weigh(layout: Layout, kinds: Sequence[PieceKind], change: Change) -> Evidence:
     obstructed = obstructions(layout, change, lambda image: _foreign(kinds, image))
     count = len(layout.names)
     scores, amounts, misshapen = np.zeros((3, count, len(kinds)))
@@ -72,7 +72,7 @@ def weigh(layout: Layout, kinds: Sequence[Kind], change: Change) -> Evidence:
     return Evidence(scores, amounts, misshapen > 0, strange, covered, obstructed)
 
 
-def _burnt_alike(layout: Layout, kinds: Sequence[Kind], change: Change, scores: Array) -> list[int]:
+def _burnt_alike(layout: Layout, kinds: Sequence[PieceKind], change: Change, scores: Array) -> list[int]:
     """The spaces whose piece could be another: orange looks yellow once its red is burnt out."""
     likely = np.flatnonzero(scores.max(axis=1, initial=0) > HINT)
     if change.burnt is None or len(kinds) < 2 or not len(likely):
@@ -91,7 +91,7 @@ def _burnt_alike(layout: Layout, kinds: Sequence[Kind], change: Change, scores: 
     return alike
 
 
-def _on_limbs(layout: Layout, kinds: Sequence[Kind], change: Change, scores: Array) -> list[int]:
+def _on_limbs(layout: Layout, kinds: Sequence[PieceKind], change: Change, scores: Array) -> list[int]:
     """The spaces on tracks whose piece's colour runs on and on, as only a finger's or a cuff's does."""
     likely = np.flatnonzero(scores.max(axis=1, initial=0) > HINT).tolist()
     spaces = [at for at in likely if layout.families[at]]
@@ -105,7 +105,7 @@ def _on_limbs(layout: Layout, kinds: Sequence[Kind], change: Change, scores: Arr
     return list(compress(spaces, longest > UNBROKEN))
 
 
-def _foreign(kinds: Sequence[Kind], image: Array) -> Array:
+def _foreign(kinds: Sequence[PieceKind], image: Array) -> Array:
     index = colour_index(image)
     owned = sum((kind.owns for kind in kinds), np.zeros(1, np.float32))
     return np.asarray(np.take(owned, index, mode="clip") < 0.5)
@@ -121,7 +121,7 @@ class _Match:
     claimed: Array  # the samples that its likely pieces explain
 
 
-def _match(layout: Layout, kind: Kind, spaces: Array, patches: Patches) -> _Match:
+def _match(layout: Layout, kind: PieceKind, spaces: Array, patches: Patches) -> _Match:
     owned = patches.owned_by(kind.owns)
     shown, telling, tinged = patches.showing(kind.colour, owned)
     whole = np.maximum(telling @ kind.body, LEAST_TELLING) * kind.fullness

@@ -12,7 +12,7 @@ from table_assistant.vision.board.finding import Finder
 from table_assistant.vision.board.fitting import Fit
 from table_assistant.vision.board.layout import Layout
 from table_assistant.vision.board.light import Relighter
-from table_assistant.vision.board.pieces import Kind
+from table_assistant.vision.board.pieces import PieceKind
 from table_assistant.vision.lesson import Image
 
 # A share of the spaces: so many pieces sway the fit of the light, which is then done without them.
@@ -30,7 +30,7 @@ class Board:
         """`taken` masks the parts that say nothing of the light."""
         return compare(self._relighter.relight(fit.flat, fit.in_view, taken), self._leeway)
 
-    def study(self, fit: Fit, kinds: Sequence[Kind]) -> tuple[Change, Evidence]:
+    def study(self, fit: Fit, kinds: Sequence[PieceKind]) -> tuple[Change, Evidence]:
         hideouts = self._hideouts(kinds)
         change = self.change(fit, hideouts)
         evidence = weigh(self.layout, kinds, change)
@@ -41,7 +41,7 @@ class Board:
             evidence = weigh(self.layout, kinds, change)
         return change, evidence
 
-    def _hideouts(self, kinds: Sequence[Kind]) -> Array | None:
+    def _hideouts(self, kinds: Sequence[PieceKind]) -> Array | None:
         """Where a crowd of pieces could pass for print in another light, as on a draughts board."""
         blends = [kind.blends & kind.spaces for kind in kinds]
         crowds = [spaces for spaces in blends if spaces.mean() > CROWDED]

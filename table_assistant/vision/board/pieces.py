@@ -35,7 +35,7 @@ _RADII = np.linalg.norm(PATCH_PLACES - OFFSETS[:, None], axis=2)  # a row an off
 
 
 @dataclass(frozen=True, eq=False)
-class Kind:
+class PieceKind:
     """One piece as it looks on one family of spaces: a marker is a ring on prices, a cross on rounds."""
 
     name: str
@@ -124,7 +124,7 @@ def blending(layout: Layout, colour: Array) -> Array:
     return np.asarray((alike * layout.inside).sum(axis=1) > 0.5)
 
 
-def learn_kinds(layout: Layout, photos: Sequence[tuple[Change, Mapping[str, str]]]) -> tuple[Kind, ...]:
+def learn_kinds(layout: Layout, photos: Sequence[tuple[Change, Mapping[str, str]]]) -> tuple[PieceKind, ...]:
     parts: dict[tuple[str, str], list[Patches]] = defaultdict(list)
     insides: dict[tuple[str, str], list[Array]] = defaultdict(list)
     for change, on in photos:
@@ -195,7 +195,7 @@ def _colours(examples: Patches, inside: Array) -> Array:
 
 def _kind(
     layout: Layout, name: str, spaces: Array, colour: Array, owns: Array, examples: Patches, inside: Array
-) -> Kind:
+) -> PieceKind:
     shown, telling, _ = examples.showing(colour, examples.owned_by(owns))
     rings = np.minimum(_RADII / RING_WIDTH, RINGS).astype(int)
     # Each example is centred where it is most nearly round, starting from a blur as wide as the space.
@@ -215,7 +215,7 @@ def _kind(
     is_hollow = inner.any(axis=1).all() and examples.changed[inner[best]].mean() < 0.5
     hole = (inner.T / inner.sum(axis=1)).astype(np.float32) if is_hollow else None
     bulk = float(np.median((examples.changed * inside).sum(axis=1)))
-    return Kind(
+    return PieceKind(
         name,
         spaces,
         colour,

@@ -11,7 +11,7 @@ import numpy as np
 from table_assistant.core.names import COMPANIES, MARKER
 from table_assistant.vision.board.evidence import PLAIN, Evidence
 from table_assistant.vision.board.layout import family
-from table_assistant.vision.board.pieces import Kind
+from table_assistant.vision.board.pieces import PieceKind
 
 PRESENT, ABSENT = 0.55, 0.28  # scores; between them a space is unsure
 LEAD = 0.25  # pieces whose scores are nearer than this are rivals
@@ -47,7 +47,7 @@ class Verdicts:
 NO_VERDICTS = Verdicts({}, frozenset(), frozenset())
 
 
-def judge(spaces: tuple[str, ...], kinds: Sequence[Kind], evidence: Evidence) -> Verdicts:
+def judge(spaces: tuple[str, ...], kinds: Sequence[PieceKind], evidence: Evidence) -> Verdicts:
     pieces = {}
     doubtful: set[str] = set()
     hidden: set[str] = set()

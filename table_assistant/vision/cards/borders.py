@@ -10,7 +10,7 @@ from table_assistant.vision.arrays import Array, shifting
 from table_assistant.vision.cards.faces import LOG
 from table_assistant.vision.cards.poses import HEIGHT, WIDTH, Floats, Pose, pose_of
 from table_assistant.vision.cards.spots import Points
-from table_assistant.vision.cards.table import Table
+from table_assistant.vision.cards.table import SearchArea
 
 CARD_SIZE = 40.0  # pixels, in the image where corners are looked for
 SHORTEST_EDGE, LONGEST_EDGE = 0.17, 1.7  # card sizes
@@ -47,7 +47,7 @@ def _lines(length: int) -> Array:
 _LINES = {length: _lines(length) for length in (WIDTH, HEIGHT)}
 
 
-def find_corners(table: Table, size: float, spots: Points) -> list[Corner]:
+def find_corners(table: SearchArea, size: float, spots: Points) -> list[Corner]:
     """Right angles near these spots of print, where no card is yet. Those with the longest edges first."""
     scale = CARD_SIZE / size
     image: Array = table.pyramid.resized(scale)
@@ -107,7 +107,7 @@ def poses_at(corner: Corner, short: float, long: float) -> list[Pose]:
     return [pose_of(np.column_stack([quad.real, quad.imag])) for quad in (upright, sideways)]
 
 
-def fit_border(table: Table, pose: Pose) -> tuple[Pose, float] | None:
+def fit_border(table: SearchArea, pose: Pose) -> tuple[Pose, float] | None:
     """The pose moved onto a card's edges and how much of its border they are, if every open side has one."""
     origin, size = pose @ shifting(-MARGIN, -MARGIN), (WIDTH + 2 * MARGIN, HEIGHT + 2 * MARGIN)
     picture, in_view = cv2.LUT(table.pyramid.cut(origin, 1.0, size), LOG), table.open_at(origin, size)

@@ -11,7 +11,7 @@ from table_assistant.vision.arrays import halved, shifting
 from table_assistant.vision.cards.faces import Face, relief
 from table_assistant.vision.cards.poses import HALF_TURN, HEIGHT, WIDTH, Floats, Pose
 from table_assistant.vision.cards.spots import Points
-from table_assistant.vision.cards.table import Table
+from table_assistant.vision.cards.table import SearchArea
 
 BAND = 0.27  # of the card: the end or side that is looked for
 DEEPEST = 0.75  # a card that shows more than this has spots enough
@@ -71,7 +71,7 @@ class Ends:
             bands = halves[:, :rows, :columns].reshape(len(halves), -1)
             self._bands[lengthwise] = (bands / _lengths(bands)[:, None]).T
 
-    def beneath(self, table: Table, top: Pose, shape: float, spots: Points) -> Iterator[Pose]:
+    def beneath(self, table: SearchArea, top: Pose, shape: float, spots: Points) -> Iterator[Pose]:
         """Likely poses of a card under this one, on each side where some of these spots lie."""
         for pose in (top, top @ HALF_TURN) if len(spots) else ():
             x, y = _on_card(pose, spots)
@@ -81,7 +81,7 @@ class Ends:
                     continue
                 yield from self._beyond(table, pose, shape, lengthwise)
 
-    def _beyond(self, table: Table, top: Pose, shape: float, lengthwise: bool) -> list[Pose]:
+    def _beyond(self, table: SearchArea, top: Pose, shape: float, lengthwise: bool) -> list[Pose]:
         """The best pose at each depth, nearest first: where two cards peep out, the nearer is on top."""
         best = [(LEAST_LIKENESS, top)] * DEPTHS
         most = 0.0
@@ -93,7 +93,7 @@ class Ends:
                 break
         return [pose for likeness, pose in best if likeness > LEAST_LIKENESS]
 
-    def _slide(self, table: Table, top: Pose, lengthwise: bool) -> Iterator[tuple[float, Pose]]:
+    def _slide(self, table: SearchArea, top: Pose, lengthwise: bool) -> Iterator[tuple[float, Pose]]:
         """Slides every band over the strip beyond a card's top or left edge."""
         if lengthwise:
             size = WIDTH + 2 * SWAY, round(HEIGHT * DEEPEST)

@@ -12,7 +12,7 @@ from table_assistant.vision.cards.deck import Deck
 from table_assistant.vision.cards.pairs import with_mates
 from table_assistant.vision.cards.poses import middle_of, polygon_of, quad_of, size_of
 from table_assistant.vision.cards.search import FoundCard, Search, Steps
-from table_assistant.vision.cards.table import Table
+from table_assistant.vision.cards.table import SearchArea
 from table_assistant.vision.cards.votes import propose
 from table_assistant.vision.lesson import Image, Polygon
 
@@ -32,7 +32,7 @@ def find_cards(
     """Every card whose middle lies in the area. Nothing is remembered from one frame to the next."""
     if not deck.faces:
         return ()
-    table = Table(frame, area, backdrop)
+    table = SearchArea(frame, area, backdrop)
     search = Search(deck, table)
     for _ in run_search(deck, table, search, backdrop):
         pass
@@ -48,7 +48,7 @@ def taught_sizes(deck: Deck, frame_side: int, backdrop: Backdrop | None) -> list
     ]
 
 
-def run_search(deck: Deck, table: Table, search: Search, backdrop: Backdrop | None) -> Steps:
+def run_search(deck: Deck, table: SearchArea, search: Search, backdrop: Backdrop | None) -> Steps:
     """Every way of finding cards in turn, until nothing is left to explain."""
     side = table.frame_side
     taught = taught_sizes(deck, side, backdrop)
@@ -90,12 +90,12 @@ def _is_new(size: float, tried: list[float]) -> bool:
     return all(abs(math.log(size / other)) > math.log(SIZE_REACH) for other in tried)
 
 
-def _could_show(size: float, table: Table) -> bool:
+def _could_show(size: float, table: SearchArea) -> bool:
     short = min(table.pyramid.width, table.pyramid.height)
     return max(SMALLEST_CARD, table.frame_side / MOST_CARDS_ACROSS) < size < 1.5 * short
 
 
-def _likeliest_size(deck: Deck, table: Table, tried: list[float]) -> float | None:
+def _likeliest_size(deck: Deck, table: SearchArea, tried: list[float]) -> float | None:
     """The size at which one pose gets most votes, for cards with no outline and of no known size."""
     proposals = [
         proposal

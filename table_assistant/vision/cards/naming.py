@@ -13,7 +13,7 @@ from table_assistant.vision.cards.details import Details, look_closely
 from table_assistant.vision.cards.faces import Face, Gallery, Suspect, relief
 from table_assistant.vision.cards.poses import HALF_TURN, Floats, Pose
 from table_assistant.vision.cards.shadows import find_shadow
-from table_assistant.vision.cards.table import Table
+from table_assistant.vision.cards.table import SearchArea
 
 LEAST_LIKENESS = 0.55  # of thumbnails
 LEAST_MATCH, GOOD_MATCH = 0.65, 0.85  # of aligned print
@@ -32,7 +32,7 @@ Candidates = tuple[tuple[str, float], ...]
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class FaceFit:
     face: Face
     pose: Pose
     turned: bool  # against the pose that was judged
@@ -49,7 +49,7 @@ class Fit:
         rough = self.comparison.misfit
         return rough if rough > 1 else max(rough, self.details.stroke, self.details.tint, self.details.hue)
 
-    def lead_over(self, rival: "Fit") -> float:
+    def lead_over(self, rival: "FaceFit") -> float:
         """How many times smaller this one's errors are, where the two differ and either has print."""
         way = 1 if self.turned == rival.turned else -1
         own, other = self.comparison.errors, rival.comparison.errors[::way, ::way]
@@ -61,10 +61,10 @@ class Fit:
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
-    best: Fit
-    rivals: tuple[Fit, ...]  # of other names, best first
+    best: FaceFit
+    rivals: tuple[FaceFit, ...]  # of other names, best first
 
-    def _rules_out(self, rival: Fit) -> bool:
+    def _rules_out(self, rival: FaceFit) -> bool:
         lead = self.best.lead_over(rival)
         # Overexposure thins and recolours what print it leaves, so a small lead may be its doing.
         burnt = self.best.comparison.burnt if rival.comparison.misfit < CLEAR_MISFIT else 0
@@ -91,7 +91,7 @@ class Verdict:
 
 
 def judge(
-    gallery: Gallery, table: Table, pose: Pose, part: Floats | None = None, *, outlined: bool = False
+    gallery: Gallery, table: SearchArea, pose: Pose, part: Floats | None = None, *, outlined: bool = False
 ) -> Verdict | None:
     """None when nothing like a taught card lies there. With a `part`, the rest is taken to be covered.
 
@@ -130,7 +130,7 @@ def judge(
         )
         and (suspect.face, suspect.turned) != (first.face, first.turned)
     ]
-    fits: dict[str, Fit] = {}
+    fits: dict[str, FaceFit] = {}
     waiting, finest = [first, *others], 0.0
     while suspect := _next_to_try(waiting, fits):
         waiting.remove(suspect)
@@ -146,7 +146,7 @@ def judge(
             continue
         finest = max(finest, match)
         comparison = compare(face, table.pyramid.picture(own), showing_at(own, suspect.turned))
-        fit = Fit(face, own, suspect.turned, match, comparison)
+        fit = FaceFit(face, own, suspect.turned, match, comparison)
         if face.name not in fits or fit.lead_over(fits[face.name]) > 1:
             fits[face.name] = fit
     by_cost = sorted(fits.values(), key=lambda fit: fit.comparison.cost)
@@ -154,7 +154,7 @@ def judge(
     return Verdict(best, tuple(fit for fit in by_cost if fit is not best))
 
 
-def judge_in_shadow(gallery: Gallery, table: Table, pose: Pose) -> Verdict | None:
+def judge_in_shadow(gallery: Gallery, table: SearchArea, pose: Pose) -> Verdict | None:
     """A second look, if the edge of a shadow crosses the card."""
     showing = table.showing(pose)
     suspect = gallery.suspects(table.pyramid.cut(pose, 0.5), showing)[0]
@@ -167,7 +167,7 @@ def judge_in_shadow(gallery: Gallery, table: Table, pose: Pose) -> Verdict | Non
     return judge(gallery, evened, pose, shadow.clear, outlined=True)
 
 
-def _next_to_try(waiting: list[Suspect], fits: dict[str, Fit]) -> Suspect | None:
+def _next_to_try(waiting: list[Suspect], fits: dict[str, FaceFit]) -> Suspect | None:
     """While a name leads with a clean fit, it need not be tried upside down or from another photo."""
     leader = min(fits.values(), key=lambda fit: fit.comparison.cost, default=None)
     if leader is None or not waiting:
@@ -176,7 +176,7 @@ def _next_to_try(waiting: list[Suspect], fits: dict[str, Fit]) -> Suspect | None
     return next(others, None) or (waiting[0] if leader.misfit >= CLEAN_FIT else None)
 
 
-def guesses(gallery: Gallery, table: Table, pose: Pose) -> Candidates:
+def guesses(gallery: Gallery, table: SearchArea, pose: Pose) -> Candidates:
     """Names for a card that fits no taught one, by thumbnail alone and so with low scores."""
     scores: dict[str, float] = {}
     for suspect in gallery.suspects(table.pyramid.cut(pose, 0.5), table.showing(pose)):
@@ -184,7 +184,7 @@ def guesses(gallery: Gallery, table: Table, pose: Pose) -> Candidates:
     return tuple(scores.items())[:MOST_CANDIDATES]
 
 
-def print_match(table: Table, fit: Fit, part: Floats) -> float:
+def print_match(table: SearchArea, fit: FaceFit, part: Floats) -> float:
     """The correlation of seen and taught print in a part of the pose that was judged."""
     part = part[::-1, ::-1] if fit.turned else part
     seen, taught = relief(table.pyramid.cut(fit.pose)) * part, relief(fit.face.picture) * part

@@ -17,7 +17,7 @@ from table_assistant.vision.cards.fans import End, end_holding
 from table_assistant.vision.cards.naming import (
     GOOD_MATCH,
     Candidates,
-    Fit,
+    FaceFit,
     Verdict,
     guesses,
     judge,
@@ -39,7 +39,7 @@ from table_assistant.vision.cards.poses import (
 )
 from table_assistant.vision.cards.quads import find_quads, is_among
 from table_assistant.vision.cards.spots import Points
-from table_assistant.vision.cards.table import Table
+from table_assistant.vision.cards.table import SearchArea
 from table_assistant.vision.cards.votes import FEWEST_VOTES, Proposal, Votes
 
 # How much of a card must show: to be named, to be reported without a name, and to go by its outline.
@@ -71,11 +71,11 @@ class FoundCard:
 
 
 class Search:
-    def __init__(self, deck: Deck, table: Table, after_lift: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, deck: Deck, table: SearchArea, after_lift: Callable[[], None] = lambda: None) -> None:
         self._deck, self._table, self._after_lift = deck, table, after_lift
         self.cards: list[FoundCard] = []
         self.sizes: list[float] = []  # of the named cards
-        self._tops: list[Fit] = []  # lifted, and not yet looked under
+        self._tops: list[FaceFit] = []  # lifted, and not yet looked under
         self._proposals: dict[Proposal, float] = {}  # and how much of each showed when it was last tried
         self._stuck: Iterator[Proposal] = iter(())
         self._covered_tries = 0

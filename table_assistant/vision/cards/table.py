@@ -35,7 +35,7 @@ _SLIVER = np.ones((7, 7), np.uint8)
 Window = tuple[int, int, int, int]  # left, top, right, bottom
 
 
-class Table:
+class SearchArea:
     """With a window, only that part of the frame is kept, and all places are measured from its corner."""
 
     def __init__(

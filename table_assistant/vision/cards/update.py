@@ -16,7 +16,7 @@ from table_assistant.vision.cards.deck import Deck
 from table_assistant.vision.cards.find import run_search, seen_card, taught_sizes
 from table_assistant.vision.cards.memory import KnownCard, altered_share, look_of
 from table_assistant.vision.cards.search import LEAST_SHOWING, FoundCard, Search
-from table_assistant.vision.cards.table import Table
+from table_assistant.vision.cards.table import SearchArea
 from table_assistant.vision.lesson import Image, Polygon
 
 MARGIN = 0.6  # card sizes round a change, for the part of a card that looks like what it covers
@@ -62,7 +62,7 @@ def search_again(
     touched = _touched(frame, known, change)
     left, top, right, bottom = _window(frame, change, touched, usual_size(deck, frame, known))
     to_window = shifting(-left, -top)
-    table = Table(frame, area, backdrop, window=(left, top, right, bottom))
+    table = SearchArea(frame, area, backdrop, window=(left, top, right, bottom))
     table.look_only_at(change, [to_window @ card.pose for card in touched])
     corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom)], float)
     nearby = [card for card in known if card in touched or poses.shared_area(card.quad, corners) > 0]
@@ -90,7 +90,7 @@ class _Recall:
     """Lifts the cards that were known to lie here, as each turns out to be the same as before."""
 
     def __init__(
-        self, table: Table, to_window: Array, nearby: list[KnownCard], touched: list[KnownCard]
+        self, table: SearchArea, to_window: Array, nearby: list[KnownCard], touched: list[KnownCard]
     ) -> None:
         self.same: dict[KnownCard, KnownCard] = {}  # the touched cards, with what shows of them now
         self._table, self._to_window = table, to_window
@@ -164,7 +164,7 @@ def _window(frame: Image, change: Array, touched: list[KnownCard], size: float) 
     return left, top, right, bottom
 
 
-def _known(card: FoundCard, table: Table, to_frame: Array) -> KnownCard:
+def _known(card: FoundCard, table: SearchArea, to_frame: Array) -> KnownCard:
     quad = moved(card.quad, to_frame)
     seen = seen_card(replace(card, quad=quad))
     return KnownCard(seen, to_frame @ card.pose, quad, look_of(table.pyramid, card.pose), card.showing)

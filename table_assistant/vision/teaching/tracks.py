@@ -9,7 +9,7 @@ import numpy as np
 
 from table_assistant.core.geometry import within
 from table_assistant.core.reading import Point
-from table_assistant.core.teaching import Track
+from table_assistant.core.teaching import SpaceRow
 from table_assistant.vision.arrays import Array, area, size_of
 from table_assistant.vision.lesson import Polygon
 from table_assistant.vision.teaching.flat import Flat
@@ -26,22 +26,24 @@ MOST_COPY_PIXELS = 160  # along a bid track while its copy is sought
 class FlatBoard:
     flat: Flat
 
-    def track_between(self, names: Sequence[str], first: Point, last: Point) -> Track | None:
+    def track_between(self, names: Sequence[str], first: Point, last: Point) -> SpaceRow | None:
         pitch = math.dist(first, last) / max(len(names) - 1, 1)
         if pitch < LEAST_PITCH:
             return None
         return self.snapped(
-            Track(tuple(names), _points(np.linspace(first, last, len(names))), PLAIN_RADIUS * pitch)
+            SpaceRow(tuple(names), _points(np.linspace(first, last, len(names))), PLAIN_RADIUS * pitch)
         )
 
-    def taught_track(self, names: Sequence[str], spaces: Mapping[str, Polygon]) -> Track | None:
+    def taught_track(self, names: Sequence[str], spaces: Mapping[str, Polygon]) -> SpaceRow | None:
         if not all(name in spaces for name in names):
             return None
         outlines = [self.flat.from_photo(spaces[name]) for name in names]
         radius = float(np.median([math.sqrt(abs(area(outline)) / math.pi) for outline in outlines]))
-        return Track(tuple(names), _points(np.array([outline.mean(axis=0) for outline in outlines])), radius)
+        return SpaceRow(
+            tuple(names), _points(np.array([outline.mean(axis=0) for outline in outlines])), radius
+        )
 
-    def bent(self, track: Track, index: int, point: Point) -> Track:
+    def bent(self, track: SpaceRow, index: int, point: Point) -> SpaceRow:
         dragged = track.dragged | {index}
         pins = sorted({0, len(track.names) - 1, *dragged})
         shifts = np.array([np.subtract(point, track.centers[pin]) * (pin == index) for pin in pins])
@@ -49,7 +51,7 @@ class FlatBoard:
             track, centers=_points(np.array(track.centers) + _spline(pins, shifts)), dragged=dragged
         )
 
-    def snapped(self, track: Track) -> Track:
+    def snapped(self, track: SpaceRow) -> SpaceRow:
         pitch = pitch_of(track)
         found = (
             snap(self.flat.image, np.array(track.centers), pitch, track.dragged)
@@ -58,7 +60,7 @@ class FlatBoard:
         )
         return replace(track, centers=_points(found[0]), radius=found[1]) if found else track
 
-    def spaces(self, track: Track) -> dict[str, Polygon]:
+    def spaces(self, track: SpaceRow) -> dict[str, Polygon]:
         angles = np.linspace(0, math.tau, CIRCLE_POINTS, endpoint=False)
         ring = track.radius * np.column_stack([np.cos(angles), np.sin(angles)])
         return {
@@ -66,7 +68,7 @@ class FlatBoard:
             for name, center in zip(track.names, track.centers, strict=True)
         }
 
-    def copies(self, rows: Sequence[Track], first_space: Point) -> list[Polygon]:
+    def copies(self, rows: Sequence[SpaceRow], first_space: Point) -> list[Polygon]:
         board, anchor, pitch = self.flat.image, np.array(rows[0].centers[0]), pitch_of(rows[0])
         offsets = [np.array(row.centers) - anchor for row in rows]
         low, high = np.vstack(offsets).min(axis=0) - pitch / 2, np.vstack(offsets).max(axis=0) + pitch / 2
@@ -93,7 +95,7 @@ class FlatBoard:
         return [_points(np.clip(origin + offset @ turn.T, 0, size_of(board))) for offset in offsets]
 
 
-def pitch_of(track: Track) -> float:
+def pitch_of(track: SpaceRow) -> float:
     steps = list(map(math.dist, track.centers, track.centers[1:]))
     return float(np.median(steps)) if steps else track.radius / PLAIN_RADIUS
 

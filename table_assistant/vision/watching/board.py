@@ -8,7 +8,7 @@ from table_assistant.core.reading import Reading
 from table_assistant.vision.arrays import Array
 from table_assistant.vision.board.spaces import NO_VERDICTS, Verdicts
 from table_assistant.vision.reader import BoardReading, Reader, with_verdicts
-from table_assistant.vision.watching.glance import Grid, joined_to, widened
+from table_assistant.vision.watching.glance import GlanceCells, joined_to, widened
 from table_assistant.vision.watching.motion import INSTANT, PATIENCE_SECONDS, Moment
 
 GRACE_SECONDS = 0.5  # that a change waits for a hand to leave the spaces, which saves a second reading
@@ -16,7 +16,7 @@ REFRESH_SECONDS = 1.0  # between readings that only say that some empty spaces a
 
 
 class BoardWatch:
-    def __init__(self, reader: Reader, grid: Grid) -> None:
+    def __init__(self, reader: Reader, grid: GlanceCells) -> None:
         self.latest = BoardReading(Reading())
         self.reading = Reading()  # as last given
         self._reader, self._grid = reader, grid

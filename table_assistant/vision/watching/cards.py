@@ -19,7 +19,7 @@ from table_assistant.vision.reader import BoardReading
 from table_assistant.vision.watching.covers import LIFELESS_SECONDS, CoverFinder, Covers, EarlierView
 from table_assistant.vision.watching.glance import (
     NEIGHBOURS,
-    Grid,
+    GlanceCells,
     differing,
     in_lamplight_of,
     joined_to,
@@ -48,7 +48,7 @@ class _Outcome:
 
 
 class CardWatch:
-    def __init__(self, deck: Deck, grid: Grid, glance: Array) -> None:
+    def __init__(self, deck: Deck, grid: GlanceCells, glance: Array) -> None:
         self._deck, self._grid = deck, grid
         self._known: list[KnownCard] = []
         self._cards: tuple[SeenCard, ...] | None = None  # None until the first search is over

@@ -125,7 +125,7 @@ def patches_of(cells: Array) -> list[Array]:
     return [labels == label for label in range(1, count)]
 
 
-class Grid:
+class GlanceCells:
     """Carries places in a frame to the cells of its glance."""
 
     def __init__(self, frame: Image, glance: Array) -> None:
