@@ -24,6 +24,7 @@ soak: $(VENV)/.installed-dev
 benchmark: $(VENV)/.installed-dev
 	$(BIN)/table-assistant benchmark $(ARGS)
 	$(BIN)/python -m tests.app.benchmark
+	$(BIN)/python -m tests.simulator.survey
 
 clean:
 	rm -rf $(VENV) .venv-bookworm build dist *.egg-info .mypy_cache .pytest_cache .ruff_cache .hypothesis

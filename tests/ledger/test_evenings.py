@@ -35,7 +35,7 @@ def presses_by_round(setup, seed):
     return presses
 
 
-@pytest.mark.parametrize("seed", range(200 if SOAK else 2))
+@pytest.mark.parametrize("seed", range(2))
 def test_an_honest_evening_ends_with_the_tables_books_and_no_finding(seed):
     # The demo itself raises where the books or the score differ from the table.
     demo, _controller = evening(Table(random_setup(seed, ledger=True), seed), seed)

@@ -1,6 +1,5 @@
 """Whole evenings through the real controller, with the truth in place of frames."""
 
-import os
 from dataclasses import replace
 from functools import partial
 
@@ -21,8 +20,6 @@ from tests.simulator.perfect_reader import PerfectReader
 from tests.simulator.setups import random_setup
 from tests.simulator.true_record import wrong_facts
 
-SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
-
 
 def play(setup, seed, reader=PerfectReader, archive=None):
     demo = Demo(Table(setup, seed), reader(setup, archive or GameStore(None)), seed)
@@ -41,7 +38,7 @@ def followed(setup, seed, *, hurried=True, cards=True):
     return demo, presses
 
 
-@pytest.mark.parametrize("seed", range(200 if SOAK else 8))
+@pytest.mark.parametrize("seed", range(8))
 def test_a_guide_game_needs_no_press_from_start_to_the_count(seed):
     players = 2 + seed % 4
     demo, presses = followed(Setup(seated(players)), seed, hurried=seed % 8 < 4)
@@ -51,13 +48,13 @@ def test_a_guide_game_needs_no_press_from_start_to_the_count(seed):
     assert demo.result["presses"] == sum(counts for _screen, counts in presses) <= 16 + 3 * players
 
 
-@pytest.mark.parametrize("seed", range(200 if SOAK else 8))
+@pytest.mark.parametrize("seed", range(8))
 def test_any_mix_of_modules_ends_with_the_cash_that_lies_on_the_table(seed):
     demo, _presses = followed(random_setup(seed), seed)
     assert [line["money"]["cash"] for line in demo.result["players"]] == [s.cash for s in demo.table.seats]
 
 
-@pytest.mark.parametrize("seed", range(100 if SOAK else 4))
+@pytest.mark.parametrize("seed", range(4))
 def test_the_board_alone_is_enough_to_follow_a_game(seed):
     _demo, presses = followed(Setup(seated(2 + seed % 4)), seed, hurried=False, cards=False)
     screens = [screen for screen, _counts in presses]

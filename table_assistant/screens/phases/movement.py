@@ -96,9 +96,8 @@ def unsettled(session: GameSession) -> list[str]:
     """Movement ends by itself as the last marker arrives, perhaps before everybody has been paid."""
     due, rules = _sure_journeys(session), session.game.rules
     if len(due) > DUTIES_IN_FULL:
-        duties = joined(
-            " · ", (joined(": ", (company_name(company), outcome(due[company]))) for company in due)
-        )
+        each = (joined(": ", (company_name(company), outcome(due[company]))) for company in due)
+        duties = joined("", (joined(" · ", each), "."))
     else:
         duties = joined(" ", (holders_must(company, journey, rules) for company, journey in due.items()))
     return [_("Only if not settled yet: {duties}").format(duties=duties)] if due else []

@@ -83,6 +83,7 @@ def _correct(host: Host, laid: LaidCount) -> DemoSteps:
     if host.screen.name == "count_correct":
         yield from host.choose("by_hand", caption)
     for index, figure in enumerate(laid.figures):
+        host.expect("count_tally")
         yield from host.nudge(figure - int(host.screen.rows[index].value), caption)
         yield from host.go_on("count_tally", caption)
 
