@@ -6,9 +6,10 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from typing import TextIO
 
 from table_assistant import __version__
-from table_assistant.core.errors import AssistantError
+from table_assistant.core.errors import AssistantError, InputError
 
 COMMANDS = {
     "play": "run a game night",
@@ -22,14 +23,53 @@ COMMANDS = {
     "doctor": "check camera, buttons, screen and files",
     "benchmark": "time the reader on this machine",
 }
+CLOSED_PIPE, INTERRUPTED = 141, 130  # as a shell reports those signals
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    arguments = sys.argv[1:] if arguments is None else list(arguments)
     # pygame greets on standard output, which belongs to --json.
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    if sys.stdout is None:  # closed by the caller
+        sys.stdout = io.TextIOWrapper(io.BytesIO(), "utf-8")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no error
+    try:
+        try:
+            options = _parse(sys.argv[1:] if arguments is None else list(arguments))
+            return int(options.run(options))
+        finally:
+            sys.stdout.flush()  # here, where a refusal can still be told
+    except AssistantError as error:
+        return _fail(str(error), error.exit_status)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except MemoryError:
+        return _fail(
+            "there is not enough memory for this; use fewer or smaller photos", InputError.exit_status
+        )
+    except OSError as error:
+        _discard_unwritten(sys.stdout)
+        cause = f"{error.filename or 'the output cannot be written'}: {error.strerror or error}"
+        return _fail(cause, CLOSED_PIPE if isinstance(error, BrokenPipeError) else InputError.exit_status)
+
+
+def _fail(message: str, status: int) -> int:
+    try:
+        print(f"table-assistant: {message}", file=sys.stderr, flush=True)
+    except OSError:
+        _discard_unwritten(sys.stderr)
+    return status
+
+
+def _discard_unwritten(stream: TextIO) -> None:
+    """Or Python tries again as it exits, with a complaint and a status of its own."""
+    try:
+        stream.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _parse(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="table-assistant", description="An unofficial camera assistant for the board game Stockpile."
     )
@@ -41,15 +81,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
             module = importlib.import_module(f"table_assistant.commands.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
-    options = parser.parse_args(arguments)
-    try:
-        return int(options.run(options))
-    except AssistantError as error:
-        print(f"table-assistant: {error}", file=sys.stderr)
-        return error.exit_status
-    except KeyboardInterrupt:
-        return 130
-    except BrokenPipeError:
-        # The reader of our output has gone; keep Python from complaining again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+    return parser.parse_args(arguments)

@@ -8,6 +8,7 @@ import pygame
 from table_assistant.app.export import save_result
 from table_assistant.core.inputs import Input
 from table_assistant.core.reading import Reading
+from table_assistant.display.fonts import can_draw
 from table_assistant.display.view import ScreenView
 from table_assistant.screens.controller import Controller
 from table_assistant.screens.requests import AppRequest, Chime, KeepCard, KeepPieces, SaveResult
@@ -28,6 +29,7 @@ class Assistant:
         sounders: Sequence[Callable[[Chime], None]] = (),
     ) -> None:
         self.controller = controller
+        controller.session.stack.can_draw = can_draw
         self.view = ScreenView()
         self._results = results
         self._sounders = sounders

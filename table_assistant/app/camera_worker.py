@@ -36,7 +36,12 @@ class CameraLost:
     is_lost: bool
 
 
-Report = FrameRead | BoardPicture | CameraLost
+@dataclass(frozen=True)
+class CameraFound:
+    """One that was absent at the start."""
+
+
+Report = FrameRead | BoardPicture | CameraLost | CameraFound
 
 
 class CameraWorker:
@@ -94,6 +99,11 @@ class CameraWorker:
                 self._watcher = Watcher(watcher.reader)  # which reads again, even if nothing moves
             send(FrameRead(Reading(), frame, watcher.reader.profile, None))
 
+    def on_found(self) -> None:
+        self._started.wait()
+        if self._send:
+            self._send(CameraFound())
+
     def on_lost(self, is_lost: bool) -> None:
         self._is_lost = is_lost
         if self._send:
@@ -105,9 +115,9 @@ class CameraWorker:
         # The watcher repeats its cards when `cards` turns true, so it must be false between two requests.
         self._fed_request = request if self._fed_request in (None, request) else None
         if reading := watcher.feed(frame, now, cards=self._fed_request is not None):
-            recorder = self._recorder
-            recorded_as = recorder.keep_frame(frame) if recorder and not recorder.has_failed else None
-            send(FrameRead(reading, frame, reader.profile, recorded_as))
+            recorder, read = self._recorder, watcher.as_taught(frame)
+            recorded_as = recorder.keep_frame(read) if recorder and not recorder.has_failed else None
+            send(FrameRead(reading, read, reader.profile, recorded_as))
         if self.wants_board and now >= self._board_due:
-            send(BoardPicture(reader.board_view(frame)))
+            send(BoardPicture(reader.board_view(watcher.as_taught(frame))))
             self._board_due = self._clock() + BOARD_VIEW_SECONDS

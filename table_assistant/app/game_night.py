@@ -8,7 +8,14 @@ from dataclasses import dataclass
 import pygame
 
 from table_assistant.app.assistant import Assistant, LoopRequest
-from table_assistant.app.camera_worker import BoardPicture, CameraLost, CameraWorker, FrameRead, Report
+from table_assistant.app.camera_worker import (
+    BoardPicture,
+    CameraFound,
+    CameraLost,
+    CameraWorker,
+    FrameRead,
+    Report,
+)
 from table_assistant.app.loop import MainLoop
 from table_assistant.app.mailbox import Mailbox
 from table_assistant.app.profile_worker import NOT_KEPT, ProfileUpdate, ProfileWorker
@@ -41,7 +48,7 @@ class Services:
     camera_worker: CameraWorker
     profile_worker: ProfileWorker
     recorder: Recorder | None
-    has_camera: bool
+    has_camera: Callable[[], bool]
     open_wizard: Callable[[], Teaching]
 
 
@@ -57,6 +64,7 @@ class GameNight:
         self._controller = assistant.controller
         self._recorder = services.recorder
         self._frame: Image | None = None  # the last one read, for a correction that is to be kept
+        self._recorded_as: str | None = None  # the profile's lesson, in a recording
         self._side_asked: str | None = None
         self._save_due = 0.0
 
@@ -96,6 +104,8 @@ class GameNight:
                 self.assistant.show_board(None)
                 self._read_afresh()  # the table may have changed, or seem not to have
                 self._after({"lost": is_lost})
+            case CameraFound():
+                self._use_profile()
             case ProfileUpdate():
                 self._learn(message)
 
@@ -130,13 +140,16 @@ class GameNight:
 
     def _learn(self, update: ProfileUpdate) -> None:
         if update.profile:
-            self.profile, self._side_asked = update.profile, None
-        if update.profile and self._services.has_camera:
-            self._read_afresh()
-            self._controller.set_camera(update.profile.taught)
-            self._after({"lesson": update.recorded_as})
+            self.profile, self._recorded_as, self._side_asked = update.profile, update.recorded_as, None
+            self._use_profile()
         if update.message:
             self._controller.tell(update.message, update.tone)
+
+    def _use_profile(self) -> None:
+        if self.profile and self._services.has_camera():
+            self._read_afresh()
+            self._controller.set_camera(self.profile.taught)
+            self._after({"lesson": self._recorded_as})
 
     def _do(self, request: LoopRequest) -> None:
         match request:

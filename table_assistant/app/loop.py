@@ -6,6 +6,7 @@ import pygame
 
 from table_assistant.app.mailbox import Mailbox
 from table_assistant.core.inputs import Finger, Input, Press, Touch
+from table_assistant.display.loss import as_device_error
 from table_assistant.display.view import ScreenView
 from table_assistant.display.window import Window
 
@@ -42,6 +43,7 @@ class MainLoop:
     def open(self, activity: Activity) -> None:
         self._activities.append(activity)
 
+    @as_device_error()
     def run(self) -> None:
         self.turn(0)
         while self._top():

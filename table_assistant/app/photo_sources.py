@@ -6,7 +6,7 @@ from weakref import WeakValueDictionary
 
 from table_assistant.core.errors import InputError
 from table_assistant.core.language import _
-from table_assistant.formats.photos import SUFFIXES, load_photo
+from table_assistant.formats.photos import SUFFIXES, load_lesson_photo
 from table_assistant.vision.lesson import Image, Photo
 
 MAX_PHOTOS = 200
@@ -47,7 +47,7 @@ class Album:
     def turn(self, by: int) -> None:
         self.index = (self.index + by) % len(self.paths)
         path = self.paths[self.index]
-        self.photo = self._loaded[path] = self._loaded.get(path) or load_photo(path)
+        self.photo = self._loaded[path] = self._loaded.get(path) or load_lesson_photo(path)[0]
 
     def refresh(self) -> None:
         """Files do not change."""

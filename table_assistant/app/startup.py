@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,11 +20,13 @@ from table_assistant.app.recording import Recorder
 from table_assistant.app.teaching import Teaching
 from table_assistant.core.errors import AssistantError, DeviceError
 from table_assistant.core.inputs import Press
-from table_assistant.core.language import _
+from table_assistant.core.language import N_, _
 from table_assistant.devices.buttons import open_buttons
 from table_assistant.devices.buzzer import open_buzzer
-from table_assistant.devices.cameras import open_camera
+from table_assistant.devices.cameras import ask_for_camera, is_switched_off, open_camera
 from table_assistant.devices.feed import Feed
+from table_assistant.devices.pi import MissingLibrary
+from table_assistant.devices.webcam import needs_permission
 from table_assistant.display.painter import Painter
 from table_assistant.display.sounds import Speaker
 from table_assistant.display.window import Window
@@ -35,6 +37,8 @@ from table_assistant.screens.requests import Chime
 from table_assistant.screens.screen import Picture, Screen
 from table_assistant.store.folders import results_folder
 from table_assistant.store.games import GameStore
+
+NOT_INSTALLED = N_("For buttons and ribbon camera, run hardware/install.sh.")
 
 log = logging.getLogger(__name__)
 
@@ -58,6 +62,7 @@ class StartupReport:
     camera: str | None = None
     has_buttons: bool = False
     has_profile: Callable[[], bool] = bool
+    camera_trouble: str = ""
     troubles: list[str] = field(default_factory=list)
 
     def lines(self) -> tuple[str, ...]:
@@ -67,7 +72,8 @@ class StartupReport:
             _("Buttons: GPIO, keyboard and touch") if self.has_buttons else _("Buttons: keyboard and touch"),
             _("Profile: taught") if self.has_profile() else _("Profile: not taught yet"),
             *([_("Recording to {folder}").format(folder=short_path(folder))] if folder else []),
-            *self.troubles,
+            *([self.camera_trouble] if self.camera_trouble and not self.camera else []),
+            *dict.fromkeys(self.troubles),
         )
 
 
@@ -107,8 +113,9 @@ def open_game_night(options: PlayOptions, closing: ExitStack) -> GameNight:
         return Teaching(LiveCamera(lambda: feed.latest), options.profile, options.rules, controller.language)
 
     assistant = Assistant(controller, results=results_folder(options.data_dir), sounders=sounders)
-    has_camera = report.camera is not None
-    services = Services(store, mail, camera_worker, profile_worker, recorder, has_camera, open_wizard)
+    services = Services(
+        store, mail, camera_worker, profile_worker, recorder, lambda: bool(report.camera), open_wizard
+    )
     night = GameNight(loop, assistant, services)
     loop.open(night)
     report.has_profile = lambda: night.profile is not None
@@ -116,7 +123,8 @@ def open_game_night(options: PlayOptions, closing: ExitStack) -> GameNight:
         night.receive(loaded)
     camera_worker.start(mail.put, recorder)
     night.is_over = loaded is None
-    print(*report.lines(), f"Games are kept in {options.data_dir}", sep="\n", flush=True)
+    with suppress(OSError):  # a full log is no reason to stop the game
+        print(*report.lines(), f"Games are kept in {options.data_dir}", sep="\n", flush=True)
     return night
 
 
@@ -138,18 +146,33 @@ def _wait_for_profile(
 def _open_feed(
     options: PlayOptions, camera_worker: CameraWorker, report: StartupReport, closing: ExitStack
 ) -> Feed:
+    def found(name: str) -> None:
+        report.camera = name
+        camera_worker.on_found()
+
+    spec, settings = options.camera, options.settings
+    is_wanted = not is_switched_off(spec, settings)
     feed = Feed(
-        lambda: open_camera(options.camera, options.settings), camera_worker.on_frame, camera_worker.on_lost
+        lambda: open_camera(spec, settings),
+        camera_worker.on_frame,
+        camera_worker.on_lost,
+        on_found=found if is_wanted else None,
     )
     closing.callback(feed.close)
     closing.callback(camera_worker.close)
+    ask_for_camera(spec, settings)
     try:
-        report.camera = feed.start()
+        report.camera = feed.start() or report.camera
     except AssistantError as error:
-        if options.camera:
+        if spec:
             raise
         log.warning("%s", error)
-        report.troubles.append(_("The camera did not start. Play on with the buttons."))
+        if isinstance(error, MissingLibrary):
+            report.troubles.append(_(NOT_INSTALLED))
+        else:
+            report.camera_trouble = _("The camera did not start. Play on with the buttons.")
+    if is_wanted and needs_permission():
+        report.camera_trouble = _("Allow the camera in System Settings, Privacy & Security.")
     return feed
 
 
@@ -162,7 +185,8 @@ def _open_buttons(
             report.has_buttons = True
     except DeviceError as error:
         log.warning("%s", error)
-        report.troubles.append(_("The GPIO buttons did not start."))
+        is_missing = isinstance(error, MissingLibrary)
+        report.troubles.append(_(NOT_INSTALLED) if is_missing else _("The GPIO buttons did not start."))
 
 
 def _open_sounders(

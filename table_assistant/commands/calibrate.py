@@ -72,8 +72,9 @@ def _teach_on_screen(options: argparse.Namespace, folder: Path, closing: ExitSta
     from table_assistant.app.photo_sources import Album, LiveCamera
     from table_assistant.app.teaching import Teaching
     from table_assistant.devices.buttons import open_buttons
-    from table_assistant.devices.cameras import open_camera
+    from table_assistant.devices.cameras import ask_for_camera, open_camera
     from table_assistant.devices.feed import Feed
+    from table_assistant.devices.webcam import permission_advice
     from table_assistant.display.window import Window
 
     settings = load_settings(options.settings)
@@ -82,9 +83,12 @@ def _teach_on_screen(options: argparse.Namespace, folder: Path, closing: ExitSta
     album = Album(options.photos) if options.photos else None
     feed = Feed(lambda: open_camera(options.camera, settings), lambda _frame: None, lambda _is_lost: None)
     closing.callback(feed.close)
+    if not album:
+        ask_for_camera(options.camera, settings)
     if not album and not feed.start():
         raise DeviceError(
             "camera: there is none. Connect one, or teach with --photos FOLDER or --from LESSON"
+            + permission_advice()
         )
     window = Window(fullscreen=options.fullscreen or settings.fullscreen, rotation=settings.rotation)
     closing.callback(window.close)

@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from table_assistant.app.doctor import camera, files, screen, wiring
+from table_assistant.app.doctor import camera, files, screen, touch, wiring
 from table_assistant.app.doctor.finding import Finding, Status
 from table_assistant.commands.profile_flags import add_profile_flags
 from table_assistant.core.errors import DeviceError, InputError
@@ -22,13 +22,13 @@ STATUS_WIDTH, CHECK_WIDTH = 9, 13
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--camera", metavar="SOURCE", help="pi, webcam, none, a video or a folder of photos")
     add_profile_flags(parser)
-    parser.add_argument("--skip-buttons", action="store_true", help="do not wait for the buttons' presses")
+    parser.add_argument("--skip-buttons", action="store_true", help="do not wait for presses or a touch")
     parser.add_argument(
         "--wait",
         type=_seconds,
         default=PRESS_SECONDS,
         metavar="SECONDS",
-        help=f"how long to wait for each button (default {PRESS_SECONDS})",
+        help=f"how long to wait for each button, and a touch (default {PRESS_SECONDS})",
     )
     parser.add_argument("--json", action="store_true", help="print the findings as JSON")
 
@@ -62,7 +62,9 @@ def _examine(options: argparse.Namespace) -> Iterator[Finding]:
     yield screen.check_speaker(settings)
     yield from camera.check_camera(options.camera, settings, profile)
     yield wiring.check_buzzer(settings)
-    yield from wiring.check_buttons(settings, 0 if options.skip_buttons else options.wait, _ask)
+    seconds = 0 if options.skip_buttons else options.wait
+    yield from wiring.check_buttons(settings, seconds, _ask)
+    yield touch.check_touch(settings, seconds, _ask)
 
 
 def _ask(request: str) -> None:

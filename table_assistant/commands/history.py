@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     folder = data_folder(options.data_dir)
-    games = list_games(folder)
+    games = list_games(folder, lambda fault: print(f"table-assistant: warning: {fault}", file=sys.stderr))
     if options.game is not None or options.csv or options.export:
         _give_result(_result(games, options.game, folder), options)
     elif options.json:

@@ -119,5 +119,6 @@ def _leave_busy_threads() -> None:
         if thread is not threading.current_thread():
             thread.join(FAREWELL_SECONDS)
             if thread.is_alive():
-                sys.stdout.flush()
+                with suppress(OSError):
+                    sys.stdout.flush()
                 os._exit(0)

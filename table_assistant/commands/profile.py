@@ -12,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "action", choices=("export", "import"), help="write the profile to FILE, or replace it with FILE's"
     )
-    parser.add_argument("file", type=Path, metavar="FILE", help="a ZIP archive, such as my-copy.zip")
+    parser.add_argument("file", type=Path, metavar="FILE", help="a ZIP archive; to import, its folder too")
     add_profile_flags(parser)
 
 

@@ -6,13 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 BAR_WIDTH = 20
-ERASE_LINE = "\r\x1b[K"
 
 
 def show_progress(done: int, total: int, what: str) -> None:
     filled = BAR_WIDTH * min(done, total) // max(total, 1)
-    line = f"[{'#' * filled:<{BAR_WIDTH}}] {done}/{total} {what}"
-    _replace_line(line[: shutil.get_terminal_size().columns - 1])
+    _replace_line(f"[{'#' * filled:<{BAR_WIDTH}}] {done}/{total} {what}")
 
 
 def erase_progress() -> None:
@@ -29,4 +27,6 @@ def progress_line() -> Iterator[Callable[[int, int, str], None]]:
 
 def _replace_line(text: str) -> None:
     if sys.stderr.isatty():
-        print(ERASE_LINE + text, end="", file=sys.stderr, flush=True)
+        width = shutil.get_terminal_size().columns - 1
+        # Spaces, since Windows' older console prints an escape code as it is.
+        print(f"\r{'':{width}}\r{text[:width]}", end="", file=sys.stderr, flush=True)

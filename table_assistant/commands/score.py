@@ -8,14 +8,14 @@ from pathlib import Path
 from table_assistant.core.errors import InputError
 from table_assistant.formats.results import result_csv, result_table
 from table_assistant.formats.rule_files import load_rules
-from table_assistant.formats.sheets import load_sheet
+from table_assistant.formats.sheets import amounts_in_dollars, load_sheet
 from table_assistant.rules.errors import MissingTable
 from table_assistant.rules.scoring import Sheet, score
 from table_assistant.rules.tables import SMALL_SETS_TOTAL, Rules
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("sheet", type=Path, metavar="SHEET", help="final prices and holdings, .json or .toml")
+    parser.add_argument("sheet", type=Path, metavar="SHEET", help="prices and holdings: .json, .toml or .csv")
     parser.add_argument("--rules", type=Path, metavar="FILE", help="house rules, and tables from your box")
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="print JSON")
@@ -33,6 +33,12 @@ def run(options: argparse.Namespace) -> int:
         print(
             f"table-assistant: warning: {options.rules}: commodity_sets: the first three figures should add "
             f"up to {SMALL_SETS_TOTAL}; check them against the box. They were used as given",
+            file=sys.stderr,
+        )
+    if doubted := amounts_in_dollars(sheet):
+        print(
+            f"table-assistant: warning: {options.sheet}: scored as written, though {' and '.join(doubted)}. "
+            "Money is in thousands: for twelve thousand dollars write 12, 12k or $12,000",
             file=sys.stderr,
         )
     if options.csv:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from table_assistant.core.inputs import Press
-from table_assistant.devices.gpio import claiming, has_gpio
+from table_assistant.devices.gpio import claiming, has_gpio, header_factory
 from table_assistant.formats.settings import Settings
 
 DEFAULTS = Settings()
@@ -50,7 +50,7 @@ class GpioButtons:
                         bounce_time=debounce_seconds or None,
                         hold_time=repeat_seconds if press in REPEATING else hold_seconds,
                         hold_repeat=press in REPEATING,
-                        pin_factory=pin_factory,
+                        pin_factory=pin_factory or header_factory(),
                     )
                     self._listen(button, press)
         except BaseException:

@@ -4,7 +4,7 @@ import queue
 import threading
 from typing import Any
 
-from table_assistant.devices.gpio import claiming, has_gpio
+from table_assistant.devices.gpio import claiming, has_gpio, header_factory
 from table_assistant.formats.settings import Settings
 from table_assistant.screens.requests import Chime
 
@@ -27,7 +27,7 @@ class Buzzer:
         from gpiozero import PWMOutputDevice
 
         with claiming("the buzzer", pin, "buzzer_pin"):
-            self._output = PWMOutputDevice(pin, pin_factory=pin_factory)
+            self._output = PWMOutputDevice(pin, pin_factory=pin_factory or header_factory())
         self._waiting: queue.SimpleQueue[Chime | None] = queue.SimpleQueue()
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run, name="buzzer", daemon=True)

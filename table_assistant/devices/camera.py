@@ -2,7 +2,12 @@
 
 from typing import Protocol
 
+from table_assistant.core.errors import DeviceError
 from table_assistant.vision.lesson import Image
+
+
+class SourceGone(DeviceError):
+    """The file or folder that stands in for a camera is no longer there."""
 
 
 class Camera(Protocol):

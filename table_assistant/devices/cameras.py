@@ -4,10 +4,21 @@ from pathlib import Path
 
 from table_assistant.core.errors import DeviceError, InputError
 from table_assistant.devices.camera import Camera
-from table_assistant.devices.pi_camera import PiCamera, has_pi_camera
+from table_assistant.devices.pi import pi_model
+from table_assistant.devices.pi_camera import PiCamera, has_pi_camera, import_picamera2
 from table_assistant.devices.recordings import FolderCamera, PhotoCamera, VideoCamera, is_photo
-from table_assistant.devices.webcam import find_webcam
+from table_assistant.devices.webcam import ask_permission, find_webcam, permission_advice
 from table_assistant.formats.settings import Settings
+
+
+def is_switched_off(spec: str | None, settings: Settings) -> bool:
+    return (spec or settings.camera or "").lower() == "none"
+
+
+def ask_for_camera(spec: str | None, settings: Settings) -> None:
+    """Call it on the main thread, before any other opens the camera."""
+    if (spec or settings.camera or "auto").lower() in ("auto", "webcam"):
+        ask_permission(settings.webcam or 0)
 
 
 def open_camera(spec: str | None, settings: Settings) -> Camera | None:
@@ -17,13 +28,19 @@ def open_camera(spec: str | None, settings: Settings) -> Camera | None:
         case "none":
             return None
         case "auto":
-            return PiCamera(settings) if has_pi_camera() else find_webcam(settings.webcam)
+            if has_pi_camera():
+                return PiCamera(settings)
+            if not (webcam := find_webcam(settings.webcam)) and pi_model():
+                import_picamera2()  # which says so, if that is why no ribbon camera was found
+            return webcam
         case "pi":
             return PiCamera(settings)
         case "webcam":
             if webcam := find_webcam(settings.webcam):
                 return webcam
-            raise DeviceError("webcam: none is plugged in. Plug one in, or play with --camera none")
+            raise DeviceError(
+                f"webcam: none is plugged in. Plug one in, or play with --camera none{permission_advice()}"
+            )
     return _open_recording(Path(spec))
 
 

@@ -2,8 +2,14 @@
 
 from pathlib import Path
 
+from table_assistant.core.errors import DeviceError
+
 MODEL_FILE = Path("/proc/device-tree/model")
 MOUNTS_FILE = Path("/proc/mounts")
+INSTALL_ADVICE = (
+    "A copy made with make or pip lacks the Pi's libraries: run `sudo hardware/install.sh`, and start "
+    "/usr/local/bin/table-assistant"
+)
 
 # The 40-pin header, row by row from the end nearest the SD card: BCM numbers, and names for the rest.
 HEADER: tuple[int | str, ...] = (
@@ -12,6 +18,10 @@ HEADER: tuple[int | str, ...] = (
     *(9, 25, 11, 8, "GND", 7, 0, 1, 5, "GND"),
     *(6, 12, 13, "GND", 19, 16, 26, 20, "GND", 21),
 )
+
+
+class MissingLibrary(DeviceError):
+    """One that only apt has for a Pi."""
 
 
 def pi_model() -> str | None:

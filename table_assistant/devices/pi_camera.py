@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from table_assistant.core.errors import DeviceError
+from table_assistant.devices.pi import INSTALL_ADVICE, MissingLibrary
 from table_assistant.devices.pi_tuning import Focus, Tuner
 from table_assistant.formats.settings import Settings
 from table_assistant.vision.lesson import Image
@@ -27,7 +28,7 @@ class PiCamera:
     """Opens quickly. The first frame takes some seconds more, to meter and focus."""
 
     def __init__(self, settings: Settings) -> None:
-        library = _import_picamera2()
+        library = import_picamera2()
         # A closed Picamera2 keeps files open until it is collected, and a loose cable makes one every few
         # seconds. They are young, so this finds them without the pause of a full collection.
         gc.collect(1)
@@ -96,7 +97,7 @@ class PiCamera:
 def has_pi_camera() -> bool:
     try:
         with _as_device_error():
-            return bool(_ribbon_cameras(_import_picamera2()))
+            return bool(_ribbon_cameras(import_picamera2()))
     except DeviceError:
         return False
 
@@ -123,16 +124,14 @@ def output_size(sensor_size: tuple[int, int]) -> tuple[int, int]:
     return MOST_WIDTH, 2 * round(height * MOST_WIDTH / width / 2)
 
 
-def _import_picamera2() -> Any:
+def import_picamera2() -> Any:
     os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "*:WARN")
     try:
         from picamera2 import Picamera2
     except ImportError as error:
-        raise DeviceError(
-            f"Pi camera: picamera2 cannot be loaded ({error}). On a Raspberry Pi, run hardware/install.sh"
-        ) from error
+        raise MissingLibrary(f"Pi camera: picamera2 cannot be loaded ({error}). {INSTALL_ADVICE}") from error
     except ValueError as error:
-        raise DeviceError(
+        raise MissingLibrary(
             f"Pi camera: picamera2 does not fit this numpy ({error}). pip has replaced the system's numpy: "
             "run hardware/install.sh, and use the table-assistant that it installs"
         ) from error

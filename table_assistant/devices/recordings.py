@@ -6,12 +6,14 @@ import math
 import re
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
 import cv2
 
 from table_assistant.core.errors import InputError
+from table_assistant.devices.camera import SourceGone
 from table_assistant.devices.capture import open_capture
 from table_assistant.formats.photos import SUFFIXES, load_photo
 from table_assistant.vision.lesson import Image
@@ -44,13 +46,14 @@ class VideoCamera:
     """Plays at the video's own pace, however often it is asked."""
 
     def __init__(self, path: Path, *, clock: Callable[[], float] = time.monotonic) -> None:
-        self.name = path.name
+        self.name, self._source = path.name, path
         self._capture, self._fps, first = _open_video(path)
         self._shown: Image | None = first
         self._playhead = Playhead(clock)
         self._index = 0
 
     def frame(self) -> Image | None:
+        _check_there(self._source)
         wanted = int(self._playhead.advance() * self._fps)
         start = self._index
         while self._index < wanted and self._capture.grab():
@@ -67,13 +70,14 @@ class FolderCamera:
     """Shows the photos in the order of their names, with 2 before 10, and passes over broken ones."""
 
     def __init__(self, folder: Path, *, clock: Callable[[], float] = time.monotonic) -> None:
-        self.name = folder.resolve().name
+        self.name, self._source = folder.resolve().name, folder
         self._waiting = _photos(folder)
         self._shown = next(self._waiting, None)
         self._playhead = Playhead(clock)
         self._shown_until = PHOTO_SECONDS
 
     def frame(self) -> Image | None:
+        _check_there(self._source)
         played = self._playhead.advance()
         if played >= self._shown_until:
             self._shown, self._shown_until = next(self._waiting, None), played + PHOTO_SECONDS
@@ -87,14 +91,22 @@ class PhotoCamera:
     """One photo: a table on which nothing ever moves."""
 
     def __init__(self, path: Path) -> None:
-        self.name = path.name
+        self.name, self._source = path.name, path
         self._shown: Image | None = load_photo(path).image
 
     def frame(self) -> Image | None:
+        _check_there(self._source)
         return self._shown
 
     def close(self) -> None:
         self._shown = None
+
+
+def _check_there(source: Path) -> None:
+    with suppress(OSError):
+        if source.is_file() or any(map(is_photo, source.iterdir())):
+            return
+    raise SourceGone(f"{source}: it has gone; put it back, or play on with the buttons")
 
 
 def film_frames(path: Path) -> Iterator[tuple[float, Image]]:
@@ -170,11 +182,15 @@ def _retrieve(capture: cv2.VideoCapture) -> Image | None:
 
 def _photos(folder: Path) -> Iterator[Image]:
     """The folder's photos, loaded one at a time. A folder with none that can be read is refused at once."""
-    photos = _readable(_photo_paths(folder))
-    first = next(photos, None)
+    refusals: list[InputError] = []
+    paths = iter(_photo_paths(folder))
+    first = next(_readable(paths, refusals.append), None)
     if first is None:
-        raise InputError(f"{folder}: no photo that can be read ({', '.join(sorted(SUFFIXES))})")
-    return itertools.chain([first], photos)
+        cause = f": {refusals[0]}" if refusals else f" ({', '.join(sorted(SUFFIXES))})"
+        raise InputError(f"{folder}: no photo that can be read{cause}")
+    for refusal in refusals:
+        _pass_over(refusal)
+    return itertools.chain([first], _readable(paths, _pass_over))
 
 
 def _photo_paths(folder: Path) -> list[Path]:
@@ -184,12 +200,16 @@ def _photo_paths(folder: Path) -> list[Path]:
         raise InputError(f"{folder}: cannot list the folder: {error.strerror}") from error
 
 
-def _readable(paths: list[Path]) -> Iterator[Image]:
+def _readable(paths: Iterator[Path], refused: Callable[[InputError], None]) -> Iterator[Image]:
     for path in paths:
         try:
             yield load_photo(path).image
         except InputError as error:
-            log.warning("Passed over %s", error)
+            refused(error)
+
+
+def _pass_over(refusal: InputError) -> None:
+    log.warning("Passed over %s", refusal)
 
 
 def is_photo(path: Path) -> bool:

@@ -1,6 +1,7 @@
 """A USB or built-in camera, through OpenCV."""
 
 import sys
+import time
 from pathlib import Path
 from typing import cast
 
@@ -13,6 +14,7 @@ from table_assistant.vision.lesson import Image
 IS_LINUX = sys.platform == "linux"
 SIZE = (1920, 1080)  # the driver takes the nearest size that the camera has
 QUEUED_FRAMES = 4  # what OpenCV lets the driver fill while nobody is reading
+PERMISSION_TRIES, PERMISSION_SECONDS = 10, 1.0
 VIDEO_DEVICES = Path("/sys/class/video4linux")
 # A Pi lists its ribbon camera and its codecs as video devices. They open, and never give a frame.
 NOT_WEBCAMS = ("unicam", "rp1-cfe", "bcm2835", "pispbe", "rpivid", "rpi-hevc")
@@ -25,7 +27,7 @@ class Webcam:
         if not self._capture.isOpened():
             raise DeviceError(
                 f"webcam {number}: cannot be opened. Check its plug, close any program that uses it, "
-                "and see that this user may use cameras (on Linux, the group video)"
+                "and see that this user may use cameras (on Linux, the group video)" + permission_advice()
             )
         # Uncompressed frames of this size are more than USB 2 carries.
         self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
@@ -47,6 +49,26 @@ class Webcam:
 
     def close(self) -> None:
         self._capture.release()
+
+
+def needs_permission() -> bool:
+    return sys.platform == "darwin"
+
+
+def permission_advice() -> str:
+    advice = ". On macOS, allow this terminal in System Settings, Privacy & Security, Camera"
+    return advice if needs_permission() else ""
+
+
+def ask_permission(number: int) -> None:
+    """macOS asks at the first open, and only on the main thread. Opening fails until it is answered."""
+    for _try in range(PERMISSION_TRIES if needs_permission() else 0):
+        capture = open_capture(number, cv2.CAP_ANY)
+        is_allowed = capture.isOpened()
+        capture.release()
+        if is_allowed:
+            return
+        time.sleep(PERMISSION_SECONDS)
 
 
 def find_webcam(number: int | None) -> Webcam | None:

@@ -118,3 +118,8 @@ def font_for(character: str, bold: bool = False) -> Path | None:
         return latin_font(bold)
     others = (hangul_font(), _installed().get(_SYMBOL_FILES[bold]), _PYGAME_FONT)
     return next((path for path in others if path and has_glyph(path, character)), None)
+
+
+def can_draw(character: str) -> bool:
+    """Hangul always counts: without its font, the screen says how to get one."""
+    return font_for(character) is not None or unicodedata.name(character, "").startswith("HANGUL")

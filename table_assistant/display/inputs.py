@@ -1,4 +1,4 @@
-"""Turns keys, mouse and touch into what the buttons would do. SDL reports a touch as a mouse event."""
+"""Turns keys, mouse and touch into what the buttons would do. The window gives a touch as a mouse event."""
 
 import pygame
 from pygame.event import Event

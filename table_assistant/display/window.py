@@ -12,12 +12,13 @@ from table_assistant.display import theme
 from table_assistant.display.canvas import Canvas
 from table_assistant.display.emblems import draw_emblem
 from table_assistant.display.holds import Holds
+from table_assistant.display.loss import as_device_error, report_x_server_loss
+from table_assistant.display.pointers import Pointers
 from table_assistant.display.quiet import muted_stderr
 
 ROTATIONS = (0, 90, 180, 270)  # of the picture, clockwise
 POLL_SECONDS = 1 / 60  # pygame's own wait looks a thousand times a second
 _UNSEEN_DRIVERS = ("dummy", "offscreen", "evdev")
-_TOUCH_EVENTS = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEMOTION)
 _ICON_SIZE = 64
 _ADVICE = (
     "Start it inside the desktop session, or on Pi OS Lite from the console with apt's python3-pygame "
@@ -40,12 +41,6 @@ def has_display() -> bool:
     return seen
 
 
-def _is_down(event: Event) -> bool:
-    if event.type == pygame.KEYDOWN:
-        return bool(pygame.key.get_pressed()[event.key])
-    return event.button == pygame.BUTTON_LEFT and bool(pygame.mouse.get_pressed()[0])
-
-
 def _icon() -> pygame.Surface:
     icon = pygame.Surface((_ICON_SIZE, _ICON_SIZE), pygame.SRCALPHA, 32)
     canvas = Canvas(icon, 1)
@@ -64,12 +59,16 @@ class Window:
         self._rotation = rotation
         self._upright: pygame.Surface | None = None
         self._woken = threading.Event()
-        self._holds = Holds(_is_down)
+        self._holds = Holds(self._is_down)
         try:
             self._open(self._turn_size(size or theme.DESIGN_SIZE), fullscreen)
         except pygame.error as error:
             pygame.display.quit()
             raise DeviceError(f"display: no usable display ({error}). {_ADVICE}") from error
+        is_console = pygame.display.get_driver().lower() == "kmsdrm"
+        self._pointers = Pointers(rotation, owns_pointer=is_console and rotation != 0)
+        if self._pointers.owns_pointer:
+            pygame.event.set_grab(True)  # with SDL's pointer hidden, movements then go on past its edges
 
     def _open(self, size: tuple[int, int], fullscreen: bool) -> None:
         with muted_stderr():
@@ -79,6 +78,9 @@ class Window:
             raise pygame.error(f"SDL found only its {driver} driver, which nobody can see")
         if driver == "x11":  # with no GPU, SDL would draw through Mesa's software renderer, for 90 MB more
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+            report_x_server_loss()
+        if driver == "kmsdrm":  # without vsync it flips asynchronously, which garbles some Pi screens
+            os.environ.setdefault("SDL_RENDER_VSYNC", "1")
         pygame.display.set_caption("Table Assistant")
         pygame.display.set_icon(_icon())
         if fullscreen or driver == "kmsdrm":  # a console has no windows
@@ -100,16 +102,19 @@ class Window:
             self._upright = pygame.Surface(size, 0, shown)
         return self._upright
 
+    @as_device_error()
     def flip(self) -> None:
         if self._rotation:
-            pygame.display.get_surface().blit(pygame.transform.rotate(self.surface, -self._rotation), (0, 0))
+            turned = pygame.transform.rotate(self._pointers.with_pointer(self.surface), -self._rotation)
+            pygame.display.get_surface().blit(turned, (0, 0))
         pygame.display.flip()
 
+    @as_device_error()
     def events(self, timeout: float | None = None) -> list[Event]:
         """Waits for events, for `wake` or for `timeout` seconds. Paint again after a VIDEORESIZE."""
         deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
         while True:
-            events = self._holds.filter([self._take(e) for e in pygame.event.get()], time.monotonic())
+            events = self._holds.filter(self._take(pygame.event.get()), time.monotonic())
             left = deadline - time.monotonic()
             if events or left <= 0:
                 return events
@@ -124,21 +129,25 @@ class Window:
     def close(self) -> None:
         pygame.display.quit()
 
-    def _take(self, event: Event) -> Event:
-        if event.type == pygame.VIDEOEXPOSE:
-            pygame.display.flip()
-        if event.type == pygame.MOUSEMOTION and not getattr(event, "touch", True) and any(event.rel):
-            pygame.mouse.set_visible(True)  # a real mouse needs its pointer, even in fullscreen
-        if event.type not in _TOUCH_EVENTS or not self._rotation:
-            return event
-        (x, y), (w, h) = event.pos, pygame.display.get_surface().get_size()
-        turned = {
-            "pos": {90: (y, w - 1 - x), 180: (w - 1 - x, h - 1 - y), 270: (h - 1 - y, x)}[self._rotation]
-        }
-        if "rel" in event.dict:
-            x, y = event.rel
-            turned["rel"] = {90: (y, -x), 180: (-x, -y), 270: (-y, x)}[self._rotation]
-        return Event(event.type, {**event.dict, **turned})
+    def _take(self, given: list[Event]) -> list[Event]:
+        pointers, now, events = self._pointers, time.monotonic(), []
+        pointer = pointers.pointer
+        for event in given:
+            is_mouse = event.type == pygame.MOUSEMOTION and not getattr(event, "touch", True)
+            if is_mouse and any(event.rel) and not pointers.owns_pointer:
+                pygame.mouse.set_visible(True)  # a real mouse needs its pointer, even in fullscreen
+            if taken := pointers.take(event, pygame.display.get_surface().get_size(), now):
+                events.append(taken)
+        if pointers.pointer != pointer or any(event.type == pygame.VIDEOEXPOSE for event in events):
+            self.flip()
+        return events
+
+    def _is_down(self, event: Event) -> bool:
+        if event.type == pygame.KEYDOWN:
+            return bool(pygame.key.get_pressed()[event.key])
+        if getattr(event, "touch", False):  # which the mouse's state knows nothing of
+            return self._pointers.is_touched
+        return event.button == pygame.BUTTON_LEFT and bool(pygame.mouse.get_pressed()[0])
 
     def _turn_size(self, size: tuple[int, int]) -> tuple[int, int]:
         return (size[1], size[0]) if self._rotation in (90, 270) else size

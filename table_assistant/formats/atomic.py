@@ -1,11 +1,13 @@
 """Writes that a power cut cannot leave half done: write aside, sync, rename, sync the folder."""
 
 import contextlib
+import hashlib
 import itertools
 import os
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from table_assistant.core.errors import InputError
 
@@ -13,17 +15,38 @@ from table_assistant.core.errors import InputError
 def write_atomically(path: Path, content: bytes) -> None:
     """Replaces `path`, whose folder is made if need be. Raises OSError, and then leaves the old file."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".draft-{uuid.uuid4().hex}")
+    prefix = f".draft-{hashlib.sha256(os.fsencode(path.name)).hexdigest()[:16]}"
+    draft = path.with_name(prefix + uuid.uuid4().hex[:16])
     try:
-        with draft.open("xb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
+        if not _write_unnamed(draft, content):
+            with draft.open("xb") as file:
+                _write_and_sync(file, content)
         draft.replace(path)
     finally:
         with contextlib.suppress(OSError):
-            draft.unlink()
+            for left in path.parent.glob(f"{prefix}*"):  # by this write, or by one that was killed
+                left.unlink()
     sync_folder(path.parent)
+
+
+def _write_unnamed(draft: Path, content: bytes) -> bool:
+    """On Linux a file can get its name once it is whole, so that a kill leaves nothing. False elsewhere."""
+    try:
+        descriptor = os.open(draft.parent, os.O_WRONLY | getattr(os, "O_TMPFILE"), 0o666)  # noqa: B009
+    except (AttributeError, OSError):
+        return False
+    with open(descriptor, "wb") as file:
+        _write_and_sync(file, content)
+        with contextlib.suppress(OSError):
+            # Only with a folder's descriptor does Python follow the link; an absolute path ignores which.
+            os.link(f"/proc/self/fd/{descriptor}", draft, src_dir_fd=descriptor)
+    return draft.exists()
+
+
+def _write_and_sync(file: BinaryIO, content: bytes) -> None:
+    file.write(content)
+    file.flush()
+    os.fsync(file.fileno())
 
 
 def unused_path(wanted: Path) -> Path:

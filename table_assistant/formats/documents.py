@@ -1,32 +1,26 @@
-"""Turns a JSON or TOML file, as any editor saves it, into plain values. `fields` gives them meaning."""
+"""Turns a JSON or TOML file, as people type it, into plain values. `fields` gives them meaning."""
 
-import codecs
 import json
 import re
 import tomllib
 from pathlib import Path
 
 from table_assistant.core.errors import InputError
+from table_assistant.formats.text_files import MAX_KILOBYTES, read_text
 
-MAX_KILOBYTES = 256
 MAX_NESTING = 16
 
-# UTF-32's marks begin like UTF-16's, so they are tried first.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 # Each also ends at the end of the file, so that an unclosed quote is scanned only once.
 _STRINGS_AND_COMMENTS = re.compile(
     r'"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)|\'\'\'.*?(?:\'{3,5}|\Z)|"(?:\\.|[^"\\\n])*+"?|\'[^\'\n]*\'?|#[^\n]*',
     re.DOTALL,
 )
+_UNQUOTED_MONEY = r"(?<=[=:])[ \t]*-?(?:\$-?[0-9]++(?:,[0-9]{3})*+(?:\.[0-9]++)?[kK]?|[0-9]++[kK])(?![\w.])"
 _LOOSE_SPELLINGS = re.compile(
-    rf"{_STRINGS_AND_COMMENTS.pattern}|(?P<space>[\u00a0\u3000])|(?P<flag>\b(?i:true|false)\b)", re.DOTALL
+    rf"{_STRINGS_AND_COMMENTS.pattern}|(?P<space>[\u00a0\u3000])|(?P<flag>\b(?i:true|false)\b)"
+    rf"|(?P<text>{_UNQUOTED_MONEY}|\b[가-힣]++(?=[ \t]*=))",
+    re.DOTALL,
 )
-_HANGUL_OR_ASCII = re.compile(r"[\x00-\x7f가-힣]*")
 
 
 class Pairs(list[tuple[str, object]]):
@@ -34,8 +28,10 @@ class Pairs(list[tuple[str, object]]):
 
 
 def parse_file(path: Path, max_kilobytes: int = MAX_KILOBYTES) -> object:
-    text = _decode(path, _read(path, max_kilobytes)).lstrip("\ufeff")
-    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    return parse_document(path, read_text(path, max_kilobytes))
+
+
+def parse_document(path: Path, text: str) -> object:
     _check_nesting(path, text)
     text = _LOOSE_SPELLINGS.sub(_tidied, text)
     suffix = path.suffix.lower()
@@ -44,32 +40,6 @@ def parse_file(path: Path, max_kilobytes: int = MAX_KILOBYTES) -> object:
         return _parse_json(path, text) if is_json else _parse_toml(path, text)
     except ValueError as error:  # Python's own limit on digits
         raise InputError(f"{path}: holds a number with thousands of digits") from error
-
-
-def _read(path: Path, max_kilobytes: int) -> bytes:
-    try:
-        with path.open("rb") as file:
-            content = file.read((max_kilobytes << 10) + 1)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}") from error
-    if len(content) > max_kilobytes << 10:
-        raise InputError(f"{path}: larger than the limit of {max_kilobytes} KB for this kind of file")
-    return content
-
-
-def _decode(path: Path, content: bytes) -> str:
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if content.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and 0 in content[:2]:
-        encoding = "utf-16-be" if content[0] == 0 else "utf-16-le"
-    try:
-        return content.decode(encoding)
-    except UnicodeDecodeError as error:
-        # What Korean Windows calls ANSI. Western accents do not come out of it as Hangul alone.
-        korean = content.decode("euc_kr", errors="replace")
-        if encoding == "utf-8" and _HANGUL_OR_ASCII.fullmatch(korean):
-            return korean
-        line = content[: error.start].count(b"\n") + 1
-        raise InputError(f"{path}: line {line}: not UTF-8 or UTF-16 text; save the file as UTF-8") from error
 
 
 def _check_nesting(path: Path, text: str) -> None:
@@ -85,7 +55,9 @@ def _check_nesting(path: Path, text: str) -> None:
 
 
 def _tidied(match: re.Match[str]) -> str:
-    """Outside strings, a pasted no-break space is a space, and True is true."""
+    """Outside strings, a pasted no-break space is a space, True is true, and 12k or 에픽 gets its quotes."""
+    if match["text"]:
+        return f'"{match["text"].strip()}"'
     if match["space"]:
         return " "
     return match[0].lower() if match["flag"] else match[0]

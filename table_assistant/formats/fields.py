@@ -11,7 +11,8 @@ from typing import TypeVar
 
 from table_assistant.core.errors import InputError
 from table_assistant.core.names import COMPANY_NAMES
-from table_assistant.formats.documents import MAX_KILOBYTES, Pairs, parse_file
+from table_assistant.formats.documents import Pairs, parse_file
+from table_assistant.formats.text_files import MAX_KILOBYTES
 
 Key = TypeVar("Key")
 
@@ -28,9 +29,25 @@ _FLAGS = {
     "off": False,
     "0": False,
 }
-_COMPANIES = {company: company for company in COMPANY_NAMES} | {
-    full: company for company, full in COMPANY_NAMES.items()
+_KOREAN_COMPANIES = {
+    "cosmic": ("코스믹", "코즈믹"),
+    "bottomline": ("바텀라인", "보텀라인", "버텀라인"),
+    "leading": ("리딩",),
+    "american": ("아메리칸", "어메리칸"),
+    "stanford": ("스탠포드", "스탠퍼드", "스텐포드", "스탠퍼트", "스탠포트"),
+    "epic": ("에픽",),
 }
+COMPANY_SPELLINGS = {
+    spelling: company
+    for company, full in COMPANY_NAMES.items()
+    for spelling in (company, full, *_KOREAN_COMPANIES[company])
+}
+LIKENESS = 0.6  # under this, a known name is no suggestion
+FEW = 5  # names, which are then all listed
+_AMOUNT = re.compile(
+    r"(?P<minus>-?)\+?(?P<sign>[$€£₩]?)(?P<later_minus>-?)"
+    r"(?P<digits>[0-9]{1,3}(?P<group>[,.'’])[0-9]{3}|[0-9]+)(?:[.,]0{1,2})?(?P<unit>k?)(?P<after>[$€£₩]?)"
+)
 
 
 def read_fields(
@@ -42,7 +59,12 @@ def read_fields(
     max_kilobytes: int = MAX_KILOBYTES,
 ) -> dict[str, "Field"]:
     """The top-level keys of a JSON or TOML file, without `format`, which is checked here."""
-    root = Field(parse_file(path, max_kilobytes), str(path))
+    return top_fields(Field(parse_file(path, max_kilobytes), str(path)), known, required, newest_format)
+
+
+def top_fields(
+    root: "Field", known: Collection[str], required: Collection[str], newest_format: int
+) -> dict[str, "Field"]:
     check_format(root, newest_format)
     fields = root.record([*known, "format"], required)
     fields.pop("format", None)
@@ -65,10 +87,26 @@ def fold(name: str) -> str:
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown name: the nearest known one."""
-    by_fold = {fold(option): option for option in known}
-    nearest = difflib.get_close_matches(fold(name)[:MAX_TEXT], by_fold, n=1, cutoff=0)
-    return f"; the nearest known one is {by_fold[nearest[0]]!r}" if nearest else ""
+    """The end of a message about an unknown name: the nearest known one, if any is like it."""
+
+    def letters(text: str) -> str:
+        return unicodedata.normalize("NFD", fold(text))  # so that Hangul is compared letter by letter
+
+    by_letters, wanted = {letters(option): option for option in known}, letters(name)[:MAX_TEXT]
+    nearest = difflib.get_close_matches(wanted, by_letters, n=1, cutoff=LIKENESS)
+    nearest += [option for option in by_letters if len(wanted) > 2 and (wanted in option or option in wanted)]
+    if nearest:
+        return f"; the nearest known one is {by_letters[nearest[0]]!r}"
+    return f"; it can be {', '.join(map(repr, by_letters.values()))}" if 0 < len(by_letters) <= FEW else ""
+
+
+def company_named(name: str) -> str | None:
+    """A Korean name goes by its first word, which is the English one as it sounds."""
+    name = fold(name)
+    for spelling, company in COMPANY_SPELLINGS.items():
+        if name == fold(spelling) or (not spelling.isascii() and name.startswith(spelling)):
+            return company
+    return None
 
 
 @dataclass(frozen=True)
@@ -97,7 +135,7 @@ class Field:
             raise self._expected("keys with values")
         pairs = self.value.items() if isinstance(self.value, dict) else self.value
         prefix = f"{self.place}." if self.place else ""
-        return [(key, Field(value, self.file, prefix + _shown_key(key))) for key, value in pairs]
+        return [(key, self._part(value, prefix + _shown_key(key))) for key, value in pairs]
 
     def table(self, read_key: Callable[["Field"], Key]) -> dict[Key, "Field"]:
         """The values by what `read_key` makes of each key. A null value counts as left out."""
@@ -123,12 +161,13 @@ class Field:
         if not least <= len(self.value) <= most:
             bound = f"at least {least}" if len(self.value) < least else f"at most {most}"
             raise self.error(f"must list {least if least == most else bound}, and lists {len(self.value)}")
-        return [Field(item, self.file, f"{self.place}[{n}]") for n, item in enumerate(self.value, 1)]
+        return [self._part(item, f"{self.place}[{n}]") for n, item in enumerate(self.value, 1)]
 
     def number(self, low: float = -MAX_NUMBER, high: float = MAX_NUMBER) -> float:
         value = self.value
         if isinstance(value, str):
             spelled = unicodedata.normalize("NFKC", value).strip().replace("−", "-")
+            spelled = re.sub(r",0{1,2}$", "", spelled)  # a whole number with a decimal comma
             if (match := _NUMBER.fullmatch(spelled)) and not (match[1] and match[2][0] in "+-"):
                 value = float(match[1] + match[2])
         if isinstance(value, bool) or not isinstance(value, int | float):
@@ -148,6 +187,20 @@ class Field:
         if not number.is_integer():
             raise self._expected("a whole number")
         return int(number)
+
+    def money(self, low: int = -MAX_NUMBER) -> int:
+        """In the game's thousands: 12, $12, 12k and $12,000 are one amount. A bare 12000 stays as it is."""
+        typed = self.value if isinstance(self.value, str) and len(self.value) < MAX_TEXT else ""
+        spelled = re.sub(r"\s", "", unicodedata.normalize("NFKC", typed)).casefold().replace("−", "-")
+        match = _AMOUNT.fullmatch(re.sub(r"^(\$?)\((.*)\)$", r"-\1\2", spelled))  # an accountant's minus
+        if not match or (match["minus"] and match["later_minus"]):
+            return self.whole(low)
+        dollars = int(re.sub("[^0-9]", "", match["digits"]))
+        if (match["group"] or match["sign"] or match["after"]) and (dollars >= 1000 or match["group"]):
+            if dollars % 1000:
+                raise self._expected("a whole number of thousands, such as 12 or $12,000")
+            dollars //= 1000
+        return self.holding(-dollars if match["minus"] or match["later_minus"] else dollars).whole(low)
 
     def flag(self) -> bool:
         if isinstance(self.value, str) and fold(self.value) in _FLAGS:
@@ -187,7 +240,11 @@ class Field:
         raise self.error(f"unknown {what} {text!r}{suggestion(text, options)}")
 
     def company(self) -> str:
-        return self.choice(_COMPANIES, "company")
+        return company_named(self.text()) or self.choice(COMPANY_SPELLINGS, "company")
+
+    def _part(self, value: object, place: str) -> "Field":
+        """The cell of a table knows its own place."""
+        return value if isinstance(value, Field) else Field(value, self.file, place)
 
     def _expected(self, kind: str) -> InputError:
         return self.error(f"expected {kind}, found {self._shown()}")

@@ -6,6 +6,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Collection
+from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
@@ -15,9 +16,9 @@ from table_assistant.core.errors import InputError
 from table_assistant.core.names import SIDES, price_of, price_space
 from table_assistant.core.reading import Point
 from table_assistant.formats.atomic import write_atomically
-from table_assistant.formats.fields import Field, read_fields, suggestion
+from table_assistant.formats.fields import Field, fold, read_fields, suggestion
 from table_assistant.formats.lesson_names import card_name, piece_name, space_name
-from table_assistant.formats.photos import load_photo, photo_bytes
+from table_assistant.formats.photos import load_lesson_photo, photo_bytes, stated_pixels
 from table_assistant.rules.tables import Rules
 from table_assistant.vision.lesson import BoardLesson, CardLesson, Lesson, Photo, PiecesLesson, Polygon
 
@@ -41,10 +42,11 @@ def load_lesson(path: Path | str, rules: Rules | None = None) -> Lesson:
     fields = read_fields(
         path, ("board", "pieces", "cards"), newest_format=FORMAT, max_kilobytes=MAX_LESSON_KILOBYTES
     )
-    loader = _PhotoLoader()
-    board = _board(fields["board"], loader, rules) if "board" in fields else None
     pieces = fields["pieces"].items(most=MAX_PIECES_PHOTOS) if "pieces" in fields else []
     cards = fields["cards"].items(most=MAX_CARDS) if "cards" in fields else []
+    _check_pixels([*([fields["board"]] if "board" in fields else []), *pieces, *cards])
+    loader = _PhotoLoader()
+    board = _board(fields["board"], loader, rules) if "board" in fields else None
     return Lesson(
         board,
         tuple(_pieces(field, board, loader) for field in pieces),
@@ -114,26 +116,39 @@ def _laid_out(value: object, indent: str = "") -> str:
     return json.dumps(value, ensure_ascii=False, default=lambda array: array.tolist())
 
 
+def _check_pixels(parts: list[Field]) -> None:
+    """Before any photo is decoded. Other faults are left for the part's own reading to name."""
+    pixels: dict[Path, int] = {}
+    for field in (field for part in parts for key, field in part.pairs() if fold(key) == "photo"):
+        with contextlib.suppress(InputError):
+            if (path := _as_on_disk(field.path())) not in pixels:
+                pixels[path] = stated_pixels(path)
+        if sum(pixels.values()) > MAX_LESSON_MEGAPIXELS * 1e6:
+            raise field.error(
+                f"the photos pass the limit of {MAX_LESSON_MEGAPIXELS} megapixels a lesson; "
+                "show several cards in each, or scale them down"
+            )
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    photo: Photo
+    reduction: int  # the lesson's points are in pixels of the file
+
+
 class _PhotoLoader:
     """Loads each photo of a lesson once."""
 
     def __init__(self) -> None:
-        self._photos: dict[Path, Photo] = {}
-        self._pixels = 0
+        self._photos: dict[Path, _Loaded] = {}
 
-    def photo(self, field: Field) -> Photo:
+    def load(self, field: Field) -> _Loaded:
         path = _as_on_disk(field.path())
         if path not in self._photos:
             try:
-                self._photos[path] = load_photo(path)
+                self._photos[path] = _Loaded(*load_lesson_photo(path))
             except InputError as error:
                 raise field.error(str(error)) from error
-            self._pixels += self._photos[path].image[..., 0].size
-            if self._pixels > MAX_LESSON_MEGAPIXELS * 1e6:
-                raise field.error(
-                    f"the photos pass the limit of {MAX_LESSON_MEGAPIXELS} megapixels a lesson; "
-                    "show several cards in each, or scale them down"
-                )
         return self._photos[path]
 
 
@@ -152,7 +167,7 @@ def _as_on_disk(path: Path) -> Path:
 
 def _board(field: Field, loader: _PhotoLoader, rules: Rules | None) -> BoardLesson:
     fields = field.record(("photo", "side", "corners", "spaces", "card_area"), ("photo", "corners"))
-    photo = loader.photo(fields["photo"])
+    shown = loader.load(fields["photo"])
     side = fields["side"].choice(SIDES, "side") if "side" in fields else SIDES[0]
     spaces = fields["spaces"].table(space_name) if "spaces" in fields else {}
     if len(spaces) > MAX_SPACES:
@@ -163,11 +178,11 @@ def _board(field: Field, loader: _PhotoLoader, rules: Rules | None) -> BoardLess
             if (price := price_of(name)) and price[0] == company and name not in printed:
                 raise space.error(f"off the track: on the {side} side, {company} has {len(printed)} spaces")
     return BoardLesson(
-        photo,
-        _corners(fields["corners"], photo),
-        {name: _polygon(space, photo) for name, space in spaces.items()},
+        shown.photo,
+        _corners(fields["corners"], shown),
+        {name: _polygon(space, shown) for name, space in spaces.items()},
         side,
-        _polygon(fields["card_area"], photo) if "card_area" in fields else None,
+        _polygon(fields["card_area"], shown) if "card_area" in fields else None,
     )
 
 
@@ -176,7 +191,7 @@ def _pieces(field: Field, board: BoardLesson | None, loader: _PhotoLoader) -> Pi
         raise field.error("pieces stand on spaces, so the lesson needs a 'board' too")
     fields = field.record(("photo", "on"), ("photo", "on"))
     on = fields["on"].table(lambda key: _taught_space(key, board.spaces))
-    return PiecesLesson(loader.photo(fields["photo"]), {space: piece_name(on[space]) for space in on})
+    return PiecesLesson(loader.load(fields["photo"]).photo, {space: piece_name(on[space]) for space in on})
 
 
 def _taught_space(field: Field, spaces: Collection[str]) -> str:
@@ -189,29 +204,30 @@ def _taught_space(field: Field, spaces: Collection[str]) -> str:
 
 def _card(field: Field, loader: _PhotoLoader) -> CardLesson:
     fields = field.record(("name", "photo", "corners"), ("name", "photo"))
-    name, photo = card_name(fields["name"]), loader.photo(fields["photo"])
-    return CardLesson(name, photo, _corners(fields["corners"], photo) if "corners" in fields else None)
+    name, shown = card_name(fields["name"]), loader.load(fields["photo"])
+    return CardLesson(name, shown.photo, _corners(fields["corners"], shown) if "corners" in fields else None)
 
 
-def _corners(field: Field, photo: Photo) -> Polygon:
+def _corners(field: Field, shown: _Loaded) -> Polygon:
     field.items(4, 4)
-    corners = _polygon(field, photo)
+    corners = _polygon(field, shown)
     outline = np.array(corners, np.float32)
     if not cv2.isContourConvex(outline) or cv2.contourArea(outline, oriented=True) < 0:
         raise field.error("corners must run top left, top right, bottom right, bottom left")
     return corners
 
 
-def _polygon(field: Field, photo: Photo) -> Polygon:
-    points = tuple(_point(point, photo) for point in field.items(3, MAX_POLYGON_POINTS))
+def _polygon(field: Field, shown: _Loaded) -> Polygon:
+    points = tuple(_point(point, shown) for point in field.items(3, MAX_POLYGON_POINTS))
     if cv2.contourArea(cv2.convexHull(np.array(points, np.float32))) < MIN_AREA:
         raise field.error("the points enclose nothing; give them in pixels of the photo")
     return points
 
 
-def _point(field: Field, photo: Photo) -> Point:
+def _point(field: Field, shown: _Loaded) -> Point:
     x, y = (part.number() for part in field.items(2, 2))
-    height, width = photo.image.shape[:2]
+    height, width = (side * shown.reduction for side in shown.photo.image.shape[:2])
     if max(abs(x / width - 0.5), abs(y / height - 0.5)) > 0.5 + OVERHANG:
-        raise field.error(f"[{x:g}, {y:g}] lies outside {photo.name}, which is {width}x{height} pixels")
-    return x, y
+        raise field.error(f"[{x:g}, {y:g}] lies outside {shown.photo.name}, which is {width}x{height} pixels")
+    inset = (shown.reduction - 1) / 2  # to the middle of a reduced pixel
+    return (x - inset) / shown.reduction, (y - inset) / shown.reduction

@@ -1,10 +1,14 @@
 """Photos on disk, turned upright as their EXIF says."""
 
 import io
+import math
 import stat
 import struct
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -13,11 +17,13 @@ import PIL.Image
 import PIL.ImageOps
 
 from table_assistant.core.errors import InputError
+from table_assistant.formats import heic
 from table_assistant.vision.lesson import Image, Photo
 
 FORMATS = ("JPEG", "PNG", "BMP", "TIFF", "WEBP")
-SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp"})
+SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", *heic.SUFFIXES})
 MAX_MEGAPIXELS = 65
+LESSON_MEGAPIXELS = 5  # more than the camera gives, and so more than teaching can use
 MAX_PHOTO_MEGABYTES = 200
 MIN_SIDE = 16
 MAX_SIDE = 32_000  # OpenCV warps no picture of 32,767 pixels a side
@@ -32,30 +38,70 @@ class _FilePhoto(Photo):
 
 
 def load_photo(path: Path | str) -> Photo:
-    path = Path(path)
+    return _load(Path(path), MAX_MEGAPIXELS)[0]
+
+
+def load_lesson_photo(path: Path) -> tuple[Photo, int]:
+    """Halved as often as it takes to be of a camera's size; and how many times smaller that made it."""
+    return _load(path, LESSON_MEGAPIXELS)
+
+
+def stated_pixels(path: Path) -> int:
+    """From the file's header alone."""
+    with _as_input_error(path):
+        if _is_heic(path):
+            return math.prod(heic.stated_size(path) or (0,))
+        with _open(path) as picture:
+            return math.prod(picture.size)
+
+
+def _load(path: Path, megapixels: int) -> tuple[Photo, int]:
+    with _as_input_error(path):
+        content = heic.as_jpeg(path, partial(_check_size, path)) if _is_heic(path) else None
+        with _open(io.BytesIO(content) if content else path) as picture:
+            _check_size(path, *picture.size)
+            reduction = 1
+            while math.prod(picture.size) > megapixels * 1e6 * reduction**2:
+                reduction *= 2
+            suffix = _COMPACT_FORMATS.get(picture.format or "") if reduction == 1 else None
+            image = _pixels(_reduced(picture, reduction))
+        if suffix:
+            return _FilePhoto(str(path), image, content or path.read_bytes(), suffix), reduction
+        return Photo(str(path), image), reduction
+
+
+def _open(file: Path | io.BytesIO) -> PIL.Image.Image:
+    formats = [name for name in FORMATS if name in PIL.Image.registered_extensions().values()]
+    return PIL.Image.open(file, formats=formats)
+
+
+def _is_heic(path: Path) -> bool:
+    with path.open("rb") as file:
+        return heic.is_heic(file.read(12))
+
+
+@contextmanager
+def _as_input_error(path: Path) -> Iterator[None]:
     try:
         _check_file(path)
-        content = path.read_bytes()
         with warnings.catch_warnings():
             # Pillow warns of odd EXIF, and of sizes that our own limit refuses.
             warnings.simplefilter("ignore")
-            formats = [name for name in FORMATS if name in PIL.Image.registered_extensions().values()]
-            with PIL.Image.open(io.BytesIO(content), formats=formats) as picture:
-                _check_size(path, *picture.size)
-                if suffix := _COMPACT_FORMATS.get(picture.format or ""):
-                    return _FilePhoto(str(path), _pixels(picture), content, suffix)
-                return Photo(str(path), _pixels(picture))
+            yield
     except FileNotFoundError as error:
         raise InputError(f"{path}: there is no such photo; check its name and folder") from error
     except PIL.UnidentifiedImageError as error:
-        raise InputError(f"{path}: not a JPEG, PNG, BMP, TIFF or WebP photo; save it as one") from error
+        raise InputError(f"{path}: not a JPEG, PNG, BMP, TIFF, WebP or HEIC photo; save it as one") from error
     except PIL.Image.DecompressionBombError as error:
         raise InputError(f"{path}: too many pixels: {_TOO_LARGE}") from error
-    except (OSError, ValueError, SyntaxError, EOFError, TypeError, struct.error) as error:
-        # Pillow's decoders raise all of these on a damaged file.
+    except MemoryError as error:
+        raise InputError(f"{path}: there is not enough memory for this photo; scale it down") from error
+    except (OSError, ValueError, SyntaxError, EOFError, TypeError, RuntimeError, struct.error) as error:
+        # The decoders raise all of these on a damaged file.
         if isinstance(error, OSError) and error.strerror:
             raise InputError(f"{path}: cannot be read: {error.strerror}") from error
-        raise InputError(f"{path}: the photo is damaged ({error}); copy or take it again") from error
+        cause = str(error).strip()
+        raise InputError(f"{path}: the photo is damaged ({cause}); copy or take it again") from error
 
 
 def photo_bytes(photo: Photo) -> tuple[bytes, str]:
@@ -86,11 +132,23 @@ def _check_size(path: Path, width: int, height: int) -> None:
         raise InputError(f"{path}: {width}x{height} pixels: a photo needs at least {MIN_SIDE} a side")
 
 
+def _reduced(picture: PIL.Image.Image, reduction: int) -> PIL.Image.Image:
+    """In colour, and still with its EXIF."""
+    width, height = picture.size
+    if reduction > 1:
+        picture.draft(None, (width // reduction, height // reduction))  # a JPEG is then never whole in memory
+        reduction //= round(width / picture.width)
+    if picture.format == "TIFF":  # whose tags do not survive a conversion
+        picture = PIL.ImageOps.exif_transpose(picture) or picture
+    if picture.mode.startswith("I"):
+        # Pillow would clip 16-bit grey to white.
+        grey = PIL.Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+        grey.info, picture = picture.info, grey
+    if picture.mode != "RGB":
+        picture = picture.convert("RGB")
+    return picture.reduce(reduction) if reduction > 1 else picture
+
+
 def _pixels(picture: PIL.Image.Image) -> Image:
     upright = PIL.ImageOps.exif_transpose(picture) or picture
-    if upright.mode.startswith("I"):
-        # Pillow would clip 16-bit grey to white.
-        upright = PIL.Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
-    if upright.mode != "RGB":
-        upright = upright.convert("RGB")
     return np.asarray(cv2.cvtColor(np.asarray(upright), cv2.COLOR_RGB2BGR), dtype=np.uint8)

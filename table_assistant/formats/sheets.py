@@ -6,7 +6,10 @@ from pathlib import Path
 
 from table_assistant.core.money import money
 from table_assistant.core.names import COMMODITIES, COMPANY_NAMES, SIDES
-from table_assistant.formats.fields import Field, read_fields
+from table_assistant.formats.documents import parse_document
+from table_assistant.formats.fields import Field, top_fields
+from table_assistant.formats.sheet_tables import is_table, parse_table
+from table_assistant.formats.text_files import Workbook, read_text
 from table_assistant.rules import tables
 from table_assistant.rules.scoring import Holding, Sheet
 from table_assistant.rules.tables import PLAYER_COUNTS, Rules
@@ -20,9 +23,12 @@ _PLAYER_KEYS = (
 
 
 def load_sheet(path: Path, rules: Rules) -> Sheet:
-    fields = read_fields(
-        path, ("prices", "players", "side", "bond_price"), ("prices", "players"), newest_format=FORMAT
-    )
+    try:
+        text = read_text(path)
+    except Workbook as error:
+        raise Workbook(path, "save it as CSV (File, Save As or Export), and score that") from error
+    root = Field((parse_table if is_table(path, text) else parse_document)(path, text), str(path))
+    fields = top_fields(root, ("prices", "players", "side", "bond_price"), ("prices", "players"), FORMAT)
     side = fields["side"].choice(SIDES, "side") if "side" in fields else SIDES[0]
     quoted = fields["prices"].table(Field.company)
     prices = {company: _price(field, company, side, rules) for company, field in quoted.items()}
@@ -33,11 +39,22 @@ def load_sheet(path: Path, rules: Rules) -> Sheet:
         for company in COMPANY_NAMES:
             if player.shares_of(company) and company not in prices:
                 raise fields["prices"].error(f"{company!r} has no price, and {player.name} holds its shares")
-    return Sheet(prices, players, side, fields["bond_price"].whole(0) if "bond_price" in fields else None)
+    return Sheet(prices, players, side, fields["bond_price"].money(0) if "bond_price" in fields else None)
+
+
+def amounts_in_dollars(sheet: Sheet) -> list[str]:
+    """Those that look like single dollars, where the game counts in thousands."""
+    amounts = [("bond_price", sheet.bond_price or 0)]
+    for player in sheet.players:
+        amounts += [
+            (f"{player.name}'s cash", player.cash),
+            (f"{player.name}'s adjustment", player.adjustment),
+        ]
+    return [f"{what} is {amount}" for what, amount in amounts if abs(amount) >= 1000]
 
 
 def _price(field: Field, company: str, side: str, rules: Rules) -> int:
-    price, track = field.whole(), rules.tracks[side][company]
+    price, track = field.money(), rules.tracks[side][company]
     if price not in track.prices:
         spaces = ", ".join(map(str, dict.fromkeys(track.prices)))
         raise field.error(f"{price} is off the track: on the {side} side, {company} costs {spaces}")
@@ -69,7 +86,7 @@ def _player(field: Field, held: _HeldSoFar, rules: Rules) -> Holding:
     fields = field.record(_PLAYER_KEYS, ("name",))
 
     def amount(key: str) -> int:
-        return fields[key].whole(0) if key in fields else 0
+        return fields[key].money(0) if key in fields else 0
 
     def cards(key: str, read_key: Callable[[Field], str], most: int) -> dict[str, int]:
         counts = fields[key].table(read_key) if key in fields else {}
@@ -82,14 +99,14 @@ def _player(field: Field, held: _HeldSoFar, rules: Rules) -> Holding:
         cash=amount("cash"),
         shares=cards("shares", Field.company, tables.SHARES_A_COMPANY),
         split=cards("split", Field.company, tables.SHARES_A_COMPANY),
-        bonds=amount("bonds"),
+        bonds=fields["bonds"].whole(0) if "bonds" in fields else 0,
         commodities=cards(
             "commodities", lambda key: key.choice(COMMODITIES, "commodity"), tables.CARDS_A_COMMODITY
         ),
         tax_cards=held.take(fields["tax_cards"], "tax", tables.TAX_CARDS) if "tax_cards" in fields else 0,
         fees_owed=amount("fees_owed"),
         investors=_investors(fields["investors"], held, rules) if "investors" in fields else (),
-        adjustment=fields["adjustment"].whole() if "adjustment" in fields else 0,
+        adjustment=fields["adjustment"].money() if "adjustment" in fields else 0,
     )
 
 

@@ -122,6 +122,7 @@ class TextPad(Keypad):
     ) -> None:
         super().__init__(stack, screen, text)
         self.then, self.longest = then, longest
+        self._refusal = ""  # of the last character that could not be drawn
         self._switches = stack.language == "ko"
         self.characters = HANGUL_KEYS if self._switches else LATIN_KEYS
 
@@ -143,8 +144,22 @@ class TextPad(Keypad):
             self.text = longer
 
     def allows(self, character: str) -> bool:
+        if not character.isprintable():
+            return False
+        refusal = ""
+        if unicodedata.bidirectional(character) in ("R", "AL"):
+            refusal = _("Right-to-left writing cannot be drawn: {character}. Please use other letters.")
         # SDL's fonts stop at the basic plane on the oldest pygame that we support.
-        return character.isprintable() and ord(character) <= 0xFFFF
+        elif ord(character) > 0xFFFF or not self.stack.can_draw(character):
+            refusal = _("This sign cannot be drawn: {character}. Please use letters.")
+        if refusal:
+            self._refusal = refusal.format(character=unicodedata.name(character, "?").title())
+            self.stack.tell(self._refusal)
+        return not refusal
 
     def accept(self) -> None:
-        self.then(" ".join(self.text.split()))
+        if self._refusal and not self.text.strip():
+            self.stack.open(self)
+            self.stack.tell(self._refusal)
+        else:
+            self.then(" ".join(self.text.split()))

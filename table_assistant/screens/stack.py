@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from table_assistant.screens.requests import Request
@@ -16,6 +17,7 @@ class PageStack:
         self.language = language  # of the table's own screen: its keyboard, and the names that it proposes
         self.opened: list[Page] = []  # over the page of the phase, or over the start page
         self.notice: Notice | None = None  # shown until the next press
+        self.can_draw: Callable[[str], bool] = lambda _character: True
         self.requests: list[Request] = []
 
     def open(self, page: Page) -> None:

@@ -4,7 +4,7 @@ import errno
 import os
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,6 +14,7 @@ from table_assistant.formats.atomic import sync_folder, unused_path
 
 FILE_NAME = "games.sqlite3"
 FORMAT = 1
+_WITHOUT_LOCKS = "win32-none" if os.name == "nt" else "unix-none"
 BUSY_SECONDS = 0.25  # a press waits no longer for some other program's lock
 _TABLES = (
     """CREATE TABLE games (
@@ -33,6 +34,12 @@ _TABLES = (
     ) WITHOUT ROWID""",
     "CREATE TABLE memories (key TEXT PRIMARY KEY, value TEXT NOT NULL, checksum INTEGER NOT NULL)",
 )
+COLUMNS = {
+    "games": "id, token, started, finished, result, checksum",
+    "events": "game, number, entry, checksum",
+    "memories": "key, value, checksum",
+}
+LOST_LOG = '{"lost": true}'  # the only entry of a game that was salvaged without its log
 # Anything else that SQLite reports is the disk's trouble and not the file's.
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
@@ -67,7 +74,7 @@ def read_contents(path: Path) -> Contents:
     """Checks every row and returns all but the logs. Raises InputError for a later format."""
     if not path.exists():
         return Contents()
-    with closing(_open_to_read(path)) as database:
+    with closing(open_to_read(path)) as database:
         database.execute("BEGIN")  # one view, while a game adds to it
         if not _has_tables(database, path):
             return Contents()
@@ -76,37 +83,27 @@ def read_contents(path: Path) -> Contents:
             raise Damage(verdict.splitlines()[-1])
         games = list(_games(database))
         for game in games:
-            game.events = sum(1 for _entry in _log(database, game))
+            game.events = events_in(list(_log(database, game)))
         return Contents(games, dict(_memories(database)))
 
 
 def read_log(path: Path, game: GameRecord) -> list[str]:
-    with closing(_open_to_read(path)) as database:
+    with closing(open_to_read(path)) as database:
         return list(_log(database, game))
 
 
-def salvage(path: Path) -> Contents:
-    """Whatever a damaged file still gives, with each log as far as it is sound."""
-    saved = Contents()
-    with suppress(sqlite3.Error), closing(_open_to_read(path)) as database:
-        # Without this, SQLite refuses the whole of a file that has lost its end.
-        database.execute("PRAGMA writable_schema = ON")
-        with suppress(sqlite3.Error):
-            saved.games.extend(_games(database, skip_damaged=True))
-        for game in saved.games:
-            game.log = []
-            with suppress(sqlite3.Error):
-                game.log.extend(_log(database, game))
-            game.events = len(game.log)
-        with suppress(sqlite3.Error):
-            saved.memories.update(_memories(database))
-    saved.games = [game for game in saved.games if game.log]
-    return saved
+def events_in(log: Sequence[str]) -> int:
+    return 0 if log[:1] == [LOST_LOG] else len(log)
 
 
-def set_aside(path: Path) -> Path:
+def is_emptied(path: Path) -> bool:
+    """A database that we made has its tables from the first, even before it has a game."""
+    return path.exists() and path.stat().st_size == 0
+
+
+def set_aside(path: Path, why: str = "damaged") -> Path:
     """Renames the database together with its write-ahead log, which a new one would overwrite."""
-    aside = unused_path(path.with_stem(f"{path.stem}-damaged"))
+    aside = unused_path(path.with_stem(f"{path.stem}-{why}"))
     for ending in ("-wal", "-shm", ""):
         with suppress(FileNotFoundError):
             Path(f"{path}{ending}").rename(f"{aside}{ending}")
@@ -121,9 +118,7 @@ def open_to_write(path: Path) -> sqlite3.Connection:
     database = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
     try:
         is_new = not _has_tables(database, path)
-        database.execute(
-            "PRAGMA journal_mode = WAL"
-        )  # so that `history` and a game never wait for each other
+        database.execute("PRAGMA journal_mode = WAL")  # so that `history` and a game never wait
         database.execute("PRAGMA synchronous = FULL")  # or a power cut takes the last commits
         if is_new:
             database.executescript(f"BEGIN; {';'.join(_TABLES)}; PRAGMA user_version = {FORMAT}; COMMIT")
@@ -140,28 +135,34 @@ def write(database: sqlite3.Connection, games: Iterable[GameRecord], memories: M
         database.execute("BEGIN IMMEDIATE")
         for game in games:
             _write_game(database, game)
-        rows = ((key, value, _checksum(key, value)) for key, value in memories.items())
-        database.executemany("INSERT OR REPLACE INTO memories VALUES (?, ?, ?)", rows)
+        rows = ((key, value, checksum(key, value)) for key, value in memories.items())
+        database.executemany(
+            f"INSERT OR REPLACE INTO memories ({COLUMNS['memories']}) VALUES (?, ?, ?)", rows
+        )
 
 
 def _write_game(database: sqlite3.Connection, game: GameRecord) -> None:
     facts = (game.token, game.started, int(game.finished), game.result)
-    checksum = _checksum(*facts)
+    total = checksum(*facts)
     found = database.execute("SELECT id, checksum FROM games WHERE token = ?", [game.token]).fetchone()
     if found:
         row = found[0]
     else:
         is_taken = database.execute("SELECT 1 FROM games WHERE id = ?", [game.id]).fetchone()
         row = database.execute("SELECT max(id) + 1 FROM games").fetchone()[0] if is_taken else game.id
-    if found != (row, checksum):
-        database.execute("INSERT OR REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?)", (row, *facts, checksum))
-    (stored,) = database.execute("SELECT count(*) FROM events WHERE game = ?", [row]).fetchone()
+    if found != (row, total):
+        database.execute(
+            f"INSERT OR REPLACE INTO games ({COLUMNS['games']}) VALUES (?, ?, ?, ?, ?, ?)",
+            (row, *facts, total),
+        )
+    (stored,) = database.execute("SELECT max(number) FROM events WHERE game = ?", [row]).fetchone()
+    stored = stored or 0
     fresh = enumerate((game.log or [])[stored:], stored + 1)
-    rows = ((row, number, entry, _checksum(entry)) for number, entry in fresh)
-    database.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", rows)
+    rows = ((row, number, entry, checksum(entry)) for number, entry in fresh)
+    database.executemany(f"INSERT INTO events ({COLUMNS['events']}) VALUES (?, ?, ?, ?)", rows)
 
 
-def _open_to_read(path: Path) -> sqlite3.Connection:
+def open_to_read(path: Path) -> sqlite3.Connection:
     address = f"{path.resolve().as_uri()}?mode=ro"
     database = sqlite3.connect(address, uri=True, timeout=5, isolation_level=None)
     try:
@@ -171,7 +172,7 @@ def _open_to_read(path: Path) -> sqlite3.Connection:
             # A full or read-only disk has no room for the index that readers share, so go without it.
             database.close()
             has_log = Path(f"{path}-wal").exists()
-            way = "vfs=unix-none" if has_log else "immutable=1"
+            way = f"vfs={_WITHOUT_LOCKS}" if has_log else "immutable=1"
             database = sqlite3.connect(f"{address}&{way}", uri=True, isolation_level=None)
             database.execute("PRAGMA locking_mode = EXCLUSIVE")
     database.text_factory = lambda raw: raw.decode(errors="replace")
@@ -186,21 +187,26 @@ def _has_tables(database: sqlite3.Connection, path: Path) -> bool:
             "it was left alone. Update Table Assistant, or choose another --data-dir"
         )
     try:
-        tables = {sql for (sql,) in database.execute("SELECT sql FROM sqlite_master WHERE type = 'table'")}
+        is_blank = not database.execute("SELECT 1 FROM sqlite_master").fetchone()
+        # By what they hold, since a tool that dumps and restores a database spells its SQL anew.
+        has_all = all(_columns(database, name) >= set(wanted.split(", ")) for name, wanted in COLUMNS.items())
     except UnicodeDecodeError as error:  # SQLite's complaint quotes the damaged bytes
         raise Damage("its tables cannot be read") from error
-    if (version or tables) and not (version == FORMAT and tables.issuperset(_TABLES)):
+    if not has_all and (version or not is_blank):
         raise Damage("its tables are not those of a games database")
-    return bool(tables)
+    return has_all
 
 
-def _games(database: sqlite3.Connection, *, skip_damaged: bool = False) -> Iterator[GameRecord]:
-    rows = database.execute("SELECT id, token, started, finished, result, checksum FROM games ORDER BY id")
-    for number, token, started, finished, result, checksum in rows:
-        if _checksum(token, started, finished, result) == checksum:
-            yield GameRecord(number, token, started, bool(finished), result)
-        elif not skip_damaged:
+def _columns(database: sqlite3.Connection, table: str) -> set[str]:
+    return {name.lower() for _place, name, *_rest in database.execute(f"PRAGMA table_info({table})")}
+
+
+def _games(database: sqlite3.Connection) -> Iterator[GameRecord]:
+    rows = database.execute(f"SELECT {COLUMNS['games']} FROM games ORDER BY id")
+    for number, token, started, finished, result, stored in rows:
+        if checksum(token, started, finished, result) != stored:
             raise Damage(f"game {number} cannot be read")
+        yield GameRecord(number, token, started, bool(finished), result)
 
 
 def _log(database: sqlite3.Connection, game: GameRecord) -> Iterator[str]:
@@ -210,8 +216,8 @@ def _log(database: sqlite3.Connection, game: GameRecord) -> Iterator[str]:
         [game.token],
     )
     expected = 0
-    for expected, (number, entry, checksum) in enumerate(rows, 1):
-        if number != expected or _checksum(entry) != checksum:
+    for expected, (number, entry, stored) in enumerate(rows, 1):
+        if number != expected or checksum(entry) != stored:
             raise Damage(f"event {expected} of game {game.id} is not as it was written")
         yield entry
     if not expected:
@@ -219,11 +225,11 @@ def _log(database: sqlite3.Connection, game: GameRecord) -> Iterator[str]:
 
 
 def _memories(database: sqlite3.Connection) -> Iterator[tuple[str, str]]:
-    for key, value, checksum in database.execute("SELECT key, value, checksum FROM memories"):
-        if _checksum(key, value) != checksum:
+    for key, value, stored in database.execute("SELECT key, value, checksum FROM memories"):
+        if checksum(key, value) != stored:
             raise Damage("a remembered choice cannot be read")
         yield key, value
 
 
-def _checksum(*columns: object) -> int:
+def checksum(*columns: object) -> int:
     return zlib.crc32("\n".join(map(str, columns)).encode())

@@ -3,27 +3,28 @@
 import errno
 import json
 import logging
-import os
 import sqlite3
-import sys
 import uuid
+from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
+
+from filelock import BaseFileLock
 
 from table_assistant.core.archive import Json, StoredGame
 from table_assistant.core.errors import InputError
 from table_assistant.core.language import N_, _
 from table_assistant.store import database
 from table_assistant.store.database import Contents, GameRecord
-
-if sys.platform != "win32":
-    import fcntl
+from table_assistant.store.locks import lock_folder
+from table_assistant.store.salvage import back_up, backup_of, salvage
 
 DISK_FULL = N_("The disk is full. Play on: the game will be saved once there is room.")
 DISK_READ_ONLY = N_("The disk is read-only. Play on, but the game is not being saved.")
 DISK_FAILED = N_("The game cannot be saved just now. Play on: saving will be tried again.")
+LOCK_NAME = ".games.lock"  # not that of a profile, which may be given the same folder
 
 log = logging.getLogger(__name__)
 
@@ -42,9 +43,9 @@ class GameStore:
         self._unsaved_memories: set[str] = set()
         self._database: sqlite3.Connection | None = None
         self._checked: int | None = None  # the inode of the file that was found sound
-        self._lock: int | None = None
+        self._lock: BaseFileLock | None = None
         self._trouble = ""
-        self._set_aside: Path | None = None
+        self._repair = ""  # what was wrong at the start, until the first event
         if self._path:
             try:
                 self._open(self._path)
@@ -54,11 +55,7 @@ class GameStore:
 
     @property
     def warning(self) -> str:
-        if self._set_aside and not self._trouble:
-            return _("The saved games were damaged. The old file is kept as {file}.").format(
-                file=self._set_aside.name
-            )
-        return _(self._trouble)
+        return _(self._trouble) if self._trouble else self._repair
 
     @property
     def is_behind(self) -> bool:
@@ -81,7 +78,7 @@ class GameStore:
         record.log.append(json.dumps(entry))
         record.events = len(record.log)
         self._unsaved_games.add(game)
-        self._set_aside = None
+        self._repair = ""
         self.save()
 
     def mark(self, game: int, *, finished: bool, result: Json | None) -> None:
@@ -90,6 +87,8 @@ class GameStore:
         record.finished, record.result = finished, None if result is None else json.dumps(result)
         self._unsaved_games.add(game)
         self.save()
+        if finished:
+            self._back_up(record)
 
     def games(self) -> list[StoredGame]:
         return [_stored(self._games[game]) for game in sorted(self._games)]
@@ -97,7 +96,7 @@ class GameStore:
     def entries(self, game: int) -> list[Json]:
         if (record := self._games.get(game)) is None:
             return []
-        entries = self._log(record)
+        entries = self._log(record) if record.events else []
         if entries and not record.finished:
             record.log = entries  # about to be resumed: from now on it must outlive the disk
         return [json.loads(entry) for entry in entries]
@@ -142,11 +141,30 @@ class GameStore:
         with suppress(OSError):
             self._take_folder(path.parent)
         try:
-            self._check(path)
+            if database.is_emptied(path):
+                self._restore(path)
+            elif not path.exists() and backup_of(path).exists():  # the owner wants a fresh start
+                database.set_aside(backup_of(path), "earlier")
+            else:
+                self._check(path)
         except (sqlite3.Error, OSError) as error:
             if database.is_damage(error):
-                self._adopt(database.salvage(path))
+                self._adopt(salvage(path))
         self.save()
+
+    def _restore(self, path: Path) -> None:
+        self._adopt(salvage(path))
+        text = _("The file of saved games was empty. Games restored from the backup: {count}.")
+        self._repair = text.format(count=len(self._games))
+        log.warning("%s: %s", path, self._repair)
+
+    def _back_up(self, finished: GameRecord) -> None:
+        if self._path and not self._trouble:
+            games = [game for game in self._games.values() if game is not finished]
+            try:
+                back_up(self._path, games, finished, self._log, self._memories)
+            except (sqlite3.Error, OSError, InputError) as error:
+                log.warning("%s: cannot be written: %s", backup_of(self._path), error)
 
     def _write_or_start_afresh(self, path: Path) -> None:
         try:
@@ -155,9 +173,12 @@ class GameStore:
             if not database.is_damage(error):
                 raise
             self._disconnect()
-            self._adopt(database.salvage(path))
-            self._set_aside = database.set_aside(path)
-            log.warning("%s: damaged (%s); kept as %s", path, error, self._set_aside.name)
+            self._adopt(salvage(path))
+            aside = database.set_aside(path).name
+            self._repair = _("The saved games were damaged. The old file is kept as {file}.").format(
+                file=aside
+            )
+            log.warning("%s: damaged (%s); kept as %s", path, error, aside)
             self._checked = None
             self._write(path)
 
@@ -211,21 +232,17 @@ class GameStore:
             return []
 
     def _take_folder(self, folder: Path) -> None:
-        """The lock is on the folder itself, so it needs no room, and it ends with the process."""
         folder.mkdir(parents=True, exist_ok=True)
-        if sys.platform != "win32":
-            if self._lock is not None and os.path.samestat(os.fstat(self._lock), folder.stat()):
-                return
-            self._release()
-            self._lock = os.open(folder, os.O_RDONLY)
-            try:
-                fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                self._release()
-                raise InputError(
-                    f"{folder}: another Table Assistant is already running with this data folder; "
-                    "quit it first, or choose another --data-dir"
-                ) from None
+        if self._lock is not None and (folder / LOCK_NAME).exists():
+            return
+        self._release()
+        try:
+            self._lock = lock_folder(folder, LOCK_NAME, wait=False)
+        except TimeoutError:
+            raise InputError(
+                f"{folder}: another Table Assistant is already running with this data folder; "
+                "quit it first, or choose another --data-dir"
+            ) from None
 
     def _note(self, error: Exception) -> None:
         if not self._trouble:
@@ -242,21 +259,26 @@ class GameStore:
     def _release(self) -> None:
         self._disconnect()
         if self._lock is not None:
-            os.close(self._lock)
+            self._lock.release()
         self._lock = None
 
 
-def list_games(data_dir: Path) -> list[StoredGame]:
-    """For `history`: takes no lock and changes nothing, so it is safe during a game."""
+def list_games(data_dir: Path, warn: Callable[[str], object] | None = None) -> list[StoredGame]:
+    """It takes no lock and changes nothing. With `warn`, a damaged file gives what it can."""
     path = data_dir / database.FILE_NAME
     try:
-        return [_stored(game) for game in database.read_contents(path).games]
+        if not (is_emptied := database.is_emptied(path)):
+            return [_stored(game) for game in database.read_contents(path).games]
+        fault = f"{path}: the file is empty; `play` will restore the games of its backup, if there is one"
     except (sqlite3.Error, OSError) as error:
-        if database.is_damage(error):
-            raise InputError(
-                f"{path}: damaged ({error}); `play` will set it aside and keep the games that can be read"
-            ) from error
-        raise InputError(f"{path}: cannot be read: {error}") from error
+        if not database.is_damage(error):
+            raise InputError(f"{path}: cannot be read: {error}") from error
+        fault = f"{path}: damaged ({error}); `play` will set it aside and keep the games that can be read"
+    games = salvage(path).games if warn else []
+    if not (warn and (games or is_emptied)):
+        raise InputError(fault)
+    warn(fault)
+    return [_stored(game) for game in games]
 
 
 def _stored(game: GameRecord) -> StoredGame:

@@ -1,12 +1,15 @@
 """A profile as one file: a ZIP archive of its folder."""
 
 import io
+import itertools
+import shutil
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from typing import TypeVar
 
 from table_assistant.core.errors import InputError
 from table_assistant.formats.atomic import write_atomically
@@ -14,13 +17,17 @@ from table_assistant.store.profile_folder import (
     LESSON_NAME,
     MANIFEST,
     PHOTO_NAME,
+    PHOTOS,
     checked_files,
     read_manifest,
 )
 
+Member = TypeVar("Member")
+
 MAX_MEGABYTES = 200  # of the file, and of what it unpacks to
 MAX_BYTES = MAX_MEGABYTES * 2**20
 MAX_FILES = 1000
+MAX_DEPTH, MAX_LOOKED_AT = 3, 10_000  # of the search for a profile in a folder
 # The other methods of the format can unpack far more than they declare before the excess is noticed.
 METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
@@ -42,10 +49,11 @@ def pack(folder: Path, file: Path) -> None:
 
 @contextmanager
 def unpacked(file: Path) -> Iterator[Path]:
-    """A temporary folder that holds the archive's profile."""
+    """A temporary folder that holds the profile of an archive, or of a folder that one was unpacked into."""
     with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, PHOTOS).mkdir()
         try:
-            _unpack(file, Path(scratch))
+            (_copy if file.is_dir() else _unpack)(file, Path(scratch))
         except OSError as error:
             raise InputError(f"{file}: cannot read it: {error.strerror or error}") from error
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
@@ -58,17 +66,41 @@ def _unpack(file: Path, folder: Path) -> None:
     if not file.is_file():
         raise InputError(f"{file}: not a file; give one that `table-assistant profile export` wrote")
     with zipfile.ZipFile(file) as archive:
-        members = [member for member in archive.infolist() if not member.filename.endswith("/")]
-        _check_size(file, len(members), sum(member.file_size for member in members))
-        if MANIFEST not in archive.namelist():
-            raise InputError(f"{file}: not an exported profile: it holds no {MANIFEST}")
-        for member in members:
-            name = member.filename
-            if not (name == MANIFEST or LESSON_NAME.fullmatch(name) or PHOTO_NAME.fullmatch(name)):
-                raise InputError(f"{file}: holds {name[:80]!r}, which is no file of a profile")
+        members = _of_profile(file, {member.filename: member for member in archive.infolist()})
+        _check_size(file, len(members), sum(member.file_size for member in members.values()))
+        for name, member in members.items():
             if member.compress_type not in METHODS:
                 raise InputError(f"{file}: {name} is compressed by a method other than deflate")
-            archive.extract(member, folder)
+            with archive.open(member) as packed, (folder / name).open("wb") as copy:
+                shutil.copyfileobj(packed, copy)
+
+
+def _copy(source: Path, folder: Path) -> None:
+    within = (path for depth in range(1, MAX_DEPTH + 2) for path in source.glob("/".join("*" * depth)))
+    files = (path for path in itertools.islice(within, MAX_LOOKED_AT) if path.is_file())
+    members = _of_profile(source, {path.relative_to(source).as_posix(): path for path in files})
+    _check_size(source, len(members), sum(path.stat().st_size for path in members.values()))
+    for name, path in members.items():
+        shutil.copyfile(path, folder / name)
+
+
+def _of_profile(source: Path, members: Mapping[str, Member]) -> dict[str, Member]:
+    """The profile's files by their own names, however it was packed again. All else is left out."""
+    paths = {PurePosixPath(name.replace("\\", "/")): member for name, member in members.items()}
+    for path in paths:
+        if ".." in path.parts or path.is_absolute():
+            raise InputError(f"{source}: holds {str(path)[:80]!r}, which is no file of a profile")
+    homes = sorted((path.parent for path in paths if path.name == MANIFEST), key=lambda home: len(home.parts))
+    if not homes:
+        raise InputError(f"{source}: not an exported profile: it holds no {MANIFEST}")
+    if homes[1:] and len(homes[0].parts) == len(homes[1].parts):
+        raise InputError(f"{source}: holds two profiles, in {homes[0]} and {homes[1]}; import one of them")
+    named = {str(path.relative_to(homes[0])): paths[path] for path in paths if path.is_relative_to(homes[0])}
+    return {
+        name: member
+        for name, member in named.items()
+        if name == MANIFEST or LESSON_NAME.fullmatch(name) or PHOTO_NAME.fullmatch(name)
+    }
 
 
 def _check_size(place: Path, files: int, size: int) -> None:

@@ -4,14 +4,12 @@ Lessons and photos are named after their content, so new ones never overwrite ol
 Renaming the manifest into place is the one step that replaces a profile.
 """
 
-import fcntl
 import hashlib
 import itertools
 import json
-import os
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from table_assistant.core.errors import InputError
@@ -19,6 +17,7 @@ from table_assistant.core.names import SIDES
 from table_assistant.formats.atomic import write_atomically
 from table_assistant.formats.lessons import lesson_document
 from table_assistant.formats.photos import photo_bytes
+from table_assistant.store.locks import LOCK_NAME, lock_folder
 from table_assistant.vision.lesson import Lesson, Photo
 
 FORMAT = 1
@@ -26,6 +25,7 @@ KIND = "table-assistant profile"
 MANIFEST = "profile.json"
 PHOTOS = "photos"
 DRAFT = "draft"  # the wizard's unfinished work
+WINDOWS_FILES = ("Thumbs.db", "desktop.ini")
 CARDS_ONLY = "cards"  # stands for the side of a lesson that has no board
 MAX_MANIFEST_BYTES = 4096
 DIGEST_DIGITS = 16
@@ -52,12 +52,12 @@ def locked(folder: Path, *, writing: bool) -> Iterator[None]:
     try:
         if writing:
             folder.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX if writing else fcntl.LOCK_SH)
+        with ExitStack() as unlocking:
+            # A reader makes no file, and in a folder that cannot be written has nothing to fear.
+            if writing or (folder / LOCK_NAME).exists():
+                with nullcontext() if writing else suppress(OSError):
+                    unlocking.callback(lock_folder(folder, wait=True).release)
             yield
-        finally:
-            os.close(descriptor)
     except OSError as error:
         verb = "write" if writing else "read"
         raise InputError(f"{folder}: cannot {verb} the profile: {error.strerror or error}") from error
@@ -67,7 +67,7 @@ def read_manifest(folder: Path) -> dict[str, str]:
     """The lesson file of each side, the one taught last at the end. Empty where nothing is taught yet."""
     try:
         names = [entry.name for entry in folder.iterdir() if not entry.name.startswith(".")]
-        if all(name == DRAFT or SET_ASIDE_NAME.fullmatch(name) for name in names):
+        if all(name in (DRAFT, *WINDOWS_FILES) or SET_ASIDE_NAME.fullmatch(name) for name in names):
             return {}
         manifest = _parse_manifest(folder / MANIFEST) if MANIFEST in names else {}
     except FileNotFoundError:

@@ -12,6 +12,7 @@ from table_assistant.rules.ledger.books import books_before
 from table_assistant.rules.ledger.events import (
     HALF_SALES,
     LAID_IN,
+    MOST_CARDS,
     PILE_CARDS,
     SHARES,
     Declared,
@@ -141,7 +142,7 @@ def _as_sales(game: Game, seat: int, cards: Sequence[LyingCard]) -> Counter[Card
         may_halve = lie is Lie.SLANTED and sum(sold[name] for name in HALF_SALES) < limit
         is_ordinary = split_left <= 0 or (lie is Lie.STRAIGHT and ordinary_left > 0)
         sold[ordinary if is_ordinary else half if may_halve else split] += 1
-    return sold
+    return Counter({name: min(count, MOST_CARDS) for name, count in sold.items()})
 
 
 def _variety(story: Story, view: View) -> Iterator[VarietyClaimed]:

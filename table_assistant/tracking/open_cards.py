@@ -18,6 +18,7 @@ from table_assistant.tracking.observations import SOME_SHARE, LyingCard, View
 from table_assistant.tracking.story import Fate, LaneCard, Story
 
 ANY_SHARE = (*SHARES, SOME_SHARE)
+MOST_LAID = 100  # in one step; more than the box holds, so the rest were flicker
 
 
 def asked_for(story: Story) -> list[Card]:
@@ -115,4 +116,5 @@ def followed(story: Story, view: View) -> Story:
             # An unclear card that gives way to a clear one has been spread out.
             now = [laid for laid in now if laid not in gone or laid.card.name or not card.name]
             now.append(LaneCard(seat, card, again=any(laid.card.name == card.name for laid in gone)))
+    now = now[-MOST_LAID:]
     return story if tuple(now) == earlier else replace(story, cards=replace(story.cards, laid=tuple(now)))

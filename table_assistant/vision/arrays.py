@@ -87,3 +87,7 @@ def sampled(image: Array, places: Array) -> Array:
 
 def padded(image: Array, margin: int) -> Array:
     return cv2.copyMakeBorder(image, margin, margin, margin, margin, cv2.BORDER_CONSTANT)
+
+
+def mirrored(image: Array) -> Array:
+    return cv2.flip(image, 1)

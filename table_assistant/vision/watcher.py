@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from table_assistant.core.reading import Reading, SeenCard
+from table_assistant.vision.arrays import mirrored
 from table_assistant.vision.lesson import Image
 from table_assistant.vision.reader import Reader, with_cards
 from table_assistant.vision.watching.board import BoardWatch
@@ -20,6 +21,9 @@ class Watcher:
         self.reader = reader
         self.frame: Image | None = None  # of the last reading
         self._stream: _Stream | None = None
+        self._is_mirrored: bool | None = (
+            None if reader.profile.board else False
+        )  # None until the board is seen
 
     @property
     def is_busy(self) -> bool:
@@ -28,12 +32,23 @@ class Watcher:
 
     def feed(self, frame: Image, now: float, *, cards: bool) -> Reading | None:
         """A reading when there is news. Its `cards` are all on the table, or None while some are unread."""
+        frame = self.as_taught(frame)
         if self._stream is None or self._stream.shape != frame.shape:
             self._stream = _Stream(self.reader, frame, now)
         reading = self._stream.feed(frame, now, cards)
+        if reading and self._is_mirrored is None:
+            if reading.board:
+                self._is_mirrored = False
+            elif self.reader.look(mirrored(frame)).pose:
+                self._is_mirrored, self._stream = True, None
+                return None
         if reading:
             self.frame = frame
         return reading
+
+    def as_taught(self, frame: Image) -> Image:
+        """Some cameras mirror their picture, as for a video call."""
+        return mirrored(frame) if self._is_mirrored else frame
 
 
 class _Stream:

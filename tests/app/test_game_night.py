@@ -3,6 +3,8 @@
 import shutil
 import sys
 import threading
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -12,7 +14,9 @@ import pytest
 from table_assistant.app import game_night, startup
 from table_assistant.cli import main
 from table_assistant.core.errors import DeviceError
-from table_assistant.core.inputs import Press
+from table_assistant.core.inputs import Press, Typed
+from table_assistant.devices.recordings import PhotoCamera
+from table_assistant.formats.settings import Settings
 from table_assistant.rules.setup import Setup
 from table_assistant.screens.requests import Chime, KeepPieces, SaveResult
 from table_assistant.screens.screen import Mark, PhotoKind
@@ -25,7 +29,7 @@ from table_assistant.simulator.view.render import render
 from table_assistant.simulator.view.scene import Scene
 from table_assistant.store.profiles import add_to_profile, load_profile_lesson, save_profile
 from table_assistant.vision.reader import Reader
-from tests.app.staged import PATIENCE_SECONDS, staged
+from tests.app.staged import PATIENCE_SECONDS, Staged, staged
 from tests.vision.tables import rings
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -72,7 +76,10 @@ def test_it_says_what_it_found_and_keeps_no_frame(capsys, table, tmp_path):
     assert table.screen.lines == found == tuple(capsys.readouterr().out.splitlines()[:3])
     table.choose("new", "3", "start")
     assert table.screen.camera is Mark.ARRIVED
-    assert {path.name.split("-")[0] for path in (tmp_path / "data").rglob("*")} == {"games.sqlite3"}
+    assert {path.name.split("-")[0] for path in (tmp_path / "data").rglob("*")} == {
+        "games.sqlite3",
+        ".games.lock",
+    }
 
 
 def test_it_repaints_on_a_press_even_during_a_reading_and_otherwise_not(table, frame, monkeypatch):
@@ -264,3 +271,29 @@ def test_an_altered_recording_is_refused_or_differs(tmp_path, capsys, old, new, 
     )
     assert main(["play", "--replay", str(tmp_path)]) == status
     assert message in "".join(capsys.readouterr())
+
+
+def test_a_camera_that_is_plugged_in_later_is_used(tmp_path, profile, taught, monkeypatch):
+    plugged = threading.Event()
+    cv2.imwrite(str(tmp_path / "table.png"), taught[1])
+    monkeypatch.setattr(startup, "Feed", partial(startup.Feed, frame_seconds=0.01, retry_seconds=0.01))
+    monkeypatch.setattr(
+        startup, "open_camera", lambda *_: PhotoCamera(tmp_path / "table.png") if plugged.is_set() else None
+    )
+    with ExitStack() as closing:
+        night = startup.open_game_night(startup.PlayOptions(Settings(), tmp_path / "data", profile), closing)
+        table = Staged(night, None, FRAME_SIZE)
+        assert (table.screen.camera, table.screen.lines[0]) == (Mark.NONE, "Camera: none")
+        plugged.set()
+        table.wait_until(lambda: table.screen.camera is Mark.ARRIVED)
+        assert table.screen.lines[0] == "Camera: table.png"
+
+
+@pytest.mark.parametrize(
+    ("typed", "named"), [("שרה", "Hebrew Letter He"), ("😀", "Grinning Face"), ("ᬅ", "Balinese Letter")]
+)
+def test_a_name_that_cannot_be_drawn_is_refused_by_name_and_not_replaced(untaught, typed, named):
+    untaught.choose("new", "3", "player:0", "name")
+    untaught.controller.press(Typed(typed))
+    untaught.key(Press.NEXT)
+    assert (untaught.screen.name, named in untaught.screen.notice.text) == ("name", True)

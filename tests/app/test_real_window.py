@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -14,12 +15,17 @@ pytestmark = pytest.mark.skipif(
 
 
 @pytest.fixture
-def display():
+def server():
     with subprocess.Popen(
         ["Xvfb", "-displayfd", "1", "-screen", "0", "800x480x24"], stdout=subprocess.PIPE
     ) as server:
-        yield f":{int(server.stdout.readline())}"
+        yield server
         server.terminate()
+
+
+@pytest.fixture
+def display(server):
+    return f":{int(server.stdout.readline())}"
 
 
 def test_a_game_is_begun_and_quit_by_keyboard(tmp_path, display):
@@ -41,3 +47,13 @@ def test_a_game_is_begun_and_quit_by_keyboard(tmp_path, display):
             assert screen in screens
         xdotool("key", "Up", "Up", "space")  # round the end of the menu, to Quit
         assert process.wait(60) == 0
+
+
+def test_an_x_server_that_dies_is_one_message_and_status_3(tmp_path, server, display):
+    command = [sys.executable, "-m", "table_assistant", "play", "--camera", "none", "--data-dir", tmp_path]
+    environment = os.environ | {"DISPLAY": display, "SDL_VIDEODRIVER": "x11"}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as play:
+        assert play.stdout.readline().startswith(b"Camera")
+        server.terminate()
+        message = play.communicate(timeout=60)[1].decode()
+    assert (play.returncode, message.count("\n"), "display: it has gone" in message) == (3, 1, True)

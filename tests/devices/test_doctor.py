@@ -7,13 +7,15 @@ import pygame
 import pytest
 from gpiozero import LED
 
-from table_assistant.app.doctor import screen, wiring
+from table_assistant.app.doctor import screen, touch, wiring
 from table_assistant.cli import main
 from table_assistant.commands import doctor as command
 from table_assistant.core.inputs import Press
 from table_assistant.devices import buzzer, pi
 from table_assistant.formats.settings import Settings, default_settings_path
 from table_assistant.screens.requests import Chime
+from table_assistant.store.profiles import save_profile
+from tests.vision.tables import frame, lesson
 
 PINS = Settings().pins
 
@@ -183,3 +185,25 @@ def test_the_read_only_overlay_is_noticed_on_a_pi(tmp_path, monkeypatch, on_a_pi
     assert not pi.has_overlay_root()
     pi.MOUNTS_FILE.write_text("/dev/mmcblk0p2 /media/root-ro ext4 ro 0 0\noverlayroot / overlay rw 0 0\n")
     assert pi.has_overlay_root()
+
+
+@pytest.mark.parametrize(
+    ("place", "status", "detail"),
+    [((0.2, 0.25), "ok", "on the disc"), ((0.75, 0.2), "failed", "75% across"), (None, "failed", "no touch")],
+)
+def test_a_touch_must_land_on_the_disc(monkeypatch, place, status, detail):
+    def ask(_request):
+        if place:
+            pygame.event.post(pygame.event.Event(pygame.FINGERDOWN, touch_id=1, x=place[0], y=place[1]))
+
+    monkeypatch.setattr(touch, "has_display", lambda: True)
+    assert touch.check_touch(Settings(), 1, ask).status == "skipped"
+    monkeypatch.setattr(touch, "touch_screens", lambda: 1)
+    finding = touch.check_touch(Settings(), 0.05, ask)
+    assert (finding.status, detail in finding.detail) == (status, True)
+
+
+def test_a_camera_that_mirrors_is_named(doctor, tmp_path):
+    save_profile(lesson(), tmp_path / "profile")
+    cv2.imwrite(str(tmp_path / "table.png"), frame()[:, ::-1])
+    assert "mirrors" in doctor("--profile", tmp_path / "profile", camera=tmp_path / "table.png")[1]["board"]

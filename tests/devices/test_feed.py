@@ -2,10 +2,15 @@ import queue
 import threading
 from contextlib import closing
 
+import cv2
+import numpy as np
 import pytest
 
 from table_assistant.core.errors import DeviceError
+from table_assistant.devices.camera import SourceGone
+from table_assistant.devices.cameras import open_camera
 from table_assistant.devices.feed import Feed
+from table_assistant.formats.settings import Settings
 
 
 class Scripted:
@@ -31,12 +36,13 @@ def outcome(step):
     return step
 
 
-def feed_of(*openings, frame_seconds=0.001):
+def feed_of(*openings, frame_seconds=0.001, keeps_looking=False):
     heard, waiting = queue.SimpleQueue(), list(openings)
     feed = Feed(
         lambda: outcome(waiting.pop(0)),
         heard.put,
         lambda is_lost: heard.put("lost" if is_lost else "back"),
+        on_found=heard.put if keeps_looking else None,
         frame_seconds=frame_seconds,
         retry_seconds=0,
     )
@@ -90,3 +96,27 @@ def test_the_first_opening_is_the_callers_to_hear_of():
     assert feed_of(None)[0].start() is None
     with pytest.raises(DeviceError, match="busy"):
         feed_of(DeviceError("busy"))[0].start()
+
+
+def test_a_camera_that_is_absent_at_the_start_is_looked_for_until_it_comes():
+    feed, heard = feed_of(None, DeviceError("busy"), None, Scripted(1), keeps_looking=True)
+    with closing(feed):
+        assert feed.start() is None
+        assert take(heard, 2) == ["scripted", 1]
+
+
+def test_a_source_that_vanishes_is_lost_and_goes_on_where_it_was_when_it_is_back():
+    feed, heard = feed_of(Scripted(1, None, SourceGone("gone"), SourceGone("gone"), None))
+    with closing(feed):
+        feed.start()
+        assert take(heard, 5) == [1, 1, "lost", 1, "back"]
+
+
+@pytest.mark.parametrize("given", ["1.png", "."])
+def test_a_photo_or_a_folder_that_is_removed_says_so(tmp_path, given):
+    cv2.imwrite(str(tmp_path / "1.png"), np.zeros((20, 20, 3), np.uint8))
+    camera = open_camera(str(tmp_path / given), Settings())
+    assert camera.frame() is not None
+    (tmp_path / "1.png").unlink()
+    with pytest.raises(SourceGone):
+        camera.frame()

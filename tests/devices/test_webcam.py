@@ -1,4 +1,5 @@
 from collections import deque
+from unittest import mock
 
 import cv2
 import numpy as np
@@ -6,7 +7,7 @@ import pytest
 
 from table_assistant.core.errors import DeviceError
 from table_assistant.devices import webcam
-from table_assistant.devices.cameras import open_camera
+from table_assistant.devices.cameras import ask_for_camera, open_camera
 from table_assistant.formats.settings import Settings
 
 
@@ -83,3 +84,15 @@ def test_an_unplugged_webcam_is_a_device_error(plug):
     driver.is_plugged = False
     with pytest.raises(DeviceError, match="GameSession Cam: no picture"):
         camera.frame()
+
+
+def test_on_macos_the_camera_is_asked_for_until_it_is_allowed_and_a_refusal_names_the_permission(monkeypatch):
+    answers = [False, False, True]
+    capture = mock.Mock(isOpened=lambda: bool(answers) and answers.pop(0))
+    monkeypatch.setattr(webcam, "open_capture", lambda *_: capture)
+    monkeypatch.setattr(webcam, "PERMISSION_SECONDS", 0)
+    monkeypatch.setattr(webcam, "needs_permission", lambda: True)
+    ask_for_camera(None, Settings())
+    assert (answers, capture.release.call_count) == ([], 3)
+    with pytest.raises(DeviceError, match="Privacy & Security, Camera"):
+        open_camera("webcam", Settings())

@@ -87,7 +87,7 @@ def test_every_way_of_saving_a_sheet_gives_the_same_result(score, form, name):
         ('"bonds": 5', '"bonds": true', "players[1].bonds: expected a number, found true"),
         ('"bonds": 5', '"bonds": NaN', "players[1].bonds: expected a number, found nan"),
         ('"bonds": 5', '"bonds": 1e999', "players[1].bonds: inf is too high"),
-        ('"cash": 27', '"cash": "1,000"', "players[1].cash: expected a number, found '1,000'"),
+        ('"cash": 27', '"cash": "1,250"', "players[1].cash: expected a whole number of thousands"),
         (
             '"cosmic": 3',
             '"cosmic": 9',
@@ -128,7 +128,7 @@ def test_bad_input_gets_one_message_with_file_place_and_cause(score, old, new, m
         ("[prices]\nepic = 1\nepic = 2\n", "line 3: not valid TOML: this key is given twice: 'epic = 2'"),
         ("[prices]\nEpic Electric = 1\n", 'needs "quotes"'),
         ("a" + ".a" * 50_000 + " = 1", "line 1: nested deeper"),
-        ('a = 1\nname = "José"'.encode("cp1252"), "line 2: not UTF-8 or UTF-16 text"),
+        ('a = 1\nname = "Мария"'.encode("cp1251"), "line 2: not UTF-8 or UTF-16 text"),
         ('prices = {}\n[[players]]\nname = "Red"', "players: must list at least 2, and lists 1"),
     ],
     ids=lambda value: str(value)[:24],

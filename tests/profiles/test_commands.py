@@ -152,3 +152,19 @@ def test_a_cut_off_archive_is_refused(capsys, folder, tmp_path):
     file.write_bytes(file.read_bytes()[:-200])
     status, _, err = run(capsys, "profile", "import", file, "--profile", folder)
     assert status == 2 and "cut.zip: not an exported profile" in err
+
+
+@pytest.mark.parametrize("separator", ["/", "\\"])
+def test_a_profile_that_was_unpacked_or_packed_again_is_imported(capsys, tmp_path, separator):
+    files = {f"my copy/{path.as_posix()}": content for path, content in contents(SAMPLE).items()}
+    junk = ("__MACOSX/my copy/._profile.json", "my copy/.DS_Store", "my copy/photos/Thumbs.db", "notes.txt")
+    with zipfile.ZipFile(tmp_path / "again.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in (files | dict.fromkeys(junk, b"x")).items():
+            archive.writestr(name.replace("/", separator), content)
+            (tmp_path / "unpacked" / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / "unpacked" / name).write_bytes(content)
+    for number, source in enumerate(("again.zip", "unpacked", "unpacked/my copy")):
+        assert (
+            run(capsys, "profile", "import", tmp_path / source, "--profile", tmp_path / str(number))[0] == 0
+        )
+        assert card_names(tmp_path / str(number)) == card_names(SAMPLE)

@@ -23,7 +23,8 @@ SAMPLE = Path(__file__).parents[1] / "samples" / "profile-1"
 
 
 def contents(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != ".lock")
+    return {path.relative_to(folder): path.read_bytes() for path in files}
 
 
 def card_names(folder, side=None):

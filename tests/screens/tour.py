@@ -161,6 +161,9 @@ def _the_end(tour):
     tour.press(BACK)
     tour.choose("start", "past", "game:1", "steps")
     tour.press(NEXT, NEXT, NEXT, DOWN, UP, BACK, BACK)
+    tour.store.mark(tour.store.start({}), finished=True, result=tour.store.games()[0].result)  # with no log
+    tour.choose("past", f"game:{tour.store.games()[-1].id}")
+    tour.press(BACK, BACK)
     tour.choose("new", "5", "player:0")
     tour.choose("name")
     tour.type("")

@@ -22,6 +22,7 @@ def folder(tmp_path):
                 store.append(game, entry)
         store.mark(1, finished=True, result=RESULT)
         store.remember("language", {"code": "ko"})
+    (tmp_path / "data" / "games-backup.sqlite3").unlink()  # which has tests of its own
     return tmp_path / "data"
 
 

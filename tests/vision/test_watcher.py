@@ -100,3 +100,9 @@ def test_a_cut_to_another_scene_and_light_is_read_once_as_soon_as_it_has_settled
     stream, cut = Stream(frame()), frame(cards=PAIR, pieces=rings(epic=5), lamp=True)
     assert [reading.markers["epic"] for reading in stream.show([cut] * SETTLED)] == [5]
     assert stream.show([cut] * PATIENT) == []
+
+
+def test_a_camera_that_mirrors_is_read_the_right_way_round():
+    stream = Stream(frame()[:, ::-1].copy())
+    assert stream.first.markers == MARKERS
+    assert stream.rest(frame(pieces=rings(epic=6))[:, ::-1].copy())[-1].markers["epic"] == 6

@@ -7,12 +7,13 @@ from table_assistant.app.doctor.finding import Finding, Status
 from table_assistant.core.errors import DeviceError
 from table_assistant.core.teaching import BLUR, GLARE, LIGHT, Aim
 from table_assistant.devices.camera import Camera
-from table_assistant.devices.cameras import open_camera
+from table_assistant.devices.cameras import ask_for_camera, is_switched_off, open_camera
 from table_assistant.devices.pi import pi_model
 from table_assistant.devices.pi_camera import PiCamera
 from table_assistant.devices.pi_tuning import Focus
-from table_assistant.devices.webcam import Webcam
+from table_assistant.devices.webcam import Webcam, permission_advice
 from table_assistant.formats.settings import Settings
+from table_assistant.vision.arrays import mirrored
 from table_assistant.vision.lesson import Image
 from table_assistant.vision.profile import Profile
 from table_assistant.vision.reader import Reader
@@ -23,7 +24,7 @@ CAMERA_MEND = 'To play by the buttons alone, set camera = "none" in the settings
 
 
 def check_camera(spec: str | None, settings: Settings, profile: Profile | None) -> Iterator[Finding]:
-    if (spec or settings.camera or "").lower() == "none":
+    if is_switched_off(spec, settings):
         yield Finding("camera", Status.SKIPPED, "switched off")
         return
     try:
@@ -40,11 +41,12 @@ def check_camera(spec: str | None, settings: Settings, profile: Profile | None) 
 
 
 def _open(spec: str | None, settings: Settings) -> Camera:
+    ask_for_camera(spec, settings)
     if camera := open_camera(spec, settings):
         return camera
     if pi_model():
         return PiCamera(settings)  # which says why it was not found
-    raise DeviceError("none found. Plug in a webcam")
+    raise DeviceError(f"none found. Plug in a webcam{permission_advice()}")
 
 
 def _picture(camera: Camera) -> Image:
@@ -80,7 +82,11 @@ def _check_focus(aim: Aim, lens: Focus | None) -> Finding:
 def _check_board(frame: Image, profile: Profile | None) -> Finding:
     if profile is None or not profile.taught.spaces:
         return Finding("board", Status.SKIPPED, "no board is taught")
-    reading = Reader(profile).read(frame, cards=False)
+    reader = Reader(profile)
+    reading = reader.read(frame, cards=False)
+    if not reading.board and reader.look(mirrored(frame)).pose:
+        mend = "`play` turns it back by itself. Switch the camera's mirroring off before you teach again."
+        return Finding("board", Status.WARNING, "found, but the camera mirrors its picture", mend)
     if not reading.board:
         mend = "Lay the side that was taught flat, with all its corners in view."
         return Finding("board", Status.WARNING, "the taught board is not in the picture", mend)

@@ -1,19 +1,16 @@
 """Checks of the display driver, the fonts and the speaker."""
 
 import os
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import pygame
 
 from table_assistant.app.doctor.finding import Finding, Status
 from table_assistant.display import theme
 from table_assistant.display.fonts import hangul_font, latin_font
+from table_assistant.display.quiet import muted_stderr
 from table_assistant.display.window import has_display
 from table_assistant.formats.settings import Settings
 
-STDERR = 2
 NO_DISPLAY_MEND = (
     "On a desktop, run this in a terminal there, not over SSH. On Pi OS Lite, plug the screen in, quit the "
     "assistant, and use the table-assistant that hardware/install.sh installs: pip's pygame cannot draw "
@@ -21,19 +18,7 @@ NO_DISPLAY_MEND = (
 )
 
 
-@contextmanager
-def _hushed() -> Iterator[None]:
-    """ALSA and Wayland print lines of their own when they find nothing, which would bury the findings."""
-    sys.stderr.flush()
-    with open(os.dup(STDERR), "wb") as kept, open(os.devnull, "wb") as nowhere:
-        os.dup2(nowhere.fileno(), STDERR)
-        try:
-            yield
-        finally:
-            os.dup2(kept.fileno(), STDERR)
-
-
-@_hushed()
+@muted_stderr()
 def check_display(settings: Settings) -> Finding:
     if not has_display():
         asked = os.environ.get("SDL_VIDEODRIVER")
@@ -65,7 +50,7 @@ def check_fonts() -> Finding:
     return Finding("fonts", Status.WARNING, detail, mend)
 
 
-@_hushed()
+@muted_stderr()
 def check_speaker(settings: Settings) -> Finding:
     if not settings.sound:
         return Finding("speaker", Status.SKIPPED, "sound is off in the settings")

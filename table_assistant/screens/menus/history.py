@@ -9,6 +9,7 @@ from table_assistant.core.inputs import Press
 from table_assistant.core.language import _, joined
 from table_assistant.core.money import money
 from table_assistant.rules.game import Game
+from table_assistant.rules.phases import Phase
 from table_assistant.screens.ledger.results import result_screens
 from table_assistant.screens.menus.hall_of_fame import records
 from table_assistant.screens.menus.new_game import rematch
@@ -43,7 +44,14 @@ def hall_of_fame(session: GameSession) -> None:
 
 
 def open_stored(session: GameSession, game_id: int) -> GameLog | None:
+    """A result may outlive its log. It is then shown alone, since playing on would take it back."""
     log = session.stored(game_id)
+    result = next((stored.result for stored in session.archive.games() if stored.id == game_id), None)
+    if result and not (log and log.game.phase is Phase.FINALE):
+        ranked = sorted(result["players"], key=lambda player: -player["total"])
+        items = [Item(Row(f"name:{one['name']}", one["name"], money(one["total"]))) for one in ranked]
+        session.stack.open(Choice(Screen("past_totals", _("Only this game's result could be read")), items))
+        return None
     if log is None:
         session.stack.tell(_("That game is damaged, or was stored by a later release."), Tone.BAD)
     return log

@@ -29,7 +29,7 @@ class StartPage(ListPage):
     def items(self) -> list[Item]:
         session, games, setup = self.session, self.games, self.last_setup
         items = []
-        if games and not games[-1].finished:
+        if games and games[-1].events and not games[-1].finished:
             row = Row("resume", _("Resume the game"), tone=Tone.GOOD)
             items.append(Item(row, lambda: resume(session, games[-1].id)))
         items.append(Item(Row("new", _("New game")), lambda: ask_players(session)))

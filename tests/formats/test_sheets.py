@@ -1,0 +1,123 @@
+"""Sheets as spreadsheets save them, and money and names as people type them."""
+
+import json
+import zipfile
+
+import pytest
+
+from table_assistant.cli import main
+from table_assistant.formats.fields import suggestion
+from table_assistant.formats.text_files import read_text
+
+CSV = "Name,Cash,Cosmic,Epic,Split Epic\nA,12,3,,\nB,40,,1,1\nPrice,,8,6,\n"
+TOTALS = {"A": 46, "B": 68}
+
+
+@pytest.fixture
+def score(tmp_path, capsys):
+    def run(content, name="sheet.csv"):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        status = main(["score", str(tmp_path / name), "--json"])
+        out, err = capsys.readouterr()
+        assert (status, bool(out)) in ((0, True), (2, False))
+        return {one["name"]: one["total"] for one in json.loads(out)["players"]} if out else None, err
+
+    return run
+
+
+def toml(cash="12", company="cosmic"):
+    return (
+        f'[prices]\n{company} = 8\n[[players]]\nname = "A"\ncash = {cash}\nshares = {{ {company} = 3 }}\n'
+        '[[players]]\nname = "B"\ncash = 40\n'
+    )
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CSV,
+        CSV.replace(",", ";").replace("\n", "\r\n").replace("12", "12,00").encode("utf-8-sig"),
+        "sep=;\n" + CSV.replace(",", ";"),
+        CSV.replace(",", "\t").encode("utf-16"),
+        "Friday night,,,,\n,,,,\n" + CSV + ",,,,\nSaved at home,,,,\n",
+        "".join(f",{line},,\n" for line in CSV.splitlines()),
+        CSV.replace("Split Epic", "EPIC ELECTRIC (split)").replace("Cash", " cash ($) "),
+        CSV.replace("12", '"$12,000.00"')
+        .replace("40", "40K")
+        .replace(",8,6,", ", $8 ,6k,6")
+        .replace(",,1", ", - ,1"),
+        "Name,Notes,Cash,Cosmic,Epic,epic split\nprices,,,8,6\nA,won once,12,3\nB,,40,,1,1\nTotal,,52,3,1,1",
+        "이름,현금,코스믹,에픽,에픽 분할\nA,12,3,,\nB,40,,1,1\n가격,,8,6,\n".encode("cp949"),
+    ],
+)
+def test_a_table_scores_the_same_however_it_was_saved(score, content):
+    assert score(content) == (TOTALS, "")
+
+
+def test_a_spreadsheets_unicode_text_is_a_table_too(score):
+    assert score(CSV.replace(",", "\t").encode("utf-16"), "sheet.txt") == (TOTALS, "")
+
+
+def test_a_table_takes_every_key_of_a_player_and_of_the_game(score):
+    header = "name,cash,cosmic,bonds,fees_owed,adjustment,investors,side,bond_price\n"
+    rows = 'A,12,1,2,3,(2),"Golden Graham, Wise Warren",standard,9\nB,,,,,,,standard\nPrice,,8\n'
+    assert score(header + rows) == ({"A": 12 + 10 + 9 + 18 - 3 - 2, "B": 0}, "")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("Cosmic", "Cosmik", "row 1, column 3: unknown column 'Cosmik'; the nearest known one is 'cosmic'"),
+        ("Epic,Split", "Cosmic,Split", "row 1, column 4: the column 'Cosmic' is given twice"),
+        ("40", "lots", "row 3, Cash: expected a number, found 'lots'"),
+        ("12", '"$12,500"', "row 2, Cash: expected a whole number of thousands"),
+        ("A,12,3,,", "A,12,3,,,1", "row 2: '1', in column 6, is under no heading"),
+        ("Price,,8,6,\n", "", "no row is named Price"),
+        ("Price,,8", "Price,5,8", "row 4, Cash: the Price row takes one price"),
+        (",8,6", ",8,", "row 4: 'epic' has no price"),
+        ("Name", "Who", "no row of headings"),
+    ],
+)
+def test_a_slip_in_a_table_is_refused_by_row_and_column(score, old, new, message):
+    totals, err = score(CSV.replace(old, new))
+    assert (totals, message in err) == (None, True)
+
+
+@pytest.mark.parametrize("name", ["sheet.xlsx", "sheet.csv"])
+def test_a_workbook_is_sent_back_to_be_saved_as_csv(score, tmp_path, name):
+    with zipfile.ZipFile(tmp_path / "book", "w") as book:
+        book.writestr("xl/workbook.xml", "<workbook/>" * 50_000)
+    assert "save it as CSV" in score((tmp_path / "book").read_bytes(), name)[1]
+
+
+@pytest.mark.parametrize("cash", ["12", '"$12"', '"12k"', '"$12,000"', '"12 000 $"', "12k", "$12,000", "$12"])
+def test_money_is_read_in_thousands(score, cash):
+    assert score(toml(cash), "sheet.toml") == ({"A": 46, "B": 40}, "")
+
+
+def test_a_bare_figure_in_single_dollars_is_scored_as_written_with_a_warning(score):
+    totals, err = score(toml("12000"), "sheet.toml")
+    assert (totals["A"], "A's cash is 12000" in err, "thousands" in err) == (12034, True, True)
+
+
+@pytest.mark.parametrize("company", ['"코스믹"', "코스믹", '"코스믹 컴퓨터"'])
+def test_a_company_may_be_named_in_korean(score, company):
+    assert score(toml(company=company), "sheet.toml") == ({"A": 46, "B": 40}, "")
+
+
+def test_only_a_name_that_is_alike_is_suggested(score):
+    assert score(toml(company='"테슬라"'), "sheet.toml")[1].endswith("unknown company '테슬라'\n")
+    assert score(toml(company='"코스맥"'), "sheet.toml")[1].endswith("'코스믹'\n")
+    assert suggestion("bank", ["Bottomline Bank", *"abcdef"]).endswith("'Bottomline Bank'")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *((text, "cp949") for text in ("# 점수 ※ 1번", 'name = "똠"', 'name = "金"', "A팀 ①", "♥")),
+        *((text, "cp1252") for text in ("José", "Åke", "Conceição", "Müller € 5")),
+    ],
+)
+def test_windows_code_pages_are_told_apart(tmp_path, text, encoding):
+    (tmp_path / "file").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "file") == text
