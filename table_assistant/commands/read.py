@@ -1,11 +1,12 @@
-"""`read`: what the reader sees in photos, by the code that reads the live camera."""
+"""`read`: what the reader sees in photos or videos, by the code that reads the live camera."""
 
 import argparse
 import json
 import sys
 import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -19,19 +20,22 @@ from table_assistant.commands.progress import erase_progress, progress_line
 from table_assistant.core.errors import InputError
 from table_assistant.core.names import COMPANIES, SIDES
 from table_assistant.core.reading import Point, Reading, SeenCard, Taught
+from table_assistant.devices.recordings import VIDEO_SUFFIXES, film_frames
 from table_assistant.formats.atomic import write_atomically, writing
 from table_assistant.formats.photos import load_photo, png_bytes
 from table_assistant.rules.tables import Rules
 from table_assistant.store.profiles import load_profile, taught_sides
 from table_assistant.vision import overlay
+from table_assistant.vision.lesson import Image
 from table_assistant.vision.reader import Reader
+from table_assistant.vision.watcher import Watcher
 
 Line = dict[str, Any]
 MOST_SPACES_LISTED = 12
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("photos", nargs="+", metavar="PHOTO")
+    parser.add_argument("photos", nargs="+", metavar="PHOTO", help="or a video, which is watched as in play")
     parser.add_argument("--json", action="store_true", help="print one JSON line a photo")
     parser.add_argument("--overlay", type=Path, metavar="DIR", help="save each photo with its reading drawn")
     parser.add_argument("--side", choices=SIDES, help="where both were taught (default: the one taught last)")
@@ -51,25 +55,51 @@ def run(options: argparse.Namespace) -> int:
         reader = Reader(profile)
         for done, photo in enumerate(options.photos):
             progress(done, len(options.photos), photo)
-            try:
-                frame = load_photo(photo).image
-            except InputError as error:
+            for read in _reads(reader, Path(photo)):
                 erase_progress()
-                print(f"table-assistant: {error}", file=sys.stderr)
-                if options.json:
-                    print(json.dumps({"photo": photo, "error": str(error)}), flush=True)
-                status = error.exit_status
-                continue
-            started = time.perf_counter()
-            reading = reader.read(frame)
-            milliseconds = round(1000 * (time.perf_counter() - started), 1)
-            line = {"photo": photo, "ms": milliseconds, **describe(reading, profile.taught, rules)}
-            if options.overlay:
-                drawn = png_bytes(overlay.draw(frame, reader, reading))
-                line["overlay"] = str(_save_overlay(options.overlay, Path(photo).stem, drawn, stems))
-            erase_progress()
-            print(json.dumps(line) if options.json else _in_words(line, profile.taught), flush=True)
+                if isinstance(read, InputError):
+                    print(f"table-assistant: {read}", file=sys.stderr)
+                    if options.json:
+                        print(json.dumps({"photo": photo, "error": str(read)}), flush=True)
+                    status = read.exit_status
+                    continue
+                line = {"photo": photo, **read.times, **describe(read.reading, profile.taught, rules)}
+                if options.overlay:
+                    drawn = png_bytes(overlay.draw(read.frame, reader, read.reading))
+                    line["overlay"] = str(_save_overlay(options.overlay, Path(photo).stem, drawn, stems))
+                print(json.dumps(line) if options.json else _in_words(line, profile.taught), flush=True)
     return status
+
+
+@dataclass(frozen=True, eq=False)
+class _Read:
+    frame: Image
+    reading: Reading
+    times: Mapping[str, float]  # `ms`, and in a video `at`
+
+
+def _reads(reader: Reader, path: Path) -> Iterator[_Read | InputError]:
+    try:
+        if path.suffix.lower() in VIDEO_SUFFIXES:
+            yield from _watched(reader, path)
+        else:
+            frame = load_photo(path).image
+            started = time.perf_counter()
+            yield _Read(frame, reader.read(frame), {"ms": _ms_since(started)})
+    except InputError as error:
+        yield error
+
+
+def _watched(reader: Reader, video: Path) -> Iterator[_Read]:
+    watcher = Watcher(reader)
+    for at, frame in film_frames(video):
+        started = time.perf_counter()
+        if reading := watcher.feed(frame, at, cards=True):
+            yield _Read(watcher.as_taught(frame), reading, {"ms": _ms_since(started), "at": at})
+
+
+def _ms_since(started: float) -> float:
+    return round(1000 * (time.perf_counter() - started), 1)
 
 
 def _save_overlay(folder: Path, stem: str, content: bytes, stems: Counter[str]) -> Path:
@@ -86,7 +116,7 @@ def describe(reading: Reading, taught: Taught, rules: Rules) -> Line:
         "board": reading.board,
         "pieces": dict(reading.pieces),
         "unsure": sorted(reading.unsure),
-        "cards": [_card(card) for card in reading.cards or ()],
+        "cards": None if reading.cards is None else [_card(card) for card in reading.cards],
         "prices": _prices(reading.markers, taught, rules),
         "pairs": dict(reading.pairs),
     }
@@ -115,7 +145,7 @@ def _pixel(point: Point) -> list[int]:
 
 
 def _in_words(line: Line, taught: Taught) -> str:
-    cards = Counter(card["name"] or "unnamed" for card in line["cards"])
+    cards = Counter(card["name"] or "unnamed" for card in line["cards"] or ())
     pieces = [f"{piece} on {space}" for space, piece in line["pieces"].items()]
     rows = {
         "board": ["not found"] if taught.spaces and not line["board"] else [],
@@ -127,7 +157,8 @@ def _in_words(line: Line, taught: Taught) -> str:
         "overlay": [line["overlay"]] if "overlay" in line else [],
     }
     found = [f"  {title:<8}{', '.join(items)}" for title, items in rows.items() if items]
-    return "\n".join([f"{line['photo']} ({line['ms']:.0f} ms)", *(found or ["  nothing seen"])])
+    when = f" at {line['at']:.2f} s" if "at" in line else ""
+    return "\n".join([f"{line['photo']}{when} ({line['ms']:.0f} ms)", *(found or ["  nothing seen"])])
 
 
 def _first_few(items: list[str]) -> list[str]:

@@ -22,6 +22,7 @@ PHOTO_SECONDS = 3.0  # time for the table to count as still, and for people to s
 LONGEST_STEP_SECONDS = 0.5
 USUAL_FPS = 25.0  # for a video that does not state its own
 LOOKS_A_SECOND = 4
+VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".mts", ".wmv")
 
 log = logging.getLogger(__name__)
 

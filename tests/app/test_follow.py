@@ -98,6 +98,18 @@ def test_a_film_that_is_cut_short_shows_the_same_screens_and_claims_no_closing_p
     assert set(cut["rounds"][0]["closing"].values()) == {None}
 
 
+def test_read_watches_a_video_and_gives_each_reading_its_time(made, tmp_path, capsys):
+    film = video(made, tmp_path / "film.avi", 4)
+    assert main(["read", "--json", "--profile", str(made / "profile"), str(film)]) == 0
+    lines = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    assert [(int(line["at"] / 1.5), line["prices"]["epic"]) for line in lines] == [
+        (0, 5),
+        (1, 5),
+        (2, 5),
+        (3, 7),
+    ]
+
+
 def test_without_json_it_prints_a_table_and_the_slips(made, capsys):
     assert main(["follow", str(made / "photos"), "--profile", str(made / "profile"), *PLAYERS]) == 0
     lines = [line.split() for line in capsys.readouterr().out.splitlines()]
