@@ -138,8 +138,11 @@ def _reduced(picture: PIL.Image.Image, reduction: int) -> PIL.Image.Image:
     if reduction > 1:
         picture.draft(None, (width // reduction, height // reduction))  # a JPEG is then never whole in memory
         reduction //= round(width / picture.width)
-    if picture.format == "TIFF":  # whose tags do not survive a conversion
-        picture = PIL.ImageOps.exif_transpose(picture) or picture
+    if (
+        picture.format == "TIFF"
+    ):  # Pillow turns it as it loads, and an old Pillow then leaves the tag in place
+        picture = picture.copy()
+        picture.info = {}
     if picture.mode.startswith("I"):
         # Pillow would clip 16-bit grey to white.
         grey = PIL.Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
