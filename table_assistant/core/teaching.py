@@ -1,14 +1,82 @@
 """A lesson in the making, without its photos: what the wizard's pages share with the image work."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from typing import Protocol
 
+from table_assistant.core.cards import Card
 from table_assistant.core.geometry import Polygon
 
 # For each measure of an `Aim`: good as far as the first figure, and bad from the second.
 BLUR = (1.3, 2.2)
 GLARE = (0.005, 0.03)
 LIGHT = (90, 50)
+
+
+class PriceTrack(Protocol):
+    """What the rules say is printed on a track."""
+
+    @property
+    def prices(self) -> tuple[int, ...]: ...
+    @property
+    def start(self) -> int: ...
+    @property
+    def dividends(self) -> tuple[int, ...]: ...
+
+
+@dataclass(frozen=True)
+class BoardRules:
+    tracks: Mapping[str, Mapping[str, PriceTrack]]  # by side, then company
+    days: int  # of the longest game, so the calendar has no fewer spaces
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Something in a lesson that looks mistaken. The text says what, and what to do."""
+
+    text: str
+    spaces: tuple[str, ...] = ()
+    cards: tuple[Card, ...] = ()
+
+
+class Shot(IntEnum):
+    """The four photos that show a board."""
+
+    EMPTY = 0
+    LOWEST = 1
+    HIGHEST = 2
+    START = 3
+
+
+@dataclass(frozen=True)
+class ShownBoard:
+    """What showing has found. Polygons are pixels of the empty board's photo."""
+
+    corners: Polygon
+    side: str
+    tracks: tuple[tuple[Polygon, ...], ...]  # from the top or the left, each from its low end
+    companies: tuple[tuple[str, ...], ...]  # for each track, those that it may belong to
+    calendar: tuple[Polygon, ...]
+    order: tuple[int, ...]  # for each shot, which of the photos given shows it
+    start_day: int | None  # where the round marker stands in the set-up photo
+    notes: tuple[str, ...] = ()
+
+    @property
+    def unnamed(self) -> int | None:
+        """The first track whose company is not known."""
+        return next((track for track, names in enumerate(self.companies) if len(names) > 1), None)
+
+    def naming(self, track: int, company: str) -> "ShownBoard":
+        companies = list(self.companies)
+        waiting = [(track, company)]
+        for track, company in waiting:
+            companies[track] = (company,)
+            for other, names in enumerate(companies):
+                if other != track and company in names:
+                    companies[other] = tuple(name for name in names if name != company)
+                    waiting += [(other, companies[other][0])] if len(companies[other]) == 1 else []
+        return replace(self, companies=tuple(companies))
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Annotated, get_args
 
 from table_assistant.core.language import N_
 from table_assistant.core.names import COMMODITIES, COMPANIES
+from table_assistant.core.teaching import BoardRules
 from table_assistant.rules.figures import Flag, ListOf, Number, OneOf, Rule, Special, dollars
 
 PLAYER_COUNTS = (2, 3, 4, 5)
@@ -169,6 +170,10 @@ class Rules:
         tuple[int, ...] | None,
         Rule(N_("Taxes"), ListOf(dollars(), TAX_CARDS, f"the total owed for 1 to {TAX_CARDS} cards")),
     ] = None
+
+    @property
+    def board(self) -> BoardRules:
+        return BoardRules(self.tracks, max(self.rounds))
 
     def bond_price(self, players: int) -> int:
         return self.bond_prices[PLAYER_COUNTS.index(players)]

@@ -43,6 +43,7 @@ __all__ = [
 ]
 
 Progress = Callable[[int, int, str], None]
+Teach = Callable[[Lesson, Progress | None], Profile]
 
 
 def side_of(lesson: Lesson) -> str:
@@ -98,12 +99,16 @@ def load_profile(folder: Path, side: str | None = None, progress: Progress | Non
     return teach(load_profile_lesson(folder, side), progress)
 
 
-def save_profile(lesson: Lesson, folder: Path, progress: Progress | None = None) -> Profile:
+def save_profile(
+    lesson: Lesson, folder: Path, progress: Progress | None = None, teach: Teach = teach
+) -> Profile:
     """Replaces whatever profile is in `folder`, once the lesson has proved good and is wholly written."""
-    return save_lessons([lesson], folder, progress)
+    return save_lessons([lesson], folder, progress, teach)
 
 
-def save_lessons(lessons: Sequence[Lesson], folder: Path, progress: Progress | None = None) -> Profile:
+def save_lessons(
+    lessons: Sequence[Lesson], folder: Path, progress: Progress | None = None, teach: Teach = teach
+) -> Profile:
     """Like `save_profile`, for a lesson of each side. Returns the profile of the last."""
     check_writable(folder)
     for lesson in lessons:
@@ -113,7 +118,9 @@ def save_lessons(lessons: Sequence[Lesson], folder: Path, progress: Progress | N
     return profile
 
 
-def add_to_profile(lesson: Lesson, folder: Path, progress: Progress | None = None) -> Profile:
+def add_to_profile(
+    lesson: Lesson, folder: Path, progress: Progress | None = None, teach: Teach = teach
+) -> Profile:
     """Teaches this lesson's board side and cards again, and keeps the other side and the other cards."""
 
     def merged(old: Lesson) -> Lesson:
@@ -124,8 +131,8 @@ def add_to_profile(lesson: Lesson, folder: Path, progress: Progress | None = Non
         return replace(old, cards=cards)
 
     if not has_profile(folder):
-        return save_profile(lesson, folder, progress)
-    return _change(folder, None, merged, progress)
+        return save_profile(lesson, folder, progress, teach)
+    return _change(folder, None, merged, progress, teach)
 
 
 def keep_card(
@@ -141,7 +148,11 @@ def keep_pieces(folder: Path, frame: Image, on: Mapping[str, str], side: str | N
 
 
 def _change(
-    folder: Path, side: str | None, change: Callable[[Lesson], Lesson], progress: Progress | None = None
+    folder: Path,
+    side: str | None,
+    change: Callable[[Lesson], Lesson],
+    progress: Progress | None = None,
+    teach: Teach = teach,
 ) -> Profile:
     if not has_profile(folder):
         raise InputError(f"{folder}: there is no profile to add to")

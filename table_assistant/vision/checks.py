@@ -4,11 +4,14 @@ import cv2
 import numpy as np
 
 from table_assistant.core.errors import LessonError
-from table_assistant.core.language import N_, _
+from table_assistant.core.language import N_
+from table_assistant.core.teaching import Doubt
 from table_assistant.vision.arrays import Array, area, disc, grey
 from table_assistant.vision.board.change import Change
 from table_assistant.vision.board.layout import Layout, family
 from table_assistant.vision.board.pieces import blending
+from table_assistant.vision.doubts.pieces import unseen_doubt
+from table_assistant.vision.doubts.words import listed, space_words
 from table_assistant.vision.lesson import BoardLesson, PiecesLesson
 
 SMALLEST_BOARD, SMALLEST_SPACE = 100, 6  # pixels across
@@ -21,7 +24,10 @@ LEAST_SHARPNESS = 1.4
 BURNT, MOST_BURNT = 250, 0.5  # a grey level, and the share of a board that may reach it
 SHOWS = 0.08  # share of its space that a piece must change
 MOST_UNSEEN = 0.1  # share of the listed pieces that may be missing or hidden
-MOST_NAMED = 4
+
+
+class UnseenPieces(LessonError):
+    pass
 
 
 def check_outlines(lesson: BoardLesson) -> None:
@@ -85,24 +91,21 @@ def no_print(name: str) -> LessonError:
     )
 
 
-def seen_pieces(layout: Layout, lesson: PiecesLesson, change: Change, empty_photo: str) -> dict[str, str]:
-    """The listed pieces that show. One on print of its own colour may not, if another like it does."""
+def seen_pieces(
+    layout: Layout, lesson: PiecesLesson, change: Change, empty_photo: str
+) -> tuple[dict[str, str], list[Doubt]]:
+    """The listed pieces that show, and doubts about the rest. One on print of its own colour may not show."""
     changed = dict(zip(layout.names, layout.shares(change.changed), strict=True))
     seen = {space: piece for space, piece in lesson.on.items() if changed[space] >= SHOWS}
     unseen = [space for space in lesson.on if space not in seen]
     missing = [space for space in unseen if not _blends_in(layout, change, seen, space, lesson.on[space])]
+    names = {"photo": lesson.photo.name, "empty": empty_photo}
     all_kinds = {(piece, family(space)) for space, piece in lesson.on.items()}
     kinds = {(piece, family(space)) for space, piece in seen.items()}
     if kinds != all_kinds or len(missing) > MOST_UNSEEN * len(lesson.on):
-        raise LessonError(
-            N_(
-                "{photo}: no piece shows on {spaces}. Take the photo again with each listed piece on "
-                "its space, on print that it stands out from. {empty_photo} must show none."
-            ),
-            photo=lesson.photo.name,
-            spaces=_listed(unseen),
-            empty_photo=empty_photo,
-        )
+        first, *rest = missing or unseen
+        text = N_("{doubt} The same goes for {spaces}.") if rest else "{doubt}"
+        raise UnseenPieces(text, doubt=unseen_doubt(layout, change, first, names).text, spaces=_listed(rest))
     blind = dict(zip(layout.names, layout.shares(change.blind), strict=True))
     lost = [space for space in lesson.on if blind[space] > 0.5]
     if len(lost) > MOST_UNSEEN * len(lesson.on):
@@ -114,7 +117,8 @@ def seen_pieces(layout: Layout, lesson: PiecesLesson, change: Change, empty_phot
             photo=lesson.photo.name,
             spaces=_listed(lost),
         )
-    return {space: piece for space, piece in seen.items() if space not in lost}
+    doubts = [unseen_doubt(layout, change, space, names) for space in missing if family(space)]
+    return {space: piece for space, piece in seen.items() if space not in lost}, doubts
 
 
 def _blends_in(layout: Layout, change: Change, seen: dict[str, str], space: str, piece: str) -> bool:
@@ -123,8 +127,7 @@ def _blends_in(layout: Layout, change: Change, seen: dict[str, str], space: str,
 
 
 def _listed(spaces: list[str]) -> str:
-    named, more = ", ".join(spaces[:MOST_NAMED]), len(spaces) - MOST_NAMED
-    return named + " " + _("and {count} more").format(count=more) if more > 0 else named
+    return listed([space_words(space) for space in spaces])
 
 
 def _is_plain(plain: Array) -> bool:

@@ -7,6 +7,7 @@ from table_assistant.core.cards import Card
 from table_assistant.core.errors import InputError, LessonError
 from table_assistant.core.language import N_
 from table_assistant.core.reading import Taught
+from table_assistant.core.teaching import Doubt
 from table_assistant.vision import checks
 from table_assistant.vision.board.change import Change
 from table_assistant.vision.board.layout import lay_out
@@ -14,6 +15,7 @@ from table_assistant.vision.board.model import Board
 from table_assistant.vision.board.pieces import PieceKind, learn_kinds
 from table_assistant.vision.board.sides import is_other_side
 from table_assistant.vision.cards.deck import Deck, teach_cards
+from table_assistant.vision.doubts.pieces import left_standing
 from table_assistant.vision.lesson import BoardLesson, Lesson, PiecesLesson
 
 Progress = Callable[[int, int, str], None]
@@ -25,6 +27,7 @@ class Profile:
     board: Board | None
     kinds: tuple[PieceKind, ...]
     deck: Deck | None
+    doubts: tuple[Doubt, ...] = ()  # about the photos of the pieces
 
 
 def teach(lesson: Lesson, progress: Progress | None = None) -> Profile:
@@ -36,14 +39,20 @@ def teach(lesson: Lesson, progress: Progress | None = None) -> Profile:
         raise InputError("the lesson is empty: give it a board, or cards, or both")
     board, deck = None, None
     kinds: tuple[PieceKind, ...] = ()
+    doubts: list[Doubt] = []
     if lesson.board:
         report(0, total, lesson.board.photo.name)
         board = _teach_board(lesson.board)
         photos = []
         for done, pieces in enumerate(lesson.pieces, start=1):
             report(done, total, pieces.photo.name)
-            photos.append(_see_pieces(board, pieces, lesson.board.photo.name))
+            change = _see_pieces(board, pieces, lesson.board.photo.name)
+            seen, unseen = checks.seen_pieces(board.layout, pieces, change, lesson.board.photo.name)
+            photos.append((change, seen))
+            doubts += unseen
         kinds = learn_kinds(board.layout, photos)
+        for (change, _seen), pieces in zip(photos, lesson.pieces, strict=True):
+            doubts += left_standing(board.layout, kinds, change, pieces.on, lesson.board.photo.name)
         report(board_steps, total, lesson.board.photo.name)
     elif lesson.pieces:
         raise InputError(
@@ -58,7 +67,7 @@ def teach(lesson: Lesson, progress: Progress | None = None) -> Profile:
         pieces=frozenset(kind.name for kind in kinds),
         cards=frozenset(Card(card.name) for card in lesson.cards),
     )
-    return Profile(taught, board, kinds, deck)
+    return Profile(taught, board, kinds, deck, tuple(dict.fromkeys(doubts)))
 
 
 def _teach_board(lesson: BoardLesson) -> Board:
@@ -71,7 +80,7 @@ def _teach_board(lesson: BoardLesson) -> Board:
     return board
 
 
-def _see_pieces(board: Board, lesson: PiecesLesson, empty_photo: str) -> tuple[Change, dict[str, str]]:
+def _see_pieces(board: Board, lesson: PiecesLesson, empty_photo: str) -> Change:
     name = lesson.photo.name
     for space in lesson.on:
         if space not in board.layout.names:
@@ -91,4 +100,4 @@ def _see_pieces(board: Board, lesson: PiecesLesson, empty_photo: str) -> tuple[C
     change = board.change(fit, board.layout.mask_of(lesson.on))
     if is_other_side(board.layout, change, lesson.on):
         raise elsewhere
-    return change, checks.seen_pieces(board.layout, lesson, change, empty_photo)
+    return change

@@ -10,6 +10,7 @@ from table_assistant.formats.lessons import load_lesson, save_lesson
 from table_assistant.simulator.art.cards import draw_card
 from table_assistant.simulator.art.edition import HELD_OUT, edition
 from table_assistant.simulator.view import layout
+from table_assistant.simulator.view.design import SKYLINE, WAVY_SKYLINE
 from table_assistant.simulator.view.lesson import ALL_CARDS, GUIDE_CARDS, make_lesson, setup_scene
 from table_assistant.simulator.view.optics import Lens
 from table_assistant.simulator.view.render import Look, render
@@ -55,9 +56,9 @@ def test_no_two_cards_look_alike():
 
 
 @pytest.mark.parametrize("side", SIDES)
-@pytest.mark.parametrize("curved", [False, True])
-def test_spaces_lie_apart_and_on_the_board(side, curved):
-    outlines = [np.float32(box.corners) for box in layout.spaces(side, curved=curved).values()]
+@pytest.mark.parametrize("design", [SKYLINE, WAVY_SKYLINE])
+def test_spaces_lie_apart_and_on_the_board(side, design):
+    outlines = [np.float32(box.corners) for box in layout.spaces(side, design).values()]
     board = np.float32(layout.BOARD.corners)
     assert all(
         cv2.pointPolygonTest(board, tuple(map(float, point)), False) > 0 for box in outlines for point in box

@@ -9,6 +9,7 @@ from table_assistant.core.names import COMPANIES, MARKER, price_of
 from table_assistant.core.reading import Point, Reading, SeenCard
 from table_assistant.simulator.art.edition import edition
 from table_assistant.simulator.view import layout
+from table_assistant.simulator.view.design import SKYLINE
 from table_assistant.simulator.view.optics import Size
 from table_assistant.simulator.view.render import FULL_SIZE, Look, in_frame
 from table_assistant.simulator.view.scene import Hand, LaidCard, Mug, Scene
@@ -51,13 +52,13 @@ def _pairs(cards: Sequence[SeenCard]) -> dict[str, str | None]:
 
 
 def true_reading(
-    scene: Scene, *, curved: bool = False, project: Callable[[Sequence[Point]], tuple[Point, ...]] = tuple
+    scene: Scene, *, design=SKYLINE, project: Callable[[Sequence[Point]], tuple[Point, ...]] = tuple
 ) -> Reading:
     """Spaces that a hand or mug touches are unsure, and cards that hardly show are left out.
 
     Points are the table's millimetres unless `project` turns them into pixels.
     """
-    boxes = layout.spaces(scene.side, curved=curved)
+    boxes = layout.spaces(scene.side, design)
     above: list[Hand | Mug] = [*scene.hands, *scene.mugs]
     unsure = frozenset(
         name
@@ -93,5 +94,5 @@ def truth(scene: Scene, look: Look | None = None, size: Size = FULL_SIZE) -> Rea
     """What a perfect reader makes of `render`'s frame."""
     look = look or Look()
     return true_reading(
-        scene, curved=edition(look.edition).curved, project=partial(in_frame, look=look, size=size)
+        scene, design=edition(look.edition).design, project=partial(in_frame, look=look, size=size)
     )

@@ -4,7 +4,7 @@ import random
 from dataclasses import dataclass, replace
 
 from table_assistant.core.reading import Reading
-from table_assistant.simulator.art.edition import HELD_OUT
+from table_assistant.simulator.art.edition import HELD_OUT, REDESIGNED
 from table_assistant.simulator.view import variety
 from table_assistant.simulator.view.optics import Lens
 from table_assistant.simulator.view.render import FULL_SIZE, Look
@@ -23,6 +23,7 @@ def varied_look(seed: int) -> Look:
     """An edition, tabletop and lens, in daylight. Seeds from `HELD_OUT` on are not for tuning."""
     rng = random.Random(f"look {seed}")
     tabletops = HELD_OUT_TABLETOPS if seed >= HELD_OUT else TABLETOPS
+    tabletops += TABLETOPS * (seed >= REDESIGNED)
     lens = Lens(
         rng.uniform(0, 0.06), (rng.uniform(-0.03, 0.03), rng.uniform(-0.06, 0.06)), rng.uniform(0.2, 0.5)
     )

@@ -1,11 +1,11 @@
 """The board: six towers against the sky, the auction house beside them and a calendar in the street."""
 
 from table_assistant.core.names import COMPANIES, bid_space, round_space
-from table_assistant.core.reading import Point
 from table_assistant.rules.tables import TRACKS
-from table_assistant.simulator.art.canvas import BLACK, WHITE, Colour, Drawing, mix
+from table_assistant.simulator.art.canvas import BLACK, WHITE, Drawing, mix
 from table_assistant.simulator.art.edition import Edition
 from table_assistant.simulator.art.emblems import draw_emblem
+from table_assistant.simulator.art.tracks import draw_bin, draw_track
 from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.layout import BOARD, Area
 from table_assistant.vision.lesson import Image
@@ -35,19 +35,9 @@ def _draw_sky(canvas: Drawing, edition: Edition) -> None:
     canvas.text("SKYLINE EXCHANGE", (LEFT + 192, TOP + 23), 25, mix(edition.trim, towards, 0.55))
 
 
-def _draw_bin(canvas: Drawing, center: Point, ground: Colour) -> None:
-    x, y = center
-    canvas.polygon([(x - 6, y - 5), (x + 6, y - 5), (x + 4.5, y + 8), (x - 4.5, y + 8)], WHITE)
-    canvas.box(x - 7.5, y - 8.5, x + 7.5, y - 6.2, WHITE)
-    for rib in (-2, 2):
-        canvas.line([(x + rib, y - 2.5), (x + rib, y + 5.5)], 1, ground)
-
-
 def _draw_tower(canvas: Drawing, edition: Edition, side: str, company: str) -> None:
     colour, track = edition.company(company), TRACKS[side][company]
-    floors = [
-        layout.floor_box(company, floor, curved=edition.curved) for floor in range(len(track.prices) + 1)
-    ]
+    floors = [layout.price_box(side, company, n, edition.design) for n in range(len(track.prices) + 1)]
     wall = mix(colour, BLACK, 0.25)
     for floor in floors:
         canvas.polygon(Area(floor.center, 52, 44, floor.angle).corners, wall)
@@ -57,7 +47,7 @@ def _draw_tower(canvas: Drawing, edition: Edition, side: str, company: str) -> N
     canvas.text("$", floors[-1].at(0, -31), 15, WHITE)
     canvas.box(floors[0].left - 4, floors[0].top, floors[0].left + 48, STREET, wall)
     draw_emblem(canvas, company, floors[0].at(-12, 0), 10, WHITE, wall)
-    _draw_bin(canvas, floors[1].at(*layout.BIN), wall)
+    draw_bin(canvas, floors[1].at(*layout.BIN), wall)
     canvas.text(company.upper(), (floors[0].center[0], STREET - 14), 7.5, WHITE, 47)
     window = mix(WHITE, colour, edition.tint)
     for space, floor in enumerate(floors[1:], 1):
@@ -101,11 +91,11 @@ def _draw_calendar(canvas: Drawing, edition: Edition, side: str, boxes: dict[str
 
 def draw_board(edition: Edition, side: str) -> Image:
     canvas = Drawing((BOARD.width, BOARD.height), (LEFT, TOP))
-    boxes = layout.spaces(side, curved=edition.curved)
+    boxes = layout.spaces(side, edition.design)
     _draw_sky(canvas, edition)
     _draw_calendar(canvas, edition, side, boxes)
     for company in COMPANIES:
-        _draw_tower(canvas, edition, side, company)
+        (_draw_tower if edition.design.is_skyline else draw_track)(canvas, edition, side, company)
     _draw_bid_tracks(canvas, edition, boxes)
     canvas.line([*BOARD.corners, BOARD.corners[0]], 5, edition.trim)
     canvas.round_off(2)

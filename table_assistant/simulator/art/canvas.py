@@ -73,6 +73,13 @@ class Drawing:
         pixels = min(pixels, int(pixels * room * DETAIL / _font(pixels).getlength(words)))
         self._draw.text(self._at(center), words, fill, _font(pixels), anchor="mm")
 
+    def leaning_text(self, words: str, center: Point, size: float, fill: Colour, angle: float) -> None:
+        side = round(size * DETAIL * (len(words) + 1))
+        mask = Pillow.new("L", (side, side))
+        ImageDraw.Draw(mask).text((side / 2, side / 2), words, 255, _font(round(size * DETAIL)), anchor="mm")
+        x, y = self._at(center)
+        self._draw.bitmap((round(x - side / 2), round(y - side / 2)), mask.rotate(-angle), fill)
+
     def round_off(self, radius: float) -> None:
         """Cuts the sheet's corners, and whatever was drawn over them."""
         mask = Pillow.new("L", self._sheet.size)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from table_assistant.simulator.art.canvas import BLACK, WHITE, Colour, mix
+from table_assistant.simulator.view.design import SKYLINE, WAVY_SKYLINE, Design, varied_design
 
 COMPANY_INKS: dict[str, Colour] = {
     "cosmic": (44, 118, 214),
@@ -19,6 +20,7 @@ MOTIFS = ("rays", "dots", "stripes", "waves")
 CARD_STYLES = ("banner", "medal", "solid")
 # From this seed on, editions have a motif and a card style that no earlier one has.
 HELD_OUT = 1000
+REDESIGNED = 2000  # from this seed on, each lays out its tracks in a way of its own
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Edition:
     trim: Colour
     motif: str
     card_style: str
-    curved: bool = False
+    design: Design = SKYLINE
     tint: float = 0.0  # how much of its company's colour a price space has
     fade: float = 0.0  # how far the companies' inks lean towards the trim
 
@@ -49,7 +51,7 @@ def _hue(hue: float, lightness: float, saturation: float) -> Colour:
 
 @cache
 def edition(seed: int) -> Edition:
-    """Edition 0 is the demo's. Every third one has curved tracks, and every fourth has dark cards."""
+    """Edition 0 is the demo's. Every third skyline has curved tracks, and every fourth edition dark cards."""
     if seed == 0:
         return Edition(
             0,
@@ -74,7 +76,7 @@ def edition(seed: int) -> Edition:
         trim=_hue(rng.uniform(0.04, 0.16), 0.6, rng.uniform(0.1, 0.7)),
         motif="lattice" if held_out else MOTIFS[seed % 7 % 4],
         card_style="sash" if held_out and seed % 2 else CARD_STYLES[seed % 5 % 3],
-        curved=seed % 3 == 0,
+        design=varied_design(seed) if seed >= REDESIGNED else SKYLINE if seed % 3 else WAVY_SKYLINE,
         tint=rng.uniform(0.05, 0.6),
         fade=rng.uniform(0, 0.2),
     )

@@ -26,10 +26,10 @@ def _sheet(width: float, height: float) -> Drawing:
     return Drawing((width, height), (-width / 2, -height / 2))
 
 
-def draw_ring() -> Image:
-    canvas = _sheet(32, 32)
-    canvas.ring((0, 0), 14.5, 4.8, BLACK)
-    canvas.ring((-0.3, -0.3), 12.6, 0.8, mix(BLACK, WHITE, 0.2))
+def draw_marker(width: float, is_disc: bool) -> Image:
+    canvas = _sheet(width + 3, width + 3)
+    canvas.ring((0, 0), width / 2, width if is_disc else width * 4.8 / 29, BLACK)
+    canvas.ring((-0.3, -0.3), width / 2 - 1.9, 0.8, mix(BLACK, WHITE, 0.2))
     return canvas.image()
 
 

@@ -9,6 +9,7 @@ from table_assistant.core.cards import Card, Kind
 from table_assistant.core.names import COMPANIES, MARKER, bid_space, price_space, round_space
 from table_assistant.core.reading import Point
 from table_assistant.rules.tables import TRACKS, Rules
+from table_assistant.simulator.view.design import SKYLINE, TOWER_PITCH, Design
 from table_assistant.simulator.view.scene import CARD_SIZE, LaidCard, Piece, Scene, turned
 
 BIDS = Rules().bids
@@ -52,12 +53,16 @@ BOARD = Area((305.0, 324.0), 540.0, 576.0)
 CARD_AREA = Area((852.0, 324.0), 544.0, 596.0)
 
 
-def floor_box(company: str, floor: float, *, curved: bool) -> Area:
-    """A floor of a company's tower. Floor 0 is the lobby, below the first price."""
-    bend, pace = (9.0 if curved else 0.0), 0.62
-    x = BOARD.left + 44 + 59 * COMPANIES.index(company) + bend * math.sin(floor * pace)
-    lean = math.degrees(math.atan(bend * pace * math.cos(floor * pace) / 39))
-    return Area((x, BOARD.top + 474 - 39 * floor), 44, 36, lean)
+def price_box(side: str, company: str, space: int, design: Design) -> Area:
+    """Its top faces the higher prices. Spaces below 1 and past the last are the places at a track's ends."""
+    if not design.is_skyline:
+        (x, y), lean = design.place(company, space, len(TRACKS[side][company].prices))
+        width = design.fill * design.pitch
+        return Area((BOARD.left + x, BOARD.top + y), width, width, lean)
+    bend, pace = (9.0 if design.course == "wave" else 0.0), 0.62
+    x = BOARD.left + 44 + 59 * COMPANIES.index(company) + bend * math.sin(space * pace)
+    lean = math.degrees(math.atan(bend * pace * math.cos(space * pace) / TOWER_PITCH))
+    return Area((x, BOARD.top + 474 - TOWER_PITCH * space), 44, 36, lean)
 
 
 def pile_y(pile: int) -> float:
@@ -65,9 +70,9 @@ def pile_y(pile: int) -> float:
 
 
 @cache
-def spaces(side: str, *, curved: bool = False) -> dict[str, Area]:
+def spaces(side: str, design: Design = SKYLINE) -> dict[str, Area]:
     boxes = {
-        price_space(company, space): floor_box(company, space, curved=curved)
+        price_space(company, space): price_box(side, company, space, design)
         for company, track in TRACKS[side].items()
         for space in range(1, len(track.prices) + 1)
     }
@@ -81,8 +86,9 @@ def spaces(side: str, *, curved: bool = False) -> dict[str, Area]:
     return boxes
 
 
-def piece_center(scene: Scene, piece: Piece, *, curved: bool = False) -> Point:
-    return scene.pose.place(spaces(scene.side, curved=curved)[piece.space].at(*piece.offset))
+def piece_center(scene: Scene, piece: Piece, design: Design = SKYLINE) -> Point:
+    x, y = (length * design.pitch / TOWER_PITCH for length in piece.offset)
+    return scene.pose.place(spaces(scene.side, design)[piece.space].at(x, y))
 
 
 def waiting_marker(side: str, company: str, *, has_split: bool) -> Piece:

@@ -1,6 +1,8 @@
 """The photos and points with which an owner would teach the simulated table."""
 
+import random
 from collections.abc import Iterable, Sequence
+from itertools import starmap
 
 from table_assistant.core.cards import BOOM, BUST, COMPANY_BACK, FORECAST_BACK, MARKET_BACK, TAX, Card, Kind
 from table_assistant.core.names import (
@@ -19,7 +21,7 @@ from table_assistant.simulator.game.decks import MADE_UP_FORECASTS, NOTES
 from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.optics import Size
 from table_assistant.simulator.view.render import FULL_SIZE, Look, in_frame, render
-from table_assistant.simulator.view.scene import Piece, Scene
+from table_assistant.simulator.view.scene import Piece, Placement, Scene, placed
 from table_assistant.vision.lesson import BoardLesson, CardLesson, Lesson, Photo, PiecesLesson
 
 
@@ -61,6 +63,22 @@ def setup_scene(side: str = "standard", *, lying: bool = False) -> Scene:
     return Scene(side, (*markers, Piece(round_space(2), MARKER), *meeples))
 
 
+def showing_scenes(side: str = "standard", seed: int = 0) -> list[Scene]:
+    """The board empty, then with its markers lowest, highest and on their starts, as a hand sets them."""
+    rng, tracks = random.Random(f"showing {seed}"), TRACKS[side]
+    positions = (
+        (dict.fromkeys(tracks, 1), 1),
+        ({company: len(track.prices) for company, track in tracks.items()}, layout.CALENDAR_SPACES),
+        ({company: track.start for company, track in tracks.items()}, rng.randint(1, 3)),
+    )
+    scenes = [Scene(side)]
+    for markers, day in positions:
+        spaces = (*starmap(price_space, markers.items()), round_space(day))
+        nudge = Placement(rng.uniform(-6, 6), rng.uniform(-6, 6), rng.uniform(-1, 1))
+        scenes.append(Scene(side, tuple(placed(space, MARKER, rng) for space in spaces), pose=nudge))
+    return scenes
+
+
 def make_lesson(
     look: Look | None = None,
     size: Size = FULL_SIZE,
@@ -71,7 +89,7 @@ def make_lesson(
 ) -> Lesson:
     """The empty board, the set-up position with meeples standing and then lying, and `cards` in batches."""
     look = look or Look()
-    boxes = layout.spaces(side, curved=edition(look.edition).curved)
+    boxes = layout.spaces(side, edition(look.edition).design)
     board = BoardLesson(
         Photo("empty board", render(Scene(side), look, size)),
         in_frame(layout.BOARD.corners, look, size),

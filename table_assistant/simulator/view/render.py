@@ -16,6 +16,7 @@ from table_assistant.simulator.art.cards import draw_card
 from table_assistant.simulator.art.edition import edition
 from table_assistant.simulator.art.tabletop import draw_tabletop
 from table_assistant.simulator.view import layout
+from table_assistant.simulator.view.design import Design
 from table_assistant.simulator.view.optics import Lens, Light, Size, photograph, pixels_a_millimetre
 from table_assistant.simulator.view.scene import VIEW, Piece, Placement, Scene
 from table_assistant.vision.lesson import Image
@@ -89,10 +90,12 @@ def _backdrop(seed: int, tabletop: str, side: str, pose: Placement, size: Size) 
     return flat
 
 
-def _piece_sprite(piece: Piece, scale: float) -> Image:
+def _piece_sprite(piece: Piece, scale: float, design: Design) -> Image:
     if piece.name != MARKER:
         return _sprite(scale, 2 if piece.lying else 3.5, props.draw_meeple, piece.name, piece.lying)
-    return _sprite(scale, 1.5, props.draw_cross if calendar_space(piece.space) else props.draw_ring)
+    if calendar_space(piece.space):
+        return _sprite(scale, 1.5, props.draw_cross)
+    return _sprite(scale, 1.5, props.draw_marker, design.marker, design.has_discs)
 
 
 def render(scene: Scene, look: Look | None = None, size: Size = FULL_SIZE, *, shot: int = 0) -> Image:
@@ -106,8 +109,8 @@ def render(scene: Scene, look: Look | None = None, size: Size = FULL_SIZE, *, sh
 
     for piece in scene.pieces:
         lay(
-            _piece_sprite(piece, scale),
-            layout.piece_center(scene, piece, curved=art.curved),
+            _piece_sprite(piece, scale, art.design),
+            layout.piece_center(scene, piece, art.design),
             piece.angle + scene.pose.angle,
         )
     for card in scene.cards:

@@ -65,8 +65,8 @@ def family(space: str) -> str:
     return prefix if prefix in ("price", "round", "bid") else ""
 
 
-def lay_out(board: BoardLesson) -> Layout:
-    home = _home(board)
+def lay_out(board: BoardLesson, shortest: int = SHORTEST) -> Layout:
+    home = _home(board, shortest)
     to_flat = np.linalg.inv(home.matrix)
     outlines = tuple(moved(polygon, to_flat) for polygon in board.spaces.values())
     picture, in_view = home.flatten(board.photo.image)
@@ -95,7 +95,7 @@ def _typical_width(outlines: tuple[Array, ...]) -> float:
     return float(np.sqrt(np.median([abs(area(outline)) for outline in outlines])))
 
 
-def _home(board: BoardLesson) -> Pose:
+def _home(board: BoardLesson, shortest: int) -> Pose:
     corners = np.array(board.corners, np.float32)
     top, right, bottom, left = np.linalg.norm(corners - np.roll(corners, -1, axis=0), axis=1)
     upright = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * [(top + bottom) / 2, (left + right) / 2]
@@ -103,8 +103,8 @@ def _home(board: BoardLesson) -> Pose:
     outlines = tuple(moved(polygon, straighten) for polygon in board.spaces.values())
     points = np.vstack([upright, *outlines])
     low, span = points.min(axis=0), np.ptp(points, axis=0)
-    wanted = span.max() * SPACE_PIXELS / _typical_width(outlines) if outlines else SHORTEST
-    scale = np.clip(wanted, SHORTEST, LONGEST) / span.max()
+    wanted = span.max() * SPACE_PIXELS / _typical_width(outlines) if outlines else shortest
+    scale = np.clip(wanted, shortest, LONGEST) / span.max()
     # Sides that halve twice keep the smaller copies of the picture in register with it.
     width, height = (max(32, round(side * scale / 4) * 4) for side in span)
     to_flat = np.diag([width / span[0], height / span[1], 1]) @ shifting(*-low) @ straighten

@@ -1,0 +1,1 @@
+"""Finds the board, its tracks and its calendar from four photos of the markers."""
