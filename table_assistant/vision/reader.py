@@ -8,6 +8,7 @@ import numpy as np
 from table_assistant.core.reading import Reading, SeenCard
 from table_assistant.vision.arrays import Array, disc, halved, scaling
 from table_assistant.vision.board.change import overhung
+from table_assistant.vision.board.outlines import second_look
 from table_assistant.vision.board.pose import Pose
 from table_assistant.vision.board.sides import is_other_side, is_unaccounted_for
 from table_assistant.vision.board.spaces import NO_VERDICTS, Verdicts, judge, markers
@@ -60,6 +61,7 @@ class Reader:
         # A crowded grid may hide many landmarks under pieces that are themselves in doubt.
         if is_unaccounted_for(layout, fit, covered, verdicts.doubtful | verdicts.pieces.keys()):
             return _no_board(layout.names)
+        verdicts = second_look(layout, self.profile.kinds, change, fit.flat, verdicts)
         centers = _points(fit.pose, layout.centers)
         reading = Reading(
             board=True,

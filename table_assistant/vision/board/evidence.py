@@ -10,7 +10,7 @@ import numpy as np
 from table_assistant.vision.arrays import Array, ramp, sampled
 from table_assistant.vision.board.change import Change, obstructions
 from table_assistant.vision.board.layout import Layout
-from table_assistant.vision.board.pieces import HAZY, LEAST_TELLING, OFFSETS, Patches, PieceKind, colour_index
+from table_assistant.vision.board.pieces import HAZY, LEAST_TELLING, OFFSETS, RADII, Patches, PieceKind, colour_index
 
 OFF_CENTRE = 1.6  # score lost for the square of a piece's distance from the centre, in spaces
 ASTRAY = 4  # the same, added on print of its own colour, where only a neighbour's edge may show
@@ -22,6 +22,7 @@ HINT = 0.5  # the most that a hint may score: enough for doubt, and no more
 FILLED_HOLE = 0.6
 CLOSED, SHAPE_ALONE = (0.45, 0.8), 0.9  # from a bare hint of a ring to a whole one, and the score of that
 SLIGHT = 0.4  # share of the change that the taught pieces made
+BEYOND, SPILT = 0.12, 0.45  # widths of a space past a marker's edge, and the share there of its colour
 BRIGHTER = 0.3  # share by which a burnt-out colour is tried brighter
 LIMB, UNBROKEN = np.linspace(0.3, 1.7, 15), 0.9  # spaces from the centre, and the share of that stretch
 
@@ -150,13 +151,16 @@ def _match(layout: Layout, kind: PieceKind, spaces: Array, patches: Patches) -> 
     best = cover.argmax(axis=1)
     filled = 0 if kind.hole is None else (patches.changed * owned * kind.hole.T[best]).sum(axis=1)
     slight = (patches.changed * layout.inside[spaces]).sum(axis=1) < SLIGHT * kind.bulk
-    scores = cover.max(axis=1)
+    scores, on_track = cover.max(axis=1), np.array([layout.families[at] == "price" for at in spaces])
     claimed = np.maximum(claimed, (kind.body.T[best] > 1e-4) & (scores > HINT)[:, None])
     # On print of its own colour, even a hint of the piece is cause for doubt.
     scores = np.where(
         telling @ middle < CAMOUFLAGED, np.maximum(scores, np.minimum(2 * scores, HINT)), scores
     )
-    return _Match(scores, shown @ middle, (filled > FILLED_HOLE) | slight, claimed)
+    # Dark print that has lost a glare is dark all round, where a marker ends.
+    around = (RADII[best] > kind.radii[1] + BEYOND) & on_track[:, None]
+    spills = (shown * around).sum(axis=1) > SPILT * ((telling * around).sum(axis=1) + 20)
+    return _Match(scores, shown @ middle, (filled > FILLED_HOLE) | slight | spills, claimed)
 
 
 def _claimed(layout: Layout, places: Array, spaces: Array) -> Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -14,6 +15,7 @@ SPACE_PIXELS = 19  # across a typical space in the flat picture: enough for a ri
 SHORTEST, LONGEST = 340, 1000  # limits on the flat picture's longer side
 PATCH = 24  # samples across the patch that is cut round each space
 PATCH_REACH = 0.8  # from a space's centre to its patch's edge, in widths of the space
+OVERSIZED = 1 / 1.2
 MIDDLE = 0.7  # share of a space's width
 _STEPS = ((np.arange(PATCH) + 0.5) / PATCH * 2 - 1) * PATCH_REACH
 PATCH_PLACES = np.dstack(np.meshgrid(_STEPS, _STEPS)).reshape(-1, 2)
@@ -69,6 +71,7 @@ def lay_out(board: BoardLesson, shortest: int = SHORTEST) -> Layout:
     home = _home(board, shortest)
     to_flat = np.linalg.inv(home.matrix)
     outlines = tuple(moved(polygon, to_flat) for polygon in board.spaces.values())
+    outlines = _evened(outlines, [family(space) == "price" for space in board.spaces])
     picture, in_view = home.flatten(board.photo.image)
     on_board = np.zeros(picture.shape[:2], np.uint8)
     for polygon in (moved(board.corners, to_flat), *outlines):
@@ -89,6 +92,18 @@ def lay_out(board: BoardLesson, shortest: int = SHORTEST) -> Layout:
         inside=np.array([inside for _, inside in patches], np.float32).reshape(-1, PATCH * PATCH),
         card_area=moved(board.card_area, to_flat) if board.card_area else None,
     )
+
+
+def _evened(outlines: tuple[Array, ...], is_price: list[bool]) -> tuple[Array, ...]:
+    """Markers are all of one size, however large a short track's spaces were outlined."""
+    if not any(is_price):
+        return outlines
+    usual = _typical_width(tuple(compress(outlines, is_price)))
+    evened = []
+    for outline, on_track in zip(outlines, is_price, strict=True):
+        scale, center = usual / _typical_width((outline,)), outline.mean(axis=0)
+        evened.append(center + scale * (outline - center) if on_track and scale < OVERSIZED else outline)
+    return tuple(evened)
 
 
 def _typical_width(outlines: tuple[Array, ...]) -> float:

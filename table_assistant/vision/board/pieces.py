@@ -21,6 +21,7 @@ MOST_SAMPLES = 500
 FARTHEST_OFF = 0.42  # widths of a space that a piece may lie off its centre
 RING_WIDTH = 0.07  # the step, in widths of a space, of a piece's profile from its centre out
 RINGS = 10
+ROUND = 0.6  # how much of its circles a round piece fills
 LEAST_TELLING = 0.3  # share of a piece that must be able to show, for it to be seen whole
 SHADOWY = 0.7  # the worth of a change that a shadow could have made
 VIVID, FADED = 30, 0.6  # grey levels from grey, and the worth lost by print that may only have faded
@@ -31,7 +32,7 @@ GLOSSY = 0.85  # the worth of a colour that is the piece's only so
 _HUE_PLANE = np.array([[0, -0.707, 0.707], [0.816, -0.408, -0.408]], np.float32)
 _STEPS = np.linspace(-FARTHEST_OFF, FARTHEST_OFF, 11)
 OFFSETS = np.array([(x, y) for y in _STEPS for x in _STEPS if np.hypot(x, y) <= FARTHEST_OFF * 1.1])
-_RADII = np.linalg.norm(PATCH_PLACES - OFFSETS[:, None], axis=2)  # a row an offset
+RADII = np.linalg.norm(PATCH_PLACES - OFFSETS[:, None], axis=2)  # a row an offset
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,8 @@ class PieceKind:
     fullness: float  # how much of `body` the taught pieces covered
     blends: Array  # for each space, whether its print is mostly of this colour
     bulk: float  # how much of their spaces they changed
+    radii: tuple[float, float]  # of its inner and outer edge, in widths of a space
+    is_round: bool
 
 
 def colour_index(image: Array) -> Array:
@@ -197,7 +200,7 @@ def _kind(
     layout: Layout, name: str, spaces: Array, colour: Array, owns: Array, examples: Patches, inside: Array
 ) -> PieceKind:
     shown, telling, _ = examples.showing(colour, examples.owned_by(owns))
-    rings = np.minimum(_RADII / RING_WIDTH, RINGS).astype(int)
+    rings = np.minimum(RADII / RING_WIDTH, RINGS).astype(int)
     # Each example is centred where it is most nearly round, starting from a blur as wide as the space.
     profile = np.where(np.arange(RINGS + 1) * RING_WIDTH < 0.5, 1.0, 0.0)
     for _ in range(3):
@@ -215,6 +218,7 @@ def _kind(
     is_hollow = inner.any(axis=1).all() and examples.changed[inner[best]].mean() < 0.5
     hole = (inner.T / inner.sum(axis=1)).astype(np.float32) if is_hollow else None
     bulk = float(np.median((examples.changed * inside).sum(axis=1)))
+    solid = np.flatnonzero(share >= share.max() / 2).tolist()
     return PieceKind(
         name,
         spaces,
@@ -225,4 +229,6 @@ def _kind(
         max(0.3, float(np.median(cover))),
         blending(layout, colour),
         bulk,
+        (solid[0] * RING_WIDTH, (solid[-1] + 1) * RING_WIDTH),
+        bool(share[solid].mean() > ROUND),
     )

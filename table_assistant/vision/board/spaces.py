@@ -14,6 +14,7 @@ from table_assistant.vision.board.layout import family
 from table_assistant.vision.board.pieces import PieceKind
 
 PRESENT, ABSENT = 0.55, 0.28  # scores; between them a space is unsure
+CLEAR, FAINT = 0.8, 0.4  # scores; a marker between two spaces is not so far ahead on either
 LEAD = 0.25  # pieces whose scores are nearer than this are rivals
 OUTWEIGHS = 1.3  # times as much of a piece must show as of any rival
 COVERED, STRANGE = 0.35, 0.3  # shares of a space that hide it
@@ -64,12 +65,26 @@ def judge(spaces: tuple[str, ...], kinds: Sequence[PieceKind], evidence: Evidenc
                 pieces[space] = kinds[best].name
         elif evidence.strange[at] > _most_strange(space, tops[at]):
             hidden.add(space)
-    for track in _tracks(spaces).values():
+    scores = dict(zip(spaces, tops.tolist(), strict=True))
+    for track in price_tracks(spaces).values():
+        rivals = _faint_rivals(track, pieces, doubtful, scores)
+        doubtful, hidden = doubtful - rivals, hidden | rivals
         if pieces.keys().isdisjoint(track):
             # Its marker is somewhere, perhaps on print of its own colour.
             for kind in kinds:
                 hidden |= track.keys() & compress(spaces, kind.blends & kind.spaces)
     return Verdicts(pieces, frozenset(doubtful), frozenset(hidden))
+
+
+def _faint_rivals(
+    track: Mapping[str, int], pieces: Mapping[str, str], doubtful: set[str], scores: Mapping[str, float]
+) -> set[str]:
+    """Beside a marker in plain view, what is a little like one is a finger or a shadow."""
+    marked = [space for space in track if space in pieces]
+    if len(marked) != 1 or scores[marked[0]] < CLEAR:
+        return set()
+    rivals = doubtful.intersection(track)
+    return {space for space in rivals if abs(track[space] - track[marked[0]]) > 1 or scores[space] < FAINT}
 
 
 def _is_covered(space: str, evidence: Evidence, at: int) -> bool:
@@ -102,14 +117,14 @@ def markers(spaces: tuple[str, ...], verdicts: Verdicts) -> dict[str, int | None
     A hidden space is no rival to a marker in plain view, since a track has only one.
     """
     found: dict[str, int | None] = {}
-    for company, track in _tracks(spaces).items():
+    for company, track in price_tracks(spaces).items():
         marked = [number for space, number in track.items() if verdicts.pieces.get(space) == MARKER]
         found[company] = marked[0] if len(marked) == 1 and verdicts.doubtful.isdisjoint(track) else None
     return found
 
 
 @lru_cache(maxsize=2)
-def _tracks(spaces: tuple[str, ...]) -> dict[str, dict[str, int]]:
+def price_tracks(spaces: tuple[str, ...]) -> dict[str, dict[str, int]]:
     """Each company's price spaces, with their numbers."""
     tracks: dict[str, dict[str, int]] = defaultdict(dict)
     for space in spaces:
