@@ -7,7 +7,7 @@ from itertools import compress
 import cv2
 import numpy as np
 
-from table_assistant.vision.arrays import Array, ramp, sampled
+from table_assistant.vision.arrays import Array, grey, ramp, sampled
 from table_assistant.vision.board.change import Change, obstructions
 from table_assistant.vision.board.layout import Layout
 from table_assistant.vision.board.pieces import HAZY, LEAST_TELLING, OFFSETS, RADII, Patches, PieceKind, colour_index
@@ -23,6 +23,8 @@ FILLED_HOLE = 0.6
 CLOSED, SHAPE_ALONE = (0.45, 0.8), 0.9  # from a bare hint of a ring to a whole one, and the score of that
 SLIGHT = 0.4  # share of the change that the taught pieces made
 BEYOND, SPILT = 0.12, 0.45  # widths of a space past a marker's edge, and the share there of its colour
+PRINTED, ERASED = 10, 0.25  # the contrast of a space's print in grey levels, and the share of it that is left
+NEIGHBOURING = 1.8  # widths of a space
 BRIGHTER = 0.3  # share by which a burnt-out colour is tried brighter
 LIMB, UNBROKEN = np.linspace(0.3, 1.7, 15), 0.9  # spaces from the centre, and the share of that stretch
 
@@ -40,6 +42,7 @@ class Evidence:
     misshapen: Array  # a column a kind: whether it lacks the piece's hole, bulk or true colour
     strange: Array  # share of the space that is neither print, nor shadow, nor a piece
     covered: Array  # share that is under something large, lost in glare or out of view
+    erased: Array  # whether its lines and figures are gone, as under skin of the board's own colour
     obstructed: Array  # mask of the flat picture
 
 
@@ -47,7 +50,7 @@ def weigh(layout: Layout, kinds: Sequence[PieceKind], change: Change) -> Evidenc
     obstructed = obstructions(layout, change, lambda image: _foreign(kinds, image))
     count = len(layout.names)
     scores, amounts, misshapen = np.zeros((3, count, len(kinds)))
-    strange = np.zeros(count)
+    strange, erased = np.zeros(count), np.zeros(count, bool)
     hiding = np.maximum(obstructed, change.blind)
     covered = layout.shares(hiding) if hiding.max() else np.zeros(count)
     if obstructed.max():
@@ -68,9 +71,22 @@ def weigh(layout: Layout, kinds: Sequence[PieceKind], change: Change) -> Evidenc
         # Glare can pale a dark piece into what looks like a shadow.
         odd = np.where(patches.haze > 2 * HAZY, patches.changed, patches.solid)
         strange[touched] = (odd * np.maximum(1 - owned, 0) * layout.inside[touched]).sum(axis=1)
+        erased[_erased(layout, patches, touched, scores)] = True
         misshapen[_burnt_alike(layout, kinds, change, scores)] = 1
         covered[_on_limbs(layout, kinds, change, scores)] = 1
-    return Evidence(scores, amounts, misshapen > 0, strange, covered, obstructed)
+    return Evidence(scores, amounts, misshapen > 0, strange, covered, erased, obstructed)
+
+
+def _erased(layout: Layout, patches: Patches, spaces: Array, scores: Array) -> Array:
+    """An arm hides the print of several spaces side by side; a piece's edge may spoil that of one."""
+    inside = layout.inside[spaces]
+    seen, expected = (grey(image) for image in (patches.seen, patches.expected))
+    expected = expected - (expected * inside).sum(axis=1, keepdims=True)
+    power = (expected * expected * inside).sum(axis=1)
+    is_lost = (power > PRINTED**2) & ((seen * expected * inside).sum(axis=1) < ERASED * power)
+    lost = spaces[is_lost & (scores[spaces].max(axis=1, initial=0) < HINT)]
+    gaps = np.linalg.norm(layout.centers[lost, None] - layout.centers[lost], axis=2)
+    return np.asarray(lost[(gaps < NEIGHBOURING * layout.space_width).sum(axis=1) > 2])
 
 
 def _burnt_alike(layout: Layout, kinds: Sequence[PieceKind], change: Change, scores: Array) -> list[int]:

@@ -41,6 +41,7 @@ class Finder:
         # An arm hides landmarks, but those that show are exactly where they were: the board has not moved.
         if best and best.pose is near and best.share >= BELIEVABLE:
             return best
+        earlier = best
         for guess in self._guesser.guesses(frame):
             fit = self._fitter.refine(frame, guess)
             if fit and (best is None or fit.share > best.share):
@@ -48,6 +49,10 @@ class Finder:
             if best and best.share >= CONVINCING:
                 break
         if best is None or best.share < BELIEVABLE:
+            return None
+        # With an arm over a grid, a pose a row off may fit a little better than the one that it has had.
+        is_doubtful = earlier and best.share < min(self._beyond_lookalikes(), earlier.share + 3 * CLEAR_LEAD)
+        if earlier and is_doubtful and _apart(earlier.pose, best.pose) > self._layout.space_width / 2:
             return None
         return self._upright(frame, best)
 
@@ -89,6 +94,11 @@ class Finder:
         lead = 3 * CLEAR_LEAD if alike >= SYMMETRIC else min(CLEAR_LEAD, (1 - alike) / 2)
         home = _heading(self._layout.home)
         return max((f for f in fits if f.share > best - lead), key=lambda f: float(_heading(f.pose) @ home))
+
+
+def _apart(one: Pose, other: Pose) -> float:
+    """In pixels of the flat picture."""
+    return float(np.linalg.norm(one.outline - other.outline, axis=1).mean() / one.zoom)
 
 
 def _heading(pose: Pose) -> Array:

@@ -53,7 +53,7 @@ def judge(spaces: tuple[str, ...], kinds: Sequence[PieceKind], evidence: Evidenc
     doubtful: set[str] = set()
     hidden: set[str] = set()
     tops = evidence.scores.max(axis=1, initial=0)
-    for at in np.flatnonzero(tops + evidence.strange + evidence.covered > 0).tolist():
+    for at in np.flatnonzero(tops + evidence.strange + evidence.covered + evidence.erased > 0).tolist():
         space = spaces[at]
         if _is_covered(space, evidence, at):
             hidden.add(space)
@@ -63,7 +63,7 @@ def judge(spaces: tuple[str, ...], kinds: Sequence[PieceKind], evidence: Evidenc
                 doubtful.add(space)
             else:
                 pieces[space] = kinds[best].name
-        elif evidence.strange[at] > _most_strange(space, tops[at]):
+        elif evidence.erased[at] or evidence.strange[at] > _most_strange(space, tops[at]):
             hidden.add(space)
     scores = dict(zip(spaces, tops.tolist(), strict=True))
     for track in price_tracks(spaces).values():

@@ -8,6 +8,7 @@ from table_assistant.core.reading import Reading
 from table_assistant.vision.arrays import Array
 from table_assistant.vision.board.spaces import NO_VERDICTS, Verdicts
 from table_assistant.vision.reader import BoardReading, Reader, with_verdicts
+from table_assistant.vision.watching.arms import Arms
 from table_assistant.vision.watching.glance import GlanceCells, joined_to, widened
 from table_assistant.vision.watching.motion import INSTANT, PATIENCE_SECONDS, Moment
 
@@ -26,6 +27,7 @@ class BoardWatch:
         self._unread_since: float | None = None
         self._given_at = 0.0
         self._is_lost = False
+        self._arms = Arms()
         self._known = NO_VERDICTS  # each space as last seen with no hand on it
         self._under_hand: frozenset[str] = frozenset()  # in the reading last given
         self._centers = grid.at([])
@@ -67,6 +69,9 @@ class BoardWatch:
         hidden = self._near(moment.moving)
         under_hand = self._spaces_in(hidden)
         seen = self.latest.verdicts
+        if self.latest.pose:
+            is_unsure = np.isin(list(self.latest.reading.centers), list(seen.unsure))
+            seen = seen.hiding(self._spaces_in(self._arms.over(moment, self._centers, is_unsure, self._reach)))
         if has_moved:
             self._unread = moment.moving & self._watched
         else:
