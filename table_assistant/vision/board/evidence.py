@@ -10,7 +10,15 @@ import numpy as np
 from table_assistant.vision.arrays import Array, grey, ramp, sampled
 from table_assistant.vision.board.change import Change, obstructions
 from table_assistant.vision.board.layout import Layout
-from table_assistant.vision.board.pieces import HAZY, LEAST_TELLING, OFFSETS, RADII, Patches, PieceKind, colour_index
+from table_assistant.vision.board.pieces import (
+    HAZY,
+    LEAST_TELLING,
+    OFFSETS,
+    RADII,
+    Patches,
+    PieceKind,
+    colour_index,
+)
 
 OFF_CENTRE = 1.6  # score lost for the square of a piece's distance from the centre, in spaces
 ASTRAY = 4  # the same, added on print of its own colour, where only a neighbour's edge may show

@@ -47,12 +47,13 @@ def _lines(length: int) -> Array:
 _LINES = {length: _lines(length) for length in (WIDTH, HEIGHT)}
 
 
-def find_corners(table: SearchArea, size: float, spots: Points) -> list[Corner]:
-    """Right angles near these spots of print, where no card is yet. Those with the longest edges first."""
+def find_corners(table: SearchArea, size: float, spots: Points | None) -> list[Corner]:
+    """Right angles where no card is yet, near these spots of print if given. The longest edges first."""
     scale = CARD_SIZE / size
     image: Array = table.pyramid.resized(scale)
     where: Array = cv2.resize(table.unexplained(), image.shape[1::-1], interpolation=cv2.INTER_NEAREST)
-    where &= _near_clusters(spots * scale, where.shape)
+    if spots is not None:
+        where &= _near_clusters(spots * scale, where.shape)
     left, top, width, height = cv2.boundingRect(where)
     if min(width, height) < CARD_SIZE / 4:
         return []

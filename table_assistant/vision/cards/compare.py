@@ -17,6 +17,7 @@ COLOUR_WEIGHT = 2.0
 FAINT_PRINT = 0.03
 BURNT = 250  # a channel at this level may have been any amount brighter
 LEAST_BURNT = 0.02  # of what shows
+BURNT_PRINT = 0.33  # of a difference there is put down to it
 OVEREXPOSURE = 1.5  # the most that is allowed for
 SHADE_WINDOW = 11  # pixels of a quarter-size picture
 
@@ -44,6 +45,7 @@ class Comparison:
     hue: float
     burnt: float  # the share of what shows that is overexposed
     tones: tuple[Floats, Floats, Floats]  # full size: the seen, the taught and what shows
+    credit: Floats  # full size: how much a difference at each place counts
 
     @property
     def misfit(self) -> float:
@@ -71,6 +73,10 @@ def compare(face: Face, picture: Image, showing: Floats) -> Comparison:
     blemishes = (fine - 2 * noise) / (busy + 2 * FAINT_PRINT**2 + 0.25 * print_amount / area)
     blemishes *= cv2.blur(weights, (5, 5), borderType=cv2.BORDER_CONSTANT)  # edges curl and cast shadows
 
+    # Overexposure thins what print it leaves.
+    credit = 1 - BURNT_PRINT * cv2.blur(burnt.astype(np.float32), (9, 9))
+    blemishes *= halved(credit)
+
     seen, taught = (np.asarray(cv2.GaussianBlur(halved(tones), (3, 3), 0)) for tones in (seen, taught))
     mask = (weights > 0.5).view(np.uint8)
     left = _without_shade(seen - _with_contrast_of(seen, taught, weights, mask), weights, mask)
@@ -90,6 +96,7 @@ def compare(face: Face, picture: Image, showing: Floats) -> Comparison:
         hue=float((red + blue).sum() / area / (spread[1] + spread[2] + 0.02 * spread[0])),
         burnt=burnt_share,
         tones=full_size,
+        credit=credit,
     )
 
 

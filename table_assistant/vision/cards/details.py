@@ -48,7 +48,7 @@ def look_closely(comparison: Comparison) -> Details:
     greys = np.ascontiguousarray(seen[..., 0]), np.ascontiguousarray(taught[..., 0])
     stroke = tint = hue = 0.0
     if comparison.blemish > FLAWLESS_BLEMISH:
-        stroke = _stroke(*greys, showing, inner)
+        stroke = _stroke(*greys, showing, inner * comparison.credit)
     if comparison.tone > FLAWLESS_TONE:
         tint = _tint(*greys, showing, inner) / (LEAST_TINT + TINT_PER_WEAR * comparison.wear)
     if comparison.hue > FLAWLESS_HUE and comparison.burnt < BURNT_HUE:

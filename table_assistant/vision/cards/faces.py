@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -11,6 +12,7 @@ from table_assistant.vision.cards.poses import Floats
 from table_assistant.vision.lesson import Image
 
 RELIEF_GAIN = 4  # bold print levels off, so that faint print counts too
+INKED, PLAIN = 0.15, 0.25  # a relief, and the share of a card that has it
 MOST_SUSPECTS = 24
 _THIRDS = np.full((1, 3), 1 / 3, np.float32)
 # Blue, green, red to lightness, red against green, and blue against yellow.
@@ -27,6 +29,11 @@ class Face:
     size: float | None  # in pixels of its photo; None for a card that filled its photo
     photo_side: int  # the photo's longer side
     sideways: bool  # the card's own top is the picture's left side
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether it is mostly bare paper, with too little print to be found by that alone."""
+        return bool((np.abs(relief(self.picture))[4:-4, 4:-4] > INKED).mean() < PLAIN)
 
 
 def lightness(image: Array) -> Floats:
@@ -61,6 +68,7 @@ class Gallery:
 
     def __init__(self, faces: Sequence[Face]) -> None:
         self._faces = faces
+        self.has_plain_faces = any(face.is_plain for face in faces)
         upright = np.array([_thumbnail(halved(face.picture)) for face in faces])
         self._colours = np.ascontiguousarray(np.concatenate([upright, upright[:, ::-1]]).transpose(2, 0, 1))
         self._energy = (self._colours**2).sum(axis=0)

@@ -80,7 +80,7 @@ def run_search(deck: Deck, table: SearchArea, search: Search, backdrop: Backdrop
     yield from search.look_in_shadows()
     yield from search.admit_unnamed(search.sizes or taught)
     sizes = search.sizes or [size_of(card.quad) for card in search.cards] or taught
-    has_print = len(search.loose_spots) >= FEWEST_LOOSE_SPOTS
+    has_print = deck.gallery.has_plain_faces or len(search.loose_spots) >= FEWEST_LOOSE_SPOTS
     if sizes and has_print and _could_show(statistics.median(sizes), table):
         yield from search.by_borders(statistics.median(sizes))
         search.admit_familiar(sizes)

@@ -12,7 +12,7 @@ from table_assistant.vision.cards.compare import Comparison, burnt_places, compa
 from table_assistant.vision.cards.details import Details, look_closely
 from table_assistant.vision.cards.faces import Face, Gallery, Suspect, relief
 from table_assistant.vision.cards.poses import HALF_TURN, Floats, Pose
-from table_assistant.vision.cards.shadows import find_shadow
+from table_assistant.vision.cards.shadows import EvenPaper, find_shadow, is_unevenly_lit
 from table_assistant.vision.cards.table import SearchArea
 
 LEAST_LIKENESS = 0.55  # of thumbnails
@@ -155,14 +155,22 @@ def judge(
 
 
 def judge_in_shadow(gallery: Gallery, table: SearchArea, pose: Pose) -> Verdict | None:
-    """A second look, if the edge of a shadow crosses the card."""
+    """A second look, if a shadow crosses the card."""
     showing = table.showing(pose)
     suspect = gallery.suspects(table.pyramid.cut(pose, 0.5), showing)[0]
     pose, showing = _facing(suspect, pose, showing)
+    evened = copy(table)
+    if gallery.has_plain_faces and is_unevenly_lit(table.pyramid, pose, showing):
+        evened.pyramid = EvenPaper(table.pyramid)
+        verdict = judge(gallery, evened, pose, outlined=True)
+        # It may as well have evened out a tint, so it only confirms the card that led before.
+        if verdict and verdict.sure and verdict.best.face.is_plain:
+            before = judge(gallery, table, verdict.best.pose, outlined=True)
+            if before and before.best.face.name == verdict.best.face.name:
+                return verdict
     shadow = find_shadow(table.pyramid, suspect.face, pose, showing)
     if shadow is None:
         return None
-    evened = copy(table)
     evened.pyramid = shadow.evened
     return judge(gallery, evened, pose, shadow.clear, outlined=True)
 

@@ -50,11 +50,14 @@ FEWEST_VOTES_COVERED = 7
 MOST_COVERED_TRIES = 12
 MOST_SHADOW_TRIES = 40
 MOST_CORNERS = 60
+MOST_RIVAL_POSES = 3
 LEAST_FOREIGN = 0.04  # of a card, in colours that the table around it lacks
 COVERED_MATCH = 0.45  # the far end of a covered card is no more like the taught one than this
 DOUBT_MATCH = 0.72  # what is less like a taught card than this, and has no outline, is not a card
 UNTAUGHT_SIZE = 1.3  # how far an untaught card's size and shape may be from the taught ones'
 FAINT_PRINT, BOLD_PRINT = 0.08, 0.3  # relief; the grain of wood or cloth stays under the second
+PLAIN_PRINT = 0.18  # a deck with nearly blank cards has no bolder
+MOSTLY_PAPER = 0.8  # of what shows, in colours that the table lacks
 SAME_OUTLINE = 0.96
 SIZE_SPREAD = 2.2  # between the largest and smallest cards of one frame
 
@@ -181,9 +184,10 @@ class Search:
     def by_borders(self, size: float) -> Steps:
         """The last resort. Each card that is lifted, named or not, may bare the border of the next."""
         shape = statistics.median(face.shape for face in self._deck.faces)
+        spots = None if self._deck.gallery.has_plain_faces else self.loose_spots
         waiting = [
             pose
-            for corner in find_corners(self._table, size, self._table.still_open(self._spots))[:MOST_CORNERS]
+            for corner in find_corners(self._table, size, spots)[:MOST_CORNERS]
             for pose in poses_at(corner, *self._sides_near(corner[0], size, shape))
         ]
         shown: dict[int, float] = {}
@@ -198,12 +202,44 @@ class Search:
                     if found and self._is_foreign(found[0], LEAST_UNNAMED):
                         bordered[index] = found
             if not bordered:
-                return
-            index = max(bordered, key=lambda index: bordered[index][1])
-            pose, shown[index] = bordered.pop(index)[0], 0
-            if not self._try(pose, outlined=True) and not self._try_in_shadow(pose):
-                self._lift_unknown(pose)
+                break
+            ranked = sorted(bordered, key=lambda index: -bordered[index][1])
+            index = ranked[self._lift_one_of([bordered[index][0] for index in ranked])]
+            shown[index] = 0
+            del bordered[index]
             yield from self._find_more()
+        if spots is None:
+            yield from self._by_corners(waiting)
+
+    def _by_corners(self, poses: list[Pose]) -> Steps:
+        """A nearly blank card under another shows as a corner of paper, with a little print on it."""
+        while True:
+            shares = {index: self._paper_share(pose) for index, pose in enumerate(poses)}
+            poses = [
+                poses[at] for at in sorted(shares, key=lambda at: -shares[at]) if shares[at] > MOSTLY_PAPER
+            ]
+            if not poses:
+                return
+            del poses[self._lift_one_of(poses)]
+            yield from self._find_more()
+
+    def _lift_one_of(self, poses: list[Pose]) -> int:
+        """The first of the likeliest few that can be named, or else the very first, without a name."""
+        for index, pose in enumerate(poses[:MOST_RIVAL_POSES]):
+            if self._try(pose, outlined=True) or self._try_in_shadow(pose):
+                return index
+        self._lift_unknown(poses[0])
+        return 0
+
+    def _paper_share(self, pose: Pose) -> float:
+        is_printed = self._table.in_frame(quad_of(pose)) and self._is_printed(
+            pose, LEAST_UNNAMED, self._boldness
+        )
+        return self._table.foreign_share(pose) if is_printed else 0
+
+    @property
+    def _boldness(self) -> float:
+        return PLAIN_PRINT if self._deck.gallery.has_plain_faces else BOLD_PRINT
 
     def admit_familiar(self, sizes: list[float]) -> None:
         """Reports a card that has no edge to see and fits no taught one, but shares print with them."""
@@ -225,6 +261,9 @@ class Search:
         verdict = judge_in_shadow(self._deck.gallery, self._table, pose)
         if verdict is None or not verdict.sure:
             return False
+        # What little print shows of a plain card is too little to bear both a cover and a shadow.
+        if verdict.best.face.is_plain and not self._is_free(verdict.best.pose, LEAST_OUTLINED):
+            return False
         self._lift(verdict)
         return True
 
@@ -239,7 +278,7 @@ class Search:
         """Whether something printed lies here, wholly in the frame, that is not just more of the cloth."""
         return (
             self._table.in_frame(quad_of(pose))
-            and self._is_printed(pose, least, BOLD_PRINT)
+            and self._is_printed(pose, least, self._boldness)
             and self._table.foreign_share(pose) > LEAST_FOREIGN
         )
 

@@ -1,4 +1,4 @@
-"""The hard edge of a shadow across a card, which would otherwise pass for print that should not be there."""
+"""A shadow across a card, which would otherwise pass for print that should not be there."""
 
 from dataclasses import dataclass
 
@@ -14,6 +14,9 @@ ANGLES = np.radians(np.arange(0, 180, 4))
 LEAST_STEP = 0.1  # in the logarithm of lightness
 LEAST_EXPLAINED = 0.4  # of the difference from the taught card
 PENUMBRA = 3.5  # pixels of the standard card, each side of the edge
+WIDEST_PRINT = 19  # pixels of the standard card, on one that is mostly bare
+PAPER = 220
+UNEVEN = 1.3  # the paper's lighter parts over its darker
 _SPAN = (WIDTH + HEIGHT) // 2
 
 
@@ -43,6 +46,29 @@ class _Relit(Pyramid):
         lit = np.clip(0.5 + beyond / PENUMBRA, 0, 1)[..., None]
         dimmed = (cut + np.float32(LOG_FLOOR)) / (1 + lit * (self._gains - 1)) - LOG_FLOOR
         return np.asarray(np.clip(dimmed, 0, 255), np.uint8)
+
+
+class EvenPaper(Pyramid):
+    """A frame in which bare paper is of one brightness, under soft shadows and sheen of any shape."""
+
+    def __init__(self, frame: Pyramid) -> None:
+        super().__init__(frame.level(1)[0])
+        self._frame = frame
+
+    def cut(self, pose: Pose, zoom: float = 1.0, size: tuple[int, int] = (WIDTH, HEIGHT)) -> Image:
+        cut = self._frame.cut(pose, zoom, size)
+        return np.asarray(cv2.divide(cut, _paper(cut, zoom), scale=PAPER), np.uint8)
+
+
+def _paper(cut: Image, zoom: float) -> Array:
+    side = round(WIDEST_PRINT * zoom) | 1
+    paper = cv2.morphologyEx(cv2.blur(cut, (3, 3)), cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
+    return np.asarray(np.maximum(cv2.blur(paper, (3, 3)), 1))
+
+
+def is_unevenly_lit(pyramid: Pyramid, pose: Pose, showing: Floats) -> bool:
+    levels = _paper(pyramid.cut(pose, 0.5), 0.5).mean(axis=2)[halved(showing) > 0.5]
+    return bool(len(levels) and np.percentile(levels, 90) > UNEVEN * np.percentile(levels, 10))
 
 
 @dataclass(frozen=True, eq=False)

@@ -71,7 +71,9 @@ class BoardWatch:
         seen = self.latest.verdicts
         if self.latest.pose:
             is_unsure = np.isin(list(self.latest.reading.centers), list(seen.unsure))
-            seen = seen.hiding(self._spaces_in(self._arms.over(moment, self._centers, is_unsure, self._reach)))
+            seen = seen.hiding(
+                self._spaces_in(self._arms.over(moment, self._centers, is_unsure, self._reach))
+            )
         if has_moved:
             self._unread = moment.moving & self._watched
         else:
