@@ -11,11 +11,11 @@ from table_assistant.core.reading import Reading
 from table_assistant.display.fonts import can_draw
 from table_assistant.display.view import ScreenView
 from table_assistant.screens.controller import Controller
-from table_assistant.screens.requests import AppRequest, Chime, KeepCard, KeepPieces, SaveResult
+from table_assistant.screens.requests import AppRequest, Chime, KeepCard, KeepPieces, RenameCards, SaveResult
 from table_assistant.screens.screen import BoardView, Screen
 from table_assistant.vision.lesson import Image
 
-LoopRequest = AppRequest | KeepCard | KeepPieces  # those that need the devices or the profile
+LoopRequest = AppRequest | KeepCard | KeepPieces | RenameCards  # they need the devices or the profile
 
 
 class Assistant:

@@ -28,7 +28,7 @@ from table_assistant.core.errors import AssistantError, DeviceError
 from table_assistant.core.inputs import Input
 from table_assistant.core.language import _
 from table_assistant.devices.power import can_shut_down, shut_down
-from table_assistant.screens.requests import AppRequest, KeepCard, KeepPieces
+from table_assistant.screens.requests import AppRequest, KeepCard, KeepPieces, RenameCards
 from table_assistant.screens.screen import BoardView, Tone
 from table_assistant.store.games import GameStore
 from table_assistant.vision.lesson import Image
@@ -157,6 +157,10 @@ class GameNight:
                 self._services.profile_worker.keep(request, self._frame, self.profile.taught.side)
             case KeepCard() | KeepPieces():
                 self._controller.tell(NOT_KEPT, Tone.WARN)
+            case RenameCards(names):
+                self._services.profile_worker.rename(
+                    names, self.profile.taught.side if self.profile else None
+                )
             case AppRequest.TEACH:
                 self._teach()
             case AppRequest.SHUT_DOWN:

@@ -3,12 +3,13 @@
 import logging
 import queue
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from table_assistant.app.recording import Recorder
 from table_assistant.app.tuning import return_memory
+from table_assistant.core.cards import Card
 from table_assistant.core.errors import InputError
 from table_assistant.core.language import _
 from table_assistant.screens.requests import KeepCard, KeepPieces
@@ -21,6 +22,8 @@ DAMAGED = _("The profile was damaged and has been set aside. Play on with the bu
 UNUSABLE = _("The profile cannot be used. Play on with the buttons, or teach it again.")
 KEPT = _("Kept as another example.")
 NOT_KEPT = _("That example could not be kept. The profile is as it was.")
+RENAMED = _("The cards have their right names now.")
+NOT_RENAMED = _("The profile could not be changed. Teach those cards again.")
 
 log = logging.getLogger(__name__)
 
@@ -57,6 +60,9 @@ class ProfileWorker:
     def keep(self, example: KeepCard | KeepPieces, frame: Image, side: str) -> None:
         self._jobs.put(lambda: self._keep(example, frame, side))
 
+    def rename(self, names: Mapping[Card, Card], side: str | None) -> None:
+        self._jobs.put(lambda: self._rename(names, side))
+
     def close(self) -> None:
         self._jobs.put(None)
 
@@ -90,6 +96,13 @@ class ProfileWorker:
             log.warning("%s", error)
             return ProfileUpdate(None, NOT_KEPT)
         return self._taught(profile, KEPT)
+
+    def _rename(self, names: Mapping[Card, Card], side: str | None) -> ProfileUpdate:
+        try:
+            return self._taught(profiles.rename_cards(self.folder, names, side), RENAMED)
+        except InputError as error:
+            log.warning("%s", error)
+            return ProfileUpdate(None, NOT_RENAMED)
 
     def _taught(self, profile: Profile, message: str = "") -> ProfileUpdate:
         self.sides = profiles.taught_sides(self.folder)

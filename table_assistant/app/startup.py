@@ -110,7 +110,9 @@ def open_game_night(options: PlayOptions, closing: ExitStack) -> GameNight:
     )
 
     def open_wizard() -> Teaching:
-        return Teaching(LiveCamera(lambda: feed.latest), options.profile, options.rules, controller.language)
+        return Teaching(
+            LiveCamera(lambda: feed.latest), options.profile, options.rules, controller.language, sounders
+        )
 
     assistant = Assistant(controller, results=results_folder(options.data_dir), sounders=sounders)
     services = Services(

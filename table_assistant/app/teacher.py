@@ -1,20 +1,26 @@
 """Does the image work that the wizard's pages ask for, and holds the photos that they only name."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from table_assistant.app.photo_sources import PhotoSource
 from table_assistant.core.cards import Card
 from table_assistant.core.geometry import Polygon, Size, contains, middle
 from table_assistant.core.language import _
+from table_assistant.core.names import COMPANIES, MARKER
 from table_assistant.core.reading import Reading
-from table_assistant.core.teaching import Aim
+from table_assistant.core.teaching import Aim, BoardRules, Doubt, Shot, ShownBoard
 from table_assistant.screens.screen import PhotoKind
 from table_assistant.store.draft import StoredDraft
 from table_assistant.vision.arrays import size_of
+from table_assistant.vision.doubts.cards import card_companies, card_doubts
+from table_assistant.vision.doubts.lesson import board_doubts, teach_checked
+from table_assistant.vision.doubts.pieces import misread
 from table_assistant.vision.lesson import CardLesson, Lesson, Photo, PiecesLesson
 from table_assistant.vision.profile import Profile, teach
 from table_assistant.vision.reader import Reader
+from table_assistant.vision.showing.board import shown_lesson
+from table_assistant.vision.showing.live import LiveShowing
 from table_assistant.vision.teaching.aim import measure_aim
 from table_assistant.vision.teaching.cards import CardFinder
 from table_assistant.vision.teaching.corners import guess_corners, propose_card_area, propose_corners
@@ -30,18 +36,27 @@ class PhotoTeacher:
     _flat: Photo
     _watcher: Watcher  # with the profile of the last `learn`
 
-    def __init__(self, source: PhotoSource, draft: StoredDraft) -> None:
+    def __init__(self, source: PhotoSource, draft: StoredDraft, rules: BoardRules) -> None:
+        self.showing = LiveShowing(rules)
+        self._rules = rules
         self.progress = 0.0
         self.saved: Profile | None = None
         self._source, self._draft = source, draft
         self._card_finder = CardFinder(None)
         self._reading: Reading | None = None
 
+    @property
+    def has_saved(self) -> bool:
+        return self.saved is not None
+
     def photo(self, kind: PhotoKind) -> Photo | None:
         if kind is PhotoKind.LIVE:
             return self._source.photo
         if kind is PhotoKind.BOARD:
             return self._draft.board_lesson.photo
+        if kind is PhotoKind.SHOWN:
+            board = self.showing.state.board
+            return self.showing.photos[Shot(board.order[0])] if board else None
         return self._taken if kind is PhotoKind.TAKEN else self._flat
 
     def size(self, kind: PhotoKind) -> Size:
@@ -54,8 +69,7 @@ class PhotoTeacher:
         self._source.turn(1)
 
     def propose_card_area(self) -> Polygon:
-        board = self._draft.board_lesson
-        return propose_card_area(board.photo.image, board.corners)
+        return propose_card_area(self._draft.board_lesson.photo.image)
 
     def flatten_board(self) -> FlatBoard:
         board = self._draft.board_lesson
@@ -67,6 +81,21 @@ class PhotoTeacher:
         photo = self._source.photo
         return measure_aim(photo.image) if photo else None
 
+    def begin_showing(self) -> LiveShowing:
+        self.showing = LiveShowing(self._rules)
+        return self.showing
+
+    def watch_showing(self, now: float) -> None:
+        if (photo := self._source.photo) and not self._source.paths:
+            self.showing.watch(photo, now)
+
+    def take_for_showing(self) -> None:
+        self.showing.take(self._taken)
+
+    def add_shown(self, board: ShownBoard) -> None:
+        lesson = shown_lesson(board, [self.showing.photos[shot] for shot in Shot], self._rules)
+        self._draft.lesson = replace(lesson, cards=self._draft.lesson.cards)
+
     def add_board(self) -> bool:
         photo = self._taken if self._source.paths else replace(self._taken, name=_("the empty board's photo"))
         corners = propose_corners(photo.image)
@@ -77,14 +106,33 @@ class PhotoTeacher:
         self._teach(Lesson(replace(self._draft.board_lesson, corners=corners)))
 
     def find_spaces(self) -> Reading:
-        return self._read_taken(())
+        return Reader(self._teach(Lesson(self._draft.board_lesson))).read(self._taken.image, cards=False)
 
-    def misread_spaces(self, on: Mapping[str, str]) -> set[str]:
-        seen = self._read_taken((PiecesLesson(self._taken, on),))
-        return {space for space, _piece in seen.pieces.items() ^ on.items()} | seen.unsure
+    def track_doubts(self) -> list[Doubt]:
+        return board_doubts(Lesson(self._draft.board_lesson), self._rules)
 
-    def add_pieces(self, on: Mapping[str, str]) -> None:
-        self._draft.lesson = replace(self._draft.lesson, pieces=(PiecesLesson(self._taken, dict(on)),))
+    def piece_doubts(self, on: Mapping[str, str]) -> Sequence[Doubt]:
+        profile = self._teach(Lesson(self._draft.board_lesson, (PiecesLesson(self._taken, on),)))
+        return profile.doubts or misread(Reader(profile).read(self._taken.image, cards=False), on)
+
+    def add_pieces(self, on: Mapping[str, str], *, keep_earlier: bool) -> None:
+        earlier = (
+            shown
+            for shown in self._draft.lesson.pieces
+            if keep_earlier and set(shown.on.values()) == {MARKER}
+        )
+        self._draft.lesson = replace(
+            self._draft.lesson, pieces=(*earlier, PiecesLesson(self._taken, dict(on)))
+        )
+
+    def by_colour(self, cards: Sequence[Polygon], names: Sequence[Card]) -> list[Polygon]:
+        count = len(names)
+        if sorted(name.company for name in names) != sorted(COMPANIES) or len(cards) < count:
+            return list(cards)
+        seen = card_companies(
+            [CardLesson(name, self._taken, card) for name, card in zip(names, cards, strict=False)]
+        )
+        return [*(cards[seen.index(name.company)] for name in names), *cards[count:]] if seen else list(cards)
 
     def find_cards(self, kind: PhotoKind, batch: Collection[Card]) -> list[Polygon]:
         photo, lesson = self.photo(kind), self._draft.lesson
@@ -95,14 +143,25 @@ class PhotoTeacher:
         found = self._card_finder.find(photo.image) if photo else []
         return [card for card in found if not any(contains(card, center) for center in taught)]
 
-    def add_cards(self, cards: Mapping[Card, Polygon]) -> None:
-        added = tuple(CardLesson(name, self._taken, corners) for name, corners in cards.items())
-        self._teach(Lesson(cards=added))  # refuses blurred cards, and two that are alike
-        kept = (card for card in self._draft.lesson.cards if card.name not in cards)
-        self._draft.lesson = replace(self._draft.lesson, cards=(*kept, *added))
+    def card_doubts(self, cards: Mapping[Card, Polygon]) -> list[Doubt]:
+        deck = self._with(cards)
+        self._teach(Lesson(cards=deck[-len(cards) :]))  # refuses blurred cards, and two that are alike
+        return [doubt for doubt in card_doubts(deck) if not cards.keys().isdisjoint(doubt.cards)]
 
-    def learn(self) -> None:
-        self._watcher, self._reading = Watcher(Reader(self._teach(self._draft.lesson))), None
+    def add_cards(self, cards: Mapping[Card, Polygon]) -> None:
+        self._draft.lesson = replace(self._draft.lesson, cards=self._with(cards))
+
+    def _with(self, cards: Mapping[Card, Polygon]) -> tuple[CardLesson, ...]:
+        kept = (card for card in self._draft.lesson.cards if card.name not in cards)
+        return (*kept, *(CardLesson(name, self._taken, corners) for name, corners in cards.items()))
+
+    def learn(self) -> Sequence[Doubt]:
+        profile = teach_checked(self._draft.lesson, self._rules, self._report)
+        self._watcher, self._reading = Watcher(Reader(profile)), None
+        return profile.doubts
+
+    def read_afresh(self) -> Reading | None:
+        return self._watcher.reader.read(photo.image) if (photo := self._source.photo) else None
 
     def read(self, now: float) -> Reading | None:
         photo = self._source.photo
@@ -117,9 +176,8 @@ class PhotoTeacher:
         self._draft.save_as_profile()
         self.saved = self._watcher.reader.profile
 
-    def _read_taken(self, pieces: tuple[PiecesLesson, ...]) -> Reading:
-        profile = self._teach(Lesson(self._draft.board_lesson, pieces))
-        return Reader(profile).read(self._taken.image, cards=False)
-
     def _teach(self, lesson: Lesson) -> Profile:
-        return teach(lesson, lambda done, total, _what: setattr(self, "progress", done / max(total, 1)))
+        return teach(lesson, self._report)
+
+    def _report(self, done: int, total: int, _what: str) -> None:
+        self.progress = done / max(total, 1)

@@ -1,7 +1,9 @@
 """The wizard in the main loop, wired to its photos, its draft and its worker thread."""
 
 import time
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 
 import pygame
@@ -11,6 +13,7 @@ from table_assistant.app.teacher import PhotoTeacher
 from table_assistant.core.inputs import Input
 from table_assistant.display.view import ScreenView
 from table_assistant.rules.tables import Rules
+from table_assistant.screens.requests import Chime
 from table_assistant.screens.screen import PhotoView
 from table_assistant.screens.teaching.session import TeachingSession
 from table_assistant.screens.teaching.wizard import Wizard
@@ -23,13 +26,21 @@ class Teaching:
 
     timeout = 0.1  # the camera's picture and the progress bar change without waking the loop
 
-    def __init__(self, source: PhotoSource, folder: Path, rules: Rules | None, language: str) -> None:
+    def __init__(
+        self,
+        source: PhotoSource,
+        folder: Path,
+        rules: Rules | None,
+        language: str,
+        sounders: Sequence[Callable[[Chime], None]] = (),
+    ) -> None:
+        self._sounders = sounders
         source.refresh()
-        draft = StoredDraft(folder)
-        self.view, self.teacher = ScreenView(), PhotoTeacher(source, draft)
+        draft, rules = StoredDraft(folder), rules or Rules()
+        self.view, self.teacher = ScreenView(), PhotoTeacher(source, draft, rules.board)
         self._source, self._language = source, language
         self._worker = ThreadPoolExecutor(1, "teacher")
-        self.wizard = Wizard(TeachingSession(source, draft, self.teacher, self._worker, rules or Rules()))
+        self.wizard = Wizard(TeachingSession(source, draft, self.teacher, self._worker, rules))
 
     @property
     def is_over(self) -> bool:
@@ -45,6 +56,11 @@ class Teaching:
     def update(self) -> None:
         self._source.refresh()
         self.wizard.update(time.monotonic())
+        stack = self.wizard.session.stack
+        for chime, sound in product(stack.requests, self._sounders):
+            if isinstance(chime, Chime):
+                sound(chime)
+        stack.requests.clear()
 
     def paint(self, surface: pygame.Surface) -> bool:
         screen = self.wizard.screen

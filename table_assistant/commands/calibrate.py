@@ -150,6 +150,7 @@ def _teach_on_screen(options: argparse.Namespace, folder: Path, closing: ExitSta
     from table_assistant.devices.cameras import ask_for_camera, open_camera
     from table_assistant.devices.feed import Feed
     from table_assistant.devices.webcam import permission_advice
+    from table_assistant.display.sounds import Speaker
     from table_assistant.display.window import Window
 
     settings = load_settings(options.settings)
@@ -173,7 +174,11 @@ def _teach_on_screen(options: argparse.Namespace, folder: Path, closing: ExitSta
             closing.callback(buttons.close)
     except DeviceError as error:
         print(f"table-assistant: {error}; the wizard goes on by touch", file=sys.stderr)
-    teaching = Teaching(album or LiveCamera(lambda: feed.latest), folder, rules, language)
+    speaker = Speaker()
+    closing.callback(speaker.close)
+    teaching = Teaching(
+        album or LiveCamera(lambda: feed.latest), folder, rules, language, [speaker.play] * settings.sound
+    )
     loop.open(teaching)
     loop.run()
     teaching.close(wait=True)

@@ -1,5 +1,7 @@
 """The errors that a user can mend. Their text names the file or device, the place and the cause."""
 
+from table_assistant.core.language import _
+
 
 class AssistantError(Exception):
     exit_status = 1
@@ -17,6 +19,10 @@ class LessonError(InputError):
     def __init__(self, template: str, **fields: object) -> None:
         super().__init__(template.format(**fields))
         self.template, self.fields = template, fields
+
+    @property
+    def text(self) -> str:
+        return _(self.template).format(**self.fields)
 
 
 class DeviceError(AssistantError):

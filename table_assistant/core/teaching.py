@@ -7,6 +7,7 @@ from typing import Protocol
 
 from table_assistant.core.cards import Card
 from table_assistant.core.geometry import Polygon
+from table_assistant.core.reading import Point
 
 # For each measure of an `Aim`: good as far as the first figure, and bad from the second.
 BLUR = (1.3, 2.2)
@@ -89,6 +90,26 @@ class Aim:
     blur: float  # the width of the strongest edges, in working pixels
     glare: float  # the share of the board that is burnt out
     light: float  # the grey level that the brightest twentieth reaches
+
+    @property
+    def is_usable(self) -> bool:
+        is_clear = self.blur < BLUR[1] and self.glare < GLARE[1] and self.light > LIGHT[1]
+        return bool(self.board) and not self.is_cut_off and is_clear
+
+
+@dataclass(frozen=True)
+class ShowingState:
+    """How far a live showing has come. Points are pixels of the camera's picture."""
+
+    shot: Shot = Shot.EMPTY  # the one that is wanted
+    aim: Aim | None = None
+    markers: Polygon = ()  # as last seen at rest
+    radius: float = 0
+    hint: str = ""  # why the table as it is will not do
+    fault: str = ""  # why this shot is wanted again
+    place: Point | None = None  # of that fault
+    is_held: bool = False  # nothing is taken until the table has changed
+    board: ShownBoard | None = None
 
 
 @dataclass(frozen=True)

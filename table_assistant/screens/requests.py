@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
+from table_assistant.core.cards import Card
 from table_assistant.screens.screen import Screen
 
 
@@ -45,4 +46,11 @@ class KeepPieces:
     on: dict[str, str]
 
 
-Request = Chime | AppRequest | SaveResult | KeepCard | KeepPieces
+@dataclass(frozen=True)
+class RenameCards:
+    """Give the profile's cards of these names those other names."""
+
+    names: dict[Card, Card]
+
+
+Request = Chime | AppRequest | SaveResult | KeepCard | KeepPieces | RenameCards

@@ -199,6 +199,7 @@ class PhotoKind(StrEnum):
     LIVE = auto()  # the camera's picture, or the photo on show of those given
     TAKEN = auto()  # the last one taken
     BOARD = auto()  # of the empty board
+    SHOWN = auto()  # of the empty board, in a showing that is not yet in the lesson
     FLAT_BOARD = auto()  # the empty board from straight above
 
 
@@ -213,6 +214,7 @@ class Outline:
     company: str = ""  # whose colour it has, in place of the tone's
     has_handles: bool = False
     shows_top: bool = False  # its first edge is drawn bold
+    figures: tuple[str, ...] = ()  # one for each ring, of a track that its company's emblem then heads
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from pathlib import Path
 from table_assistant.core.cards import Card
 from table_assistant.core.errors import InputError
 from table_assistant.core.language import _
+from table_assistant.core.names import price_of, price_space
 from table_assistant.core.teaching import BoardMarks, Steps
 from table_assistant.formats.atomic import write_atomically
 from table_assistant.formats.fields import read_fields
@@ -94,6 +95,22 @@ class StoredDraft:
     def set_board(self, marks: BoardMarks) -> None:
         board = BoardLesson(self.board_lesson.photo, marks.corners, marks.spaces, marks.side, marks.card_area)
         self.lesson = _without_stray_pieces(replace(self.lesson, board=board))
+
+    def swap_tracks(self, one: str, other: str) -> None:
+        def renamed(space: str) -> str:
+            company, number = price_of(space) or ("", 0)
+            return (
+                price_space({one: other, other: one}[company], number) if company in (one, other) else space
+            )
+
+        spaces = {renamed(space): outline for space, outline in self.board_lesson.spaces.items()}
+        pieces = (
+            replace(shown, on={renamed(at): piece for at, piece in shown.on.items()})
+            for shown in self.lesson.pieces
+        )
+        self.lesson = replace(
+            self.lesson, board=replace(self.board_lesson, spaces=spaces), pieces=tuple(pieces)
+        )
 
     def draw_spaces(self, spaces: Mapping[str, Polygon]) -> None:
         self.lesson = replace(self.lesson, board=replace(self.board_lesson, spaces=spaces))

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from table_assistant.core.cards import Card
 from table_assistant.core.errors import InputError
 from table_assistant.core.names import SIDES
 from table_assistant.core.reading import Point
@@ -36,6 +37,7 @@ __all__ = [
     "lesson_file",
     "load_profile",
     "load_profile_lesson",
+    "rename_cards",
     "save_profile",
     "set_aside",
     "store_taught",
@@ -145,6 +147,14 @@ def keep_card(
 def keep_pieces(folder: Path, frame: Image, on: Mapping[str, str], side: str | None = None) -> Profile:
     """Adds the board in `frame` as another example; `on` lists every occupied space."""
     return _change(folder, side, lambda lesson: with_pieces(lesson, frame, on))
+
+
+def rename_cards(folder: Path, names: Mapping[Card, Card], side: str | None = None) -> Profile:
+    def renamed(lesson: Lesson) -> Lesson:
+        cards = (replace(card, name=names.get(Card(card.name), card.name)) for card in lesson.cards)
+        return replace(lesson, cards=tuple(cards))
+
+    return _change(folder, side, renamed)
 
 
 def _change(

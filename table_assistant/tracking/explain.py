@@ -5,7 +5,7 @@ fits, and the cheapest is shown. So later evidence mends an earlier guess with n
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 from table_assistant.core.names import COMPANIES
@@ -18,7 +18,9 @@ from table_assistant.rules.setup import Setup
 from table_assistant.tracking import bids, costs, count, laying, markers, open_cards, progress, signs
 from table_assistant.tracking.doubts import Doubt, differences, parts_in_doubt
 from table_assistant.tracking.hearing import hear
+from table_assistant.tracking.mistaught import PairHistory
 from table_assistant.tracking.observations import Seen, View
+from table_assistant.tracking.statements import CardsRenamed
 from table_assistant.tracking.story import Place, Story
 
 MOST_STORIES = 32
@@ -36,6 +38,7 @@ class Explanation:
     stories: tuple[Story, ...]  # cheapest first
     view: View
     told: Place  # how far the players have pressed on
+    history: PairHistory = field(default_factory=PairHistory, compare=False)
 
     @classmethod
     def opening(cls, setup: Setup) -> "Explanation":
@@ -87,6 +90,8 @@ def explain(explained: Explanation, trail: Iterable[Event | Undone]) -> Explanat
             explained = _ignore(explained, event.seen)
         elif isinstance(event, Seen):
             explained = _see(explained, event)
+        elif isinstance(event, CardsRenamed):
+            explained = replace(explained, history=PairHistory(number=explained.game.round_number))
         else:
             explained = _hear(explained, event)
     return explained
@@ -123,7 +128,8 @@ def _see(explained: Explanation, seen: Seen) -> Explanation:
         stories = _each(stories, view, partial(markers.explanations, seen=sighting), is_changed=True)
     if not stories[0].ready and markers.is_set_out(stories[0], view):
         stories = tuple(replace(story, ready=True) for story in stories)
-    return replace(explained, stories=_settled(stories, view, may_end=bool(sighted or seen.pairs)), view=view)
+    stories = _settled(stories, view, may_end=bool(sighted or seen.pairs))
+    return Explanation(stories, view, explained.told, explained.history.after(seen, before, stories[0].game))
 
 
 def _ignore(explained: Explanation, seen: Seen) -> Explanation:
@@ -141,7 +147,10 @@ def _ignore(explained: Explanation, seen: Seen) -> Explanation:
 def _hear(explained: Explanation, event: Event) -> Explanation:
     stories, told, may_end = hear(explained.stories, explained.view, explained.told, event)
     kept = _cheapest(story.checked(explained.view) for story in stories)
-    return Explanation(_settled(kept, explained.view, may_end=may_end), explained.view, told)
+    kept = _settled(kept, explained.view, may_end=may_end)
+    return Explanation(
+        kept, explained.view, told, explained.history.after(Seen(), explained.view, kept[0].game)
+    )
 
 
 def _settled(stories: Sequence[Story], view: View, *, may_end: bool) -> tuple[Story, ...]:

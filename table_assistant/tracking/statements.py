@@ -63,6 +63,11 @@ class Recounted(Event):
 
 
 @dataclass(frozen=True)
+class CardsRenamed(Event):
+    """The profile's cards have been given other names, so pairs read earlier say nothing of them."""
+
+
+@dataclass(frozen=True)
 class CardsLeft(Event):
     """Only in logs of format 1, which noted whether last round's pairs still lay there."""
 

@@ -24,7 +24,8 @@ VISIBLE_ERROR = 0.2  # of the distance between two spaces: what an owner would n
 
 NEXT_LABELS = {
     "start": ["Start"],
-    "next": ["Next", "Use it anyway"],
+    "next": ["Next"],
+    "mend": ["Mend it"],
     "take": ["Take the photo", "Use this photo"],
     "done": ["Done"],
     "more": ["More cards"],
@@ -173,7 +174,18 @@ class Owner:
                 return
             self.drag(self.on_flat(marked, worst), self.on_flat(true, worst))
 
+    def hold(self, photo, seconds=2):
+        """Lays the table so, and keeps still."""
+        self.show(photo)
+        for _ in range(seconds):
+            self.wait()
+
+    def show_board(self, photos):
+        for photo, seconds in zip(photos, (4, 2, 2, 2), strict=True):
+            self.hold(photo, seconds)
+
     def photograph_board(self):
+        self.press("by-hand")
         self.show(self.truth.board.photo)
         self.wait()
         self.press("next", "take")
@@ -205,7 +217,6 @@ class Owner:
         self.photograph_board()
         self.mark_tracks()
         self.finish_tracks()
-        self.press("next" if self.truth.board.card_area else "everywhere")
         self.teach_pieces()
 
     def teach_cards(self):
@@ -217,8 +228,10 @@ class Owner:
         self.press("next")
 
     def teach_base_game(self):
+        """By hand, and the cards a row at a time."""
         self.press("start")
         self.teach_board()
+        self.press("save", "base", "rows")
         for _ in range(3):
             self.teach_cards()
 
@@ -226,14 +239,15 @@ class Owner:
         self.press("bids", "rows-2")
         for amount in (0, 6, 10, 25):
             self.tap_space(bid_space(1, amount))
-        self.mend_spaces("bid/")
-        for pile in range(2, 6):
-            self.tap_space(bid_space(pile, 0))
+        while self.screen.name == "bids-copy":
+            self.tap_space(bid_space(int(self.screen.header.phase[-1]), 0))
         self.mend_spaces("bid/")
         self.press("next")
         self.teach_pieces()
 
     def save(self):
-        self.press("check", "save")
+        self.press("check")
+        self.show(self.truth.pieces[0].photo)
+        self.press("save")
         assert self.session.is_over
         return self.teaching.saved

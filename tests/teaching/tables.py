@@ -6,9 +6,9 @@ from functools import cache
 from table_assistant.rules.tables import Rules
 from table_assistant.screens.teaching.batches import BASE_BATCHES, batch_cards
 from table_assistant.simulator.view import layout
-from table_assistant.simulator.view.lesson import make_lesson
+from table_assistant.simulator.view.lesson import make_lesson, showing_scenes
 from table_assistant.simulator.view.render import Look, in_frame, render
-from table_assistant.simulator.view.scene import Scene
+from table_assistant.simulator.view.scene import Piece, Scene
 from table_assistant.vision.lesson import CardLesson, Photo
 
 SIZE = (1280, 720)
@@ -28,3 +28,23 @@ def true_lesson(look=None, side="standard", batches=BASE_BATCHES):
     lesson = make_lesson(look, SIZE, side=side, cards=())
     cards = (card for batch in batches for card in laid_out(batch_cards(batch, Rules()), look, side))
     return replace(lesson, pieces=lesson.pieces[:1], cards=tuple(cards))
+
+
+@cache
+def showing_photos(look=None, side="standard", seed=0):
+    return photographed(showing_scenes(side, seed), look)
+
+
+def photographed(scenes, look=None):
+    names = ("empty.jpg", "lowest.jpg", "highest.jpg", "start.jpg")
+    return tuple(
+        Photo(name, render(scene, look, SIZE, shot=shot))
+        for shot, (name, scene) in enumerate(zip(names, scenes, strict=True))
+    )
+
+
+def moved(scene, company, space, offset=(0, 0)):
+    """The scene with one company's marker, or with "round" the round marker, elsewhere or left off."""
+    prefix = "round/" if company == "round" else f"price/{company}/"
+    pieces = [piece for piece in scene.pieces if not piece.space.startswith(prefix)]
+    return replace(scene, pieces=(*pieces, *[Piece(f"{prefix}{space}", "marker", offset)] * bool(space)))

@@ -32,9 +32,9 @@ from table_assistant.vision.lesson import Photo
 from table_assistant.vision.reader import Reader
 from tests.simulator.variety import samples, varied_look
 from tests.teaching.owner import Owner
-from tests.teaching.tables import SIZE, laid_out, true_lesson
+from tests.teaching.tables import SIZE, laid_out, showing_photos, true_lesson
 
-MOST_TAPS = 40
+MOST_TAPS = 42
 SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
 SAMPLE = Path(__file__).parents[1] / "samples" / "wizard-1"
 
@@ -60,7 +60,7 @@ def corner_errors(taught_cards, true_cards):
 
 
 @pytest.mark.parametrize("look", [Look(), *(varied_look(HELD_OUT + n) for n in range(6 * SOAK))])
-def test_a_base_game_is_taught_in_forty_taps_and_then_read(tmp_path, look):
+def test_a_base_game_is_placed_by_hand_and_then_read(tmp_path, look):
     owner = Owner(tmp_path, true_lesson(look))
     owner.teach_base_game()
     reader = Reader(owner.save())
@@ -115,6 +115,7 @@ def test_bids_and_meeples_are_added_later(taught):
     owner = Owner(taught, whole)
     owner.teach_bids()
     lesson = owner.lesson
+    assert owner.taps <= 12
     assert lesson.pieces[0].on == whole.pieces[0].on
     for name, space in whole.board.spaces.items():
         assert middle(lesson.board.spaces[name]) == pytest.approx(middle(space), abs=10)
@@ -158,8 +159,9 @@ def test_one_card_is_taught_again_without_the_rest(taught):
 def test_the_other_side_is_taught_without_the_cards_and_both_are_kept(taught):
     owner = Owner(taught, true_lesson(side="advanced", batches=()))
     owner.press("other-side")
-    owner.teach_board()
-    assert "price/american/7" in owner.save().taught.spaces
+    owner.show_board(showing_photos(side="advanced"))
+    owner.press("save")
+    assert "price/american/7" in owner.teaching.saved.taught.spaces
     assert taught_sides(taught) == ("standard", "advanced")
     assert [len(lesson.cards) for lesson in load_profile_lessons(taught).values()] == [18, 18]
 
@@ -167,7 +169,7 @@ def test_the_other_side_is_taught_without_the_cards_and_both_are_kept(taught):
 def test_a_dark_photo_is_refused_and_going_back_restores_the_old_board(taught):
     owner = Owner(taught, true_lesson())
     old = owner.lesson
-    owner.press("board")
+    owner.press("board", "by-hand")
     owner.show(Photo("dark", old.board.photo.image // 12))
     owner.press("next", "take", "next")
     assert "dark" in owner.screen.lines[0]
@@ -182,7 +184,7 @@ def test_a_full_disk_warns_and_the_wizard_goes_on(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", full)
     owner = Owner(tmp_path, true_lesson())
     owner.show(true_lesson().board.photo)
-    owner.press("start", "next", "take")
+    owner.press("start", "by-hand", "next", "take")
     assert owner.screen.name == "corners" and "cannot be saved" in owner.screen.notice.text
 
 
@@ -197,7 +199,7 @@ def test_four_buttons_reach_every_row_and_back_leaves_from_the_first_page(taught
     assert wizard.screen.buttons.next == "Check and save"
     wizard.press(Press.DOWN)
     wizard.press(Press.NEXT)
-    assert wizard.screen.header.phase == "Company cards"
+    assert wizard.screen.header.phase == "The base cards"
     wizard.press(Press.BACK)
     assert wizard.screen.name == "menu" and not wizard.session.is_over
     wizard.press(Press.BACK)

@@ -11,6 +11,7 @@ from table_assistant.core.geometry import Polygon
 from table_assistant.display import theme
 from table_assistant.display.box import Box, Point
 from table_assistant.display.canvas import Canvas
+from table_assistant.display.emblems import draw_emblem
 from table_assistant.display.layout import Viewport
 from table_assistant.screens.screen import Outline, PhotoView, Tone
 from table_assistant.vision.arrays import Array, halved, size_of
@@ -36,6 +37,9 @@ def draw_photo(canvas: Canvas, box: Box, photo: Image, figure: PhotoView) -> Non
     view = canvas.layout.photo = _view(canvas, box, *(figure.window or ((0, 0), size_of(photo))))
     _blit(canvas, view, photo, figure.outlines)
     _labels(canvas, view, figure.outlines)
+    for outline in figure.outlines:
+        if outline.figures:
+            _figures(canvas, view, outline)
     if figure.magnified:
         _magnifier(canvas, box, view, photo, figure.outlines, figure.magnified)
 
@@ -96,6 +100,23 @@ def _labels(canvas: Canvas, view: Viewport, outlines: Sequence[Outline]) -> None
             taken.append(rect)
             canvas.panel(box, theme.NIGHT, 5)
             canvas.label(outline.label, box, 14, _colour(outline))
+
+
+def _figures(canvas: Canvas, view: Viewport, outline: Outline) -> None:
+    """Each sits on its ring's rim, so that the printed figure can be seen beside it."""
+    points = np.array([view.to_surface(point) for point in outline.points]) / view.unit
+    radius = outline.radius * view.zoom / view.unit
+    for (x, y), figure in zip(points.tolist(), outline.figures, strict=True):
+        box = Box.around(
+            (x + 0.75 * radius, y + 0.75 * radius), canvas.width_of(figure, 13, bold=True) + 5, 15
+        )
+        canvas.panel(box, theme.NIGHT, 4)
+        canvas.label(figure, box, 13)
+    if outline.company and len(points) > 1:
+        way = (points[0] - points[1]) / max(float(np.linalg.norm(points[0] - points[1])), 1)
+        x, y = points[0] + 2.2 * radius * way
+        canvas.disc((x, y), radius + 2, theme.NIGHT)
+        draw_emblem(canvas, outline.company, (x, y), radius)
 
 
 def _magnifier(

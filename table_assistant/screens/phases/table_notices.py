@@ -9,7 +9,7 @@ from table_assistant.core.money import money
 from table_assistant.rules.game import Game
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.tables import DECLARED_DIVIDEND
-from table_assistant.screens.corrections import markers, questions
+from table_assistant.screens.corrections import markers, mistaught, questions
 from table_assistant.screens.pages import Action, Item
 from table_assistant.screens.phases.page import Prompt, phases_shown
 from table_assistant.screens.screen import Notice, Row, Tone
@@ -62,7 +62,11 @@ def with_reminders(session: GameSession, prompt: Prompt) -> Prompt:
 def with_table(session: GameSession, prompt: Prompt) -> Prompt:
     """Only a marker that is surely wrong raises an alarm, and nothing holds the game up."""
     own = prompt.screen.notice
-    if company := markers.wrong_marker(session):
+    company = markers.wrong_marker(session)
+    # It is the cause of such alarms, and is offered again at each round's start if nobody took it up.
+    if (company or not session.story.has_reached(Phase.DEMAND)) and (offer := mistaught.offer(session)):
+        return _offering(prompt, *offer)
+    if company:
         return _offering(
             prompt, markers.notice(session, company, Tone.BAD), markers.sort_out(session, company)
         )

@@ -78,7 +78,7 @@ class AreaPage(OutlinePage):
         return step_screen(
             "area",
             _("The card area"),
-            _("Drag the corners round the place where cards will be laid for the camera."),
+            _("Drag the corners round the piles and the players' places."),
             self.view(shows_top=False),
             Notice(_("Cards outside it are never read, so hands stay secret."), Tone.QUIET),
         )

@@ -1,19 +1,65 @@
 """Teaches a batch of cards from one photo, and lets the owner mend what was found."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from table_assistant.core.geometry import Polygon, contains, sides, surroundings, turned, within
 from table_assistant.core.inputs import Finger, Touch
 from table_assistant.core.language import N_, _, ngettext
+from table_assistant.core.teaching import Doubt
 from table_assistant.screens.pages import Action, Item
 from table_assistant.screens.screen import Notice, Outline, PhotoKind, PhotoView, Row, Screen, Tile, Tone
 from table_assistant.screens.teaching.aim import card_advice
-from table_assistant.screens.teaching.batches import BATCH_TITLES, VALUES, batch_cards, card_face, card_row
+from table_assistant.screens.teaching.batches import (
+    BASE_BATCHES,
+    BATCH_TITLES,
+    VALUES,
+    batch_cards,
+    card_face,
+    card_row,
+)
+from table_assistant.screens.teaching.doubts import unless_doubted
 from table_assistant.screens.teaching.laid_cards import LaidCards
 from table_assistant.screens.teaching.page import NO_ROW, LivePage, OutlinePage, StepPage, step_screen
 from table_assistant.screens.teaching.session import TeachingSession
+
+
+class LayPage(LivePage):
+    """All the base cards in one photo. The steps after it go through them a row at a time."""
+
+    def begin(self) -> None:
+        self._rows = {batch: batch_cards(batch, self.session.rules) for batch in BASE_BATCHES}
+        self._names = [name for row in self._rows.values() for name in row]
+        self._in_view: list[Polygon] = []
+
+    def study(self, now: float) -> None:
+        self._in_view = self.teacher.find_cards(PhotoKind.LIVE, self._names)
+
+    def describe(self) -> Screen:
+        title = _("Lay these three rows on the bare table, upright and a finger apart.")
+        orders = [_("in any order")] * 2 + [" ".join(map(card_face, self._rows["forecasts"]))]
+        legend = (
+            Row(batch, _(BATCH_TITLES[batch]), order) for batch, order in zip(self._rows, orders, strict=True)
+        )
+        outlines = tuple(Outline(card, Tone.GOOD) for card in self._in_view)
+        return step_screen(
+            "lay", _("The base cards"), title, PhotoView(PhotoKind.LIVE, outlines, legend=tuple(legend))
+        )
+
+    def items(self) -> list[Item]:
+        return [*super().items(), Item(Row("rows", _("A row at a time")), self.session.advance)]
+
+    def use_photo(self) -> None:
+        self.session.wait_for(partial(self.teacher.find_cards, PhotoKind.TAKEN, self._names), self._found)
+
+    def _found(self, cards: list[Polygon]) -> None:
+        if len(cards) == len(self._names):
+            self.session.spare_cards = cards
+            self.session.advance()
+        else:
+            text = _("Cards found: {found}. Wanted: {wanted}.")
+            self.session.stack.tell(text.format(found=len(cards), wanted=len(self._names)), Tone.BAD)
 
 
 class CardsPage(LivePage):
@@ -48,7 +94,9 @@ class CardsPage(LivePage):
 
     def _review(self, cards: list[Polygon]) -> None:
         self._in_view = []
-        laid = LaidCards(self.teacher.size(PhotoKind.TAKEN), cards, self._names)
+        laid = LaidCards(
+            self.teacher.size(PhotoKind.TAKEN), self.teacher.by_colour(cards, self._names), self._names
+        )
         self.session.stack.open(ReviewPage(self.session, self._heading, laid))
 
 
@@ -120,8 +168,8 @@ class ReviewPage(StepPage):
             return Action(_("Done"), partial(self._select, self._selected))
         if self._laid.missing or not self._laid.names:
             return Action(_("Take again"), self.close)
-        add = partial(self.teacher.add_cards, self._laid.named)
-        return Action(_("Next"), lambda: self.session.wait_for(add, self._added))
+        check = partial(self.teacher.card_doubts, self._laid.named)
+        return Action(_("Next"), lambda: self.session.wait_for(check, self._checked))
 
     def touch(self, touch: Touch) -> None:
         if touch.finger is not Finger.DOWN:
@@ -153,7 +201,11 @@ class ReviewPage(StepPage):
         self._selected = None
         self.session.stack.open(CardOutlinePage(self.session, self._heading, self._laid, place))
 
-    def _added(self, _nothing: None) -> None:
+    def _checked(self, doubts: Sequence[Doubt]) -> None:
+        unless_doubted(self.session, doubts, self._accept)
+
+    def _accept(self) -> None:
+        self.teacher.add_cards(self._laid.named)
         self.session.spare_cards = self._laid.spare
         self.session.advance()
 

@@ -1,11 +1,16 @@
 """The self-check: the real reader, with what has just been taught, on the live photo."""
 
+from collections.abc import Sequence
+from functools import partial
+
 from table_assistant.core.language import _
 from table_assistant.core.names import COMPANIES
 from table_assistant.core.reading import Reading
+from table_assistant.core.teaching import Doubt
 from table_assistant.screens.pages import Action
 from table_assistant.screens.screen import Notice, Outline, PhotoKind, PhotoView, Row, Screen, Tone
 from table_assistant.screens.teaching.batches import card_face
+from table_assistant.screens.teaching.doubts import unless_doubted
 from table_assistant.screens.teaching.page import LivePage, step_screen
 
 RING = 1 / 45  # of the photo's height
@@ -13,9 +18,12 @@ RING = 1 / 45  # of the photo's height
 
 class CheckPage(LivePage):
     _reading: Reading | None = None
+    _doubts: Sequence[Doubt] = ()
 
     def begin(self) -> None:
-        self.session.wait_for(self.teacher.learn, lambda _learnt: None, if_refused=self.session.go_back)
+        self.session.wait_for(
+            self.teacher.learn, partial(setattr, self, "_doubts"), if_refused=self.session.go_back
+        )
 
     def study(self, now: float) -> None:
         self._reading = self.teacher.read(now)
@@ -27,14 +35,25 @@ class CheckPage(LivePage):
         return step_screen(
             "check",
             _("Self-check"),
-            _("Move a marker and lay a few cards in the card area. Save if the screen follows."),
+            _("Set out the markers and lay a few cards. Save if the screen follows."),
             PhotoView(PhotoKind.LIVE, outlines, legend=prices),
             self._verdict(reading) if reading else None,
         )
 
     def main(self) -> Action:
         """Saving needs no picture, so it is offered even when the camera is lost."""
-        return Action(_("Save"), lambda: self.session.wait_for(self.teacher.save, self._saved))
+        return Action(_("Save"), self._check)
+
+    def _check(self) -> None:
+        source = self.session.source
+        read = self.teacher.read_afresh if source.has_photo else lambda: None
+        self.session.wait_for(read, self._checked)
+
+    def _checked(self, reading: Reading | None) -> None:
+        verdict = self._verdict(reading) if reading else Notice(_("There is no picture to check it on."))
+        failure = Doubt(_("The self-check has not passed. {verdict}").format(verdict=verdict.text))
+        doubts = [*self._doubts, *[failure] * (verdict.tone is not Tone.GOOD)]
+        unless_doubted(self.session, doubts, lambda: self.session.wait_for(self.teacher.save, self._saved))
 
     def _saved(self, _nothing: None) -> None:
         self.session.keep_draft()

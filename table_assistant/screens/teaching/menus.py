@@ -7,10 +7,11 @@ from table_assistant.core.language import _
 from table_assistant.core.names import SIDES
 from table_assistant.screens.pages import Action, Item
 from table_assistant.screens.screen import Notice, Picture, Row, Screen, Tile, Tiles, Tone
-from table_assistant.screens.teaching.batches import BATCH_TITLES, batch_cards, card_row
+from table_assistant.screens.teaching.batches import BASE_BATCHES, BATCH_TITLES, batch_cards, card_row
 from table_assistant.screens.teaching.board import SIDE_NAMES
+from table_assistant.screens.teaching.doubts import unless_doubted
 from table_assistant.screens.teaching.page import StepPage, step_screen
-from table_assistant.screens.teaching.session import BOARD_STEPS
+from table_assistant.screens.teaching.session import BASE_CARD_STEPS, BOARD_STEPS
 
 CARDS_A_ROW, CARDS_A_PAGE = 6, 18
 SECRETS = Notice(_("The next screens show the camera's picture. Put secret cards away."), Tone.QUIET)
@@ -30,9 +31,8 @@ class WelcomePage(FirstPage):
         needs = (
             Row("board", _("The board"), _("empty at first")),
             Row("markers", _("The markers"), _("six for prices, one for the round")),
-            Row("cards", _("18 cards"), _("one of each company, share and forecast")),
         )
-        title = _("It needs a touch screen or a mouse, and saves as you go. Have these at hand.")
+        title = _("Show it the board, then the markers in three places. It takes the photos by itself.")
         return step_screen("welcome", _("Teach it your copy"), title, Tiles(len(needs), needs), SECRETS)
 
     def main(self) -> Action:
@@ -60,16 +60,19 @@ class TeachingMenu(FirstPage):
         return step_screen(
             "menu",
             _("Anything more to teach?"),
-            _("A game needs the board and the first row. The rest can wait."),
+            _("A game needs only the board. Cards and bids are extras."),
             Tiles(3),
             Notice(_(SIDE_NAMES[board.side]), Tone.QUIET) if board else None,
         )
 
     def items(self) -> list[Item]:
         board, taught, rules = self.draft.board, set(self.draft.cards), self.session.rules
-        items = [
+        base = [card for batch in BASE_BATCHES for card in batch_cards(batch, rules)]
+        items = [self._tile("base", _("The base cards"), taught.issuperset(base), *BASE_CARD_STEPS)]
+        items += [
             self._tile(batch, _(title), taught.intersection(batch_cards(batch, rules)), f"cards:{batch}")
             for batch, title in BATCH_TITLES.items()
+            if batch not in BASE_BATCHES
         ]
         items.append(self._tile("one-card", _("One card"), False, "pick"))
         if board:
@@ -88,6 +91,8 @@ class TeachingMenu(FirstPage):
         return items
 
     def main(self) -> Action:
+        if self.teacher.has_saved and self.draft.is_saved:
+            return Action(_("Done"), self.session.leave)
         return Action(_("Check and save"), partial(self.session.start, ["check"]))
 
     def _tile(self, key: str, label: str, taught: object, *steps: str) -> Item:
@@ -98,11 +103,20 @@ class TeachingMenu(FirstPage):
 
         def turn() -> bool:
             if not self.draft.is_saved:
-                self.teacher.learn()
                 self.teacher.save()
             return self.draft.open_side(side)
 
-        self.session.wait_for(turn, lambda is_taught: self.session.start(() if is_taught else BOARD_STEPS))
+        def go_on() -> None:
+            self.session.wait_for(
+                turn, lambda is_taught: self.session.start(() if is_taught else BOARD_STEPS)
+            )
+
+        if self.draft.is_saved:
+            go_on()
+        else:
+            self.session.wait_for(
+                self.teacher.learn, lambda doubts: unless_doubted(self.session, doubts, go_on)
+            )
 
 
 class PickPage(StepPage):

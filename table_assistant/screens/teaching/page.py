@@ -77,6 +77,9 @@ class LivePage(StepPage):
     def study(self, now: float) -> None:
         """Slow work on the live photo. It runs on the worker's thread, so it only assigns its result."""
 
+    def follow(self) -> None:
+        """Acts on what a study has found, on the screen's thread."""
+
     def use_photo(self) -> None:
         """Goes on with the photo that has just been taken."""
 

@@ -1,17 +1,19 @@
 """Teaches the pieces from one photo of the set-up position."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from table_assistant.core.geometry import surroundings
 from table_assistant.core.inputs import Finger, Touch
 from table_assistant.core.language import _
-from table_assistant.core.names import COLOURS, COMPANIES, MARKER, bid_space, price_space
+from table_assistant.core.names import COLOURS, COMPANIES, MARKER, bid_space, price_of, price_space
 from table_assistant.core.reading import Point, Reading
+from table_assistant.core.teaching import Doubt
 from table_assistant.rules.tables import PLAYER_COUNTS
 from table_assistant.screens.pages import Action, Item
-from table_assistant.screens.screen import Notice, Outline, PhotoKind, PhotoView, Row, Screen, Tile, Tone
+from table_assistant.screens.screen import Outline, PhotoKind, PhotoView, Row, Screen, Tile, Tone
+from table_assistant.screens.teaching.doubts import unless_doubted
 from table_assistant.screens.teaching.page import LivePage, StepPage, step_screen
 from table_assistant.screens.teaching.session import TeachingSession
 from table_assistant.screens.wording import colour_name
@@ -42,7 +44,7 @@ class Position:
         return items
 
     def toggle(self, space: str) -> None:
-        """Moves its track's piece there, or takes the piece off."""
+        """Moves its track's piece there, or takes the piece off. A price track's start is not to be moved."""
         taken = self._taken_on_track(space)
         piece = self.on.pop(taken) if taken else COLOURS[0] if space.startswith("bid/") else MARKER
         if taken != space:
@@ -105,16 +107,11 @@ class RingsPage(StepPage):
             if space in on or space in doubts
         )
         window = surroundings(self._size, [points], 3 * self._radius) if points else None
-        doubt = Notice(_("The camera sees something else in the red rings. Mend them, or take it again."))
         return step_screen(
             "pieces-taken",
             _("The set-up position"),
-            _(
-                "Is there a piece in every ring, and none outside? "
-                "Tap a space to move its track's ring there."
-            ),
+            _("Is there a piece in every ring, and none outside? Tap a bid or a day to move its ring there."),
             PhotoView(PhotoKind.TAKEN, rings, window),
-            doubt if doubts else None,
         )
 
     def items(self) -> list[Item]:
@@ -124,18 +121,24 @@ class RingsPage(StepPage):
         return Action(_("Take again"), self.close)
 
     def main(self) -> Action:
-        check = partial(self.teacher.misread_spaces, self._position.on)
-        label = _("Use it anyway") if self._position.doubts else _("Next")
-        return Action(label, lambda: self.session.wait_for(check, self._checked))
+        check = partial(self.teacher.piece_doubts, self._position.on)
+        return Action(_("Next"), lambda: self.session.wait_for(check, self._checked))
 
     def touch(self, touch: Touch) -> None:
         gaps = {space: math.dist(center, touch.point) for space, center in self._centers.items()}
         if touch.finger is Finger.DOWN and gaps and min(gaps.values()) <= self._radius + touch.reach:
-            self._position.toggle(min(gaps, key=lambda space: gaps[space]))
+            space = min(gaps, key=lambda space: gaps[space])
+            if price_of(space):
+                text = _("A price marker belongs on its start. If it is there, mark its track again.")
+                self.session.stack.tell(text)
+            else:
+                self._position.toggle(space)
 
-    def _checked(self, misread: set[str]) -> None:
-        if misread and not self._position.doubts:
-            self._position.doubts = misread
-        else:
-            self.teacher.add_pieces(self._position.on)
-            self.session.advance()
+    def _checked(self, doubts: Sequence[Doubt]) -> None:
+        self._position.doubts = {space for doubt in doubts for space in doubt.spaces}
+        unless_doubted(self.session, doubts, self._accept)
+
+    def _accept(self) -> None:
+        # Meeples add to what the markers' photos have taught.
+        self.teacher.add_pieces(self._position.on, keep_earlier="bids" in self.session.steps.names)
+        self.session.advance()

@@ -18,8 +18,9 @@ from table_assistant.screens.teaching.protocols import Draft, Source, Teacher
 
 T = TypeVar("T")
 
-BOARD_STEPS = ("aim", "photo", "corners", "side", "tracks", "area", "pieces")
-BASE_STEPS = (*BOARD_STEPS, *(f"cards:{batch}" for batch in BASE_BATCHES))
+BOARD_STEPS = ("show", "found")
+HAND_STEPS = ("aim", "photo", "corners", "side", "tracks", "pieces", "found")
+BASE_CARD_STEPS = ("lay", *(f"cards:{batch}" for batch in BASE_BATCHES))
 
 
 @dataclass(eq=False)
@@ -86,14 +87,18 @@ class TeachingSession:
         self.spare_cards = []
         self._go_to(Steps(tuple(names)))
 
+    def go_on_with(self, names: Sequence[str]) -> None:
+        """Puts these steps in the place of the present one and the rest."""
+        self._go_to(Steps((*self.steps.names[: self.steps.done], *names), self.steps.done))
+
     def start_afresh(self) -> None:
         self.draft.clear()
-        self.start(BASE_STEPS)
+        self.start(BOARD_STEPS)
 
     def resume(self, *, carry_on: bool) -> None:
         steps = self.draft.resume(carry_on=carry_on)
         # Backing out of a new board returns to the saved one; backing out of anything else keeps the draft.
-        if steps.names[:1] != BOARD_STEPS[:1]:
+        if steps.names[:1] not in (BOARD_STEPS[:1], HAND_STEPS[:1]):
             self.draft.checkpoint()
         self._go_to(steps)
 

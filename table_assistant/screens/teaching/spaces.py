@@ -1,7 +1,7 @@
 """The steps that mark spaces: price tracks and calendar, and the bid tracks."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -10,10 +10,11 @@ from table_assistant.core.inputs import Finger, Touch
 from table_assistant.core.language import _, ngettext
 from table_assistant.core.names import COMPANIES, COMPANY_NAMES, bid_space, price_space
 from table_assistant.core.reading import Point
-from table_assistant.core.teaching import SpaceRow
+from table_assistant.core.teaching import Doubt, SpaceRow
 from table_assistant.rules.tables import PLAYER_COUNTS
 from table_assistant.screens.pages import Action, Item, cycle
 from table_assistant.screens.screen import Outline, PhotoKind, PhotoView, Row, Screen, Tone
+from table_assistant.screens.teaching.doubts import unless_doubted
 from table_assistant.screens.teaching.page import StepPage, step_screen
 
 RESIZE = 1.12
@@ -46,6 +47,7 @@ class SpacesPage(StepPage):
     def begin(self) -> None:
         self.finder = self.teacher.flatten_board()
         self.tracks: list[SpaceRow] = []
+        self._later: dict[Names, SpaceRow] = {}  # rows that wait while an earlier one is marked again
         for names in self.all_rows():
             if not (track := self.finder.taught_track(names, self.session.board.spaces)):
                 break
@@ -63,7 +65,7 @@ class SpacesPage(StepPage):
 
     def marking_screen(self, name: str, heading: str, title: str = "", company: str = "") -> Screen:
         rings = [
-            Outline(track.centers, Tone.GOOD, radius=track.radius, company=self.company_of(row))
+            Outline(track.centers, Tone.GOOD, self.label_of(row), track.radius, self.company_of(row))
             for row, track in enumerate(self.tracks)
         ]
         if self.first_end:
@@ -73,6 +75,9 @@ class SpacesPage(StepPage):
         return step_screen(name, heading, title, view)
 
     def company_of(self, row: int) -> str:
+        return ""
+
+    def label_of(self, row: int) -> str:
         return ""
 
     def _magnified(self) -> Point | None:
@@ -136,7 +141,17 @@ class SpacesPage(StepPage):
             if any(self._is_taken(spot, marked) for spot in (point, *added)):
                 del self.tracks[marked:]
                 self.session.stack.tell(_("A ring is there already. Drag it, or tap another space."))
+            self._resume_later_rows()
         self._keep()
+
+    def mark_again(self, spaces: Collection[str]) -> None:
+        self._later = {row.names: row for row in self.tracks if set(row.names).isdisjoint(spaces)}
+        self.tracks = []
+        self._resume_later_rows()
+
+    def _resume_later_rows(self) -> None:
+        while (names := self.wanted) and names in self._later:
+            self.tracks.append(self._later.pop(names))
 
     def _on_board(self, point: Point) -> Point:
         return within(self.teacher.size(PhotoKind.FLAT_BOARD), point)
@@ -174,7 +189,7 @@ class SpacesPage(StepPage):
         """Stores every change, so that leaving or a power cut loses no tap."""
         marked = self.session.board.spaces
         spaces = {name: shape for name, shape in marked.items() if not name.startswith(self.prefixes)}
-        for track in self.tracks:
+        for track in (*self.tracks, *self._later.values()):
             spaces |= self.finder.spaces(track)
         self.draft.draw_spaces(spaces)
         self.session.keep_draft()
@@ -201,6 +216,24 @@ class TracksPage(SpacesPage):
 
     def has_enough(self) -> bool:
         return len(self.tracks) >= len(COMPANIES)
+
+    def mark(self, names: Names, point: Point) -> None:
+        super().mark(names, point)
+        # A short track's spaces lie further apart than the others, but are no larger.
+        prices = self.tracks[: len(COMPANIES)]
+        most = RESIZE * min((track.radius for track in prices), default=0)
+        self.tracks[: len(prices)] = [replace(track, radius=min(track.radius, most)) for track in prices]
+
+    def _accept(self) -> None:
+        self._keep()
+        self.session.wait_for(self.teacher.track_doubts, self._checked)
+
+    def _checked(self, doubts: Sequence[Doubt]) -> None:
+        spaces = [space for doubt in doubts for space in doubt.spaces]
+        other_side = partial(self.session.go_on_with, ("side", "tracks", "pieces", "found"))
+        unless_doubted(
+            self.session, doubts, super()._accept, partial(self.mark_again, spaces) if spaces else other_side
+        )
 
     def company_of(self, row: int) -> str:
         return COMPANIES[row] if row < len(COMPANIES) else ""
@@ -260,11 +293,23 @@ class BidsPage(SpacesPage):
 
     def mark(self, names: Names, point: Point) -> None:
         pile, model = len(self.tracks) // self._row_count + 1, self.tracks[: self._row_count]
-        if pile == 1:
-            super().mark(names, point)
+        if pile > 1:
+            self._copy(model, point)
             return
-        copies = zip(self._rows_of(pile), self.finder.copies(model, point), model, strict=True)
+        super().mark(names, point)
+        if len(self.tracks) == self._row_count:
+            model = list(self.tracks)
+            for first_space in self.finder.likenesses(model, max(PLAYER_COUNTS) - 1):
+                self._copy(model, first_space)
+
+    def _copy(self, model: Sequence[SpaceRow], first_space: Point) -> None:
+        rows = self._rows_of(len(self.tracks) // self._row_count + 1)
+        copies = zip(rows, self.finder.copies(model, first_space), model, strict=True)
         self.tracks += [SpaceRow(row, centers, like.radius) for row, centers, like in copies]
+
+    def label_of(self, row: int) -> str:
+        pile, within_pile = divmod(row, self._row_count)
+        return _("pile {pile}").format(pile=pile + 1) if within_pile == self._row_count - 1 else ""
 
     def undo(self) -> None:
         if len(self.tracks) > self._row_count:

@@ -13,23 +13,28 @@ from table_assistant.screens.pages import Action, Page
 from table_assistant.screens.screen import Notice, Screen, Tone
 from table_assistant.screens.teaching import board, menus, spaces
 from table_assistant.screens.teaching.aim import AimPage
-from table_assistant.screens.teaching.cards import CardsPage
+from table_assistant.screens.teaching.cards import CardsPage, LayPage
 from table_assistant.screens.teaching.check import CheckPage
+from table_assistant.screens.teaching.found import FoundPage
 from table_assistant.screens.teaching.page import LivePage, StepPage
 from table_assistant.screens.teaching.pieces import PiecesPage
 from table_assistant.screens.teaching.session import BusyPage, TeachingSession
+from table_assistant.screens.teaching.showing import ShowPage
 
 # By the names that a stored draft gives its steps. "cards" is followed by a colon and a batch or a card.
 PAGES: dict[str, type[StepPage]] = {
     "welcome": menus.WelcomePage,
     "resume": menus.ResumePage,
     "pick": menus.PickPage,
+    "show": ShowPage,
     "aim": AimPage,
     "photo": board.PhotoPage,
+    "lay": LayPage,
     "cards": CardsPage,
     "check": CheckPage,
 }
 PAGES_WITH_A_BOARD: dict[str, type[StepPage]] = {
+    "found": FoundPage,
     "corners": board.CornersPage,
     "side": board.SidePage,
     "tracks": spaces.TracksPage,
@@ -89,6 +94,9 @@ class Wizard:
         if self._study and self._study.done():
             self._study.result()
             self._study = None
+            if isinstance(top := self._top, LivePage):
+                self._act(top.follow)
+            top = self._top
         source = self.session.source
         due = top, source.index if source.paths else now // STUDY_SECONDS
         if isinstance(top, LivePage) and source.has_photo and not self._study and due != self._studied:

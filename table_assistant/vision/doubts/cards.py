@@ -41,6 +41,12 @@ def card_doubts(lessons: Sequence[CardLesson]) -> list[Doubt]:
     return [*doubts, *_of_other_sign(forecasts)]
 
 
+def card_companies(lessons: Sequence[CardLesson]) -> list[str] | None:
+    """Whose each card of one kind is by its colour, whatever its name."""
+    colours = _colours({Card(card.name): _face(card) for card in lessons})
+    return list(colours.values()) if colours else None
+
+
 def _face(card: CardLesson) -> Array:
     image = card.photo.image
     face = flatten(image, card.corners, 4 * SIZE[1], -0.03).image if card.corners else image

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from table_assistant.core.language import _
+from table_assistant.core.reading import Reading
 from table_assistant.core.teaching import Doubt
 from table_assistant.vision.board.change import Change
 from table_assistant.vision.board.layout import Layout, family
 from table_assistant.vision.board.pieces import PieceKind, colour_index
-from table_assistant.vision.doubts.words import space_words
+from table_assistant.vision.doubts.words import listed, space_words
 
 A_PIECE = 0.15  # share of its space that a piece plainly changes
 ITS_COLOUR = 0.6  # share of that change
@@ -31,6 +32,17 @@ def unseen_doubt(layout: Layout, change: Change, space: str, names: Mapping[str,
         " there in {empty} too, teach the empty board again."
     )
     return Doubt(text.format(space=space_words(space), **names), (space,))
+
+
+def misread(reading: Reading, on: Mapping[str, str]) -> list[Doubt]:
+    """For a photo of these pieces, read with what it has itself taught."""
+    spaces = sorted({space for space, _piece in reading.pieces.items() ^ on.items()} | reading.unsure)
+    text = _(
+        "The camera sees something else on {spaces}. Check the pieces there and the light, and take it again."
+    )
+    return (
+        [Doubt(text.format(spaces=listed(list(map(space_words, spaces)))), tuple(spaces))] if spaces else []
+    )
 
 
 def left_standing(

@@ -80,7 +80,8 @@ def _board(showing: Showing, rules: BoardRules) -> ShownBoard:
     match = named(_best_match(showing, printed, places, rules))
     for fault in faults(match):
         raise fault
-    calendar = _checked_direction(match, find_calendar(match, rules.days))
+    calendar = find_calendar(match, rules.days)
+    _check_direction(match, calendar)
     chains = in_order(list(match.tracks.values()))
     order = showing.empty, *match.order
     swapped = [_("The photos were in another order, which has been put right.")] * (order != tuple(Shot))
@@ -129,23 +130,27 @@ def _with_unseen_starts(match: Match) -> Match:
     return replace(match, tracks=tracks)
 
 
-def _checked_direction(match: Match, calendar: Calendar) -> Calendar:
+def _check_direction(match: Match, calendar: Calendar) -> None:
     """Markers set out a space too high look just like the ends' photos swapped, but for figures and days."""
     ends = np.array([chain.centers[[0, -1]] for chain in match.tracks.values()])
     by_figures = figures.direction(match.printed, ends)
-    days = len(calendar.spaces)
-    by_calendar = int(np.sign(days + 1 - 2 * calendar.start_day)) if calendar.start_day else 0
+    days, day = len(calendar.spaces), calendar.start_day
+    # A round marker on the last space was only left there.
+    by_calendar = 0 if day in (None, days) else int(np.sign(days + 1 - 2 * (day or 0)))
     is_swapped = match.order[0] > match.order[1]
     if by_figures + by_calendar < (1 if is_swapped else -1):
-        index = match.order[2]
         text = N_(
             "{photo}: the markers are not on their starts, or the lowest and the highest prices were shown"
             " the wrong way round. Check both, and show them again."
         )
-        raise ShowingError(text, index, photo=match.showing.photos[index].name)
-    if by_calendar < 0 and calendar.start_day:
-        return replace(calendar, spaces=calendar.spaces[::-1], start_day=days + 1 - calendar.start_day)
-    return calendar
+    elif by_calendar < 0:
+        text = N_(
+            "{photo}: the round marker stands near the calendar's end. Put it on the first space; or, if it"
+            " is there, show the calendar's two ends the other way round."
+        )
+    else:
+        return
+    raise ShowingError(text, match.order[2], photo=match.showing.photos[match.order[2]].name)
 
 
 def _companies(match: Match, chain: Chain) -> tuple[str, ...]:

@@ -7,13 +7,13 @@ from functools import cache
 import cv2
 import numpy as np
 
-from table_assistant.core.geometry import polygon
 from table_assistant.vision import checks
 from table_assistant.vision.arrays import Array, grey, halved, ramp, sampled, size_of
 from table_assistant.vision.board.change import Change, compare, print_leeway
 from table_assistant.vision.board.finding import Finder
 from table_assistant.vision.board.layout import lay_out
 from table_assistant.vision.board.light import Relit
+from table_assistant.vision.board.pose import Pose
 from table_assistant.vision.lesson import BoardLesson, Image, Photo, Polygon
 
 FLAT_SIDE = 520  # pixels along the board; all lengths here are of that picture
@@ -54,8 +54,8 @@ class EmptyBoard:
         if not self._finder.has_landmarks:
             raise checks.no_print(photo.name)
 
-    def change(self, image: Image) -> Change | None:
-        """None if the board is not in the image."""
+    def change(self, image: Image) -> tuple[Change, Pose] | None:
+        """What differs, and where the board lies. None if the board is not in the image."""
         fit = self._finder.find(image, self.layout.home)
         if fit is None:
             return None
@@ -68,11 +68,7 @@ class EmptyBoard:
         nothing = np.zeros(seen.shape[:2], np.float32)
         noise = nothing + np.median(grey(cv2.absdiff(seen, self._print))[::4, ::4])
         blind = (fit.in_view == 0).astype(np.float32)
-        return compare(Relit(seen, self._print, blind, nothing, None, noise), self._leeway)
-
-    def corners_in(self, image: Image) -> Polygon:
-        fit = self._finder.find(image, self.layout.home)
-        return polygon(fit.pose.outline) if fit else self.corners
+        return compare(Relit(seen, self._print, blind, nothing, None, noise), self._leeway), fit.pose
 
 
 def _softened(flat: Array) -> Array:

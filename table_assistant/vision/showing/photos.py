@@ -13,6 +13,7 @@ from table_assistant.core.language import N_
 from table_assistant.core.reading import Point
 from table_assistant.vision.arrays import Array, area, box, grey, moved, shrunk, size_of
 from table_assistant.vision.board.change import Change, difference
+from table_assistant.vision.board.pose import Pose
 from table_assistant.vision.lesson import Photo, Polygon
 from table_assistant.vision.showing.errors import ShowingError
 from table_assistant.vision.showing.markers import SAME_PLACE, EmptyBoard, Markers, find_markers, shared
@@ -66,11 +67,11 @@ def _outlines(photos: Sequence[Photo]) -> Iterator[Polygon]:
 
 def _showing(photos: Sequence[Photo], corners: Polygon) -> Showing:
     board = EmptyBoard(photos[0], corners)
-    changes = _changes(photos, 0, board)
+    changes, poses = _changes(photos, 0, board)
     empty = _emptiest(changes)
     if empty:
-        board = EmptyBoard(photos[empty], board.corners_in(photos[empty].image))
-        changes = _changes(photos, empty, board)
+        board = EmptyBoard(photos[empty], polygon(poses[empty].outline))
+        changes, _poses = _changes(photos, empty, board)
     found, radius = find_markers(list(changes.values()))
     showing = Showing(photos, empty, board, dict(zip(changes, found, strict=True)), radius)
     for index, change in changes.items():
@@ -79,7 +80,9 @@ def _showing(photos: Sequence[Photo], corners: Polygon) -> Showing:
     return showing
 
 
-def _changes(photos: Sequence[Photo], empty: int, board: EmptyBoard) -> dict[int, Change]:
+def _changes(
+    photos: Sequence[Photo], empty: int, board: EmptyBoard
+) -> tuple[dict[int, Change], dict[int, Pose]]:
     changes = {index: board.change(photo.image) for index, photo in enumerate(photos) if index != empty}
     lost = [index for index, change in changes.items() if change is None]
     if lost:
@@ -93,7 +96,10 @@ def _changes(photos: Sequence[Photo], empty: int, board: EmptyBoard) -> dict[int
             photo=photos[odd].name,
             other=photos[other].name,
         )
-    return {index: change for index, change in changes.items() if change}
+    found = {index: seen for index, seen in changes.items() if seen}
+    return {index: seen[0] for index, seen in found.items()}, {
+        index: seen[1] for index, seen in found.items()
+    }
 
 
 def _emptiest(changes: dict[int, Change]) -> int:

@@ -9,7 +9,11 @@ from table_assistant.core.geometry import contains, middle, polygon
 from table_assistant.core.teaching import Aim
 from table_assistant.vision.arrays import Array, shrunk, size_of
 from table_assistant.vision.cards.outlines import card_outlines
+from table_assistant.vision.cards.poses import pose_of
+from table_assistant.vision.cards.search import LEAST_FOREIGN
+from table_assistant.vision.cards.table import SearchArea
 from table_assistant.vision.lesson import Image, Polygon
+from table_assistant.vision.teaching.cards import has_print
 from table_assistant.vision.teaching.corners import propose_corners
 from table_assistant.vision.teaching.flat import flatten
 
@@ -23,7 +27,7 @@ EDGE_GAP = 3  # pixels between a board that is wholly in view and the picture's 
 def measure_aim(frame: Image) -> Aim:
     board = propose_corners(frame)
     # Without the board's outline, its printed boxes would be measured as cards.
-    cards = card_outlines(frame, lambda quad: not _shares_place(board, polygon(quad))) if board else []
+    cards = _cards(frame, board) if board else []
     small = shrunk(frame, min(WORK_SIDE, max(frame.shape[:2])))[0]
     subject = flatten(frame, board, WORK_SIDE // 4, 0).image if board else small
     far = np.array(size_of(frame)) - 1 - EDGE_GAP
@@ -35,6 +39,21 @@ def measure_aim(frame: Image) -> Aim:
         glare=float((subject.min(axis=2) >= BURNT).mean()),
         light=float(np.percentile(subject.mean(axis=2), 95)),
     )
+
+
+def _cards(frame: Image, board: Polygon) -> list[Polygon]:
+    """A cloth's checks have four sides too, but no print, and no colour that the cloth lacks."""
+    table = SearchArea(frame, None, None)
+
+    def is_card(quad: Array) -> bool:
+        is_apart = not _shares_place(board, polygon(quad))
+        return (
+            is_apart
+            and has_print(frame, polygon(quad))
+            and table.foreign_share(pose_of(quad)) > LEAST_FOREIGN
+        )
+
+    return card_outlines(frame, is_card)
 
 
 def _shares_place(board: Polygon, card: Polygon) -> bool:

@@ -55,12 +55,12 @@ class CardFinder:
             corners = moved(quad, to_small)
             probes = np.vstack([corners.mean(axis=0), (corners + corners.mean(axis=0)) / 2]).astype(int)
             inside = places[tuple(np.clip(probes[:, ::-1], 0, np.array(places.shape) - 1).T)]
-            return bool(inside.mean() >= LEAST_CHANGED) and _has_print(photo, polygon(quad))
+            return bool(inside.mean() >= LEAST_CHANGED) and has_print(photo, polygon(quad))
 
         cards = [upright(card) for card in card_outlines(photo, is_card)]
         if changed is not None:
             patches = [upright(moved(patch, np.linalg.inv(to_small))) for patch in _patches(changed)]
-            cards = _joined(cards, [patch for patch in patches if _has_print(photo, patch)])
+            cards = _joined(cards, [patch for patch in patches if has_print(photo, patch)])
         return [polygon(card) for card in in_reading_order([np.array(card) for card in cards])]
 
     def _changed(self, photo: Image, small: Array, table: Array) -> Array | None:
@@ -82,7 +82,7 @@ class CardFinder:
         return cv2.morphologyEx(filled, cv2.MORPH_OPEN, disc(3))
 
 
-def _has_print(photo: Image, corners: Polygon) -> bool:
+def has_print(photo: Image, corners: Polygon) -> bool:
     """Bare table between two cards has four straight sides too."""
     face = flatten(photo, corners, PRINT_SIDE, -0.08).image.reshape(-1, 3)
     dark, bright = np.sort(face, axis=0)[[len(face) // 50, -1 - len(face) // 50]].astype(int)

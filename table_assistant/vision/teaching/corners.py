@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from table_assistant.core.geometry import is_outline, polygon, rectangle, surroundings, within
+from table_assistant.core.geometry import is_outline, polygon, rectangle, within
 from table_assistant.vision.arrays import Array, area, disc, moved, shrunk, size_of
 from table_assistant.vision.lesson import Image, Polygon
 from table_assistant.vision.teaching.flat import upright
@@ -23,7 +23,6 @@ FULL_STEP = 20  # a change of colour across an edge that leaves no doubt
 LEAST_SUPPORT = 0.55
 CUT_OFF_SUPPORT = 0.85  # for a side along the picture's own edge, where no edge of the board can show
 GUESS_INSET = 0.2
-LEAST_CARD_AREA = 0.15  # of the picture
 CARD_AREA_GAP = 0.01
 
 
@@ -52,20 +51,11 @@ def guess_corners(photo: Image) -> Polygon:
     return rectangle(width * near, height * near, width * far, height * far)
 
 
-def propose_card_area(photo: Image, corners: Polygon) -> Polygon:
-    """The largest strip of table beside the board, or most of the picture where there is none."""
+def propose_card_area(photo: Image) -> Polygon:
+    """Piles and players may be on any side of the board, so only the picture's rim is left out."""
     width, height = size_of(photo)
     gap = CARD_AREA_GAP * width
-    (left, top), (right, bottom) = surroundings((width, height), [corners], gap)
-    strips = (
-        (gap, gap, left, height - gap),
-        (right, gap, width - gap, height - gap),
-        (gap, gap, width - gap, top),
-        (gap, bottom, width - gap, height - gap),
-    )
-    largest = max((rectangle(*strip) for strip in strips), key=area)
-    roomy = area(largest) >= LEAST_CARD_AREA * width * height
-    return polygon(largest if roomy else rectangle(gap, gap, width - gap, height - gap))
+    return polygon(rectangle(gap, gap, width - gap, height - gap))
 
 
 def _masks(small: Array, colours: Array) -> Iterator[Array]:

@@ -19,6 +19,8 @@ LEAST_PITCH = 14  # pixels of the flattened board
 PLAIN_RADIUS = 0.42  # of the pitch, where the print does not say
 CIRCLE_POINTS = 12
 LEAST_LIKENESS = 0.5  # between two bid tracks, as a correlation
+SAME_PRINT = 0.7  # the same, for one that nobody has pointed to
+APART = 0.9  # of a bid track's size
 MOST_COPY_PIXELS = 160  # along a bid track while its copy is sought
 
 
@@ -67,6 +69,31 @@ class FlatBoard:
             name: self.flat.to_photo(ring + within(size_of(self.flat.image), center))
             for name, center in zip(track.names, track.centers, strict=True)
         }
+
+    def likenesses(self, rows: Sequence[SpaceRow], most: int) -> list[Point]:
+        centers, pitch = np.vstack([row.centers for row in rows]), pitch_of(rows[0])
+        scale = min(MOST_COPY_PIXELS / float(np.ptp(centers, axis=0).max() + pitch), 1)
+        board = cv2.resize(self.flat.image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        low, high = np.maximum(
+            scale * np.array([centers.min(axis=0) - pitch / 2, centers.max(axis=0) + pitch / 2]), 0
+        ).astype(int)
+        model = board[low[1] : high[1], low[0] : high[0]]
+        scores = cv2.matchTemplate(board, model, cv2.TM_CCOEFF_NORMED)
+        place, found = low, []
+        for _ in range(most):
+            reach = (high - low) * APART
+            cv2.rectangle(
+                scores, (place - reach).astype(int).tolist(), (place + reach).astype(int).tolist(), (0,), -1
+            )
+            _, likeness, _, peak = cv2.minMaxLoc(scores)
+            if likeness < SAME_PRINT:
+                break
+            place = np.array(peak)
+            found.append(centers[0] + (place - low) / scale)
+        ordered = [centers[0]]
+        while found:
+            ordered.append(found.pop(int(np.linalg.norm(found - ordered[-1], axis=1).argmin())))
+        return list(_points(np.array(ordered)))[1:]
 
     def copies(self, rows: Sequence[SpaceRow], first_space: Point) -> list[Polygon]:
         board, anchor, pitch = self.flat.image, np.array(rows[0].centers[0]), pitch_of(rows[0])
