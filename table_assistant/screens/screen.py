@@ -214,7 +214,7 @@ class Outline:
     company: str = ""  # whose colour it has, in place of the tone's
     has_handles: bool = False
     shows_top: bool = False  # its first edge is drawn bold
-    figures: tuple[str, ...] = ()  # one for each ring, of a track that its company's emblem then heads
+    figures: tuple[str, ...] = ()  # in place of the rings, under the company's emblem
 
 
 @dataclass(frozen=True)

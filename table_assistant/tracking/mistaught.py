@@ -46,8 +46,11 @@ class PairHistory:
     def after(self, seen: Seen, before: View, game: Game) -> "PairHistory":
         """`game` is as it stands after the observation."""
         history = self
-        if game.round_number > self.number:
-            history = PairHistory((*self.rounds, self._closed(before, game)), game.round_number)
+        # Such cards can keep the story from seeing a round end, so the pairs' going ends it too.
+        is_cleared = len(self.pairs) > 1 and before.pairs and not before.after(seen).pairs
+        if is_cleared or game.round_number > self.number:
+            number = max(game.round_number, self.number + 1)
+            history = PairHistory((*self.rounds, self._closed(before, game)), number)
         shown = {company: value for company, value in seen.pairs.items() if value}
         moves = {
             company: was

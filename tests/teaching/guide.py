@@ -10,28 +10,31 @@ from pathlib import Path
 import cv2
 import pygame
 
+from table_assistant.core.names import COMPANIES
 from table_assistant.formats.lessons import lesson_document
 from table_assistant.rules.tables import Rules
 from table_assistant.screens.teaching.batches import BASE_BATCHES, batch_cards
+from table_assistant.simulator.art.edition import edition
 from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.lesson import make_lesson, setup_scene
 from table_assistant.simulator.view.render import Look, render
 from table_assistant.simulator.view.scene import Piece, Scene
 from table_assistant.vision.lesson import Photo, PiecesLesson
 from tests.teaching.owner import Owner
-from tests.teaching.tables import SIZE, laid_out, true_lesson
+from tests.teaching.tables import SIZE, showing_photos
 
 GUIDE = Path(__file__).parents[2] / "calibration"
 JPEG = (cv2.IMWRITE_JPEG_QUALITY, 80)
 SCREENS = (
-    "aim",
-    "corners-held",
+    "show",
+    "found",
+    "whose",
+    "doubt",
     "tracks-held",
-    "area",
-    "pieces-taken",
+    "lay",
     "cards-found",
     "menu",
-    "bids-copy",
+    "bids-marked",
     "check",
 )
 PRICES = {"cosmic": 7, "bottomline": 3, "leading": 5, "american": 10, "stanford": 1, "epic": 6}
@@ -44,7 +47,7 @@ def table_in_play():
 
 
 def example_lesson():
-    """Laid out as the wizard asks, so that its photos serve `calibrate --photos` too."""
+    """Laid out as the wizard asks, so that its photos serve `calibrate --photos` and `--shown` too."""
     names = [name for batch in BASE_BATCHES for name in batch_cards(batch, Rules())]
     pieces = [
         replace(piece, space=piece.space.replace("round/2", "round/1")) for piece in setup_scene().pieces
@@ -56,8 +59,9 @@ def example_lesson():
 
 def write_example(folder):
     lesson = example_lesson()
-    names = {lesson.board.photo: "1-empty.jpg", lesson.pieces[0].photo: "2-setup.jpg"}
-    names[lesson.cards[0].photo] = "3-cards.jpg"
+    names = {lesson.board.photo: "1-empty.jpg", lesson.pieces[0].photo: "6-meeples.jpg"}
+    names[lesson.cards[0].photo] = "5-cards.jpg"
+    names |= zip(showing_photos()[1:], ("2-lowest.jpg", "3-highest.jpg", "4-start.jpg"), strict=True)
     for photo, name in names.items():
         cv2.imwrite(str(folder / name), photo.image, JPEG)
     cv2.imwrite(str(folder / "table.jpg"), table_in_play(), JPEG)
@@ -70,27 +74,43 @@ def write_example(folder):
 
 
 def write_screens(folder):
+    kept = set()
+
     def keep(owner):
         name = owner.screen.name + ("-held" if getattr(owner.screen.figure, "magnified", None) else "")
-        if name in SCREENS and (name != "pieces-taken" or not owner.screen.rows):
+        if name in SCREENS and name not in kept:
             pixels = pygame.surfarray.array3d(owner.surface).swapaxes(0, 1)[..., ::-1]
             cv2.imwrite(str(folder / f"{name}.jpg"), pixels, JPEG)
 
+    lesson = example_lesson()
     with tempfile.TemporaryDirectory() as scratch:
-        owner = Owner(Path(scratch), replace(true_lesson(), pieces=example_lesson().pieces), on_screen=keep)
-        owner.teach_base_game()
+        owner = Owner(Path(scratch, "shown"), lesson, on_screen=keep)
+        owner.press("start")
+        owner.hold(showing_photos()[0], 4)
+        owner.hold(showing_photos()[1])
+        kept.add("show")
+        for photo in showing_photos()[2:]:
+            owner.hold(photo)
+        owner.press("save", "base")
+        owner.hold(lesson.cards[0].photo)
+        owner.press("take", "next", "next", "next")
         owner.teach_bids()
         owner.press("check")
-        owner.show(Photo("table", table_in_play()))
-        owner.wait()
-        # Once more for two screens: aiming with a card in view, and a corner under the finger.
-        owner.press("back", "board")
-        owner.show(laid_out(["company/epic"])[0].photo)
-        owner.wait()
+        owner.hold(Photo("table", table_in_play()))
+        kept.add("found")
+
+        owner = Owner(Path(scratch, "uncoloured"), lesson, on_screen=keep)
+        owner.press("start")
+        owner.show_board(showing_photos(Look(2007)))
+        owner.press(*edition(2007).design.order[:2])
+
+        owner = Owner(Path(scratch, "by-hand"), lesson, on_screen=keep)
+        owner.press("start")
+        owner.photograph_board()
+        owner.mark_tracks(COMPANIES[:5])
+        for space in ("price/epic/10", "price/epic/1", "round/1", "round/7"):
+            owner.tap_space(space)
         owner.press("next")
-        owner.show(owner.truth.board.photo)
-        owner.press("take")
-        owner.drag(*[owner.corners[3]] * 2)
 
 
 if __name__ == "__main__":

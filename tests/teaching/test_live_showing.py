@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from table_assistant.core.geometry import middle
+from table_assistant.core.geometry import contains, middle
 from table_assistant.core.inputs import Press
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.tables import Rules
@@ -13,9 +13,9 @@ from table_assistant.screens.teaching.batches import BASE_BATCHES, batch_cards
 from table_assistant.simulator.art.edition import edition
 from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.lesson import showing_scenes
-from table_assistant.simulator.view.render import Look, render
+from table_assistant.simulator.view.render import Look, in_frame, render
 from table_assistant.simulator.view.scene import Hand
-from table_assistant.store.profiles import has_profile, load_profile_lesson, store_taught
+from table_assistant.store.profiles import load_profile_lesson, store_taught
 from table_assistant.vision.lesson import Photo
 from table_assistant.vision.reader import Reader
 from tests.screens.evening import NEXT, UP, Evening
@@ -142,12 +142,13 @@ def test_a_price_markers_ring_cannot_be_moved_off_its_start(tmp_path):
 def test_a_failed_self_check_warns_and_next_does_not_save(tmp_path):
     owner = started(tmp_path)
     owner.show_board(showing_photos())
-    owner.session.start(["check"])
-    owner.wait()
+    owner.press("save", "area", "next", "check")
     owner.show(showing_photos()[0])
     push(owner, NEXT)
     assert "Prices read: 0 of 6" in owner.screen.lines[0]
     push(owner, NEXT, NEXT)
-    assert not has_profile(tmp_path)
+    assert load_profile_lesson(tmp_path).board.card_area is None
     owner.press("anyway")
-    assert has_profile(tmp_path)
+    area = load_profile_lesson(tmp_path).board.card_area
+    piles = (card.center for pile in range(1, 6) for card in layout.pile_cards(pile, ["share/epic"] * 7))
+    assert all(contains(area, center) for center in in_frame(list(piles), Look(), SIZE))

@@ -11,13 +11,15 @@ from table_assistant.core.inputs import Finger, Touch
 from table_assistant.screens.screen import Tone
 from table_assistant.screens.teaching.aim import advice, card_pixels
 from table_assistant.screens.teaching.page import OutlinePage
+from table_assistant.simulator.view.render import render
+from table_assistant.simulator.view.scene import Scene
 from table_assistant.vision.teaching.aim import measure_aim
 from table_assistant.vision.teaching.cards import CardFinder
 from table_assistant.vision.teaching.corners import propose_corners
 from table_assistant.vision.teaching.flat import Flat, flatten
 from table_assistant.vision.teaching.tracks import FlatBoard, pitch_of
 from tests.simulator.variety import varied_look
-from tests.teaching.tables import true_lesson
+from tests.teaching.tables import SIZE, true_lesson
 
 GINGHAM_WITH_CURVED_TRACKS, DARK_ON_DARK = varied_look(6), varied_look(4)
 EPIC = [f"price/epic/{space}" for space in range(1, 11)]
@@ -100,3 +102,9 @@ def test_cards_are_found_in_order_beside_the_board_on_a_difficult_cloth(look):
     lesson = true_lesson(look, batches=("shares",))
     found = CardFinder(lesson.board).find(lesson.cards[0].photo.image)
     assert np.abs(np.subtract(found, [card.corners for card in lesson.cards])).max() < 7
+
+
+@pytest.mark.parametrize("seed", [6, 7, 14, 15])
+def test_a_tablecloths_checks_are_no_cards(seed):
+    look = varied_look(seed)
+    assert look.tabletop == "gingham" and measure_aim(render(Scene(), look, SIZE)).cards == []

@@ -9,14 +9,16 @@ import pytest
 
 from table_assistant.core.geometry import middle
 from table_assistant.core.language import LANGUAGES
-from table_assistant.core.names import COMPANY_NAMES
+from table_assistant.core.names import COMPANIES, COMPANY_NAMES
 from table_assistant.screens.screen import PhotoView
-from table_assistant.screens.teaching.batches import BATCH_TITLES
+from table_assistant.screens.teaching.batches import BASE_BATCHES, BATCH_TITLES
+from table_assistant.simulator.view.lesson import showing_scenes
 from table_assistant.store.profiles import store_taught
 from table_assistant.vision.lesson import Photo
 from tests.display.legibility import faults, needs_hangul_font, paint, through_json
 from tests.teaching.owner import Owner
-from tests.teaching.tables import true_lesson
+from tests.teaching.tables import moved, photographed, showing_photos, true_lesson
+from tests.teaching.test_live_showing import UNCOLOURED
 from tests.teaching.test_wizard import SAMPLE
 
 SMALLEST_TEXT = 11  # pixels
@@ -25,6 +27,7 @@ NEVER_TRANSLATED = {*" ".join(COMPANY_NAMES.values()).split(), "NEXT", "BACK", "
 PAGES = {
     *("welcome", "resume", "menu", "pick", "aim", "photo", "corners", "side", "area", "check", "refused"),
     *("tracks", "calendar", "tracks-marked", "bids", "bids-row", "bids-copy", "bids-marked"),
+    *("show", "whose", "found", "swap", "doubt", "lay"),
     *("pieces", "pieces-taken", "cards", "cards-found", "cards-outline", "busy"),
 }
 
@@ -37,8 +40,9 @@ def tour(folder, on_screen):
     store_taught(lesson, folder / "taught", keep_other_side=False)
     owner = Owner(folder / "taught", lesson, on_screen=on_screen)
     owner.show(lesson.cards[0].photo)
-    for batch in BATCH_TITLES:
+    for batch in BATCH_TITLES.keys() - BASE_BATCHES:
         owner.press(batch, "back")
+    owner.press("base", "take", "rows", "skip", "skip", "back", "back", "back", "back")
     owner.press("afresh", "back", "area", "back", "one-card", "more", "more", "back")
     owner.press(
         "commodities", "take", "tax", "done", "back", "back", "money", "take", "money/1", "outline", "done"
@@ -51,7 +55,16 @@ def tour(folder, on_screen):
     owner.show(lesson.pieces[0].photo)
     owner.press("take", "back", "back", "check")
     owner.wait()
-    owner.press("back", "board")
+    owner.show(lesson.board.photo)
+    owner.press("save", "mend", "back", "board")
+    photos = showing_photos(UNCOLOURED)
+    short = photographed(
+        [*showing_scenes()[:2], moved(showing_scenes()[2], "epic", 9), showing_scenes()[3]], UNCOLOURED
+    )
+    owner.show_board(short)
+    owner.hold(photos[2])
+    owner.press(*COMPANIES[:5], "swap", "epic", "cosmic", "back", "by-hand")
+    owner.show(lesson.board.photo)
     owner.wait()
     owner.press("next", "take", "next", "back", "back")
     owner.show(Photo("dark", lesson.board.photo.image // 12))

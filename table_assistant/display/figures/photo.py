@@ -68,7 +68,8 @@ def _blit(canvas: Canvas, view: Viewport, photo: Image, outlines: Sequence[Outli
     matrix = np.array([[zoom, 0, shift[0]], [0, zoom, shift[1]]])
     shown = cv2.warpAffine(source, matrix, view.rect.size, borderValue=theme.NIGHT[::-1])
     for outline in outlines:
-        _outline(shown, view, outline)
+        if not outline.figures:
+            _outline(shown, view, outline)
     pixels = cv2.cvtColor(shown, cv2.COLOR_BGR2RGB).tobytes()
     canvas.surface.blit(pygame.image.frombuffer(pixels, view.rect.size, "RGB"), view.rect)
 
@@ -94,7 +95,8 @@ def _labels(canvas: Canvas, view: Viewport, outlines: Sequence[Outline]) -> None
             continue
         points = np.array([view.to_surface(point) for point in outline.points]) / view.unit
         width = canvas.width_of(outline.label, 14, bold=True) + 8
-        box = Box.around((points[:, 0].mean(), points[:, 1].max()), width, LABEL_HEIGHT)
+        below = outline.radius and outline.radius * view.zoom / view.unit + LABEL_HEIGHT / 2
+        box = Box.around((points[:, 0].mean(), points[:, 1].max() + below), width, LABEL_HEIGHT)
         rect = canvas.rect(box)
         if view.rect.contains(rect) and rect.collidelist(taken) < 0:
             taken.append(rect)
@@ -103,15 +105,14 @@ def _labels(canvas: Canvas, view: Viewport, outlines: Sequence[Outline]) -> None
 
 
 def _figures(canvas: Canvas, view: Viewport, outline: Outline) -> None:
-    """Each sits on its ring's rim, so that the printed figure can be seen beside it."""
+    """Each sits on its space's rim, so that the printed figure can be seen beside it."""
     points = np.array([view.to_surface(point) for point in outline.points]) / view.unit
     radius = outline.radius * view.zoom / view.unit
     for (x, y), figure in zip(points.tolist(), outline.figures, strict=True):
-        box = Box.around(
-            (x + 0.75 * radius, y + 0.75 * radius), canvas.width_of(figure, 13, bold=True) + 5, 15
-        )
-        canvas.panel(box, theme.NIGHT, 4)
-        canvas.label(figure, box, 13)
+        box = Box.around((x + radius, y + radius / 2), canvas.width_of(figure, 14, bold=True) + 7, 17)
+        canvas.panel(box, theme.NIGHT, 5)
+        canvas.panel(box, _colour(outline), 5, 1)
+        canvas.label(figure, box, 14)
     if outline.company and len(points) > 1:
         way = (points[0] - points[1]) / max(float(np.linalg.norm(points[0] - points[1])), 1)
         x, y = points[0] + 2.2 * radius * way

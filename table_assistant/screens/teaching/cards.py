@@ -37,7 +37,7 @@ class LayPage(LivePage):
         self._in_view = self.teacher.find_cards(PhotoKind.LIVE, self._names)
 
     def describe(self) -> Screen:
-        title = _("Lay these three rows on the bare table, upright and a finger apart.")
+        title = _("Lay these on the bare table, one row under another, upright and a finger apart.")
         orders = [_("in any order")] * 2 + [" ".join(map(card_face, self._rows["forecasts"]))]
         legend = (
             Row(batch, _(BATCH_TITLES[batch]), order) for batch, order in zip(self._rows, orders, strict=True)

@@ -59,7 +59,9 @@ class TrackFinder(Protocol):
     def taught_track(self, names: Sequence[str], spaces: Mapping[str, Polygon]) -> SpaceRow | None: ...
     def spaces(self, track: SpaceRow) -> dict[str, Polygon]: ...
     def snapped(self, track: SpaceRow) -> SpaceRow: ...
-    def track_between(self, names: Sequence[str], first: Point, last: Point) -> SpaceRow | None:
+    def track_between(
+        self, names: Sequence[str], first: Point, last: Point, *, in_block: bool
+    ) -> SpaceRow | None:
         """None if the ends are too close together to hold that many spaces."""
 
     def bent(self, track: SpaceRow, index: int, point: Point) -> SpaceRow:

@@ -107,11 +107,7 @@ class WhosePage(StepPage):
 
     def describe(self) -> Screen:
         tracks = self._board.tracks
-        rings = [
-            track_rings(spaces, "" if names[1:] else names[0])
-            for track, (spaces, names) in enumerate(zip(tracks, self._board.companies, strict=True))
-            if track == self._track or not names[1:]
-        ]
+        rings = [track_rings(tracks[self._track], "")]
         margin = 7 * rings[0].radius
         window = surroundings(
             self.teacher.size(PhotoKind.SHOWN), [tuple(map(middle, row)) for row in tracks], margin

@@ -41,6 +41,7 @@ class SpacesPage(StepPage):
     """Rows of spaces are marked one after another, each from its two ends. Any space can be dragged."""
 
     prefixes: tuple[str, ...]  # of the spaces that this step owns
+    in_blocks = False  # its rows are straight, and lie close under each other
     first_end: Point | None = None
     _stroke: _Stroke | None = None
 
@@ -165,7 +166,7 @@ class SpacesPage(StepPage):
     def mark(self, names: Names, point: Point) -> None:
         if self.first_end is None:
             self.first_end = point
-        elif track := self.finder.track_between(names, self.first_end, point):
+        elif track := self.finder.track_between(names, self.first_end, point, in_block=self.in_blocks):
             self.tracks.append(track)
             self.first_end = None
         else:
@@ -267,6 +268,7 @@ class TracksPage(SpacesPage):
 
 class BidsPage(SpacesPage):
     prefixes = ("bid/",)
+    in_blocks = True
 
     def begin(self) -> None:
         first = (self.session.board.spaces.get(bid_space(1, amount)) for amount in self.session.rules.bids)

@@ -19,7 +19,7 @@ from table_assistant.vision.teaching.palette import companies_by_colour, white_o
 
 SIZE = (20, 28)
 FEWEST = 4  # cards of a kind, for their colours to tell
-OTHER_KIND = 0.12  # the lead in correlation by which a card has the other kind's layout
+OTHER_KIND = 0.02  # the lead in correlation by which a card has the other kind's layout
 SAME_TINT, OTHER_TINT = 0.85, 0.5  # cosines between two cards' own tints
 LEAST_TINT = 2.0  # Lab units
 APART = 1.5  # times as far between the colours of two signs as within one
@@ -104,14 +104,19 @@ def _of_other_kind(companies: Mapping[Card, Array], shares: Mapping[Card, Array]
     alike = rows @ rows.T
     np.fill_diagonal(alike, np.nan)
     kinds = np.array([card.kind for card in faces])
-    for card, row, kind in zip(faces, alike, kinds, strict=True):
-        if np.nanmedian(row[kinds != kind]) > np.nanmedian(row[kinds == kind]) + OTHER_KIND:
-            text = (
-                _("The card taught as {card} looks like the company cards. Check the order of the cards.")
-                if card.kind is Kind.SHARE
-                else _("The card taught as {card} looks like the shares. Check the order of the cards.")
-            )
-            yield Doubt(text.format(card=card_words(card)), cards=(card,))
+    odd = [
+        card
+        for card, row, kind in zip(faces, alike, kinds, strict=True)
+        if np.nanmedian(row[kinds != kind]) > np.nanmedian(row[kinds == kind]) + OTHER_KIND
+    ]
+    # One card's art may stand out by chance, but a swap leaves one of each kind astray.
+    for card in odd if len({card.kind for card in odd}) > 1 else ():
+        text = (
+            _("The card taught as {card} looks like the company cards. Check the order of the cards.")
+            if card.kind is Kind.SHARE
+            else _("The card taught as {card} looks like the shares. Check the order of the cards.")
+        )
+        yield Doubt(text.format(card=card_words(card)), cards=(card,))
 
 
 def _of_other_sign(forecasts: Mapping[Card, Array]) -> Iterator[Doubt]:

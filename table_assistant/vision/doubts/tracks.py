@@ -14,10 +14,9 @@ from table_assistant.vision.doubts.words import listed
 from table_assistant.vision.lesson import BoardLesson, PiecesLesson
 from table_assistant.vision.teaching import figures
 from table_assistant.vision.teaching.palette import track_companies
-from table_assistant.vision.teaching.printed import Print, PrintedSpaces
+from table_assistant.vision.teaching.printed import CLEAR_OUTLINE, Print, PrintedSpaces
 
 SPACE_IN_MARKERS = 1.15
-CLEAR_OUTLINE = 0.3  # how well a shape must fit the print for its spaces to be counted
 A_SPACE, NO_SPACE, LESS_A_SPACE = 0.75, 0.5, 0.3  # likenesses to a printed space
 ON_IT = 0.36  # widths of a space
 SAME_FIGURE, LEAD = 0.86, 0.03  # likenesses of two figures
@@ -95,7 +94,8 @@ class _Tracks:
         others = [company for company in self._names if company not in agreed]
         miscounted = {company: count for company in others if (count := self._miscount(company)) is not None}
         as_other = [c for c, count in miscounted.items() if count == len(self._other_rules[c].prices)]
-        if len(as_other) > 1:
+        misfits = [company for company in others if self._by_figures(company, agreed) == OTHER_FIGURES]
+        if len(as_other) > 1 or len({*misfits, *miscounted}) >= len(COMPANIES) - 2:
             yield _other_side(self._side)
             return
         yield from self._swapped()

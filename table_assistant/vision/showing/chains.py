@@ -12,7 +12,7 @@ from table_assistant.vision.teaching.printed import PrintedSpaces
 
 # In widths of a space.
 ON_A_SPACE = 0.5
-SHORTEST_STEP, USUAL_STEP, LONGEST_STEP = 0.7, 1.3, 4.6
+SHORTEST_STEP, USUAL_STEP, LONGEST_STEP = 0.7, 1.1, 4.6
 NEIGHBOURS = 22
 MOST_PLACES = 400
 # What a way pays for each doubtful thing.
@@ -20,6 +20,7 @@ UNLIKE_A_SPACE = 3.5
 LONG_STEP = 0.15  # a width
 PASSING_A_SPACE, BETWEEN = 4.0, -0.45  # the second is the cosine of the angle that the step makes there
 TURN, SHARPEST_TURN = 0.8, 2.0  # a squared radian; radians
+ZIGZAG_TURN, ZIGZAG_STEP = 0.15, 1.2  # in their place, where tracks turn at every space
 UNEVEN, MOST_UNEVEN = 8.0, 2.0  # the squared logarithm of two steps' ratio
 NEW_TINT, NEW_GROUND = 1 / 14, 1 / 40  # Lab units between spaces, and between the print that joins them
 NO_START = 3.0
@@ -43,7 +44,17 @@ class Chain:
 class Ways:
     """Every way from each first marker to each last one."""
 
-    def __init__(self, printed: PrintedSpaces, firsts: Array, lasts: Array, starts: Array, most: int) -> None:
+    def __init__(
+        self,
+        printed: PrintedSpaces,
+        firsts: Array,
+        lasts: Array,
+        starts: Array,
+        most: int,
+        *,
+        zigzag: bool = False,
+    ) -> None:
+        self._turn, self._long_step = (ZIGZAG_TURN, ZIGZAG_STEP) if zigzag else (TURN, LONG_STEP)
         self._width, self._most = printed.width, most
         places, likeness = printed.all()
         best = np.argsort(-likeness)[:MOST_PLACES]
@@ -76,7 +87,7 @@ class Ways:
         sure = np.clip((self._likeness[near] - 0.55) / 0.3, 0, 1)[:, None, :]
         costs: Array = np.full(lengths.shape, _NEVER)
         np.put_along_axis(costs, near, PASSING_A_SPACE * ((cosine < BETWEEN) * sure).max(axis=2), axis=1)
-        costs = np.minimum(costs, costs.T) + LONG_STEP * np.maximum(lengths - USUAL_STEP, 0)
+        costs = np.minimum(costs, costs.T) + self._long_step * np.maximum(lengths - USUAL_STEP, 0)
         costs[(lengths < SHORTEST_STEP) | (lengths > LONGEST_STEP)] = _NEVER
         following = np.argsort(costs + 0.01 * lengths, axis=1)[:, :NEIGHBOURS]
         is_back = following[following] == np.arange(len(points))[:, None, None]
@@ -94,7 +105,7 @@ class Ways:
         ratio = -offsets[:, None, :] / offsets[:, :, None]
         turn = np.abs(np.angle(ratio))
         ground = _colours(printed, points[:, None] + offsets / 2)
-        costs = TURN * turn**2 + np.minimum(UNEVEN * np.log(np.abs(ratio)) ** 2, MOST_UNEVEN)
+        costs = self._turn * turn**2 + np.minimum(UNEVEN * np.log(np.abs(ratio)) ** 2, MOST_UNEVEN)
         costs += np.minimum(NEW_GROUND * np.linalg.norm(ground[:, None] - ground[:, :, None], axis=3), 1)
         return np.asarray(costs + _NEVER * (turn > SHARPEST_TURN), np.float32)
 

@@ -1,7 +1,8 @@
 """Matches the ways between the markers with the rules' tracks, and says which marker stands wrong."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -56,10 +57,14 @@ def matches(
     """For each side and each direction, with this photo as that of the starts."""
     low, high = (index for index in places if index != start)
     longest = max(len(track.prices) for side in rules.tracks.values() for track in side.values())
-    ways = Ways(printed, places[low], places[high], places[start], longest + SPARE_SPACES)
+    ways = cache(partial(Ways, printed, places[low], places[high], places[start], longest + SPARE_SPACES))
     unlike = np.abs(oddness(showing, low)[:, None] - oddness(showing, high))
     for side, tracks in rules.tracks.items():
-        chains = ways.chains({len(track.prices) for track in tracks.values()}, unlike)
+        counts = {len(track.prices) for track in tracks.values()}
+        chains = ways().chains(counts, unlike)
+        if any(_wanders(chain, chains) for chain in chains):
+            winding = ways(zigzag=True).chains(counts, unlike)
+            chains = chains if any(_crosses(chain, winding) for chain in winding) else winding
         for order, turned in (((low, high, start), chains), ((high, low, start), list(map(_turned, chains)))):
             yield _matched(Match(showing, printed, places, order, side, tracks, {}, 0), turned, {})
 
@@ -123,7 +128,7 @@ def faults(match: Match) -> Iterator[ShowingError]:
             yield _no_track(match, company)
         elif not match.fits(company, chain):
             yield _misplaced(match, company, chain)
-        elif chain.cost > WANDERING * len(chain.centers) and _crosses(chain, match):
+        elif _wanders(chain, match.tracks.values()):
             text = N_(
                 "{photo}: {marker} could not be traced along its track. Add light, or place the tracks by"
                 " hand."
@@ -131,14 +136,18 @@ def faults(match: Match) -> Iterator[ShowingError]:
             yield _error(match, text, 1, chain.centers[-1], marker=_marker(match, company, chain.centers[0]))
 
 
-def _crosses(chain: Chain, match: Match) -> bool:
+def _wanders(chain: Chain, chains: Iterable[Chain]) -> bool:
+    return chain.cost > WANDERING * len(chain.centers) and _crosses(chain, chains)
+
+
+def _crosses(chain: Chain, chains: Iterable[Chain]) -> bool:
     def straddles(one: Array, other: Array) -> Array:
         """For each step of one way, which steps of the other have an end on either side of it."""
         sides = ((other - one[:-1, None]) / np.diff(one)[:, None]).imag
         return np.asarray(sides[:, :-1] * sides[:, 1:] < 0)
 
     own = chain.centers @ (1, 1j)
-    others = (other.centers @ (1, 1j) for other in match.tracks.values() if other is not chain)
+    others = (other.centers @ (1, 1j) for other in chains if other is not chain)
     return any((straddles(own, other) & straddles(other, own).T).any() for other in others)
 
 

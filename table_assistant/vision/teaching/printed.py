@@ -26,6 +26,7 @@ FIGURE = 0.62  # the share of a space's radius that is left to its figure
 FIGURE_WEIGHT = 1.2
 LEAST_FIGURE, NO_FIGURE = 0.15, 0.35  # the strength of a figure's edges; the worth of a space with none
 OUTLINE_WIDTHS = (1.15 * MARKER, 1.6 * MARKER)
+CLEAR_OUTLINE = 0.3  # how well a shape must fit the print for its spaces to be trusted
 LEAST_LIKENESS = 0.35  # where a usual example has 1
 
 _DOWN, _ACROSS = np.indices((2 * WINDOW + 1,) * 2, np.float32) - WINDOW

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from table_assistant.core.geometry import within
+from table_assistant.core.geometry import rectangle, within
 from table_assistant.core.reading import Point
 from table_assistant.core.teaching import SpaceRow
 from table_assistant.vision.arrays import Array, area, size_of
 from table_assistant.vision.lesson import Polygon
 from table_assistant.vision.teaching.flat import Flat
+from table_assistant.vision.teaching.printed import CLEAR_OUTLINE, MARKER, Print, PrintedSpaces
 from table_assistant.vision.teaching.snapping import snap
 
 LEAST_PITCH = 14  # pixels of the flattened board
@@ -28,13 +29,14 @@ MOST_COPY_PIXELS = 160  # along a bid track while its copy is sought
 class FlatBoard:
     flat: Flat
 
-    def track_between(self, names: Sequence[str], first: Point, last: Point) -> SpaceRow | None:
+    def track_between(
+        self, names: Sequence[str], first: Point, last: Point, *, in_block: bool = False
+    ) -> SpaceRow | None:
         pitch = math.dist(first, last) / max(len(names) - 1, 1)
         if pitch < LEAST_PITCH:
             return None
-        return self.snapped(
-            SpaceRow(tuple(names), _points(np.linspace(first, last, len(names))), PLAIN_RADIUS * pitch)
-        )
+        row = SpaceRow(tuple(names), _points(np.linspace(first, last, len(names))), PLAIN_RADIUS * pitch)
+        return self._in_block(row) if in_block else self.snapped(row)
 
     def taught_track(self, names: Sequence[str], spaces: Mapping[str, Polygon]) -> SpaceRow | None:
         if not all(name in spaces for name in names):
@@ -61,6 +63,19 @@ class FlatBoard:
             else None
         )
         return replace(track, centers=_points(found[0]), radius=found[1]) if found else track
+
+    def _in_block(self, row: SpaceRow) -> SpaceRow:
+        """A straight row in a block of spaces, where `snapped` may settle on the seam between two rows."""
+        pitch, (width, height) = pitch_of(row), size_of(self.flat.image)
+        board = Print(self.flat.image, rectangle(0, 0, width, height), pitch)
+        marked = board.flat.from_photo(row.centers)
+        printed = PrintedSpaces(board, marked)
+        if printed.fit < CLEAR_OUTLINE:
+            return self.snapped(row)
+        found = np.array(board.flat.to_photo(printed.nearest(marked, 0.5 * MARKER)[0]))
+        steps = np.arange(len(found))
+        line = np.polynomial.polynomial.polyval(steps, np.polynomial.polynomial.polyfit(steps, found, 1)).T
+        return replace(row, centers=_points(line), radius=min(printed.width / MARKER, 1) * pitch / 2)
 
     def spaces(self, track: SpaceRow) -> dict[str, Polygon]:
         angles = np.linspace(0, math.tau, CIRCLE_POINTS, endpoint=False)
