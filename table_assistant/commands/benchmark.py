@@ -31,15 +31,17 @@ from table_assistant.devices.recordings import film_frames, film_seconds
 from table_assistant.formats.lessons import load_lesson
 from table_assistant.formats.photos import load_photo
 from table_assistant.rules.setup import Setup
-from table_assistant.rules.tables import PLAYER_COUNTS
-from table_assistant.simulator.view.lesson import make_lesson
-from table_assistant.simulator.view.render import Look
+from table_assistant.rules.tables import PLAYER_COUNTS, Rules
+from table_assistant.simulator.view.lesson import make_lesson, showing_scenes
+from table_assistant.simulator.view.render import Look, render
 from table_assistant.simulator.view.variety import samples
 from table_assistant.store.profiles import load_profile
 from table_assistant.vision.arrays import size_of
-from table_assistant.vision.lesson import CardLesson, Image, Lesson
+from table_assistant.vision.doubts.lesson import teach_checked
+from table_assistant.vision.lesson import CardLesson, Image, Lesson, Photo
 from table_assistant.vision.profile import Progress, teach
 from table_assistant.vision.reader import Reader
+from table_assistant.vision.showing.board import find_board, shown_lesson
 from table_assistant.vision.watcher import SETTLE_SECONDS, Watcher
 
 SIMULATED_FRAMES = 10
@@ -58,7 +60,7 @@ Job = Callable[[], object]
 class Timing:
     what: str
     ms: float
-    target: int | None = None  # at most the baseline divided by this
+    target: float | None = None  # at most the baseline divided by this
 
 
 @dataclass(frozen=True)
@@ -146,10 +148,17 @@ def _photo_report(options: argparse.Namespace, progress: Progress) -> Report:
         changes = watch(reader, as_film(table)).seconds[2:]
         timings.append(_timed("40 cards, whole read", [partial(reader.read, table[-1])] * 3, progress))
         timings.append(Timing("40 cards, one change", _ms(statistics.median(changes)), 8))
+        shown = [Photo("shown", render(scene, shot=shot)) for shot, scene in enumerate(showing_scenes())]
+        timings.append(_timed("teaching by showing", [partial(_teach_shown, shown)], progress, 1 / 10))
     return Report(size_of(frames[0]), len(frames), timings)
 
 
-def _timed(what: str, jobs: Sequence[Job], progress: Progress, target: int | None = None) -> Timing:
+def _teach_shown(photos: Sequence[Photo]) -> None:
+    rules = Rules().board
+    teach_checked(shown_lesson(find_board(photos, rules), photos, rules), rules)
+
+
+def _timed(what: str, jobs: Sequence[Job], progress: Progress, target: float | None = None) -> Timing:
     times = []
     for done, job in enumerate(jobs):
         progress(done, len(jobs), what)
@@ -244,14 +253,18 @@ def _as_text(report: Report) -> str:
     ]
     for timing in report.timings:
         times_faster = report.timings[0].ms / max(timing.ms, 0.01)
-        ratio = f"1/{times_faster:.1f}" if times_faster > 1 else f"{1 / times_faster:.1f}"
-        verdict = _verdict(f"1/{timing.target}", times_faster >= timing.target) if timing.target else ""
+        ratio, target = _share(times_faster, ".1f"), timing.target
+        verdict = _verdict(_share(target, "g"), times_faster >= target) if target else ""
         lines.append(f"{timing.what:<32}{timing.ms:>9.1f} ms  {ratio:<9}{verdict}".rstrip())
     if film := report.film:
         verdict = _verdict(str(TIMES_THE_DECODING), film.ratio <= TIMES_THE_DECODING)
         lines.append(f"{'decoding the film':<32}{film.decode:>9.1f} s   1.0")
         lines.append(f"{'following the film':<32}{film.follow:>9.1f} s   {film.ratio:<9.2f}{verdict}")
     return "\n".join(lines)
+
+
+def _share(times_faster: float, style: str) -> str:
+    return f"1/{times_faster:{style}}" if times_faster > 1 else f"{1 / times_faster:{style}}"
 
 
 def _verdict(target: str, is_met: bool) -> str:

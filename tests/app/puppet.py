@@ -19,9 +19,10 @@ from pathlib import Path
 from table_assistant.core.inputs import Press
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.screen import Entry
+from tests.soak import SOAK
 
 ENVIRONMENT = {"GPIOZERO_PIN_FACTORY": "mock", "SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
-LONGEST_RUN_SECONDS = 1800 if os.environ.get("TABLE_ASSISTANT_SOAK") else 180
+LONGEST_RUN_SECONDS = 1800 if SOAK else 180
 HABITS = {Press.NEXT: 12, Press.DOWN: 2, Press.UP: 2, Press.BACK: 1}
 
 

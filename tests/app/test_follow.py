@@ -1,7 +1,6 @@
 """`follow`, on a drawn round and on the filmed games."""
 
 import json
-import os
 import shutil
 from collections import Counter
 from dataclasses import replace
@@ -14,6 +13,7 @@ from table_assistant.cli import main
 from table_assistant.core.names import COMPANIES
 from table_assistant.simulator.view.scene import Piece
 from table_assistant.store.profiles import save_profile
+from tests.soak import only_in_soak
 from tests.vision.tables import SIZE, frame, lesson, rings
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -135,7 +135,7 @@ def test_bad_input_is_named(made, capsys, film, flags, message):
     assert (message in printed.err, printed.out) == (True, "")
 
 
-@pytest.mark.skipif(not os.environ.get("TABLE_ASSISTANT_SOAK"), reason="a soak run: half a minute")
+@only_in_soak
 def test_the_shortest_filmed_game_is_followed_with_nothing_wrong(filmed_games, tmp_path, capsys):
     truths = {path.parent: json.loads(path.read_text()) for path in filmed_games.glob("*/truth.json")}
     game, truth = min(truths.items(), key=lambda item: item[1]["seconds"])

@@ -1,7 +1,6 @@
 """Whole games with a camera at a Pi's full resolution. They take minutes, so they belong to `make soak`."""
 
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -21,8 +20,9 @@ from table_assistant.store.games import list_games
 from table_assistant.store.profiles import save_profile
 from tests.app.puppet import memory_megabytes
 from tests.app.staged import FULL_SIZE, staged
+from tests.soak import only_in_soak
 
-pytestmark = pytest.mark.skipif(not os.environ.get("TABLE_ASSISTANT_SOAK"), reason="a soak run")
+pytestmark = only_in_soak
 
 GAMES = 10
 

@@ -15,9 +15,9 @@ import pytest
 from table_assistant.store.games import GameStore, list_games
 from table_assistant.tracking.log import GameLog
 from tests.app.puppet import puppet, reports, state_of, until_idle
+from tests.soak import SOAK
 from tests.store.small_disk import run_on_small_disk
 
-SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
 KILLS = 200 if SOAK else 3
 GAMES = 10 if SOAK else 3
 NO_CAMERA = ("--camera", "none")

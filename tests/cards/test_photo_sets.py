@@ -1,5 +1,4 @@
 import json
-import os
 from collections import Counter
 
 import cv2
@@ -11,8 +10,8 @@ from table_assistant.vision.cards.deck import teach_cards
 from table_assistant.vision.cards.find import find_cards
 from table_assistant.vision.cards.outlines import card_outlines
 from table_assistant.vision.cards.pairs import pair_up
+from tests.soak import SOAK
 
-SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
 CHANGES = {
     "as taken": lambda image: image,
     "half size": lambda image: cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA),
@@ -44,3 +43,18 @@ def test_cards_and_pairs_are_right_or_unnamed(photo_sets, table, every, change):
 def test_outlines_of_real_cards(photo_sets):
     image, truth = photos(photo_sets / "set-cards", 6)[1]
     assert len(card_outlines(image)) == len(truth["cards"])
+
+
+@pytest.mark.parametrize(
+    ("table", "least_right", "most_wrong"),
+    [("playing-cards-webcam", 0.95, 0), ("playing-cards-aces", 0.6, 2)],
+)
+def test_nearly_blank_cards_are_seen(photo_sets, table, least_right, most_wrong):
+    deck = teach_cards(load_lesson(photo_sets / table / "lesson.json").cards)
+    right = wrong = total = 0
+    for image, truth in photos(photo_sets / table):
+        cards, true = find_cards(deck, image), Counter(truth["cards"])
+        named = Counter(card.name for card in cards if card.name)
+        right, total = right + (named & true).total(), total + true.total()
+        wrong += (named - true).total() + max(true.total() - len(cards), 0)
+    assert right >= least_right * total and wrong <= most_wrong

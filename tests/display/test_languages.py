@@ -105,7 +105,7 @@ def test_every_screen_can_be_read_with_five_long_names_and_survives_json(code, s
 
 def test_a_refused_photo_is_korean_in_the_wizard_and_english_on_the_command_line(tmp_path):
     owner = Owner(tmp_path, true_lesson(batches=()))
-    owner.press("start")
+    owner.press("start", "by-hand")
     dark = Photo("dark", owner.truth.board.photo.image // 12)
     owner.show(dark)
     owner.press("next", "take", "next")

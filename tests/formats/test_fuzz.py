@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 import random
 import re
 from collections import Counter
@@ -19,8 +18,9 @@ from table_assistant.formats.sheets import load_sheet
 from table_assistant.rules.scoring import score
 from table_assistant.rules.tables import Rules
 from tests.formats.samples import LESSON, RULES, SAMPLES
+from tests.soak import SOAK
 
-ROUNDS = 20_000 if os.environ.get("TABLE_ASSISTANT_SOAK") else 200
+ROUNDS = 20_000 if SOAK else 200
 ODD_VALUES = [
     *(
         "null",

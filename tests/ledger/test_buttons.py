@@ -1,6 +1,5 @@
 """A whole ledger game with four buttons and no camera."""
 
-import os
 from collections import Counter
 
 import pytest
@@ -17,6 +16,7 @@ from table_assistant.simulator.game.table import Table
 from tests.ledger.evening import LedgerEvening
 from tests.ledger.recorder import Recorder
 from tests.screens.evening import NEXT, UP
+from tests.soak import SOAK
 
 
 def lay(evening, played):
@@ -50,7 +50,7 @@ def play_round(evening, played):
     evening.press(NEXT)
 
 
-@pytest.mark.parametrize("count", (2, 3, 4, 5) if os.environ.get("TABLE_ASSISTANT_SOAK") else (3,))
+@pytest.mark.parametrize("count", (2, 3, 4, 5) if SOAK else (3,))
 def test_the_books_end_as_the_table(count):
     table = Table(Setup(seated(count), bonds=False, ledger=True), count)
     evening = LedgerEvening(count, camera=False)

@@ -1,6 +1,5 @@
 """However a table neglects the screen, nobody is accused and no wrong cash is called certain."""
 
-import os
 from dataclasses import replace
 
 import pytest
@@ -15,8 +14,8 @@ from tests.ledger.players import Players
 from tests.ledger.tour import RULES
 from tests.screens.evening import NEXT
 from tests.simulator.setups import random_setup
+from tests.soak import SOAK
 
-SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
 EPIC, COSMIC = "share/epic", "share/cosmic"
 DEBORAH = {"investors": "dealt", "kept": ("Dividend Deborah", "Wise Warren", "Golden Graham")}
 VARIETY = {"investors": "dealt", "kept": ("Variety earner", "Wise Warren", "Golden Graham")}

@@ -1,7 +1,6 @@
 """Whole evenings through the real screens, with a perfect reader."""
 
 import json
-import os
 
 import pytest
 
@@ -12,8 +11,8 @@ from table_assistant.simulator.game.table import Table
 from table_assistant.store.games import GameStore
 from tests.simulator.perfect_reader import PerfectReader
 from tests.simulator.setups import random_setup
+from tests.soak import SOAK, only_in_soak
 
-SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
 PRESSES_A_ROUND = 8
 ENTRIES = ("bonds", "dice", "question", "pick_company", "pick_forecast", "ledger_variety")
 
@@ -59,7 +58,8 @@ def test_the_ledger_takes_few_presses_however_many_play(seed):
     assert max(presses_by_round(random_setup(seed, ledger=True), seed)) <= PRESSES_A_ROUND
 
 
-@pytest.mark.parametrize("seed", range(4, 20) if SOAK else [4])
+@only_in_soak
+@pytest.mark.parametrize("seed", range(4, 20))
 def test_the_demo_keeps_the_books_from_rendered_frames(seed, capsys):
     flags = ["--players", str(2 + seed % 4), "--seed", str(seed), *["--cheat"] * (seed // 4 % 2)]
     modules = ["--commodities", "--investors", "--side", "advanced", "--forecasts", "drawn"] * (seed % 3 == 0)

@@ -1,14 +1,12 @@
 """Nothing but the log remembers anything, at any moment of a ledger game with a camera."""
 
-import os
-
 import pytest
 
 from tests.ledger.players import Players
 from tests.screens.evening import BACK
 from tests.simulator.setups import random_setup
+from tests.soak import SOAK
 
-SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
 GAMES = [(seed, care) for seed in range(20) for care in (1, 0.5)] if SOAK else [(5, 0.7)]
 
 

@@ -1,5 +1,4 @@
 import json
-import os
 import random
 from pathlib import Path
 
@@ -15,8 +14,8 @@ from table_assistant.tracking.log import GameLog
 from tests.ledger.evening import LedgerEvening
 from tests.ledger.tour import INVESTORS, PILES, RULES
 from tests.screens.evening import BACK, DOWN, MENU, NEXT, UP
+from tests.soak import SOAK
 
-SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
 SAMPLE = Path(__file__).parents[1] / "samples" / "ledger-1.json"
 
 

@@ -1,7 +1,5 @@
 """Neither log nor screen depends on a card that was not shown, and no screen tells what the books hold."""
 
-import os
-
 import pytest
 
 from table_assistant.core.names import COMPANIES
@@ -13,8 +11,8 @@ from tests.ledger.evening import FACE_DOWN, PILES, LedgerEvening, seen_card
 from tests.ledger.players import Players
 from tests.screens.evening import NEXT
 from tests.simulator.setups import random_setup
+from tests.soak import SOAK
 
-SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
 SEEDS, ROUNDS = (range(20), 99) if SOAK else ([3], 1)
 
 

@@ -1,7 +1,6 @@
 """Seeded games on the simulated table, which keeps its own cash and cards."""
 
 import json
-import os
 from collections import Counter
 
 import pytest
@@ -19,8 +18,8 @@ from table_assistant.tracking.log import GameLog
 from tests.ledger.cheats import CheatingTable, provable, with_bankruptcies
 from tests.ledger.recorder import Recorder
 from tests.simulator.setups import random_setup
+from tests.soak import SOAK
 
-SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
 BY_THE_DEAL = (13, 62)  # cheats that only the starting shares prove
 
 

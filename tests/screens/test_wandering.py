@@ -1,4 +1,3 @@
-import os
 import random
 
 import pytest
@@ -7,9 +6,10 @@ from table_assistant.rules.phases import Phase
 from table_assistant.tracking.log import GameLog
 from tests.screens.evening import BACK, MENU, NEXT, Evening
 from tests.screens.wander import any_setup, wander
+from tests.soak import SOAK
 
 STEPS = 500
-RUNS = 200 if os.environ.get("TABLE_ASSISTANT_SOAK") else 8
+RUNS = 200 if SOAK else 4
 
 
 def find_the_way_to_a_winner(evening):

@@ -1,12 +1,10 @@
 import json
-import os
 
 import pytest
 
 from table_assistant.cli import main
 from table_assistant.formats.photos import load_photo
-
-SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
+from tests.soak import only_in_soak
 
 
 def printed(capsys, *arguments):
@@ -35,7 +33,7 @@ def test_with_no_display_it_plays_a_whole_game_and_says_where_the_screens_are(tm
     assert stored["finished"]
 
 
-@pytest.mark.skipif(not SOAK, reason="a quarter of a minute each: set TABLE_ASSISTANT_SOAK")
+@only_in_soak
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
 @pytest.mark.parametrize(
     "modules", ["", "--side advanced --forecasts dice --commodities --investors auction"]

@@ -19,6 +19,7 @@ from table_assistant.tracking.statements import MarkerMisread
 from tests.simulator.perfect_reader import PerfectReader
 from tests.simulator.setups import random_setup
 from tests.simulator.true_record import wrong_facts
+from tests.soak import SOAK
 
 
 def play(setup, seed, reader=PerfectReader, archive=None):
@@ -54,7 +55,7 @@ def test_any_mix_of_modules_ends_with_the_cash_that_lies_on_the_table(seed):
     assert [line["money"]["cash"] for line in demo.result["players"]] == [s.cash for s in demo.table.seats]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(4 if SOAK else 2))
 def test_the_board_alone_is_enough_to_follow_a_game(seed):
     _demo, presses = followed(Setup(seated(2 + seed % 4)), seed, hurried=False, cards=False)
     screens = [screen for screen, _counts in presses]

@@ -1,7 +1,8 @@
 """Stored databases, which every later release must still open: add samples, and never remake one.
 
-`games-1` and `games-2` hold every kind of entry of their formats. `played-1` holds games that the first
-release played in front of its camera. Each `expected.json` is what the release that stored them made of them.
+`games-1`, and `games-2` with the single logs in `logs-2`, hold every kind of entry of their formats.
+`played-1` holds games that the first release played in front of its camera. What is "expected" is what the
+release that stored them made of them.
 """
 
 import json
@@ -25,6 +26,7 @@ from table_assistant.store.games import GameStore
 from table_assistant.tracking.log import GameLog
 
 SAMPLES = Path(__file__).parents[1] / "samples"
+LOGS = sorted((SAMPLES / "logs-2").glob("*.json"))
 ROUND_PARTS = ("opening", "bonds", "dice", "public", "pairs", "bids", "moves", "closing")
 
 
@@ -55,6 +57,7 @@ def described(store, game_id):
 def test_the_samples_hold_every_kind_of_event(stored):
     stores = map(stored, ("games-1", "games-2"))
     logs = json.dumps([store.entries(game.id) for store in stores for game in store.games()])
+    logs += "".join(path.read_text() for path in LOGS)
     never_stored_by_name = {"BookEntry", "Seen", "PilesTaken"}
     assert set(re.findall(r'"kind": "(\w+)"', logs)) >= set(Event.kinds) - never_stored_by_name
     assert all(f'"{key}": ' in logs for key in ("seen", "step", "aside", "also", "undo", "redo"))
@@ -95,3 +98,13 @@ def test_a_statement_that_the_observations_no_longer_allow_is_passed_over(stored
     assert GameLog.replay([*entries, refused, {"undo": True}]).game == GameLog.replay(entries).game
     with pytest.raises(IllegalMove):
         GameLog.replay([entries[0], refused])
+
+
+@pytest.mark.parametrize("path", LOGS, ids=lambda path: path.stem)
+def test_a_single_log_opens_as_it_was_left(path):
+    sample = json.loads(path.read_text())
+    store, (opening, *entries) = GameStore(None), sample["entries"]
+    game_id = store.start(opening)
+    for entry in entries:
+        store.append(game_id, entry)
+    assert described(store, game_id) == sample["expected"]

@@ -8,8 +8,9 @@ import pytest
 from table_assistant.cli import main
 from table_assistant.formats.lessons import load_lesson
 from table_assistant.store.profiles import lesson_file
+from tests.soak import only_in_soak
 from tests.teaching.owner import Owner
-from tests.teaching.test_wizard import MOST_TAPS, SOAK
+from tests.teaching.test_wizard import MOST_TAPS
 
 
 def grade(truth, line, tally):
@@ -28,7 +29,8 @@ def grade(truth, line, tally):
     tally["cards", "asked"] += max((wanted - named).total() - (named - wanted).total(), 0)
 
 
-@pytest.mark.parametrize("seed", range(1, 6 if SOAK else 2))
+@only_in_soak
+@pytest.mark.parametrize("seed", range(1, 6))
 def test_scripted_taps_on_the_rendered_lesson_give_a_profile_that_reads_well(
     photo_sets, tmp_path, capsys, seed
 ):
@@ -47,7 +49,7 @@ def test_scripted_taps_on_the_rendered_lesson_give_a_profile_that_reads_well(
     ]
 
     truths = json.loads((table / "truth.json").read_text())["photos"]
-    photos = [photo for photo in truths if "fanned" not in truths[photo]["tags"]][:: 1 if SOAK else 4]
+    photos = [photo for photo in truths if "fanned" not in truths[photo]["tags"]]
     assert (
         main(["read", "--profile", str(tmp_path), "--json", *(str(table / photo) for photo in photos)]) == 0
     )

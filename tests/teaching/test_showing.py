@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import re
 from dataclasses import replace
 from itertools import permutations
@@ -23,9 +22,9 @@ from table_assistant.simulator.view.scene import Hand, Piece, Placement
 from table_assistant.store.profiles import has_profile, lesson_file
 from table_assistant.vision.showing.board import find_board
 from tests.simulator.variety import varied_look
+from tests.soak import SOAK
 from tests.teaching.tables import SIZE, moved, photographed, showing_photos
 
-SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
 RULES = Rules().board
 UNCOLOURED = Look(2000)
 
@@ -44,7 +43,7 @@ def assert_right(board, look, side):
         assert any(lies_on(track, f"price/{company}/") for company in companies)
 
 
-@pytest.mark.parametrize("seed", range(REDESIGNED + 1, REDESIGNED + (36 if SOAK else 5)))
+@pytest.mark.parametrize("seed", range(REDESIGNED + 1, REDESIGNED + (36 if SOAK else 4)))
 def test_every_space_is_found_whatever_the_design(seed):
     look, side = varied_look(seed), ("standard", "advanced")[seed % 2]
     board = find_board(showing_photos(look, side, seed), RULES)
@@ -52,7 +51,7 @@ def test_every_space_is_found_whatever_the_design(seed):
     assert board.unnamed is None or edition(seed).design.colouring == "none"
 
 
-@pytest.mark.parametrize("order", list(permutations(range(4))) if SOAK else [(0, 2, 1, 3), (3, 0, 1, 2)])
+@pytest.mark.parametrize("order", list(permutations(range(4))) if SOAK else [(3, 0, 1, 2)])
 def test_photos_in_another_order_are_put_right(order):
     board = find_board([showing_photos()[index] for index in order], RULES)
     assert tuple(order[index] for index in board.order) == (0, 1, 2, 3)
@@ -90,7 +89,7 @@ MISTAKES = {
 }
 
 
-@pytest.mark.parametrize("message", MISTAKES)
+@pytest.mark.parametrize("message", MISTAKES if SOAK else list(MISTAKES)[:2] + list(MISTAKES)[4::4])
 def test_a_mistake_is_refused_by_its_marker_and_its_photo(message):
     scenes = dict(enumerate(showing_scenes())) | MISTAKES[message]
     with pytest.raises(LessonError, match=message):

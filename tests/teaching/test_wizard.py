@@ -31,11 +31,11 @@ from table_assistant.store.profiles import (
 from table_assistant.vision.lesson import Photo
 from table_assistant.vision.reader import Reader
 from tests.simulator.variety import samples, varied_look
+from tests.soak import SOAK
 from tests.teaching.owner import Owner
 from tests.teaching.tables import SIZE, laid_out, showing_photos, true_lesson
 
 MOST_TAPS = 42
-SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
 SAMPLE = Path(__file__).parents[1] / "samples" / "wizard-1"
 
 

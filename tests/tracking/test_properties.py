@@ -1,6 +1,5 @@
 """What must hold at every moment of a simulated game with a camera, whatever the table's habits."""
 
-import os
 import random
 from dataclasses import dataclass, replace
 from functools import cache
@@ -21,9 +20,9 @@ from table_assistant.tracking import record
 from table_assistant.tracking.story import Place
 from tests.simulator.perfect_reader import PerfectReader
 from tests.simulator.setups import random_setup
+from tests.soak import SOAK
 
-SOAK = bool(os.environ.get("TABLE_ASSISTANT_SOAK"))
-SEEDS = range(40 if SOAK else 2)
+SEEDS = range(40) if SOAK else [1]
 ROUNDS = 3 if SOAK else 2  # a restart replays the whole log
 
 
@@ -115,7 +114,7 @@ def is_over(shown, true):
 
 
 @pytest.mark.parametrize("keenness", [0.3, 1])
-@pytest.mark.parametrize("seed", range(100 if SOAK else 4))
+@pytest.mark.parametrize("seed", range(100) if SOAK else [1, 2])
 def test_a_truthful_press_of_next_at_any_moment_changes_nothing(seed, keenness):
     film, chance = film_of(seed), random.Random(seed)
     watched, pressed, presses = film.begin(), film.begin(), 0

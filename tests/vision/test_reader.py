@@ -1,4 +1,3 @@
-import os
 from collections import Counter
 from dataclasses import replace
 from functools import cache
@@ -17,10 +16,11 @@ from table_assistant.vision.lesson import Lesson
 from table_assistant.vision.profile import teach
 from table_assistant.vision.reader import Reader
 from tests.simulator.variety import samples, varied_look
+from tests.soak import SOAK
 from tests.vision.tables import MARKERS, SIZE, GridGame, frame, lesson, reader, rings
 
 SPACES = layout.spaces("standard")
-SEEDS = range(1000, 1020) if os.environ.get("TABLE_ASSISTANT_SOAK") else (3,)
+SEEDS = range(1000, 1020) if SOAK else (3,)
 
 
 def read(**scene):
@@ -224,3 +224,10 @@ def test_fingers_and_cuffs_are_no_pieces(seed, index):
     reading = Reader(teach(make_lesson(look, SIZE, side=side, cards=()))).read(sample.frame, cards=False)
     assert "hand" in sample.tags
     assert reading.pieces.items() <= {(piece.space, piece.name) for piece in sample.scene.pieces}
+
+
+def test_fingers_elsewhere_on_a_track_leave_its_marker_sure():
+    x, y = layout.spaces("standard")["price/epic/9"].center
+    reading = reader().read(frame(hands=(Hand((x + 90, y), angle=-90),)), cards=False)
+    assert reading.markers["epic"] == MARKERS["epic"]
+    assert any(space.startswith("price/epic/") for space in reading.unsure)

@@ -44,12 +44,12 @@ def test_a_bare_table_is_no_board():
         (lambda: dark(lesson().pieces[0].photo.image), "too dark"),
         (lambda: GridGame(chequered=True).photo({}), "board of empty board is not in this photo"),
         (lambda: lesson("advanced").pieces[0].photo.image, "same side"),
-        (lambda: frame(pieces=()), "no piece shows on price/cosmic/5, .* and 8 more"),
+        (lambda: frame(pieces=()), "nothing shows on space 5 of Cosmic Computers.* and 8 more"),
     ],
 )
 def test_a_bad_pieces_photo_is_refused_by_name(picture, complaint):
     pieces = PiecesLesson(Photo("bad.jpg", picture()), lesson().pieces[0].on)
-    with pytest.raises(InputError, match=f"^bad.jpg: .*({complaint})"):
+    with pytest.raises(InputError, match=f"^(In )?bad.jpg.*({complaint})"):
         teach(Lesson(lesson().board, (pieces,)))
 
 

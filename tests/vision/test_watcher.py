@@ -106,3 +106,16 @@ def test_a_camera_that_mirrors_is_read_the_right_way_round():
     stream = Stream(frame()[:, ::-1].copy())
     assert stream.first.markers == MARKERS
     assert stream.rest(frame(pieces=rings(epic=6))[:, ::-1].copy())[-1].markers["epic"] == 6
+
+
+@pytest.mark.parametrize("sleeve", ["blue", "black"])
+def test_an_arm_that_rests_on_the_board_is_neither_a_piece_nor_an_empty_space(sleeve):
+    stream, boxes = Stream(frame()), layout.spaces("standard")
+    x, y = boxes["price/leading/7"].center
+    stream.show([frame(hands=(Hand((x, y + 60 * n), sleeve=sleeve),)) for n in (4, 3, 2, 1)])
+    arm = Hand((x, y), sleeve=sleeve)
+    reading = stream.rest(frame(hands=(arm,)))[-1]
+    under = {space for space, box in boxes.items() if arm.covers(box.center) and "price/leading" in space}
+    assert under and under <= reading.unsure
+    assert all(space in (None, MARKERS[company]) for company, space in reading.markers.items())
+    assert stream.rest(frame())[-1].markers == MARKERS
