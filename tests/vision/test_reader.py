@@ -231,3 +231,13 @@ def test_fingers_elsewhere_on_a_track_leave_its_marker_sure():
     reading = reader().read(frame(hands=(Hand((x + 90, y), angle=-90),)), cards=False)
     assert reading.markers["epic"] == MARKERS["epic"]
     assert any(space.startswith("price/epic/") for space in reading.unsure)
+
+
+@pytest.mark.parametrize("colour", [(105, 70, 55), (60, 45, 40), (90, 90, 90)])
+def test_no_outline_is_found_in_a_plain_sleeve_that_lies_along_a_track(colour):
+    spaces = lesson().board.spaces
+    track = np.int32([point for space in spaces if "price/leading" in space for point in spaces[space]])
+    (left, top), (right, _bottom) = track.min(axis=0), track.max(axis=0)
+    picture = frame()
+    picture[top - 15 :, left - 25 : right + 25] = colour
+    assert reader().read(picture, cards=False).markers["leading"] is None

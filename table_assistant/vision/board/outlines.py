@@ -69,6 +69,8 @@ def _closed(layout: Layout, kind: PieceKind, change: Change, flat: Array, rows: 
     ground = np.minimum(light[..., ends].min(axis=-1, keepdims=True), 1.1)
     dip = ground - light[..., 1:-1]
     by_shade = ((dip > DIP * ground) & (dip * expected[..., 1:-1] > LEAST_DIP)).any(axis=-1)
+    # A plain sleeve over a pale space dips too, but only against the print that it hides.
+    by_shade &= np.ptp(seen, axis=-1) > LEAST_DIP
     # Where the print is burnt out on both sides, a line that shows is darker than any of it.
     is_burnt = raw[..., [0, -1]].min(axis=-1, keepdims=True) > BURNT
     is_no_print = expected[..., 1:-1] > expected[..., [0, -1]].min(axis=-1, keepdims=True) - BURNT_DIP
