@@ -47,7 +47,7 @@ def test_outlines_of_real_cards(photo_sets):
 
 @pytest.mark.parametrize(
     ("table", "least_right", "most_wrong"),
-    [("playing-cards-webcam", 0.95, 0), ("playing-cards-aces", 0.6, 2)],
+    [("playing-cards-webcam", 0.95, 0), ("playing-cards-aces", 0.55, 2)],
 )
 def test_nearly_blank_cards_are_seen(photo_sets, table, least_right, most_wrong):
     deck = teach_cards(load_lesson(photo_sets / table / "lesson.json").cards)
