@@ -20,20 +20,23 @@ readonly POWER_RULE=/etc/polkit-1/rules.d/50-table-assistant.rules
 readonly APT_PACKAGES=(
     python3-filelock python3-gpiozero python3-numpy python3-opencv python3-pil python3-platformdirs
     python3-pygame python3-setuptools python3-venv python3-wheel
-    libegl1 libgles2 libgl1-mesa-dri fonts-nanum fonts-dejavu-core kbd libheif-examples polkitd
+    espeak-ng libegl1 libgles2 libgl1-mesa-dri fonts-nanum fonts-dejavu-core kbd libheif-examples polkitd
 )
 readonly PI_PACKAGES=(python3-picamera2 python3-lgpio)
 readonly PIP_PACKAGES=(font-source-sans-pro)
+readonly VOICE_FOLDER=$PREFIX/venv/voice
+readonly VOICE=en_US-ljspeech-medium
 readonly USER_GROUPS=(audio gpio input render video)
 
 usage() {
     cat <<TEXT
-Usage: sudo hardware/install.sh [--user NAME] [--lite | --desktop]
+Usage: sudo hardware/install.sh [--user NAME] [--lite | --desktop] [--plain-voice]
        sudo hardware/install.sh --uninstall
 
   --user NAME   run the assistant as this user (default: whoever ran sudo)
   --lite        start it on the console (default where the Pi boots to the console)
   --desktop     start it inside the desktop (default where the Pi boots to the desktop)
+  --plain-voice speak with espeak-ng alone, and fetch no natural English voice
   --uninstall   remove it; games, profile, settings and apt's packages stay
 TEXT
 }
@@ -106,6 +109,19 @@ install_program() {
 
     install -D -m 755 "$HERE/system/table-assistant" "$COMMAND"
     "$PYTHON" -I -c 'import cv2, filelock, gpiozero, PIL, platformdirs, pygame, table_assistant' >/dev/null
+}
+
+# Piper is GPL and brings its own numpy, so it has an environment of its own and is run as a program.
+install_voice() {
+    [[ ! -e $VOICE_FOLDER/$VOICE.onnx ]] || return 0
+    say "Fetching a natural English voice"
+    local python=("$VOICE_FOLDER/bin/python" -I -m)
+    if ! { /usr/bin/python3 -m venv "$VOICE_FOLDER" &&
+        "${python[@]}" pip install --quiet --disable-pip-version-check --only-binary :all: --retries 1 piper-tts &&
+        "${python[@]}" piper.download_voices --download-dir "$VOICE_FOLDER" "$VOICE"; }; then
+        rm -rf "$VOICE_FOLDER"
+        warn "piper or its voice could not be fetched, so espeak-ng will speak"
+    fi
 }
 
 prepare_user() {
@@ -185,6 +201,7 @@ install_all() {
 
     install_packages
     install_program
+    if [[ $voice == natural ]]; then install_voice; else rm -rf "$VOICE_FOLDER"; fi
     remove_startup
     echo "$user" >"$PREFIX/user"
     prepare_user
@@ -201,7 +218,7 @@ uninstall_all() {
     say "Removed. Games and profile stay in ~/.local/share/table-assistant, settings in ~/${SETTINGS%/*}"
 }
 
-user=${SUDO_USER:-} mode='' job=install_all
+user=${SUDO_USER:-} mode='' voice=natural job=install_all
 while (($#)); do
     case $1 in
     --user)
@@ -210,6 +227,7 @@ while (($#)); do
         shift
         ;;
     --lite | --desktop) mode=${1#--} ;;
+    --plain-voice) voice=plain ;;
     --uninstall) job=uninstall_all ;;
     -h | --help)
         usage

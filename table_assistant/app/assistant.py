@@ -1,38 +1,58 @@
-"""The game's controller with its painting and its chimes. It has no threads and no devices."""
+"""The game's controller with its painting, its interludes and its sounds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 import pygame
 
 from table_assistant.app.export import save_result
+from table_assistant.app.sound import SoundSystem
 from table_assistant.core.inputs import Input
 from table_assistant.core.reading import Reading
 from table_assistant.display.fonts import can_draw
 from table_assistant.display.view import ScreenView
 from table_assistant.screens.controller import Controller
-from table_assistant.screens.requests import AppRequest, Chime, KeepCard, KeepPieces, RenameCards, SaveResult
+from table_assistant.screens.requests import (
+    AppRequest,
+    Chime,
+    Headline,
+    Interlude,
+    KeepCard,
+    KeepPieces,
+    RenameCards,
+    SaveResult,
+)
 from table_assistant.screens.screen import BoardView, Screen
 from table_assistant.vision.lesson import Image
+
+FRAME_SECONDS = 1 / 30
+INTERLUDE_SECONDS = 5.0
+MOST_INTERLUDES = 3
 
 LoopRequest = AppRequest | KeepCard | KeepPieces | RenameCards  # they need the devices or the profile
 
 
 class Assistant:
-    """Results are saved in the folder `results`; with None, players are told that nothing is kept."""
+    """Results are saved in the folder `results`; with None, players are told that nothing is kept.
+
+    Without a `clock` nothing moves, and there are no interludes.
+    """
 
     def __init__(
         self,
         controller: Controller,
         *,
         results: Path | None = None,
-        sounders: Sequence[Callable[[Chime], None]] = (),
+        sound: SoundSystem | None = None,
+        clock: Callable[[], float] | None = None,
     ) -> None:
         self.controller = controller
         controller.session.stack.can_draw = can_draw
         self.view = ScreenView()
         self._results = results
-        self._sounders = sounders
+        self._sound, self._clock = sound, clock
+        self._interludes: list[Screen] = []
+        self._interlude_ends: float | None = None
         self._requests: list[LoopRequest] = []
         self._board: Image | None = None
 
@@ -44,7 +64,22 @@ class Assistant:
     def wants_board(self) -> bool:
         return isinstance(self.screen.figure, BoardView)
 
+    @property
+    def timeout(self) -> float | None:
+        """The seconds until the picture changes by itself; None if it does not."""
+        if self.view.motion.is_moving:
+            return FRAME_SECONDS
+        return max(self._interlude_ends - self._clock(), 0) if self._interlude_ends and self._clock else None
+
+    def skip(self) -> bool:
+        """Ends all that moves. True if that was hiding the screen, so that the press can mean no more."""
+        was_hiding = self._interlude_ends is not None or self.view.motion.is_withholding
+        self._interludes, self._interlude_ends = [], None
+        self.view.motion.skip()
+        return was_hiding
+
     def press(self, given: Input) -> None:
+        self.skip()
         self.controller.press(given)
         self._serve()
 
@@ -70,16 +105,35 @@ class Assistant:
         screen = self.screen
         if not isinstance(screen.figure, BoardView):
             self._board = None
-        return self.view.paint(surface, screen, self.controller.language, self._board)
+        now = self._clock() if self._clock else None
+        if now is not None:
+            screen = self._interlude(now) or screen
+        moves = self.controller.session.preferences.motion
+        return self.view.paint(surface, screen, self.controller.language, self._board, now if moves else None)
 
     def forget_paint(self) -> None:
         self.view.forget_paint()
 
+    def _interlude(self, now: float) -> Screen | None:
+        if self._interlude_ends is not None and now >= self._interlude_ends:
+            self._interludes, self._interlude_ends = self._interludes[1:], None
+        if self._interludes and self._interlude_ends is None:
+            self._interlude_ends = now + INTERLUDE_SECONDS
+        return self._interludes[0] if self._interludes else None
+
     def _serve(self) -> None:
+        if self._sound:
+            self._sound.follow(self.controller.session.preferences)
         for request in self.controller.take_requests():
             if isinstance(request, Chime):
-                for sound in self._sounders:
-                    sound(request)
+                if self._sound:
+                    self._sound.chime(request)
+            elif isinstance(request, Headline):
+                if self._sound:
+                    self._sound.say(request, self.controller.language)
+            elif isinstance(request, Interlude):
+                if self._clock and len(self._interludes) < MOST_INTERLUDES:
+                    self._interludes.append(request.screen)
             elif isinstance(request, SaveResult):
                 notice = save_result(request, self._results, self.controller.language)
                 self.controller.tell(notice.text, notice.tone)

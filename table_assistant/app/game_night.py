@@ -70,12 +70,14 @@ class GameNight:
 
     @property
     def timeout(self) -> float | None:
-        return SAVE_AGAIN_SECONDS if self._services.store.is_behind else None
+        saving = SAVE_AGAIN_SECONDS if self._services.store.is_behind else None
+        return min((due for due in (saving, self.assistant.timeout) if due is not None), default=None)
 
     def press(self, given: Input) -> None:
         self._end_teaching()
-        self.assistant.press(given)
-        self._after(input_step(given))
+        if not self.assistant.skip():
+            self.assistant.press(given)
+            self._after(input_step(given))
 
     def update(self) -> None:
         self._end_teaching()

@@ -1,9 +1,12 @@
 """The main loop: one thread that waits for input and for the workers, and repaints what has changed."""
 
+import time
+from collections.abc import Callable
 from typing import Protocol
 
 import pygame
 
+from table_assistant.app.double_press import DoublePressGuard
 from table_assistant.app.mailbox import Mailbox
 from table_assistant.core.inputs import Finger, Input, Press, Touch
 from table_assistant.display.loss import as_device_error
@@ -35,8 +38,9 @@ class Activity(Protocol):
 class MainLoop:
     """The activity opened last has the window and the buttons, until it is over."""
 
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: Window, clock: Callable[[], float] = time.monotonic) -> None:
         self.window = window
+        self._guard = DoublePressGuard(clock)
         self.presses: Mailbox[Press] = Mailbox(window.wake)  # from the GPIO buttons
         self._activities: list[Activity] = []
 
@@ -77,12 +81,13 @@ class MainLoop:
             self._press(given)
 
     def _press(self, given: Input) -> None:
-        if top := self._top():
+        if (top := self._top()) and self._guard.admits(given):
             top.press(given)
             # The next touch must land on the screen that this one led to. A drag is painted once a turn.
             if not (isinstance(given, Touch) and given.finger is Finger.MOVED):
-                self._paint()
+                self._paint(given)
 
-    def _paint(self) -> None:
+    def _paint(self, cause: Input | None = None) -> None:
         if (top := self._top()) and top.paint(self.window.surface):
             self.window.flip()
+            self._guard.note(top.view.shown, cause)

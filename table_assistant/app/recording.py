@@ -13,7 +13,7 @@ import cv2
 from table_assistant.core.archive import Archive, Json
 from table_assistant.core.codec import encode
 from table_assistant.core.errors import InputError
-from table_assistant.core.inputs import Input, Press, Scroll, Tap, Touch, Typed
+from table_assistant.core.inputs import Input, Press, Scroll, Select, Tap, Touch, Typed
 from table_assistant.formats.lessons import save_lesson
 from table_assistant.rules.tables import Rules
 from table_assistant.screens.screen import Screen
@@ -43,6 +43,8 @@ def input_step(given: Input) -> Json:
             return {"press": given.value}
         case Tap(index, step):
             return {"tap": [index, step]}
+        case Select(key):
+            return {"select": key}
         case Scroll(index):
             return {"scroll": index}
         case Typed(text):

@@ -11,7 +11,7 @@ from typing import TypeVar
 from table_assistant.app.recording import FORMAT, STEPS_FILE, outcome
 from table_assistant.core.codec import decode
 from table_assistant.core.errors import InputError
-from table_assistant.core.inputs import Press, Scroll, Tap, Typed
+from table_assistant.core.inputs import Press, Scroll, Select, Tap, Typed
 from table_assistant.core.language import LANGUAGES
 from table_assistant.core.reading import Reading
 from table_assistant.formats.fields import Field, check_format
@@ -30,6 +30,7 @@ MAX_STEPS_MEGABYTES = 64
 _STEP_KEYS = (
     "press",
     "tap",
+    "select",
     "scroll",
     "typed",
     "frame",
@@ -92,6 +93,8 @@ class _Player:
         elif "tap" in step:
             index, direction = step["tap"].items(2, 2)
             self.controller.press(Tap(index.whole(0), direction.whole(-1, 1)))
+        elif "select" in step:
+            self.controller.press(Select(step["select"].text()))
         elif "scroll" in step:
             self.controller.press(Scroll(step["scroll"].whole()))
         elif "typed" in step:

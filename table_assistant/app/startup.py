@@ -1,9 +1,10 @@
 """Opens the devices, store and profile for `play`. A missing one is an error only if a flag named it."""
 
 import logging
+import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pygame
@@ -17,6 +18,7 @@ from table_assistant.app.mailbox import Mailbox
 from table_assistant.app.photo_sources import LiveCamera
 from table_assistant.app.profile_worker import ProfileUpdate, ProfileWorker
 from table_assistant.app.recording import Recorder
+from table_assistant.app.sound import SoundSystem
 from table_assistant.app.teaching import Teaching
 from table_assistant.core.errors import AssistantError, DeviceError
 from table_assistant.core.inputs import Press
@@ -28,12 +30,10 @@ from table_assistant.devices.feed import Feed
 from table_assistant.devices.pi import MissingLibrary
 from table_assistant.devices.webcam import needs_permission
 from table_assistant.display.painter import Painter
-from table_assistant.display.sounds import Speaker
 from table_assistant.display.window import Window
 from table_assistant.formats.settings import Settings
 from table_assistant.rules.tables import Rules
 from table_assistant.screens.controller import Controller, choose_language
-from table_assistant.screens.requests import Chime
 from table_assistant.screens.screen import Picture, Screen
 from table_assistant.store.folders import results_folder
 from table_assistant.store.games import GameStore
@@ -52,6 +52,7 @@ class PlayOptions:
     rules: Rules | None = None
     size: tuple[int, int] | None = None
     record: Path | None = None
+    clock: Callable[[], float] = time.monotonic
 
 
 @dataclass
@@ -97,9 +98,9 @@ def open_game_night(options: PlayOptions, closing: ExitStack) -> GameNight:
     profile_worker.load()
     loaded = _wait_for_profile(window, mail, language)
 
-    loop = MainLoop(window)
+    loop = MainLoop(window, options.clock)
     _open_buttons(settings, loop.presses, report, closing)
-    sounders = _open_sounders(settings, report, closing)
+    sound = _open_sound(settings, report, closing)
 
     controller = Controller(
         store,
@@ -109,12 +110,18 @@ def open_game_night(options: PlayOptions, closing: ExitStack) -> GameNight:
         auto_advance=settings.auto_advance,
     )
 
+    if settings.motion is not None:
+        controller.session.preferences = replace(controller.session.preferences, motion=settings.motion)
+
     def open_wizard() -> Teaching:
+        sounders = [sound.chime] if sound else []
         return Teaching(
             LiveCamera(lambda: feed.latest), options.profile, options.rules, controller.language, sounders
         )
 
-    assistant = Assistant(controller, results=results_folder(options.data_dir), sounders=sounders)
+    assistant = Assistant(
+        controller, results=results_folder(options.data_dir), sound=sound, clock=options.clock
+    )
     services = Services(
         store, mail, camera_worker, profile_worker, recorder, lambda: bool(report.camera), open_wizard
     )
@@ -191,18 +198,17 @@ def _open_buttons(
         report.troubles.append(_(NOT_INSTALLED) if is_missing else _("The GPIO buttons did not start."))
 
 
-def _open_sounders(
-    settings: Settings, report: StartupReport, closing: ExitStack
-) -> list[Callable[[Chime], None]]:
+def _open_sound(settings: Settings, report: StartupReport, closing: ExitStack) -> SoundSystem | None:
     if not settings.sound:
-        return []
-    speaker = Speaker()
-    closing.callback(speaker.close)
+        return None
+    buzzers = []
     try:
         if buzzer := open_buzzer(settings):
             closing.callback(buzzer.close)
-            return [speaker.play, buzzer.play]
+            buzzers.append(buzzer.play)
     except DeviceError as error:
         log.warning("%s", error)
         report.troubles.append(_("The buzzer did not start."))
-    return [speaker.play]
+    sound = SoundSystem(buzzers, settings.voices)
+    closing.callback(sound.close)
+    return sound

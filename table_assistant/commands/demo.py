@@ -4,17 +4,18 @@ import argparse
 import contextlib
 import json
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import pygame
 
+from table_assistant.app.sound import SoundSystem
 from table_assistant.core.archive import Archive
 from table_assistant.core.errors import InputError
 from table_assistant.core.language import LANGUAGES, locale_language
 from table_assistant.core.names import SIDES
-from table_assistant.display.sounds import Speaker
 from table_assistant.display.window import Window, has_display
 from table_assistant.formats.atomic import unused_path
 from table_assistant.formats.results import result_table
@@ -117,8 +118,11 @@ def _play(
         return Controller(archive, rules=setup.rules, taught=camera.taught, language=language)
 
     with contextlib.ExitStack() as stack:
-        sounders = [stack.enter_context(contextlib.closing(Speaker())).play] if watched else []
-        rig = stack.enter_context(contextlib.closing(Rig(controller(archive), camera, sounders=sounders)))
+        sound = stack.enter_context(contextlib.closing(SoundSystem())) if watched else None
+        clock = time.monotonic if watched else None
+        rig = stack.enter_context(
+            contextlib.closing(Rig(controller(archive), camera, sound=sound, clock=clock))
+        )
         demo = Demo(Table(setup, options.seed, cheat=options.cheat), rig, options.seed)
         if options.cheat and not demo.table.cheats:
             raise InputError(f"{options.rules}: --cheat: no company can be made bankrupt under these rules")

@@ -60,6 +60,7 @@ def _examine(options: argparse.Namespace) -> Iterator[Finding]:
     yield screen.check_display(settings)
     yield screen.check_fonts()
     yield screen.check_speaker(settings)
+    yield screen.check_voice(settings)
     yield from camera.check_camera(options.camera, settings, profile)
     yield wiring.check_buzzer(settings)
     seconds = 0 if options.skip_buttons else options.wait

@@ -15,7 +15,20 @@ class StoredGame:
     result: Json | None  # as `score --json` prints it; None when unfinished or abandoned
 
 
-class Archive(Protocol):
+class Library(Protocol):
+    """The stored games, and what is remembered beside them."""
+
+    def games(self) -> list[StoredGame]:
+        """Oldest first."""
+
+    def entries(self, game: int) -> list[Json]: ...
+
+    def recall(self, key: str) -> Json | None: ...
+
+    def remember(self, key: str, value: Json) -> None: ...
+
+
+class Archive(Library, Protocol):
     """No method raises when the disk fails: the game goes on in memory, and `warning` says why."""
 
     @property
@@ -28,12 +41,3 @@ class Archive(Protocol):
         """Returns only once the entry would survive a power cut."""
 
     def mark(self, game: int, *, finished: bool, result: Json | None) -> None: ...
-
-    def games(self) -> list[StoredGame]:
-        """Oldest first."""
-
-    def entries(self, game: int) -> list[Json]: ...
-
-    def recall(self, key: str) -> Json | None: ...
-
-    def remember(self, key: str, value: Json) -> None: ...

@@ -21,6 +21,13 @@ class Tap:
 
 
 @dataclass(frozen=True)
+class Select:
+    """A touch on a value that is no row, by one of the screen's `values`."""
+
+    key: str
+
+
+@dataclass(frozen=True)
 class Typed:
     """Text from a keyboard; "\\b" rubs out."""
 
@@ -49,4 +56,4 @@ class Touch:
     reach: float  # how far a fingertip covers the photo on every side
 
 
-Input = Press | Tap | Typed | Scroll | Touch
+Input = Press | Tap | Select | Typed | Scroll | Touch

@@ -4,10 +4,22 @@ from dataclasses import replace
 
 import numpy as np
 
+from table_assistant.core.language import _, translated
 from table_assistant.display import icons, prose, rows, theme
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import Canvas
-from table_assistant.display.figures import board_view, cards, chart, entry, grid, paths, pictures, standings
+from table_assistant.display.figures import (
+    board_view,
+    cards,
+    chart,
+    entry,
+    grid,
+    paths,
+    pictures,
+    sales,
+    sheet,
+    standings,
+)
 from table_assistant.display.status import draw_camera
 from table_assistant.screens.screen import (
     BoardView,
@@ -20,6 +32,8 @@ from table_assistant.screens.screen import (
     Paths,
     Picture,
     Progress,
+    Sales,
+    ScoreSheet,
     Screen,
     Standings,
 )
@@ -53,9 +67,9 @@ def draw_body(
     festive = isinstance(figure, Standings) and figure.podium
     if festive:  # its title stands over the winner
         heading = box.at_most(2 * heading.w - box.w, box.h)
-    rest = prose.draw_title(
-        canvas, heading, screen.title, crowded=stacked + _TITLE_HEIGHT > box.h, festive=festive
-    )
+    is_secret = isinstance(figure, Standings) and festive and standings.unveiling(canvas, figure) < 1
+    title = translated(_("And the winner is…"), canvas.language) if is_secret else screen.title
+    rest = prose.draw_title(canvas, heading, title, crowded=stacked + _TITLE_HEIGHT > box.h, festive=festive)
     box = rest._replace(x=box.x, w=box.w)
     if figure and aside:
         side, box = box.cut_right(box.w * aside, _GUTTER)
@@ -112,6 +126,10 @@ def _least_height(figure: Figure | None) -> float:
             return standings.PODIUM_HEIGHT if figure.podium else len(figure.standings) * standings.LEAST_PITCH
         case Chart():
             return chart.LEAST_HEIGHT
+        case ScoreSheet():
+            return sheet.least_height(figure)
+        case Sales():
+            return sales.LEAST_HEIGHT
         case Entry():
             return entry.least_height(figure)
     return 0
@@ -121,16 +139,23 @@ def _draw_figure(canvas: Canvas, box: Box, figure: Figure, board: np.ndarray | N
     match figure:
         case Cards():
             cards.draw_cards(canvas, box, figure)
+            canvas.value(box, "figure")
+        case ScoreSheet():
+            sheet.draw_sheet(canvas, box, figure)
+        case Sales():
+            sales.draw_sales(canvas, box, figure)
         case Paths():
             paths.draw_paths(canvas, box, figure)
         case Grid():
             grid.draw_grid(canvas, box, figure)
         case Standings():
             standings.draw_standings(canvas, box, figure)
+            canvas.value(box, "figure")
         case Chart():
             chart.draw_chart(canvas, box, figure)
         case Picture():
             pictures.draw_picture(canvas, box, figure)
+            canvas.value(box, "figure")
         case Entry():
             entry.draw_entry(canvas, box, figure)
         case Progress(share):

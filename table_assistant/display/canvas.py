@@ -5,11 +5,12 @@ from copy import copy
 
 import pygame
 
-from table_assistant.core.inputs import Input
+from table_assistant.core.inputs import Input, Select
 from table_assistant.core.language import translated
 from table_assistant.display import sprites, text, theme
 from table_assistant.display.box import Box, Point
 from table_assistant.display.layout import Placements
+from table_assistant.display.motion import Motion
 from table_assistant.display.text import Block
 from table_assistant.display.theme import Colour
 
@@ -28,6 +29,7 @@ class Canvas:
         self.scale = scale or min(width / theme.DESIGN_SIZE[0], height / theme.DESIGN_SIZE[1])
         self.box = Box(0, 0, width / self.scale, height / self.scale)
         self.layout = Placements()
+        self.motion = Motion()
         self._origin = (0, 0)
 
     def stage(self, box: Box, w: float, h: float) -> "Canvas":
@@ -50,6 +52,17 @@ class Canvas:
 
     def target(self, box: Box, meaning: Input) -> None:
         self.layout.targets.append((self.rect(box), meaning))
+
+    def value(self, box: Box, key: str) -> None:
+        """A place to touch, if the screen has the key among its `values`."""
+        self.target(box, Select(key))
+
+    def scrap(self, points: Sequence[Point], colour: Colour) -> None:
+        """A polygon with rough edges, which is quick enough to draw by the hundred in every frame."""
+        left, top = self._origin
+        pygame.draw.polygon(
+            self.surface, colour, [(left + x * self.scale, top + y * self.scale) for x, y in points]
+        )
 
     def panel(self, box: Box, colour: Colour, radius: float = 0, width: float = 0) -> None:
         """A rectangle with round corners, or with a width only its frame."""

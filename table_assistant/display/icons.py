@@ -109,3 +109,13 @@ def draw_owner(canvas: Canvas, box: Box, company: str, colour: str) -> Box:
             place, box = box.cut_left(2 * radius, 8)
             draw(canvas, name, place.center, radius)
     return box
+
+
+def draw_event_badge(canvas: Canvas, event: str, center: Point, radius: float) -> None:
+    """A split doubles shares, and a bankruptcy strikes them out."""
+    if event == "split":
+        canvas.disc(center, radius, theme.GOLD)
+        canvas.label("×2", Box.around(center, 1.9 * radius, 1.7 * radius), 1.35 * radius, theme.NIGHT)
+    else:
+        canvas.panel(Box.around(center, 1.8 * radius, 1.8 * radius), theme.BAD, radius / 3)
+        cross(canvas, center, radius * 0.62, theme.NIGHT)

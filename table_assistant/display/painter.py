@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pygame
 
+from table_assistant.core.inputs import Press, Select
 from table_assistant.core.language import translated
 from table_assistant.display import fonts, status, theme
 from table_assistant.display.band import Band
@@ -14,9 +15,22 @@ from table_assistant.display.box import Box
 from table_assistant.display.button_bar import BAR_HEIGHT, draw_button_bar
 from table_assistant.display.canvas import Canvas
 from table_assistant.display.layout import Placements
+from table_assistant.display.market_event import draw_event
+from table_assistant.display.motion import Motion
 from table_assistant.display.rows import RowList
 from table_assistant.display.teaching import draw_step
-from table_assistant.screens.screen import Buttons, Header, Mark, Notice, PhotoView, Quote, Screen, Tiles
+from table_assistant.screens.screen import (
+    Buttons,
+    Header,
+    Mark,
+    MarketEvent,
+    Notice,
+    PhotoView,
+    Quote,
+    ScoreSheet,
+    Screen,
+    Tiles,
+)
 
 # In English on purpose: it shows when Korean cannot be drawn.
 NO_HANGUL_FONT = Notice("Korean needs a font. Run: sudo apt install fonts-nanum, then start again.")
@@ -44,10 +58,17 @@ class Painter:
         *,
         picture: np.ndarray | None = None,
         buttons: bool = True,
+        motion: Motion | None = None,
     ) -> Placements:
         """`picture` is a BoardView's or a PhotoView's. Without `buttons`, the body takes the bar's room."""
         canvas, screen = Canvas(surface, language=language), translated(screen, language)
-        box = canvas.box
+        canvas.motion, box = motion or canvas.motion, canvas.box
+        if isinstance(screen.figure, MarketEvent):
+            draw_event(canvas, screen, screen.figure)
+            canvas.target(box, Press.NEXT)  # any input ends it, and means no more than that
+            return canvas.layout
+        if isinstance(screen.figure, ScoreSheet):
+            screen = replace(screen, ticker=())
         if screen.header:
             strip, box = box.cut_top(status.HEADER_HEIGHT)
             self._header.paint(canvas, strip, screen.header, screen.camera)
@@ -63,9 +84,14 @@ class Painter:
             draw_step(canvas, box.inset(8, 5).moved(0, 1), screen, screen.figure, picture)
         else:
             _draw_backdrop(canvas, box)
-            body = _within_margins(box, 16).inset(0, 7 if screen.ticker else 10)
+            body = _within_margins(box, 16).inset(0, 7 if screen.ticker or screen.header else 10)
             draw_body(canvas, body, screen, self._rows, picture)
         canvas.panel(box.cut_top(2)[0], theme.mix(theme.GOLD, theme.NIGHT, 0.35))
+        canvas.layout.targets = [
+            (rect, meaning)
+            for rect, meaning in canvas.layout.targets
+            if not isinstance(meaning, Select) or meaning.key in screen.values
+        ]
         return canvas.layout
 
 

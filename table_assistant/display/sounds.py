@@ -1,4 +1,8 @@
-"""The chimes, synthesised and played through the sound device if there is one."""
+"""The sound device, if there is one, and the chimes that are synthesised for it."""
+
+import io
+import threading
+from functools import cache
 
 import numpy as np
 import pygame
@@ -22,6 +26,7 @@ TUNES: dict[Chime, tuple[tuple[int, float], ...]] = {
 }
 
 
+@cache
 def synthesise(chime: Chime, rate: int = _RATE) -> np.ndarray:
     """The chime as 16-bit samples of a small bell."""
     wave = np.zeros(int((sum(seconds for _, seconds in TUNES[chime]) + _RING_SECONDS) * rate) + 1)
@@ -37,23 +42,42 @@ def synthesise(chime: Chime, rate: int = _RATE) -> np.ndarray:
 
 
 class Speaker:
-    """Opens the sound device at the first chime, and stays silent if there is none."""
+    """Opens the sound device at the first sound, and stays silent if there is none. Any thread may use it."""
 
     def __init__(self) -> None:
+        self.loudness = 1.0
         self._absent = False
+        self._opening = threading.Lock()
 
     def play(self, chime: Chime) -> None:
-        if self._absent:
-            return
+        # Another thread may be opening the device, and a press does not wait for that.
+        if self.is_open(wait=False):
+            rate, _, channels = pygame.mixer.get_init()
+            self._sound(pygame.mixer.Sound(buffer=synthesise(chime, rate).repeat(channels).tobytes()))
+
+    def play_wav(self, wav: bytes) -> "pygame.mixer.Sound | None":
+        return self._sound(pygame.mixer.Sound(file=io.BytesIO(wav))) if self.is_open() else None
+
+    def is_open(self, *, wait: bool = True) -> bool:
+        if not self._opening.acquire(blocking=wait):
+            return False
         try:
-            if not pygame.mixer.get_init():
+            if not (self._absent or pygame.mixer.get_init()):
                 with muted_stderr():
                     pygame.mixer.init(_RATE, -16, 1, 2048, allowedchanges=0)
-            rate, _, channels = pygame.mixer.get_init()
-            pygame.mixer.Sound(buffer=synthesise(chime, rate).repeat(channels).tobytes()).play()
         except (pygame.error, NotImplementedError):  # the second: a pygame built without its mixer
             self._absent = True
+        finally:
+            self._opening.release()
+        return not self._absent
 
     def close(self) -> None:
-        if not self._absent:
-            pygame.mixer.quit()
+        with self._opening:
+            if not self._absent:
+                pygame.mixer.quit()
+            self._absent = True
+
+    def _sound(self, sound: "pygame.mixer.Sound") -> "pygame.mixer.Sound":
+        sound.set_volume(self.loudness)
+        sound.play()
+        return sound

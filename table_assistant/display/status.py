@@ -21,7 +21,9 @@ def draw_header(canvas: Canvas, box: Box, header: Header) -> None:
         steps, middle = middle.cut_left(132, 12)
         _draw_steps(canvas, steps.at_most(steps.w, 16), header.step)
     canvas.text(header.phase, middle, 25, theme.GOLD, bold=True, lines=1)
+    canvas.value(left._replace(w=right.x - left.x), "phase")
     if header.first:
+        canvas.value(right, "first")
         _draw_first_player(canvas, right, header.first)
 
 
@@ -52,6 +54,7 @@ def draw_camera(canvas: Canvas, center: Point, state: Mark) -> None:
 def draw_ticker(canvas: Canvas, box: Box, quotes: tuple[Quote, ...]) -> None:
     for quote, tile in zip(quotes, box.columns(len(quotes), 5), strict=True):
         _draw_quote(canvas, tile, quote)
+        canvas.value(tile, f"price/{quote.company}")
 
 
 def _draw_quote(canvas: Canvas, tile: Box, quote: Quote) -> None:
@@ -69,7 +72,10 @@ def _draw_quote(canvas: Canvas, tile: Box, quote: Quote) -> None:
     if quote.mark is not Mark.NONE:
         canvas.disc(emblem.at(0.88, 0.72), 9, theme.NIGHT)
         icons.draw_mark(canvas, quote.mark, emblem.at(0.88, 0.72), 7.5)
-    if quote.change:
+    if quote.event:
+        sign, bottom = bottom.cut_right(28)
+        icons.draw_event_badge(canvas, quote.event, sign.moved(2, -1).center, 14)
+    elif quote.change:
         change, bottom = bottom.cut_right(26)
         arrow, amount = change.moved(2, 0).cut_left(11)
         rising = quote.change > 0

@@ -35,6 +35,8 @@ class Settings:
     hold_ms: int = 800
     buzzer_pin: int | None = None
     sound: bool = True
+    voices: Path | None = None  # piper's; None: those that the installer fetched
+    motion: bool | None = None  # None: as chosen in the menu, and at first on
     auto_advance: bool | None = None  # None: as chosen in the menu, and at first on
     fullscreen: bool = False
     rotation: int = 0  # degrees clockwise
@@ -135,6 +137,8 @@ _READERS: dict[str, Callable[[Field], Any]] = {
     "hold_ms": lambda field: field.whole(300, 5000),
     "buzzer_pin": _or_word("none", _pin),
     "sound": Field.flag,
+    "voices": _or_word("auto", _path),
+    "motion": _or_word("menu", Field.flag),
     "auto_advance": _or_word("menu", Field.flag),
     "fullscreen": Field.flag,
     "rotation": _one_of(0, 90, 180, 270),

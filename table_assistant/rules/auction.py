@@ -32,7 +32,7 @@ def blocked_amount(game: Game, standing: Bid) -> int | None:
 def refusal(game: Game, standing: Sequence[Bid], bid: Bid, cash: int | None = None) -> Refusal | None:
     """Why the bid may not be made, if it may not. `cash` is None where nobody keeps count of it."""
     setup, rules = game.setup, game.rules
-    if bid.amount not in rules.bids or not 1 <= bid.pile <= setup.piles:
+    if bid.amount not in rules.bids or not 1 <= bid.pile <= game.piles:
         return Refusal.NO_SUCH_SPACE
     own = [other for other in standing if other.player == bid.player]
     if len(own) >= setup.meeples:
@@ -57,8 +57,9 @@ def place(standing: Sequence[Bid], bid: Bid) -> tuple[Bid, ...]:
 
 def still_to_bid(game: Game) -> list[int]:
     """The players with a meeple to place, in turn order."""
+    bidders = (seat for seat in game.turn_order if seat not in game.round.not_bidding)
     placed = [bid.player for bid in game.round.bids]
-    return [seat for seat in game.turn_order if placed.count(seat) < game.setup.meeples]
+    return [seat for seat in bidders if placed.count(seat) < game.setup.meeples]
 
 
 def investor_bids(game: Game, name: str) -> list[int]:

@@ -21,7 +21,7 @@ def new_game(setup: Setup) -> Game:
     _require(len(setup.players) in PLAYER_COUNTS, "a game is for 2 to 5 players")
     opening = {company: setup.tracks[company].start for company in COMPANIES}
     holdings = tuple(Holding(player.name) for player in setup.players)
-    return Game(setup, evening_phases(setup)[0], (Round(opening),), holdings)
+    return Game(setup, evening_phases(setup)[0], (Round(opening, setup.first),), holdings)
 
 
 def apply(game: Game, *happened: Event) -> Game:
@@ -62,7 +62,7 @@ def _advance(event: events.Advanced, game: Game) -> Game:
     if game.phase is Phase.MOVEMENT:
         _require(len(game.forecasts(game.round)) == len(COMPANIES), "not every pair has been revealed")
     if game.phase is Phase.ROUND_END and not game.last_round:
-        rounds = (*game.rounds, Round(game.spaces))
+        rounds = (*game.rounds, Round(game.spaces, game.next_first, game.retired, game.retired))
         return replace(game, rounds=rounds, phase=round_phases(game.setup)[0])
     order = evening_phases(game.setup)
     return _enter(game, order[order.index(game.phase) + 1])
@@ -70,7 +70,7 @@ def _advance(event: events.Advanced, game: Game) -> Game:
 
 @_apply.register
 def _jump(event: events.Jumped, game: Game) -> Game:
-    allowed = [*round_phases(game.setup), Phase.COUNT, *([Phase.PRICES] if game.setup.score_only else [])]
+    allowed = [*round_phases(game.setup), Phase.COUNT, *([] if game.setup.follows_prices else [Phase.PRICES])]
     _require(event.phase in allowed, "this game has no such phase")
     if event.phase is Phase.COUNT and not (
         game.forecasts_applied and game.round.pairs.keys() - {game.round.public}
@@ -92,6 +92,35 @@ def _change_rules(event: events.RulesChanged, game: Game) -> Game:
     known = {investor.name for investor in new.investors}
     _require(all(kept.name in known for kept in game.investors), "an investor in play cannot be removed")
     return replace(game, setup=replace(game.setup, rules=new))
+
+
+@_apply.register
+def _change_players(event: events.PlayersChanged, game: Game) -> Game:
+    _require(len(event.players) == len(game.setup.players), "the seats cannot change")
+    holdings = tuple(replace(h, name=p.name) for h, p in zip(game.holdings, event.players, strict=True))
+    return replace(game, setup=replace(game.setup, players=event.players), holdings=holdings)
+
+
+@_apply.register
+def _change_first_player(event: events.FirstPlayerChanged, game: Game) -> Game:
+    _require(event.player in game.seats, "that player has gone home")
+    return _in_round(game, first=event.player)
+
+
+@_apply.register
+def _retire(event: events.SeatRetired, game: Game) -> Game:
+    _require(game.phase not in (Phase.COUNT, Phase.FINALE), "the count has begun")
+    retired = game.retired | {event.player} if event.retired else game.retired - {event.player}
+    _require(len(game.setup.players) - len(retired) >= PLAYER_COUNTS[0], "a game needs two players")
+    game, order = replace(game, retired=retired), evening_phases(game.setup)
+    to_come = order[order.index(game.phase) :]
+    if Phase.SUPPLY in to_come:
+        game = _in_round(game, absent=retired)
+    if Phase.DEMAND in to_come and not game.round.piles_taken:
+        away = retired | game.round.absent
+        bids = tuple(bid for bid in game.round.bids if bid.player not in away)
+        game = _in_round(game, not_bidding=away, bids=bids)
+    return game
 
 
 @_apply.register
@@ -173,7 +202,7 @@ def _take_bids(event: events.BidsStand, game: Game) -> Game:
     standing: tuple[events.Bid, ...] = ()
     for bid in event.bids:
         _require(bid.player in game.setup.seats, "there is no such player")
-        _require(bid.amount in game.rules.bids and 1 <= bid.pile <= game.setup.piles, "no such bid space")
+        _require(bid.amount in game.rules.bids and 1 <= bid.pile <= game.piles, "no such bid space")
         standing = auction.place(standing, bid)
     _require(len(standing) == len(event.bids), "a pile has one standing bid")
     return _in_round(game, bids=standing)

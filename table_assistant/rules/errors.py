@@ -8,6 +8,6 @@ class IllegalMove(ValueError):
 class MissingTable(LookupError):
     """A score needs figures that only the owner's box has."""
 
-    def __init__(self, key: str) -> None:
+    def __init__(self, key: str, count: int) -> None:
         super().__init__(key)
-        self.key = key
+        self.key, self.count = key, count

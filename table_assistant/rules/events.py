@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from table_assistant.core.codec import Tagged
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import Holding
+from table_assistant.rules.setup import Player
 from table_assistant.rules.tables import Rules
 
 if TYPE_CHECKING:
@@ -38,6 +39,28 @@ class RulesChanged(Event):
     """The owner supplied figures from the box: investors, commodity sets or taxes."""
 
     rules: Rules
+
+
+@dataclass(frozen=True)
+class PlayersChanged(Event):
+    """Names and colours were put right. The seats stay as they are."""
+
+    players: tuple[Player, ...]
+
+
+@dataclass(frozen=True)
+class FirstPlayerChanged(Event):
+    """For this round. It passes on from there."""
+
+    player: int
+
+
+@dataclass(frozen=True)
+class SeatRetired(Event):
+    """The player has gone home, and takes no part in the rounds or the score."""
+
+    player: int
+    retired: bool = True  # False: they are back
 
 
 @dataclass(frozen=True)
@@ -140,6 +163,7 @@ class Counted(Event):
     player: int
     holding: Holding
     by_hand: bool = False
+    parts: tuple[str, ...] = ()  # of the count, that it speaks for; with none, the part that is being counted
 
 
 @dataclass(frozen=True)

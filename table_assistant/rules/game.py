@@ -20,6 +20,9 @@ from table_assistant.rules.tables import Rules
 @dataclass(frozen=True)
 class Round:
     opening: Mapping[str, int]  # each marker's space
+    first: int = 0
+    absent: frozenset[int] = frozenset()  # seats for which no pile was built
+    not_bidding: frozenset[int] = frozenset()  # seats that had retired before the auction ended
     bonds: Mapping[int, int] = field(default_factory=dict)  # bought, by seat
     dice: tuple[str, ...] = ()
     public: str | None = None
@@ -39,6 +42,7 @@ class Game:
     holdings: tuple[Holding, ...]  # as counted at the end
     investors: tuple[InvestorKept, ...] = ()
     adjustments: tuple[ScoreAdjusted, ...] = ()
+    retired: frozenset[int] = frozenset()
     bonds_held: Mapping[int, int] = field(default_factory=dict)  # by seat, where the count asked for them
     bonds_unknown: bool = False  # to the books: a round's purchases were never entered
     ledger_closed: tuple[int, Phase] | None = None  # the round and phase in which it was
@@ -64,16 +68,35 @@ class Game:
         return self.setup.ledger and self.ledger_closed is None
 
     @property
+    def seats(self) -> list[int]:
+        """Those that have not retired."""
+        return [seat for seat in self.setup.seats if seat not in self.retired]
+
+    @property
     def turn_order(self) -> list[int]:
-        count = len(self.setup.players)
-        return [(self.setup.first + self.round_number - 1 + turn) % count for turn in range(count)]
+        return sorted(self.seats, key=lambda seat: (seat - self.round.first) % len(self.setup.players))
+
+    @property
+    def next_first(self) -> int:
+        return self.turn_order[0 if self.round.first in self.retired else 1]
+
+    def piles_built(self, played: Round) -> int:
+        return self.setup.piles - len(played.absent) * self.setup.meeples
+
+    def piles_to_win(self, played: Round) -> int:
+        """Fewer than were built, where a player left between Supply and the end of the auction."""
+        return self.setup.piles - len(played.not_bidding) * self.setup.meeples
+
+    @property
+    def piles(self) -> int:
+        return self.piles_built(self.round)
 
     def investors_of(self, player: int) -> tuple[str, ...]:
         return tuple(kept.name for kept in self.investors if kept.player == player)
 
     def able(self, ability: str) -> list[int]:
         """The players who have an investor with this ability."""
-        return [seat for seat in self.setup.seats if ability in self.rules.abilities(self.investors_of(seat))]
+        return [seat for seat in self.seats if ability in self.rules.abilities(self.investors_of(seat))]
 
     def investor_cash(self, name: str) -> int | None:
         investor = self.rules.investor(name)
@@ -153,16 +176,17 @@ class Game:
     def prices(self) -> Mapping[str, int]:
         return {company: self.setup.tracks[company].price(space) for company, space in self.spaces.items()}
 
+    def holding(self, seat: int) -> Holding:
+        """What was counted, with bonds, investors and adjustments from the record."""
+        return replace(
+            self.holdings[seat],
+            bonds=self.holdings[seat].bonds + self.bonds(seat),
+            investors=self.investors_of(seat),
+            adjustment=sum(made.dollars for made in self.adjustments if made.player == seat),
+        )
+
     @property
     def sheet(self) -> Sheet:
-        """The final position: what was counted, with bonds, investors and adjustments from the record."""
-        players = tuple(
-            replace(
-                holding,
-                bonds=holding.bonds + self.bonds(seat),
-                investors=self.investors_of(seat),
-                adjustment=sum(made.dollars for made in self.adjustments if made.player == seat),
-            )
-            for seat, holding in enumerate(self.holdings)
-        )
+        """The final position of the players in `seats`, in that order."""
+        players = tuple(map(self.holding, self.seats))
         return Sheet(self.prices, players, self.setup.side, self.setup.bond_price)

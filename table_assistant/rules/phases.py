@@ -17,7 +17,7 @@ class Phase(StrEnum):
     SELLING = "selling"
     MOVEMENT = "movement"
     ROUND_END = "round_end"
-    PRICES = "prices"  # where a game that is only scored gets its closing prices
+    PRICES = "prices"  # where a game without a record gets its closing prices
     COUNT = "count"
     FINALE = "finale"
 
@@ -29,6 +29,8 @@ AFTER_SELLING = (Phase.MOVEMENT, Phase.ROUND_END, Phase.PRICES, Phase.COUNT, Pha
 def round_phases(setup: Setup) -> list[Phase]:
     if setup.score_only:
         return []
+    if setup.prompts_only:
+        return [*SIX_PHASES, Phase.ROUND_END]
     phases = [*([Phase.DICE] if setup.forecasts == "dice" else []), *SIX_PHASES, Phase.ROUND_END]
     if setup.bonds:
         phases.insert(phases.index(Phase.SUPPLY) if setup.rules.bonds_after_deal else 0, Phase.BONDS)
@@ -38,5 +40,5 @@ def round_phases(setup: Setup) -> list[Phase]:
 def evening_phases(setup: Setup) -> list[Phase]:
     """From the first screen to the last, with a round's phases once."""
     opening = [Phase.INVESTORS] if setup.investors_each else []
-    middle = [Phase.PRICES] if setup.score_only else [Phase.SETUP, *round_phases(setup)]
-    return [*opening, *middle, Phase.COUNT, Phase.FINALE]
+    play = [] if setup.score_only else [Phase.SETUP, *round_phases(setup)]
+    return [*opening, *play, *([] if setup.follows_prices else [Phase.PRICES]), Phase.COUNT, Phase.FINALE]

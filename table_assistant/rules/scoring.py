@@ -86,7 +86,7 @@ def _look_up(rules: Rules, key: str, count: int) -> int:
         return 0
     table: tuple[int, ...] | None = getattr(rules, key)
     if table is None or count > len(table):
-        raise MissingTable(key)
+        raise MissingTable(key, count)
     return table[count - 1]
 
 

@@ -28,11 +28,17 @@ class Setup:
     open_books: bool = False
     first_game: bool = False
     score_only: bool = False
+    prompts_only: bool = False
     rules: Rules = field(default_factory=Rules)
 
     @property
     def seats(self) -> range:
         return range(len(self.players))
+
+    @property
+    def follows_prices(self) -> bool:
+        """Otherwise there is no record of moves, pairs or bonds, and the closing prices are asked for."""
+        return not (self.score_only or self.prompts_only)
 
     @property
     def two_players(self) -> bool:
@@ -44,6 +50,7 @@ class Setup:
 
     @property
     def piles(self) -> int:
+        """While every seat is taken. `Game.piles` has a round's."""
         return self.rules.two_player_piles if self.two_players else len(self.players)
 
     @property

@@ -158,7 +158,7 @@ class Rules:
         int, Rule(N_("Two players: investors kept"), Number(1, 3, offered=(1, 2)))
     ] = 2
 
-    # None until the owner has copied them from the box.
+    # None until the owner has copied them from the box, and then perhaps only as far as a game needed.
     commodity_sets: Annotated[
         tuple[int, ...] | None,
         Rule(
@@ -186,7 +186,8 @@ class Rules:
 
     @property
     def commodity_sets_disagree(self) -> bool:
-        return self.commodity_sets is not None and sum(self.commodity_sets[:3]) != SMALL_SETS_TOTAL
+        smallest = (self.commodity_sets or ())[:3]
+        return len(smallest) == 3 and sum(smallest) != SMALL_SETS_TOTAL
 
 
 FIGURES: Mapping[str, Rule] = {one.name: get_args(one.type)[1] for one in fields(Rules)}

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from table_assistant.core.cards import Kind
 from table_assistant.core.reading import Reading, SeenCard, Taught
+from table_assistant.rules.game import Game
 from table_assistant.rules.setup import Setup
 from table_assistant.tracking import observe
 from table_assistant.tracking.lanes import find_lanes
@@ -32,5 +33,5 @@ class CameraStatus:
         taught = self.taught
         return taught is not None and self.reads(Kind.SHARE) and observe.sees_cards(taught, self.with_cards)
 
-    def sees_lanes(self, setup: Setup) -> bool:
-        return self.sees_shares and find_lanes(self.with_cards.centers, setup.piles) is not None
+    def sees_lanes(self, game: Game) -> bool:
+        return self.sees_shares and find_lanes(self.with_cards.centers, game.piles) is not None

@@ -1,53 +1,40 @@
 """Presses and readings go in, the game's log is stored, and a screen comes out."""
 
-from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from table_assistant.core.archive import Archive, Json
 from table_assistant.core.inputs import Input, Press
 from table_assistant.core.language import LANGUAGES, _, joined, locale_language
 from table_assistant.core.reading import Reading, Taught
 from table_assistant.rules.game import Game
-from table_assistant.rules.market import BANKRUPTCY, SPLIT
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import Setup
 from table_assistant.rules.tables import Rules
+from table_assistant.screens.announcer import Announced, news
 from table_assistant.screens.corrections.markers import wrong_marker
 from table_assistant.screens.menus.help import explain_in_passing
 from table_assistant.screens.menus.menu import AUTO_ADVANCE, LANGUAGE, MenuPage
 from table_assistant.screens.menus.start import StartPage
 from table_assistant.screens.pages import Page
-from table_assistant.screens.phases.finale import announced_result
+from table_assistant.screens.phases.finale import announced_result, winner_step
 from table_assistant.screens.phases.page import PhasePage, phases_shown
+from table_assistant.screens.records import Records
 from table_assistant.screens.requests import Chime, Request
 from table_assistant.screens.routes import prompt_for
 from table_assistant.screens.screen import Mark, Notice, Screen, Tone
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.status import with_game
-from table_assistant.tracking.doubts import courses
+from table_assistant.tracking.statements import Stepped
 from table_assistant.tracking.story import Place
 
-CHIMES = {SPLIT: Chime.SPLIT, BANKRUPTCY: Chime.BANKRUPTCY}
-ENTERED_AT_LEISURE = (Phase.INVESTORS, Phase.BONDS, Phase.DICE)
+ENTERED_AT_LEISURE = (Phase.INVESTORS, Phase.DICE)
 
 
 def choose_language(archive: Archive, language: str | None = None) -> str:
     """The language asked for, or else the menu's last choice, or else the locale's."""
     choices = (language, (archive.recall(LANGUAGE) or {}).get("code"), locale_language())
     return next(code for code in choices if code in LANGUAGES)
-
-
-@dataclass(frozen=True)
-class _Announced:
-    """What the table has been told of a game, so that only news is sounded."""
-
-    game: int = 0
-    place: Place | None = None
-    payouts: Counter[tuple[int, str, Chime]] = field(default_factory=Counter)
-    entries: int = 0  # moves and pairs
-    alarm: Notice | None = None
-    result: Json | None = None
 
 
 class Controller:
@@ -68,7 +55,9 @@ class Controller:
         self.session.auto_advance = remembered if auto_advance is None else auto_advance
         self._found = found
         self._page: Page = StartPage(self.session, found)
-        self._announced = _Announced()
+        self._has_browsed = False
+        self._announced = Announced()
+        self._result: Json | None = None  # as it is stored
 
     @property
     def game(self) -> Game | None:
@@ -81,9 +70,10 @@ class Controller:
     @property
     def wants_cards(self) -> bool:
         taught = self.session.camera.taught
-        return bool(
-            self.game and self.game.phase not in (Phase.PRICES, Phase.FINALE) and taught and taught.cards
-        )
+        game = self.game
+        if not (game and taught and taught.cards):
+            return False
+        return game.phase is Phase.COUNT or (game.setup.follows_prices and game.phase is not Phase.FINALE)
 
     @property
     def place(self) -> Place | None:
@@ -177,10 +167,14 @@ class Controller:
         session, old = self.session, self._page
         if not session.log:
             self._page = old if isinstance(old, StartPage) else StartPage(session, self._found)
-            self._announced = _Announced()
+            if old is self._page and self._has_browsed and not session.stack.opened:
+                self._page.look_again()
+            self._has_browsed = bool(session.stack.opened)
+            self._announced, self._result = Announced(), None
             return
         for page in [page for page in session.stack.opened if not page.stands()][:1]:
             page.close()
+        self._stay_at_winner()
         same = old if isinstance(old, PhasePage) and old.session.log is session.log else None
         place, at = self._place_to_show(same), session.story.place
         shown = session if place >= at else session.showing(lambda: session.now.held_back(place))
@@ -201,38 +195,30 @@ class Controller:
             )
         return now.story.place
 
+    def _stay_at_winner(self) -> None:
+        """A correction can add a page to the reveal, which must not take the result back."""
+        session, old = self.session, self._announced
+        is_same_page = old.game_id == session.game_id and old.place == session.story.place
+        if self._result and is_same_page and (step := winner_step(session.game)) > session.story.step:
+            session.do(Stepped(step), quietly=True)
+
     def _announce(self, page: PhasePage, *, by_camera: bool) -> None:
-        """Sounds what is new, and keeps the store's note of the result in step with the log."""
-        session, old, notice = self.session, self._announced, page.prompt.screen.notice
-        played, result = session.game.round, announced_result(session.story)
-        new = self._announced = _Announced(
-            session.game_id,
-            page.place,
-            self._payouts(),
-            len(played.moves) + len(played.pairs),
-            notice if notice and notice.tone is Tone.BAD else None,
-            result.to_json() if result else None,
-        )
-        is_same_game, stack = new.game == old.game, session.stack
-        if (new.game, new.result) != (old.game, old.result):
-            session.archive.mark(new.game, finished=result is not None, result=new.result)
-        if new.result and not old.result:
+        """Sounds what is new, and keeps the store's notes of the result and the players in step."""
+        session, old, stack = self.session, self._announced, self.session.stack
+        new = self._announced = Announced.of(session, page)
+        stack.requests += news(old, new, page, by_camera=by_camera)
+        is_same_game, shown = new.game_id == old.game_id, announced_result(session.story)
+        result = shown.to_json() if shown else None
+        if not is_same_game or result != self._result:
+            session.archive.mark(new.game_id, finished=result is not None, result=result)
+        if result and not self._result:
             stack.ask_for(Chime.WINNER)
-        if new.alarm and new.alarm != old.alarm:
-            stack.ask_for(Chime.ALERT)
-        if is_same_game and by_camera and new.entries > old.entries:
-            stack.ask_for(Chime.TICK)
-        if is_same_game:
-            stack.requests += [chime for _round, _company, chime in new.payouts - old.payouts]
+        self._result = result
+        if is_same_game and old.game and old.game.setup.players != session.game.setup.players:
+            Records(session.archive).note_players(new.game_id, session.game.setup.players)
         has_moved_on = (
             old.place[:2] < page.place[:2] if old.place and is_same_game else not session.is_resumed
         )
         if has_moved_on and page.place == session.story.place and not stack.opened:
-            explain_in_passing(session, *phases_shown(session))
-
-    def _payouts(self) -> Counter[tuple[int, str, Chime]]:
-        """The splits and bankruptcies of this round that are beyond doubt."""
-        now, number = self.session.now, self.session.game.round_number
-        doubted = now.doubted("outcome")
-        told = ((c, course) for c, course in courses(now.game, number).items() if c not in doubted)
-        return Counter((number, c, CHIMES[payout]) for c, course in told for payout in course.outcome)
+            is_new_round = bool(old.place and old.place.round < page.place.round)
+            explain_in_passing(session, *phases_shown(session), is_new_round=is_new_round)

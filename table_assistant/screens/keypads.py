@@ -49,7 +49,7 @@ class Keypad(Page):
         rub_out = Action(_("Rub out"), lambda: self.write("\b"))
         return {
             Press.NEXT: Action(self.keys()[self.cursor], self.take_key),
-            Press.BACK: rub_out if self.text else Action(_("Back"), self.close),
+            Press.BACK: rub_out if self.text else Action(_("Back"), self.go_back),
             Press.UP: Action(_("Key before"), lambda: self.step(-1)),
             Press.DOWN: Action(_("Key after"), lambda: self.step(1)),
         }
@@ -59,8 +59,7 @@ class Keypad(Page):
 
     def take_key(self) -> None:
         if self.cursor == 0:
-            self.close()
-            self.accept()
+            self.stack.hand_over(self, self.accept)
         else:
             self.take_character(self.characters[self.cursor - 1])
 

@@ -1,15 +1,16 @@
 """The kinds of page, and how the four buttons, touch and typing work on each."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from table_assistant.core.inputs import Input, Press, Scroll, Tap, Touch, Typed
+from table_assistant.core.inputs import Input, Press, Scroll, Select, Tap, Touch, Typed
 from table_assistant.core.language import _
 from table_assistant.screens.screen import Buttons, Row, Screen
 from table_assistant.screens.stack import PageStack
 
 T = TypeVar("T")
+Values = Mapping[str, Callable[[], object]]
 
 
 @dataclass(frozen=True)
@@ -34,13 +35,18 @@ class Page:
     outlasts_round = False  # any other is closed when the table goes on to another round
 
     stack: PageStack | None = None  # that it was opened on
+    came_from: "Page | None" = None  # that closed to make way for it
 
     def describe(self) -> Screen:
         """All but the buttons, header and ticker."""
         raise NotImplementedError
 
     def actions(self) -> dict[Press, Action]:
-        return {Press.BACK: Action(_("Back"), self.close)}
+        return {Press.BACK: Action(_("Back"), self.go_back)}
+
+    def values(self) -> Values:
+        """What a touch does on each value that is no row."""
+        return {}
 
     def tap(self, tap: Tap) -> None:
         """A page without rows has nothing to touch but its buttons."""
@@ -62,13 +68,20 @@ class Page:
         if self.stack:
             self.stack.close(self)
 
+    def go_back(self) -> None:
+        self.close()
+        if self.stack and self.came_from and self.came_from.stands():
+            self.stack.open(self.came_from)
+
     def screen(self) -> Screen:
         labels = {press.value: action.label for press, action in self.actions().items()}
-        return replace(self.describe(), buttons=Buttons(**labels))
+        return replace(self.describe(), buttons=Buttons(**labels), values=tuple(self.values()))
 
     def press(self, pressed: Input) -> None:
         if isinstance(pressed, Tap):
             self.tap(pressed)
+        elif isinstance(pressed, Select):
+            self.values().get(pressed.key, tuple)()
         elif isinstance(pressed, Touch):
             self.touch(pressed)
         elif isinstance(pressed, Typed):
@@ -88,7 +101,7 @@ class ListPage(Page):
         raise NotImplementedError
 
     def back(self) -> Action | None:
-        return Action(_("Back"), self.close)
+        return Action(_("Back"), self.go_back)
 
     def current(self, items: list[Item]) -> Item:
         # The list may have shrunk under the cursor.
@@ -173,11 +186,7 @@ def pick(
     """Opens a list, and closes it again as one option is chosen."""
 
     def chosen(value: T) -> Callable[[], None]:
-        def choose() -> None:
-            page.close()
-            then(value)
-
-        return choose
+        return lambda: stack.hand_over(page, lambda: then(value))
 
     page = Choice(screen, [Item(row, chosen(value)) for row, value in options], start, stands)
     stack.open(page)

@@ -16,6 +16,30 @@ class Chime(Enum):
     WINNER = auto()
 
 
+class Topic(Enum):
+    """A headline replaces any on its topic that has not been said to its end. News only queues."""
+
+    PHASE = auto()
+    TURN = auto()
+    ALARM = auto()
+    NEWS = auto()
+
+
+@dataclass(frozen=True)
+class Headline:
+    """To be said aloud. With no text, it withdraws all that waits on its topic."""
+
+    topic: Topic
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Interlude:
+    """A screen to show over the game for a moment."""
+
+    screen: Screen
+
+
 class AppRequest(Enum):
     TEACH = auto()  # open the wizard
     QUIT = auto()
@@ -53,4 +77,4 @@ class RenameCards:
     names: dict[Card, Card]
 
 
-Request = Chime | AppRequest | SaveResult | KeepCard | KeepPieces | RenameCards
+Request = Chime | Headline | Interlude | AppRequest | SaveResult | KeepCard | KeepPieces | RenameCards

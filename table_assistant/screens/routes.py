@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from table_assistant.rules.phases import Phase, round_phases
+from table_assistant.screens.corrections.menu import status_values
 from table_assistant.screens.ledger import buying, paying, piles, round_end
 from table_assistant.screens.ledger import count as ledger_count
 from table_assistant.screens.phases import (
@@ -16,6 +17,7 @@ from table_assistant.screens.phases import (
     movement,
     opening,
     prices,
+    prompts_only,
 )
 from table_assistant.screens.phases.page import Prompt, onward
 from table_assistant.screens.phases.table_notices import with_reminders, with_table
@@ -52,13 +54,20 @@ LEDGER: dict[Phase, Callable[[GameSession, Prompt], Prompt]] = {
 def prompt_for(session: GameSession, *, is_behind: bool = False) -> Prompt:
     """A screen that is behind the table takes no corrections, which would land in another phase."""
     game = session.game
+    if game.setup.prompts_only and game.phase in round_phases(game.setup):
+        return with_reminders(session, prompts_only.reminders(session)).with_values(status_values(session))
     prompt = GUIDE[game.phase](session)
     if game.keeps_books and game.phase in LEDGER and not is_behind:
         prompt = LEDGER[game.phase](session, prompt)
     if game.phase in round_phases(game.setup):
         prompt = with_reminders(session, prompt)
     if is_behind:
-        return replace(prompt, onward=onward(session), extra=None)
+        return replace(prompt, onward=onward(session), extra=None, values={})
+    prompt = prompt.with_values(status_values(session))
     checks_markers = game.phase in (Phase.SETUP, *round_phases(game.setup))
-    is_first_count = game.phase is Phase.COUNT and not (session.story.step or game.setup.score_only)
-    return with_table(session, prompt) if checks_markers or is_first_count else prompt
+    is_first_count = game.phase is Phase.COUNT and not session.story.step
+    return (
+        with_table(session, prompt)
+        if game.setup.follows_prices and (checks_markers or is_first_count)
+        else prompt
+    )

@@ -51,6 +51,7 @@ class Quote:
     change: int = 0  # dollars since the round began
     forecast: str = ""  # the public pair's, all round
     mark: Mark = Mark.NONE
+    event: str = ""  # this round's "split" or "bankruptcy", which stands in place of the change
 
 
 @dataclass(frozen=True)
@@ -117,11 +118,22 @@ class Path:
     note: str = ""  # "Split! $7", "Pays $2 a share"
     mark: Mark = Mark.NONE
     seen: int | None = None  # where the camera sees a marker that is in the wrong place
+    dividends: tuple[int, ...] = ()  # dollars a share by space, on a track that pays them
+    is_set: bool = False  # the marker is shown standing on `start`
 
 
 @dataclass(frozen=True)
 class Paths(Figure):
     paths: tuple[Path, ...]
+    cursor: str = ""  # the company that UP and DOWN move
+
+
+@dataclass(frozen=True)
+class MarketEvent(Figure):
+    """A "split" or a "bankruptcy", which takes the whole screen for a moment."""
+
+    event: str
+    path: Path
 
 
 @dataclass(frozen=True)
@@ -130,6 +142,7 @@ class GridRow:
     company: str = ""
     colour: str = ""
     tone: Tone = Tone.PLAIN
+    key: str = ""  # by which it is touched
 
 
 @dataclass(frozen=True)
@@ -141,17 +154,58 @@ class Grid(Figure):
 
 
 @dataclass(frozen=True)
+class Sales(Figure):
+    """Who sells what, beside the prices, each column of which is headed by the way to lay such a card."""
+
+    sellers: Grid
+    prices: Grid
+
+
+@dataclass(frozen=True)
+class SheetColumn:
+    """A company's has two cells in each row: ordinary and split cards. Any other has one."""
+
+    label: str
+    company: str = ""
+
+
+@dataclass(frozen=True)
+class SheetCell:
+    key: str
+    text: str
+    tone: Tone = Tone.PLAIN
+    is_wanted: bool = False  # it is being counted now
+
+
+@dataclass(frozen=True)
+class SheetRow:
+    key: str
+    player: Badge
+    cells: tuple[SheetCell, ...]
+
+
+@dataclass(frozen=True)
+class ScoreSheet(Figure):
+    """It shows the prices itself, in place of the ticker. A key under it is touched as `key/<its place>`."""
+
+    columns: tuple[SheetColumn, ...]
+    rows: tuple[SheetRow, ...]
+    cursor: str = ""  # a cell's key
+    keys: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Standing:
     player: Badge
     total: int
-    gain: int = 0  # the part of the total that this step added
+    gain: int = 0  # dollars that this step brings
     note: str = ""
     leads: bool = False
 
 
 @dataclass(frozen=True)
 class Standings(Figure):
-    """Running totals as bars, under a company's emblem if one is named, or as the winners' podium."""
+    """Bars of dollars, or with a company of the shares held in it; or the winners' podium."""
 
     standings: tuple[Standing, ...]
     company: str = ""
@@ -175,10 +229,10 @@ class Chart(Figure):
 
 @dataclass(frozen=True)
 class Picture(Figure):
-    """A drawing: "title", "setup", "bonds", "dice", "information", "secret_pairs", "supply", "demand",
-    "action", "selling", "movement", "round_end", "count", "split" or "bankruptcy"."""
+    """One of the drawings in `display.figures.pictures`. Its meeples are these players', in turn order."""
 
     name: str
+    players: tuple[Badge, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -265,6 +319,9 @@ class Screen:
     ticker: tuple[Quote, ...] = ()
     buttons: Buttons = Buttons()
     camera: Mark = Mark.NONE  # NONE: no camera; ARRIVED: sees the board; UNSURE: does not; WRONG: lost
+    # What can be touched besides rows and buttons: "first" and "phase" in the header, "price/<company>",
+    # "path/<company>", "space/<company>/<n>", "figure", and the keys that a figure's own parts have.
+    values: tuple[str, ...] = ()
 
     def to_json(self) -> Any:
         return encode(self, texts=True)

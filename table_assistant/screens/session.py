@@ -11,12 +11,15 @@ from table_assistant.core.reading import Reading, Taught
 from table_assistant.rules.errors import IllegalMove
 from table_assistant.rules.events import Event, Jumped
 from table_assistant.rules.game import Game
-from table_assistant.rules.phases import Phase
+from table_assistant.rules.phases import Phase, round_phases
 from table_assistant.rules.setup import Setup
 from table_assistant.rules.tables import Rules
 from table_assistant.screens.camera import CameraStatus
+from table_assistant.screens.preferences import Preferences
+from table_assistant.screens.requests import Headline, Topic
 from table_assistant.screens.screen import Tone
 from table_assistant.screens.stack import PageStack
+from table_assistant.screens.undoing import undone
 from table_assistant.tracking.explain import Explanation
 from table_assistant.tracking.log import GameLog
 from table_assistant.tracking.migration import carried_over
@@ -36,6 +39,7 @@ class GameSession:
         self.camera = CameraStatus(taught)
         self.stack = PageStack(language)
         self.auto_advance = True
+        self.preferences = Preferences.recall(archive)
         self.log: GameLog | None = None
         self.game_id = 0
         self.is_resumed = False
@@ -128,6 +132,7 @@ class GameSession:
             self.stack.tell(_("The rules do not allow that now."), Tone.BAD)
             return False
         self.archive.append(self.game_id, entry)
+        self.stack.forget_way_back()
         self._look()
         return True
 
@@ -138,14 +143,17 @@ class GameSession:
         left, was_at = self.game, self.story.place
         self.stack.clear()
         self.do(Jumped(phase))
-        may_buy = left.setup.bonds and not (left.setup.score_only or left.round.bonds or phase is Phase.COUNT)
+        may_buy = Phase.BONDS in round_phases(left.setup) and not (left.round.bonds or phase is Phase.COUNT)
         if may_buy and was_at <= self.story.at(Phase.BONDS) < self.story.place:
             self.stack.tell(_("If bonds were bought this round, enter them from the menu."))
 
     def undo(self) -> None:
         if self._log.can_undo:
+            before = self._log.explanation
             self.archive.append(self.game_id, self._log.undo())
-            self.stack.tell(_("Undone. The menu can redo it."), Tone.PLAIN)
+            what = undone(before, self._log.explanation)
+            self.stack.tell(_("Undone: {what}. The menu can redo it.").format(what=what), Tone.PLAIN)
+            self.stack.ask_for(Headline(Topic.NEWS))
 
     def redo(self) -> None:
         if self._log.can_redo:

@@ -19,10 +19,24 @@ class PageStack:
         self.notice: Notice | None = None  # shown until the next press
         self.can_draw: Callable[[str], bool] = lambda _character: True
         self.requests: list[Request] = []
+        self._leaving: Page | None = None
 
     def open(self, page: Page) -> None:
-        page.stack = self
+        if self._leaving and self._leaving is not page:
+            page.came_from = self._leaving
+        page.stack, self._leaving = self, None
         self.opened.append(page)
+
+    def hand_over(self, page: Page, then: Callable[[], object]) -> None:
+        """Closes the page and goes on. BACK returns to it from a page that this opens."""
+        self.close(page)
+        self._leaving = page
+        then()
+        self._leaving = None
+
+    def forget_way_back(self) -> None:
+        """What the page being left had asked for is done, so there is no returning to it."""
+        self._leaving = None
 
     def close(self, page: Page) -> None:
         """Closes the page and all that were opened over it."""
@@ -31,6 +45,7 @@ class PageStack:
 
     def clear(self) -> None:
         self.opened.clear()
+        self.forget_way_back()
 
     def tell(self, text: str, tone: Tone = Tone.WARN) -> None:
         self.notice = Notice(text, tone)

@@ -8,6 +8,7 @@ from table_assistant.rules.phases import SIX_PHASES, Phase, round_phases
 from table_assistant.screens.screen import Header, Mark, Quote, Screen, Standings
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import badge, phase_name
+from table_assistant.tracking.doubts import courses
 
 
 def marks(session: GameSession) -> dict[str, Mark]:
@@ -39,6 +40,12 @@ def marks(session: GameSession) -> dict[str, Mark]:
     return {company: mark(company) for company in COMPANIES}
 
 
+def _events(session: GameSession) -> dict[str, str]:
+    """Each company's last split or bankruptcy of this round, after which a rise or a fall would mislead."""
+    told = courses(session.game, session.game.round_number)
+    return {company: course.outcome[-1].kind for company, course in told.items() if course.outcome}
+
+
 def with_game(screen: Screen, session: GameSession) -> Screen:
     game = session.game
     if game.phase is Phase.FINALE and (not isinstance(screen.figure, Standings) or screen.figure.podium):
@@ -52,9 +59,10 @@ def with_game(screen: Screen, session: GameSession) -> Screen:
         SIX_PHASES.index(game.phase) if game.phase in SIX_PHASES else None,
         badge(game, game.turn_order[0]) if in_round or game.phase is Phase.SETUP else None,
     )
-    if game.phase in (Phase.INVESTORS, Phase.PRICES):
+    has_prices = game.setup.follows_prices or game.phase in (Phase.COUNT, Phase.FINALE)
+    if game.phase is Phase.INVESTORS or not has_prices:
         return replace(screen, header=header)
-    played, marked = game.round, marks(session)
+    played, marked, events = game.round, marks(session), _events(session) if in_round else {}
     ticker = tuple(
         Quote(
             company,
@@ -62,6 +70,7 @@ def with_game(screen: Screen, session: GameSession) -> Screen:
             price - game.setup.tracks[company].price(played.opening[company]) if in_round else 0,
             played.pairs[company] if company == played.public and not game.forecasts_applied else "",
             marked[company],
+            events.get(company, ""),
         )
         for company, price in game.prices.items()
     )

@@ -1,12 +1,12 @@
-"""A short list of counts, filled in from top to bottom."""
+"""Counts that are filled in one after another, with the same four buttons wherever that is."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from table_assistant.core.inputs import Input, Press, Typed
+from table_assistant.core.inputs import Input, Press, Tap, Typed
 from table_assistant.core.language import _
 from table_assistant.screens.pages import Action, Item, ListPage, counter
-from table_assistant.screens.screen import Row, Screen
+from table_assistant.screens.screen import Row, Screen, Tone
 
 
 @dataclass(frozen=True)
@@ -18,16 +18,29 @@ class Count:
     least: int = 0
 
 
+def counting_actions(
+    adjust: Callable[[int], object], move: Callable[[int], object], *, is_first: bool, is_last: bool
+) -> dict[Press, Action]:
+    """UP is more, DOWN is less, NEXT is the next count and BACK the one before."""
+    return {
+        Press.NEXT: Action(_("Done") if is_last else _("Next"), lambda: move(1)),
+        Press.BACK: Action(_("Back") if is_first else _("Previous"), lambda: move(-1)),
+        Press.UP: Action(_("More"), lambda: adjust(1)),
+        Press.DOWN: Action(_("Less"), lambda: adjust(-1)),
+    }
+
+
 class Tally(ListPage):
-    """UP and DOWN change the count under the cursor, a digit sets it, and NEXT and BACK move along."""
+    """A short list of counts. A digit sets one, and a last row lets a finger end the list early."""
 
     def __init__(
         self,
         screen: Callable[[], Screen],
         counts: Callable[[], list[Count]],
         done: Callable[[], object] | None = None,
+        cursor: int = 0,
     ) -> None:
-        super().__init__()
+        super().__init__(cursor)
         self._screen, self.counts, self.done = screen, counts, done
         self.typed = ""  # since the last press
 
@@ -44,14 +57,23 @@ class Tally(ListPage):
         items = self.items()
         adjust = self.current(items).adjust
         assert adjust is not None
-        onward = Action(_("Next"), lambda: self.point(self.cursor + 1))
-        previous = Action(_("Previous"), lambda: self.point(self.cursor - 1))
-        return {
-            Press.NEXT: Action(_("Done"), self.finish) if self.cursor == len(items) - 1 else onward,
-            Press.BACK: previous if self.cursor else Action(_("Back"), self.close),
-            Press.UP: Action(_("More"), lambda: adjust(1)),
-            Press.DOWN: Action(_("Less"), lambda: adjust(-1)),
-        }
+        return counting_actions(
+            adjust, self.move, is_first=not self.cursor, is_last=self.cursor == len(items) - 1
+        )
+
+    def move(self, step: int) -> None:
+        if self.cursor + step < 0:
+            self.go_back()
+        elif self.cursor + step == len(self.counts()):
+            self.finish()
+        else:
+            self.point(self.cursor + step)
+
+    def tap(self, tap: Tap) -> None:
+        if tap.index == len(self.counts()):
+            self.finish()
+        else:
+            super().tap(tap)
 
     def finish(self) -> None:
         self.close()
@@ -74,4 +96,5 @@ class Tally(ListPage):
                 count.change(value)
 
     def screen(self) -> Screen:
-        return replace(super().screen(), editing=True)
+        screen = super().screen()
+        return replace(screen, rows=(*screen.rows, Row("done", _("Done"), tone=Tone.GOOD)), editing=True)

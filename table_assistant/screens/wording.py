@@ -12,7 +12,7 @@ from table_assistant.rules.game import Game
 from table_assistant.rules.market import Journey
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.tables import Rules, Track
-from table_assistant.screens.screen import Badge
+from table_assistant.screens.screen import Badge, Path, Picture
 
 PHASES = {
     Phase.INVESTORS: N_("Investors"),
@@ -88,6 +88,15 @@ def badge(game: Game, seat: int) -> Badge:
     return Badge(player.name, player.colour)
 
 
+def picture(game: Game, name: str) -> Picture:
+    return Picture(name, tuple(badge(game, seat) for seat in game.turn_order))
+
+
+def track_of(game: Game, company: str, start: int, steps: tuple[int, ...] = ()) -> Path:
+    track = game.setup.tracks[company]
+    return Path(company, track.prices, start, steps, dividends=track.dividends)
+
+
 def turn_order(game: Game) -> str:
     return _("In turn: {players}").format(players=names_of(game, game.turn_order))
 
@@ -95,6 +104,8 @@ def turn_order(game: Game) -> str:
 def place(track: Track, space: int) -> str:
     """A space by its price, and by its number where the price stands twice on the track."""
     price = track.price(space)
+    if track.dividends and track.dividends[space - 1]:
+        return _("{price} (dividend space)").format(price=money(price))
     if track.prices.count(price) == 1:
         return money(price)
     return _("{price} (space {space})").format(price=money(price), space=space)
@@ -128,18 +139,17 @@ def outcome(journey: Journey) -> str:
         elif kind == "bankruptcy":
             parts.append(_("Bankrupt"))
         else:
-            brief = len(journey.payouts) > count
-            parts.append(dividend if brief else _("Pays {money} a share").format(money=dividend))
-    return joined(", ", parts)
+            is_alone = len(journey.payouts) == count
+            parts.append(
+                (_("Pays {money} a share") if is_alone else _("Pays {money}")).format(money=dividend)
+            )
+    return joined(" → ", parts)
 
 
-def holders_must(company: str, journey: Journey, rules: Rules) -> str:
-    """What holders have to do about a journey; empty when nothing."""
-    name, runs = company_name(company), list(_payouts(journey))
-    if len(runs) > 1:
-        text = _("{company}, in this order: {payouts}. Amounts are dividends a share.")
-        return text.format(company=name, payouts=outcome(journey))
-    for kind, count, dividend in runs:
+def duties(company: str, journey: Journey, rules: Rules) -> list[str]:
+    """What holders have to do about a journey: a sentence for each payout, in order."""
+    told = []
+    for kind, count, dividend in _payouts(journey):
         if kind == "bankruptcy":
             text = _("{company} is bankrupt: discard all its cards, split ones too.")
         elif kind == "dividend":
@@ -150,8 +160,15 @@ def holders_must(company: str, journey: Journey, rules: Rules) -> str:
             text = _(
                 "{company} splits {count} times: each time, take {bonus} a split card, then split the rest."
             )
-        return text.format(company=name, dividend=dividend, bonus=money(rules.split_bonus), count=count)
-    return ""
+        name, bonus = company_name(company), money(rules.split_bonus)
+        told.append(text.format(company=name, dividend=dividend, bonus=bonus, count=count))
+    return told
+
+
+def holders_must(company: str, journey: Journey, rules: Rules) -> str:
+    """All of `duties` as one text; empty when there are none."""
+    first, *later = duties(company, journey, rules) or [""]
+    return joined(" ", (first, *(_("Then {duty}").format(duty=duty) for duty in later))) if first else ""
 
 
 def card_name(name: str) -> str:

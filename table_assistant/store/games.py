@@ -263,22 +263,52 @@ class GameStore:
         self._lock = None
 
 
+class StoredGames:
+    """A `Library` on disk that is only read: it takes no lock, and keeps no change.
+
+    With `warn`, a damaged file gives what it can.
+    """
+
+    def __init__(self, data_dir: Path, warn: Callable[[str], object] | None = None) -> None:
+        self._path = data_dir / database.FILE_NAME
+        self._contents = _read(self._path, warn)
+
+    def games(self) -> list[StoredGame]:
+        return [_stored(game) for game in self._contents.games]
+
+    def entries(self, game: int) -> list[Json]:
+        record = next(one for one in self._contents.games if one.id == game)
+        try:
+            return [json.loads(entry) for entry in record.log or database.read_log(self._path, record)]
+        except (sqlite3.Error, OSError):
+            return []
+
+    def recall(self, key: str) -> Json | None:
+        value: Json | None = json.loads(self._contents.memories.get(key, "null"))
+        return value
+
+    def remember(self, key: str, value: Json) -> None:
+        self._contents.memories[key] = json.dumps(value)
+
+
 def list_games(data_dir: Path, warn: Callable[[str], object] | None = None) -> list[StoredGame]:
-    """It takes no lock and changes nothing. With `warn`, a damaged file gives what it can."""
-    path = data_dir / database.FILE_NAME
+    return StoredGames(data_dir, warn).games()
+
+
+def _read(path: Path, warn: Callable[[str], object] | None) -> Contents:
     try:
         if not (is_emptied := database.is_emptied(path)):
-            return [_stored(game) for game in database.read_contents(path).games]
+            return database.read_contents(path)
         fault = f"{path}: the file is empty; `play` will restore the games of its backup, if there is one"
     except (sqlite3.Error, OSError) as error:
         if not database.is_damage(error):
             raise InputError(f"{path}: cannot be read: {error}") from error
         fault = f"{path}: damaged ({error}); `play` will set it aside and keep the games that can be read"
-    games = salvage(path).games if warn else []
-    if not (warn and (games or is_emptied)):
+    contents = salvage(path) if warn else Contents()
+    if not (warn and (contents.games or is_emptied)):
         raise InputError(fault)
     warn(fault)
-    return [_stored(game) for game in games]
+    return contents
 
 
 def _stored(game: GameRecord) -> StoredGame:

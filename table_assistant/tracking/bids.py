@@ -12,7 +12,7 @@ from table_assistant.tracking.story import Story
 
 
 def is_complete(game: Game) -> bool:
-    return len(game.round.bids) == game.setup.piles
+    return len(game.round.bids) >= game.piles_to_win(game.round)
 
 
 def known_cash(game: Game, player: int) -> int | None:
@@ -23,7 +23,7 @@ def known_cash(game: Game, player: int) -> int | None:
 
 def bidding(story: Story, view: View) -> frozenset[Bid]:
     """The meeples that take part in this auction."""
-    return view.bids(story.game.setup) - story.signs.idle
+    return view.bids(story.game) - story.signs.idle
 
 
 def follow_meeples(story: Story, view: View) -> tuple[Story, list[tuple[Bid, Refusal]]]:
@@ -60,12 +60,12 @@ def completed(story: Story, view: View) -> Story:
     game, waiting = story.game, auction.still_to_bid(story.game)
     taken = {bid.pile for bid in game.round.bids}
     left = [bid for bid in story.signs.idle if [bid.player] == waiting and bid.pile not in taken]
-    if len(taken) == game.setup.piles - 1 and len(left) == 1 and left[0] in view.bids(game.setup):
+    if len(taken) == game.piles - 1 and len(left) == 1 and left[0] in view.bids(game):
         return story.doing(BidsStand(auction.place(game.round.bids, left[0])))
     return story
 
 
 def overruled(story: Story, view: View) -> Story:
     """No meeple that stands there now changes the bids, until it is moved."""
-    idle = view.bids(story.game.setup).difference(story.game.round.bids)
+    idle = view.bids(story.game).difference(story.game.round.bids)
     return replace(story, signs=replace(story.signs, idle=idle))

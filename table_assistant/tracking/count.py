@@ -38,13 +38,27 @@ KINDS = {
 def steps(game: Game) -> list[tuple[int, Part]]:
     """Whose cards, and which of them, each step counts."""
     setup = game.setup
-    # Only a game that is merely scored has no record of its bonds.
-    optional = {Part.GOODS: setup.commodities, Part.BONDS: setup.bonds and setup.score_only}
-    return [(seat, part) for seat in setup.seats for part in Part if optional.get(part, True)]
+    # A game with a record has its bonds in that.
+    optional = {Part.GOODS: setup.commodities, Part.BONDS: setup.bonds and not setup.follows_prices}
+    return [(seat, part) for seat in game.seats for part in Part if optional.get(part, True)]
+
+
+def step_of(game: Game, seat: int, part: str) -> int:
+    """-1 for a part that this game's count does not have."""
+    return next((at for at, step in enumerate(steps(game)) if step == (seat, part)), -1)
+
+
+def is_by_hand(story: Story, seat: int, part: Part) -> bool:
+    return step_of(story.game, seat, part) in story.cards.by_hand
+
+
+def is_entered(story: Story, seat: int) -> bool:
+    """Whether the player's count was given by hand, so that nobody need lay it out."""
+    return is_by_hand(story, seat, Part.SHARES) and is_by_hand(story, seat, Part.MONEY)
 
 
 def current(story: Story) -> tuple[int, Part] | None:
-    """None outside the count, and at its last question, about bonds that nobody entered."""
+    """None outside the count, and at its last step, where the whole sheet is checked."""
     every = steps(story.game) if story.game.phase is Phase.COUNT else []
     return every[story.step] if story.step < len(every) else None
 

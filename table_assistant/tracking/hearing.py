@@ -20,12 +20,16 @@ ABOUT_PAIRS = (events.PairRevealed, events.PairWithdrawn)
 ABOUT_NO_PHASE = (
     events.BondsBought,
     events.DiceRolled,
+    events.FirstPlayerChanged,
+    events.PlayersChanged,
+    events.SeatRetired,
     events.InvestorKept,
     events.InvestorReturned,
     events.RulesChanged,
     events.ScoreAdjusted,
     statements.MarkerMisread,
 )
+AFTER_PLAY = (Phase.PRICES, Phase.COUNT, Phase.FINALE)
 PRESSING_ON = (statements.Stepped, events.Advanced, events.Jumped, events.LedgerClosed)
 
 
@@ -55,7 +59,7 @@ def _reached(stories: Sequence[Story], view: View, event: statements.Reached) ->
     from_bonds = {event.round} if evening_phases(setup)[place.order - 1] is Phase.BONDS else set()
     reached = []
     for story in stories:
-        if not is_last or story.game.last_round or story.has_reached(Phase.COUNT) or setup.score_only:
+        if not is_last or story.game.last_round or story.game.phase in AFTER_PLAY or setup.score_only:
             reached += progress.advance(story, view, place)
     if not reached:
         raise IllegalMove("there are rounds to play")
@@ -140,8 +144,9 @@ def _noted(story: Story, view: View, event: Event) -> Story:
             return bids.overruled(said, view)
         case events.BondsBought(round=number):
             return replace(said, bonds_passed=said.bonds_passed - {number or said.game.round_number})
-        case events.Counted(by_hand=by_hand) if said.game.phase is Phase.COUNT:
-            steps = said.cards.by_hand | {said.step} if by_hand else said.cards.by_hand - {said.step}
+        case events.Counted(seat, _, by_hand, parts) if said.game.phase is Phase.COUNT:
+            own = {count.step_of(said.game, seat, part) for part in parts} if parts else {said.step}
+            steps = said.cards.by_hand | own if by_hand else said.cards.by_hand - own
             return replace(said, cards=replace(said.cards, by_hand=steps))
         case events.LedgerClosed():
             return replace(said, step=0)

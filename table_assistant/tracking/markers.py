@@ -36,7 +36,7 @@ def explanations(story: Story, seen: Sighting) -> Iterator[Story]:
         story = replace(story, set_aside=story.set_aside - {company})
     if game.phase is Phase.PRICES and seen.space:
         yield story.doing(MarkerSet(company, seen.space))
-    elif game.setup.score_only or game.phase is Phase.FINALE:
+    elif not game.setup.follows_prices or game.phase is Phase.FINALE:
         yield story
     elif game.phase is Phase.COUNT:
         yield story

@@ -7,7 +7,7 @@ from typing import TypeVar
 from table_assistant.core.cards import Card, Kind
 from table_assistant.core.names import bid_of
 from table_assistant.rules.events import Bid, Event
-from table_assistant.rules.setup import Setup
+from table_assistant.rules.game import Game
 from table_assistant.tracking.lanes import Lie
 
 T = TypeVar("T")
@@ -88,14 +88,12 @@ class View:
         """None unless it is in sight."""
         return None if company in self.covered else self.markers.get(company)
 
-    def bids(self, setup: Setup) -> frozenset[Bid]:
+    def bids(self, game: Game) -> frozenset[Bid]:
         """Every player's meeple that stands on a bid space of this game."""
-        seats = {player.colour: seat for seat, player in enumerate(setup.players)}
+        seats = {game.setup.players[seat].colour: seat for seat in game.seats}
         places = ((seats.get(colour), bid_of(space)) for space, colour in self.meeples.items())
         bids = (Bid(seat, *place) for seat, place in places if seat is not None and place)
-        return frozenset(
-            bid for bid in bids if 1 <= bid.pile <= setup.piles and bid.amount in setup.rules.bids
-        )
+        return frozenset(bid for bid in bids if 1 <= bid.pile <= game.piles and bid.amount in game.rules.bids)
 
     def after(self, seen: Seen) -> "View":
         in_sight = {company: space for company, space in seen.markers.items() if space is not None}

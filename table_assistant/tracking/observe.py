@@ -34,14 +34,14 @@ def sees_cards(taught: Taught, reading: Reading) -> bool:
 def observe(now: Explanation, taught: Taught, reading: Reading, before: Reading | None) -> Seen | None:
     """`before` is the last reading that had cards; None if this is the first since the game was opened."""
     story, view, game = now.story, now.view, now.game
-    if game.phase is Phase.FINALE:
+    if game.phase is Phase.FINALE or (game.setup.prompts_only and not story.has_reached(Phase.PRICES)):
         return None
     seen = Seen()
     # Until the first count is accepted, the last round may yet turn out not to be over.
-    is_packed_away = game.phase is Phase.COUNT and bool(story.step or game.setup.score_only)
+    is_packed_away = game.phase is Phase.COUNT and bool(story.step or not game.setup.follows_prices)
     if not is_packed_away:
         seen = replace(seen, markers=_markers(view, taught, reading, game.setup))
-    in_play = not (game.setup.score_only or is_packed_away)
+    in_play = game.setup.follows_prices and not is_packed_away
     if in_play and reading.board:
         coverage = Coverage(
             any(map(bid_of, taught.spaces)),
@@ -60,7 +60,7 @@ def observe(now: Explanation, taught: Taught, reading: Reading, before: Reading 
             coverage=coverage if coverage != view.coverage else None,
         )
     if sees_cards(taught, reading):
-        cards, lanes = reading.cards or (), find_lanes(reading.centers, game.setup.piles)
+        cards, lanes = reading.cards or (), find_lanes(reading.centers, game.piles)
         if in_play:
             totals = _totals(cards, lanes)
             seen = replace(seen, totals=totals if totals != view.totals else None)

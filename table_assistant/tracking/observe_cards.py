@@ -29,7 +29,7 @@ def with_cards(seen: Seen, story: Story, view: View, cards: Sequence[SeenCard], 
     elif game.keeps_books and game.phase in round_phases(game.setup):
         found = _in_lanes(story, view, [card for card in cards if card.name in (None, *PILE_CARDS)], lanes)
     # What lies there as the count begins is money, discards or shares that were shown, and nobody's count.
-    is_stale = counting and not view.counting and not game.setup.score_only
+    is_stale = counting and not view.counting and game.setup.follows_prices
     followed, number = [], view.numbered
     for card, old in _with_relaid(story, view, recognised(view, found)):
         if old:

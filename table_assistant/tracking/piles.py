@@ -18,7 +18,7 @@ def pile_names(game: Game) -> list[Card]:
 
 def recorded(game: Game) -> list[PileSeen]:
     seen = piles_of(game.round)
-    return [seen.get(pile, PileSeen(pile)) for pile in range(1, game.setup.piles + 1)]
+    return [seen.get(pile, PileSeen(pile)) for pile in range(1, game.piles + 1)]
 
 
 def total(piles: Sequence[PileSeen]) -> int:
@@ -35,7 +35,7 @@ def are_open(game: Game, cards: Sequence[LyingCard]) -> bool:
     if game.phase is not Phase.DEMAND:
         return game.phase is Phase.SUPPLY
     backs = sum(pile.cards.get(FACE_DOWN, 0) for pile in recorded(game))
-    return len(cards) == cards_in_piles(game.setup) and sum(card.name == FACE_DOWN for card in cards) >= backs
+    return len(cards) == cards_in_piles(game) and sum(card.name == FACE_DOWN for card in cards) >= backs
 
 
 def read(story: Story, cards: Sequence[LyingCard]) -> Story:
@@ -50,7 +50,7 @@ def read(story: Story, cards: Sequence[LyingCard]) -> Story:
 
     seen = [as_seen(pile) for pile in old]
     new = [now if now.cards else before for now, before in zip(seen, old, strict=True)]
-    if total(new) > cards_in_piles(game.setup):
+    if total(new) > cards_in_piles(game):
         new = seen  # a pile's only card may have been moved to another
     was_whole = _is_whole(game, old)
     if (was_whole or game.phase is Phase.DEMAND) and not _is_whole(game, new):
@@ -60,7 +60,7 @@ def read(story: Story, cards: Sequence[LyingCard]) -> Story:
 
 
 def _is_whole(game: Game, piles: Sequence[PileSeen]) -> bool:
-    return total(piles) == cards_in_piles(game.setup) and not any(pile.unsure for pile in piles)
+    return total(piles) == cards_in_piles(game) and not any(pile.unsure for pile in piles)
 
 
 def _unread(piles: Sequence[PileSeen]) -> int:

@@ -136,7 +136,7 @@ def _leaving(story: Story, view: View) -> Story:
 
 def _new_round(story: Story, view: View) -> Story:
     piled = view.totals.piled if view.totals else None
-    signs = Signs(story.signs.fewest_backs, fewest_piled=piled, idle=view.bids(story.game.setup))
+    signs = Signs(story.signs.fewest_backs, fewest_piled=piled, idle=view.bids(story.game))
     # A card that is dealt where another once lay is not that card.
     spent = {
         card.number: story.cards.spent[card.number] for card in view.cards if card.number in story.cards.spent

@@ -53,12 +53,14 @@ def _round(now: Explanation, number: int, doubted: set[tuple[str, str]]) -> dict
     # Only a finished auction has winners. One missing meeple leaves the others in little doubt.
     is_over = number < game.round_number or now.story.has_reached(Phase.ACTION)
     won = {bid.pile: [setup.players[bid.player].colour, bid.amount] for bid in played.bids}
-    has_winners = len(won) >= setup.piles - is_over
+    has_winners = len(won) >= game.piles_to_win(played) - is_over
     # A null pair also says that the company may be missing from the splits and bankruptcies.
     unsure = {company for company, part in doubted if part in ("forecast", "outcome")}
     return {
         "public": played.public,
-        "bids": {str(pile): won.get(pile) for pile in range(1, setup.piles + 1)} if has_winners else None,
+        "bids": {str(pile): won.get(pile) for pile in range(1, game.piles_built(played) + 1)}
+        if has_winners
+        else None,
         "after_action": prices("before"),
         "pairs": {
             company: None if company in unsure else course.forecast for company, course in told.items()

@@ -128,14 +128,14 @@ def piled(story: Story, change: ViewChange) -> list[Story]:
     if bids.is_complete(game):
         is_taken = gone >= A_PAIR
     else:
-        is_taken = gone >= game.setup.piles and 2 * gone > most - (signs.fewest_piled or 0)
+        is_taken = gone >= game.piles and 2 * gone > most - (signs.fewest_piled or 0)
     if is_taken:
         return _piles_taken(story, view)
     if story.place == story.at(Phase.DEMAND, 1) and not (gone or bids.is_complete(game)):
         story = _piles_back(story).doing(Jumped(Phase.DEMAND if game.round.bids else Phase.SUPPLY))
-    if grown >= cards_in_piles(game.setup):
+    if grown >= cards_in_piles(game):
         return advance_to(story, view, Phase.DEMAND)
-    return advance_to(story, view, Phase.SUPPLY) if grown >= min(game.setup.piles, 3) else [story]
+    return advance_to(story, view, Phase.SUPPLY) if grown >= min(game.piles, 3) else [story]
 
 
 def _piles_taken(story: Story, view: View) -> list[Story]:
@@ -155,8 +155,8 @@ def bid(story: Story, change: ViewChange) -> list[Story]:
     if not change.seen.meeples:
         return [story]
     view, game, signs = change.view, story.game, story.signs
-    lying = view.bids(game.setup)
-    arrived = lying - change.before.bids(game.setup)
+    lying = view.bids(game)
+    arrived = lying - change.before.bids(game)
     if game.phase in (Phase.INVESTORS, Phase.SETUP) and (
         view.coverage.pairs or not story.ready or game.phase is Phase.INVESTORS
     ):
@@ -165,7 +165,7 @@ def bid(story: Story, change: ViewChange) -> list[Story]:
         arrived = arrived.difference(game.round.bids)
     elif game.round_number > 1 and view.coverage.pairs and not story.has_reached(Phase.SUPPLY):
         arrived = arrived.difference(game.rounds[-2].bids)  # they were only out of sight
-    idle = (signs.idle & lying) | (lying - change.before.bids(game.setup) - arrived)
+    idle = (signs.idle & lying) | (lying - change.before.bids(game) - arrived)
     story = replace(story, signs=replace(signs, idle=idle))
     if arrived and _is_in_play(story) and not game.last_round:
         *later, same = _in_next_round(story, change.before, Phase.DEMAND)

@@ -174,7 +174,7 @@ class Story:
     def checked(self, view: View) -> "Story":
         """With the markers in sight compared to where they belong."""
         game = self.game
-        if game.setup.score_only or game.phase in (Phase.INVESTORS, Phase.FINALE):
+        if not game.setup.follows_prices or game.phase in (Phase.INVESTORS, Phase.FINALE):
             return self
         in_sight = {c: space for c in COMPANIES if c not in self.set_aside and (space := view.marker(c))}
         wrong = {company for company, space in in_sight.items() if not self.allows(company, space)}

@@ -94,6 +94,7 @@ def main(seed, presses, *flags):
     from gpiozero import Device
 
     from table_assistant import cli
+    from table_assistant.app import assistant, double_press
     from table_assistant.app.loop import MainLoop
     from table_assistant.formats.settings import Settings
 
@@ -140,6 +141,7 @@ def main(seed, presses, *flags):
             say({"idle": True})
         real_turn(loop, timeout)
 
+    double_press.SETTLE_SECONDS, assistant.INTERLUDE_SECONDS = 0, 0  # this thumb is quicker than any other
     is_idle, real_run = False, MainLoop.run
     MainLoop.run, MainLoop.turn = run, turn
     return cli.main(["play", *flags])

@@ -118,8 +118,10 @@ def staged(data_dir, profile, *, size=FRAME_SIZE, settings=None, **options):
             "CameraWorker": partial(CameraWorker, clock=itertools.count().__next__),  # a second a frame
         }.items():
             closing.enter_context(mock.patch.object(startup, name, stand_in))
+        # An hour passes at each look at the clock, so no press is a double one and nothing is caught moving.
+        options.setdefault("clock", itertools.count(step=3600.0).__next__)
         night = startup.open_game_night(
-            startup.PlayOptions(settings or Settings(), data_dir, profile, **options), closing
+            startup.PlayOptions(settings or Settings(motion=False), data_dir, profile, **options), closing
         )
         camera.asking.get(timeout=PATIENCE_SECONDS)
         night.loop.turn(0)

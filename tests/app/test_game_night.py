@@ -16,6 +16,7 @@ from table_assistant.cli import main
 from table_assistant.core.errors import DeviceError
 from table_assistant.core.inputs import Press, Typed
 from table_assistant.devices.recordings import PhotoCamera
+from table_assistant.display.sounds import Speaker
 from table_assistant.formats.settings import Settings
 from table_assistant.rules.setup import Setup
 from table_assistant.screens.requests import Chime, KeepPieces, SaveResult
@@ -194,8 +195,8 @@ def test_shutting_down_ends_the_night_only_if_the_system_agrees(untaught, monkey
 
 def test_chimes_reach_speaker_and_buzzer(tmp_path, monkeypatch):
     heard = []
-    monkeypatch.setattr(startup.Speaker, "play", lambda _, chime: heard.append(chime))
-    monkeypatch.setattr(startup, "open_buzzer", lambda _: startup.Speaker())
+    monkeypatch.setattr(Speaker, "play", lambda _, chime: heard.append(chime))
+    monkeypatch.setattr(startup, "open_buzzer", lambda _: Speaker())
     with staged(tmp_path, tmp_path / "profile") as table:
         table.controller.session.stack.ask_for(Chime.SPLIT)
         table.key(Press.DOWN)

@@ -194,8 +194,10 @@ def test_a_tie_shares_the_top_of_the_podium_unless_it_was_broken(leads, places):
 
 def test_six_equal_lines_of_a_chart_all_show():
     chart = s.Chart(tuple(s.Series((5, 5, 5), company) for company in COMPANIES), ("", "", ""))
-    column = pixels(paint(s.Screen("chart", "", figure=chart))[0])[300].tolist()
-    assert all(list(theme.company_colour(company)) in column for company in COMPANIES)
+    picture = pixels(paint(s.Screen("chart", "", figure=chart))[0])[150:350]
+    inked = [(picture == theme.company_colour(company)).all(axis=2).any(axis=1) for company in COMPANIES]
+    assert all(columns.any() for columns in inked)
+    assert len({columns.tobytes() for columns in inked}) == len(COMPANIES)  # they differ without colour too
 
 
 def test_companies_differ_in_outline_as_well_as_colour():

@@ -61,7 +61,8 @@ class LedgerEvening(Evening):
         """What the screen says of a player in a step where cards are laid."""
         colour = self.game.setup.players[seat].colour
         rows = [(row.label, row.value) for row in self.screen.rows if row.colour == colour]
-        return (rows or [row.cells for row in self.screen.figure.rows if row.colour == colour])[0]
+        table = getattr(self.screen.figure, "sellers", self.screen.figure)
+        return (rows or [row.cells[::2] for row in table.rows if row.colour == colour])[0]
 
     def lay_in_lanes(self, *rows):
         """All that lies in the card area, pile by pile. No hand lays a card just where another lay."""

@@ -49,7 +49,7 @@ class Record:
     def win(self, cards, bid=0, *, missing=0, **doubts):
         """Red wins these cards, and the last player the rest, face down. Stops at the fees."""
         setup = self.to(Phase.SUPPLY).game.setup
-        rest = cards_in_piles(setup) - sum(cards.values()) - missing
+        rest = cards_in_piles(self.game) - sum(cards.values()) - missing
         self.do(*(PileSeen(pile) for pile in range(2, setup.piles)))
         self.do(PileSeen(1, cards, **doubts), PileSeen(setup.piles, {FACE_DOWN: rest}), events.Advanced())
         bids = (events.Bid(n // setup.meeples, n + 1, 0 if n else bid) for n in range(setup.piles))

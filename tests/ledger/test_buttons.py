@@ -11,11 +11,12 @@ from table_assistant.rules.ledger.events import ACTIONS, FEES, Laid, laid_in, pi
 from table_assistant.rules.ledger.piles import piles_in, taken
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import Setup
+from table_assistant.simulator.evening.counting import sheet_of
 from table_assistant.simulator.game.setups import seated
 from table_assistant.simulator.game.table import Table
 from tests.ledger.evening import LedgerEvening
 from tests.ledger.recorder import Recorder
-from tests.screens.evening import NEXT, UP
+from tests.screens.evening import NEXT
 from tests.soak import SOAK
 
 
@@ -56,14 +57,9 @@ def test_the_books_end_as_the_table(count):
     evening = LedgerEvening(count, camera=False)
     for played in Recorder(table).finish().rounds:
         play_round(evening, played)
-    for seat in table.seats:
-        if evening.screen.buttons.next == "Enter the count":
-            evening.press(NEXT)
-            for row in evening.screen.rows:
-                evening.press(*[UP] * (seat.ordinary[row.key] - int(row.value)), NEXT)
-        else:
-            evening.press(NEXT)
-        evening.press(NEXT, NEXT)  # the split cards and the cash are as the books have them
+    evening.press(NEXT)
+    evening.fill_sheet(sheet_of(table))
+    evening.press(NEXT)
     assert evening.game.phase is Phase.FINALE
     assert [a.holding for a in counted_books(evening.game).accounts] == [seat.holding for seat in table.seats]
     assert (evening.game.sheet, findings(evening.game)) == (table.sheet, ())

@@ -19,7 +19,7 @@ from tests.ledger.evening import (
     seen_row,
     turned,
 )
-from tests.screens.evening import BACK, DOWN, NEXT
+from tests.screens.evening import BACK, DOWN, NEXT, UP
 
 EPIC = "share/epic"
 
@@ -92,7 +92,7 @@ def test_a_bid_beyond_the_books_is_questioned_without_telling_the_cash():
 def test_bonds_beyond_the_books_are_questioned():
     evening = LedgerEvening(bonds=True).go_to(Phase.BONDS)
     evening.say(BooksAdjusted(0, "cash", -17))
-    evening.choose("player:0")
+    evening.press(DOWN, UP, BACK)
     assert evening.notice == "Red: can you pay $6 for bonds?"
 
 
@@ -240,7 +240,7 @@ def test_a_finding_comes_after_the_scores_and_the_group_decides():
 def test_the_count_starts_from_the_books_and_says_where_it_differs():
     evening = LedgerEvening().to_selling().to_count()
     assert (evening.game.holdings[0].shares, evening.game.holdings[0].cash) == ({"epic": 2}, 17)
-    assert "2 cards were never shown." in evening.screen.lines
+    assert evening.screen.lines[0].startswith("The books have: Epic 2. 2 cards were never shown.")
     evening.lay_in_lanes([EPIC, "share/cosmic", "share/cosmic"])
     assert "differs from the books" in evening.notice
     evening.lay_in_lanes([EPIC, EPIC, "share/cosmic", "share/cosmic"])

@@ -38,7 +38,7 @@ class Tour(GuideTour, LedgerEvening):
 
 def _a_crowded_round(tour):
     tour.go_to(Phase.BONDS)
-    tour.choose("player:0", "player:0", "player:1", "done")
+    tour.buy_bonds(2, 1)
     tour.go_to(Phase.SUPPLY).lay_in_lanes(*PILES[:4], [None])
     tour.press(NEXT, BACK)
     tour.lay_in_lanes(*PILES[:4], [*PILES[4], "tax"])

@@ -1,15 +1,19 @@
 """A controller with a table in front of it, for tests to play on."""
 
+import random
 from typing import ClassVar
 
 from table_assistant.core.cards import Card
-from table_assistant.core.inputs import Press, Tap, Typed
+from table_assistant.core.inputs import Press, Select, Tap, Typed
 from table_assistant.core.names import COLOURS, COMMODITIES, COMPANIES
 from table_assistant.core.reading import Reading, SeenCard, Taught
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import Player, Setup
 from table_assistant.rules.tables import Rules
 from table_assistant.screens.controller import Controller
+from table_assistant.screens.requests import Headline, Interlude
+from table_assistant.simulator.evening.host import Host
+from table_assistant.simulator.evening.stage import Stage
 from table_assistant.store.games import GameStore
 
 NEXT, BACK, UP, DOWN, MENU = Press
@@ -159,6 +163,26 @@ class Evening:
     def tap(self, key, step=0):
         self.press(Tap(self.keys.index(key), step))
 
+    def touch(self, *keys):
+        """Values that are no rows."""
+        for key in keys:
+            assert key in self.screen.values, (key, self.screen)
+            self.press(Select(key))
+
+    def buy_bonds(self, *counts):
+        """In turn order, and on to the next phase."""
+        self.press(DOWN)
+        for turn in range(len(self.game.seats)):
+            self.press(*[UP] * (counts[turn] if turn < len(counts) else 0), NEXT)
+
+    def cell(self, key):
+        return next(cell for row in self.screen.figure.rows for cell in row.cells if cell.key == key)
+
+    def fill_sheet(self, cells):
+        """With the buttons alone, as the simulated host does."""
+        for step in Host(Stage(self.side, random.Random(0)), lambda: self.screen).fill_sheet(cells, ""):
+            self.press(step.press)
+
     def key_in(self, text):
         """On a keypad, with the buttons alone."""
         for key in [*str(text), None]:
@@ -195,4 +219,7 @@ class Evening:
         return self
 
     def chimes(self):
-        return self.controller.take_requests()
+        return [one for one in self.controller.take_requests() if not isinstance(one, Headline | Interlude)]
+
+    def heard(self):
+        return [one.text for one in self.controller.take_requests() if isinstance(one, Headline) and one.text]

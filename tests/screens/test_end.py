@@ -2,6 +2,7 @@
 
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.phases import Phase
+from table_assistant.rules.setup import Player
 from table_assistant.screens.requests import Chime, SaveResult
 from tests.screens.evening import BACK, DOWN, NEXT, PAIRS, UP, Evening, laid
 
@@ -71,22 +72,23 @@ def test_more_cards_than_the_box_holds_are_flagged():
     assert evening.notice == "That makes 11 Epic cards in all; the box has 10."
 
 
-def test_the_reveal_runs_from_the_cash_to_the_totals():
+def test_the_reveal_shows_what_each_step_brings_and_no_total_before_the_winner():
     evening = Evening(2).go_to(Phase.BONDS)
-    evening.choose("player:1", "done")
+    evening.buy_bonds(0, 1)
     finish(evening.to_count(), 10, 19)
     assert (evening.screen.title, Chime.WINNER in evening.chimes()) == ("Yellow wins!", True)
+    assert [standing.total for standing in evening.screen.figure.standings] == [26, 25]
     steps = []
     while evening.story.step:
         evening.press(BACK)
-        steps.insert(
-            0, (evening.screen.name, [standing.total for standing in evening.screen.figure.standings])
-        )
+        figures = [(one.total, one.gain, one.leads) for one in evening.screen.figure.standings]
+        steps.insert(0, (evening.screen.name, figures))
+    nothing = (0, 0, False)
     assert steps == [
-        *[("majority", [10, 19])] * 5,
-        ("majority", [20, 19]),
-        ("final_sale", [25, 19]),
-        ("final_bonds", [25, 26]),
+        *[("majority", [nothing, nothing])] * 5,
+        ("majority", [(1, 10, True), nothing]),  # the holder stands out, though the other is richer
+        ("final_sale", [(5, 5, False), nothing]),
+        ("final_bonds", [nothing, (7, 7, False)]),
     ]
     assert not evening.store.games()[0].finished
 
@@ -101,7 +103,7 @@ def test_the_chart_marks_splits_and_bankruptcies():
 
 
 def test_a_result_is_stored_saved_and_honoured_and_a_rematch_is_one_press():
-    evening = finish(Evening(2).to_count(), 30, 7)
+    evening = finish(Evening(players=(Player("A", "red"), Player("B", "yellow"))).to_count(), 30, 7)
     evening.press(DOWN)
     evening.choose("csv")
     saved = evening.chimes()[-1]
@@ -112,8 +114,8 @@ def test_a_result_is_stored_saved_and_honoured_and_a_rematch_is_one_press():
     evening.menu("end", "abandon")
     evening.choose("fame")
     assert [(row.label, row.value) for row in evening.screen.rows] == [
-        ("Red", "won 1 of 1 · best $45"),
-        ("Yellow", "won 0 of 1 · best $7"),
+        ("A", "won 1 of 1 · best $45"),
+        ("B", "won 0 of 1 · best $7"),
     ]
 
 
@@ -144,7 +146,7 @@ def test_a_whole_game_with_four_buttons_and_no_camera():
     evening.choose("new", "3", "start")
     evening.press(NEXT)
     for _ in range(7):
-        evening.choose("player:0", "done")
+        evening.buy_bonds(1)
         evening.go_to(Phase.ACTION).press(DOWN)
         evening.choose("epic", "+2")
         evening.go_to(Phase.MOVEMENT)
@@ -152,12 +154,10 @@ def test_a_whole_game_with_four_buttons_and_no_camera():
             evening.press(NEXT)
             evening.choose(company, PAIRS[company])
         evening.press(NEXT, NEXT)
-    for cash in (12, 60, 9):
-        evening.press(NEXT, UP, *[NEXT] * 6)  # one ordinary Cosmic
-        evening.press(NEXT, *[NEXT] * 6, NEXT)
-        evening.key_in(cash)
-        evening.press(NEXT)
-    evening.press(*[NEXT] * 8)
+    evening.press(NEXT)
+    cells = {f"cell/{seat}/money/cash": cash for seat, cash in enumerate((12, 60, 9))}
+    evening.fill_sheet(cells | {f"cell/{seat}/shares/cosmic": 1 for seat in range(3)})
+    evening.press(*[NEXT] * 9)
     # Cosmic gains 4 a round from 5 and loses 5 at each split, so it ends on 8.
     totals = [player["total"] for player in evening.store.games()[0].result["players"]]
-    assert totals == [12 + 5 + 8 + 7 * 6, 60 + 5 + 8, 9 + 5 + 8]
+    assert totals == [12 + 5 + 8 + 3 * 6, 60 + 5 + 8 + 2 * 6, 9 + 5 + 8 + 2 * 6]

@@ -7,7 +7,7 @@ from table_assistant.rules.events import Advanced, Counted, Moved
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.tables import Rules
 from table_assistant.screens.controller import Controller
-from tests.screens.evening import BACK, DOWN, NEXT, Evening, laid
+from tests.screens.evening import BACK, DOWN, NEXT, UP, Evening, laid
 
 SETS, TAXES = (3, 8, 15, 24, 35, 48), (1, 3, 6, 10, 15, 21, 28)
 
@@ -22,12 +22,12 @@ def test_names_and_colours():
     evening = at_setup()
     evening.choose("player:0", "name")
     evening.key_in("AL")
-    evening.choose("colour", "green", "done", "player:1", "name")
+    evening.choose("player:0", "colour", "green", "done", "player:1", "name")
     evening.type("al")
     assert evening.notice == "That name is taken."
     evening.choose("name")
     evening.type("  가나다라마바사아자차카타파하 ")
-    evening.choose("done", "first", "start")
+    evening.choose("first", "start")
     setup = evening.game.setup
     assert [(p.name, p.colour) for p in setup.players] == [
         ("Al", "green"),
@@ -37,43 +37,53 @@ def test_names_and_colours():
     assert setup.first == 1
 
 
-def test_the_boxs_tables_are_asked_for_once_with_four_buttons():
+def with_goods_counted(*cards):
+    evening = Evening(2, commodities=True).to_count()
+    evening.press(NEXT, NEXT)
+    evening.lay(laid(*cards))
+    evening.controller.session.do(Advanced())
+    evening.look()
+    return evening
+
+
+def test_a_first_game_with_commodities_starts_without_the_boxs_tables():
     evening = at_setup()
     evening.choose("commodities", "start")
-    evening.press(NEXT, NEXT)
-    assert (evening.screen.figure.text, evening.notice) == ("$", "Enter a number first.")
-    evening.key_in(99)
-    evening.press(BACK, BACK, BACK)
-    for figure in (*SETS, *TAXES):
-        evening.key_in(figure)
-    assert (evening.game.rules.commodity_sets, evening.game.rules.tax_totals) == (SETS, TAXES)
-    evening.boot()
-    evening.choose("rematch")
     evening.press(NEXT)
     assert evening.game.phase is Phase.BONDS
 
 
+def test_only_the_figures_that_the_score_needs_are_asked_for_and_only_once():
+    evening = with_goods_counted("commodity/gold", "commodity/oil", "commodity/oil", "tax")
+    evening.press(NEXT, NEXT)
+    assert (evening.screen.figure.text, evening.notice) == ("$", "Enter a number first.")
+    evening.press(BACK)
+    assert evening.screen.name == "missing_table"
+    for figures in (SETS[:2], TAXES[:1]):
+        evening.press(NEXT)
+        for figure in figures:
+            evening.key_in(figure)
+    evening.press(*[NEXT] * 7)
+    assert (evening.screen.name, evening.screen.figure.standings[0].gain) == ("final_commodities", 11)
+    evening.boot()
+    rules = evening.controller.session.house_rules
+    assert (rules.commodity_sets, rules.tax_totals) == (SETS[:2], TAXES[:1])
+
+
+def test_the_figures_can_be_put_off():
+    evening = with_goods_counted("commodity/gold")
+    evening.press(DOWN)
+    evening.choose("resume")
+    assert (evening.screen.name, evening.game.holdings[0].commodities) == ("missing_table", {"gold": 1})
+
+
 def test_a_table_that_disagrees_with_the_known_sum_is_kept_with_a_warning():
-    evening = at_setup()
-    evening.choose("commodities", "start")
-    evening.press(NEXT)
+    evening = Evening(commodities=True)
+    evening.menu("correct", "commodity_sets")
     for figure in range(1, 7):
         evening.type(figure)
     assert "$26" in evening.notice
     assert evening.game.rules.commodity_sets == (1, 2, 3, 4, 5, 6)
-
-
-def test_commodities_and_taxes_are_counted_and_their_tables_asked_for_when_needed():
-    evening = Evening(2, commodities=True).to_count()
-    evening.press(NEXT, NEXT)
-    evening.lay(laid("commodity/gold", "commodity/oil", "commodity/oil"))
-    evening.controller.session.do(Advanced())
-    evening.look()
-    evening.press(NEXT)
-    for figure in SETS:
-        evening.type(figure)
-    evening.press(*[NEXT] * 7)
-    assert (evening.screen.name, evening.screen.figure.standings[0].gain) == ("final_commodities", 11)
 
 
 def test_a_house_rule_is_remembered_shown_and_stays_with_its_game():
@@ -162,7 +172,13 @@ def test_an_unknown_card_moves_a_price_and_pays_with_a_note():
 def test_dividends_before_and_after_a_split_are_told_apart():
     evening = Evening(side="advanced").go_to(Phase.MOVEMENT)
     evening.reveal(stanford="+4")
-    assert evening.notice.startswith("Stanford, in this order: $2, Split, $1.")
+    assert [part.split(" ")[1:3] for part in evening.notice.split(". Then ")] == [
+        ["pays", "$2"],
+        ["splits:", "take"],
+        ["pays", "$1"],
+    ]
+    stanford = next(path for path in evening.screen.figure.paths if path.company == "stanford")
+    assert stanford.dividends == (0, 1, 0, 1, 0, 1, 0, 1, 0, 2)
 
 
 def test_markers_of_the_other_board_side_are_not_believed():
@@ -170,20 +186,6 @@ def test_markers_of_the_other_board_side_are_not_believed():
     evening.choose("new", "3", "side", "start")
     assert "other side" in evening.notice
     assert evening.go_to(Phase.SELLING).game.round.moves == ()
-
-
-def test_a_first_game_explains_each_phase_once():
-    evening, explained = Evening(begin=False), []
-    evening.choose("learn", "3", "start")
-    while evening.game.round_number == 1 or evening.game.phase is not Phase.ACTION:
-        if evening.screen.name == "help":
-            explained.append(evening.screen.figure.name)
-        elif evening.game.phase is Phase.MOVEMENT:
-            evening.play_movement()
-            continue
-        evening.press(NEXT)
-    phases = "setup information supply demand action split bankruptcy selling movement round_end"
-    assert explained == phases.split()
 
 
 def test_the_language_follows_the_locale_until_the_menu_chooses(monkeypatch):
@@ -197,5 +199,5 @@ def test_the_language_follows_the_locale_until_the_menu_chooses(monkeypatch):
 
 def test_digits_can_be_typed_into_a_count():
     evening = Evening(camera=False).to_count()
-    evening.press(DOWN, Typed("1"), Typed("0"), NEXT, Typed("3"))
+    evening.press(Typed("9"), BACK, UP, NEXT, Typed("3"))
     assert evening.game.holdings[0].shares == {"cosmic": 10, "bottomline": 3}

@@ -25,14 +25,13 @@ def test_the_checklist_checks_the_markers():
 
 def test_bonds_start_at_zero_each_round_and_keep_a_running_total():
     evening = at(Phase.BONDS)
-    evening.choose("player:1", "player:1")
-    assert evening.screen.rows[2].value == "buys 2 for $12 · holds 2"
-    evening.choose("done")
+    evening.press(DOWN, NEXT, UP, UP, BACK, BACK)
+    assert evening.screen.figure.rows[1].cells == ("Yellow", "2", "$12", "2")
     evening.play_movement()
-    assert evening.screen.figure.rows[1].cells == ("Yellow", "2", "$2")
-    assert "Yellow is first next" in evening.screen.lines[-1]
+    assert evening.screen.lines[0].startswith("Interest: Yellow $2.")
+    assert "token goes to Yellow" in evening.screen.lines[-1]
     evening.press(NEXT)
-    assert evening.screen.rows[1].value == "buys 0 · holds 2"
+    assert evening.screen.figure.rows[0].cells == ("Yellow", "0", "$0", "2")
 
 
 def test_the_public_pair_stays_on_the_ticker():

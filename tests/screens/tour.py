@@ -9,6 +9,7 @@ from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import Holding
 from table_assistant.rules.setup import Player
 from table_assistant.rules.tables import Rules
+from table_assistant.screens.requests import Interlude
 from table_assistant.tracking.count import steps
 from table_assistant.tracking.statements import Stepped
 from tests.screens.evening import BACK, DOWN, MENU, NEXT, PAIRS, UP, Evening, laid
@@ -61,7 +62,15 @@ def _start_and_house_rules(seen):
     tour.choose("new", "5", "player:0", "name")
     tour.type(LONG_NAMES[seen.language][0])
     tour.choose(
-        "colour", "blue", "done", "house_rules", "half_sales", "fee_order", "tie_break", "bonds_after_deal"
+        "player:0",
+        "colour",
+        "blue",
+        "done",
+        "house_rules",
+        "half_sales",
+        "fee_order",
+        "tie_break",
+        "bonds_after_deal",
     )
     tour.choose("commodity_sets")
     for figure in (3, 8, 16, 24, 35, 48):
@@ -87,7 +96,12 @@ def _a_round_with_slips(seen):
     tour.move(epic=4)
     tour.move(epic=5)
     tour.press(NEXT)
-    tour.choose("player:0", "player:0", "player:0", "player:3", "done")
+    tour.move(epic=4)
+    tour.press(DOWN, BACK)
+    tour.move(epic=5)
+    tour.buy_bonds(3, 0, 0, 1)
+    for keys in (["first"], ["retire"], ["player", "player:1"]):
+        tour.peek("correct", *keys)
     tour.reveal(epic="+4", cosmic=None)
     tour.pairs = {}
     tour.deal(cosmic="+4")
@@ -98,9 +112,10 @@ def _a_round_with_slips(seen):
     tour.bid(red="1/3")
     tour.bid(red="1/3", yellow="1/1")
     tour.bid(red="1/3", yellow="2/25")
-    tour.press(DOWN, NEXT, NEXT, BACK)
+    tour.press(DOWN, NEXT, NEXT)
+    tour.controller.session.stack.clear()
     tour.bid(red="1/3", yellow="2/25", green="3/0", blue="4/10", orange="5/15")
-    tour.press(NEXT, DOWN, NEXT, BACK)
+    tour.press(NEXT, DOWN, NEXT, BACK, BACK)
     for space in (7, 9, 6):
         tour.move(epic=space)
     for space in (3, 1, 5):
@@ -110,7 +125,7 @@ def _a_round_with_slips(seen):
     tour.press(BACK, BACK)
     tour.go_to(Phase.SELLING).press(NEXT)
     tour.move(american=7)
-    tour.press(DOWN, NEXT, BACK)
+    tour.press(DOWN, NEXT, BACK, BACK)
     tour.reveal(american="+2", epic="$$", leading="-3")
     tour.move(leading=3)
     tour.reveal(bottomline="+1", stanford="-2")
@@ -127,7 +142,7 @@ def _a_round_with_slips(seen):
     tour.deal(epic="-2")
     tour.peek("correct", "bonds", "1")
     tour.peek("correct", "other_card", "epic")
-    tour.press(UP, *[DOWN] * 13)
+    tour.press(UP, *[DOWN] * 20)
     tour.press(BACK)
     _the_end(tour)
 
@@ -137,10 +152,12 @@ def _the_end(tour):
     tour.to_count()
     tour.lay(laid("share/epic", "share/epic", "share/cosmic", None))
     tour.press(DOWN)
-    tour.choose("name_card", "share/epic", "no", "by_hand")
-    tour.press(BACK, NEXT, NEXT, NEXT)
+    tour.choose("name_card", "share/epic", "no")
+    tour.press(DOWN)
+    tour.choose("by_hand")
+    tour.press(BACK, BACK, NEXT, NEXT, NEXT)
     tour.type(123)
-    tour.press(DOWN, BACK)
+    tour.touch("cell/1/split/bottomline", "key/10", "key/11", "price/epic", "space/epic/10")
     tour.clear()
     session = tour.controller.session
     for seat, player in enumerate(tour.game.setup.players):
@@ -157,17 +174,26 @@ def _the_end(tour):
             tour.type(5)
         else:
             tour.press(NEXT)
-    tour.choose("save", "png", "fame")
+    tour.choose("correct")
     tour.press(BACK)
+    name = tour.game.setup.players[0].name
+    tour.choose("save", "png", "fame", f"name:{name}", "meetings")
+    tour.press(BACK)
+    tour.choose("merge")
+    tour.press(BACK)
+    tour.store.mark(
+        tour.store.start({}), finished=True, result={"winners": ["B"], "players": [{"name": "B", "total": 1}]}
+    )
+    tour.choose("rename")
+    tour.type("B")
+    tour.controller.session.stack.clear()
+    tour.press(NEXT)
     tour.choose("start", "past", "game:1", "steps")
     tour.press(NEXT, NEXT, NEXT, DOWN, UP, BACK, BACK)
     tour.store.mark(tour.store.start({}), finished=True, result=tour.store.games()[0].result)  # with no log
     tour.choose("past", f"game:{tour.store.games()[-1].id}")
     tour.press(BACK, BACK)
     tour.choose("new", "5", "player:0")
-    tour.choose("name")
-    tour.type("")
-    tour.choose("known")
 
 
 def _every_module(seen):
@@ -201,9 +227,7 @@ def _without_a_camera(seen):
     tour.type("")
     tour.type(20)
     tour.choose("Broker Bernie", "Discount Donald", "Dividend Deborah")
-    tour.press(NEXT, NEXT)
-    for figure in (3, 8, 15, 24, 35, 48, 1, 3, 6, 10, 15, 21, 28):
-        tour.type(figure)
+    tour.press(*[NEXT] * 8)
     tour.go_to(Phase.DEMAND).press(NEXT)
     for pile in "123":
         tour.press(DOWN)
@@ -216,15 +240,49 @@ def _without_a_camera(seen):
 
 def _score_only(seen):
     tour = Tour(seen, camera=False, score_only=True, commodities=True)
-    tour.press(*[NEXT] * 7)
-    tour.controller.session.do(events.Counted(0, replace(tour.game.holdings[0], tax_cards=1)), Stepped(3))
-    tour.look()
+    tour.press(*[NEXT] * 7, *[UP] * 11, *[NEXT] * 15, UP)
+    tour.touch("key/11")
     tour.controller.session.do(events.Advanced())
+    tour.look()
+
+
+def _prompts_only(seen):
+    tour = Tour(seen, camera=False, prompts_only=True, commodities=True, forecasts="dice", first_game=True)
+    while tour.game.phase is not Phase.PRICES:
+        tour.press(NEXT)
+
+
+def _payouts_and_the_check(seen):
+    tour = Tour(seen, camera=False, side="advanced", forecasts="drawn").go_to(Phase.BONDS)
+    tour.buy_bonds(3, 3, 3, 3, 3)
+    pairs = {
+        "cosmic": "+4",
+        "american": "-4",
+        "stanford": "+4",
+        "epic": "$$",
+        "leading": "+1",
+        "bottomline": "-2",
+    }
+    tour.go_to(Phase.MOVEMENT).controller.session.do(*(events.PairRevealed(*pair) for pair in pairs.items()))
+    tour.look()
+    for request in tour.controller.take_requests():
+        if isinstance(request, Interlude):
+            seen[request.screen] = request.screen
+    tour.press(NEXT)
+    tour.to_count().controller.session.do(Stepped(len(steps(tour.game))))
     tour.look()
 
 
 def every_screen(language="en"):
     seen = Seen(language)
-    for part in (_start_and_house_rules, _a_round_with_slips, _every_module, _without_a_camera, _score_only):
+    for part in (
+        _start_and_house_rules,
+        _a_round_with_slips,
+        _every_module,
+        _without_a_camera,
+        _score_only,
+        _prompts_only,
+        _payouts_and_the_check,
+    ):
         part(seen)
     yield from seen.values()

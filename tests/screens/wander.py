@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from table_assistant.core.inputs import Scroll, Tap, Typed
+from table_assistant.core.inputs import Scroll, Select, Tap, Typed
 from table_assistant.core.names import COLOURS, COMPANIES, SIDES
 from table_assistant.rules.setup import FORECAST_MODES, INVESTOR_MODES, Setup
 from table_assistant.rules.tables import Rules
@@ -25,9 +25,11 @@ def any_setup(chance: random.Random, **fixed):
         open_books=coin(),
         first_game=chance.random() < 0.2,
         score_only=chance.random() < 0.1,
+        prompts_only=chance.random() < 0.1,
         rules=rules,
     )
-    return replace(setup, **{"ledger": setup.ledger and not setup.score_only, **fixed})
+    setup = replace(setup, prompts_only=setup.prompts_only and not setup.score_only)
+    return replace(setup, **{"ledger": setup.ledger and setup.follows_prices, **fixed})
 
 
 def change_table(evening, chance):
@@ -62,6 +64,8 @@ def wander(evening, chance):
         change_table(evening, chance)
     elif roll < 0.203:
         evening.controller.camera_lost(chance.random() < 0.3)
+    elif roll < 0.26 and screen.values:
+        evening.press(Select(chance.choice(screen.values)))
     elif roll < 0.35:
         evening.press(Tap(chance.randint(0, targets), chance.choice((0, 0, 0, 1, -1))))
     elif roll < 0.37:

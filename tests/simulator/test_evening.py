@@ -21,6 +21,8 @@ from tests.simulator.setups import random_setup
 from tests.simulator.true_record import wrong_facts
 from tests.soak import SOAK
 
+BONDS = {"bonds", "more", "bonds_tally"}
+
 
 def play(setup, seed, reader=PerfectReader, archive=None):
     demo = Demo(Table(setup, seed), reader(setup, archive or GameStore(None)), seed)
@@ -44,8 +46,8 @@ def test_a_guide_game_needs_no_press_from_start_to_the_count(seed):
     players = 2 + seed % 4
     demo, presses = followed(Setup(seated(players)), seed, hurried=seed % 8 < 4)
     screens = [screen for screen, _counts in presses]
-    assert set(screens[screens.index("new_game") + 1 : screens.index("count_shares")]) <= {"bonds"}
-    assert {screen for screen, counts in presses if not counts} <= {"bonds", "count_bonds_held"}
+    assert set(screens[screens.index("new_game") + 1 : screens.index("count_shares")]) <= BONDS
+    assert {screen for screen, counts in presses if not counts} <= BONDS | {"count_bonds_held", "count_entry"}
     assert demo.result["presses"] == sum(counts for _screen, counts in presses) <= 16 + 3 * players
 
 
@@ -62,7 +64,7 @@ def test_the_board_alone_is_enough_to_follow_a_game(seed):
     in_play = [
         name
         for name in screens[screens.index("new_game") + 1 : screens.index("count_shares")]
-        if name != "bonds"
+        if name not in BONDS
     ]
     # Where a forecast undoes a Boom or Bust, no marker shows that the last round is over.
     assert in_play in ([], ["movement"], ["movement", "round_end"])

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from table_assistant.core.inputs import Press
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import Bid, Moved
 from table_assistant.rules.market import follow_forecast
@@ -12,7 +13,7 @@ from table_assistant.rules.phases import Phase
 from table_assistant.screens.requests import Chime
 from table_assistant.screens.screen import Mark
 from table_assistant.tracking import record
-from tests.screens.evening import BACK, NEXT, PAIRS, Evening, laid
+from tests.screens.evening import BACK, DOWN, NEXT, PAIRS, Evening, laid
 
 BACKS = laid(*["back/company", "back/forecast"] * 3, row=5)
 MOVED = {"cosmic": 9, "bottomline": 7, "leading": 6, "american": 3, "stanford": 2}  # by PAIRS, from the start
@@ -107,6 +108,7 @@ def test_where_two_deals_fit_and_a_payout_hangs_on_it_the_screen_asks_quietly():
     assert not {Chime.ALERT, Chime.BANKRUPTCY} & set(evening.chimes())
     assert (last_round(evening)["pairs"]["epic"], last_round(evening)["bankruptcies"]) == (None, [])
     evening.clear()
+    evening.press(DOWN)
     evening.choose("sort_out", "story:-2/+2")
     first = next(record.rounds(evening.controller.session.now))
     assert (first["pairs"]["epic"], first["bankruptcies"], evening.notice) == ("-3", ["epic"], "")
@@ -245,26 +247,23 @@ def test_a_public_pair_beside_the_board_is_taken_once_the_game_goes_on_around_it
 
 def test_bonds_that_nobody_entered_pay_by_the_bond_and_are_asked_for_at_the_count():
     evening = one_by_one(in_action(), **MOVED)
-    assert "Each bond pays $1." in evening.screen.lines
+    assert "Each bond pays $1." in evening.screen.lines[0]
     evening.to_count()
     for cards in (["money/5", "bond/5", "bond/1"], ["money/10"], ["money/1"]):
         evening.press(NEXT, NEXT)
         evening.lay(laid(*cards))
         evening.press(NEXT)
-    assert (evening.screen.name, [row.value for row in evening.screen.rows]) == (
-        "count_bonds_held",
-        ["", "6", "0", "0"],
-    )
-    evening.tap("player:2", 1)
-    evening.choose("done")
+    wanted = [cell.text for row in evening.screen.figure.rows for cell in row.cells if cell.is_wanted]
+    assert (evening.screen.name, wanted) == ("count_bonds_held", ["6", "0", "0"])
+    evening.press(DOWN, NEXT, NEXT, Press.UP, NEXT, NEXT)
     assert [player.bonds for player in evening.game.sheet.players] == [6, 0, 1]
 
 
 def test_bonds_that_are_being_entered_stay_on_screen_while_the_cards_are_dealt():
     evening = Evening().go_to(Phase.BONDS)
-    evening.choose("player:1")
+    evening.press(DOWN, NEXT, Press.UP)
     evening.deal(leading="+1")
-    evening.choose("player:1", "done")
+    evening.press(Press.UP, NEXT, NEXT)
     assert (evening.screen.name, evening.game.bonds(1), evening.story.bonds_passed) == ("supply", 2, set())
 
 

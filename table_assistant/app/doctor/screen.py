@@ -1,13 +1,16 @@
-"""Checks of the display driver, the fonts and the speaker."""
+"""Checks of the display driver, the fonts, the speaker and the voice."""
 
 import os
 
 import pygame
 
 from table_assistant.app.doctor.finding import Finding, Status
+from table_assistant.core.language import _, locale_language, translated
 from table_assistant.display import theme
 from table_assistant.display.fonts import hangul_font, latin_font
 from table_assistant.display.quiet import muted_stderr
+from table_assistant.display.speech.engines import SpeechError, engines
+from table_assistant.display.speech.words import spoken
 from table_assistant.display.window import has_display
 from table_assistant.formats.settings import Settings
 
@@ -63,3 +66,24 @@ def check_speaker(settings: Settings) -> Finding:
         return Finding("speaker", Status.WARNING, "no sound device", mend)
     pygame.mixer.quit()
     return Finding("speaker", Status.OK, "a sound device opens")
+
+
+def check_voice(settings: Settings) -> Finding:
+    if not settings.sound:
+        return Finding("voice", Status.SKIPPED, "sound is off in the settings")
+    language, faults = settings.language or locale_language(), []
+    for engine in engines(language, settings.voices):
+        try:
+            engine.render(spoken(translated(_("The market is open."), language), language))
+        except SpeechError as error:
+            faults.append(str(error))
+        else:
+            return Finding(
+                "voice", Status.WARNING if faults else Status.OK, "; ".join([engine.name, *faults])
+            )
+        finally:
+            engine.close()
+    detail = "; ".join(faults) or "no speech engine, so there are only chimes"
+    return Finding(
+        "voice", Status.WARNING, detail, "Run `sudo apt install espeak-ng`, or hardware/install.sh."
+    )

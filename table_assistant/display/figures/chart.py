@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable
-from itertools import count
+from itertools import count, cycle, pairwise
 
 from table_assistant.core.language import N_, _
 from table_assistant.display import icons, theme
 from table_assistant.display.box import Box, Point
 from table_assistant.display.canvas import MIDDLE, RIGHT, Canvas
-from table_assistant.display.emblems import short_name
+from table_assistant.display.emblems import draw_emblem, short_name
 from table_assistant.display.theme import Colour
 from table_assistant.screens.screen import Chart, Series
 
@@ -17,6 +17,15 @@ _LINE_WIDTH = 3
 _SPREAD = 3.6  # equal values are drawn this far apart, so that every line shows
 _MOST_GRID_LINES = 6
 _LEGEND_PITCH = 32
+# Lengths of ink and gap in turn, so that no two lines differ by colour alone.
+DASHES: tuple[tuple[float, ...], ...] = (
+    (),
+    (16, 8),
+    (0.1, 7),
+    (14, 7, 0.1, 7),
+    (5, 8),
+    (20, 6, 0.1, 6, 0.1, 6),
+)
 _SPLIT = (N_("Split"), icons.star)
 _BANKRUPTCY = (N_("Bankruptcy"), icons.cross)
 
@@ -46,7 +55,7 @@ def draw_chart(canvas: Canvas, box: Box, chart: Chart) -> None:
         return
     canvas.panel(box, theme.PANEL, 10)
     names = canvas.widest(map(_name, lines), 19)
-    legend, rest = box.inset(10, 6).cut_right(min(max(names, 90) + 90, box.w * 0.36), 14)
+    legend, rest = box.inset(10, 6).cut_right(min(max(names, 90) + 135, box.w * 0.4), 14)
     _draw_legend(canvas, legend, lines)
     values = [value for series in lines for value in series.values]
     scale = _scale(min(0, *values), max(1, *values))
@@ -82,8 +91,11 @@ def _draw_lines(canvas: Canvas, lines: list[Series], point: Callable[[int, int],
             equals = [n for n, other in enumerate(lines) if other.values[index : index + 1] == (value,)]
             x, y = point(index, value)
             way.append((x, y + (equals.index(number) - (len(equals) - 1) / 2) * _SPREAD))
-        canvas.line(way, _colour(series), _LINE_WIDTH)
+        _draw_dashed(canvas, way, _colour(series), DASHES[number % len(DASHES)])
         ways.append(way)
+    for series, way in zip(lines, ways, strict=True):
+        for center in way[2::2] if series.company else ():
+            draw_emblem(canvas, series.company, center, 7.5)
     taken: list[Point] = []
     for series, way in zip(lines, ways, strict=True):
         for indexes, (_name, sign) in ((series.splits, _SPLIT), (series.bankruptcies, _BANKRUPTCY)):
@@ -92,6 +104,23 @@ def _draw_lines(canvas: Canvas, lines: list[Series], point: Callable[[int, int],
                     x -= 8
                 taken.append((x, y))
                 _draw_event(canvas, (x, y), sign, _colour(series))
+
+
+def _draw_dashed(canvas: Canvas, way: list[Point], colour: Colour, dashes: tuple[float, ...]) -> None:
+    if not dashes:
+        canvas.line(way, colour, _LINE_WIDTH)
+        return
+    pattern = cycle(zip(dashes, cycle((True, False))))
+    left, is_ink = next(pattern)
+    for start, end in pairwise(way):
+        while (length := math.dist(start, end)) > 0.01:
+            part = min(left / length, 1)
+            reached = start[0] + (end[0] - start[0]) * part, start[1] + (end[1] - start[1]) * part
+            if is_ink:
+                canvas.line((start, reached), colour, _LINE_WIDTH)
+            start, left = reached, left - length * part
+            if left < 0.01:
+                left, is_ink = next(pattern)
 
 
 def _draw_event(canvas: Canvas, center: Point, sign: Sign, colour: Colour) -> None:
@@ -104,8 +133,13 @@ def _draw_legend(canvas: Canvas, box: Box, lines: list[Series]) -> None:
     events = [_SPLIT] * any(s.splits for s in lines) + [_BANKRUPTCY] * any(s.bankruptcies for s in lines)
     entries = len(lines) + len(events)
     places = box.at_most(box.w, entries * _LEGEND_PITCH).rows(entries)
-    for series, place in zip(sorted(lines, key=lambda s: -s.values[-1]), places, strict=False):
-        rest = icons.draw_owner(canvas, place, series.company, series.player.colour if series.player else "")
+    ranked = sorted(enumerate(lines), key=lambda one: -one[1].values[-1])
+    for (number, series), place in zip(ranked, places, strict=False):
+        sample, rest = place.cut_left(42, 8)
+        _draw_dashed(
+            canvas, [sample.at(0, 0.5), sample.at(1, 0.5)], _colour(series), DASHES[number % len(DASHES)]
+        )
+        rest = icons.draw_owner(canvas, rest, series.company, series.player.colour if series.player else "")
         last = icons.money(series.values[-1])
         value, name = rest.cut_right(canvas.width_of(last, 20, bold=True), 4)
         canvas.text(_name(series), name, 19, lines=1)

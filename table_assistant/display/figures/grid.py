@@ -55,6 +55,7 @@ def _draw_tally(canvas: Canvas, box: Box, grid: Grid) -> None:
         lit = row.tone is not Tone.QUIET
         accent = theme.company_colour(row.company) if row.company else theme.EDGE
         canvas.panel(tile, theme.mix(theme.PANEL, accent, 0.25 * lit), 10)
+        canvas.value(tile, row.key)
         inside = tile.inset(12, 3)
         if row.company:
             sign, inside = inside.cut_left(min(inside.h * 0.8, inside.w * 0.3), 10)
@@ -66,13 +67,14 @@ def _draw_tally(canvas: Canvas, box: Box, grid: Grid) -> None:
         canvas.label(row.cells[1], figure, 56, theme.TONES[row.tone])
 
 
-def draw_grid(canvas: Canvas, box: Box, grid: Grid) -> None:
+def draw_grid(canvas: Canvas, box: Box, grid: Grid) -> list[Box]:
+    """Returns the places of the headings."""
     columns, widths = _columns(grid), natural_widths(canvas, grid)
     if not columns or not grid.rows:
-        return
+        return []
     if _is_tally(grid) and box.w >= _TALLY_FROM_WIDTH:
         _draw_tally(canvas, box, grid)
-        return
+        return []
     room = box.w - _PADDING
     if sum(widths) > room and len(widths) > 2:  # long names give way before the figures do
         widths[0] = min(widths[0], max(room - sum(widths[1:]), sum(widths[1:]) * 0.33))
@@ -83,8 +85,9 @@ def draw_grid(canvas: Canvas, box: Box, grid: Grid) -> None:
         heading_height
     )
     strips = body.rows(len(grid.rows), _GAP)
-    for strip in strips:
+    for row, strip in zip(grid.rows, strips, strict=True):
         canvas.panel(strip, theme.PANEL, 8)
+        canvas.value(strip, row.key)
     places = headings.inset(_PADDING / 2, 0).columns(widths)
     for number, ((heading, *cells), place) in enumerate(zip(columns, places, strict=True)):
         across = MIDDLE if number else LEFT
@@ -99,3 +102,4 @@ def draw_grid(canvas: Canvas, box: Box, grid: Grid) -> None:
             if not number:
                 room_for_cell = icons.draw_owner(canvas, room_for_cell, row.company, row.colour)
             canvas.text(cell, room_for_cell, size, theme.TONES[row.tone], bold=bool(number), across=across)
+    return places

@@ -15,11 +15,14 @@ from table_assistant.display.emblems import Pen, arc, draw_emblem, draw_meeple, 
 from table_assistant.display.figures.cards import draw_card
 from table_assistant.display.figures.paths import draw_track
 from table_assistant.display.theme import Colour
-from table_assistant.screens.screen import Path, Picture
+from table_assistant.screens.screen import Badge, Path, Picture
 
 STAGE = (300, 220)
 _WIDEST, _TALLEST = 1.8, 1.3  # the panel behind a picture, as one side over the other
 _BACK = "back/market"
+_ANYBODY = (Badge("", "red"), Badge("", "yellow"))
+
+Players = tuple[Badge, ...]
 
 
 def draw_picture(canvas: Canvas, box: Box, picture: Picture) -> None:
@@ -29,7 +32,8 @@ def draw_picture(canvas: Canvas, box: Box, picture: Picture) -> None:
     draw(
         canvas.stage(
             box, STAGE[0], max(STAGE[1], STAGE[0] * box.h / max(box.w, 1)) if draw is _title else STAGE[1]
-        )
+        ),
+        picture.players or _ANYBODY,
     )
 
 
@@ -63,7 +67,7 @@ def _track(stage: Canvas, box: Box, company: str, start: int, *steps: int) -> No
     draw_track(stage, box, Path(company, tuple(range(1, 11)), start, steps))
 
 
-def _title(stage: Canvas) -> None:
+def _title(stage: Canvas, players: Players) -> None:
     """Six towers under a rising line. They grow to fill a taller stage."""
     ground = stage.box.inset(14)
     tops = [ground.at(0, down)[1] for down in (0.7, 0.56, 0.63, 0.43, 0.5, 0.27)]
@@ -79,27 +83,27 @@ def _title(stage: Canvas) -> None:
     _arrow(stage, *(ground.at(*point) for point in way), width=6)
 
 
-def _setup(stage: Canvas) -> None:
+def _setup(stage: Canvas, players: Players) -> None:
     for company, strip in zip(COMPANIES[:3], Box(12, 14, 276, 90).rows(3, 4), strict=True):
         spaces = icons.draw_owner(stage, strip, company, "").inset(0, 2).columns(10, 3)
         for space in spaces:
             stage.panel(space, theme.mix(theme.PANEL, theme.company_colour(company), 0.35), 4)
         stage.disc(spaces[4].center, 13, theme.TEXT, 7)
         stage.disc(spaces[4].center, 12, theme.NIGHT, 5)
-    draw_meeple(stage, "red", (48, 162), 27)
+    draw_meeple(stage, players[0].colour, (48, 162), 27)
     _card(stage, _BACK, 94, 122, 56)
     _coin(stage, (186, 161), "$", 24)
     _fan(stage, [_BACK] * 4, 228, 132, 50, (2, -2.5))
 
 
-def _dice(stage: Canvas) -> None:
+def _dice(stage: Canvas, players: Players) -> None:
     for number, turn in enumerate((-12, 8, -5, 10, -9, 14)):
         center = (60 + 90 * (number % 3), 66 + 88 * (number // 3))
         Pen(stage, center, 40, theme.PAPER).fill(*rounded_polygon(4, 1, 0.24, 45 + turn))
         icons.question(stage, center, 18, theme.PANEL)
 
 
-def _bonds(stage: Canvas) -> None:
+def _bonds(stage: Canvas, players: Players) -> None:
     for offset in (0, 7):
         stage.panel(
             Box(16 + offset, 38 + offset, 88, 123), theme.mix(theme.PAPER, theme.PANEL, 0.5 - offset / 30), 8
@@ -109,23 +113,23 @@ def _bonds(stage: Canvas) -> None:
     _coin(stage, (212, 108), "$", 36)
 
 
-def _information(stage: Canvas) -> None:
+def _information(stage: Canvas, players: Players) -> None:
     _card(stage, "company", 14, 44, 72)
     _card(stage, "forecast", 92, 44, 72)
     _caption(stage, _("For everyone"), (89, 166), 150)
     _fan(stage, [_BACK] * 2, 190, 30, 60, (32, 6))
-    draw_meeple(stage, "red", (236, 152), 20)
+    draw_meeple(stage, players[0].colour, (236, 152), 20)
     _caption(stage, _("Yours alone"), (232, 190), 120)
 
 
-def _secret_pairs(stage: Canvas) -> None:
-    for x, colour in ((28, "red"), (176, "yellow")):
+def _secret_pairs(stage: Canvas, players: Players) -> None:
+    for x, colour in ((28, players[0].colour), (176, players[1].colour)):
         _fan(stage, [_BACK] * 2, x, 24, 62, (34, 6))
         draw_meeple(stage, colour, (x + 48, 152), 22)
     _caption(stage, _("Yours alone"), (150, 196), 200)
 
 
-def _supply(stage: Canvas) -> None:
+def _supply(stage: Canvas, players: Players) -> None:
     piles = (["share/cosmic", _BACK], ["fee/2"], ["share/american", "share/epic"])
     for number, pile in enumerate(piles):
         _fan(stage, pile, 34 + 90 * number, 122, 50, (6, 14))
@@ -135,26 +139,26 @@ def _supply(stage: Canvas) -> None:
     _arrow(stage, *arc((214, 102), 26, 52, 270, 360))
 
 
-def _demand(stage: Canvas) -> None:
+def _demand(stage: Canvas, players: Players) -> None:
     _fan(stage, ["share/bottomline", _BACK, "share/epic"], 20, 14, 62, (48, 0))
     spaces = Box(14, 164, 272, 42).columns(6, 4)
     for bid, space in zip((0, 1, 3, 6, 10, 15), spaces, strict=True):
         stage.panel(space, theme.GOLD if bid == 10 else theme.RAISED, 7)
         stage.label(f"${bid}", space.inset(2), 20, theme.NIGHT if bid == 10 else theme.TEXT)
-    draw_meeple(stage, "blue", (spaces[2].center[0], 143), 19)
-    draw_meeple(stage, "red", (spaces[4].center[0], 139), 24)
+    draw_meeple(stage, players[1].colour, (spaces[2].center[0], 143), 19)
+    draw_meeple(stage, players[0].colour, (spaces[4].center[0], 139), 24)
     _arrow(stage, *arc((262, 104), 43, 64, 275, 180))
     _arrow(stage, (102, 140), (64, 130), colour=theme.QUIET, width=3)
 
 
-def _action(stage: Canvas) -> None:
+def _action(stage: Canvas, players: Players) -> None:
     for x, card, move in ((16, "bust", "-2"), (160, "boom", "+2")):
         _card(stage, f"action/{card}", x, 22, 76)
         icons.draw_forecast(stage, move, Box(x + 82, 60, 42, 30))
     _track(stage, Box(6, 158, 288, 40), "cosmic", 5, 6, 7)
 
 
-def _selling(stage: Canvas) -> None:
+def _selling(stage: Canvas, players: Players) -> None:
     for y, name, coins in ((12, _("Ordinary"), 1), (114, _("Split card"), 2)):
         _card(stage, "share/leading", 28, y, 52, words=False)
         _caption(stage, name, (54, y + 86), 92)
@@ -163,22 +167,24 @@ def _selling(stage: Canvas) -> None:
             _coin(stage, (194 + 56 * number, y + 36), "$", 25)
 
 
-def _movement(stage: Canvas) -> None:
+def _movement(stage: Canvas, players: Players) -> None:
     _card(stage, "company", 64, 18, 82)
     _card(stage, "forecast/+4", 154, 18, 82)
     _track(stage, Box(6, 158, 288, 40), "", 3, 4, 5, 6, 7)
 
 
-def _round_end(stage: Canvas) -> None:
+def _round_end(stage: Canvas, players: Players) -> None:
     _arrow(stage, *arc((150, 124), 92, 80, 215, 322))
-    draw_meeple(stage, "red", (58, 122), 30)
-    draw_meeple(stage, "yellow", (242, 122), 30)
+    draw_meeple(stage, players[0].colour, (58, 122), 30)
+    draw_meeple(stage, players[1].colour, (242, 122), 30)
+    for x, player in zip((58, 242), players, strict=False):
+        _caption(stage, player.name, (x, 170), 108)
     stage.disc((150, 44), 24, theme.GOLD)
     stage.label("1", Box.around((150, 44), 40, 40), 32, theme.NIGHT)
     _fan(stage, [_BACK] * 4, 120, 122, 56, (2, -2.5))
 
 
-def _count(stage: Canvas) -> None:
+def _count(stage: Canvas, players: Players) -> None:
     groups = (
         (_("Ordinary"), ["share/cosmic", "share/epic"]),
         (_("Split card"), ["share/american", "share/leading"]),
@@ -194,7 +200,7 @@ def _count(stage: Canvas) -> None:
         _caption(stage, name, (x, 199), column.w - 4)
 
 
-def _split(stage: Canvas) -> None:
+def _split(stage: Canvas, players: Players) -> None:
     _track(stage, Box(6, 16, 288, 40), "epic", 9, 10, 6)
     _card(stage, "share/epic", 26, 78, 70)
     _caption(stage, _("Ordinary"), (61, 196), 110)
@@ -204,7 +210,7 @@ def _split(stage: Canvas) -> None:
     _coin(stage, (262, 90), "×2", 22)
 
 
-def _bankruptcy(stage: Canvas) -> None:
+def _bankruptcy(stage: Canvas, players: Players) -> None:
     _track(stage, Box(6, 16, 288, 40), "american", 2, 1, 5)
     _fan(stage, ["share/american"] * 3, 20, 84, 66, (18, 6))
     _arrow(stage, (140, 136), (176, 136), colour=theme.BAD)
@@ -215,7 +221,23 @@ def _bankruptcy(stage: Canvas) -> None:
     icons.cross(stage, (238, 148), 19, theme.PANEL)
 
 
-PICTURES: dict[str, Callable[[Canvas], None]] = {
+def _majority(stage: Canvas, players: Players) -> None:
+    for y, player, cards in ((16, players[0], 4), (120, players[1], 2)):
+        draw_meeple(stage, player.colour, (38, y + 42), 24)
+        _fan(stage, ["share/cosmic"] * cards, 76, y, 58, (26, 0))
+    _coin(stage, (256, 58), "$", 30)
+    icons.crown(stage, (38, 22), 13)
+
+
+def _commodities(stage: Canvas, players: Players) -> None:
+    for number, kind in enumerate(("cattle", "corn", "gold")):
+        _card(stage, f"commodity/{kind}", 14 + 66 * number, 22, 62)
+    _card(stage, "tax", 226, 22, 62)
+    _coin(stage, (111, 160), "+$", 30)
+    _coin(stage, (257, 160), "−$", 24)
+
+
+PICTURES: dict[str, Callable[[Canvas, Players], None]] = {
     "title": _title,
     "setup": _setup,
     "bonds": _bonds,
@@ -229,6 +251,8 @@ PICTURES: dict[str, Callable[[Canvas], None]] = {
     "movement": _movement,
     "round_end": _round_end,
     "count": _count,
+    "majority": _majority,
+    "commodities": _commodities,
     "split": _split,
     "bankruptcy": _bankruptcy,
 }

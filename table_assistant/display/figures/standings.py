@@ -1,11 +1,14 @@
-"""The players' totals, as racing bars or on the winners' podium."""
+"""What each player has or gains, as racing bars; or the winners' podium."""
 
+import math
 import random
 
+from table_assistant.core.language import ngettext
 from table_assistant.display import icons, theme
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import MIDDLE, RIGHT, Canvas
-from table_assistant.display.emblems import Pen, draw_emblem, draw_meeple, short_name, turned
+from table_assistant.display.emblems import draw_emblem, draw_meeple, short_name, turned
+from table_assistant.display.motion import eased, part_of
 from table_assistant.display.theme import Colour
 from table_assistant.screens.screen import Standing, Standings
 
@@ -16,6 +19,9 @@ _GAP = 4
 _STEP_WIDTH = 170
 _MEDALS: tuple[Colour, ...] = (theme.GOLD, (204, 213, 226), (214, 146, 88))
 _CONFETTI = 110
+COUNTING_SECONDS = 1.2
+UNVEILING_SECONDS = 4.0
+FALLING_SECONDS = 5.0
 
 
 def draw_standings(canvas: Canvas, box: Box, figure: Standings) -> None:
@@ -23,7 +29,7 @@ def draw_standings(canvas: Canvas, box: Box, figure: Standings) -> None:
     if not standings:
         return
     if figure.podium:
-        _draw_podium(canvas, box.at_most(box.w, 1.6 * PODIUM_HEIGHT), standings)
+        _draw_podium(canvas, box.at_most(box.w, 1.6 * PODIUM_HEIGHT), figure)
         return
     box = box.at_most(box.w, len(standings) * _MOST_PITCH)
     if figure.company:
@@ -32,36 +38,31 @@ def draw_standings(canvas: Canvas, box: Box, figure: Standings) -> None:
         draw_emblem(canvas, figure.company, emblem.center, min(emblem.w, emblem.h) * 0.44)
         canvas.label(short_name(figure.company), name, 21, theme.company_colour(figure.company))
     names = min(canvas.widest((s.player.name for s in standings), 23, bold=True), box.w * 0.26)
-    most = max(1, *(max(s.total, s.total - s.gain) for s in standings))
+    most = max(1, *(abs(standing.total) for standing in standings))
+    share = eased(canvas.motion.progress(figure, COUNTING_SECONDS))
     for standing, place in zip(standings, box.rows(len(standings), _GAP), strict=True):
-        canvas.panel(place, theme.mix(theme.PANEL, theme.GOLD, 0.12 * standing.leads), 9)
-        if standing.leads:
-            canvas.panel(place, theme.GOLD, 9, 2)
+        leads = standing.leads and share == 1
+        canvas.panel(place, theme.mix(theme.PANEL, theme.GOLD, 0.22 * leads), 9)
+        if leads:
+            canvas.panel(place, theme.GOLD, 9, 3)
         name, rest = icons.draw_owner(canvas, place.inset(8, 0), "", standing.player.colour).cut_left(
             names, 10
         )
         canvas.text(standing.player.name, name, 23, bold=True, lines=1)
-        total, rest = rest.cut_right(74, 4)
-        canvas.text(icons.money(standing.total), total, 30, bold=True, across=RIGHT, lines=1)
-        gain, rest = rest.cut_right(62 if any(s.gain for s in standings) else 0, 6)
-        if standing.gain:
-            words, colour = ("+", theme.GOOD) if standing.gain > 0 else ("", theme.BAD)
-            canvas.text(
-                words + icons.money(standing.gain), gain, 22, colour, bold=True, across=RIGHT, lines=1
-            )
-        if any(s.note for s in standings):
-            note, rest = rest.at_most(rest.w, min(rest.h - 4, 42)).rows((1.6, 1))
-            canvas.text(standing.note, note, 18, theme.SOFT, lines=1)
-        _draw_bar(canvas, rest.at_most(rest.w, min(rest.h - 3, 20)), standing, most)
-
-
-def _draw_bar(canvas: Canvas, box: Box, standing: Standing, most: int) -> None:
-    colour = theme.player_colour(standing.player.colour)
-    before = standing.total - standing.gain
-    changed = theme.mix(colour, theme.TEXT if standing.gain > 0 else theme.NIGHT, 0.6)
-    canvas.panel(box, theme.BACKGROUND, 4)
-    for dollars, fill in ((max(before, standing.total), changed), (min(before, standing.total), colour)):
-        canvas.panel(box._replace(w=box.w * max(dollars, 0) / most), fill, 4)
+        gain, rest = rest.cut_right(88, 6)
+        if dollars := round(standing.gain * share):
+            words, colour = ("+", theme.GOOD) if dollars > 0 else ("", theme.BAD)
+            canvas.text(words + icons.money(dollars), gain, 30, colour, bold=True, across=RIGHT, lines=1)
+        note = standing.note
+        if figure.company:
+            note = ngettext("{count} share", "{count} shares", standing.total).format(count=standing.total)
+        if figure.company or any(s.note for s in standings):
+            words_place, rest = rest.at_most(rest.w, min(rest.h - 4, 42)).rows((1.6, 1))
+            canvas.text(note, words_place, 18, theme.SOFT if standing.total else theme.QUIET, lines=1)
+        bar = rest.at_most(rest.w, min(rest.h - 3, 20))
+        canvas.panel(bar, theme.BACKGROUND, 4)
+        filled = bar._replace(w=bar.w * abs(standing.total) * share / most)
+        canvas.panel(filled, theme.player_colour(standing.player.colour), 4)
 
 
 def _merit(standing: Standing) -> tuple[int, bool]:
@@ -69,24 +70,51 @@ def _merit(standing: Standing) -> tuple[int, bool]:
     return standing.total, standing.leads
 
 
-def _draw_podium(canvas: Canvas, box: Box, standings: tuple[Standing, ...]) -> None:
+def unveiling(canvas: Canvas, figure: Standings) -> float:
+    return canvas.motion.progress(figure, UNVEILING_SECONDS, withholds=True)
+
+
+def _draw_podium(canvas: Canvas, box: Box, figure: Standings) -> None:
+    """First all totals count up together, and each stops at its own. The last to stop has won."""
+    standings, share = figure.standings, unveiling(canvas, figure)
+    if share < 1:
+        _draw_race(canvas, box, standings, share)
+        return
     ranked = sorted(standings, key=_merit, reverse=True)
     order = [*reversed(ranked[1::2]), *ranked[::2]]  # the winner in the middle
-    _draw_confetti(canvas, box)
+    _draw_confetti(canvas, box, canvas.motion.progress((figure, "confetti"), FALLING_SECONDS))
     places = box.at_most(len(order) * _STEP_WIDTH, box.h).columns(len(order), 6)
     for standing, place in zip(order, places, strict=True):
         rank = sum(_merit(other) > _merit(standing) for other in standings)
         _draw_step(canvas, place, standing, rank)
 
 
-def _draw_confetti(canvas: Canvas, box: Box) -> None:
+def _draw_race(canvas: Canvas, box: Box, standings: tuple[Standing, ...], share: float) -> None:
+    most = max(1, *(standing.total for standing in standings))
+    reached = most * (1 - (1 - part_of(share, 0, 0.9)) ** 2)
+    order = sorted(standings, key=lambda standing: standing.player.name)  # which gives nothing away
+    places = box.at_most(len(order) * _STEP_WIDTH, box.h).columns(len(order), 6)
+    for standing, place in zip(order, places, strict=True):
+        dollars = min(standing.total, reached)
+        name, rest = place.cut_bottom(32, 2)
+        tower, above = rest.cut_bottom(6 + (rest.h - 100) * max(dollars, 0) / most)
+        colour = theme.player_colour(standing.player.colour)
+        canvas.panel(tower, colour if dollars == reached else theme.mix(colour, theme.PANEL, 0.6), 8)
+        draw_meeple(canvas, standing.player.colour, (place.center[0], round(above.bottom - 24)), 24)
+        canvas.label(icons.money(round(dollars)), above.cut_bottom(50)[1].cut_bottom(42)[0], 34)
+        canvas.label(standing.player.name, name, 25)
+
+
+def _draw_confetti(canvas: Canvas, box: Box, share: float) -> None:
     chance = random.Random(0)  # the same at every paint
-    colours = list(theme.COMPANY_COLOURS.values())
+    colours, left = list(theme.COMPANY_COLOURS.values()), (1 - share) ** 1.6
     for number in range(_CONFETTI):
-        center = box.inset(8).at(chance.random(), 0.75 * chance.random() ** 1.5)
+        across, down = chance.random(), 0.75 * chance.random() ** 1.5
         colour = theme.mix(colours[number % len(colours)], theme.BACKGROUND, chance.uniform(0, 0.5))
-        scrap = turned([(-1, -0.45), (1, -0.45), (1, 0.45), (-1, 0.45)], chance.uniform(0, 180))
-        Pen(canvas, center, chance.uniform(3, 6.5), colour).fill(*scrap)
+        angle, size, falls = chance.uniform(0, 180), chance.uniform(3, 6.5), chance.uniform(1, 2.4)
+        x, y = box.inset(8).at(across + 0.02 * left * math.sin(20 * left + number), (down - left * falls) % 1)
+        corners = turned([(-1, -0.45), (1, -0.45), (1, 0.45), (-1, 0.45)], angle + 900 * left)
+        canvas.scrap([(x + size * dx, y + size * dy) for dx, dy in corners], colour)
 
 
 def _draw_step(canvas: Canvas, box: Box, standing: Standing, rank: int) -> None:

@@ -27,7 +27,12 @@ def findings(game: Game) -> tuple[Finding, ...]:
         return ()
     portfolios = [account.portfolio for account in counted_books(game).accounts]
     found = [finding for portfolio in portfolios for finding in portfolio.findings]
-    return tuple(sorted([*found, *_by_the_deal(portfolios)], key=lambda one: (one.round, one.player)))
+    found = [one for one in (*found, *_by_the_deal(portfolios)) if one.player not in _ever_away(game)]
+    return tuple(sorted(found, key=lambda one: (one.round, one.player)))
+
+
+def _ever_away(game: Game) -> frozenset[int]:
+    return game.retired.union(*(played.not_bidding for played in game.rounds))
 
 
 def _possible_starts(portfolio: Portfolio, kept: Collection[str] = ()) -> set[str]:

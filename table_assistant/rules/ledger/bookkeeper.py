@@ -59,6 +59,9 @@ class Bookkeeper:
         """The accounts after the whole round, or up to a phase under way. Adjustments always count."""
         order = evening_phases(self.game.setup)
         reached = order.index(until) if until else len(order)
+        for seat in self.played.not_bidding:  # nobody shows or discards the cards of a player who is away
+            self.accounts[seat].portfolio.lose_track(*COMPANIES)
+            self.accounts[seat].cash_certain = False
         for index, phase in enumerate(order):
             self.phase, self.under_way = phase, index == reached
             self._keep_phase(happened=index < reached + inclusive)
@@ -110,7 +113,7 @@ class Bookkeeper:
     def _demand(self) -> None:
         if self.under_way and not (self.game.round.piles_taken and self.game.keeps_books):
             return  # the bids may still change
-        finished = all(pile.bid for pile in self.piles)
+        finished = len(self.played.bids) >= self.game.piles_to_win(self.played)
         for pile in self.piles:
             if pile.bid:
                 account = self.accounts[pile.bid.player]
@@ -118,7 +121,7 @@ class Bookkeeper:
                 self._take_pile(account, replace(pile, certain=pile.certain and finished))
         for account in () if finished else self.accounts:
             # Even the bids on record may have been beaten, so anybody may have won anything.
-            account.portfolio.win_face_down(cards_in_piles(self.game.setup), certain=False)
+            account.portfolio.win_face_down(cards_in_piles(self.game, self.played), certain=False)
             account.cash_certain = False
         for seat, account in enumerate(self.accounts):
             account.take_fees(fees_in(self._turn_over(seat, FEES, is_proof=self._is_proof(seat))))

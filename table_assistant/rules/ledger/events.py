@@ -73,7 +73,7 @@ class PileSeen(BookEntry):
 
     def check(self, game: Game) -> None:
         _check_open(game, Phase.SUPPLY, Phase.DEMAND)
-        _require(1 <= self.pile <= game.setup.piles, "there is no such pile")
+        _require(1 <= self.pile <= game.piles, "there is no such pile")
         _check_cards(self.cards, PILE_CARDS)
 
 

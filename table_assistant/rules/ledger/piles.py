@@ -10,7 +10,6 @@ from table_assistant.rules.game import Game, Round
 from table_assistant.rules.ledger.events import Call, Declared, Laid, entries_of, piles_of
 from table_assistant.rules.market import BANKRUPTCY, Payout
 from table_assistant.rules.phases import Phase
-from table_assistant.rules.setup import Setup
 from table_assistant.rules.tables import CARDS_A_DRAW, DECLARED_DIVIDEND
 
 
@@ -23,15 +22,17 @@ class Pile:
     bid: Bid | None
 
 
-def cards_in_piles(setup: Setup) -> int:
-    """How many cards a round's piles hold between them."""
-    return setup.piles + len(setup.players) * (CARDS_A_DRAW * setup.draws + setup.commodities)
+def cards_in_piles(game: Game, played: Round | None = None) -> int:
+    """How many cards a round's piles hold between them; by default this round's."""
+    setup, played = game.setup, played or game.round
+    drawing = len(setup.players) - len(played.absent)
+    return game.piles_built(played) + drawing * (CARDS_A_DRAW * setup.draws + setup.commodities)
 
 
 def piles_in(game: Game, played: Round) -> list[Pile]:
     """The number of cards dealt is known, so a card missed or seen twice shows in the total."""
     seen, bids = piles_of(played), {bid.pile: bid for bid in played.bids}
-    dealt = cards_in_piles(game.setup)
+    dealt = cards_in_piles(game, played)
     too_many = sum(sum(pile.cards.values()) for pile in seen.values()) > dealt
     trusted = set() if too_many else {number for number, pile in seen.items() if not pile.unsure}
     room = dealt - sum(sum(seen[number].cards.values()) for number in trusted)
@@ -40,7 +41,7 @@ def piles_in(game: Game, played: Round) -> list[Pile]:
     }
     return [
         Pile(n, Counter(cards.get(n, {})), n in trusted, room, bids.get(n))
-        for n in range(1, game.setup.piles + 1)
+        for n in range(1, game.piles_built(played) + 1)
     ]
 
 

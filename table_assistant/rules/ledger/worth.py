@@ -49,7 +49,8 @@ def worth_by_round(game: Game) -> tuple[tuple[int, ...], ...]:
         sheet = Sheet(prices, players, game.setup.side, game.setup.bond_price)
         totals.append([line.total for line in score(sheet, game.rules).scores])
     if game.keeps_books and game.phase is Phase.FINALE:
-        totals[-1] = [line.total for line in score(game.sheet, game.rules).scores]
+        for seat, line in zip(game.seats, score(game.sheet, game.rules).scores, strict=True):
+            totals[-1][seat] = line.total
     return tuple(zip(*totals, strict=True))
 
 
@@ -63,7 +64,7 @@ def _in_hindsight(game: Game, then: Account, now: Account) -> Holding:
         held,
         shares=Counter(held.shares) + later,
         # The owner is asked for these tables only if the final count needs them.
-        commodities=held.commodities if rules.commodity_sets else {},
+        commodities=dict(list(held.commodities.items())[: len(rules.commodity_sets or ())]),
         tax_cards=min(held.tax_cards, len(rules.tax_totals or ())),
     )
 

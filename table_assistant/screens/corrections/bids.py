@@ -22,7 +22,7 @@ def accept_meeples(session: GameSession) -> None:
     session.do(BidsStand(standing))
 
 
-def enter_bid(session: GameSession) -> None:
+def enter_bid(session: GameSession, on_pile: int = 0) -> None:
     game, stack = session.game, session.stack
     by_pile = {bid.pile: bid for bid in game.round.bids}
 
@@ -56,7 +56,7 @@ def enter_bid(session: GameSession) -> None:
         )
 
     def pick_pile(seat: int) -> None:
-        piles = range(1, game.setup.piles + 1)
+        piles = range(1, game.piles + 1)
         start = next((str(pile) for pile in piles if pile not in by_pile), "")
         rows = [(pile_row(pile), pile) for pile in piles]
         pick(stack, Screen("bid_pile", _("Which pile?")), rows, partial(pick_amount, seat), start)
@@ -64,4 +64,10 @@ def enter_bid(session: GameSession) -> None:
     players = game.setup.players
     seats = [(Row(f"player:{s}", players[s].name, colour=players[s].colour), s) for s in game.turn_order]
     first = next((f"player:{seat}" for seat in auction.still_to_bid(game)), "")
-    pick(stack, Screen("bid_player", _("Who bids?")), seats, pick_pile, first)
+    pick(
+        stack,
+        Screen("bid_player", _("Who bids?")),
+        seats,
+        partial(pick_amount, pile=on_pile) if on_pile else pick_pile,
+        first,
+    )

@@ -99,7 +99,7 @@ def _ask(session: GameSession, company: str) -> None:
     if later := [phase for phase in round_phases(game.setup) if not story.has_reached(phase)]:
         ways.append((Row("later", _("We are in a later phase")), partial(choose_phase, session, later)))
     ways.append((Row("misread", _("The camera has it wrong")), misread))
-    path = Path(company, track.prices, expected, mark=Mark.WRONG, seen=seen)
+    path = Path(company, track.prices, expected, mark=Mark.WRONG, seen=seen, dividends=track.dividends)
     screen = Screen("difference", notice(session, company, Tone.BAD).text, figure=Paths((path,)))
     pick(
         session.stack,

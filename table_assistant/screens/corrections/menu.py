@@ -5,6 +5,7 @@ from functools import partial
 
 from table_assistant.core.language import _, translated
 from table_assistant.core.money import money
+from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import (
     DiceRolled,
     InvestorKept,
@@ -15,16 +16,24 @@ from table_assistant.rules.events import (
 )
 from table_assistant.rules.phases import Phase, round_phases
 from table_assistant.screens.corrections.examples import lone_unclear_card, name_card, offer_marker
-from table_assistant.screens.corrections.moves import edit_moves, pick_company, pick_steps
+from table_assistant.screens.corrections.markers import choose_phase
+from table_assistant.screens.corrections.moves import add_move, edit_moves, pick_company, pick_steps
 from table_assistant.screens.corrections.pairs import any_forecast, enter_pair
+from table_assistant.screens.corrections.players import (
+    change_first_player,
+    correct_player,
+    player_rows,
+    retire_seat,
+)
 from table_assistant.screens.keypads import LONGEST_NOTE, NumberPad, TextPad
 from table_assistant.screens.menus import missing_figures
 from table_assistant.screens.menus.house_rules import TABLES
-from table_assistant.screens.pages import Choice, Item, pick
-from table_assistant.screens.phases.bonds import bond_items
+from table_assistant.screens.pages import Choice, Item, Values, pick
+from table_assistant.screens.phases.bonds import enter_bonds
 from table_assistant.screens.phases.investors import investor_items, which_investor
 from table_assistant.screens.screen import Row, Screen, Tone
 from table_assistant.screens.session import GameSession
+from table_assistant.screens.sheet.entry import correct_sheet
 from table_assistant.screens.wording import company_name, investor_name, place
 from table_assistant.tracking.statements import MovedEarly
 
@@ -32,9 +41,8 @@ FURTHEST_UNKNOWN_MOVE = 5
 
 
 def pick_player(session: GameSession, then: Callable[[int], object]) -> None:
-    players = session.game.setup.players
-    options = [(Row(f"player:{seat}", p.name, colour=p.colour), seat) for seat, p in enumerate(players)]
-    pick(session.stack, Screen("pick_player", _("Which player?")), options, then)
+    rows = player_rows(session, session.game.seats)
+    pick(session.stack, Screen("pick_player", _("Which player?")), rows, then)
 
 
 def ask_note(session: GameSession, then: Callable[[str], object]) -> None:
@@ -105,11 +113,18 @@ def adjust_score(session: GameSession, player: int) -> None:
     pick(session.stack, Screen("adjust", session.game.setup.players[player].name), options, signed)
 
 
-def correct_something(session: GameSession) -> None:
+def _offers(session: GameSession) -> list[Item]:
     game = session.game
-    in_round = game.phase in round_phases(game.setup)
+    is_over, in_play = game.phase in (Phase.COUNT, Phase.FINALE), game.phase in round_phases(game.setup)
+    has_turns, in_round = in_play or game.phase is Phase.SETUP, in_play and game.setup.follows_prices
     offers: list[tuple[object, str, str, Callable[[], object]]] = [
-        (True, "price", _("A price"), lambda: pick_company(session, partial(_set_price, session))),
+        (is_over, "sheet", _("The score sheet"), partial(correct_sheet, session)),
+        (
+            is_over or game.setup.follows_prices,
+            "price",
+            _("A price"),
+            lambda: pick_company(session, partial(_set_price, session)),
+        ),
         (in_round, "moves", _("Booms and Busts"), lambda: edit_moves(session)),
         (
             in_round and (game.forecasts_applied or game.setup.public_pair),
@@ -118,7 +133,7 @@ def correct_something(session: GameSession) -> None:
             lambda: enter_pair(session, public=not game.forecasts_applied),
         ),
         (
-            game.setup.bonds and not game.setup.score_only and game.phase is not Phase.INVESTORS,
+            game.setup.bonds and game.setup.follows_prices and game.phase is not Phase.INVESTORS,
             "bonds",
             _("Bonds bought"),
             lambda: _correct_bonds(session),
@@ -131,6 +146,14 @@ def correct_something(session: GameSession) -> None:
         ),
         (in_round and game.round.dice, "dice", _("A die"), lambda: _correct_die(session)),
         (game.setup.investors_each, "investor", _("An investor"), lambda: _correct_investor(session)),
+        (has_turns, "first", _("The first player"), partial(change_first_player, session)),
+        (True, "player", _("A name or a colour"), partial(correct_player, session)),
+        (
+            not (is_over or game.setup.score_only),
+            "retire",
+            _("Somebody goes home"),
+            partial(retire_seat, session),
+        ),
         (
             True,
             "score",
@@ -144,8 +167,40 @@ def correct_something(session: GameSession) -> None:
     ]
     if card := lone_unclear_card(session):
         offers.append((True, "name_card", _("Teach the unclear card"), partial(name_card, session, card)))
-    items = [Item(Row(key, label), run) for offered, key, label, run in offers if offered]
-    session.stack.open(Choice(Screen("correct", _("What needs correcting?")), items))
+    return [Item(Row(key, label), run) for offered, key, label, run in offers if offered]
+
+
+def correct_something(session: GameSession) -> None:
+    options = [(item.row, item.choose or tuple) for item in _offers(session)]
+    pick(session.stack, Screen("correct", _("What needs correcting?")), options, lambda run: run())
+
+
+def status_values(session: GameSession) -> Values:
+    """A touch on the header, the ticker or a figure opens the correction of what it shows."""
+    offered = {item.row.key: item.choose or tuple for item in _offers(session)}
+    values: dict[str, Callable[[], object]] = {
+        key: offered[key] for key in ("first", "bonds", "investor") if key in offered
+    }
+    if "price" in offered:
+        values |= {f"price/{company}": partial(_touch_price, session, company) for company in COMPANIES}
+    return values | {"phase": partial(choose_any_phase, session)}
+
+
+def _touch_price(session: GameSession, company: str) -> None:
+    """In Action a price has changed by a card, which may have split or bankrupted the company."""
+    if session.game.phase is Phase.ACTION:
+        add_move(session, company)
+    else:
+        _set_price(session, company)
+
+
+def choose_any_phase(session: GameSession) -> None:
+    game = session.game
+    phases = round_phases(game.setup)
+    if game.setup.score_only or game.phase in (Phase.PRICES, Phase.COUNT, Phase.FINALE):
+        phases += [] if game.setup.follows_prices else [Phase.PRICES]
+        phases += [Phase.COUNT] if game.phase in (Phase.COUNT, Phase.FINALE) else []
+    choose_phase(session, phases)
 
 
 def _correct_die(session: GameSession) -> None:
@@ -192,8 +247,7 @@ def _correct_investor(session: GameSession) -> None:
 def _correct_bonds(session: GameSession) -> None:
     def of_round(number: int) -> None:
         screen = Screen("correct_bonds", _("Bonds bought in round {round}").format(round=number))
-        done = Item(Row("done", _("Done"), tone=Tone.GOOD), session.stack.clear)
-        session.stack.open(Choice(screen, lambda: [*bond_items(session, number), done]))
+        enter_bonds(session, screen, number, session.stack.clear)
 
     rounds = [
         (Row(str(n), _("Round {round}").format(round=n)), n) for n in range(session.game.round_number, 0, -1)

@@ -48,10 +48,13 @@ def pick_steps(session: GameSession, company: str, choices: list[int], then: Cal
     pick(session.stack, Screen("pick_move", title), options, then)
 
 
-def add_move(session: GameSession) -> None:
+def add_move(session: GameSession, company: str = "") -> None:
     steps = session.game.rules.action_steps
     choices = [steps, -steps, *([1, -1] if session.game.able("nudges_price") else [])]
-    pick_company(session, lambda c: pick_steps(session, c, choices, lambda n: session.do(Moved(c, n))))
+    if company:
+        pick_steps(session, company, choices, lambda n: session.do(Moved(company, n)))
+    else:
+        pick_company(session, partial(add_move, session))
 
 
 def edit_moves(session: GameSession) -> None:
@@ -61,14 +64,14 @@ def edit_moves(session: GameSession) -> None:
         for index, (made, journey) in enumerate(game.action(game.round)):
             label = joined(": ", (company_name(made.company), move_made(made, game.rules)))
             row = Row(f"move:{index}", label, way_taken(game, made.company, journey), company=made.company)
-            listed.append(Item(row, partial(_edit_move, session, index), verb=_("Change")))
+            listed.append(Item(row, partial(edit_move, session, index), verb=_("Change")))
         return [*listed, Item(Row("done", _("Done"), tone=Tone.GOOD), lambda: page.close())]
 
     page = Choice(Screen("moves", _("This round's Booms and Busts")), items)
     session.stack.open(page)
 
 
-def _edit_move(session: GameSession, index: int) -> None:
+def edit_move(session: GameSession, index: int) -> None:
     game = session.game
     (made, journey), moves = game.action(game.round)[index], game.round.moves
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from table_assistant.core.language import _, joined
 from table_assistant.rules.events import Moved
-from table_assistant.rules.ledger.books import books_before
 from table_assistant.rules.ledger.events import ACTIONS, Call
 from table_assistant.rules.ledger.piles import calls_in
 from table_assistant.rules.market import Journey
 from table_assistant.screens.ledger.showing import by_place, cards_of, early_sales, showing
+from table_assistant.screens.phases.action import sale_prices
 from table_assistant.screens.phases.page import Prompt, next_step
-from table_assistant.screens.screen import Notice, Screen, Tone
+from table_assistant.screens.screen import Grid, Notice, Sales, Screen, Tone
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import company_name, holders_must, outcome
 
@@ -39,13 +39,15 @@ def movement(session: GameSession, prompt: Prompt) -> Prompt:
 
 
 def selling(session: GameSession, _prompt: Prompt) -> Prompt:
-    screen = Screen("ledger_sales", _("Sell any shares, in turn"))
-    if by_place(session):
-        # That a company has split is on the board's record; who holds it is not for the screen to say.
-        split = any(account.portfolio.may_be_split for account in books_before(session.game).accounts)
-        how = _("Point ordinary cards at the track. Split: crosswise. Half sale: slanted.")
-        screen = Screen("ledger_sales", _("To sell, lay shares where your pile lay"), (how,) if split else ())
-    return showing(session, screen, _("Nobody sells"))
+    title = (
+        _("To sell, lay shares where your pile lay") if by_place(session) else _("Sell any shares, in turn")
+    )
+    prompt = showing(session, Screen("ledger_sales", title), _("Nobody sells"))
+    sellers, prices = prompt.screen.figure, sale_prices(session.game)
+    return replace(
+        prompt,
+        screen=replace(prompt.screen, figure=Sales(sellers, prices) if isinstance(sellers, Grid) else prices),
+    )
 
 
 def _calls(session: GameSession) -> tuple[Call, ...]:
@@ -74,10 +76,10 @@ def _calls_prompt(session: GameSession) -> Prompt:
     """After the markers have moved, in Action or in Movement."""
     calls = _calls(session)
     title = _("Lay the shares where your pile lay") if by_place(session) else _("Who shows which shares?")
-    lines: tuple[str, ...] = (joined("", (_calls_line(calls), ".")),)
+    lines = tuple(
+        holders_must(call.company, Journey(0, (), call.payouts), session.game.rules) for call in calls
+    )
     if not calls:
         title = _("Who played the Booms and Busts?")
         lines = (_("Lay each card that you played where your pile lay."),) if by_place(session) else ()
-    elif len(calls) == 1:
-        lines = (holders_must(calls[0].company, Journey(0, (), calls[0].payouts), session.game.rules),)
     return showing(session, Screen("ledger_show", title, lines), _("Nobody has any"))

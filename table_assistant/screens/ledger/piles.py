@@ -24,7 +24,10 @@ def supply(session: GameSession, prompt: Prompt) -> Prompt:
     game = session.game
     if total(recorded(game)):
         prompt = with_piles(game, prompt.with_lines(_count_line(game)))
-    elif session.camera.sees_lanes(game.setup):
+        prompt = prompt.with_values(
+            {f"pile:{p.pile}": partial(_edit, session, p.pile) for p in recorded(game)}
+        )
+    elif session.camera.sees_lanes(game):
         prompt = prompt.with_lines(*prompt.screen.lines, _("Spread each pile in a row from its bid track."))
     return (
         replace(prompt, extra=enter_piles(session))
@@ -35,7 +38,11 @@ def supply(session: GameSession, prompt: Prompt) -> Prompt:
 
 def with_piles(game: Game, prompt: Prompt) -> Prompt:
     rows = tuple(
-        GridRow((joined(": ", (str(p.pile), _face_up(p))), str(p.cards.get(FACE_DOWN, 0))), tone=_tone(p))
+        GridRow(
+            (joined(": ", (str(p.pile), _face_up(p))), str(p.cards.get(FACE_DOWN, 0))),
+            tone=_tone(p),
+            key=f"pile:{p.pile}",
+        )
         for p in recorded(game)
     )
     # Several lines would stand beside the table and squeeze it.
@@ -74,14 +81,14 @@ def _tone(pile: PileSeen) -> Tone:
 
 def _count_line(game: Game) -> str:
     return _("{seen} of {dealt} cards are on record.").format(
-        seen=total(recorded(game)), dealt=cards_in_piles(game.setup)
+        seen=total(recorded(game)), dealt=cards_in_piles(game)
     )
 
 
 def _notice(game: Game) -> Notice | None:
     if any(pile.unsure for pile in recorded(game)):
         return Notice(_("A card lies between two piles. Straighten them."))
-    if total(recorded(game)) > cards_in_piles(game.setup):
+    if total(recorded(game)) > cards_in_piles(game):
         return Notice(_("That is more cards than were dealt. Clear the others away."))
     return None
 

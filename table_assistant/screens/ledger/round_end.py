@@ -12,7 +12,7 @@ from table_assistant.rules.ledger.piles import calls_in
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.ledger.showing import LEFT_LYING, by_place, showing
 from table_assistant.screens.pages import Action, Item, pick
-from table_assistant.screens.phases.movement import unsettled
+from table_assistant.screens.phases import movement
 from table_assistant.screens.phases.page import Prompt, next_step, onward
 from table_assistant.screens.screen import Notice, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
@@ -26,7 +26,7 @@ def round_end(session: GameSession, prompt: Prompt) -> Prompt:
         return _declared_dividend(session)
     # The guide repeats what Movement pays, which would be paid twice.
     if settled_in(game.round, Phase.MOVEMENT):
-        prompt = prompt.with_lines(*(line for line in prompt.screen.lines if line not in unsettled(session)))
+        prompt = movement.round_end(session, with_payouts=False)
     for seat in game.able("earns_variety"):
         player, notice = name_of(game, seat), None
         enter = Action(_("Enter variety"), partial(_enter_variety, session, seat))

@@ -31,7 +31,7 @@ LEFT_LYING = N_("Cards from before are still there. They count only if laid agai
 
 def by_place(session: GameSession) -> bool:
     """Whether the camera can tell whose a card is by where it lies."""
-    return is_complete(session.game) and session.camera.sees_lanes(session.game.setup)
+    return is_complete(session.game) and session.camera.sees_lanes(session.game)
 
 
 def cards_of(session: GameSession, seat: int) -> dict[Card, int]:
@@ -71,15 +71,30 @@ def showing(
     if not by_place(session) or _strays(session):
         return Prompt(screen, done, items=items())
     # While the camera does the entering, a table shows all five players where a list would scroll.
+    players = [item for item in items() if item.row.colour]
     rows = tuple(
-        GridRow((i.row.label, i.row.value), colour=i.row.colour, tone=i.row.tone)
-        for i in items()
-        if i.row.colour
+        GridRow(
+            (item.row.label, _piles_won(session, seat), item.row.value),
+            colour=item.row.colour,
+            tone=item.row.tone,
+            key=item.row.key,
+        )
+        for seat, item in zip(session.game.turn_order, players, strict=True)
     )
     # Several lines would stand beside the table and squeeze it.
     table = replace(screen, lines=(joined(" ", screen.lines),) if screen.lines else (), figure=Grid((), rows))
     correct = Choice(replace(screen, notice=None), items, stands=lambda: session.story.place == place)
-    return Prompt(table, done, Action(_("Correct"), partial(session.stack.open, correct)))
+    return Prompt(
+        table,
+        done,
+        Action(_("Correct"), partial(session.stack.open, correct)),
+        values={item.row.key: item.choose or tuple for item in players},
+    )
+
+
+def _piles_won(session: GameSession, seat: int) -> str:
+    piles = ", ".join(str(bid.pile) for bid in session.game.round.bids if bid.player == seat)
+    return _("Pile {pile}").format(pile=piles) if piles else ""
 
 
 def _strays(session: GameSession) -> list[LyingCard]:

@@ -1,4 +1,4 @@
-"""Past games: the hall of fame, a game's result, and the game step by step."""
+"""Past games: a game's result, the game step by step, correcting it and leaving it out."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,17 +8,20 @@ from table_assistant.core.archive import StoredGame
 from table_assistant.core.inputs import Press
 from table_assistant.core.language import _, joined
 from table_assistant.core.money import money
+from table_assistant.rules.engine import apply
+from table_assistant.rules.events import PlayersChanged
 from table_assistant.rules.game import Game
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.ledger.results import result_screens
-from table_assistant.screens.menus.hall_of_fame import records
 from table_assistant.screens.menus.new_game import rematch
 from table_assistant.screens.pages import Action, Choice, Item, Page, pick
 from table_assistant.screens.phases import results
 from table_assistant.screens.phases.page import Prompt
+from table_assistant.screens.records import Records
 from table_assistant.screens.requests import SaveResult
 from table_assistant.screens.screen import Notice, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
+from table_assistant.screens.sheet.entry import correct_sheet
 from table_assistant.screens.status import with_game
 from table_assistant.tracking.log import GameLog
 
@@ -33,23 +36,18 @@ def offer_to_save(session: GameSession, game: Game) -> None:
         pick(session.stack, Screen("save", _("Save the result")), options, session.stack.ask_for)
 
 
-def hall_of_fame(session: GameSession) -> None:
-    text = _("won {wins} of {games} · best {best}")
-    items = [
-        Item(Row(f"name:{r.name}", r.name, text.format(wins=r.wins, games=r.games, best=money(r.best))))
-        for r in records(session.archive.games())
-    ]
-    lines = () if items else (_("Finish a game, and its players will stand here."),)
-    session.stack.open(Choice(Screen("fame", _("Hall of fame"), lines), items))
+def _stored_game(session: GameSession, game_id: int) -> StoredGame:
+    records = Records(session.archive)
+    return next(game for game in (*records.games(), *records.games(removed=True)) if game.id == game_id)
 
 
 def open_stored(session: GameSession, game_id: int) -> GameLog | None:
     """A result may outlive its log. It is then shown alone, since playing on would take it back."""
-    log = session.stored(game_id)
-    result = next((stored.result for stored in session.archive.games() if stored.id == game_id), None)
+    log, result = session.stored(game_id), _stored_game(session, game_id).result
     if result and not (log and log.game.phase is Phase.FINALE):
         ranked = sorted(result["players"], key=lambda player: -player["total"])
         items = [Item(Row(f"name:{one['name']}", one["name"], money(one["total"]))) for one in ranked]
+        items.append(_removal(session, game_id))
         session.stack.open(Choice(Screen("past_totals", _("Only this game's result could be read")), items))
         return None
     if log is None:
@@ -57,9 +55,45 @@ def open_stored(session: GameSession, game_id: int) -> GameLog | None:
     return log
 
 
+def _renaming(session: GameSession, game_id: int, log: GameLog) -> list[PlayersChanged]:
+    """For the players that the records have renamed since."""
+    players = log.game.setup.players
+    renamed = Records(session.archive).players_in(_stored_game(session, game_id), players)
+    return [PlayersChanged(renamed)] if renamed != players else []
+
+
 def resume(session: GameSession, game_id: int) -> None:
     if log := open_stored(session, game_id):
+        renaming = _renaming(session, game_id, log)
         session.resume(game_id, log)
+        if renaming and session.do(*renaming):
+            Records(session.archive).note_players(game_id, log.game.setup.players)
+
+
+def _reopen(session: GameSession, game_id: int) -> None:
+    """At its result, which follows each correction, so that the records are never without one."""
+    resume(session, game_id)
+    if session.log:
+        correct_sheet(session)
+
+
+def _removal(session: GameSession, game_id: int) -> Item:
+    records = Records(session.archive)
+    is_out = any(game.id == game_id for game in records.games(removed=True))
+
+    def turn() -> None:
+        records.set_removed(_stored_game(session, game_id), not is_out)
+        session.stack.close(session.stack.opened[-1])
+        text = (
+            _("The game is back in the records.")
+            if is_out
+            else _("The game is left out of the records. It stays at the end of this list.")
+        )
+        session.stack.tell(text, Tone.GOOD)
+
+    if is_out:
+        return Item(Row("restore", _("Put it back in the records"), tone=Tone.GOOD), turn)
+    return Item(Row("remove", _("Leave it out of the records"), tone=Tone.WARN), turn)
 
 
 class Slideshow(Page):
@@ -116,9 +150,12 @@ def past_games(session: GameSession, prompt_for: Callable[[GameSession], Prompt]
         return _("Game {number}, {date}").format(number=stored.id, date=stored.started[:10])
 
     def show(stored: StoredGame) -> None:
+        depth = len(session.stack.opened)
         if not (log := open_stored(session, stored.id)):
+            if len(session.stack.opened) == depth:  # even a game that cannot be read can be left out
+                session.stack.open(Choice(Screen("past_game", title(stored)), [_removal(session, stored.id)]))
             return
-        game = log.game
+        game = apply(log.game, *_renaming(session, stored.id, log))
         items = [
             Item(Row("steps", _("Step through the game")), lambda: _step_through(session, log, prompt_for)),
             Item(Row("rematch", _("Rematch")), lambda: rematch(session, game.setup)),
@@ -136,15 +173,23 @@ def past_games(session: GameSession, prompt_for: Callable[[GameSession], Prompt]
                 album,
                 *items,
                 Item(Row("save", _("Save the result")), lambda: offer_to_save(session, game)),
+                Item(Row("reopen", _("Correct the result")), lambda: _reopen(session, stored.id)),
             ]
         else:
             items.insert(0, Item(Row("resume", _("Carry on with it")), lambda: resume(session, stored.id)))
         players = ", ".join(player.name for player in game.setup.players)
-        session.stack.open(Choice(Screen("past_game", title(stored), (players,)), items))
+        session.stack.open(
+            Choice(Screen("past_game", title(stored), (players,)), [*items, _removal(session, stored.id)])
+        )
 
-    games = reversed(session.archive.games())
-    items = [
-        Item(Row(f"game:{stored.id}", title(stored), _outcome(stored)), partial(show, stored))
-        for stored in games
-    ]
+    def item(stored: StoredGame, value: str, tone: Tone) -> Item:
+        return Item(Row(f"game:{stored.id}", title(stored), value, tone=tone), partial(show, stored))
+
+    def items() -> list[Item]:
+        records = Records(session.archive)
+        return [
+            *(item(stored, _outcome(stored), Tone.PLAIN) for stored in reversed(records.games())),
+            *(item(stored, _("Left out"), Tone.QUIET) for stored in reversed(records.games(removed=True))),
+        ]
+
     session.stack.open(Choice(Screen("past_games", _("Past games")), items))

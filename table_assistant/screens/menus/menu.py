@@ -2,25 +2,26 @@
 
 from collections.abc import Callable
 
-from table_assistant.core.language import LANGUAGES, _
+from table_assistant.core.language import LANGUAGES, N_, _
 from table_assistant.core.names import COMPANIES
-from table_assistant.rules.phases import Phase, round_phases
+from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import Player, Setup
 from table_assistant.rules.tables import PLAYER_COUNTS
-from table_assistant.screens.corrections.markers import choose_phase
-from table_assistant.screens.corrections.menu import correct_something
+from table_assistant.screens.corrections.menu import choose_any_phase, correct_something
 from table_assistant.screens.ledger.menu import menu_items
 from table_assistant.screens.menus.help import HelpPage
 from table_assistant.screens.menus.new_game import last_setup
-from table_assistant.screens.pages import Item, ListPage, Page, confirm, cycle, pick
+from table_assistant.screens.pages import Item, ListPage, Page, confirm, counter, cycle, pick
 from table_assistant.screens.phases.page import abandon
-from table_assistant.screens.requests import AppRequest
+from table_assistant.screens.preferences import LOUDEST, Sound
+from table_assistant.screens.requests import AppRequest, Chime, Headline, Topic
 from table_assistant.screens.screen import BoardView, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import yes_or_no
 
 LANGUAGE = "language"
 AUTO_ADVANCE = "auto_advance"
+SOUNDS = {Sound.OFF: N_("Off"), Sound.CHIMES: N_("Chimes"), Sound.VOICE: N_("Voice")}
 
 
 def language_item(session: GameSession) -> Item:
@@ -41,6 +42,33 @@ def _auto_advance_item(session: GameSession) -> Item:
 
     row = Row("auto_advance", _("Move on by itself"), yes_or_no(session.auto_advance))
     return cycle(row, (False, True), session.auto_advance, change)
+
+
+def _preference_items(session: GameSession) -> list[Item]:
+    chosen = session.preferences
+
+    def change(**changes: object) -> None:
+        session.preferences = chosen.changed(session.archive, **changes)
+        if "motion" not in changes:  # a sample of what it now sounds like
+            session.stack.ask_for(Chime.TICK)
+            session.stack.ask_for(Headline(Topic.PHASE, _("The market is open.")))
+
+    volume = Row("volume", _("Volume"), str(chosen.volume))
+    return [
+        cycle(
+            Row("sound", _("Sound"), _(SOUNDS[chosen.sound])),
+            list(Sound),
+            chosen.sound,
+            lambda new: change(sound=new),
+        ),
+        counter(volume, chosen.volume, 1, LOUDEST, lambda new: change(volume=new)),
+        cycle(
+            Row("motion", _("Motion"), yes_or_no(chosen.motion)),
+            (False, True),
+            chosen.motion,
+            lambda new: change(motion=new),
+        ),
+    ]
 
 
 def teach_item(session: GameSession) -> Item:
@@ -115,6 +143,7 @@ class MenuPage(ListPage):
             self.instead("camera", _("Camera"), lambda: session.stack.open(CameraPage(session))),
             teach_item(session),
             *([_auto_advance_item(session)] if session.camera.taught else []),
+            *_preference_items(session),
             language_item(session),
             *([Item(Row("end", _("End the game")), self.end_game)] if session.log else []),
             Item(Row("quit", _("Quit")), lambda: self.send(AppRequest.QUIT)),
@@ -127,15 +156,12 @@ class MenuPage(ListPage):
         def choose() -> None:
             if self.session.log:
                 self.session.stack.clear()
-            self.close()
-            run()
+            self.session.stack.hand_over(self, run)
 
         return Item(Row(key, label), choose)
 
     def game_items(self) -> list[Item]:
         session, game = self.session, self.session.game
-        phases = round_phases(game.setup) or [Phase.PRICES]
-        phases += [Phase.COUNT] if game.phase in (Phase.COUNT, Phase.FINALE) else []
         books = menu_items(session) if game.setup.ledger else []
         return [
             *(
@@ -144,7 +170,7 @@ class MenuPage(ListPage):
                 else []
             ),
             self.instead("correct", _("Correct something"), lambda: correct_something(session)),
-            self.instead("jump", _("Go to another phase"), lambda: choose_phase(session, phases)),
+            self.instead("jump", _("Go to another phase"), lambda: choose_any_phase(session)),
             *books,
         ]
 
@@ -163,8 +189,10 @@ class MenuPage(ListPage):
     def end_game(self) -> None:
         session = self.session
         options: list[tuple[Row, Callable[[], object]]] = [(Row("no", _("Keep playing")), self.close)]
-        if session.game.phase not in (Phase.COUNT, Phase.FINALE) and not session.game.setup.score_only:
-            options.append((Row("score", _("Score it as it stands")), lambda: session.jump(Phase.COUNT)))
+        setup = session.game.setup
+        if session.game.phase not in (Phase.PRICES, Phase.COUNT, Phase.FINALE) and not setup.score_only:
+            scoring = Phase.COUNT if setup.follows_prices else Phase.PRICES
+            options.append((Row("score", _("Score it as it stands")), lambda: session.jump(scoring)))
         options.append((Row("leave", _("Put it aside for later")), session.leave))
         if session.game.phase is not Phase.FINALE:
             options.append(

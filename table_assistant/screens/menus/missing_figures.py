@@ -38,8 +38,8 @@ def _table_question(key: str, count: int) -> str:
     return text.format(count=count)
 
 
-def ask_table(session: GameSession, key: str, then: Callable[[], object] = tuple) -> None:
-    """One figure a page. The pages stay open beneath, so that BACK returns to the last figure."""
+def ask_table(session: GameSession, key: str, needed: int | None = None) -> None:
+    """The whole table, or what it lacks of the first `needed` figures. BACK returns to the last figure."""
     known: tuple[int, ...] = getattr(rules_in_force(session), key) or ()
     depth = len(session.stack.opened)
 
@@ -51,7 +51,7 @@ def ask_table(session: GameSession, key: str, then: Callable[[], object] = tuple
         )
 
         def entered(figure: int) -> None:
-            if count == BOX_TABLES[key]:
+            if count == (needed or BOX_TABLES[key]):
                 del session.stack.opened[depth:]
                 keep((*figures, figure))
             else:
@@ -67,20 +67,11 @@ def ask_table(session: GameSession, key: str, then: Callable[[], object] = tuple
         session.change_house_rules(**changes)
         if session.log:
             session.do(RulesChanged(replace(session.game.rules, **changes)))
-        then()
         if key == "commodity_sets" and rules_in_force(session).commodity_sets_disagree:
             text = _("Please check: sets of 1, 2 and 3 kinds should add up to {total}.")
             session.stack.tell(text.format(total=money(SMALL_SETS_TOTAL)))
 
-    ask(())
-
-
-def ask_missing_tables(session: GameSession, then: Callable[[], object]) -> None:
-    for key in BOX_TABLES:
-        if getattr(session.game.rules, key) is None:
-            ask_table(session, key, lambda: ask_missing_tables(session, then))
-            return
-    then()
+    ask(known if needed else ())
 
 
 def _with_investor(rules: Rules, old_name: str, investor: Investor) -> tuple[Investor, ...]:

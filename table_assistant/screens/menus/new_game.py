@@ -5,20 +5,19 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from table_assistant.core.codec import decode
-from table_assistant.core.language import N_, _, translated
-from table_assistant.core.names import COLOURS, MARKER, SIDES
-from table_assistant.rules.setup import FORECAST_MODES, INVESTOR_MODES, Player, Setup
+from table_assistant.core.language import N_, _
+from table_assistant.core.names import SIDES
+from table_assistant.rules.setup import FORECAST_MODES, INVESTOR_MODES, Setup
 from table_assistant.rules.tables import PLAYER_COUNTS
-from table_assistant.screens.keypads import TextPad
 from table_assistant.screens.menus.house_rules import HouseRulesPage, house_rule_lines
-from table_assistant.screens.pages import Choice, Item, ListPage, cycle, pick
+from table_assistant.screens.menus.seats import open_seat, seated
+from table_assistant.screens.pages import Choice, Item, ListPage, cycle
+from table_assistant.screens.records import Records
 from table_assistant.screens.screen import Picture, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
-from table_assistant.screens.wording import colour_name, yes_or_no
+from table_assistant.screens.wording import yes_or_no
 
 USUAL_PLAYERS = 4
-NAMES_OFFERED = 20
 WORDS = {
     "standard": N_("Standard"),
     "advanced": N_("Advanced"),
@@ -35,14 +34,9 @@ WORDS = {
 
 
 def last_setup(session: GameSession) -> Setup | None:
-    for stored in reversed(session.archive.games()):
-        try:
-            setup = decode(Setup, session.archive.entries(stored.id)[0].get("setup"))
-        except (ValueError, IndexError):
-            continue
-        if not setup.score_only:
-            return setup
-    return None
+    records = Records(session.archive)
+    setups = map(records.setup_of, reversed(records.games()))
+    return next((setup for setup in setups if setup and not setup.score_only), None)
 
 
 def rematch(session: GameSession, setup: Setup) -> None:
@@ -50,38 +44,19 @@ def rematch(session: GameSession, setup: Setup) -> None:
     session.begin(replace(setup, first=first, first_game=False, score_only=False, rules=session.house_rules))
 
 
-def _colours(session: GameSession) -> list[str]:
-    taught = session.camera.taught.pieces - {MARKER} if session.camera.taught else frozenset()
-    return sorted(
-        {*COLOURS, *taught}, key=lambda c: (c not in taught, COLOURS.index(c) if c in COLOURS else 0, c)
-    )
-
-
-def _unnamed(session: GameSession, colour: str) -> str:
-    """What a player without a name is called."""
-    return translated(colour_name(colour), session.stack.language)
-
-
-def _seat(session: GameSession, players: Sequence[Player], count: int) -> tuple[Player, ...]:
-    """The last game's players, as far as they go, and then the first colours that are free."""
-    kept = list(players[:count])
-    for colour in _colours(session):
-        if len(kept) < count and all(
-            colour != p.colour and _unnamed(session, colour) != p.name for p in kept
-        ):
-            kept.append(Player(_unnamed(session, colour), colour))
-    return tuple(kept)
-
-
-def ask_players(session: GameSession, *, score_only: bool = False, first_game: bool = False) -> None:
+def ask_players(
+    session: GameSession, *, score_only: bool = False, prompts_only: bool = False, first_game: bool = False
+) -> None:
     last = last_setup(session)
     side = session.camera.taught.side if session.camera.taught else SIDES[0]
     modules = Setup((), side=side, bonds=not first_game) if first_game or last is None else last
 
     def chosen(count: int) -> None:
-        players = _seat(session, last.players if last else (), count)
+        players = seated(session, last.players if last else (), count)
         fresh = replace(modules, players=players, first=0, score_only=score_only, first_game=first_game)
-        session.stack.open(SetupPage(session, replace(fresh, ledger=False, open_books=False)))
+        session.stack.open(
+            SetupPage(session, replace(fresh, prompts_only=prompts_only, ledger=False, open_books=False))
+        )
 
     items = [
         Item(Row(str(count), _("{count} players").format(count=count)), partial(chosen, count))
@@ -99,7 +74,8 @@ class SetupPage(ListPage):
 
     def describe(self) -> Screen:
         lines = house_rule_lines(self.session.house_rules)
-        return Screen("new_game", _("Score only") if self.setup.score_only else _("New game"), lines)
+        title = _("Prompts only") if self.setup.prompts_only else _("New game")
+        return Screen("new_game", _("Score only") if self.setup.score_only else title, lines)
 
     def change(self, **changes: Any) -> None:
         self.setup = replace(self.setup, **changes)
@@ -143,91 +119,11 @@ class SetupPage(ListPage):
                 lambda new: self.change(ledger=new != "guide", open_books=new == "open"),
             ),
         ]
-        needless = ("first", "forecasts", "ledger", "first_game") if setup.score_only else ()
+        needless: tuple[str, ...] = ("first", "forecasts", "ledger", "first_game") if setup.score_only else ()
+        needless += ("ledger",) if setup.prompts_only else ()
         return [item for item in items if item.row.key not in needless]
 
-    def seat(self, changed: dict[int, Player]) -> None:
-        self.change(
-            players=tuple(changed.get(seat, player) for seat, player in enumerate(self.setup.players))
-        )
-
-    def recolour(self, seat: int, colour: str) -> None:
-        """A colour that is taken is swapped. Players without a name go by their colour."""
-        unnamed = partial(_unnamed, self.session)
-
-        def recoloured(player: Player, new: str) -> Player:
-            named = player.name != unnamed(player.colour) or unnamed(new) in real_names
-            return Player(player.name if named else unnamed(new), new)
-
-        players = self.setup.players
-        real_names = {player.name for player in players if player.name != unnamed(player.colour)}
-        swapped = {
-            s: recoloured(p, players[seat].colour) for s, p in enumerate(players) if p.colour == colour
-        }
-        changed = swapped | {seat: recoloured(players[seat], colour)}
-        names = [changed.get(s, player).name for s, player in enumerate(players)]
-        if len(set(names)) < len(names):
-            changed = {s: replace(player, name=players[s].name) for s, player in changed.items()}
-        self.seat(changed)
-
-    def rename(self, seat: int, name: str) -> None:
-        player = self.setup.players[seat]
-        name = name or _unnamed(self.session, player.colour)
-        if any(
-            other.name.casefold() == name.casefold() for other in self.setup.players if other is not player
-        ):
-            self.session.stack.tell(_("That name is taken."))
-        else:
-            self.seat({seat: replace(player, name=name)})
-
     def edit_seat(self, seat: int) -> None:
-        session = self.session
-
-        def type_name() -> None:
-            session.stack.open(
-                TextPad(
-                    session.stack,
-                    Screen("name", _("What is your name?")),
-                    lambda name: self.rename(seat, name),
-                )
-            )
-
-        def items() -> list[Item]:
-            player = self.setup.players[seat]
-            results = (stored.result for stored in reversed(session.archive.games()) if stored.result)
-            seated = {other.name for other in self.setup.players} | {_unnamed(session, c) for c in COLOURS}
-            known = [
-                *dict.fromkeys(
-                    p["name"] for result in results for p in result["players"] if p["name"] not in seated
-                )
-            ]
-            colours = [
-                (Row(colour, colour_name(colour), colour=colour), colour) for colour in _colours(session)
-            ]
-            names = [(Row(f"name:{name}", name), name) for name in known[:NAMES_OFFERED]]
-            listed = [
-                Item(Row("name", _("Name"), player.name), type_name),
-                Item(
-                    Row("colour", _("Meeple"), colour_name(player.colour), colour=player.colour),
-                    lambda: pick(
-                        session.stack,
-                        Screen("colour", _("Which colour?")),
-                        colours,
-                        lambda c: self.recolour(seat, c),
-                        player.colour,
-                    ),
-                ),
-            ]
-            if names:
-                screen = Screen("known_player", _("Who sits here?"))
-                row = Row("known", _("Someone who has played before"))
-                listed.append(
-                    Item(
-                        row, lambda: pick(session.stack, screen, names, lambda name: self.rename(seat, name))
-                    )
-                )
-            return [*listed, Item(Row("done", _("Done"), tone=Tone.GOOD), lambda: page.close())]
-
-        title = _("Seat {number}").format(number=seat + 1)
-        page = Choice(Screen("seat", title, (_("Seats go clockwise round the table."),)), items)
-        session.stack.open(page)
+        open_seat(
+            self.session, seat, lambda: self.setup.players, lambda players: self.change(players=players)
+        )

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 
 from table_assistant.core.language import _
-from table_assistant.screens.menus.history import hall_of_fame, past_games, resume
+from table_assistant.screens.menus.hall_of_fame import hall_of_fame
+from table_assistant.screens.menus.history import past_games, resume
 from table_assistant.screens.menus.menu import language_item, teach_item
 from table_assistant.screens.menus.new_game import ask_players, last_setup, rematch
 from table_assistant.screens.pages import Action, Item, ListPage
+from table_assistant.screens.records import Records
 from table_assistant.screens.routes import prompt_for
 from table_assistant.screens.screen import Picture, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
@@ -17,8 +19,12 @@ class StartPage(ListPage):
         super().__init__()
         self.session = session
         self.found = found
-        self.games = session.archive.games()
-        self.last_setup = last_setup(session)
+        self.look_again()
+
+    def look_again(self) -> None:
+        """The records may have been changed on the pages over it."""
+        self.games, self.last_setup = Records(self.session.archive).games(), last_setup(self.session)
+        self.has_history = bool(self.session.archive.games())
 
     def describe(self) -> Screen:
         return Screen("start", "Table Assistant", self.found(), Picture("title"))
@@ -40,8 +46,9 @@ class StartPage(ListPage):
         items += [
             Item(Row("learn", _("Learn to play")), lambda: ask_players(session, first_game=True)),
             Item(Row("score_only", _("Score only")), lambda: ask_players(session, score_only=True)),
+            Item(Row("prompts_only", _("Prompts only")), lambda: ask_players(session, prompts_only=True)),
         ]
-        if games:
+        if self.has_history:
             items += [
                 Item(Row("fame", _("Hall of fame")), lambda: hall_of_fame(session)),
                 Item(Row("past", _("Past games")), lambda: past_games(session, prompt_for)),

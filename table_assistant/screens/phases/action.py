@@ -6,7 +6,7 @@ from table_assistant.core.language import _, joined, ngettext
 from table_assistant.core.money import money
 from table_assistant.rules.game import Game
 from table_assistant.rules.tables import BOOM_CARDS, BUST_CARDS
-from table_assistant.screens.corrections.moves import add_move, edit_moves, way_taken
+from table_assistant.screens.corrections.moves import add_move, edit_move, edit_moves, way_taken
 from table_assistant.screens.pages import Action
 from table_assistant.screens.phases.page import Prompt, onward, sells_in_action
 from table_assistant.screens.screen import Grid, GridRow, Notice, Picture, Screen, Tone
@@ -39,15 +39,19 @@ def action(session: GameSession) -> Prompt:
             (company_name(made.company), move_made(made, game.rules), way_taken(game, made.company, journey)),
             company=made.company,
             tone=Tone.WARN if journey.payouts else Tone.PLAIN,
+            key=f"move:{index}",
         )
-        for made, journey in told[-MOVES_SHOWN:]
+        for index, (made, journey) in list(enumerate(told))[-MOVES_SHOWN:]
     )
     screen = Screen(
         "action", title, tuple(lines), Grid((), rows) if told else Picture("action"), notice=_notice(session)
     )
     edit = Action(_("Edit moves"), partial(edit_moves, session))
     return Prompt(
-        screen, onward(session), edit if told else Action(_("Add a move"), partial(add_move, session))
+        screen,
+        onward(session),
+        edit if told else Action(_("Add a move"), partial(add_move, session)),
+        values={f"move:{index}": partial(edit_move, session, index) for index in range(len(told))},
     )
 
 
@@ -69,12 +73,15 @@ def half_sale_rule(game: Game) -> list[str]:
     return [text.format(count=limit)] if limit else []
 
 
+def sale_prices(game: Game) -> Grid:
+    rows = tuple(
+        GridRow((company_name(c), money(price), money(2 * price), money(price)), company=c, key=f"price/{c}")
+        for c, price in game.prices.items()
+    )
+    return Grid(("", _("Ordinary"), _("Split card"), _("Half sale")), rows)
+
+
 def selling(session: GameSession) -> Prompt:
     game = session.game
-    rows = tuple(
-        GridRow((company_name(company), money(price), money(2 * price), money(price)), company=company)
-        for company, price in game.prices.items()
-    )
-    grid = Grid(("", _("Ordinary"), _("Split card"), _("Half sale")), rows)
-    screen = Screen("selling", _("Sell any shares"), (turn_order(game), *half_sale_rule(game)), grid)
-    return Prompt(screen, onward(session))
+    lines = (turn_order(game), *half_sale_rule(game))
+    return Prompt(Screen("selling", _("Sell any shares"), lines, sale_prices(game)), onward(session))

@@ -1,30 +1,93 @@
-"""The count: each player lays out ordinary shares, split shares, commodities and money."""
+"""The count: the score sheet, which the camera fills in part by part, or the players by hand."""
 
 from functools import partial
 
+from table_assistant.core.cards import Kind
 from table_assistant.core.language import _, joined, ngettext
 from table_assistant.core.money import money
-from table_assistant.core.names import COMMODITIES, COMPANIES
-from table_assistant.rules.game import Game
-from table_assistant.rules.tables import CARDS_A_COMMODITY, SHARES_A_COMPANY, TAX_CARDS
-from table_assistant.screens import wording
+from table_assistant.rules.phases import Phase
 from table_assistant.screens.corrections.count import CountStep
 from table_assistant.screens.pages import Action
-from table_assistant.screens.phases.bonds import bonds_held
 from table_assistant.screens.phases.movement import interest_by_the_bond, unsettled
-from table_assistant.screens.phases.page import Prompt, next_step, onward
-from table_assistant.screens.screen import Grid, GridRow, Notice, Screen, Tone
+from table_assistant.screens.phases.page import Prompt, onward
+from table_assistant.screens.screen import Notice, Screen, Tone
 from table_assistant.screens.session import GameSession
-from table_assistant.screens.wording import company_name
+from table_assistant.screens.sheet.cells import all_cells, usual_cells
+from table_assistant.screens.sheet.doubts import sheet_doubts
+from table_assistant.screens.sheet.entry import SheetEntry, correct_sheet, enter_cells, sheet_values
+from table_assistant.screens.sheet.figure import score_sheet
+from table_assistant.screens.wording import phase_name
 from table_assistant.tracking import count
 from table_assistant.tracking.card_plays import lacks_investors
 from table_assistant.tracking.count import Part
+from table_assistant.tracking.story import Place, Story
+
+
+def is_watched(session: GameSession) -> bool:
+    return session.camera.reads(Kind.SHARE)
 
 
 def count_prompt(session: GameSession) -> Prompt:
-    if not count.current(session.story):
-        return bonds_held(session)
-    step = CountStep(session)
+    story = session.story
+    if not count.current(story):
+        prompt = _check(session)
+    elif is_watched(session):
+        prompt = _laying_out(CountStep(session))
+    else:
+        prompt = by_hand(session, uncounted(story))
+    return prompt.with_values(sheet_values(session))
+
+
+def uncounted(story: Story) -> list[int]:
+    return [seat for seat in story.game.seats if not count.is_by_hand(story, seat, Part.MONEY)]
+
+
+def enter_whole_sheet(session: GameSession, seat: int | None = None) -> SheetEntry:
+    cells = usual_cells(session.story)
+    return enter_cells(session, cells, next(cell for cell in cells if seat in (None, cell.seat)))
+
+
+def by_hand(session: GameSession, missing: list[int]) -> Prompt:
+    """The whole sheet at once, of which the rows of the `missing` seats have yet to be entered."""
+    story, step = session.story, count.current(session.story)
+    due = [] if story.cards.by_hand else _left_over(session)
+    screen = Screen(
+        f"count_{step[1]}" if step else "count_check",
+        _("Fill in the score sheet") if missing else _("Is the sheet right?"),
+        (_("Touch any cell or price to change it."),),
+        score_sheet(story, [cell for cell in usual_cells(story) if cell.seat in missing[:1]]),
+        notice=_doubt(story) or (Notice(joined(" ", due), Tone.PLAIN) if due else None),
+    )
+    enter = partial(enter_whole_sheet, session, *missing[:1])
+    return Prompt(
+        screen,
+        Action(_("Enter the count"), enter) if missing else onward(session),
+        Action(_("Correct"), partial(correct_sheet, session)),
+        typed=(lambda text, _cursor: enter().type(text)) if missing else None,
+    )
+
+
+def _check(session: GameSession) -> Prompt:
+    """After the camera's count, where something on the sheet is in doubt or bonds were never entered."""
+    story, prompt = session.story, by_hand(session, [])
+    if not story.bonds_passed:
+        return prompt
+    cells = [cell for cell in all_cells(story.game) if cell.part is Part.BONDS]
+    screen = Screen(
+        "count_bonds_held",
+        _("How many bonds does each hold?"),
+        (_("Not every purchase was entered."),),
+        score_sheet(story, cells),
+        notice=prompt.screen.notice,
+    )
+    enter = partial(enter_cells, session, cells)
+    return Prompt(
+        screen, prompt.onward, Action(_("Enter bonds"), enter), typed=lambda text, _cursor: enter().type(text)
+    )
+
+
+def _laying_out(step: CountStep) -> Prompt:
+    session = step.session
     if step.by_hand:
         line = _("Counted by hand.")
     elif not step.by_camera:
@@ -33,55 +96,56 @@ def count_prompt(session: GameSession) -> Prompt:
         line = _("Spread out your money and unpaid fees, or type the amount.")
     else:
         line = _("Spread out the cards in view. If you have none, go on.")
-
-    def typed(text: str, _cursor: int) -> None:
-        if step.part is Part.MONEY and text.isascii() and text.isdecimal():
-            step.type_cash().type(text)
-
-    screen = Screen(f"count_{step.part}", step.title, (line,), _figure(step), notice=_notice(step))
+    figure = score_sheet(session.story, step.cells)
+    screen = Screen(f"count_{step.part}", step.title, (line,), figure, notice=_notice(step))
     go_on = accept(session)
     # Nobody should be scored with no money merely because nothing was laid out.
     if step.part is Part.MONEY and not (step.by_hand or step.holding.cash):
-        go_on = Action(_("Type the cash"), step.type_cash)
+        go_on = enter_cash(step)
     elif step.is_untouched and not step.by_camera:
         go_on = enter_count(step)
+
+    def typed(text: str, _cursor: int) -> None:
+        enter_cells(session, step.cells[:1] if step.part is Part.MONEY else step.cells).type(text)
+
     return Prompt(screen, go_on, Action(_("Correct"), step.offer_corrections), typed=typed)
 
 
 def accept(session: GameSession) -> Action:
-    story = session.story
-    is_last = story.step + 1 == len(count.steps(story.game)) and not story.bonds_passed
-    return onward(session) if is_last else next_step(session, _("That is right"))
+    """On to the next part that is still to be laid out."""
+
+    def place() -> Place:
+        story = session.story
+        steps = list(enumerate(count.steps(story.game)))
+        left = (at for at, (seat, _part) in steps[story.step + 1 :] if not count.is_entered(story, seat))
+        is_checked = story.bonds_passed or sheet_doubts(story)
+        step = next(left, len(steps) if is_checked else None)
+        return story.at(Phase.FINALE) if step is None else story.at(Phase.COUNT, step)
+
+    label = _("That is right") if place().phase is Phase.COUNT else phase_name(Phase.FINALE)
+    return Action(label, lambda: session.reach(place()))
 
 
 def enter_count(step: CountStep) -> Action:
-    return Action(_("Enter the count"), partial(step.open_tally, accept(step.session).run))
+    return Action(_("Enter the count"), partial(step.enter, accept(step.session).run))
 
 
-def _figure(step: CountStep) -> Grid:
-    game, holding = step.session.game, step.holding
-    if step.part is Part.MONEY:
-        rows = [
-            GridRow((_("Cash"), money(holding.cash))),
-            GridRow((_("Fees owed"), money(holding.fees_owed))),
-        ]
-        bonds = [GridRow((_("Bonds"), str(game.sheet.players[step.seat].bonds)))] if game.setup.bonds else []
-        return Grid((), (*rows, *bonds))
-    tiles = (
-        GridRow(
-            (one.row.label, str(one.value)),
-            company=one.row.company,
-            tone=Tone.PLAIN if one.value else Tone.QUIET,
-        )
-        for one in step.counts()
-    )
-    return Grid((), tuple(tiles))
+def enter_cash(step: CountStep) -> Action:
+    return Action(_("Type the cash"), partial(enter_cells, step.session, step.cells[:1]))
+
+
+def _doubt(story: Story) -> Notice | None:
+    return next((doubt.notice for doubt in sheet_doubts(story)), None)
 
 
 def _notice(step: CountStep) -> Notice | None:
     session = step.session
-    if doubt := _beyond_the_box(session.game) or _money_doubt(step):
-        return Notice(doubt, Tone.BAD)
+    # A question about an earlier player's cards waits for the check at the end.
+    for doubt in sheet_doubts(session.story):
+        if any(cell in step.cells for cell in doubt.cells):
+            return doubt.notice
+    if differs := _money_doubt(step):
+        return Notice(differs, Tone.BAD)
     if step.by_camera and not step.by_hand:
         if unclear := sum(card.name is None for card in step.cards):
             text = ngettext(
@@ -110,10 +174,15 @@ def _left_over(session: GameSession) -> list[str]:
     if session.now.told >= session.story.place:
         return []
     has_bonds = session.story.bonds_passed or any(map(game.bonds, game.setup.seats))
-    due = [*unsettled(session), *([interest_by_the_bond(session)] if has_bonds else [])]
+    due = [*_unsettled(session), *([interest_by_the_bond(session)] if has_bonds else [])]
     return (
         [_("Some investors were never entered. The menu can correct that.")] if lacks_investors(game) else due
     )
+
+
+def _unsettled(session: GameSession) -> list[str]:
+    due = joined(" ", (duty for _company, duty in unsettled(session)))
+    return [_("Only if not settled yet: {duties}").format(duties=due)] if due else []
 
 
 def _money_doubt(step: CountStep) -> str:
@@ -123,24 +192,6 @@ def _money_doubt(step: CountStep) -> str:
     fees, bonds = count.holding_of(step.session.story, step.cards).fees_owed, count.bonds_in(step.cards, game)
     if fees and fees != step.holding.fees_owed:
         return _("The camera sees {fees} in fees.").format(fees=money(fees))
-    if bonds and bonds != game.sheet.players[step.seat].bonds:
-        return _("Bonds in view: {count}. If the record is wrong, the menu can correct it.").format(
-            count=bonds
-        )
+    if bonds and bonds != game.holding(step.seat).bonds:
+        return _("Bonds in view: {count}. If the sheet is wrong, correct its cell.").format(count=bonds)
     return ""
-
-
-def _beyond_the_box(game: Game) -> str:
-    """Names a kind of card of which more have been counted than exist."""
-    held = game.holdings
-    shares = {c: sum(h.shares.get(c, 0) + h.split.get(c, 0) for h in held) for c in COMPANIES}
-    goods = {kind: sum(h.commodities.get(kind, 0) for h in held) for kind in COMMODITIES}
-    kinds = [
-        *((company_name(company), cards, SHARES_A_COMPANY) for company, cards in shares.items()),
-        *((_(wording.COMMODITIES[kind]), cards, CARDS_A_COMMODITY) for kind, cards in goods.items()),
-        (_("Tax"), sum(h.tax_cards for h in held), TAX_CARDS),
-    ]
-    text = _("That makes {count} {company} cards in all; the box has {most}.")
-    return next(
-        (text.format(count=cards, company=name, most=most) for name, cards, most in kinds if cards > most), ""
-    )

@@ -1,5 +1,6 @@
 """Demand: the standing bids, and who must still bid."""
 
+from dataclasses import replace
 from functools import partial
 
 from table_assistant.core.language import _, joined
@@ -10,15 +11,17 @@ from table_assistant.rules.game import Game
 from table_assistant.screens.corrections.bids import accept_meeples, enter_bid
 from table_assistant.screens.pages import Action
 from table_assistant.screens.phases.page import Prompt, onward
-from table_assistant.screens.screen import Grid, GridRow, Notice, Picture, Screen, Tone
+from table_assistant.screens.screen import Grid, GridRow, Notice, Screen, Tone
 from table_assistant.screens.session import GameSession
-from table_assistant.screens.wording import name_of, names_of, turn_order
+from table_assistant.screens.wording import name_of, names_of, picture, turn_order
 from table_assistant.tracking.bids import follow_meeples
 
 
 def demand(session: GameSession) -> Prompt:
     game = session.game
-    prompt = Prompt(_screen(game), onward(session), Action(_("Enter a bid"), partial(enter_bid, session)))
+    values = {f"pile:{pile}": partial(enter_bid, session, pile) for pile in range(1, game.piles + 1)}
+    enter = Action(_("Enter a bid"), partial(enter_bid, session))
+    prompt = Prompt(_screen(game), onward(session), enter, values=values)
     for bid, refusal in follow_meeples(session.story, session.view)[1]:
         text = {
             Refusal.BLOCKED: _("{player}: {bid} on pile {pile} is blocked."),
@@ -27,17 +30,18 @@ def demand(session: GameSession) -> Prompt:
         }.get(refusal, _("{player}: {bid} does not beat the bid on pile {pile}."))
         text = text.format(player=name_of(game, bid.player), bid=money(bid.amount), pile=bid.pile)
         accept = Action(_("Accept bids"), partial(accept_meeples, session))
-        return Prompt(prompt.screen, prompt.onward, accept).saying(Notice(text, Tone.BAD))
+        return replace(prompt, extra=accept).saying(Notice(text, Tone.BAD))
     return prompt
 
 
 def _screen(game: Game) -> Screen:
     fees = _("Pay fees at once, or as soon as you can.")
     if not game.round.bids:
-        lines = [turn_order(game), _("When every pile has one meeple, pay and take your cards."), fees]
+        top = _("A bid of {money} cannot be beaten.").format(money=money(max(game.rules.bids)))
+        lines = [turn_order(game), top, _("When every pile has one meeple, pay and take your cards."), fees]
         if game.setup.meeples > 1:
             lines.insert(1, _two_player_rule(game))
-        return Screen("demand", _("Bid for the piles"), tuple(lines), Picture("demand"))
+        return Screen("demand", _("Bid for the piles"), tuple(lines), picture(game, "demand"))
     if waiting := auction.still_to_bid(game):
         still = _("Still to bid: {players}").format(players=names_of(game, waiting))
         return Screen("demand", _("Bid for the piles"), (still,), _bids(game))
@@ -58,9 +62,9 @@ def _bids(game: Game) -> Grid:
 
     def row(pile: int) -> GridRow:
         if not (bid := by_pile.get(pile)):
-            return GridRow((_("Open"), str(pile), "", ""), tone=Tone.QUIET)
+            return GridRow((_("Open"), str(pile), "", ""), tone=Tone.QUIET, key=f"pile:{pile}")
         player = game.setup.players[bid.player]
         cells = (player.name, str(pile), money(bid.amount), money(auction.cost(game, bid)))
-        return GridRow(cells, colour=player.colour)
+        return GridRow(cells, colour=player.colour, key=f"pile:{pile}")
 
-    return Grid(("", _("Pile"), _("Bid"), _("Pays")), tuple(map(row, range(1, game.setup.piles + 1))))
+    return Grid(("", _("Pile"), _("Bid"), _("Pays")), tuple(map(row, range(1, game.piles + 1))))

@@ -4,10 +4,12 @@ from functools import partial
 
 from table_assistant.core.language import _
 from table_assistant.rules.errors import MissingTable
+from table_assistant.rules.game import Game
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import Result, score
 from table_assistant.screens.ledger.results import result_items, result_screens
-from table_assistant.screens.menus.history import hall_of_fame, offer_to_save
+from table_assistant.screens.menus.hall_of_fame import hall_of_fame
+from table_assistant.screens.menus.history import offer_to_save
 from table_assistant.screens.menus.missing_figures import ask_table
 from table_assistant.screens.menus.new_game import rematch
 from table_assistant.screens.pages import Action, Choice, Item
@@ -15,6 +17,7 @@ from table_assistant.screens.phases import results
 from table_assistant.screens.phases.page import Prompt, next_step
 from table_assistant.screens.screen import Picture, Row, Screen
 from table_assistant.screens.session import GameSession
+from table_assistant.screens.sheet.entry import correct_sheet
 from table_assistant.tracking.story import Story
 
 
@@ -24,19 +27,24 @@ def announced_result(story: Story) -> Result | None:
     return result if result and story.step >= len(results.reveal(story.game, result)) else None
 
 
+def winner_step(game: Game) -> int:
+    result = results.result_of(game)
+    return len(results.reveal(game, result)) if result else 0
+
+
 def finale(session: GameSession) -> Prompt:
     game, step = session.game, session.story.step
     try:
         result = score(game.sheet, game.rules)
     except MissingTable as missing:
-        lines = (_("Commodities and taxes are scored by tables in your game's rules."),)
-        screen = Screen("missing_table", _("I need figures from the box"), lines, Picture("count"))
-        return Prompt(screen, Action(_("Enter them"), partial(ask_table, session, missing.key)))
+        return _missing_table(session, missing)
     reveal = results.reveal(game, result)
+    correct = dict.fromkeys(("figure", "sheet"), partial(correct_sheet, session))
     if step < len(reveal):
-        return Prompt(
-            reveal[step], next_step(session, _("The winner") if step + 1 == len(reveal) else _("Next"))
-        )
+        winner = Action(_("The winner"), partial(session.reach, session.story.at(Phase.FINALE, len(reveal))))
+        if step + 1 == len(reveal):
+            return Prompt(reveal[step], winner, values=correct)
+        return Prompt(reveal[step], next_step(session, _("Next")), winner, values=correct)
     screens = [*reveal, *results.summary(game, result), *(result_screens(game) if game.setup.ledger else [])]
     is_last = step + 1 >= len(screens)
     return Prompt(
@@ -44,7 +52,19 @@ def finale(session: GameSession) -> Prompt:
         Action(_("What next?"), partial(_afterwards, session)) if is_last else next_step(session, _("Next")),
         Action(_("Save"), partial(offer_to_save, session, game)),
         up=Action(_("Rematch"), partial(rematch, session, game.setup)),
+        values={"sheet": correct["sheet"]},
     )
+
+
+def _missing_table(session: GameSession, missing: MissingTable) -> Prompt:
+    lines = (
+        _("Commodities and taxes are scored by tables in your game's rules."),
+        _("I ask only for the figures that this score needs, and remember them."),
+        _("No rules at hand? Choose Later: the game waits on the start screen."),
+    )
+    screen = Screen("missing_table", _("I need figures from the box"), lines, Picture("commodities"))
+    enter = Action(_("Enter them"), partial(ask_table, session, missing.key, missing.count))
+    return Prompt(screen, enter, Action(_("Later"), session.leave))
 
 
 def _afterwards(session: GameSession) -> None:
@@ -55,6 +75,7 @@ def _afterwards(session: GameSession) -> None:
             Item(Row("start", _("Back to the start")), session.leave),
             Item(Row("rematch", _("Rematch")), partial(rematch, session, game.setup)),
             Item(Row("save", _("Save the result")), partial(offer_to_save, session, game)),
+            Item(Row("correct", _("Correct the result")), partial(correct_sheet, session)),
             Item(Row("fame", _("Hall of fame")), partial(hall_of_fame, session)),
         ]
 

@@ -7,12 +7,12 @@ from table_assistant.core.language import _, ngettext
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import DiceRolled
 from table_assistant.screens.corrections.pairs import any_forecast, enter_pair
-from table_assistant.screens.menus.help import deal_picture
+from table_assistant.screens.menus.rulebook import deal_picture
 from table_assistant.screens.pages import Action, Item
 from table_assistant.screens.phases.page import Prompt, onward
 from table_assistant.screens.screen import Cards, Figure, Notice, Picture, Row, Screen
 from table_assistant.screens.session import GameSession
-from table_assistant.screens.wording import name_of, turn_order
+from table_assistant.screens.wording import name_of, picture, turn_order
 
 DICE = len(COMPANIES)
 
@@ -45,6 +45,8 @@ def information(session: GameSession) -> Prompt:
     ]
     if setup.forecasts == "drawn":
         lines.insert(1, _("Draw six forecasts from the whole forecast deck."))
+    elif setup.forecasts == "dice" and len(game.round.dice) < DICE:
+        lines.insert(1, _("The dice were not entered: just use the six forecast cards that match the roll."))
     public = _public_pair(session)
     if public:
         lines.append(_("Look at what you were dealt, and keep it secret."))
@@ -56,11 +58,17 @@ def information(session: GameSession) -> Prompt:
         lines.append(_("Lay one pair face up. The screen goes on when a meeple or a marker moves."))
     else:
         lines.append(_("Lay one pair face up, and enter it."))
+    if setup.public_pair and len(game.seats) * each + 1 < len(COMPANIES):
+        lines.append(_("Spare pairs stay face down beside the board."))
     title = _("This forecast is public") if public else _("Deal the forecasts")
     screen = Screen(
-        "information", title, tuple(lines), public or Picture(deal_picture(setup)), notice=_notice(session)
+        "information",
+        title,
+        tuple(lines),
+        public or picture(game, deal_picture(setup)),
+        notice=_notice(session),
     )
-    return Prompt(screen, onward(session), _enter_public_pair(session))
+    return _with_public_pair(session, screen)
 
 
 def supply(session: GameSession) -> Prompt:
@@ -72,11 +80,11 @@ def supply(session: GameSession) -> Prompt:
         )
     goods = [_("Then each adds a commodity card, face up.")] if setup.commodities else []
     lines = (_("Start each pile with a face-up card."), draw, *goods, turn_order(session.game))
-    title = _("Build {count} piles").format(count=setup.piles)
+    title = _("Build {count} piles").format(count=session.game.piles)
     screen = Screen(
         "supply", title, lines, _public_pair(session) or Picture("supply"), notice=_notice(session)
     )
-    return Prompt(screen, onward(session), _enter_public_pair(session))
+    return _with_public_pair(session, screen)
 
 
 def _public_pair(session: GameSession) -> Figure | None:
@@ -87,10 +95,13 @@ def _public_pair(session: GameSession) -> Figure | None:
     return Cards(names, _("The public pair"))
 
 
-def _enter_public_pair(session: GameSession) -> Action | None:
+def _with_public_pair(session: GameSession, screen: Screen) -> Prompt:
     """Even a known one may be put right."""
-    enter = Action(_("Enter pair"), partial(enter_pair, session, public=True))
-    return enter if session.game.setup.public_pair else None
+    if not session.game.setup.public_pair:
+        return Prompt(screen, onward(session))
+    enter = partial(enter_pair, session, public=True)
+    values = {"figure": enter} if session.game.round.public or screen.name == "information" else {}
+    return Prompt(screen, onward(session), Action(_("Enter pair"), enter), values=values)
 
 
 def _notice(session: GameSession) -> Notice | None:

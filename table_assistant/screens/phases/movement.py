@@ -5,16 +5,27 @@ from functools import partial
 from table_assistant.core.language import _, joined
 from table_assistant.core.money import money
 from table_assistant.core.names import COMPANIES
+from table_assistant.rules.game import Game
 from table_assistant.rules.market import Journey
-from table_assistant.screens.corrections.pairs import enter_pair
+from table_assistant.screens.corrections.pairs import enter_pair, pick_forecast
 from table_assistant.screens.pages import Action
 from table_assistant.screens.phases.page import Prompt, onward
-from table_assistant.screens.screen import Grid, GridRow, Mark, Notice, Path, Paths, Picture, Screen, Tone
+from table_assistant.screens.screen import (
+    Figure,
+    Grid,
+    GridRow,
+    Mark,
+    Notice,
+    Path,
+    Paths,
+    Screen,
+    Tone,
+)
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.status import marks
-from table_assistant.screens.wording import company_name, holders_must, name_of, outcome
+from table_assistant.screens.wording import company_name, duties, holders_must, name_of, outcome, picture
 
-DUTIES_IN_FULL = 1
+MOST_ROWS = 6
 
 
 def movement(session: GameSession) -> Prompt:
@@ -34,6 +45,7 @@ def movement(session: GameSession) -> Prompt:
             outcome(sure[company]) if company in sure else "",
             marked[company],
             session.view.markers.get(company) or None if marked[company] is Mark.WRONG else None,
+            game.setup.tracks[company].dividends,
         )
 
     # There is room for one duty: a marker still on its way comes first, then one that takes most explaining.
@@ -56,35 +68,50 @@ def movement(session: GameSession) -> Prompt:
         if is_known or session.camera.reads_markers(game.setup)
         else Action(_("Enter pair"), enter)
     )
-    return Prompt(screen, go_on, Action(_("Edit pairs"), enter))
+    values = {f"path/{company}": partial(pick_forecast, session, company) for company in COMPANIES}
+    return Prompt(screen, go_on, Action(_("Edit pairs"), enter), values=values)
 
 
-def round_end(session: GameSession) -> Prompt:
+def round_end(session: GameSession, *, with_payouts: bool = True) -> Prompt:
     game, story = session.game, session.story
-    lines = unsettled(session)
-    if not game.last_round:
-        following = name_of(game, game.turn_order[1])
-        lines.append(_("Move the round marker. {player} is first next.").format(player=following))
+    lines = [] if game.last_round else [passing_on(game)]
     notice = None
     if story.unknown and not session.camera.reads_markers(game.setup):
         text = _("Forecasts not entered: {count}. Those prices have not moved; the menu can correct that.")
         notice = Notice(text.format(count=len(story.unknown)), Tone.BAD)
     elif story.unexplained and game.unused_forecasts(game.round) is not None:
         notice = Notice(_("Not every marker has followed its forecast yet."))
-    title, figure = _("Take interest, clear the cards"), None
+    due = unsettled(session) if with_payouts else []
+    holders = [seat for seat in game.seats if game.bonds(seat)]
+    title = (
+        _("Take interest, clear the cards") if story.bonds_passed or holders else _("Clear the cards away")
+    )
+    figure: Figure = picture(game, "round_end")
     if story.bonds_passed:
         lines.insert(0, interest_by_the_bond(session))
-    elif any(map(game.bonds, game.setup.seats)):
-        rows = tuple(
-            GridRow((player.name, str(game.bonds(seat)), money(game.interest(seat))), colour=player.colour)
-            for seat, player in enumerate(game.setup.players)
-        )
-        figure = Grid(("", _("Bonds"), _("Interest")), rows)
-    else:
-        title = _("Clear the cards away")
+    elif holders and due:
+        each = (joined(" ", (name_of(game, seat), money(game.interest(seat)))) for seat in holders)
+        lines.insert(0, _("Interest: {amounts}.").format(amounts=joined(", ", each)))
+    elif holders:
+        figure = Grid(("", _("Bonds"), _("Interest")), tuple(_interest(game, seat) for seat in game.seats))
+    if due:
+        rows = tuple(GridRow((duty,), company=company, key=f"path/{company}") for company, duty in due)
+        figure, lines = Grid((_("Only if not settled yet"),), rows), [joined(" ", lines)] if lines else []
+    values = {f"path/{company}": partial(pick_forecast, session, company) for company, _duty in due}
     return Prompt(
-        Screen("round_end", title, tuple(lines), figure or Picture("round_end"), notice=notice),
-        onward(session),
+        Screen("round_end", title, tuple(lines), figure, notice=notice), onward(session), values=values
+    )
+
+
+def passing_on(game: Game) -> str:
+    text = _("Move the round marker. The first-player token goes to {player}.")
+    return text.format(player=name_of(game, game.next_first))
+
+
+def _interest(game: Game, seat: int) -> GridRow:
+    player = game.setup.players[seat]
+    return GridRow(
+        (player.name, str(game.bonds(seat)), money(game.interest(seat))), colour=player.colour, key="bonds"
     )
 
 
@@ -92,15 +119,11 @@ def interest_by_the_bond(session: GameSession) -> str:
     return _("Each bond pays {interest}.").format(interest=money(session.game.rules.bond_interest))
 
 
-def unsettled(session: GameSession) -> list[str]:
-    """Movement ends by itself as the last marker arrives, perhaps before everybody has been paid."""
-    due, rules = _sure_journeys(session), session.game.rules
-    if len(due) > DUTIES_IN_FULL:
-        each = (joined(": ", (company_name(company), outcome(due[company]))) for company in due)
-        duties = joined("", (joined(" · ", each), "."))
-    else:
-        duties = joined(" ", (holders_must(company, journey, rules) for company, journey in due.items()))
-    return [_("Only if not settled yet: {duties}").format(duties=duties)] if due else []
+def unsettled(session: GameSession) -> list[tuple[str, str]]:
+    """Each payout's company and duty. Movement ends by itself, perhaps before everybody has been paid."""
+    due, rules = _sure_journeys(session).items(), session.game.rules
+    each = [(company, duty) for company, journey in due for duty in duties(company, journey, rules)]
+    return each if len(each) <= MOST_ROWS else [(c, holders_must(c, journey, rules)) for c, journey in due]
 
 
 def _sure_journeys(session: GameSession) -> dict[str, Journey]:

@@ -1,20 +1,18 @@
 """Before the first round: investors, and the set-up checklist."""
 
-from functools import partial
-
-from table_assistant.core.language import _, ngettext
+from table_assistant.core.language import _, joined, ngettext
 from table_assistant.core.money import money
 from table_assistant.core.names import COMPANIES, price_of
 from table_assistant.rules.events import InvestorKept
-from table_assistant.screens.menus.help import investor_deal
 from table_assistant.screens.menus.house_rules import house_rule_lines
-from table_assistant.screens.menus.missing_figures import ask_missing_tables
-from table_assistant.screens.pages import Action, Item
+from table_assistant.screens.menus.rulebook import investor_deal
+from table_assistant.screens.pages import Item
 from table_assistant.screens.phases.bonds import bond_terms
 from table_assistant.screens.phases.investors import investor_items, which_investor
 from table_assistant.screens.phases.page import Prompt, onward
-from table_assistant.screens.screen import Grid, GridRow, Notice, Picture, Row, Screen, Tone
+from table_assistant.screens.screen import Grid, GridRow, Notice, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
+from table_assistant.screens.wording import name_of, picture
 
 
 def investors(session: GameSession) -> Prompt:
@@ -44,31 +42,34 @@ def checklist(session: GameSession) -> Prompt:
         "Each player takes {cash} and {count} meeples.",
         setup.meeples,
     )
+    token, first = _("{player} takes the first-player token."), name_of(game, game.turn_order[0])
     cash = _("their starting cash") if game.investors else money(game.starting_cash(0))
     lines = (
         *([_("Turn the board to its advanced side.")] if setup.side == "advanced" else []),
         markers.format(players=len(setup.players), rounds=setup.rounds),
         _("Deal one share each, face down, from six different ones. Shuffle the rest into the deck."),
-        takes.format(cash=cash, count=setup.meeples),
+        joined(" ", (takes.format(cash=cash, count=setup.meeples), token.format(player=first))),
+        *([_("Shuffle the commodity and tax cards into a deck of their own.")] if setup.commodities else []),
         *([bond_terms(setup)] if setup.bonds and not setup.rules.bonds_after_deal else []),
         *house_rule_lines(game.rules),
     )
     rows = (
-        GridRow((p.name, money(game.starting_cash(seat))), colour=p.colour)
+        GridRow((p.name, money(game.starting_cash(seat))), colour=p.colour, key="investor")
         for seat, p in enumerate(setup.players)
     )
-    figure = Grid((), tuple(rows)) if game.investors else Picture("setup")
-    start = onward(session).run
-    start = partial(ask_missing_tables, session, start) if setup.commodities else start
-    return Prompt(
-        Screen("setup", _("Set up the table"), lines, figure, notice=_check(session)),
-        Action(_("Start"), start),
-    )
+    figure = Grid((), tuple(rows)) if game.investors else picture(game, "setup")
+    screen = Screen("setup", _("Set up the table"), lines, figure, notice=_check(session))
+    return Prompt(screen, onward(session, label=_("Start")))
 
 
 def _check(session: GameSession) -> Notice | None:
     setup, camera, view = session.game.setup, session.camera, session.view
-    if camera.taught is None or camera.lost or not any(map(price_of, camera.taught.spaces)):
+    if (
+        setup.prompts_only
+        or camera.taught is None
+        or camera.lost
+        or not any(map(price_of, camera.taught.spaces))
+    ):
         return None
     if not camera.reads_markers(setup):
         return Notice(_("The camera knows only the board's other side, so enter moves by hand."))

@@ -1,7 +1,7 @@
 """The one page of a game in play. Each phase only says what it shows and offers, as a Prompt."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from table_assistant.core.inputs import Input, Press
@@ -9,11 +9,18 @@ from table_assistant.core.language import _
 from table_assistant.rules.events import Event
 from table_assistant.rules.phases import Phase, evening_phases, round_phases
 from table_assistant.screens.menus.help import HelpPage
-from table_assistant.screens.pages import Action, Item, ListPage, confirm
+from table_assistant.screens.pages import Action, Item, ListPage, Values, confirm
 from table_assistant.screens.screen import Notice, Screen
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import phase_name
 from table_assistant.tracking.story import Place
+
+# With nothing to enter between them, these share a screen in a game of prompts only.
+PROMPTED_TOGETHER: tuple[tuple[Phase, ...], ...] = (
+    (Phase.INFORMATION, Phase.SUPPLY),
+    (Phase.DEMAND, Phase.ACTION, Phase.SELLING),
+    (Phase.MOVEMENT, Phase.ROUND_END),
+)
 
 
 @dataclass(frozen=True)
@@ -26,9 +33,13 @@ class Prompt:
     items: Sequence[Item] = ()
     typed: Callable[[str, int], object] | None = None  # takes the text, and the row of the cursor
     up: Action | None = None  # in place of help
+    values: Values = field(default_factory=dict)
 
     def saying(self, notice: Notice | None) -> "Prompt":
         return replace(self, screen=replace(self.screen, notice=notice))
+
+    def with_values(self, values: Values) -> "Prompt":
+        return replace(self, values={**values, **self.values})
 
     def with_lines(self, *lines: str) -> "Prompt":
         return replace(self, screen=replace(self.screen, lines=lines))
@@ -40,16 +51,20 @@ def sells_in_action(session: GameSession) -> bool:
 
 
 def phases_shown(session: GameSession) -> list[Phase]:
-    phase = session.game.phase
-    return [phase, Phase.SELLING] if phase is Phase.ACTION and sells_in_action(session) else [phase]
+    game = session.game
+    together = PROMPTED_TOGETHER if game.setup.prompts_only else ()
+    if not together and sells_in_action(session):
+        together = ((Phase.ACTION, Phase.SELLING),)
+    shown = next((phases for phases in together if game.phase in phases), (game.phase,))
+    return list(shown[shown.index(game.phase) :])
 
 
 def following(session: GameSession) -> Place:
-    game = session.game
-    if game.phase is Phase.ROUND_END and not game.last_round:
+    game, last = session.game, phases_shown(session)[-1]
+    if last is Phase.ROUND_END and not game.last_round:
         return Place.of(game.setup, game.round_number + 1, round_phases(game.setup)[0])
     order = evening_phases(game.setup)
-    return session.story.at(order[order.index(phases_shown(session)[-1]) + 1])
+    return session.story.at(order[order.index(last) + 1])
 
 
 def onward(session: GameSession, *before: Event, label: str = "") -> Action:
@@ -85,6 +100,9 @@ class PhasePage(ListPage):
 
     def items(self) -> list[Item]:
         return list(self.prompt.items)
+
+    def values(self) -> Values:
+        return self.prompt.values
 
     def back(self) -> Action:
         session = self.session

@@ -29,17 +29,13 @@ def result_of(game: Game) -> Result | None:
 
 
 def reveal(game: Game, result: Result) -> list[Screen]:
-    """Each step adds to the running totals, which start from the cash."""
-    sheet, seats = game.sheet, game.setup.seats
-    totals = [line.money["cash"] for line in result.scores]
+    """Each step shows only what it brings. No total is shown, and the cash comes with the winner."""
+    sheet, badges = game.sheet, [badge(game, seat) for seat in game.seats]
     screens = []
 
-    def step(screen: Screen, gains: list[int], notes: list[str], company: str = "") -> None:
-        totals[:] = [total + gain for total, gain in zip(totals, gains, strict=True)]
-        standings = (
-            Standing(badge(game, s), totals[s], gains[s], notes[s], totals[s] == max(totals)) for s in seats
-        )
-        screens.append(replace(screen, figure=Standings(tuple(standings), company)))
+    def step(screen: Screen, gains: list[int], notes: list[str]) -> None:
+        standings = (Standing(*one) for one in zip(badges, gains, gains, notes, strict=True))
+        screens.append(replace(screen, figure=Standings(tuple(standings))))
 
     def gains(*items: str) -> list[int]:
         return [sum(line.money[item] for item in items) for line in result.scores]
@@ -50,7 +46,7 @@ def reveal(game: Game, result: Result) -> list[Screen]:
     for company in COMPANIES:
         bonuses = list(result.majorities[company])
         held = [player.shares_of(company) for player in sheet.players]
-        leaders = [seat for seat in seats if held[seat] == max(held) > 0]
+        leaders = [seat for seat, count in zip(game.seats, held, strict=True) if count == max(held) > 0]
         if not leaders:
             text = _("Nobody holds any.")
         else:
@@ -59,8 +55,12 @@ def reveal(game: Game, result: Result) -> list[Screen]:
                 if len(leaders) == 1
                 else _("{players} share the majority.")
             )
-        screen = Screen("majority", COMPANY_NAMES[company], (text.format(players=names_of(game, leaders)),))
-        step(screen, bonuses, list(map(shares, held)), company)
+        standings = tuple(
+            Standing(player, count, bonus, leads=count == max(held) > 0)
+            for player, count, bonus in zip(badges, held, bonuses, strict=True)
+        )
+        lines = (text.format(players=names_of(game, leaders)),)
+        screens.append(Screen("majority", COMPANY_NAMES[company], lines, Standings(standings, company)))
     step(
         Screen("final_sale", _("All shares are sold")),
         gains("shares"),
@@ -73,7 +73,7 @@ def reveal(game: Game, result: Result) -> list[Screen]:
         if any(gains(item)):
             why = [
                 [a.note for a in game.adjustments if a.player == s and a.note and item == "adjustment"]
-                for s in seats
+                for s in game.seats
             ]
             step(
                 Screen(f"final_{item}", _(label)),
@@ -85,14 +85,13 @@ def reveal(game: Game, result: Result) -> list[Screen]:
 
 def winner_screen(game: Game, result: Result) -> Screen:
     standings = [
-        Standing(badge(game, seat), line.total, leads=seat in result.winners)
-        for seat, line in enumerate(result.scores)
+        Standing(badge(game, game.seats[at]), line.total, leads=at in result.winners)
+        for at, line in enumerate(result.scores)
     ]
     standings.sort(key=lambda standing: (not standing.leads, -standing.total))
     text = _("{players} wins!") if len(result.winners) == 1 else _("{players} share the win!")
-    title = (
-        text.format(players=names_of(game, result.winners)) if len(result.winners) < 3 else _("A shared win!")
-    )
+    winners = names_of(game, (game.seats[at] for at in result.winners))
+    title = text.format(players=winners) if len(result.winners) < 3 else _("A shared win!")
     return Screen("winner", title, figure=Standings(tuple(standings), podium=True))
 
 
@@ -110,10 +109,11 @@ def items_screen(game: Game, result: Result) -> Screen:
                 *(money(sum(line.money[item] for item in items)) for items in columns.values()),
                 money(line.total),
             ),
-            colour=game.setup.players[seat].colour,
-            tone=Tone.GOOD if seat in result.winners else Tone.PLAIN,
+            colour=game.setup.players[game.seats[at]].colour,
+            tone=Tone.GOOD if at in result.winners else Tone.PLAIN,
+            key="sheet",
         )
-        for seat, line in sorted(enumerate(result.scores), key=lambda pair: -pair[1].total)
+        for at, line in sorted(enumerate(result.scores), key=lambda pair: -pair[1].total)
     )
     lines = (
         (_("Other: {items}").format(items=joined(", ", (_(LESSER_ITEMS[i]) for i in lesser))),)
@@ -151,5 +151,5 @@ def price_chart(game: Game) -> Screen:
 
 
 def summary(game: Game, result: Result) -> list[Screen]:
-    chart = [] if game.setup.score_only else [price_chart(game)]
+    chart = [price_chart(game)] if game.setup.follows_prices else []
     return [winner_screen(game, result), items_screen(game, result), *chart]

@@ -10,13 +10,14 @@ from table_assistant.rules.game import Game
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.tables import DECLARED_DIVIDEND
 from table_assistant.screens.corrections import markers, mistaught, questions
-from table_assistant.screens.pages import Action, Item
+from table_assistant.screens.pages import Action, Item, pick
 from table_assistant.screens.phases.page import Prompt, phases_shown
-from table_assistant.screens.screen import Notice, Row, Tone
+from table_assistant.screens.screen import Notice, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import holders_must, name_of
 from table_assistant.tracking.observations import OFF_TRACK
 
+LAST_ROUND = N_("Last round: shares that you keep count for majorities, and are then sold.")
 ABILITIES = {
     "receives_fees": N_("{player} receives fees instead of paying them."),
     "nudges_price": N_("{player} may move one marker one space."),
@@ -27,7 +28,7 @@ ABILITIES = {
     "peeks_at_pair": N_("{player} may look at one other pair this round."),
     "hides_both": N_("{player} may place both cards face down."),
     "peeks_at_pile": N_("{player} may then look through one pile."),
-    "blocks_bid": N_("{player} blocks the space above their bid."),
+    "blocks_bid": N_("{player} puts the blocking token on the space above their bid."),
     "earns_variety": N_("{player} takes {variety_bonus} for each company held."),
 }
 
@@ -56,7 +57,10 @@ def with_reminders(session: GameSession, prompt: Prompt) -> Prompt:
     game = session.game
     shows_dice = game.round.dice and game.phase not in (Phase.DICE, Phase.ROUND_END)
     dice = [_("Dice: {values}").format(values="  ".join(game.round.dice))] if shows_dice else []
-    return prompt.with_lines(*prompt.screen.lines, *_reminders(game, phases_shown(session)), *dice)
+    shown = phases_shown(session)
+    warns = game.last_round and not {Phase.DEMAND, Phase.SELLING}.isdisjoint(shown)
+    prompt = prompt.with_lines(*prompt.screen.lines, *_reminders(game, shown), *dice)
+    return prompt.saying(prompt.screen.notice or Notice(_(LAST_ROUND), Tone.PLAIN)) if warns else prompt
 
 
 def with_table(session: GameSession, prompt: Prompt) -> Prompt:
@@ -65,10 +69,10 @@ def with_table(session: GameSession, prompt: Prompt) -> Prompt:
     company = markers.wrong_marker(session)
     # It is the cause of such alarms, and is offered again at each round's start if nobody took it up.
     if (company or not session.story.has_reached(Phase.DEMAND)) and (offer := mistaught.offer(session)):
-        return _offering(prompt, *offer)
+        return _offering(session, prompt, *offer)
     if company:
         return _offering(
-            prompt, markers.notice(session, company, Tone.BAD), markers.sort_out(session, company)
+            session, prompt, markers.notice(session, company, Tone.BAD), markers.sort_out(session, company)
         )
     if own and own.tone is Tone.BAD:
         return prompt
@@ -76,11 +80,11 @@ def with_table(session: GameSession, prompt: Prompt) -> Prompt:
         return prompt.saying(Notice(duty))
     if doubt := questions.open_question(session):
         answer = Action(_("Answer"), partial(questions.ask, session, doubt))
-        return _offering(prompt, Notice(questions.wording(session.game, doubt)), answer)
+        return _offering(session, prompt, Notice(questions.wording(session.game, doubt)), answer)
     for company in markers.misplaced(session):
         notice, sort_out = markers.notice(session, company, Tone.WARN), markers.sort_out(session, company)
         if company not in session.story.set_aside:
-            return _offering(prompt, notice, sort_out)
+            return _offering(session, prompt, notice, sort_out)
         return replace(prompt.saying(own or notice), extra=prompt.extra or sort_out)
     if session.story.is_behind_calendar(session.view) and not own:
         return prompt.saying(Notice(_("The round marker is ahead. If it is right, press on to that round.")))
@@ -95,6 +99,10 @@ def _duty_awaited(session: GameSession) -> str:
     return ""
 
 
-def _offering(prompt: Prompt, notice: Notice, action: Action) -> Prompt:
+def _offering(session: GameSession, prompt: Prompt, notice: Notice, action: Action) -> Prompt:
     row = [Item(Row("sort_out", action.label, tone=Tone.WARN), action.run)] if prompt.items else []
+    if session.game.phase is Phase.BONDS and prompt.extra:  # the buttons have no other way to enter bonds
+        ways = [(Row(key, way.label), way) for key, way in (("sort_out", action), ("own", prompt.extra))]
+        screen = Screen("more", notice.text)
+        action = Action(_("More…"), partial(pick, session.stack, screen, ways, lambda way: way.run()))
     return replace(prompt.saying(notice), extra=action, items=[*prompt.items, *row])

@@ -59,7 +59,7 @@ class Visit:
             else:
                 controller.press(given)
         controller.take_requests()  # those chimes have sounded already
-        self.rig = Rig(controller, main.camera, sounders=main.sounders)
+        self.rig = Rig(controller, main.camera, sound=main.sound, clock=main.clock)
 
     def give(self, given: Input) -> None:
         self.rig.give(given)

@@ -72,7 +72,8 @@ class Playback:
             after_each()
             self.paint(window.surface, time.monotonic())
             window.flip()
-            for event in window.events(wait):
+            waits = (seconds for seconds in (wait, self.rig.assistant.timeout) if seconds is not None)
+            for event in window.events(min(waits, default=None)):
                 self.handle(event, time.monotonic())
         self.end_visit()
 
@@ -81,6 +82,8 @@ class Playback:
         upcoming, speed = self._demo.upcoming, SPEEDS[self._speed]
         if not upcoming or not self._playing or (self._hosting and upcoming.press):
             return None
+        if upcoming.press and speed <= 1 and self._main.assistant.timeout is not None:
+            return ANIMATION_STEP  # the host lets it play out
         if now < self._due:
             return self._due - now
         if upcoming.hand and self._reach_began is None:
@@ -149,7 +152,7 @@ class Playback:
                 self._give(button, now)
 
     def _give(self, given: Input | None, now: float) -> None:
-        if given is None or self._held:
+        if given is None or self._held or self.rig.assistant.skip():
             return
         if given == self._awaited:
             self._step(now)

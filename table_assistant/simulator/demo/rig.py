@@ -1,18 +1,18 @@
 """The assistant set up over the simulated table. It is given frames and button presses, and nothing else."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 from gpiozero.pins.mock import MockFactory
 
 from table_assistant.app.assistant import Assistant
+from table_assistant.app.sound import SoundSystem
 from table_assistant.core.inputs import Input, Press
 from table_assistant.core.reading import Reading
 from table_assistant.devices.buttons import GpioButtons
 from table_assistant.formats.settings import Settings
 from table_assistant.rules.setup import Setup
 from table_assistant.screens.controller import Controller
-from table_assistant.screens.requests import Chime
 from table_assistant.simulator.view.lesson import cards_for, make_lesson
 from table_assistant.simulator.view.optics import Lens
 from table_assistant.simulator.view.render import Look, render
@@ -62,12 +62,15 @@ class DrawnCamera:
 
 class Rig:
     def __init__(
-        self, controller: Controller, camera: DrawnCamera, *, sounders: Sequence[Callable[[Chime], None]] = ()
+        self,
+        controller: Controller,
+        camera: DrawnCamera,
+        *,
+        sound: SoundSystem | None = None,
+        clock: Callable[[], float] | None = None,
     ) -> None:
-        self.controller = controller
-        self.camera = camera
-        self.sounders = sounders
-        self.assistant = Assistant(controller, sounders=sounders)
+        self.controller, self.camera, self.sound, self.clock = controller, camera, sound, clock
+        self.assistant = Assistant(controller, sound=sound, clock=clock)
         self.history: list[Input | Reading] = []  # all that the assistant was given
         self._pressed: list[Press] = []
         self._pins = MockFactory()

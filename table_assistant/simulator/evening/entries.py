@@ -35,25 +35,28 @@ def bonds(evening: Evening, played: PlayedPhase) -> DemoSteps:
         caption = _("{player} buys bonds. The count will ask for them.")
         yield evening.step(caption, purchases[0].player, Habit.BONDS_NOT_ENTERED, passing=True)
         return
-    for bought in purchases:
-        player = evening.setup.players[bought.player].name
-        caption = _("{player} buys bonds: {count}.").format(player=player, count=bought.count)
-        yield from host.point_at(f"player:{bought.player}", caption, counts=False)
-        for _bond in range(bought.count):
-            yield from host.press(Press.NEXT, caption, counts=False)
-    yield from host.choose("done", _("Nobody else wants bonds."), counts=False)
+    names = {f"player:{seat}": player.name for seat, player in enumerate(setup.players)}
+    counts = {f"player:{bought.player}": bought.count for bought in purchases}
+    yield from host.press(Press.DOWN, _("The host enters the bonds."), counts=False)
+    if host.screen.name == "more":
+        yield from host.choose("own", _("The host enters the bonds."), counts=False)
+    while host.screen.name == "bonds_tally":
+        row = host.screen.rows[host.screen.cursor]
+        caption = _("{player} buys bonds: {count}.").format(
+            player=names[row.key], count=counts.get(row.key, 0)
+        )
+        yield from host.nudge(counts.get(row.key, 0), caption, counts=False)
+        yield from host.press(Press.NEXT, caption, counts=False)
 
 
 def bonds_held(evening: Evening) -> DemoSteps:
     """The count's question. Where it has nothing to enter, the press that passes it counts like any other."""
-    host, caption, is_entering = evening.host, _("The host enters the bonds that each player holds."), False
-    for number, seat in enumerate(evening.table.seats):
-        if missing := seat.bonds - int(host.row(f"player:{number}").value):
-            is_entering = True
-            yield from host.choose(f"player:{number}", caption, counts=False)
-            yield from host.nudge(missing, caption, counts=False)
-            yield from host.press(Press.NEXT, caption, counts=False)
-    yield from host.choose("done", _("The count is right."), counts=not is_entering)
+    host, caption = evening.host, _("The host enters the bonds that each player holds.")
+    held = {f"cell/{number}/bonds/bonds": seat.bonds for number, seat in enumerate(evening.table.seats)}
+    if is_entering := any(host.cell(key) != bonds for key, bonds in held.items()):
+        yield from host.press(Press.DOWN, caption, counts=False)
+        yield from host.fill_sheet(held, caption, counts=False)
+    yield from host.press(Press.NEXT, _("The count is right."), counts=not is_entering)
 
 
 def dice(evening: Evening, played: PlayedPhase) -> DemoSteps:

@@ -1,6 +1,6 @@
 """The player who sits by the assistant: reads its screen, and presses its four buttons."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from table_assistant.core.inputs import Press
 from table_assistant.core.language import _
@@ -9,7 +9,7 @@ from table_assistant.rules.events import PairRevealed
 from table_assistant.rules.game import Game
 from table_assistant.rules.setup import Setup
 from table_assistant.screens.menus.new_game import WORDS
-from table_assistant.screens.screen import Entry, Paths, Row, Screen
+from table_assistant.screens.screen import Paths, Row, ScoreSheet, Screen
 from table_assistant.screens.wording import company_name, yes_or_no
 from table_assistant.simulator.evening.checks import Mismatch, is_asking, mismatch
 from table_assistant.simulator.evening.stage import DemoStep, DemoSteps, Stage
@@ -75,17 +75,25 @@ class Host:
             yield from self.choose(key, caption)
         raise self.surprise(f"{value} among the choices for {key}")
 
-    def type_number(self, number: int, caption: str) -> DemoSteps:
-        """On a keypad, whose first key accepts."""
-        for digit in (*str(number), None):
-            pad = self.screen.figure
-            if not isinstance(pad, Entry):
-                raise self.surprise("a keypad")
-            ahead = ((pad.keys.index(digit) if digit else 0) - pad.cursor) % len(pad.keys)
-            behind = len(pad.keys) - ahead
-            for _step in range(min(ahead, behind)):
-                yield from self.press(Press.DOWN if ahead <= behind else Press.UP, caption)
-            yield from self.press(Press.NEXT, caption)
+    def cell(self, key: str) -> int:
+        sheet = self.screen.figure
+        for cell in (
+            (cell for row in sheet.rows for cell in row.cells) if isinstance(sheet, ScoreSheet) else ()
+        ):
+            if cell.key == key:
+                return int(cell.text.lstrip("$"))
+        raise self.surprise(f"a cell for {key}")
+
+    def fill_sheet(self, figures: Mapping[str, int], caption: str, *, counts: bool = True) -> DemoSteps:
+        """Each cell that NEXT leads to, until the entry is done. Cash goes by tens first."""
+        last = ""
+        while self.screen.name == "count_entry" and isinstance(sheet := self.screen.figure, ScoreSheet):
+            missing = figures.get(sheet.cursor, 0) - self.cell(sheet.cursor)
+            if sheet.cursor.endswith("/cash") and sheet.cursor != last:
+                missing = round(missing / 10)
+            yield from self.nudge(missing, caption, counts=counts)
+            yield from self.press(Press.NEXT, caption, counts=counts)
+            last = sheet.cursor
 
     def start_game(self, setup: Setup) -> DemoSteps:
         caption = _("The host starts a game for {count} players.").format(count=len(setup.players))

@@ -1,0 +1,43 @@
+"""How far each moving part of a screen has come. A part begins to move when it is first drawn."""
+
+import math
+
+
+class Motion:
+    """Without a time, everything is drawn where it comes to rest."""
+
+    def __init__(self) -> None:
+        self.is_moving = False  # in the last paint
+        self.is_withholding = False  # the last paint kept something back, such as the winner
+        self._now: float | None = None
+        self._scope: object = None
+        self._began: dict[object, float] = {}
+
+    def begin_paint(self, now: float | None, scope: object) -> None:
+        """A part moves once within a scope, such as a round, however often a menu covers it."""
+        if scope != self._scope:
+            self._began.clear()
+        self._now, self._scope = now, scope
+        self.is_moving = self.is_withholding = False
+
+    def progress(self, part: object, seconds: float, *, delay: float = 0, withholds: bool = False) -> float:
+        """From 0 to 1."""
+        if self._now is None:
+            return 1
+        share = min(max((self._now - self._began.setdefault(part, self._now) - delay) / seconds, 0), 1)
+        self.is_moving |= share < 1
+        self.is_withholding |= withholds and share < 1
+        return share
+
+    def skip(self) -> None:
+        self._began = dict.fromkeys(self._began, -math.inf)
+        self.is_withholding = False
+
+
+def eased(share: float) -> float:
+    return share * share * (3 - 2 * share)
+
+
+def part_of(share: float, start: float, end: float) -> float:
+    """The progress of a movement that fills only that stretch of a longer one."""
+    return min(max((share - start) / (end - start), 0), 1)

@@ -1,0 +1,61 @@
+"""What the score sheet questions: more cards than the box has, and cards that the record rules out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from table_assistant.core.language import _
+from table_assistant.core.names import COMMODITIES, COMPANIES
+from table_assistant.rules.game import Game
+from table_assistant.rules.tables import CARDS_A_COMMODITY, SHARES_A_COMPANY, TAX_CARDS
+from table_assistant.screens.screen import Notice, Tone
+from table_assistant.screens.sheet.cells import TAX, Cell, all_cells
+from table_assistant.screens.sheet.words import item_name
+from table_assistant.screens.wording import name_of
+from table_assistant.tracking.count import Part
+from table_assistant.tracking.splits import held_by_nobody, may_be_split
+from table_assistant.tracking.story import Story
+
+IN_THE_BOX = {
+    **dict.fromkeys(COMPANIES, SHARES_A_COMPANY),
+    **dict.fromkeys(COMMODITIES, CARDS_A_COMMODITY),
+    TAX: TAX_CARDS,
+}
+
+
+@dataclass(frozen=True)
+class SheetDoubt:
+    notice: Notice
+    cells: tuple[Cell, ...]
+
+
+def sheet_doubts(story: Story) -> list[SheetDoubt]:
+    game = story.game
+    filled = [cell for cell in all_cells(game) if cell.counts_cards and cell.value(game)]
+    ruled_out = _ruled_out(story, filled) if game.setup.follows_prices and filled else ()
+    return [*_beyond_the_box(game, filled), *ruled_out]
+
+
+def _beyond_the_box(game: Game, filled: list[Cell]) -> Iterator[SheetDoubt]:
+    for item, most in IN_THE_BOX.items():
+        cells = tuple(cell for cell in filled if cell.item == item)
+        if (count := sum(cell.value(game) for cell in cells)) <= most:
+            continue
+        text, tone = _("That makes {count} {company} cards in all; the box has {most}."), Tone.BAD
+        only_shares = all(cell.part is Part.SHARES for cell in cells)
+        if only_shares and not game.setup.follows_prices and count <= 2 * most:
+            text, tone = _("{count} {company} shares from {most} cards: are some of them split?"), Tone.WARN
+        yield SheetDoubt(Notice(text.format(count=count, company=item_name(item), most=most), tone), cells)
+
+
+def _ruled_out(story: Story, filled: list[Cell]) -> Iterator[SheetDoubt]:
+    game, split = story.game, may_be_split(story)
+    gone = () if game.keeps_books else held_by_nobody(story)  # the audit speaks of those, after the scores
+    for cell in filled:
+        if cell.item in gone:
+            text = _("{company} went bankrupt in the last round. Does {player} still hold it?")
+        elif cell.part is Part.SPLIT and cell.item not in split:
+            text = _("The record has no split of {company} for these cards. Are {player}'s ordinary?")
+        else:
+            continue
+        text = text.format(company=item_name(cell.item), player=name_of(game, cell.seat))
+        yield SheetDoubt(Notice(text), (cell,))

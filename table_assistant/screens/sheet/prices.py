@@ -1,0 +1,80 @@
+"""Closing prices, set by touching the tracks or with the buttons."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from table_assistant.core.language import _
+from table_assistant.core.money import money
+from table_assistant.core.names import COMPANIES
+from table_assistant.rules.events import MarkerSet
+from table_assistant.rules.game import Game
+from table_assistant.screens.pages import Values
+from table_assistant.screens.screen import Path, Paths, Row, Screen
+from table_assistant.screens.session import GameSession
+from table_assistant.screens.tally import Count, Tally
+from table_assistant.screens.wording import track_of
+
+
+def unset_prices(game: Game) -> list[str]:
+    return [] if game.setup.follows_prices else [c for c in COMPANIES if c not in game.round.closing]
+
+
+def price_tracks(game: Game, companies: Sequence[str] = COMPANIES, cursor: str = "") -> Paths:
+    def track(company: str) -> Path:
+        is_set = company == cursor or company not in unset_prices(game)
+        note = money(game.prices[company]) if is_set else "?"
+        return replace(track_of(game, company, game.spaces[company]), note=note, is_set=is_set)
+
+    return Paths(tuple(map(track, companies)), cursor)
+
+
+def track_values(game: Game, companies: Sequence[str], put: Callable[[str, int], object]) -> Values:
+    return {
+        f"space/{company}/{space}": partial(put, company, space)
+        for company in companies
+        for space in range(1, len(game.setup.tracks[company].prices) + 1)
+    }
+
+
+class PriceEntry(Tally):
+    def __init__(self, session: GameSession, companies: Sequence[str], done: Callable[[], object]) -> None:
+        super().__init__(self._tracks, lambda: list(map(self._count, companies)), done)
+        self.session, self.companies = session, companies
+
+    def screen(self) -> Screen:
+        return replace(super().screen(), rows=())
+
+    def values(self) -> Values:
+        return track_values(self.session.game, self.companies, self._touch)
+
+    def move(self, step: int) -> None:
+        company, game = self.companies[self.cursor], self.session.game
+        if step > 0 and company in unset_prices(game):
+            self._put(company, game.spaces[company])
+        super().move(step)
+
+    def _tracks(self) -> Screen:
+        figure = price_tracks(self.session.game, self.companies, self.companies[self.cursor])
+        return Screen("prices_tally", _("Closing prices"), figure=figure)
+
+    def _count(self, company: str) -> Count:
+        prices, space = self.session.game.setup.tracks[company].prices, self.session.game.spaces[company]
+        is_plain = prices == tuple(range(1, len(prices) + 1))
+        row = Row(company, company, "" if is_plain else money(prices[space - 1]))
+        return Count(row, space, len(prices), partial(self._put, company), least=1)
+
+    def _put(self, company: str, space: int) -> None:
+        self.session.do(MarkerSet(company, space))
+
+    def _touch(self, company: str, space: int) -> None:
+        self._put(company, space)
+        self.point(self.companies.index(company))
+        if self.cursor + 1 < len(self.companies) or not unset_prices(self.session.game):
+            self.move(1)
+
+
+def enter_prices(
+    session: GameSession, companies: Sequence[str] = COMPANIES, done: Callable[[], object] = tuple
+) -> None:
+    session.stack.open(PriceEntry(session, companies, done))
