@@ -26,6 +26,7 @@ benchmark: $(VENV)/.installed-dev
 	$(BIN)/table-assistant benchmark $(ARGS)
 	$(BIN)/python -m tests.app.benchmark
 	$(BIN)/python -m tests.simulator.survey
+	$(BIN)/python -m tests.screens.scoring_effort
 
 clean:
 	rm -rf $(VENV) .venv-bookworm build dist *.egg-info .mypy_cache .pytest_cache .ruff_cache .hypothesis

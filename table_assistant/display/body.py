@@ -50,6 +50,9 @@ _NARROW_GRID = 0.56  # of the width: such a table can stand beside the lines
 def draw_body(
     canvas: Canvas, box: Box, screen: Screen, row_list: rows.RowList, board: np.ndarray | None
 ) -> None:
+    if isinstance(screen.figure, ScoreSheet) and screen.figure.keys:
+        _draw_sheet_entry(canvas, box, screen, screen.figure)
+        return
     if screen.notice:
         box = prose.draw_notice(canvas, box, screen.notice)
     if isinstance(screen.figure, Picture) and _crowds_the_lines(canvas, box, screen):
@@ -91,6 +94,18 @@ def draw_body(
         _draw_figure(canvas, box, figure, board)
     if screen.rows:
         row_list.draw(canvas, box, screen)
+
+
+def _draw_sheet_entry(canvas: Canvas, box: Box, screen: Screen, figure: ScoreSheet) -> None:
+    """The words have a fixed room, so that no cell or key moves from under a finger."""
+    title, box = box.cut_top(38)
+    canvas.text(screen.title, title, 31, bold=True, lines=1)
+    remark, box = box.cut_top(33, 3)
+    if screen.notice:
+        prose.draw_banner(canvas, remark, screen.notice)
+    else:
+        canvas.text(" ".join(screen.lines), remark, prose.LINE_SIZE, theme.SOFT, lines=1)
+    sheet.draw_sheet(canvas, box, figure)
 
 
 def _crowds_the_lines(canvas: Canvas, box: Box, screen: Screen) -> bool:

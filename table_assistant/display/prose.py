@@ -34,16 +34,20 @@ def draw_title(canvas: Canvas, box: Box, title: str, *, crowded: bool, festive: 
 
 
 def draw_notice(canvas: Canvas, box: Box, notice: Notice) -> Box:
-    colour = theme.SOFT if notice.tone in (Tone.PLAIN, Tone.QUIET) else theme.TONES[notice.tone]
     room = Box(0, 0, box.w - 54, _NOTICE_HEIGHT)
     height = canvas.fit(notice.text, room, _NOTICE_SIZE).height / canvas.scale
     place, rest = box.cut_bottom(max(height, 25) + 8, 5)
+    draw_banner(canvas, place, notice)
+    return rest
+
+
+def draw_banner(canvas: Canvas, place: Box, notice: Notice) -> None:
+    colour = theme.SOFT if notice.tone in (Tone.PLAIN, Tone.QUIET) else theme.TONES[notice.tone]
     canvas.panel(place, colour, 9)
     sign, words = place.inset(8, 2).cut_left(24, 8)
     canvas.disc(sign.center, 12, theme.NIGHT)
     (icons.tick if notice.tone is Tone.GOOD else icons.exclamation)(canvas, sign.center, 7, colour)
     canvas.text(notice.text, words, _NOTICE_SIZE, theme.NIGHT)
-    return rest
 
 
 def height_of_lines(canvas: Canvas, lines: tuple[str, ...], width: float) -> float:

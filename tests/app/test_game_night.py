@@ -120,7 +120,7 @@ def test_the_camera_page_shows_only_what_board_view_gives(table, monkeypatch):
     board_view, paint = Reader.board_view, startup.Painter.paint
     monkeypatch.setattr(Reader, "board_view", lambda *given: views.append(board_view(*given)) or views[-1])
     monkeypatch.setattr(
-        startup.Painter, "paint", lambda *given, picture: painted.append(picture) or paint(*given)
+        startup.Painter, "paint", lambda *given, picture, motion: painted.append(picture) or paint(*given)
     )
     table.press(Press.MENU)
     assert views == []

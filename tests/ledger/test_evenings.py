@@ -14,7 +14,16 @@ from tests.simulator.setups import random_setup
 from tests.soak import SOAK, only_in_soak
 
 PRESSES_A_ROUND = 8
-ENTRIES = ("bonds_tally", "more", "bonds", "dice", "question", "pick_company", "pick_forecast", "ledger_variety")
+ENTRIES = (
+    "bonds_tally",
+    "more",
+    "bonds",
+    "dice",
+    "question",
+    "pick_company",
+    "pick_forecast",
+    "ledger_variety",
+)
 
 
 def evening(table, seed):

@@ -10,6 +10,7 @@ _LEAST_PITCH, _MOST_PITCH = 41, 58
 _HEADING_HEIGHT = 44
 _KEYS_HEIGHT = 46
 _GAP = 3
+_LEAST_NAME_SIZE = 15
 _NAME_SHARE, _COMPANY_SHARE = 2.0, 1.5  # of a single column's width
 
 
@@ -32,7 +33,7 @@ def draw_sheet(canvas: Canvas, box: Box, sheet: ScoreSheet) -> None:
         canvas.panel(name, theme.RAISED if is_lit else theme.PANEL, 7)
         meeple, words = name.inset(4, 0).cut_left(22, 4)
         draw_meeple(canvas, row.player.colour, meeple.center, 11)
-        canvas.text(row.player.name, words, 20, bold=is_lit)
+        canvas.text(_shortened(canvas, row.player.name, words.w), words, 20, bold=True, lines=1)
         canvas.value(name, row.key)
         parts = [
             (part, column.company, bool(half))
@@ -41,6 +42,11 @@ def draw_sheet(canvas: Canvas, box: Box, sheet: ScoreSheet) -> None:
         ]
         for cell, (part, company, is_split) in zip(row.cells, parts, strict=True):
             _draw_cell(canvas, part, cell, company, is_split=is_split, is_cursor=cell.key == sheet.cursor)
+
+
+def _shortened(canvas: Canvas, name: str, width: float) -> str:
+    forms = (name, *(f"{name[:length].rstrip()}…" for length in range(len(name) - 1, 0, -1)))
+    return next((form for form in forms if canvas.width_of(form, _LEAST_NAME_SIZE, bold=True) <= width), name)
 
 
 def _draw_heading(canvas: Canvas, box: Box, column: SheetColumn) -> None:
