@@ -6,13 +6,16 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/pip$(if $(filter Windows_NT,$(OS)),.exe)
 
-.PHONY: demo test lint soak benchmark clean
+.PHONY: demo test test-browser lint soak benchmark clean
 
 demo: $(VENV)/.installed
 	$(BIN)/table-assistant demo $(ARGS)
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -q -n auto $(ARGS)
+	$(BIN)/pytest -q -n auto --ignore tests/browser $(ARGS)
+
+test-browser: $(VENV)/.installed-dev
+	$(BIN)/pytest -q -n auto tests/browser $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -31,6 +31,7 @@ def imports(package):
         ("vision", {"core", "cv2", "numpy"}),
         ("tracking", {"core", "rules"}),
         ("screens", {"core", "rules", "tracking"}),
+        ("web", {"core", "rules", "tracking", "screens", "display"}),
         ("display", {"core", "screens", "vision", "formats", "cv2", "numpy", "pygame"}),
     ],
 )

@@ -1,6 +1,6 @@
 """The game's controller with its painting, its interludes and its sounds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import pygame
@@ -11,6 +11,7 @@ from table_assistant.core.inputs import Input
 from table_assistant.core.reading import Reading
 from table_assistant.display.fonts import can_draw
 from table_assistant.display.view import ScreenView
+from table_assistant.rules.events import Event
 from table_assistant.screens.controller import Controller
 from table_assistant.screens.requests import (
     AppRequest,
@@ -78,9 +79,13 @@ class Assistant:
         self.view.motion.skip()
         return was_hiding
 
-    def press(self, given: Input) -> None:
+    def press(self, given: Input, *, is_remote: bool = False) -> None:
         self.skip()
-        self.controller.press(given)
+        self.controller.press(given, is_remote=is_remote)
+        self._serve()
+
+    def hear(self, said: Sequence[Event]) -> None:
+        self.controller.hear(said)
         self._serve()
 
     def see(self, reading: Reading) -> None:

@@ -2,8 +2,9 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import pygame
 
@@ -18,6 +19,7 @@ from table_assistant.app.camera_worker import (
 )
 from table_assistant.app.loop import MainLoop
 from table_assistant.app.mailbox import Mailbox
+from table_assistant.app.photo_sources import Album
 from table_assistant.app.profile_worker import NOT_KEPT, ProfileUpdate, ProfileWorker
 from table_assistant.app.recording import Recorder, input_step
 from table_assistant.app.teaching import Teaching
@@ -27,12 +29,17 @@ from table_assistant.core.codec import encode
 from table_assistant.core.errors import AssistantError, DeviceError
 from table_assistant.core.inputs import Input
 from table_assistant.core.language import _
+from table_assistant.core.reading import Reading
 from table_assistant.devices.power import can_shut_down, shut_down
+from table_assistant.rules.events import Event
 from table_assistant.screens.requests import AppRequest, KeepCard, KeepPieces, RenameCards
-from table_assistant.screens.screen import BoardView, Tone
+from table_assistant.screens.screen import BoardView, Screen, Tone
 from table_assistant.store.games import GameStore
 from table_assistant.vision.lesson import Image
 from table_assistant.vision.profile import Profile
+
+if TYPE_CHECKING:
+    from table_assistant.app.phones.host import PhoneHost
 
 SAVE_AGAIN_SECONDS = 3.0
 
@@ -49,11 +56,12 @@ class Services:
     profile_worker: ProfileWorker
     recorder: Recorder | None
     has_camera: Callable[[], bool]
-    open_wizard: Callable[[], Teaching]
+    open_wizard: Callable[[Album | None], Teaching]  # on these photos, or on the camera
+    open_phones: Callable[["GameNight"], "PhoneHost"]
 
 
 class GameNight:
-    """An `Activity` of the main loop."""
+    """An `Activity` of the main loop, and the phones' `Venue`."""
 
     def __init__(self, loop: MainLoop, assistant: Assistant, services: Services) -> None:
         self.loop, self.assistant, self.view = loop, assistant, assistant.view
@@ -61,28 +69,68 @@ class GameNight:
         self.teaching: Teaching | None = None  # while the wizard lies over the game
         self.is_over = False
         self._services = services
-        self._controller = assistant.controller
+        self.controller = assistant.controller
         self._recorder = services.recorder
         self._frame: Image | None = None  # the last one read, for a correction that is to be kept
         self._recorded_as: str | None = None  # the profile's lesson, in a recording
         self._side_asked: str | None = None
         self._save_due = 0.0
+        self._phones: PhoneHost | None = None
+        self._is_remote = False
 
     @property
     def timeout(self) -> float | None:
         saving = SAVE_AGAIN_SECONDS if self._services.store.is_behind else None
         return min((due for due in (saving, self.assistant.timeout) if due is not None), default=None)
 
+    @property
+    def shown(self) -> Screen | None:
+        return (
+            None if self.teaching and not self.teaching.is_over else self.view.shown or self.assistant.screen
+        )
+
     def press(self, given: Input) -> None:
         self._end_teaching()
+        if self._phones and not self._is_remote:
+            self._phones.pressed_at_table()
         if not self.assistant.skip():
-            self.assistant.press(given)
-            self._after(input_step(given))
+            step = (
+                {}
+                if self.controller.is_local
+                else input_step(given) | ({"remote": True} if self._is_remote else {})
+            )
+            self.assistant.press(given, is_remote=self._is_remote)
+            self._after(step)
+
+    def press_from_phone(self, given: Input) -> None:
+        self._is_remote = True
+        try:
+            self.loop.press(given)
+        finally:
+            self._is_remote = False
+
+    def hear(self, said: Sequence[Event]) -> None:
+        self.assistant.hear(said)
+        self._after({"said": encode(tuple(said))})
+
+    def start_phones(self) -> str:
+        """Returns the address to join by. Raises DeviceError."""
+        self._phones = self._phones or self._services.open_phones(self)
+        self.loop.after_paint = self._phones.publish
+        return self._phones.start()
+
+    def teach_from(self, album: Album) -> None:
+        self.controller.session.leave()
+        self.assistant.see(Reading())
+        self._after({"put_aside": True})
+        self._teach(album)
 
     def update(self) -> None:
         self._end_teaching()
         for message in self._services.mail.take():
             self.receive(message)
+        if self._phones:
+            self._phones.serve()
         if self._services.store.is_behind and time.monotonic() >= self._save_due:
             self._services.store.save()
             self._save_due = time.monotonic() + SAVE_AGAIN_SECONDS
@@ -102,7 +150,7 @@ class GameNight:
             case BoardPicture(image):
                 self.assistant.show_board(image)
             case CameraLost(is_lost):
-                self._controller.camera_lost(is_lost)
+                self.controller.camera_lost(is_lost)
                 self.assistant.show_board(None)
                 self._read_afresh()  # the table may have changed, or seem not to have
                 self._after({"lost": is_lost})
@@ -116,20 +164,20 @@ class GameNight:
         self._services.camera_worker.use(None if self.teaching else self.profile)
 
     def _after(self, step: Json) -> None:
-        if self._recorder:
-            self._recorder.note(step, self.assistant.screen)
+        if self._recorder and step:
+            self._recorder.note(step, self.assistant.screen, is_local=self.controller.is_local)
             if self._recorder.has_failed:
-                self._controller.tell(
+                self.controller.tell(
                     _("The recording has stopped: the disk is full or read-only."), Tone.WARN
                 )
                 self._recorder = None
         for request in self.assistant.take_requests():
             self._do(request)
-        self._services.camera_worker.want_cards(self._controller.wants_cards)
+        self._services.camera_worker.want_cards(self.controller.wants_cards)
         self._follow_side()
 
     def _follow_side(self) -> None:
-        game = self._controller.game
+        game = self.controller.game
         if game is None or self.profile is None:
             return
         side = game.setup.side
@@ -145,12 +193,12 @@ class GameNight:
             self.profile, self._recorded_as, self._side_asked = update.profile, update.recorded_as, None
             self._use_profile()
         if update.message:
-            self._controller.tell(update.message, update.tone)
+            self.controller.tell(update.message, update.tone)
 
     def _use_profile(self) -> None:
         if self.profile and self._services.has_camera():
             self._read_afresh()
-            self._controller.set_camera(self.profile.taught)
+            self.controller.set_camera(self.profile.taught)
             self._after({"lesson": self._recorded_as})
 
     def _do(self, request: LoopRequest) -> None:
@@ -158,24 +206,38 @@ class GameNight:
             case KeepCard() | KeepPieces() if self.profile and self._frame is not None:
                 self._services.profile_worker.keep(request, self._frame, self.profile.taught.side)
             case KeepCard() | KeepPieces():
-                self._controller.tell(NOT_KEPT, Tone.WARN)
+                self.controller.tell(NOT_KEPT, Tone.WARN)
             case RenameCards(names):
                 self._services.profile_worker.rename(
                     names, self.profile.taught.side if self.profile else None
                 )
             case AppRequest.TEACH:
                 self._teach()
+            case AppRequest.START_PHONES:
+                self._switch_phones_on()
+            case AppRequest.STOP_PHONES if self._phones:
+                self._phones.stop()
+                self.controller.session.seating.note(on=False)
             case AppRequest.SHUT_DOWN:
                 self._shut_down()
             case AppRequest.QUIT:
                 self.is_over = True
 
-    def _teach(self) -> None:
+    def _switch_phones_on(self) -> None:
         try:
-            self.teaching = self._services.open_wizard()
+            self.start_phones()
+        except DeviceError as error:
+            log.warning("%s", error)
+            self.controller.tell(_("Phones cannot be served: {reason}").format(reason=error), Tone.BAD)
+        else:
+            self.controller.session.seating.note(on=True)
+
+    def _teach(self, album: Album | None = None) -> None:
+        try:
+            self.teaching = self._services.open_wizard(album)
         except AssistantError as error:
             log.warning("%s", error)
-            self._controller.tell(_("Teaching stopped: {reason}").format(reason=error), Tone.BAD)
+            self.controller.tell(_("Teaching stopped: {reason}").format(reason=error), Tone.BAD)
         else:
             self.loop.open(self.teaching)
             self._read_afresh()
@@ -199,6 +261,6 @@ class GameNight:
             log.warning("%s", error)
             refusal = _("The Pi refused to shut down. Run the install script again to allow it.")
             left_on = _("This computer is not a Raspberry Pi, so it was left on.")
-            self._controller.tell(refusal if can_shut_down() else left_on, Tone.WARN)
+            self.controller.tell(refusal if can_shut_down() else left_on, Tone.WARN)
         else:
             self.is_over = True

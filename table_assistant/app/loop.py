@@ -42,6 +42,7 @@ class MainLoop:
         self.window = window
         self._guard = DoublePressGuard(clock)
         self.presses: Mailbox[Press] = Mailbox(window.wake)  # from the GPIO buttons
+        self.after_paint: Callable[[], object] = tuple
         self._activities: list[Activity] = []
 
     def open(self, activity: Activity) -> None:
@@ -59,7 +60,7 @@ class MainLoop:
         for event in self.window.events(timeout):
             self._handle(event)
         for press in self.presses.take():
-            self._press(press)
+            self.press(press)
         for activity in tuple(self._activities):
             activity.update()
         self._paint()
@@ -78,9 +79,9 @@ class MainLoop:
         elif (top := self._top()) and event.type == pygame.VIDEORESIZE:
             top.view.forget_paint()
         elif top and (given := top.view.input_for(event)):
-            self._press(given)
+            self.press(given)
 
-    def _press(self, given: Input) -> None:
+    def press(self, given: Input) -> None:
         if (top := self._top()) and self._guard.admits(given):
             top.press(given)
             # The next touch must land on the screen that this one led to. A drag is painted once a turn.
@@ -91,3 +92,4 @@ class MainLoop:
         if (top := self._top()) and top.paint(self.window.surface):
             self.window.flip()
             self._guard.note(top.view.shown, cause)
+        self.after_paint()

@@ -90,10 +90,11 @@ class Recorder:
         except (OSError, sqlite3.Error) as error:
             raise InputError(f"{folder}: cannot record here: {error}") from error
 
-    def note(self, step: Json, screen: Screen) -> None:
+    def note(self, step: Json, screen: Screen, *, is_local: bool = False) -> None:
+        """The pages about phones are no part of the game, and a replay has none."""
         if not self.has_failed:
             with self._failing_softly():
-                self._write({**step, "then": outcome(screen, self._store)})
+                self._write({**step, "then": {} if is_local else outcome(screen, self._store)})
 
     def keep_frame(self, frame: Image) -> str | None:
         """The file's name."""

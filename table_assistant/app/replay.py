@@ -11,12 +11,13 @@ from typing import TypeVar
 from table_assistant.app.recording import FORMAT, STEPS_FILE, outcome
 from table_assistant.core.codec import decode
 from table_assistant.core.errors import InputError
-from table_assistant.core.inputs import Press, Scroll, Select, Tap, Typed
+from table_assistant.core.inputs import Input, Press, Scroll, Select, Tap, Typed
 from table_assistant.core.language import LANGUAGES
 from table_assistant.core.reading import Reading
 from table_assistant.formats.fields import Field, check_format
 from table_assistant.formats.lessons import load_lesson
 from table_assistant.formats.photos import load_photo
+from table_assistant.rules.events import Event
 from table_assistant.rules.tables import Rules
 from table_assistant.screens.controller import Controller
 from table_assistant.store.database import FILE_NAME
@@ -33,6 +34,9 @@ _STEP_KEYS = (
     "select",
     "scroll",
     "typed",
+    "remote",
+    "said",
+    "put_aside",
     "frame",
     "reading",
     "cards",
@@ -87,18 +91,17 @@ class _Player:
 
     def play(self, step: dict[str, Field]) -> str:
         """Says how the reader now differs on this step's frame, if it does."""
-        self.controller.take_requests()
-        if "press" in step:
-            self.controller.press(Press(step["press"].choice([press.value for press in Press], "button")))
-        elif "tap" in step:
-            index, direction = step["tap"].items(2, 2)
-            self.controller.press(Tap(index.whole(0), direction.whole(-1, 1)))
-        elif "select" in step:
-            self.controller.press(Select(step["select"].text()))
-        elif "scroll" in step:
-            self.controller.press(Scroll(step["scroll"].whole()))
-        elif "typed" in step:
-            self.controller.press(Typed(str(step["typed"].value)))
+        controller, stack = self.controller, self.controller.session.stack
+        controller.take_requests()
+        for page in [page for page in stack.opened if page.is_local][:1]:
+            page.close()
+        if (given := _input(step)) is not None:
+            controller.press(given, is_remote="remote" in step)
+        elif "said" in step and controller.game:
+            controller.hear([_decoded(Event, event) for event in step["said"].items(0, 10)])
+        elif "put_aside" in step:
+            controller.session.leave()
+            controller.see(Reading())
         elif "lost" in step:
             self.controller.camera_lost(step["lost"].flag())
         elif "lesson" in step:
@@ -121,6 +124,19 @@ class _Player:
         self.controller.see(recorded or reading)
         self.frames += 1
         return _contradiction(recorded, reading) if recorded else ""
+
+
+def _input(step: dict[str, Field]) -> Input | None:
+    if "press" in step:
+        return Press(step["press"].choice([press.value for press in Press], "button"))
+    if "tap" in step:
+        index, direction = step["tap"].items(2, 2)
+        return Tap(index.whole(0), direction.whole(-1, 1))
+    if "select" in step:
+        return Select(step["select"].text())
+    if "scroll" in step:
+        return Scroll(step["scroll"].whole())
+    return Typed(str(step["typed"].value)) if "typed" in step else None
 
 
 def _contradiction(old: Reading, new: Reading) -> str:

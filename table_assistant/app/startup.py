@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pygame
 
@@ -15,7 +16,7 @@ from table_assistant.app.export import short_path
 from table_assistant.app.game_night import GameNight, Services
 from table_assistant.app.loop import MainLoop
 from table_assistant.app.mailbox import Mailbox
-from table_assistant.app.photo_sources import LiveCamera
+from table_assistant.app.photo_sources import Album, LiveCamera
 from table_assistant.app.profile_worker import ProfileUpdate, ProfileWorker
 from table_assistant.app.recording import Recorder
 from table_assistant.app.sound import SoundSystem
@@ -31,12 +32,16 @@ from table_assistant.devices.pi import MissingLibrary
 from table_assistant.devices.webcam import needs_permission
 from table_assistant.display.painter import Painter
 from table_assistant.display.window import Window
+from table_assistant.formats.addresses import Listening
 from table_assistant.formats.settings import Settings
 from table_assistant.rules.tables import Rules
 from table_assistant.screens.controller import Controller, choose_language
 from table_assistant.screens.screen import Picture, Screen
 from table_assistant.store.folders import results_folder
 from table_assistant.store.games import GameStore
+
+if TYPE_CHECKING:
+    from table_assistant.app.phones.host import PhoneHost
 
 NOT_INSTALLED = N_("For buttons and ribbon camera, run hardware/install.sh.")
 
@@ -52,6 +57,7 @@ class PlayOptions:
     rules: Rules | None = None
     size: tuple[int, int] | None = None
     record: Path | None = None
+    phones: Listening | None = None  # as the flag names it; it then has to work
     clock: Callable[[], float] = time.monotonic
 
 
@@ -113,17 +119,42 @@ def open_game_night(options: PlayOptions, closing: ExitStack) -> GameNight:
     if settings.motion is not None:
         controller.session.preferences = replace(controller.session.preferences, motion=settings.motion)
 
-    def open_wizard() -> Teaching:
+    def open_wizard(album: Album | None) -> Teaching:
         sounders = [sound.chime] if sound else []
         return Teaching(
-            LiveCamera(lambda: feed.latest), options.profile, options.rules, controller.language, sounders
+            album or LiveCamera(lambda: feed.latest),
+            options.profile,
+            options.rules,
+            controller.language,
+            sounders,
         )
+
+    def open_phones(night: GameNight) -> "PhoneHost":
+        # Imported only now, so that a game without phones pays nothing for them.
+        try:
+            from table_assistant.app.phones.files import Keeping
+            from table_assistant.app.phones.host import PhoneHost
+        except ImportError as error:
+            raise MissingLibrary(
+                f"phones: {error.name} is not installed; run hardware/install.sh again"
+            ) from error
+        keeping = Keeping(store, options.data_dir, options.profile, night.teach_from, profile_worker.adopt)
+        phones = PhoneHost(night, options.phones or settings.phones or Listening(), window.wake, keeping)
+        closing.callback(phones.close)
+        return phones
 
     assistant = Assistant(
         controller, results=results_folder(options.data_dir), sound=sound, clock=options.clock
     )
     services = Services(
-        store, mail, camera_worker, profile_worker, recorder, lambda: bool(report.camera), open_wizard
+        store,
+        mail,
+        camera_worker,
+        profile_worker,
+        recorder,
+        lambda: bool(report.camera),
+        open_wizard,
+        open_phones,
     )
     night = GameNight(loop, assistant, services)
     loop.open(night)
@@ -132,9 +163,27 @@ def open_game_night(options: PlayOptions, closing: ExitStack) -> GameNight:
         night.receive(loaded)
     camera_worker.start(mail.put, recorder)
     night.is_over = loaded is None
+    joining = _open_phones(night, options, report)
     with suppress(OSError):  # a full log is no reason to stop the game
-        print(*report.lines(), f"Games are kept in {options.data_dir}", sep="\n", flush=True)
+        print(*report.lines(), f"Games are kept in {options.data_dir}", *joining, sep="\n", flush=True)
     return night
+
+
+def _open_phones(night: GameNight, options: PlayOptions, report: StartupReport) -> list[str]:
+    """Also when a power cut has ended a game for which the menu had turned them on."""
+    session = night.controller.session
+    was_cut = any(game.id == session.last_open and not game.finished for game in session.archive.games())
+    try:
+        if options.phones or options.settings.phones or (was_cut and session.seating.was_left_on):
+            return [f"Phones join at {night.start_phones()}"]
+    except DeviceError as error:
+        if options.phones:
+            raise
+        log.warning("%s", error)
+        report.troubles.append(_("Phones cannot be served: {reason}").format(reason=error))
+    if session.seating.was_left_on and not was_cut:
+        session.seating.note(on=False)
+    return []
 
 
 def _wait_for_profile(

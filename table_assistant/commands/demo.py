@@ -4,10 +4,11 @@ import argparse
 import contextlib
 import json
 import sys
+import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pygame
 
@@ -17,9 +18,11 @@ from table_assistant.core.errors import InputError
 from table_assistant.core.language import LANGUAGES, locale_language
 from table_assistant.core.names import SIDES
 from table_assistant.display.window import Window, has_display
+from table_assistant.formats.addresses import Listening
 from table_assistant.formats.atomic import unused_path
 from table_assistant.formats.results import result_table
 from table_assistant.formats.rule_files import load_rules
+from table_assistant.formats.settings import add_phones_flag
 from table_assistant.rules.setup import FORECAST_MODES, INVESTOR_MODES, Setup
 from table_assistant.rules.tables import PLAYER_COUNTS, Rules
 from table_assistant.screens.controller import Controller
@@ -34,6 +37,9 @@ from table_assistant.simulator.game.setups import seated
 from table_assistant.simulator.game.table import Table
 from table_assistant.store.folders import data_folder
 from table_assistant.store.games import GameStore
+
+if TYPE_CHECKING:
+    from table_assistant.simulator.demo.demo_phones import DemoPhones
 
 USUAL_SCREENS = Path("screens", "demo")
 DESKTOP_SHARE = 0.94
@@ -57,11 +63,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--rules", type=Path, metavar="FILE", help="house rules, and tables from your box")
     add("--ledger", action="store_true", help="keep the books too, and audit them")
     add("--open-books", action="store_true", help="the ledger, with everybody's books on screen")
-    add("--cheat", action="store_true", help="a player keeps shares of a bankrupt company")
+    add(
+        "--cheat",
+        choices=("face-up", "face-down"),
+        nargs="?",
+        const="face-up",
+        help="a player keeps shares of a bankrupt company; alone: ones that were won face up",
+    )
+    add_phones_flag(parser, "keep sealed books on simulated phones, and let your own browser join")
 
 
 def run(options: argparse.Namespace) -> int:
     options.language = options.language or locale_language()
+    if options.phones and options.open_books:
+        raise InputError("--open-books does not go with --phones, whose books are sealed")
     given = load_rules(options.rules) if options.rules else Rules()
     setup = _setup(options, given)
     watched = not options.headless and has_display()
@@ -88,7 +103,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _say(text: str) -> None:
-    print(f"table-assistant: {text}", file=sys.stderr)
+    print(f"table-assistant: {text}", file=sys.stderr, flush=True)
 
 
 def _setup(options: argparse.Namespace, rules: Rules) -> Setup:
@@ -99,8 +114,9 @@ def _setup(options: argparse.Namespace, rules: Rules) -> Setup:
         bonds=options.bonds,
         commodities=options.commodities,
         investors=options.investors,
-        ledger=options.ledger or options.open_books,
+        ledger=bool(options.ledger or options.open_books or options.phones),
         open_books=options.open_books,
+        sealed=bool(options.phones),
         rules=rules,
     )
     if reason := setups.unplayable_rule(setup):
@@ -123,23 +139,49 @@ def _play(
         rig = stack.enter_context(
             contextlib.closing(Rig(controller(archive), camera, sound=sound, clock=clock))
         )
-        demo = Demo(Table(setup, options.seed, cheat=options.cheat), rig, options.seed)
+        phones = stack.enter_context(contextlib.closing(_phones(options, rig))) if options.phones else None
+        table = Table(setup, options.seed, cheat=bool(options.cheat), face_down=options.cheat == "face-down")
+        demo = Demo(table, rig, options.seed, phones.use if phones else None)
         if options.cheat and not demo.table.cheats:
-            raise InputError(f"{options.rules}: --cheat: no company can be made bankrupt under these rules")
-        if not watched:
-            return demo.play(lambda: screenshots.add(rig.controller.screen))
-        _watch(
-            Playback(demo, rig, lambda: controller(GameStore(None))),
-            lambda: screenshots.add(rig.controller.screen),
-        )
+            cause = f"{options.rules}: --cheat: no company can be made bankrupt under these rules"
+            raise InputError(
+                cause
+                if options.rules
+                else "--cheat: in this game no such company goes bankrupt; try another --seed"
+            )
+
+        def after_each() -> None:
+            screenshots.add(rig.controller.screen)
+            if phones:
+                phones.serve()
+
+        if options.headless or not (watched or phones):
+            return demo.play(after_each)
+        playback = Playback(demo, rig, lambda: controller(GameStore(None)))
+        if phones:
+            phones.current, phones.visit = lambda: playback.rig, playback.visit_with
+        if watched:
+            _watch(playback, after_each, phones)
+        elif phones:
+            phones.wake = (woken := threading.Event()).set
+            playback.run_unseen(woken, after_each)
         return demo.result
 
 
-def _watch(playback: Playback, after_each: Callable[[], None]) -> None:
+def _phones(options: argparse.Namespace, rig: Rig) -> "DemoPhones":
+    from table_assistant.simulator.demo.demo_phones import DemoPhones  # it is slow to import
+
+    is_private = options.headless and options.phones == Listening()
+    return DemoPhones(rig, Listening("127.0.0.1", 0) if is_private else options.phones, _say)
+
+
+def _watch(playback: Playback, after_each: Callable[[], None], phones: "DemoPhones | None") -> None:
     pygame.display.init()
     desktop = pygame.display.get_desktop_sizes()[0]
     scale = min(1.15, *(DESKTOP_SHARE * room / side for room, side in zip(desktop, DESIGN_SIZE, strict=True)))
     with contextlib.closing(Window((round(DESIGN_SIZE[0] * scale), round(DESIGN_SIZE[1] * scale)))) as window:
+        if phones:
+            phones.wake = window.wake
         playback.run(window, after_each)
 
 

@@ -19,7 +19,7 @@ from table_assistant.commands.progress import progress_line
 from table_assistant.core.errors import InputError
 from table_assistant.core.language import LANGUAGES
 from table_assistant.formats.rule_files import load_rules
-from table_assistant.formats.settings import add_settings_flag, load_settings
+from table_assistant.formats.settings import add_phones_flag, add_settings_flag, load_settings
 from table_assistant.store.folders import add_data_dir_flag, data_folder, profile_folder
 from table_assistant.store.profiles import has_profile
 
@@ -33,7 +33,9 @@ class _Terminated(BaseException):
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--camera", metavar="pi|webcam|none|VIDEO|FOLDER", help="default: whichever there is")
+    parser.add_argument(
+        "--camera", metavar="pi|webcam|none|ADDRESS|VIDEO|FOLDER", help="default: whichever there is"
+    )
     parser.add_argument("--profile", type=Path, metavar="DIR", help="default: the one in the data folder")
     parser.add_argument("--rules", type=Path, metavar="FILE", help="house rules, and tables from your box")
     parser.add_argument("--language", type=str.lower, choices=LANGUAGES, help="of the screens")
@@ -45,6 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     recording.add_argument(
         "--replay", type=Path, metavar="DIR", help="replay a recording with no screen; status 1 if it differs"
     )
+    add_phones_flag(parser, "serve phones on the local network, and print the address to join by")
     add_settings_flag(parser)
     add_data_dir_flag(parser)
 
@@ -86,6 +89,7 @@ def _play_options(options: argparse.Namespace) -> PlayOptions:
         rules=load_rules(rules) if rules else None,
         size=options.size,
         record=options.record,
+        phones=options.phones,
     )
 
 

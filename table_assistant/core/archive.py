@@ -5,6 +5,8 @@ from typing import Any, Protocol
 
 Json = dict[str, Any]
 
+PRIVATE_MEMORY = "phones"  # it holds secrets, and goes into no copy
+
 
 @dataclass(frozen=True)
 class StoredGame:

@@ -7,7 +7,9 @@ from table_assistant.devices.camera import Camera
 from table_assistant.devices.pi import pi_model
 from table_assistant.devices.pi_camera import PiCamera, has_pi_camera, import_picamera2
 from table_assistant.devices.recordings import FolderCamera, PhotoCamera, VideoCamera, is_photo
+from table_assistant.devices.stream import open_stream
 from table_assistant.devices.webcam import ask_permission, find_webcam, permission_advice
+from table_assistant.formats.addresses import is_stream
 from table_assistant.formats.settings import Settings
 
 
@@ -41,7 +43,7 @@ def open_camera(spec: str | None, settings: Settings) -> Camera | None:
             raise DeviceError(
                 f"webcam: none is plugged in. Plug one in, or play with --camera none{permission_advice()}"
             )
-    return _open_recording(Path(spec))
+    return open_stream(spec) if is_stream(spec) else _open_recording(Path(spec))
 
 
 def _open_recording(path: Path) -> Camera:
@@ -53,4 +55,6 @@ def _open_recording(path: Path) -> Camera:
         return FolderCamera(path)
     if is_file:
         return PhotoCamera(path) if is_photo(path) else VideoCamera(path)
-    raise InputError(f"{path}: no such video or folder. The camera is pi, webcam, none, a video or a folder")
+    raise InputError(
+        f"{path}: no such video or folder. The camera is pi, webcam, none, an address, a video or a folder"
+    )

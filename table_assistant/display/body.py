@@ -16,6 +16,7 @@ from table_assistant.display.figures import (
     grid,
     paths,
     pictures,
+    qr_code,
     sales,
     sheet,
     standings,
@@ -32,6 +33,7 @@ from table_assistant.screens.screen import (
     Paths,
     Picture,
     Progress,
+    QrCode,
     Sales,
     ScoreSheet,
     Screen,
@@ -121,6 +123,8 @@ def _share_aside(canvas: Canvas, box: Box, screen: Screen) -> float:
     match screen.figure:
         case Picture():
             return _PICTURE_SHARE
+        case QrCode():
+            return 0.36
         case Cards(names):
             return 0.36 if len(names) <= 2 else 0.48
         case BoardView() if len(screen.lines) > 2 or screen.rows:
@@ -173,6 +177,8 @@ def _draw_figure(canvas: Canvas, box: Box, figure: Figure, board: np.ndarray | N
             canvas.value(box, "figure")
         case Entry():
             entry.draw_entry(canvas, box, figure)
+        case QrCode():
+            qr_code.draw_qr_code(canvas, box, figure)
         case Progress(share):
             icons.draw_meter(canvas, box.at_most(480, 20), share, theme.GOLD)
         case BoardView():

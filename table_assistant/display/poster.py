@@ -36,8 +36,12 @@ def draw_poster(screens: Sequence[Screen], language: str = "en") -> pygame.Surfa
     return poster
 
 
-def save_poster(screens: Sequence[Screen], path: Path, language: str = "en") -> None:
-    """Writes a PNG. Raises OSError."""
+def poster_bytes(screens: Sequence[Screen], language: str = "en") -> bytes:
     picture = io.BytesIO()
     pygame.image.save(draw_poster(screens, language), picture, "poster.png")
-    write_atomically(path, picture.getvalue())
+    return picture.getvalue()
+
+
+def save_poster(screens: Sequence[Screen], path: Path, language: str = "en") -> None:
+    """Writes a PNG. Raises OSError."""
+    write_atomically(path, poster_bytes(screens, language))

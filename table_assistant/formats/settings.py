@@ -12,6 +12,7 @@ import platformdirs
 
 from table_assistant.core.inputs import Press
 from table_assistant.core.language import LANGUAGES
+from table_assistant.formats.addresses import Listening, is_stream, listening
 from table_assistant.formats.fields import Field, fold, read_fields, suggestion
 
 CAMERA_WORDS = ("auto", "pi", "webcam", "none")
@@ -41,6 +42,7 @@ class Settings:
     fullscreen: bool = False
     rotation: int = 0  # degrees clockwise
     language: str | None = None  # None: as chosen in the menu, else the locale's
+    phones: Listening | None = None  # None: only when the menu turns them on
     rules: Path | None = None
     profile: Path | None = None  # None: the one in the data folder
 
@@ -60,6 +62,18 @@ def default_settings_path() -> Path:
 
 def add_settings_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--settings", type=Path, metavar="FILE", help="use this settings file, not your own")
+
+
+def add_phones_flag(parser: argparse.ArgumentParser, meaning: str) -> None:
+    def where(text: str) -> Listening:
+        try:
+            return listening(text)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from error
+
+    parser.add_argument(
+        "--phones", type=where, nargs="?", const=Listening(), metavar="HOST:PORT", help=meaning
+    )
 
 
 def load_settings(path: Path | None = None) -> Settings:
@@ -112,10 +126,21 @@ def _camera(field: Field) -> str:
     text = field.text(longest=1000)
     if fold(text) in CAMERA_WORDS:
         return fold(text)
+    if is_stream(text):
+        return text
     # A bare word that names no file is more likely a slip than a recording that has gone.
     if not re.search(r"[/\\]|\.\w", text) and not os.path.exists(_path(field)):
         raise field.error(f"unknown camera {text!r}{suggestion(text, CAMERA_WORDS)}")
     return str(_path(field))
+
+
+def _phones(field: Field) -> Listening | None:
+    if not re.search(r":|\d\d", str(field.value)):
+        return Listening() if field.flag() else None
+    try:
+        return listening(str(field.value))
+    except ValueError as error:
+        raise field.error(str(error)) from error
 
 
 def _language(field: Field) -> str:
@@ -143,6 +168,7 @@ _READERS: dict[str, Callable[[Field], Any]] = {
     "fullscreen": Field.flag,
     "rotation": _one_of(0, 90, 180, 270),
     "language": _or_word("auto", _language),
+    "phones": _phones,
     "rules": _or_word("none", _path),
     "profile": _or_word("auto", _path),
 }

@@ -258,3 +258,9 @@ def _close_ledger(event: events.LedgerClosed, game: Game) -> Game:
 def _enter_in_books(event: events.BookEntry, game: Game) -> Game:
     event.check(game)
     return _in_round(game, entries=(*game.round.entries, (game.phase, event)))
+
+
+@_apply.register
+def _seal(event: events.SealedNote, game: Game) -> Game:
+    """Never refused, since it outlasts an undo. The books make of it what the round then allows."""
+    return replace(game, notes=(*game.notes, event))

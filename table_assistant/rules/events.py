@@ -172,6 +172,13 @@ class LedgerClosed(Event):
 
 
 @dataclass(frozen=True)
+class SealedNote(Event):
+    """The base of what a player tells the sealed books. Nobody else may learn it until the game is over."""
+
+    player: int
+
+
+@dataclass(frozen=True)
 class BookEntry(Event):
     """The base of what only the books record. The game files each one under its round and phase."""
 

@@ -9,7 +9,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from table_assistant.core.names import COMPANIES
-from table_assistant.rules.events import Bid, BookEntry, InvestorKept, MarkerSet, Moved, ScoreAdjusted
+from table_assistant.rules.events import (
+    Bid,
+    BookEntry,
+    InvestorKept,
+    MarkerSet,
+    Moved,
+    ScoreAdjusted,
+    SealedNote,
+)
 from table_assistant.rules.market import Journey, follow_forecast, move
 from table_assistant.rules.phases import AFTER_SELLING, Phase
 from table_assistant.rules.scoring import Holding, Sheet
@@ -45,6 +53,8 @@ class Game:
     retired: frozenset[int] = frozenset()
     bonds_held: Mapping[int, int] = field(default_factory=dict)  # by seat, where the count asked for them
     bonds_unknown: bool = False  # to the books: a round's purchases were never entered
+    notes: tuple[SealedNote, ...] = ()
+    doubted: frozenset[str] = frozenset()  # to sealed books: companies with a payout that is in doubt
     ledger_closed: tuple[int, Phase] | None = None  # the round and phase in which it was
 
     @property
@@ -66,6 +76,11 @@ class Game:
     @property
     def keeps_books(self) -> bool:
         return self.setup.ledger and self.ledger_closed is None
+
+    @property
+    def lays_cards(self) -> bool:
+        """Whether the books are kept from cards that are laid open, and not from phones."""
+        return self.keeps_books and not self.setup.sealed
 
     @property
     def seats(self) -> list[int]:

@@ -26,6 +26,7 @@ class Setup:
     investors: str = "none"
     ledger: bool = False
     open_books: bool = False
+    sealed: bool = False  # the ledger is kept from the players' phones
     first_game: bool = False
     score_only: bool = False
     prompts_only: bool = False

@@ -1,12 +1,13 @@
 """Presses and readings go in, the game's log is stored, and a screen comes out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from table_assistant.core.archive import Archive, Json
 from table_assistant.core.inputs import Input, Press
 from table_assistant.core.language import LANGUAGES, _, joined, locale_language
 from table_assistant.core.reading import Reading, Taught
+from table_assistant.rules.events import Event, SealedNote
 from table_assistant.rules.game import Game
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import Setup
@@ -91,7 +92,9 @@ class Controller:
         screen = top.screen()
         if isinstance(self._page, PhasePage):
             screen = with_game(screen, self._page.session)
-        buttons = replace(screen.buttons, menu=_("Close") if isinstance(top, MenuPage) else _("Menu"))
+        buttons = replace(
+            screen.buttons, menu=_("Close") if isinstance(top, MenuPage) or self.is_local else _("Menu")
+        )
         return replace(screen, notice=self._notice(screen), buttons=buttons, camera=self._camera())
 
     def begin(self, setup: Setup) -> None:
@@ -99,11 +102,26 @@ class Controller:
         self.session.begin(setup)
         self._refresh()
 
-    def press(self, pressed: Input) -> None:
+    @property
+    def is_local(self) -> bool:
+        """Whether the screen is for the table alone."""
+        return any(page.is_local for page in self.session.stack.opened)
+
+    def hear(self, said: Sequence[Event]) -> None:
+        """What a player says from their own seat. It leaves the table's pages as they are."""
+        if notes := [event for event in said if isinstance(event, SealedNote)]:
+            self.session.note(*notes)
+        if public := [event for event in said if not isinstance(event, SealedNote)]:
+            self.session.do(*public)
+        self._refresh()
+
+    def press(self, pressed: Input, *, is_remote: bool = False) -> None:
         stack = self.session.stack
-        stack.notice = None
+        stack.notice, stack.is_remote = None, is_remote
         menu = next((page for page in stack.opened if isinstance(page, MenuPage)), None)
-        if pressed is not Press.MENU:
+        if pressed is Press.MENU and self.is_local:
+            stack.close(next(page for page in stack.opened if page.is_local))
+        elif pressed is not Press.MENU:
             self._top.press(pressed)
         elif menu:
             menu.close()
@@ -121,6 +139,11 @@ class Controller:
                 for page in [page for page in stack.opened if not page.outlasts_round][:1]:
                     page.close()
         self._refresh(by_camera=True)
+
+    def look_at_records(self) -> None:
+        """After something other than a page has changed them."""
+        if isinstance(self._page, StartPage):
+            self._page.look_again()
 
     def set_camera(self, taught: Taught | None) -> None:
         self.session.camera.taught = taught

@@ -20,6 +20,18 @@ LATIN_KEYS = ascii_uppercase + " " + DIGITS
 HANGUL_KEYS = hangul.KEYS + " "
 
 
+def refusal_of(character: str, can_draw: Callable[[str], bool]) -> str:
+    """Why the table's screen cannot show it; empty if it can."""
+    if unicodedata.bidirectional(character) in ("R", "AL"):
+        text = _("Right-to-left writing cannot be drawn: {character}. Please use other letters.")
+    # SDL's fonts stop at the basic plane on the oldest pygame that we support.
+    elif ord(character) > 0xFFFF or not character.isprintable() or not can_draw(character):
+        text = _("This sign cannot be drawn: {character}. Please use letters.")
+    else:
+        return ""
+    return text.format(character=unicodedata.name(character, "?").title())
+
+
 class Keypad(Page):
     """UP and DOWN step through the keys, NEXT takes one, and BACK rubs out, then leaves."""
 
@@ -145,15 +157,9 @@ class TextPad(Keypad):
     def allows(self, character: str) -> bool:
         if not character.isprintable():
             return False
-        refusal = ""
-        if unicodedata.bidirectional(character) in ("R", "AL"):
-            refusal = _("Right-to-left writing cannot be drawn: {character}. Please use other letters.")
-        # SDL's fonts stop at the basic plane on the oldest pygame that we support.
-        elif ord(character) > 0xFFFF or not self.stack.can_draw(character):
-            refusal = _("This sign cannot be drawn: {character}. Please use letters.")
-        if refusal:
-            self._refusal = refusal.format(character=unicodedata.name(character, "?").title())
-            self.stack.tell(self._refusal)
+        if refusal := refusal_of(character, self.stack.can_draw):
+            self._refusal = refusal
+            self.stack.tell(refusal)
         return not refusal
 
     def accept(self) -> None:

@@ -32,6 +32,7 @@ class Item:
 class Page:
     """A screen, and what each button does on it."""
 
+    is_local = False  # phones neither see it nor press on it
     outlasts_round = False  # any other is closed when the table goes on to another round
 
     stack: PageStack | None = None  # that it was opened on

@@ -3,7 +3,7 @@
 No game's log is rewritten for that. What was changed is a memory of its own, by game.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -75,6 +75,11 @@ def ranking(games: Iterable[StoredGame]) -> list[Record]:
     return sorted(by_name.values(), key=lambda record: (-record.wins, -record.best))
 
 
+def _is_sound(note: Json) -> bool:
+    names = note.get("names", {})
+    return isinstance(names, dict) and all(isinstance(name, str) for name in names.values())
+
+
 class Records:
     def __init__(self, archive: Library) -> None:
         self._archive = archive
@@ -102,6 +107,14 @@ class Records:
     def note_players(self, game_id: int, players: tuple[Player, ...]) -> None:
         """The game's own log has these names now. The note spares replaying it to learn them."""
         self._keep({game_id: {"players": encode(players), "names": {}}})
+
+    def adopt(self, memory: Json, ids: Mapping[int, int]) -> None:
+        """Takes another store's notes on the games that were added from it. Damaged ones are passed over."""
+        notes = memory.get("games")
+        changes = {new: notes.get(str(old)) for old, new in ids.items()} if isinstance(notes, dict) else {}
+        self._keep(
+            {game_id: note for game_id, note in changes.items() if isinstance(note, dict) and _is_sound(note)}
+        )
 
     def regulars(self) -> list[str]:
         """Everybody who has been named in a game, the latest first."""

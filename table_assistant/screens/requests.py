@@ -42,6 +42,8 @@ class Interlude:
 
 class AppRequest(Enum):
     TEACH = auto()  # open the wizard
+    START_PHONES = auto()
+    STOP_PHONES = auto()
     QUIT = auto()
     SHUT_DOWN = auto()
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from table_assistant.rules.phases import Phase, round_phases
 from table_assistant.screens.corrections.menu import status_values
-from table_assistant.screens.ledger import buying, paying, piles, round_end
+from table_assistant.screens.ledger import buying, paying, piles, round_end, sealed
 from table_assistant.screens.ledger import count as ledger_count
 from table_assistant.screens.phases import (
     action,
@@ -49,6 +49,13 @@ LEDGER: dict[Phase, Callable[[GameSession, Prompt], Prompt]] = {
     Phase.ROUND_END: round_end.round_end,
     Phase.COUNT: ledger_count.checked_count,
 }
+SEALED: dict[Phase, Callable[[GameSession, Prompt], Prompt]] = {
+    Phase.SETUP: sealed.set_up,
+    Phase.SUPPLY: sealed.supply,
+    Phase.DEMAND: sealed.demand,
+    Phase.ACTION: sealed.trading,
+    Phase.SELLING: sealed.trading,
+}
 
 
 def prompt_for(session: GameSession, *, is_behind: bool = False) -> Prompt:
@@ -57,8 +64,9 @@ def prompt_for(session: GameSession, *, is_behind: bool = False) -> Prompt:
     if game.setup.prompts_only and game.phase in round_phases(game.setup):
         return with_reminders(session, prompts_only.reminders(session)).with_values(status_values(session))
     prompt = GUIDE[game.phase](session)
-    if game.keeps_books and game.phase in LEDGER and not is_behind:
-        prompt = LEDGER[game.phase](session, prompt)
+    books = SEALED if game.setup.sealed else LEDGER
+    if game.keeps_books and game.phase in books and not is_behind:
+        prompt = books[game.phase](session, prompt)
     if game.phase in round_phases(game.setup):
         prompt = with_reminders(session, prompt)
     if is_behind:

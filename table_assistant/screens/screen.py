@@ -245,6 +245,11 @@ class Entry(Figure):
 
 
 @dataclass(frozen=True)
+class QrCode(Figure):
+    rows: tuple[str, ...]  # "1" for each dark module
+
+
+@dataclass(frozen=True)
 class BoardView(Figure):
     """The camera's picture of the board alone. The painter is handed the picture apart."""
 

@@ -9,12 +9,13 @@ from table_assistant.core.codec import decode, encode
 from table_assistant.core.language import _
 from table_assistant.core.reading import Reading, Taught
 from table_assistant.rules.errors import IllegalMove
-from table_assistant.rules.events import Event, Jumped
+from table_assistant.rules.events import Event, Jumped, SealedNote
 from table_assistant.rules.game import Game
 from table_assistant.rules.phases import Phase, round_phases
 from table_assistant.rules.setup import Setup
 from table_assistant.rules.tables import Rules
 from table_assistant.screens.camera import CameraStatus
+from table_assistant.screens.phone.seating import Seating
 from table_assistant.screens.preferences import Preferences
 from table_assistant.screens.requests import Headline, Topic
 from table_assistant.screens.screen import Tone
@@ -38,6 +39,7 @@ class GameSession:
         self.archive, self.given_rules = archive, rules
         self.camera = CameraStatus(taught)
         self.stack = PageStack(language)
+        self.seating = Seating(archive)
         self.auto_advance = True
         self.preferences = Preferences.recall(archive)
         self.log: GameLog | None = None
@@ -79,7 +81,7 @@ class GameSession:
         changes = (self.archive.recall(HOUSE_RULES) or {}).get("changes", {})
         try:
             return decode(Rules, encode(self.given_rules) | changes) if changes else self.given_rules
-        except ValueError:
+        except (ValueError, TypeError):
             return self.given_rules
 
     def change_house_rules(self, **changes: object) -> None:
@@ -135,6 +137,9 @@ class GameSession:
         self.stack.forget_way_back()
         self._look()
         return True
+
+    def note(self, *notes: SealedNote) -> None:
+        self.archive.append(self.game_id, self._log.note(*notes))
 
     def reach(self, place: Place, *before: Event) -> None:
         self.do(*before, Reached(place.round, place.phase, place.step))

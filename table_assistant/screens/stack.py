@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from table_assistant.core.language import _
 from table_assistant.screens.requests import Request
 from table_assistant.screens.screen import Notice, Tone
 
@@ -19,6 +20,7 @@ class PageStack:
         self.notice: Notice | None = None  # shown until the next press
         self.can_draw: Callable[[str], bool] = lambda _character: True
         self.requests: list[Request] = []
+        self.is_remote = False  # the press that is being dealt with came from a phone
         self._leaving: Page | None = None
 
     def open(self, page: Page) -> None:
@@ -46,6 +48,13 @@ class PageStack:
     def clear(self) -> None:
         self.opened.clear()
         self.forget_way_back()
+
+    def at_table(self, run: Callable[[], object]) -> None:
+        """For what a phone's buttons may not do."""
+        if self.is_remote:
+            self.tell(_("Only the table's own screen and buttons can do that."))
+        else:
+            run()
 
     def tell(self, text: str, tone: Tone = Tone.WARN) -> None:
         self.notice = Notice(text, tone)

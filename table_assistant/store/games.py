@@ -5,7 +5,7 @@ import json
 import logging
 import sqlite3
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import datetime
@@ -13,7 +13,7 @@ from pathlib import Path
 
 from filelock import BaseFileLock
 
-from table_assistant.core.archive import Json, StoredGame
+from table_assistant.core.archive import PRIVATE_MEMORY, Json, StoredGame
 from table_assistant.core.errors import InputError
 from table_assistant.core.language import N_, _
 from table_assistant.store import database
@@ -119,11 +119,26 @@ class GameStore:
             except (sqlite3.Error, OSError, InputError) as error:
                 self._note(error)
 
+    def contents(self) -> Contents:
+        """Every game with its log, and the memories that may be copied."""
+        games = [replace(game, log=list(self._log(game))) for _id, game in sorted(self._games.items())]
+        return Contents(games, {key: text for key, text in self._memories.items() if key != PRIVATE_MEMORY})
+
     def copy_to(self, folder: Path) -> None:
         """Writes all that is stored or held into a new database. Raises OSError or sqlite3.Error."""
-        games = (replace(game, log=self._log(game)) for game in self._games.values())
+        contents = self.contents()
         with closing(database.open_to_write(folder / database.FILE_NAME)) as copy:
-            database.write(copy, games, self._memories)
+            database.write(copy, contents.games, contents.memories)
+
+    def add_games(self, games: Iterable[GameRecord]) -> dict[int, int]:
+        """Those that it lacks, under new ids. Returns each one's id here, by the id that it had."""
+        known, added = {game.token for game in self._games.values()}, {}
+        for game in (game for game in games if game.token not in known):
+            added[game.id] = max(self._games, default=0) + 1
+            self._games[added[game.id]] = replace(game, id=added[game.id])
+        self._unsaved_games |= set(added.values())
+        self.save()
+        return added
 
     def close(self) -> None:
         if self._unsaved_games or self._unsaved_memories:

@@ -17,7 +17,7 @@ def is_complete(game: Game) -> bool:
 
 def known_cash(game: Game, player: int) -> int | None:
     """What the player can pay, where the books are sure of it."""
-    account = books_before(game).accounts[player] if game.keeps_books else None
+    account = books_before(game).accounts[player] if game.lays_cards else None
     return account.cash if account and account.cash_certain else None
 
 

@@ -79,15 +79,21 @@ def is_being_gathered(story: Story, view: View) -> bool:
 
 
 def bonds_in(cards: Iterable[LyingCard], game: Game) -> int:
-    bonds = [name for name in _names(cards).elements() if name.kind is Kind.BOND]
+    return bonds_among(_names(cards), game)
+
+
+def bonds_among(names: Counter[Card], game: Game) -> int:
+    bonds = [name for name in names.elements() if name.kind is Kind.BOND]
     return sum(game.rules.big_bond if name.amount > 1 else 1 for name in bonds)
 
 
 def holding_of(story: Story, cards: Sequence[LyingCard]) -> Holding:
     """The player's holding, with this step's part of it as these cards have it."""
     seat, part = steps(story.game)[story.step]
-    held, names = story.game.holdings[seat], _names(cards)
+    return with_cards(story.game.holdings[seat], part, _names(cards), story.game)
 
+
+def with_cards(held: Holding, part: Part, names: Counter[Card], game: Game) -> Holding:
     def dollars(kind: Kind) -> int:
         return sum(name.amount for name in names.elements() if name.kind is kind)
 
@@ -99,7 +105,7 @@ def holding_of(story: Story, cards: Sequence[LyingCard]) -> Holding:
         Part.SHARES: replace(held, shares=shares),
         Part.SPLIT: replace(held, split=shares),
         Part.GOODS: replace(held, commodities=goods, tax_cards=min(names[TAX], TAX_CARDS)),
-        Part.BONDS: replace(held, bonds=bonds_in(cards, story.game)),
+        Part.BONDS: replace(held, bonds=bonds_among(names, game)),
         Part.MONEY: replace(held, cash=dollars(Kind.MONEY), fees_owed=dollars(Kind.FEE)),
     }[part]
 
@@ -138,7 +144,7 @@ def recounted(story: Story, view: View) -> Story:
 def begun(story: Story) -> Story:
     """With the ledger, the count starts from the books; and again if more was booked since it did."""
     game = story.game
-    if game.phase is not Phase.COUNT or not game.keeps_books or story.cards.by_hand:
+    if game.phase is not Phase.COUNT or not game.lays_cards or story.cards.by_hand:
         return story
     after_play = (Phase.COUNT, Phase.FINALE)
     entries = [e for when, e in game.round.entries if when not in after_play or isinstance(e, CountBegun)]

@@ -10,7 +10,7 @@ from functools import cached_property, partial
 
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.engine import new_game
-from table_assistant.rules.events import Event
+from table_assistant.rules.events import Event, SealedNote
 from table_assistant.rules.game import Game
 from table_assistant.rules.market import BANKRUPTCY, SPLIT, Journey
 from table_assistant.rules.phases import Phase
@@ -90,11 +90,24 @@ def explain(explained: Explanation, trail: Iterable[Event | Undone]) -> Explanat
             explained = _ignore(explained, event.seen)
         elif isinstance(event, Seen):
             explained = _see(explained, event)
+        elif isinstance(event, SealedNote):
+            explained = replace(explained, stories=tuple(story.doing(event) for story in explained.stories))
         elif isinstance(event, CardsRenamed):
             explained = replace(explained, history=PairHistory(number=explained.game.round_number))
         else:
             explained = _hear(explained, event)
-    return explained
+    return _with_doubts(explained) if explained.game.setup.sealed else explained
+
+
+def _with_doubts(explained: Explanation) -> Explanation:
+    """No card is laid open to confirm a payout, so sealed books are told which ones are only guessed."""
+    story, doubts = explained.story, explained.story.doubts | parts_in_doubt(explained.doubts)
+    doubted = frozenset(company for _round, company, part in doubts if part == "payouts")
+    if doubted == story.game.doubted:
+        return explained
+    return replace(
+        explained, stories=(replace(story, game=replace(story.game, doubted=doubted)), *explained.stories[1:])
+    )
 
 
 def _see(explained: Explanation, seen: Seen) -> Explanation:
@@ -162,7 +175,7 @@ def _settled(stories: Sequence[Story], view: View, *, may_end: bool) -> tuple[St
     def counting(story: Story) -> list[Story]:
         # With no cards to clear away, nothing would ever show that the last round is over.
         game = story.game
-        is_over = game.phase is Phase.ROUND_END and game.last_round and not (view.pairs or game.keeps_books)
+        is_over = game.phase is Phase.ROUND_END and game.last_round and not (view.pairs or game.lays_cards)
         return progress.next_round(story, view) if is_over and view.markers and not story.astray else [story]
 
     if may_end:

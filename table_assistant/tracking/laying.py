@@ -36,14 +36,14 @@ BEFORE_SELLING = (Phase.DEMAND, Phase.ACTION)
 
 def read(story: Story, view: View) -> Story:
     """With all that lies open in the books."""
-    if story.game.keeps_books and story.game.bonds_unknown != bool(story.bonds_passed):
+    if story.game.lays_cards and story.game.bonds_unknown != bool(story.bonds_passed):
         story = replace(story, game=replace(story.game, bonds_unknown=bool(story.bonds_passed)))
     game, earlier = story.game, story.cards.laid
     if not game.keeps_books or not (view.cards or earlier):
         return story
     if game.phase in (Phase.SUPPLY, Phase.DEMAND) and not game.round.piles_taken:
         return piles.read(story, fresh(story, view, piles.pile_names(game)))
-    if game.phase not in LAID_IN:
+    if game.phase not in LAID_IN or not game.lays_cards:
         return story
     if is_declaring(story) and not entries_of(game.round, Declared):
         shown = {card.name.company for card in fresh(story, view, SHARES) if card.name}
@@ -63,7 +63,7 @@ def read(story: Story, view: View) -> Story:
 
 def closed(story: Story, view: View) -> Story:
     """As a step ends. Shares that lay in a lane and were not entered put the books in doubt."""
-    if not story.game.keeps_books or story.game.phase not in LAID_IN:
+    if not story.game.lays_cards or story.game.phase not in LAID_IN:
         return story
     story = read(story, view)
     game, names = story.game, asked_for(story)

@@ -6,8 +6,9 @@ from typing import Any, Self
 
 from table_assistant.core.codec import decode, encode
 from table_assistant.rules.errors import IllegalMove
-from table_assistant.rules.events import Event
+from table_assistant.rules.events import Event, SealedNote
 from table_assistant.rules.game import Game
+from table_assistant.rules.ledger import notes as _notes  # noqa: F401  (defines the kinds that a log may hold)
 from table_assistant.rules.ledger.events import laid_in
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import Setup
@@ -30,6 +31,10 @@ class _Line:
     @property
     def is_seen(self) -> bool:
         return any(isinstance(event, Seen) for event in self.events)
+
+    @property
+    def is_note(self) -> bool:
+        return any(isinstance(event, SealedNote) for event in self.events)
 
     @property
     def trail(self) -> Iterable[Event | Undone]:
@@ -60,6 +65,8 @@ class GameLog:
                     log._say_again(log.do, happened)
                 case {"also": list(happened)}:
                     log._say_again(log.also, happened)
+                case {"note": list(notes)}:
+                    log.note(*(decode(SealedNote, note) for note in notes))
                 case {"seen": dict(seen)}:
                     line = _Line(
                         (decode(Event, {**seen, "kind": "Seen"}),), "step" in entry, "aside" not in entry
@@ -107,6 +114,11 @@ class GameLog:
         self._explain_from(index)
         return {"also": encode(happened)}
 
+    def note(self, *notes: SealedNote) -> Entry:
+        """It is no step: the table's BACK does not take it back, and only its owner can replace it."""
+        self._add(_Line(notes, is_step=False), explain(self.explanation, notes))
+        return {"note": encode(notes)}
+
     def see(self, seen: Seen, *, aside: bool = False) -> Entry:
         """An observation is a step if it changes the phase, a price, a pair or a sale."""
         line = _Line((seen,), is_step=False, stands=not aside)
@@ -125,7 +137,8 @@ class GameLog:
             raise IllegalMove("there is nothing to undo")
         index = self._last_step()
         end = len(self._lines) if self._lines[index].is_seen else index + 1
-        self._undone.append([at for at in range(index, end) if self._lines[at].stands])
+        lines = ((at, self._lines[at]) for at in range(index, end))
+        self._undone.append([at for at, line in lines if line.stands and not line.is_note])
         self._set(self._undone[-1], stands=False)
         return {"undo": True}
 
@@ -170,6 +183,11 @@ class GameLog:
         for index in range(kept + 1, len(self._lines)):
             explained = explain(explained, self._lines[index].trail)
             self._keep(index, explained)
+
+
+def without_notes(entries: Iterable[Entry]) -> list[Entry]:
+    """A log that may leave the assistant while its game is not over."""
+    return [entry for entry in entries if "note" not in entry]
 
 
 def _gist(explained: Explanation) -> object:

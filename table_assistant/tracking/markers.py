@@ -194,7 +194,7 @@ def _by_forecast(story: Story, seen: Sighting, *, after_cards: bool = False) -> 
     if not story.game.forecasts_applied:
         if company in story.forecasts and not after_cards:
             yield replace(story, early=story.early | {company}).paying(costs.MOVED_EARLY)
-        cost = costs.UNSEEN_START + costs.UNSETTLED * story.game.keeps_books + unseen_phases(story, seen.view)
+        cost = costs.UNSEEN_START + costs.UNSETTLED * story.game.lays_cards + unseen_phases(story, seen.view)
         begun = advance_to(story.paying(cost), seen.view, Phase.MOVEMENT)
     for moving in begun:
         if company not in moving.forecasts:

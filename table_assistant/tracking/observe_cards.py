@@ -26,7 +26,9 @@ def with_cards(seen: Seen, story: Story, view: View, cards: Sequence[SeenCard], 
     if counting:
         kinds = {kind for kinds in count.KINDS.values() for kind in kinds}
         found = [lying(card, card.name) for card in cards if card.name is None or card.name.kind in kinds]
-    elif game.keeps_books and game.phase in round_phases(game.setup):
+    elif game.phase in round_phases(game.setup) and (
+        game.lays_cards or (game.keeps_books and not story.has_reached(Phase.ACTION))
+    ):
         found = _in_lanes(story, view, [card for card in cards if card.name in (None, *PILE_CARDS)], lanes)
     # What lies there as the count begins is money, discards or shares that were shown, and nobody's count.
     is_stale = counting and not view.counting and game.setup.follows_prices

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from table_assistant.core.cards import Card
 from table_assistant.rules.game import Game
 from table_assistant.rules.ledger.events import FACE_DOWN, GOODS, PILE_CARDS, UNREAD, PileSeen, piles_of
-from table_assistant.rules.ledger.piles import cards_in_piles
+from table_assistant.rules.ledger.piles import cards_in_piles, piles_seen
 from table_assistant.rules.phases import Phase
 from table_assistant.tracking.observations import LyingCard
 from table_assistant.tracking.story import Story
@@ -21,12 +21,17 @@ def recorded(game: Game) -> list[PileSeen]:
     return [seen.get(pile, PileSeen(pile)) for pile in range(1, game.piles + 1)]
 
 
+def with_noted_backs(game: Game) -> list[PileSeen]:
+    seen = piles_seen(game, game.round)
+    return [seen.get(pile, PileSeen(pile)) for pile in range(1, game.piles + 1)]
+
+
 def total(piles: Sequence[PileSeen]) -> int:
     return sum(sum(pile.cards.values()) for pile in piles)
 
 
 def are_known(game: Game) -> bool:
-    piles = recorded(game)
+    piles = with_noted_backs(game)
     return _is_whole(game, piles) and not _unread(piles)
 
 

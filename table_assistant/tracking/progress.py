@@ -80,7 +80,7 @@ def end_movement(story: Story, view: View) -> list[Story]:
     """The ledger first has holders show their cards."""
     game = story.game
     if (
-        game.keeps_books
+        game.lays_cards
         and game.phase is Phase.MOVEMENT
         and (story.unknown or calls_in(game, game.round, game.phase))
     ):

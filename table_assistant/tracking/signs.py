@@ -53,9 +53,9 @@ def cleared(story: Story, change: ViewChange) -> list[Story]:
     moved_on = before.calendar and view.calendar and view.calendar > before.calendar
     if not ((gathered or moved_on) and _is_in_play(story)):
         return [story]
-    if game.keeps_books and game.phase is Phase.MOVEMENT:
+    if game.lays_cards and game.phase is Phase.MOVEMENT:
         return [*end_movement(story, view), story.paying(costs.FALSE_SIGN)]
-    if view.pairs or (game.keeps_books and (game.able("declares_dividend") or game.able("earns_variety"))):
+    if view.pairs or (game.lays_cards and (game.able("declares_dividend") or game.able("earns_variety"))):
         return [*advance_to(story, view, Phase.ROUND_END), story.paying(costs.FALSE_SIGN)]
     return _in_next_round(story, view)
 
@@ -90,7 +90,7 @@ def dealt(story: Story, change: ViewChange) -> list[Story]:
 def lifted(story: Story, change: ViewChange) -> list[Story]:
     """Face-down pairs leave their places: to be revealed, perhaps out of view, or only to be looked at."""
     totals, before, game, signs = change.seen.totals, change.before.totals, story.game, story.signs
-    if not (totals and before) or game.keeps_books:
+    if not (totals and before) or game.lays_cards:
         return [story]
     if game.phase is Phase.MOVEMENT:
         return [
@@ -141,7 +141,7 @@ def piled(story: Story, change: ViewChange) -> list[Story]:
 def _piles_taken(story: Story, view: View) -> list[Story]:
     """The ledger first has the winners show their fees."""
     return advance(
-        story, view, story.at(Phase.DEMAND, 1) if story.game.keeps_books else story.at(Phase.ACTION)
+        story, view, story.at(Phase.DEMAND, 1) if story.game.lays_cards else story.at(Phase.ACTION)
     )
 
 

@@ -7,9 +7,10 @@ from typing import Any
 
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.game import Game
-from table_assistant.rules.ledger.books import Books, counted_books
+from table_assistant.rules.ledger.books import Books, books_of, counted_books
 from table_assistant.rules.ledger.cache import cached
 from table_assistant.rules.ledger.portfolio import START, Finding, FindingKind, Portfolio
+from table_assistant.rules.phases import Phase
 from table_assistant.rules.tables import SHARES_A_COMPANY
 
 
@@ -27,8 +28,29 @@ def findings(game: Game) -> tuple[Finding, ...]:
         return ()
     portfolios = [account.portfolio for account in counted_books(game).accounts]
     found = [finding for portfolio in portfolios for finding in portfolio.findings]
-    found = [one for one in (*found, *_by_the_deal(portfolios)) if one.player not in _ever_away(game)]
+    found += _by_the_deal(portfolios)
+    found += [one for one in _by_the_cash(game) if all(other.player != one.player for other in found)]
+    found = [one for one in found if one.player not in _ever_away(game) and one.company not in game.doubted]
     return tuple(sorted(found, key=lambda one: (one.round, one.player)))
+
+
+def _by_the_cash(game: Game) -> Iterator[Finding]:
+    """A kept share that was sold leaves only money. With cards missing too, a sale was not noted."""
+    if not (game.setup.sealed and game.keeps_books and game.phase is Phase.FINALE) or game.doubted:
+        return
+    for seat, account in enumerate(books_of(game).accounts):
+        books, counted = account.holding, game.holding(seat)
+        is_same = counted.bonds == books.bonds and all(
+            counted.shares_of(c) >= books.shares_of(c) for c in COMPANIES
+        )
+        if (
+            account.cash_certain
+            and is_same
+            and counted.cash - counted.fees_owed > books.cash - books.fees_owed
+        ):
+            yield Finding(
+                FindingKind.CASH, seat, "", game.round_number, Phase.COUNT, counted.cash, books.cash, ()
+            )
 
 
 def _ever_away(game: Game) -> frozenset[int]:

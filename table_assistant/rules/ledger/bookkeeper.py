@@ -131,7 +131,12 @@ class Bookkeeper:
     def _take_pile(account: AccountKeeper, pile: Pile) -> None:
         for card, count in (+pile.cards).items():
             if card.kind is Kind.SHARE:
-                account.portfolio.win(card.company, count, certain=pile.certain)
+                for step, cards in (
+                    (ClueKind.WON, count - pile.noted[card]),
+                    (ClueKind.NOTED, pile.noted[card]),
+                ):
+                    if cards:
+                        account.portfolio.win(card.company, cards, certain=pile.certain, step=step)
             elif card in GOODS:
                 account.goods[card] += count
         account.portfolio.win_face_down(pile.cards[FACE_DOWN] + pile.cards[UNREAD], pile.number)
@@ -191,7 +196,7 @@ class Bookkeeper:
         if len(self.game.forecasts(self.played)) < len(COMPANIES) and self._cut_short():
             return
         self._answer_calls()
-        if self.game.able("declares_dividend") and not (self.settled or self.under_way):
+        if self.game.able("declares_dividend") and not (self._is_declared() or self.under_way):
             self._doubt_cash()
         claims = claims_of(self.played)
         for seat, account in enumerate(self.accounts):
@@ -205,7 +210,13 @@ class Bookkeeper:
             elif seat in self.game.able("earns_variety") and not self.under_way:
                 known = sum(account.portfolio.known(company) > 0 for company in COMPANIES)
                 account.receive("variety", known * self.game.rules.variety_bonus)
-                account.cash_certain = False
+                account.cash_certain &= self._knows_hand(seat)
+
+    def _is_declared(self) -> bool:
+        return self.settled is not None
+
+    def _knows_hand(self, seat: int) -> bool:
+        return False
 
     def _cut_short(self) -> bool:
         return self.played is self.game.round and not self.under_way

@@ -11,8 +11,10 @@ from table_assistant.rules.game import Game
 from table_assistant.rules.ledger.account import Account
 from table_assistant.rules.ledger.bookkeeper import Bookkeeper
 from table_assistant.rules.ledger.cache import cached
-from table_assistant.rules.ledger.portfolio import Portfolio
+from table_assistant.rules.ledger.notes import StartNoted, latest, round_of
+from table_assistant.rules.ledger.portfolio import ClueKind, Portfolio
 from table_assistant.rules.ledger.portfolio_keeper import PortfolioKeeper
+from table_assistant.rules.ledger.sealed import SealedBookkeeper
 from table_assistant.rules.phases import Phase, evening_phases, round_phases
 
 
@@ -52,9 +54,13 @@ def counted_books(game: Game) -> Books:
 
 
 def _books(game: Game, *, with_this_phase: bool) -> Books:
-    number, phase = game.ledger_closed or (game.round_number, game.phase)
+    return books_at(game, *(game.ledger_closed or (game.round_number, game.phase)), with_this_phase)
+
+
+@cached()
+def books_at(game: Game, number: int, phase: Phase, with_this_phase: bool) -> Books:
     opening = _after_rounds(game, number - 1)
-    accounts = Bookkeeper(game, number, opening.accounts).keep(phase, inclusive=with_this_phase)
+    accounts = _bookkeeper(game)(game, number, opening.accounts).keep(phase, inclusive=with_this_phase)
     # Money has changed hands for bonds or by investors that nobody entered.
     if game.bonds_unknown or len(game.investors) < len(game.setup.players) * game.setup.investors_each:
         accounts = tuple(replace(account, cash_certain=False) for account in accounts)
@@ -63,16 +69,28 @@ def _books(game: Game, *, with_this_phase: bool) -> Books:
     return Books(accounts, (*opening.positions, accounts) if finished else opening.positions)
 
 
+def _record_of(game: Game, rounds: int) -> tuple[object, ...]:
+    notes = (note for note in game.notes if round_of(note) <= rounds)
+    return game.setup, game.investors, game.retired, *game.rounds[:rounds], *notes
+
+
 # Games that differ only in their latest round share this, so each of them costs one round's work.
-@cached(depends_on=lambda game, rounds: (game.setup, game.investors, *game.rounds[:rounds]))
+@cached(depends_on=_record_of)
 def _after_rounds(game: Game, rounds: int) -> Books:
     if not rounds:
         return Books(tuple(_opening_account(game, seat) for seat in game.setup.seats))
     opening = _after_rounds(game, rounds - 1)
-    accounts = Bookkeeper(game, rounds, opening.accounts).keep()
+    accounts = _bookkeeper(game)(game, rounds, opening.accounts).keep()
     return Books(accounts, (*opening.positions, accounts))
 
 
 def _opening_account(game: Game, seat: int) -> Account:
     cash = Counts({"start": game.starting_cash(seat)})
-    return Account(game.setup.players[seat].name, game.investors_of(seat), Portfolio(seat), cash)
+    portfolio = PortfolioKeeper(Portfolio(seat))
+    if start := latest(game, StartNoted, player=seat):
+        portfolio.show(start.company, 1, 0, ClueKind.NOTED)
+    return Account(game.setup.players[seat].name, game.investors_of(seat), portfolio.frozen(), cash)
+
+
+def _bookkeeper(game: Game) -> type[Bookkeeper]:
+    return SealedBookkeeper if game.setup.sealed else Bookkeeper

@@ -2,12 +2,21 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from table_assistant.core.cards import Card
 from table_assistant.rules.events import Bid
 from table_assistant.rules.game import Game, Round
-from table_assistant.rules.ledger.events import Call, Declared, Laid, entries_of, piles_of
+from table_assistant.rules.ledger.events import (
+    FACE_DOWN,
+    Call,
+    Declared,
+    Laid,
+    PileSeen,
+    entries_of,
+    piles_of,
+)
+from table_assistant.rules.ledger.notes import noted_cards
 from table_assistant.rules.market import BANKRUPTCY, Payout
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.tables import CARDS_A_DRAW, DECLARED_DIVIDEND
@@ -20,6 +29,7 @@ class Pile:
     certain: bool  # that it holds these cards
     room: int  # how many more it may hold
     bid: Bid | None
+    noted: Counter[Card] = field(default_factory=Counter)  # those of its cards that only a note has named
 
 
 def cards_in_piles(game: Game, played: Round | None = None) -> int:
@@ -29,9 +39,20 @@ def cards_in_piles(game: Game, played: Round | None = None) -> int:
     return game.piles_built(played) + drawing * (CARDS_A_DRAW * setup.draws + setup.commodities)
 
 
+def piles_seen(game: Game, played: Round) -> dict[int, PileSeen]:
+    """Where no camera has counted a pile's face-down cards, the notes do. Their places are no secret."""
+    seen = piles_of(played)
+    number = next(at for at, one in enumerate(game.rounds, 1) if one is played)
+    for pile, backs in Counter(pile for pile, _card in noted_cards(game, number)).items():
+        old = seen.get(pile, PileSeen(pile, by_hand=True))
+        if old.by_hand and not old.cards.get(FACE_DOWN) and pile <= game.piles_built(played):
+            seen[pile] = replace(old, cards={**old.cards, FACE_DOWN: backs})
+    return seen
+
+
 def piles_in(game: Game, played: Round) -> list[Pile]:
     """The number of cards dealt is known, so a card missed or seen twice shows in the total."""
-    seen, bids = piles_of(played), {bid.pile: bid for bid in played.bids}
+    seen, bids = piles_seen(game, played), {bid.pile: bid for bid in played.bids}
     dealt = cards_in_piles(game, played)
     too_many = sum(sum(pile.cards.values()) for pile in seen.values()) > dealt
     trusted = set() if too_many else {number for number, pile in seen.items() if not pile.unsure}

@@ -15,6 +15,7 @@ START = 0  # the "round" in which the starting shares are dealt
 class ClueKind(StrEnum):
     WON = "won"  # face up
     WON_FACE_DOWN = "won_face_down"
+    NOTED = "noted"  # won face down, by a sealed note
     TURNED_OUT = "turned_out"  # face-down cards that were shown as something else
     SHOWN = "shown"
     SOLD = "sold"
@@ -36,6 +37,7 @@ class FindingKind(StrEnum):
     EXTRA = "extra"  # showed more than they can have gained
     UNSPLIT = "unsplit"  # showed split cards of a company that has not split
     DEALT = "dealt"  # showed a card too many, unless they started with the same share as another player
+    CASH = "cash"  # counted more cash than sealed books have, and no fewer shares
 
 
 @dataclass(frozen=True)

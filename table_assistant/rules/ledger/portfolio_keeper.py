@@ -54,10 +54,10 @@ class PortfolioKeeper:
     def known(self, company: str) -> int:
         return self.ordinary[company] + self.split[company]
 
-    def win(self, company: str, cards: int, *, certain: bool) -> None:
+    def win(self, company: str, cards: int, *, certain: bool, step: ClueKind = ClueKind.WON) -> None:
         self.ordinary[company] += cards
         self.least[company] += cards if certain else 0
-        self._note(ClueKind.WON, cards, company)
+        self._note(step, cards, company)
 
     def win_face_down(self, cards: int, pile: int = 0, *, certain: bool = True) -> None:
         self.face_down += [FaceDown(self.now[0], pile, certain) for _ in range(cards)]
@@ -80,7 +80,7 @@ class PortfolioKeeper:
         self, company: str, ordinary: int, split: int, step: ClueKind = ClueKind.SHOWN, unlaid: int = 0
     ) -> None:
         """The player has at least these cards, and `unlaid` more."""
-        cards, known, most = ordinary + split + unlaid, self.known(company), self._most(company)
+        cards, known, most = ordinary + split + unlaid, self.known(company), self.most(company)
         self._note(step, ordinary + split, company)
         new = max(0, cards - known)
         withheld = min(new, self.withheld[company])
@@ -102,7 +102,7 @@ class PortfolioKeeper:
     def sell(self, company: str, ordinary: int, split: int, half: int) -> None:
         # An ordinary card that is sold is none of the split ones that stay, if another card can explain it.
         staying = min(self.split[company], self.least[company]) - split - half
-        unlaid = max(0, min(staying, self._most(company) - ordinary - split - half))
+        unlaid = max(0, min(staying, self.most(company) - ordinary - split - half))
         self.show(
             company, ordinary, split + half, ClueKind.SOLD if ordinary + split else ClueKind.SHOWN, unlaid
         )
@@ -158,7 +158,7 @@ class PortfolioKeeper:
     def _note(self, step: ClueKind, cards: int, company: str = "") -> None:
         self.clues.append(Clue(self.now[0], step, cards, company))
 
-    def _most(self, company: str) -> int:
+    def most(self, company: str) -> int:
         return self.known(company) + len(self._might_be(company))
 
     def _might_be(self, company: str) -> list[int]:

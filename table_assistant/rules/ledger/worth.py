@@ -16,6 +16,7 @@ from table_assistant.rules.ledger.books import counted_books
 from table_assistant.rules.ledger.cache import cached
 from table_assistant.rules.ledger.piles import calls_in, piles_in
 from table_assistant.rules.ledger.portfolio import turned_out
+from table_assistant.rules.ledger.sealed import unsealed_piles
 from table_assistant.rules.market import BANKRUPTCY, SPLIT
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import Holding, Sheet, score
@@ -84,7 +85,7 @@ def bargains(game: Game) -> tuple[tuple[Bargain, ...], ...]:
     books = counted_books(game)
     won: list[list[Bargain]] = [[] for _ in game.setup.seats]
     for number, played in enumerate(game.rounds[: len(books.positions)], 1):
-        for pile in piles_in(game, played):
+        for pile in unsealed_piles(game, number) if game.setup.sealed else piles_in(game, played):
             if not pile.bid or not pile.cards.total():
                 continue
             seat = pile.bid.player

@@ -192,6 +192,6 @@ def menu_items(session: GameSession) -> list[Item]:
             "adjust_books", _("Adjust the books"), lambda: pick_player(session, partial(_pick_item, session))
         ),
         *adjustments_item(session),
-        item("books", books, partial(_open_books, session)),
+        *([] if game.setup.sealed else [item("books", books, partial(_open_books, session))]),
         *(close if game.phase is not Phase.COUNT else []),
     ]

@@ -17,15 +17,15 @@ from table_assistant.screens.pages import Action, Choice, Item
 from table_assistant.screens.phases.page import Prompt, onward
 from table_assistant.screens.screen import Grid, GridRow, Notice, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
-from table_assistant.tracking.piles import are_known, pile_names, recorded, total
+from table_assistant.tracking.piles import are_known, pile_names, recorded, total, with_noted_backs
 
 
 def supply(session: GameSession, prompt: Prompt) -> Prompt:
     game = session.game
-    if total(recorded(game)):
+    if total(with_noted_backs(game)):
         prompt = with_piles(game, prompt.with_lines(_count_line(game)))
         prompt = prompt.with_values(
-            {f"pile:{p.pile}": partial(_edit, session, p.pile) for p in recorded(game)}
+            {f"pile:{p.pile}": partial(_edit, session, p.pile) for p in with_noted_backs(game)}
         )
     elif session.camera.sees_lanes(game):
         prompt = prompt.with_lines(*prompt.screen.lines, _("Spread each pile in a row from its bid track."))
@@ -43,7 +43,7 @@ def with_piles(game: Game, prompt: Prompt) -> Prompt:
             tone=_tone(p),
             key=f"pile:{p.pile}",
         )
-        for p in recorded(game)
+        for p in with_noted_backs(game)
     )
     # Several lines would stand beside the table and squeeze it.
     screen = replace(prompt.screen, lines=prompt.screen.lines[:1], figure=Grid(("", _("Face down")), rows))
@@ -65,7 +65,10 @@ def enter_piles(session: GameSession) -> Action:
         game, known = session.game, are_known(session.game)
         label = _("Done") if known else _("Go on without the rest")
         done = Row("done", label, _count_line(game), tone=Tone.GOOD if known else Tone.WARN)
-        return [Item(done, finish, verb=_("Done")), *(_item(session, pile) for pile in recorded(game))]
+        return [
+            Item(done, finish, verb=_("Done")),
+            *(_item(session, pile) for pile in with_noted_backs(game)),
+        ]
 
     page = Choice(screen, items, stands=lambda: session.game.phase in (Phase.SUPPLY, Phase.DEMAND))
     return Action(_("Enter piles"), partial(session.stack.open, page))
@@ -81,14 +84,14 @@ def _tone(pile: PileSeen) -> Tone:
 
 def _count_line(game: Game) -> str:
     return _("{seen} of {dealt} cards are on record.").format(
-        seen=total(recorded(game)), dealt=cards_in_piles(game)
+        seen=total(with_noted_backs(game)), dealt=cards_in_piles(game)
     )
 
 
 def _notice(game: Game) -> Notice | None:
-    if any(pile.unsure for pile in recorded(game)):
+    if any(pile.unsure for pile in with_noted_backs(game)):
         return Notice(_("A card lies between two piles. Straighten them."))
-    if total(recorded(game)) > cards_in_piles(game):
+    if total(with_noted_backs(game)) > cards_in_piles(game):
         return Notice(_("That is more cards than were dealt. Clear the others away."))
     return None
 

@@ -25,6 +25,7 @@ from table_assistant.tracking.statements import Stepped
 STEPS = {
     ClueKind.WON: N_("Won face up"),
     ClueKind.WON_FACE_DOWN: N_("Won face down, any kind"),
+    ClueKind.NOTED: N_("Face down, as noted"),
     ClueKind.TURNED_OUT: N_("Of those, shown as other cards"),
     ClueKind.SHOWN: N_("Shown"),
     ClueKind.SOLD: N_("Sold"),
@@ -36,6 +37,9 @@ CLUES_SHOWN = 6
 
 
 def statement(finding: Finding) -> str:
+    if finding.kind is FindingKind.CASH:
+        text = _("Cash in the final count: {counted}. The books have {books}.")
+        return text.format(counted=money(finding.cards), books=money(finding.bound))
     if finding.kind is FindingKind.KEPT:
         text = _(
             "{company} went bankrupt in round {round}. Cards discarded: {cards}. Held: at least {bound}."
@@ -179,7 +183,8 @@ def result_items(session: GameSession) -> list[Item]:
 
     def item(index: int, finding: Finding) -> Item:
         label = _("Check: {player}").format(player=name_of(game, finding.player))
-        row = Row(f"finding:{index}", label, company_name(finding.company), finding.company, tone=Tone.WARN)
+        about = company_name(finding.company) if finding.company else _("Cash")
+        row = Row(f"finding:{index}", label, about, finding.company, tone=Tone.WARN)
         return Item(row, partial(_decide, session, finding))
 
     return [

@@ -1,6 +1,7 @@
 """The menu that a held NEXT opens."""
 
 from collections.abc import Callable
+from functools import partial
 
 from table_assistant.core.language import LANGUAGES, N_, _
 from table_assistant.core.names import COMPANIES
@@ -11,6 +12,7 @@ from table_assistant.screens.corrections.menu import choose_any_phase, correct_s
 from table_assistant.screens.ledger.menu import menu_items
 from table_assistant.screens.menus.help import HelpPage
 from table_assistant.screens.menus.new_game import last_setup
+from table_assistant.screens.menus.phones import open_phones
 from table_assistant.screens.pages import Item, ListPage, Page, confirm, counter, cycle, pick
 from table_assistant.screens.phases.page import abandon
 from table_assistant.screens.preferences import LOUDEST, Sound
@@ -71,6 +73,12 @@ def _preference_items(session: GameSession) -> list[Item]:
     ]
 
 
+def phones_item(session: GameSession) -> Item:
+    return Item(
+        Row("phones", _("Phones"), _("On") if session.seating.address else ""), partial(open_phones, session)
+    )
+
+
 def teach_item(session: GameSession) -> Item:
     def teach() -> None:
         session.leave()
@@ -86,7 +94,10 @@ def teach_item(session: GameSession) -> Item:
             teach,
         )
 
-    return Item(Row("teach", _("Teach the camera")), put_the_game_aside if session.log else teach)
+    return Item(
+        Row("teach", _("Teach the camera")),
+        partial(session.stack.at_table, put_the_game_aside if session.log else teach),
+    )
 
 
 class CameraPage(Page):
@@ -141,13 +152,14 @@ class MenuPage(ListPage):
             *(self.game_items() if session.log else []),
             self.instead("help", _("Rules help"), self.help),
             self.instead("camera", _("Camera"), lambda: session.stack.open(CameraPage(session))),
+            phones_item(session),
             teach_item(session),
             *([_auto_advance_item(session)] if session.camera.taught else []),
             *_preference_items(session),
             language_item(session),
             *([Item(Row("end", _("End the game")), self.end_game)] if session.log else []),
-            Item(Row("quit", _("Quit")), lambda: self.send(AppRequest.QUIT)),
-            Item(Row("shut_down", _("Shut down")), shut_down),
+            Item(Row("quit", _("Quit")), partial(session.stack.at_table, lambda: self.send(AppRequest.QUIT))),
+            Item(Row("shut_down", _("Shut down")), partial(session.stack.at_table, shut_down)),
         ]
 
     def instead(self, key: str, label: str, run: Callable[[], object]) -> Item:

@@ -29,8 +29,13 @@ WORDS = {
     "auction": N_("Auctioned"),
     "guide": N_("No, guide only"),
     "ledger": N_("Yes, in secret"),
+    "sealed": N_("Yes, sealed on phones"),
     "open": N_("Yes, open books"),
 }
+
+
+def books_kept(setup: Setup) -> str:
+    return "sealed" if setup.sealed else "open" if setup.open_books else "ledger" if setup.ledger else "guide"
 
 
 def last_setup(session: GameSession) -> Setup | None:
@@ -55,7 +60,10 @@ def ask_players(
         players = seated(session, last.players if last else (), count)
         fresh = replace(modules, players=players, first=0, score_only=score_only, first_game=first_game)
         session.stack.open(
-            SetupPage(session, replace(fresh, prompts_only=prompts_only, ledger=False, open_books=False))
+            SetupPage(
+                session,
+                replace(fresh, prompts_only=prompts_only, ledger=False, open_books=False, sealed=False),
+            )
         )
 
     items = [
@@ -98,7 +106,7 @@ class SetupPage(ListPage):
             )
             return Item(row, lambda: self.edit_seat(seat), verb=_("Change"))
 
-        books = "open" if setup.open_books else "ledger" if setup.ledger else "guide"
+        books = books_kept(setup)
         first = Row("first", _("First player"), setup.players[setup.first].name)
         start = Row("start", _("Start"), tone=Tone.GOOD)
         items = [
@@ -114,9 +122,11 @@ class SetupPage(ListPage):
             Item(Row("house_rules", _("House rules")), lambda: session.stack.open(HouseRulesPage(session))),
             cycle(
                 Row("ledger", _("Keep the books"), _(WORDS[books])),
-                ("guide", "ledger", "open"),
+                ("guide", "ledger", "open", "sealed"),
                 books,
-                lambda new: self.change(ledger=new != "guide", open_books=new == "open"),
+                lambda new: self.change(
+                    ledger=new != "guide", open_books=new == "open", sealed=new == "sealed"
+                ),
             ),
         ]
         needless: tuple[str, ...] = ("first", "forecasts", "ledger", "first_game") if setup.score_only else ()

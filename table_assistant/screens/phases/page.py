@@ -47,7 +47,7 @@ class Prompt:
 
 def sells_in_action(session: GameSession) -> bool:
     """The camera cannot see Action end, so one screen serves Selling too. The ledger needs them apart."""
-    return session.camera.reads_markers(session.game.setup) and not session.game.keeps_books
+    return session.camera.reads_markers(session.game.setup) and not session.game.lays_cards
 
 
 def phases_shown(session: GameSession) -> list[Phase]:

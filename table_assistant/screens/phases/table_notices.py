@@ -93,7 +93,7 @@ def with_table(session: GameSession, prompt: Prompt) -> Prompt:
 
 def _duty_awaited(session: GameSession) -> str:
     """What holders must do while a marker waits off its track. The ledger has its own words for that."""
-    for company, space in () if session.game.keeps_books else session.view.markers.items():
+    for company, space in () if session.game.lays_cards else session.view.markers.items():
         if space == OFF_TRACK and (journey := session.story.last_journey(company)):
             return holders_must(company, session.now.sure_of(company, journey), session.game.rules)
     return ""

@@ -8,10 +8,10 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
-from table_assistant.core.inputs import Input
+from table_assistant.core.archive import PRIVATE_MEMORY
 from table_assistant.core.reading import Point, Reading
 from table_assistant.screens.controller import Controller
-from table_assistant.simulator.demo.rig import Rig
+from table_assistant.simulator.demo.rig import Given, Rig
 from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.scene import LaidCard, Mug, Piece, Scene, turned
 
@@ -56,12 +56,16 @@ class Visit:
         for given in main.history:
             if isinstance(given, Reading):
                 controller.see(given)
+            elif isinstance(given, tuple):
+                controller.hear(given)
             else:
                 controller.press(given)
+        if phones := main.controller.session.archive.recall(PRIVATE_MEMORY):
+            controller.session.archive.remember(PRIVATE_MEMORY, phones)
         controller.take_requests()  # those chimes have sounded already
         self.rig = Rig(controller, main.camera, sound=main.sound, clock=main.clock)
 
-    def give(self, given: Input) -> None:
+    def give(self, given: Given) -> None:
         self.rig.give(given)
         self.rig.watch()
 

@@ -1,5 +1,6 @@
 """A demo that people watch, step through or join."""
 
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,7 +18,7 @@ from table_assistant.screens.requests import AppRequest
 from table_assistant.screens.screen import Entry, Tone
 from table_assistant.simulator.demo.demo_window import Control, DemoStatus, DemoWindow
 from table_assistant.simulator.demo.joining import Thing, Visit, carried, thing_at
-from table_assistant.simulator.demo.rig import DEMO_LOOK, FRAME_SIZE, Rig
+from table_assistant.simulator.demo.rig import DEMO_LOOK, FRAME_SIZE, Given, Rig
 from table_assistant.simulator.demo.run import Demo
 from table_assistant.simulator.view.render import render
 from table_assistant.simulator.view.scene import Scene
@@ -25,6 +26,8 @@ from table_assistant.simulator.view.scene import Scene
 SPEEDS = (1, 2, 4, 8, 0.5)
 # Seconds at the usual speed.
 LOOK_AT_TABLE, LOOK_AT_HABIT, LOOK_AT_SCREEN, STEP_THROUGH_LIST, REACH = 1.7, 3.5, 1.8, 0.4, 0.45
+LOOK_AT_PHONE = 0.8
+VISIT_SECONDS, LINGER_SECONDS = 30, 60
 ANIMATION_STEP = 1 / 30
 SMALLEST_DISPLAY = (200, 120)
 ARM_TRAVEL = 420  # millimetres
@@ -47,7 +50,7 @@ class Playback:
         self._shown = demo.upcoming  # the one being shown
         self._scene = self._shown.scene
         self._playing, self._hosting, self._speed = True, False, 0
-        self._due = 0.0
+        self._due = self._active_at = 0.0
         self._reach_began: float | None = None
         self._held: tuple[Thing, Scene] | None = None  # and the scene while it is carried
         self._demo_window: DemoWindow | None = None
@@ -77,6 +80,23 @@ class Playback:
                 self.handle(event, time.monotonic())
         self.end_visit()
 
+    def run_unseen(self, woken: threading.Event, after_each: Callable[[], None]) -> None:
+        """With no window, for visitors with a browser. The players go on once a visitor has let go."""
+        self._active_at = time.monotonic()
+        while self._demo.upcoming or time.monotonic() - self._active_at < LINGER_SECONDS:
+            if self.visit and time.monotonic() - self._active_at > VISIT_SECONDS:
+                self._control(Control.PLAY, time.monotonic())
+            wait = self.advance(time.monotonic())
+            after_each()
+            woken.wait(1 if wait is None else wait)
+            woken.clear()
+
+    def visit_with(self, given: Given) -> None:
+        """From a visitor's phone."""
+        self._active_at = time.monotonic()
+        self._visit().give(given)
+        self.rig.assistant.take_requests()
+
     def advance(self, now: float) -> float | None:
         """Does what is due, and returns the seconds until something else is; None if nothing will be."""
         upcoming, speed = self._demo.upcoming, SPEEDS[self._speed]
@@ -99,8 +119,8 @@ class Playback:
             return
         name = self._main.controller.screen.name
         self._demo.step()
-        self._shown, self._scene = step, step.scene
-        pause = LOOK_AT_HABIT if step.habit else LOOK_AT_TABLE
+        self._shown, self._scene, self._active_at = step, step.scene, now
+        pause = LOOK_AT_HABIT if step.habit else LOOK_AT_PHONE if step.phone else LOOK_AT_TABLE
         if step.press:
             same_list = self._main.controller.screen.name == name and self._main.controller.screen.rows
             pause = STEP_THROUGH_LIST if same_list else LOOK_AT_SCREEN

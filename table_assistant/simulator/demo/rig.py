@@ -1,4 +1,4 @@
-"""The assistant set up over the simulated table. It is given frames and button presses, and nothing else."""
+"""The assistant set up over the simulated table. It is given only frames, presses and phones' taps."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,6 +11,7 @@ from table_assistant.core.inputs import Input, Press
 from table_assistant.core.reading import Reading
 from table_assistant.devices.buttons import GpioButtons
 from table_assistant.formats.settings import Settings
+from table_assistant.rules.events import Event
 from table_assistant.rules.setup import Setup
 from table_assistant.screens.controller import Controller
 from table_assistant.simulator.view.lesson import cards_for, make_lesson
@@ -26,6 +27,8 @@ FRAME_SIZE = (1280, 720)
 DEMO_LOOK = Look(lens=Lens(barrel=0.012, tilt=(0.0, 0.02)))
 NEVER = 3600.0  # seconds: a busy machine must not turn a press into a hold
 MOST_FEEDS = 40  # of one still table: cards take several, and one screen leads to another that wants them
+
+Given = Input | Reading | tuple[Event, ...]  # the last is said from a phone
 
 
 class DrawnCamera:
@@ -71,17 +74,19 @@ class Rig:
     ) -> None:
         self.controller, self.camera, self.sound, self.clock = controller, camera, sound, clock
         self.assistant = Assistant(controller, sound=sound, clock=clock)
-        self.history: list[Input | Reading] = []  # all that the assistant was given
+        self.history: list[Given] = []  # all that the assistant was given
         self._pressed: list[Press] = []
         self._pins = MockFactory()
         self._buttons = GpioButtons(
             self._pressed.append, pin_factory=self._pins, hold_seconds=NEVER, repeat_seconds=NEVER
         )
 
-    def give(self, given: Input | Reading) -> None:
+    def give(self, given: Given) -> None:
         self.history.append(given)
         if isinstance(given, Reading):
             self.assistant.see(given)
+        elif isinstance(given, tuple):
+            self.assistant.hear(given)
         else:
             self.assistant.press(given)
 

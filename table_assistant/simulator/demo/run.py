@@ -8,10 +8,11 @@ from table_assistant.core.inputs import Press
 from table_assistant.rules.ledger.audit import findings_json
 from table_assistant.rules.scoring import score
 from table_assistant.screens.controller import Controller
-from table_assistant.simulator.evening import guide_evening, ledger_evening
+from table_assistant.simulator.evening import guide_evening, ledger_evening, sealed_evening
 from table_assistant.simulator.evening.checks import Mismatch, check_books
 from table_assistant.simulator.evening.evening import Evening
 from table_assistant.simulator.evening.habits import Habit
+from table_assistant.simulator.evening.phone_uses import PhoneUse
 from table_assistant.simulator.game.table import Table
 from table_assistant.simulator.view.scene import Hand, Scene
 
@@ -29,8 +30,14 @@ class WatchingAssistant(Protocol):
 
 
 class Demo:
-    def __init__(self, table: Table, rig: WatchingAssistant, seed: int) -> None:
-        self.table = table
+    def __init__(
+        self,
+        table: Table,
+        rig: WatchingAssistant,
+        seed: int,
+        phones: Callable[[PhoneUse], object] | None = None,
+    ) -> None:
+        self.table, self._phones = table, phones
         self.presses = 0
         self.result: dict[str, Any] = {}  # as `demo --json` prints it, once the evening is over
         self.habits: list[Habit] = []
@@ -40,7 +47,8 @@ class Demo:
             table, lambda: rig.controller.screen, seed, reads_cards=bool(taught and taught.cards)
         )
         self.lapses = evening.expects.lapses
-        self._steps = evening.steps(ledger_evening.PHASES if table.setup.ledger else guide_evening.PHASES)
+        phases = ledger_evening.PHASES if table.setup.ledger else guide_evening.PHASES
+        self._steps = evening.steps(sealed_evening.PHASES if table.setup.sealed else phases)
         self.upcoming = next(self._steps, None)
 
     def step(self, *, hurried: bool = False) -> None:
@@ -49,6 +57,8 @@ class Demo:
         if step.press:
             self._rig.press(step.press)
             self.presses += step.counts
+        elif step.phone and self._phones:
+            self._phones(step.phone)
         elif not (hurried and step.passing):
             self._rig.show(step.scene, step.hand)
         if step.seconds:

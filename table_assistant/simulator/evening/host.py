@@ -8,7 +8,7 @@ from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import PairRevealed
 from table_assistant.rules.game import Game
 from table_assistant.rules.setup import Setup
-from table_assistant.screens.menus.new_game import WORDS
+from table_assistant.screens.menus.new_game import WORDS, books_kept
 from table_assistant.screens.screen import Paths, Row, ScoreSheet, Screen
 from table_assistant.screens.wording import company_name, yes_or_no
 from table_assistant.simulator.evening.checks import Mismatch, is_asking, mismatch
@@ -106,7 +106,7 @@ class Host:
             "forecasts": _(WORDS[setup.forecasts]),
             "commodities": yes_or_no(setup.commodities),
             "investors": _(WORDS[setup.investors]),
-            "ledger": _(WORDS["open" if setup.open_books else "ledger" if setup.ledger else "guide"]),
+            "ledger": _(WORDS[books_kept(setup)]),
         }
         for key, value in choices.items():
             yield from self.turn_to(key, value, caption)

@@ -72,7 +72,7 @@ def _show(evening: Evening, hands: Hands, caption: str) -> DemoSteps:
         yield evening.step(caption)
 
 
-def _information(evening: Evening, played: PlayedPhase) -> DemoSteps:
+def information(evening: Evening, played: PlayedPhase) -> DemoSteps:
     """With the secret pairs in hand, nothing may show that the round has begun."""
     while evening.host.screen.name in ("setup", "round_end"):
         yield from evening.host.press(Press.NEXT, _("The host presses on."))
@@ -156,7 +156,7 @@ def _round_end(evening: Evening, played: PlayedPhase) -> DemoSteps:
 
 
 PHASES: dict[Phase, Acting] = guide_evening.PHASES | {
-    Phase.INFORMATION: _information,
+    Phase.INFORMATION: information,
     Phase.DEMAND: _demand,
     Phase.ACTION: _action,
     Phase.SELLING: _selling,

@@ -8,6 +8,7 @@ from table_assistant.core.inputs import Press
 from table_assistant.core.names import MARKER, bid_of, bid_space, price_space, round_space
 from table_assistant.core.reading import Point
 from table_assistant.simulator.evening.habits import Habit
+from table_assistant.simulator.evening.phone_uses import PhoneUse
 from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.scene import Hand, LaidCard, Mug, Piece, Placement, Scene, placed, untidy
 
@@ -18,13 +19,14 @@ ELBOW_ROOM = 110.0  # whatever rests this near a marker's track is lifted before
 
 @dataclass(frozen=True)
 class DemoStep:
-    """One step of an evening: the table comes to look like `scene`, or the host presses a button."""
+    """One step of an evening: the table comes to look like `scene`, or a button or a phone is used."""
 
     scene: Scene
     caption: str
     habit: Habit | None = None
     hand: Hand | None = None  # what is seen while the table changes
     press: Press | None = None
+    phone: PhoneUse | None = None
     counts: bool = True  # false for a press that enters a purchase of bonds
     passing: bool = False  # players in a hurry make the next change before the table has come to rest
     seconds: float = 0  # for which the table is then left alone

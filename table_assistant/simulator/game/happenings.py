@@ -18,6 +18,7 @@ class PileCard:
     name: Card
     face_up: bool = True
     player: int | None = None  # who laid it, and so knows it
+    laid_on: int = 0  # the pile, from 1; an investor may have moved it since
 
     @property
     def visible(self) -> Card:

@@ -23,12 +23,17 @@ class Seat:
     known: dict[str, str] = field(default_factory=dict)  # the pairs that they have seen this round
     # Cards won face up, less those sold since: what everybody can prove that they hold.
     proven: Counter[str] = field(default_factory=Counter)
+    unseen: Counter[str] = field(default_factory=Counter)  # ordinary cards won face down and never shown
 
     def cards(self, company: str) -> int:
         return self.ordinary[company] + self.split[company]
 
     def shares(self, company: str) -> int:
         return self.ordinary[company] + 2 * self.split[company]
+
+    def show(self, company: str, ordinary: int) -> None:
+        """Those that everybody knows of are shown first."""
+        self.unseen[company] = min(self.unseen[company], self.ordinary[company] - ordinary)
 
     def receive(self, dollars: int) -> None:
         self.cash += dollars

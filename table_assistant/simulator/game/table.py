@@ -48,7 +48,7 @@ Happenings = Iterator[Happening]
 
 @dataclass(frozen=True)
 class Cheat:
-    """A player who keeps the shares of a bankrupt company, though some were won face up."""
+    """A player who keeps shares of a bankrupt company."""
 
     player: int
     company: str
@@ -57,10 +57,11 @@ class Cheat:
 class Table:
     """`play` runs the game. At each happening the attributes already show its effect.
 
-    With `cheat`, the deal is stacked against one company until it is bankrupt, and one holder cheats.
+    With `cheat`, the deal is stacked against one company until it is bankrupt, and one holder cheats:
+    with shares of which some were won face up, or with `face_down` only those that nobody has seen.
     """
 
-    def __init__(self, setup: Setup, seed: int, *, cheat: bool = False) -> None:
+    def __init__(self, setup: Setup, seed: int, *, cheat: bool = False, face_down: bool = False) -> None:
         self.setup, self._rules = setup, setup.rules
         self.game = new_game(setup)
         self.seats = [Seat(player.name, setup.rules.fee_order) for player in setup.players]
@@ -71,7 +72,8 @@ class Table:
         self.cheats: list[Cheat] = []
         self._rng = random.Random(f"table {seed}")
         self._rolled: list[str] = []
-        self._will_cheat = cheat
+        self.starts: list[str] = []  # each player's starting share
+        self._will_cheat, self._face_down, self._kept = cheat, face_down, 0
         self._plot: Cheat | None = None
 
     @property
@@ -138,6 +140,7 @@ class Table:
         for player, company in enumerate(self._rng.sample(COMPANIES, len(self.seats))):
             self.deck.remove(Card.of(Kind.SHARE, company))
             self.seats[player].ordinary[company] += 1
+            self.starts.append(company)
             self.seats[player].cash = self.game.starting_cash(player)
         self._rng.shuffle(self.deck)
         self._rng.shuffle(self.commodity_deck)
@@ -163,8 +166,18 @@ class Table:
 
     def _doomed(self) -> str | None:
         """The company that the stacked deal is ruining."""
+        if (
+            self._face_down
+            and self._plot
+            and not (self.cheats or self.seats[self._plot.player].unseen[self._plot.company])
+        ):
+            self._plot = None
         if self._will_cheat and not self._plot:
-            held = [Cheat(player, company) for player, seat in self._turns() for company in +seat.proven]
+            held = [
+                Cheat(player, company)
+                for player, seat in self._turns()
+                for company in +(seat.unseen if self._face_down else seat.proven)
+            ]
             self._plot = min(held, key=lambda plot: self.game.spaces[plot.company], default=None)
         return self._plot.company if self._plot and not self.cheats else None
 
@@ -187,7 +200,8 @@ class Table:
     def _supply(self) -> Happenings:
         def lay(deck: list[Card], pile: list[PileCard], face_up: bool, player: int | None) -> None:
             if deck:  # a house rule can make a game outlast its deck
-                pile.append(PileCard(deck.pop(), face_up, player))
+                number = next(at for at, one in enumerate(self.piles, 1) if one is pile)
+                pile.append(PileCard(deck.pop(), face_up, player, number))
 
         def any_pile() -> list[PileCard]:
             # Nobody heaps cards on a pile that is already the largest by far.
@@ -256,6 +270,7 @@ class Table:
         if kind is Kind.SHARE:
             seat.ordinary[value] += 1
             seat.proven[value] += card.face_up
+            seat.unseen[value] += not card.face_up
         elif kind is Kind.ACTION:
             seat.actions.append(card.name)
         elif kind is Kind.COMMODITY:
@@ -298,6 +313,7 @@ class Table:
             sales, dollars = players.choose_sales(seat, self.game, self._rng, keep=keep), 0
             for sale in sales:
                 company, cards = sale.company, sale.ordinary + sale.split
+                seat.show(company, sale.ordinary)
                 seat.ordinary[company] += sale.half - sale.ordinary
                 seat.split[company] -= sale.half + sale.split
                 seat.proven[company] = max(0, seat.proven[company] - cards)
@@ -327,6 +343,8 @@ class Table:
         for player in self.game.able("earns_variety"):
             held = tuple(filter(self.seats[player].cards, COMPANIES))
             self.seats[player].receive(len(held) * self._rules.variety_bonus)
+            for company in held:
+                self.seats[player].show(company, 0 if self.seats[player].split[company] else 1)
             yield VarietyShown(player, held)
 
     def _pay_out(self, company: str, payouts: Sequence[Payout]) -> Happenings:
@@ -340,6 +358,7 @@ class Table:
         ordinary, split, dollars = seat.ordinary[company], seat.split[company], 0
         if payout == market.SPLIT:
             dollars = split * self._rules.split_bonus
+            seat.show(company, ordinary)
             seat.split[company] += seat.ordinary.pop(company, 0)
         elif payout != market.BANKRUPTCY:
             # A marker that passes dividend spaces pays several times for one showing.
@@ -348,12 +367,22 @@ class Table:
             ):
                 ordinary = players.cards_to_show(ordinary, self._rng)
             dollars = (ordinary + 2 * split) * payout.dollars
-        elif self._plot == Cheat(player, company) and not self.cheats:
-            self.cheats.append(Cheat(player, company))
-            seat.ordinary[company] += seat.split.pop(company, 0)
-            ordinary = split = 0
+            seat.show(company, ordinary)
         else:
+            kept = min(self._cards_to_keep(player, company), ordinary + split)
+            ordinary, split = max(ordinary - kept, 0), split - max(kept - ordinary, 0)
             self.discards += [Card.of(Kind.SHARE, company)] * (ordinary + split)
-            seat.ordinary[company] = seat.split[company] = seat.proven[company] = 0
+            seat.ordinary[company], seat.split[company] = kept, 0
+            seat.proven[company], seat.unseen[company] = min(seat.proven[company], kept), 0
         seat.receive(dollars)
         return Shown(player, ordinary, split, dollars)
+
+    def _cards_to_keep(self, player: int, company: str) -> int:
+        """Sealed books find a kept share only in the count, so there the cheat holds on to it."""
+        seat = self.seats[player]
+        if self._plot != Cheat(player, company) or (self.cheats and not self.setup.sealed):
+            return 0
+        if not self.cheats:
+            self._kept = seat.unseen[company] if self._face_down else seat.cards(company)
+            self.cheats += [Cheat(player, company)] * bool(self._kept)
+        return self._kept

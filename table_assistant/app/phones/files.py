@@ -1,0 +1,217 @@
+"""What phones take away and bring: results and records, photos of cards and of the board, and backups."""
+
+import json
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from table_assistant.app.phones.bridge import Bridge, Venue
+from table_assistant.app.phones.poster import make_poster
+from table_assistant.app.phones.seats import PhoneSeats
+from table_assistant.app.photo_sources import Album
+from table_assistant.app.tuning import return_memory
+from table_assistant.core.archive import Json, StoredGame
+from table_assistant.core.errors import InputError
+from table_assistant.core.language import _, joined, ngettext
+from table_assistant.formats.atomic import unused_path
+from table_assistant.formats.photos import load_lesson_photo, stated_pixels
+from table_assistant.formats.results import result_csv, result_json
+from table_assistant.rules.phases import Phase
+from table_assistant.screens import records as stored_records
+from table_assistant.screens.phone.count import TITLES, photographed
+from table_assistant.screens.phone.panels import Refused
+from table_assistant.screens.records import Records, ranking
+from table_assistant.screens.session import HOUSE_RULES
+from table_assistant.store import profiles
+from table_assistant.store.backup import Backup, read_backup, write_backup
+from table_assistant.store.games import GameStore
+from table_assistant.tracking.count import Part
+from table_assistant.vision.cards.find import find_cards
+from table_assistant.vision.profile import Profile
+
+T = TypeVar("T")
+
+GAMES_LISTED = 100
+MOST_MEGAPIXELS = 16  # the page scales a photo down before it sends it
+
+
+@dataclass(frozen=True)
+class Keeping:
+    """Where a game night keeps its things. The demo has none."""
+
+    store: GameStore
+    data_dir: Path
+    profile: Path
+    teach_from: Callable[[Album], None]
+    adopt: Callable[[Profile], None]
+
+
+class PhoneFiles:
+    def __init__(self, venue: Venue, bridge: Bridge, seats: PhoneSeats, keeping: Keeping | None) -> None:
+        self._venue, self._bridge, self._seats, self._kept = venue, bridge, seats, keeping
+        self._poster: tuple[object, bytes] = (None, b"")  # everybody asks for the same one
+
+    async def records(self) -> Json:
+        games = [game for game in await self._games() if game.result]
+        players = [
+            {"name": one.name, "games": one.games, "wins": one.wins, "average": one.average, "best": one.best}
+            | {"meetings": [{"name": name, **asdict(met)} for name, met in one.meetings.items()]}
+            for one in ranking(games)
+        ]
+        listed = (
+            {"id": game.id, "date": game.started[:10], **(game.result or {})}
+            for game in games[::-1][:GAMES_LISTED]
+        )
+        return {"players": players, "games": list(listed)}
+
+    async def result(self, game_id: int, kind: str, language: str) -> bytes:
+        game = next((game for game in await self._games() if game.id == game_id), None)
+        if not (game and (result := game.result)):
+            raise Refused(_("That game has no result."), status=404)
+        if kind != "png":
+            return (result_csv if kind == "csv" else result_json)(result)
+        wanted, names = (game, language), [player["name"] for player in result["players"]]
+
+        def draw() -> bytes:
+            try:
+                if self._poster[0] != wanted:
+                    self._poster = wanted, make_poster(entries, names, language)
+            except (OSError, subprocess.SubprocessError) as error:
+                raise Refused(_("Only this game's result could be read")) from error
+            return self._poster[1]
+
+        if self._poster[0] == wanted:
+            return self._poster[1]
+        entries = await self._bridge.at_table(lambda: self._venue.controller.session.archive.entries(game_id))
+        return await self._bridge.in_worker(draw)
+
+    async def count_photo(self, fingerprint: str, part: str, photo: Path) -> str:
+        profile = self._venue.profile
+        if part not in TITLES or not (profile and (deck := profile.deck)):
+            raise Refused(_("The camera has not been taught the cards."))
+        cards = await self._bridge.in_worker(
+            lambda: _reading(lambda: find_cards(deck, load_lesson_photo(_small(photo))[0].image))
+        )
+        names = [card.name for card in cards if card.name]
+
+        def count() -> str:
+            game, seat = self._venue.controller.game, self._seats.seat_of(fingerprint)
+            if not game or game.phase is not Phase.COUNT or seat not in game.seats:
+                raise Refused(_("The game has moved on. Please look again."))
+            if not (said := photographed(game, seat, Part(part), names)):
+                raise Refused(_("No such cards were found. Spread them out, and take the photo from above."))
+            self._venue.hear(said)
+            unclear = len(cards) - len(names)
+            text = ngettext(
+                "{count} card was unclear, and is not counted.",
+                "{count} cards were unclear, and are not counted.",
+                unclear,
+            )
+            return joined(
+                " ", (_("Counted. Please check the figures."), *[text.format(count=unclear)] * bool(unclear))
+            )
+
+        return await self._bridge.at_table(count)
+
+    async def teach(self, photos: list[Path]) -> None:
+        keeping = self._keeping
+        if not photos:
+            raise Refused(_("Choose the photos first."), status=400)
+
+        def keep() -> Album:
+            folder = keeping.data_dir / "phone-photos"
+            Album(list(map(_small, photos)))  # for its refusals, before the last ones are replaced
+            shutil.rmtree(folder, ignore_errors=True)
+            shutil.copytree(photos[0].parent, folder)
+            return Album([folder])
+
+        await self._bridge.at_table(self._check_no_wizard)
+        album = await self._bridge.in_worker(lambda: _reading(keep))
+        await self._bridge.at_table(lambda: keeping.teach_from(album))
+
+    async def back_up(self, file: Path) -> None:
+        keeping = self._keeping
+        contents = await self._bridge.at_table(keeping.store.contents)
+
+        def write() -> None:
+            profile = file.with_name("profile.zip") if profiles.has_profile(keeping.profile) else None
+            if profile:
+                profiles.export_profile(keeping.profile, profile)
+            memories = {
+                key: json.loads(text)
+                for key, text in contents.memories.items()
+                if key in (HOUSE_RULES, stored_records.MEMORY)
+            }
+            write_backup(file, Backup(contents.games, memories, profile))
+
+        await self._bridge.in_worker(lambda: _reading(write))
+
+    async def restore(self, file: Path) -> str:
+        keeping = self._keeping
+
+        def read() -> tuple[Backup, Profile | None]:
+            with tempfile.TemporaryDirectory() as scratch:
+                backup = read_backup(file, Path(scratch))
+                if backup.profile and profiles.has_profile(keeping.profile):
+                    profiles.export_profile(
+                        keeping.profile, unused_path(keeping.data_dir / "profile-before-restore.zip")
+                    )
+                return backup, profiles.import_profile(
+                    backup.profile, keeping.profile
+                ) if backup.profile else None
+
+        def check() -> None:
+            self._check_no_wizard()
+            if self._venue.controller.game:
+                raise Refused(_("First end the game on the table, or put it aside."))
+
+        def add() -> str:
+            store = keeping.store
+            added = store.add_games(backup.games)
+            Records(store).adopt(backup.memories.get(stored_records.MEMORY, {}), added)
+            if HOUSE_RULES in backup.memories and not (store.recall(HOUSE_RULES) or {}).get("changes"):
+                store.remember(HOUSE_RULES, backup.memories[HOUSE_RULES])
+            if profile:
+                keeping.adopt(profile)
+            self._venue.controller.look_at_records()
+            return _("Games added: {count}.").format(count=len(added))
+
+        await self._bridge.at_table(check)
+        backup, profile = await self._bridge.in_worker(lambda: _reading(read))
+        return await self._bridge.at_table(add)
+
+    @property
+    def _keeping(self) -> Keeping:
+        if not self._kept:
+            raise Refused(_("Nothing is saved in this game, because it has no data folder."))
+        return self._kept
+
+    def _check_no_wizard(self) -> None:
+        if not self._venue.shown:
+            raise Refused(_("The table is busy. Please try again in a moment."), status=503)
+
+    async def _games(self) -> list[StoredGame]:
+        return await self._bridge.at_table(lambda: Records(self._venue.controller.session.archive).games())
+
+
+def _small(photo: Path) -> Path:
+    if stated_pixels(photo) > MOST_MEGAPIXELS * 1e6:
+        raise Refused(
+            _("That photo is over the limit of {count} megapixels.").format(count=MOST_MEGAPIXELS), status=413
+        )
+    return photo
+
+
+def _reading(job: Callable[[], T]) -> T:
+    """Tells the phone what is wrong with its file, but not where the table keeps things."""
+    try:
+        return job()
+    except (InputError, OSError) as error:
+        cause = str(error).partition(": ")[2] if isinstance(error, InputError) else error.strerror
+        raise Refused(_("That cannot be used: {reason}").format(reason=cause or error), status=400) from error
+    finally:
+        return_memory()

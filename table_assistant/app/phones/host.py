@@ -1,0 +1,100 @@
+"""Starts and stops the server, and tells it of every change at the table."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import segno
+
+from table_assistant.app.phones.bridge import Bridge, Venue
+from table_assistant.app.phones.files import Keeping, PhoneFiles
+from table_assistant.app.phones.seats import PhoneSeats
+from table_assistant.core.language import _
+from table_assistant.devices.network import listen, reachable_host
+from table_assistant.formats.addresses import Listening
+from table_assistant.rules.phases import Phase
+from table_assistant.rules.setup import Player
+from table_assistant.screens.phases.finale import announced_result
+from table_assistant.screens.screen import Picture, Screen
+from table_assistant.web.server import PhoneServer
+from table_assistant.web.state import Snapshot
+
+NO_NETWORK = "127.0.0.1"
+
+
+class PhoneHost:
+    """Used on the table's thread. Nothing listens until `start`."""
+
+    def __init__(
+        self, venue: Venue, where: Listening, wake: Callable[[], None], keeping: Keeping | None = None
+    ) -> None:
+        self._venue, self._where = venue, where
+        self._bridge = Bridge(wake)
+        self._seats = PhoneSeats(venue, self._bridge)
+        self._files = PhoneFiles(venue, self._bridge, self._seats, keeping)
+        self._server: PhoneServer | None = None
+        self._port = 0
+        self._game: tuple[int, tuple[Player, ...]] = (0, ())  # the last one that was open
+
+    def start(self) -> str:
+        """Returns the address to join by, which is looked up afresh. Raises DeviceError."""
+        session = self._venue.controller.session
+        seating = session.seating
+        if not self._server:
+            listener = listen(self._where, seating.port)
+            self._port = listener.getsockname()[1]
+            seating.note(port=self._port)
+            self._server = PhoneServer(listener, self._where.host, self._seats, self._files, self._snapshot())
+        if not (host := reachable_host(self._where)):
+            session.stack.tell(_("This computer is on no network, so only its own browser can join."))
+        seating.address = f"http://{host or NO_NETWORK}:{self._port}/{seating.code}"
+        matrix = segno.make(seating.address, micro=False, error="m").matrix
+        seating.qr_code = tuple("".join("1" if module else "0" for module in row) for row in matrix)
+        return seating.address
+
+    def stop(self) -> None:
+        if self._server:
+            self._server.close()
+        self._server, self._venue.controller.session.seating.address = None, ""
+
+    def close(self) -> None:
+        self.stop()
+        self._bridge.close()
+
+    def pressed_at_table(self) -> None:
+        self._seats.serial.pressed()
+
+    def serve(self) -> None:
+        """Carries out what phones have asked for."""
+        self._bridge.serve(self.publish)
+        self._seats.update()
+
+    def publish(self) -> None:
+        if self._server:
+            old, new = self._server.latest, self._snapshot()
+            is_same = old.story is new.story and vars(replace(old, story=None)) == vars(
+                replace(new, story=None)
+            )
+            if not is_same:
+                self._server.publish(new)
+
+    def _snapshot(self) -> Snapshot:
+        controller, screen = self._venue.controller, self._venue.shown
+        session, profile = controller.session, self._venue.profile
+        if screen is None or controller.is_local:
+            screen = Screen("at_table", _("Look at the table's screen"), figure=Picture("title"))
+        self._seats.serial.shown(screen)
+        snapshot = Snapshot(session.seating.code, self._seats.serial.number, screen, controller.language)
+        if not session.log:
+            return snapshot
+        game, seating = session.game, session.seating
+        if session.game_id != self._game[0] and self._game[0] and not session.is_resumed:
+            seating.carry_over(*self._game, session.game_id, game.setup.players)
+        self._game = session.game_id, game.setup.players
+        return replace(
+            snapshot,
+            game_id=session.game_id,
+            story=session.story,
+            holders=seating.holders(session.game_id),
+            reads_cards=bool(profile and profile.deck),
+            has_result=game.phase is Phase.FINALE and announced_result(session.story) is not None,
+        )

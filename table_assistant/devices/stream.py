@@ -1,0 +1,179 @@
+"""A camera on the network, such as a phone with a camera app: MJPEG over HTTP, or RTSP.
+
+A thread takes every frame as it comes and keeps only the newest, so none is ever stale.
+"""
+
+import base64
+import http.client
+import io
+import os
+import re
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from urllib.parse import SplitResult, unquote, urlsplit
+
+import cv2
+import numpy as np
+import PIL.Image
+
+from table_assistant.core.errors import DeviceError, InputError
+from table_assistant.devices.capture import open_capture
+from table_assistant.vision.lesson import Image
+
+SILENCE_SECONDS = 2.0  # with no frame for so long, the camera has failed
+OPENING_SECONDS = 8.0
+MAX_FRAME_MEGABYTES, MAX_MEGAPIXELS = 12, 13
+MOST_HEADER_LINES = 50
+STILL_SECONDS = 0.2  # between requests to an address that gives one picture
+ADVICE = "Start the camera app, and check that the phone is awake and on the same network"
+
+Frames = Iterator[Callable[[], Image | None]]  # each is decoded only if it is wanted
+
+
+class StreamCamera:
+    def __init__(self, name: str, frames: Callable[["StreamCamera"], Frames]) -> None:
+        self.name = name
+        self.closing, self.is_wanted = threading.Event(), threading.Event()
+        self._newest: Callable[[], Image | None] | None = None
+        self._failure = ""
+        self._changed = threading.Condition()
+        threading.Thread(target=self._receive, args=[frames], name="stream", daemon=True).start()
+        try:
+            self._next(OPENING_SECONDS)
+        except DeviceError:
+            self.close()
+            raise
+
+    def frame(self) -> Image:
+        return self._next(SILENCE_SECONDS)
+
+    def close(self) -> None:
+        self.closing.set()
+
+    def _next(self, seconds: float) -> Image:
+        """One that has come since the last was taken. A damaged one is passed over."""
+        deadline = time.monotonic() + seconds
+        while True:
+            with self._changed:
+                self.is_wanted.set()
+                self._changed.wait_for(lambda: self._newest or self._failure, deadline - time.monotonic())
+                decode, self._newest = self._newest, None
+                self.is_wanted.clear()
+            if decode and not self._failure and (picture := decode()) is not None:
+                return picture
+            if self._failure or time.monotonic() >= deadline:
+                raise DeviceError(f"{self.name}: {self._failure or 'no picture'}. {ADVICE}")
+
+    def _receive(self, frames: Callable[["StreamCamera"], Frames]) -> None:
+        failure = "the stream has ended"
+        try:
+            for decode in frames(self):
+                if self.closing.is_set():
+                    break
+                with self._changed:
+                    self._newest = decode
+                    self._changed.notify()
+        except (OSError, ValueError, http.client.HTTPException, cv2.error) as error:
+            failure = getattr(error, "strerror", None) or str(error) or type(error).__name__
+        with self._changed:
+            self._failure = failure
+            self._changed.notify()
+
+
+def open_stream(address: str) -> StreamCamera:
+    """Its name leaves out any password."""
+    try:
+        parts = urlsplit(address)
+        name = f"{parts.scheme}://{parts.hostname}{f':{parts.port}' if parts.port else ''}"
+        if not parts.hostname:
+            raise ValueError("it names no host")
+    except ValueError as error:
+        raise InputError(
+            f"camera: that is no address like http://192.168.1.20:8080/video: {error}"
+        ) from error
+    if parts.scheme.startswith("rtsp"):
+        return StreamCamera(name, lambda camera: _decoded_frames(address, camera))
+    return StreamCamera(name, lambda camera: _jpeg_frames(parts, camera))
+
+
+def _decoded_frames(address: str, camera: StreamCamera) -> Frames:
+    """Video must be decoded frame by frame, but is converted only when a picture is wanted."""
+    os.environ.setdefault(
+        "OPENCV_FFMPEG_CAPTURE_OPTIONS", "rtsp_transport;tcp"
+    )  # lost packets smear a picture
+    capture = open_capture(address, cv2.CAP_FFMPEG, timeout=SILENCE_SECONDS)
+    try:
+        if not capture.isOpened():
+            raise OSError("it cannot be opened")
+        while not camera.closing.is_set() and capture.grab():
+            if camera.is_wanted.is_set() and (retrieved := capture.retrieve())[0]:
+                camera.is_wanted.clear()
+                yield partial(np.asarray, retrieved[1])
+    finally:
+        capture.release()
+
+
+def _jpeg_frames(parts: SplitResult, camera: StreamCamera) -> Frames:
+    kind = http.client.HTTPSConnection if parts.scheme == "https" else http.client.HTTPConnection
+    login = base64.b64encode(f"{unquote(parts.username or '')}:{unquote(parts.password or '')}".encode())
+    headers = {"Authorization": f"Basic {login.decode()}"} if parts.username else {}
+    while True:
+        with closing(kind(parts.hostname or "", parts.port, timeout=SILENCE_SECONDS)) as connection:
+            connection.request(
+                "GET", (parts.path or "/") + (f"?{parts.query}" if parts.query else ""), headers=headers
+            )
+            with connection.getresponse() as response:
+                content_type = response.headers.get_content_type()
+                if response.status != http.client.OK:
+                    raise OSError(f"it answers {response.status} {response.reason}")
+                if content_type.startswith("multipart/"):
+                    yield from (partial(_decode, jpeg) for jpeg in _parts(response))
+                    return
+                if content_type != "image/jpeg":
+                    raise OSError(f"it gives {content_type}, not video; the app's stream may be at /video")
+                yield partial(_decode, response.read(MAX_FRAME_MEGABYTES << 20))
+        if camera.closing.wait(STILL_SECONDS):
+            return
+
+
+def _parts(response: http.client.HTTPResponse) -> Iterator[bytes]:
+    """Apps differ on whether the boundary has its dashes, and on whether a part states its length."""
+    boundary, most = (
+        str(response.headers.get_param("boundary", "")).strip("-").encode(),
+        MAX_FRAME_MEGABYTES << 20,
+    )
+    while True:
+        length, has_headers = 0, False
+        for _line in range(MOST_HEADER_LINES):
+            if not (line := response.readline(1000)):
+                return
+            if has_headers and not line.strip():
+                break
+            has_headers |= b":" in line
+            if stated := re.match(rb"content-length: *(\d+)", line.lower()):
+                length = int(stated[1])
+        else:
+            raise ValueError("it is no MJPEG stream")
+        jpeg = bytearray(response.read(length) if 0 < length <= most else b"")
+        while not length and len(jpeg) <= most and (line := response.readline(most)):
+            if line.startswith(b"--") and line.strip(b"-\r\n") == boundary:
+                break
+            jpeg += line
+        if max(length, len(jpeg)) > most:
+            raise ValueError(f"a frame is over the limit of {MAX_FRAME_MEGABYTES} MB")
+        yield bytes(jpeg)
+
+
+def _decode(jpeg: bytes) -> Image | None:
+    try:
+        with PIL.Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as picture:
+            if picture.width * picture.height > MAX_MEGAPIXELS * 1e6:
+                raise DeviceError(
+                    f"camera: its frames are over {MAX_MEGAPIXELS} megapixels; choose fewer in the app"
+                )
+            return np.asarray(cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR), np.uint8)
+    except (OSError, ValueError, PIL.Image.DecompressionBombError):
+        return None

@@ -1,0 +1,106 @@
+"""A seat's page as panels of plain data, and what each control on them says to the game."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from typing import Any
+
+from table_assistant.core.language import _
+from table_assistant.rules.events import Event
+from table_assistant.screens.screen import Tone
+
+
+class Refused(Exception):
+    """Its one argument is a text for the player. `status` is HTTP's."""
+
+    def __init__(self, text: str, status: int = 409) -> None:
+        super().__init__(text)
+        self.status = status
+
+
+class ControlKind(StrEnum):
+    CHOICE = auto()  # of one of its options
+    COUNT = auto()  # with a minus and a plus
+    NUMBER = auto()  # typed
+    TEXT = auto()
+    BUTTON = auto()
+    PHOTO = auto()  # of cards, for the part of the count that its value names
+    FACT = auto()  # only shown
+
+
+@dataclass(frozen=True)
+class Option:
+    value: str
+    label: str
+    art: str = ""  # a drawing, such as "company/epic" or "card/fee/2"
+
+
+@dataclass(frozen=True)
+class Control:
+    kind: ControlKind
+    key: str
+    label: str
+    value: str = ""
+    most: int = 0
+    art: str = ""
+    options: tuple[Option, ...] = ()
+
+
+@dataclass(frozen=True)
+class Panel:
+    key: str
+    title: str
+    lines: tuple[str, ...] = ()
+    controls: tuple[Control, ...] = ()
+    tone: Tone = Tone.PLAIN  # WARN: it waits for the player
+    is_folded: bool = False  # only its title shows until it is touched
+
+
+Saying = Callable[[Any], Sequence[Event]]
+
+
+@dataclass
+class Form:
+    """Makes controls, and keeps what each one says. A value that its control does not offer is refused."""
+
+    sayings: dict[str, Callable[[str], Sequence[Event]]] = field(default_factory=dict)
+
+    def choice(self, key: str, label: str, value: str, options: Iterable[Option], say: Saying) -> Control:
+        control = Control(ControlKind.CHOICE, key, label, value, options=tuple(options))
+        self.sayings[key] = lambda given: (
+            say(given) if any(one.value == given for one in control.options) else ()
+        )
+        return control
+
+    def count(
+        self,
+        key: str,
+        label: str,
+        value: int,
+        most: int,
+        say: Saying,
+        art: str = "",
+        *,
+        is_typed: bool = False,
+    ) -> Control:
+        def counted(given: str) -> Sequence[Event]:
+            if not (given.isascii() and given.isdecimal() and int(given) <= max(most, value)):
+                raise Refused(_("Give a whole number from 0 to {most}.").format(most=max(most, value)))
+            return say(int(given))
+
+        self.sayings[key] = counted
+        return Control(
+            ControlKind.NUMBER if is_typed else ControlKind.COUNT, key, label, str(value), most, art
+        )
+
+    def text(self, key: str, label: str, value: str, longest: int, say: Saying) -> Control:
+        self.sayings[key] = say
+        return Control(ControlKind.TEXT, key, label, value, longest)
+
+    def button(self, key: str, label: str, *said: Event) -> Control:
+        self.sayings[key] = lambda _given: said
+        return Control(ControlKind.BUTTON, key, label)
+
+
+def fact(label: str, value: str, art: str = "") -> Control:
+    return Control(ControlKind.FACT, "", label, value, art=art)

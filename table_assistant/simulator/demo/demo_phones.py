@@ -1,0 +1,123 @@
+"""The demo's phones: the real web server, the simulated players' sockets to it, and any visitor's browser."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import aiohttp
+
+from table_assistant.app.phones.host import PhoneHost
+from table_assistant.core.inputs import Input
+from table_assistant.formats.addresses import Listening
+from table_assistant.rules.events import Event
+from table_assistant.screens.controller import Controller
+from table_assistant.screens.screen import Screen
+from table_assistant.simulator.demo.rig import Given, Rig
+from table_assistant.simulator.evening.checks import Mismatch
+from table_assistant.simulator.evening.phone_uses import Controls, PhoneUse
+from table_assistant.vision.profile import Profile
+
+PATIENCE_SECONDS = 30
+POLL_SECONDS = 0.002
+
+
+class DemoPhones:
+    """The phones' `Venue`. `current` is the rig on show, and `visit` takes what a visitor's phone gives."""
+
+    def __init__(self, rig: Rig, where: Listening, tell: Callable[[str], object]) -> None:
+        self.current: Callable[[], Rig] = lambda: rig
+        self.visit: Callable[[Given], object] = rig.give
+        self.wake: Callable[[], object] = tuple
+        self._rig, self._tell = rig, tell
+        self._secrets: dict[int, str] = {}
+        self._is_simulated = False
+        self._loop = asyncio.new_event_loop()
+        self._host = PhoneHost(self, where, self._woken)
+        self.address = self._host.start()
+        tell(f"Phones join at {self.address}")
+
+    @property
+    def controller(self) -> Controller:
+        return self.current().controller
+
+    @property
+    def profile(self) -> Profile:
+        return self._rig.camera.reader.profile
+
+    @property
+    def shown(self) -> Screen:
+        return self.controller.screen
+
+    def press_from_phone(self, given: Input) -> None:
+        self.visit(given)
+
+    def hear(self, said: Sequence[Event]) -> None:
+        (self._rig.give if self._is_simulated else self.visit)(tuple(said))
+
+    def serve(self) -> None:
+        self._host.serve()
+        self._host.publish()
+
+    def use(self, use: PhoneUse) -> None:
+        """As a phone does that has slept: it connects, names its seat, and is shown the state."""
+        self.serve()
+        self._is_simulated, run = True, self._loop.run_until_complete
+        session = run(_session())
+        try:
+            socket, state = run(session.ws_connect(f"{self.address}/socket")), dict[str, Any]()
+
+            def send(**message: object) -> dict[str, Any]:
+                return run(self._exchange(socket, message, state))
+
+            def controls() -> Controls:
+                return {
+                    one["key"]: (one["value"], one["most"])
+                    for panel in state["panels"]
+                    for one in panel["controls"]
+                }
+
+            send(hello=self._secrets.get(use.seat, ""), language="en")
+            if state["seat"] is None:
+                self._secrets[use.seat] = send(sit=use.seat)["secret"]
+                self._tell(
+                    f"{state['seats'][use.seat]['name']}'s phone: {self.address}#{self._secrets[use.seat]}"
+                )
+            use.carry_out(controls, lambda key, value: send(set=key, value=value))
+            run(socket.close())
+        except (aiohttp.ClientError, OSError) as error:
+            raise Mismatch(f"demo: a simulated phone lost the table: {error!r}") from error
+        finally:
+            self._is_simulated = False
+            run(session.close())
+
+    def close(self) -> None:
+        self._host.close()
+        self._loop.close()
+
+    def _woken(self) -> None:
+        self.wake()
+
+    async def _exchange(
+        self, socket: aiohttp.ClientWebSocketResponse, message: dict[str, object], state: dict[str, Any]
+    ) -> dict[str, Any]:
+        """The table shares this thread, so it is served while the phone waits."""
+
+        async def reply() -> dict[str, Any]:
+            async for frame in socket:
+                if "state" not in (answer := frame.json()):
+                    return dict(answer)
+                state.update(answer["state"])
+            raise ConnectionError("the socket was closed")
+
+        await socket.send_json({"id": 1, **message})
+        waiting = asyncio.ensure_future(asyncio.wait_for(reply(), PATIENCE_SECONDS))
+        while not waiting.done():
+            self._host.serve()
+            await asyncio.wait([waiting], timeout=POLL_SECONDS)
+        if "refused" in waiting.result():
+            raise Mismatch(f"demo: a phone's {message} was refused: {waiting.result()['refused']}")
+        return waiting.result()
+
+
+async def _session() -> aiohttp.ClientSession:
+    return aiohttp.ClientSession()

@@ -1,0 +1,75 @@
+"""What a phone is sent: the table's screen for everybody, and a seat's own page for its holder alone."""
+
+import hmac
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from table_assistant.core.archive import Json
+from table_assistant.core.codec import encode
+from table_assistant.core.language import translated
+from table_assistant.screens.phone.seat import SeatPage
+from table_assistant.screens.screen import Screen
+from table_assistant.tracking.story import Story
+from table_assistant.web.art import drawing_of
+
+
+def screen_json(screen: Screen, language: str) -> Json:
+    shown = translated(screen, language)
+    return {**encode(shown), "drawing": drawing_of(shown.figure, language)}
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """The table at one moment. Nothing in it changes, so the server's thread may read it."""
+
+    code: str
+    serial: int  # of the screen, which a press must name
+    screen: Screen
+    language: str  # the table's
+    game_id: int = 0
+    story: Story | None = None
+    holders: Mapping[int, str] = field(default_factory=dict)
+    reads_cards: bool = False
+    has_result: bool = False
+
+    def seat_of(self, fingerprint: str) -> int | None:
+        return next(
+            (seat for seat, held in self.holders.items() if hmac.compare_digest(held, fingerprint)), None
+        )
+
+    def state(self, fingerprint: str, language: str) -> Json:
+        seat = self.seat_of(fingerprint)
+        if (seat, language) not in self._states:
+            self._states[seat, language] = {
+                **self._shared(language),
+                "seat": seat,
+                "panels": self._panels(seat, language),
+            }
+        return self._states[seat, language]
+
+    @cached_property
+    def _states(self) -> dict[tuple[int | None, str], Json]:
+        return {}
+
+    @cached_property
+    def _tables(self) -> dict[str, Json]:
+        return {}
+
+    def _shared(self, language: str) -> Json:
+        if language not in self._tables:
+            players = self.story.game.setup.players if self.story else ()
+            self._tables[language] = {
+                "serial": self.serial,
+                "screen": screen_json(self.screen, language),
+                "seats": [
+                    {**encode(one), "is_taken": seat in self.holders} for seat, one in enumerate(players)
+                ],
+                "result": self.game_id if self.has_result else None,
+            }
+        return self._tables[language]
+
+    def _panels(self, seat: int | None, language: str) -> object:
+        if seat is None or self.story is None:
+            return []
+        return encode(translated(SeatPage(self.story, seat, reads_cards=self.reads_cards).panels, language))

@@ -1,0 +1,77 @@
+// The language, the rules to read alone, and what the host can do from a phone.
+
+import { h, show, toast } from "./dom.js";
+import { figure } from "./figures.js";
+import { download, filePicker, scaled, upload } from "./files.js";
+import { hello, link, remembered, request, send } from "./link.js";
+import { lines } from "./table.js";
+
+async function allowed(task) {
+  toast(link.words.asking, "plain", 0);
+  const { grant, isLost } = await send({ ask: task }, { isSlow: true });
+  if (isLost) toast(link.words.failed);
+  return grant;
+}
+
+async function teach(files) {
+  const form = new FormData();
+  for (const file of files.sort((one, other) => one.name.localeCompare(other.name, "en", { numeric: true }))) {
+    const photo = await scaled(file);
+    if (!photo) return;
+    form.append("photo", photo);
+  }
+  const grant = await allowed("teach");
+  if (grant) upload(`teach/${grant}`, form);
+}
+
+async function backUp() {
+  const grant = await allowed("backup");
+  if (grant) download(`backup/${grant}`);
+}
+
+async function restore([file]) {
+  const grant = await allowed("restore");
+  if (grant) upload(`restore/${grant}`, file);
+}
+
+function languages() {
+  const choose = (code) => () => {
+    remembered("language", code);
+    hello();
+  };
+  const option = ([code, name]) => h(`button.${code === link.language ? "chosen" : ""}`, { onclick: choose(code), "data-value": code }, name);
+  return h(".options", { "data-key": "language" }, Object.entries(link.languages).map(option));
+}
+
+function rules() {
+  const pages = h("");
+  const page = (screen) => h("article", null, h("h2", null, screen.title), lines(screen.lines), figure(screen, () => ({})));
+  const ontoggle = async ({ target }) => {
+    const response = target.open && (await request("rules"));
+    if (response) pages.replaceChildren(...(await response.json()).map(page));
+  };
+  return h("details.panel", { ontoggle, "data-panel": "rules" }, h("summary", null, link.words.rules), pages);
+}
+
+function leave({ target }) {
+  if (target.textContent === link.words.sure) send({ leave: true });
+  target.textContent = link.words.sure;
+}
+
+export function showMore(element, state) {
+  const { words } = link;
+  show(element, [link.language, state.seat], () => [
+    h(".panel", null, h("h2", null, words.language), languages()),
+    rules(),
+    h(
+      ".panel",
+      null,
+      h("h2", null, words.host),
+      lines([words.host_note]),
+      filePicker("teach", words.teach, { accept: "image/*", multiple: true }, teach),
+      h("button", { onclick: backUp, "data-key": "backup" }, words.backup),
+      filePicker("restore", words.restore, { accept: ".zip,application/zip" }, restore),
+    ),
+    state.seat !== null && h("button", { onclick: leave, "data-key": "leave" }, words.leave),
+  ]);
+}

@@ -1,0 +1,44 @@
+"""What the server asks of the table. Each method may raise `Refused`, with a text for the phone."""
+
+from enum import StrEnum, auto
+from pathlib import Path
+from typing import Protocol
+
+from table_assistant.core.archive import Json
+from table_assistant.core.inputs import Input
+
+
+class HostTask(StrEnum):
+    """Each needs a Yes on the table's screen."""
+
+    TEACH = auto()
+    BACKUP = auto()
+    RESTORE = auto()
+
+
+class Seats(Protocol):
+    async def press(self, client: object, serial: int, given: Input) -> None: ...
+
+    async def sit(self, seat: int, fingerprint: str) -> str:
+        """Returns the seat's secret."""
+
+    async def leave(self, fingerprint: str) -> None: ...
+
+    async def set(self, fingerprint: str, key: str, value: str) -> None: ...
+
+    async def consent(self, task: HostTask) -> None: ...
+
+
+class Files(Protocol):
+    async def records(self) -> Json: ...
+
+    async def result(self, game_id: int, kind: str, language: str) -> bytes: ...
+
+    async def count_photo(self, fingerprint: str, part: str, photo: Path) -> str:
+        """Returns what to tell the player."""
+
+    async def teach(self, photos: list[Path]) -> None: ...
+
+    async def back_up(self, file: Path) -> None: ...
+
+    async def restore(self, file: Path) -> str: ...

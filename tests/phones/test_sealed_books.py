@@ -1,0 +1,84 @@
+"""Sealed books against the simulated table. A soak run plays 1,000 games of each kind."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from table_assistant.rules.ledger.audit import findings
+from table_assistant.rules.ledger.books import books_of
+from table_assistant.rules.setup import Setup
+from table_assistant.simulator.demo.run import Demo
+from table_assistant.simulator.game.setups import seated
+from table_assistant.simulator.game.table import Table
+from table_assistant.store.games import GameStore
+from tests.ledger.cheats import CheatingTable, with_bankruptcies
+from tests.phones.sealed_games import SealedGame, sealed_setup, use_directly
+from tests.simulator.perfect_reader import PerfectReader
+from tests.soak import SOAK
+
+GAMES = range(1000 if SOAK else 6)
+
+
+def named(game):
+    return {finding.player for finding in findings(game)}
+
+
+@pytest.mark.parametrize("seed", GAMES)
+def test_the_books_equal_the_table_before_the_count_and_name_nobody(seed):
+    table = Table(sealed_setup(seed), seed)
+    game = SealedGame(table).play()
+    accounts = books_of(game).accounts
+    assert [account.holding for account in accounts] == [seat.holding for seat in table.seats]
+    assert all(account.cash_certain and not account.portfolio.unknown for account in accounts)
+    assert named(game) == set()
+
+
+@pytest.mark.parametrize("seed", GAMES)
+def test_a_kept_share_is_found_whether_or_not_it_was_seen_and_even_if_it_was_sold(seed):
+    table = CheatingTable(with_bankruptcies(sealed_setup(seed)), seed)
+    game = SealedGame(table).play()
+    accounts = books_of(game).accounts
+    # A share that was lost again in a later bankruptcy, before it had paid anything, has changed nothing.
+    gained = {
+        cheat.player
+        for cheat in table.cheats
+        if accounts[cheat.player].holding != table.seats[cheat.player].holding
+    }
+    assert named(game) == gained
+
+
+@pytest.mark.parametrize("seed", range(300 if SOAK else 4))
+def test_skipped_notes_and_players_without_phones_name_no_honest_player(seed):
+    chance, table = random.Random(seed), Table(with_bankruptcies(sealed_setup(seed)), seed)
+
+    def does(use):
+        kind = next(iter(use.values)).split("/")[0]
+        return kind == "bonds" or (use.seat > 0 and chance.random() < 0.7)
+
+    assert named(SealedGame(table, does).play()) == set()
+
+
+def test_a_round_takes_two_taps_a_player_and_no_pile_needs_putting_right():
+    played = SealedGame(Table(Setup(seated(4), ledger=True, sealed=True), 1))
+    played.play()
+    assert (played.taps["note"], played.taps["pile"]) == (2 * 4 * 6, 0)
+
+
+def evening(table, seed):
+    reader = PerfectReader(table.setup, GameStore(None))
+    return Demo(table, reader, seed, use_directly(reader.controller)).play()
+
+
+@pytest.mark.parametrize("seed", range(40 if SOAK else 1))
+def test_a_careless_table_under_the_camera_ends_with_its_own_books(seed):
+    # The demo itself raises where the books or the score differ from the table.
+    setup = replace(Setup(seated(2 + seed % 4)), ledger=True, sealed=True)
+    assert evening(Table(setup, seed), seed)["audit"] == []
+
+
+@pytest.mark.parametrize("seed", range(40 if SOAK else 1))
+def test_the_demos_face_down_cheat_is_found(seed):
+    setup = Setup(seated(2 + seed % 4), ledger=True, sealed=True)
+    result = evening(Table(setup, seed, cheat=True, face_down=True), seed)
+    assert {finding["player"] for finding in result["audit"]} == set(result["cheats"]) != set()
