@@ -13,11 +13,17 @@ from table_assistant.display.motion import Motion
 from table_assistant.display.theme import Colour
 
 _PRECISION = 4  # of its own units to a design unit
-_LETTER_WIDTH = 0.56  # of the font size: a guess, since the browser chooses the font
 
 
 def _ink(colour: Colour) -> str:
     return "#{:02x}{:02x}{:02x}".format(*colour)
+
+
+def _letter_width(letter: str) -> float:
+    """As a part of the font size: a guess, since the browser chooses the font."""
+    if letter in "MWmw" or unicodedata.east_asian_width(letter) in "WF":
+        return 1
+    return 0.7 if letter.isupper() else 0.56
 
 
 def _paint(colour: Colour, width: float) -> str:
@@ -53,11 +59,7 @@ class SvgCanvas(Canvas):
         self.shapes.append(f'<polyline points="{way}" {_paint(colour, width * self.scale)}/>')
 
     def width_of(self, words: str, size: float, *, bold: bool = False) -> float:
-        widths = (
-            1 if unicodedata.east_asian_width(one) in "WF" else _LETTER_WIDTH
-            for one in translated(words, self.language)
-        )
-        return size * sum(widths)
+        return size * sum(map(_letter_width, translated(words, self.language)))
 
     def text(
         self,

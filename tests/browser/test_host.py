@@ -36,7 +36,7 @@ def test_the_rules_a_language_a_backup_and_photos_to_teach_from(play, open_page,
 
     cv2.imwrite(str(photo := tmp_path / "board.png"), render(Scene(), DEMO_LOOK, FRAME_SIZE))
     host.until("state.screen.name === 'start'")
-    host.page.set_input_files('[data-key="teach"]', [photo, photo])
+    host.page.set_input_files('input[data-key="teach"]', [photo, photo])
     allow()
     host.until(
         "state.screen.name === 'at_table' && document.getElementById('toast').textContent.includes('계속')"

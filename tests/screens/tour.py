@@ -2,13 +2,17 @@
 
 from dataclasses import replace
 
+from table_assistant.app.phones.seats import QUESTIONS
+from table_assistant.core.language import _
 from table_assistant.core.names import COLOURS, COMPANIES
 from table_assistant.core.reading import Reading
 from table_assistant.rules import events
+from table_assistant.rules.ledger.notes import StartNoted
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import Holding
 from table_assistant.rules.setup import Player
 from table_assistant.rules.tables import Rules
+from table_assistant.screens.menus.phones import ConsentPage
 from table_assistant.screens.requests import Interlude
 from table_assistant.tracking.count import steps
 from table_assistant.tracking.statements import Stepped
@@ -273,6 +277,26 @@ def _payouts_and_the_check(seen):
     tour.look()
 
 
+def _phones(seen):
+    tour = Tour(seen, camera=False, ledger=True, sealed=True)
+    session = tour.controller.session
+    tour.peek("phones")
+    session.seating.address = "http://192.168.100.100:8642/" + "w" * len(session.seating.code)
+    session.seating.qr_code = ("10" * 16 + "1",) * 33
+    for seat in range(5):
+        session.seating.take(session.game_id, seat)
+        tour.controller.hear([StartNoted(seat, COMPANIES[seat])])
+    tour.menu("phones", "player:0", "no", "renew", "no", "done")
+    for texts in QUESTIONS.values():
+        ConsentPage(session, *map(_, texts), bool)
+        tour.note()
+        tour.press(BACK)
+    session.stack.clear()
+    for phase in (Phase.SUPPLY, Phase.DEMAND, Phase.ACTION, Phase.SELLING):
+        session.jump(phase)
+        tour.look()
+
+
 def every_screen(language="en"):
     seen = Seen(language)
     for part in (
@@ -283,6 +307,7 @@ def every_screen(language="en"):
         _score_only,
         _prompts_only,
         _payouts_and_the_check,
+        _phones,
     ):
         part(seen)
     yield from seen.values()

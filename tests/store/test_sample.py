@@ -58,9 +58,9 @@ def test_the_samples_hold_every_kind_of_event(stored):
     stores = map(stored, ("games-1", "games-2"))
     logs = json.dumps([store.entries(game.id) for store in stores for game in store.games()])
     logs += "".join(path.read_text() for path in LOGS)
-    never_stored_by_name = {"BookEntry", "Seen", "PilesTaken"}
+    never_stored_by_name = {"BookEntry", "Seen", "PilesTaken", "SealedNote"}
     assert set(re.findall(r'"kind": "(\w+)"', logs)) >= set(Event.kinds) - never_stored_by_name
-    assert all(f'"{key}": ' in logs for key in ("seen", "step", "aside", "also", "undo", "redo"))
+    assert all(f'"{key}": ' in logs for key in ("seen", "step", "aside", "also", "undo", "redo", "note"))
 
 
 @pytest.mark.parametrize("name", ["played-1", "games-2"])

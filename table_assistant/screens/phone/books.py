@@ -31,9 +31,21 @@ def book_panels(form: Form, story: Story, seat: int) -> Iterator[Panel]:
     is_dealing = game.phase in round_phases(game.setup) and not story.has_reached(Phase.ACTION)
     if is_dealing and seat not in game.round.absent:
         yield from _face_down_cards(form, game, seat)
-    if has_traded and game.phase is not Phase.FINALE:
-        yield from trading_panels(form, story, seat, game.round_number - is_dealing)
-    yield _account(game, seat)
+    is_open = has_traded and game.phase is not Phase.FINALE
+    trades = trading_panels(form, story, seat, game.round_number - is_dealing) if is_open else ()
+    if is_dealing:
+        yield _account(game, seat)
+        yield from (_of_last_round(panel, game) for panel in trades)
+    else:
+        yield from trades
+        yield _account(game, seat)
+
+
+def _of_last_round(panel: Panel, game: Game) -> Panel:
+    """Named and put away, so that nobody takes a payout twice."""
+    title = joined(" · ", (_("The round before"), panel.title))
+    is_fresh = panel.tone is not Tone.PLAIN and game.phase in (Phase.BONDS, Phase.INFORMATION)
+    return replace(panel, title=title, is_folded=panel.tone is not Tone.WARN and not is_fresh)
 
 
 def _starting_share(form: Form, seat: int, start: StartNoted | None) -> Panel:

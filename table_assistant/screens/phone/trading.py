@@ -154,13 +154,7 @@ def _call(form: Form, game: Game, seat: int, number: int, phase: Phase, call: Ca
     if portfolio.most(company) > ordinary + split:
         lines.append(_("Look among the cards that your books cannot name, too."))
     tone = Tone.BAD if BANKRUPTCY in call.payouts else Tone.GOOD
-    return Panel(
-        key,
-        title,
-        tuple(lines),
-        tone=tone,
-        is_folded=number < game.round_number and game.phase is Phase.DEMAND,
-    )
+    return Panel(key, title, tuple(lines), tone=tone)
 
 
 def _dividend(

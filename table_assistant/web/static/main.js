@@ -9,8 +9,9 @@ import { showButtons, showStatus, showTable } from "./table.js";
 
 const TABS = ["table", "seat", "results", "more"];
 const part = (id) => document.getElementById(id);
-const isWide = matchMedia("(min-width: 900px) and (orientation: landscape)").matches;
-let tab = TABS.find((name) => name === remembered("tab")) ?? (isWide ? "table" : "seat");
+const wide = matchMedia("(min-width: 900px) and (orientation: landscape)");
+const LEAST_ZOOM = 0.6;
+let tab = TABS.find((name) => name === remembered("tab")) ?? (wide.matches ? "table" : "seat");
 let wasUp = true;
 
 // The demo hands out a seat's secret after a #, which a browser sends to nobody.
@@ -23,6 +24,15 @@ function choose(name) {
   tab = remembered("tab", name);
   document.querySelector("main").scrollTo(0, 0);
   render();
+}
+
+// Nobody scrolls a television.
+function fit(table) {
+  const main = table.parentElement;
+  table.style.zoom = "";
+  for (let zoom = 0.95; wide.matches && !table.hidden && zoom > LEAST_ZOOM && main.scrollHeight > main.clientHeight; zoom -= 0.05) {
+    table.style.zoom = zoom;
+  }
 }
 
 function render() {
@@ -42,10 +52,12 @@ function render() {
   showButtons(part("buttons"), state.screen.buttons);
   showSeat(part("seat"), state);
   showMore(part("more"), state);
+  fit(part("table"));
   const results = tab === "results" && `${link.language} ${state.result}`;
   if (results && results !== part("results").shown) showResults(part("results"));
   part("results").shown = results;
 }
 
 addEventListener("focusout", () => setTimeout(render, 300)); // after the touch that left the field
+addEventListener("resize", render);
 connect(render);

@@ -86,6 +86,8 @@ function showPanels(element, panels) {
     child.onpointerdown = ({ target }) => (child.isInUse = target.matches(".step"));
     showPanel(child, panels[at]);
   });
+  const arrived = panels.findIndex((panel) => panel.tone !== "plain" && !panel.is_folded && !old.has(panel.key));
+  if (!element.contains(document.activeElement.closest("input"))) shown[arrived]?.scrollIntoView({ block: "nearest" });
 }
 
 async function sit(seat) {
