@@ -28,6 +28,7 @@ soak: $(VENV)/.installed-dev
 benchmark: $(VENV)/.installed-dev
 	$(BIN)/table-assistant benchmark $(ARGS)
 	$(BIN)/python -m tests.app.benchmark
+	$(BIN)/python -m tests.phones.benchmark
 	$(BIN)/python -m tests.simulator.survey
 	$(BIN)/python -m tests.screens.scoring_effort
 

@@ -15,6 +15,7 @@ from table_assistant.simulator.evening.checks import Mismatch
 from table_assistant.simulator.game.setups import seated
 from table_assistant.simulator.game.table import Table
 from table_assistant.store.games import GameStore
+from tests.phones.sealed_games import sealed_setup, use_directly
 from tests.simulator.perfect_reader import PerfectReader
 from tests.simulator.setups import random_setup
 from tests.simulator.true_record import facts
@@ -24,13 +25,14 @@ KINDS = {
     "any modules": random_setup,
     "board alone": lambda seed: Setup(seated(2 + seed % 4)),
     "ledger, any modules": lambda seed: random_setup(seed, ledger=True),
+    "sealed books, any modules": sealed_setup,
 }
 
 
 def tally(kind, seed):
     setup, has_cards = KINDS[kind](seed), kind != "board alone"
     reader = PerfectReader(setup, GameStore(None), cards=has_cards)
-    demo = Demo(Table(setup, seed), reader, seed)
+    demo = Demo(Table(setup, seed), reader, seed, use_directly(reader.controller))
     try:
         while demo.upcoming:
             demo.step(hurried=has_cards and seed % 8 < 4)
