@@ -1,6 +1,7 @@
 """Settings of the whole process that keep a game night quick to answer and small in memory."""
 
 import ctypes
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -22,6 +23,17 @@ def tune_process() -> None:
     # Left alone, glibc keeps each thread's peak of freed pictures for good.
     _call_libc("mallopt", _M_MMAP_THRESHOLD, LARGE_BLOCK)
     _call_libc("mallopt", _M_TRIM_THRESHOLD, SPARE_BYTES)
+
+
+@contextmanager
+def frozen_heap() -> Iterator[None]:
+    """For when start-up is over. A full collection would stop every thread to walk all that was imported."""
+    gc.collect()
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from pathlib import Path
 from table_assistant.app.recording import check_empty
 from table_assistant.app.replay import replay
 from table_assistant.app.startup import PlayOptions, open_game_night
-from table_assistant.app.tuning import tune_process
+from table_assistant.app.tuning import frozen_heap, tune_process
 from table_assistant.commands.progress import progress_line
 from table_assistant.core.errors import InputError
 from table_assistant.core.language import LANGUAGES
@@ -62,7 +62,9 @@ def run(options: argparse.Namespace) -> int:
     earlier = signal.signal(signal.SIGTERM, _terminate)
     try:
         with suppress(_Terminated), ExitStack() as closing:
-            open_game_night(chosen, closing).loop.run()
+            night = open_game_night(chosen, closing)
+            with frozen_heap():
+                night.loop.run()
     finally:
         signal.signal(signal.SIGTERM, earlier)
     _leave_busy_threads()

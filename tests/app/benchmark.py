@@ -8,7 +8,7 @@ import time
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from table_assistant.app.tuning import tune_process
+from table_assistant.app.tuning import frozen_heap, tune_process
 from table_assistant.core.inputs import Press
 from table_assistant.formats.photos import png_bytes
 from table_assistant.simulator.demo.rig import DEMO_LOOK
@@ -41,7 +41,7 @@ def idle_share(folder):
 def press_times(folder, frame):
     """Milliseconds from a key to the flip, on the clock and of work, with a reader busy all the while."""
     elapsed, worked, done = [], [], threading.Event()
-    with redirect_stdout(None), staged(folder / "presses", folder / "profile") as table:
+    with redirect_stdout(None), staged(folder / "presses", folder / "profile") as table, frozen_heap():
         reader = Reader(table.night.profile)
 
         def read_for_ever():
@@ -49,14 +49,12 @@ def press_times(folder, frame):
                 reader.read(frame)
 
         table.choose("new", "4", "start")
-        reading = threading.Thread(target=read_for_ever)
+        reading = threading.Thread(target=read_for_ever, daemon=True)
         reading.start()
         for _ in range(PRESSES):
             time.sleep(0.03)
-            screen = table.screen
-            passes_on_bonds = screen.name == "bonds" and screen.rows[screen.cursor].key != "done"
             began, work_began = time.perf_counter(), time.thread_time()
-            table.key(Press.DOWN if passes_on_bonds else Press.NEXT)
+            table.key(Press.NEXT)
             elapsed.append(1000 * (time.perf_counter() - began))
             worked.append(1000 * (time.thread_time() - work_began))
         done.set()

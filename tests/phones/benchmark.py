@@ -17,7 +17,7 @@ from pathlib import Path
 import aiohttp
 import cv2
 
-from table_assistant.app.tuning import tune_process
+from table_assistant.app.tuning import frozen_heap, tune_process
 from table_assistant.core.inputs import Press
 from table_assistant.core.names import COMPANIES
 from table_assistant.formats.photos import png_bytes
@@ -96,7 +96,7 @@ def idle(loop, seconds):
 
 def times(folder, count, floods):
     """Milliseconds from each key to the flip, and from the flip to the last phone."""
-    with redirect_stdout(None), staged(folder, folder / "none", phones=LOOPBACK) as table:
+    with redirect_stdout(None), staged(folder, folder / "none", phones=LOOPBACK) as table, frozen_heap():
         loop, session, flips, drawn, flipped = table.night.loop, table.controller.session, [], [], {}
         real_flip = loop.window.flip
         loop.window.flip = lambda: (real_flip(), flips.append(time.monotonic()))

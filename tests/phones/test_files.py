@@ -63,6 +63,13 @@ def test_the_result_as_a_picture_csv_and_json_and_the_records(table, phone):
     assert begun(table) and own.fetch("result/2.json")[0] == 404
 
 
+def test_saving_the_result_leads_to_the_code_for_a_phone(table):
+    assert finished(table).screen.buttons.down == "Save"
+    table.press(Press.DOWN)
+    table.choose("phones")
+    assert table.screen.lines == (table.controller.session.seating.address,)
+
+
 def test_a_count_from_a_photo(tmp_path, phone):
     shares = [Card("share/epic"), Card("share/cosmic")]
     save_profile(make_lesson(DEMO_LOOK, FRAME_SIZE, cards=shares), tmp_path / "profile")

@@ -14,6 +14,7 @@ from table_assistant.rules.game import Game
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.ledger.results import result_screens
 from table_assistant.screens.menus.new_game import rematch
+from table_assistant.screens.menus.phones import open_phones
 from table_assistant.screens.pages import Action, Choice, Item, Page, pick
 from table_assistant.screens.phases import results
 from table_assistant.screens.phases.page import Prompt
@@ -30,10 +31,12 @@ def offer_to_save(session: GameSession, game: Game) -> None:
     if result := results.result_of(game):
         kinds = {"png": _("As a picture"), "csv": _("As a CSV table"), "json": _("As JSON")}
         screens = tuple(results.summary(game, result))
-        options = [
-            (Row(kind, label), SaveResult(kind, result.to_json(), screens)) for kind, label in kinds.items()
+        options: list[tuple[Row, Callable[[], None]]] = [
+            (Row(kind, label), partial(session.stack.ask_for, SaveResult(kind, result.to_json(), screens)))
+            for kind, label in kinds.items()
         ]
-        pick(session.stack, Screen("save", _("Save the result")), options, session.stack.ask_for)
+        options.append((Row("phones", _("To a phone")), partial(open_phones, session)))
+        pick(session.stack, Screen("save", _("Save the result")), options, lambda act: act())
 
 
 def _stored_game(session: GameSession, game_id: int) -> StoredGame:
