@@ -30,6 +30,7 @@ class Snapshot:
     game_id: int = 0
     story: Story | None = None
     holders: Mapping[int, str] = field(default_factory=dict)
+    shares_seats: bool = False
     reads_cards: bool = False
     has_result: bool = False
 
@@ -63,7 +64,8 @@ class Snapshot:
                 "serial": self.serial,
                 "screen": screen_json(self.screen, language),
                 "seats": [
-                    {**encode(one), "is_taken": seat in self.holders} for seat, one in enumerate(players)
+                    {**encode(one), "is_taken": seat in self.holders and not self.shares_seats}
+                    for seat, one in enumerate(players)
                 ],
                 "result": self.game_id if self.has_result else None,
             }

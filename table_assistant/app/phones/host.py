@@ -25,11 +25,16 @@ class PhoneHost:
     """Used on the table's thread. Nothing listens until `start`."""
 
     def __init__(
-        self, venue: Venue, where: Listening, wake: Callable[[], None], keeping: Keeping | None = None
+        self,
+        venue: Venue,
+        where: Listening,
+        wake: Callable[[], None],
+        keeping: Keeping | None = None,
+        seats: Callable[[Venue, Bridge], PhoneSeats] = PhoneSeats,
     ) -> None:
         self._venue, self._where = venue, where
         self._bridge = Bridge(wake)
-        self._seats = PhoneSeats(venue, self._bridge)
+        self._seats = seats(venue, self._bridge)
         self._files = PhoneFiles(venue, self._bridge, self._seats, keeping)
         self._server: PhoneServer | None = None
         self._port = 0
@@ -95,6 +100,7 @@ class PhoneHost:
             game_id=session.game_id,
             story=session.story,
             holders=seating.holders(session.game_id),
+            shares_seats=self._seats.are_shared,
             reads_cards=bool(profile and profile.deck),
             has_result=game.phase is Phase.FINALE and announced_result(session.story) is not None,
         )

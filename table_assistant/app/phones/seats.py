@@ -59,6 +59,8 @@ class _Question:
 
 
 class PhoneSeats:
+    are_shared = False
+
     def __init__(self, venue: Venue, bridge: Bridge) -> None:
         self.serial = ScreenSerial()
         self._venue, self._bridge = venue, bridge

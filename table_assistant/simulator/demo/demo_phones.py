@@ -2,11 +2,14 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import aiohttp
 
+from table_assistant.app.phones.bridge import Bridge, Venue
 from table_assistant.app.phones.host import PhoneHost
+from table_assistant.app.phones.seats import PhoneSeats
 from table_assistant.core.inputs import Input
 from table_assistant.formats.addresses import Listening
 from table_assistant.rules.events import Event
@@ -21,6 +24,22 @@ PATIENCE_SECONDS = 30
 POLL_SECONDS = 0.002
 
 
+class SharedSeats(PhoneSeats):
+    """A visitor may sit with any simulated player, and takes no seat away."""
+
+    are_shared = True
+
+    def __init__(self, secrets: dict[int, str], venue: Venue, bridge: Bridge) -> None:
+        super().__init__(venue, bridge)
+        self._secrets = secrets
+
+    async def sit(self, seat: int, fingerprint: str) -> str:
+        return self._secrets.get(seat) or await super().sit(seat, fingerprint)
+
+    async def leave(self, fingerprint: str) -> None:
+        """The page forgets the secret."""
+
+
 class DemoPhones:
     """The phones' `Venue`. `current` is the rig on show, and `visit` takes what a visitor's phone gives."""
 
@@ -28,11 +47,11 @@ class DemoPhones:
         self.current: Callable[[], Rig] = lambda: rig
         self.visit: Callable[[Given], object] = rig.give
         self.wake: Callable[[], object] = tuple
-        self._rig, self._tell = rig, tell
+        self._rig = rig
         self._secrets: dict[int, str] = {}
         self._is_simulated = False
         self._loop = asyncio.new_event_loop()
-        self._host = PhoneHost(self, where, self._woken)
+        self._host = PhoneHost(self, where, self._woken, seats=partial(SharedSeats, self._secrets))
         self.address = self._host.start()
         tell(f"Phones join at {self.address}")
 
@@ -55,6 +74,11 @@ class DemoPhones:
         (self._rig.give if self._is_simulated else self.visit)(tuple(said))
 
     def serve(self) -> None:
+        session = self._rig.controller.session
+        if session.log and not self._secrets:
+            self._secrets.update(
+                {seat: session.seating.take(session.game_id, seat) for seat in session.game.seats}
+            )
         self._host.serve()
         self._host.publish()
 
@@ -76,12 +100,7 @@ class DemoPhones:
                     for one in panel["controls"]
                 }
 
-            send(hello=self._secrets.get(use.seat, ""), language="en")
-            if state["seat"] is None:
-                self._secrets[use.seat] = send(sit=use.seat)["secret"]
-                self._tell(
-                    f"{state['seats'][use.seat]['name']}'s phone: {self.address}#{self._secrets[use.seat]}"
-                )
+            send(hello=self._secrets[use.seat], language="en")
             use.carry_out(controls, lambda key, value: send(set=key, value=value))
             run(socket.close())
         except (aiohttp.ClientError, OSError) as error:

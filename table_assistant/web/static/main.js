@@ -14,12 +14,6 @@ const LEAST_ZOOM = 0.6;
 let tab = TABS.find((name) => name === remembered("tab")) ?? (wide.matches ? "table" : "seat");
 let wasUp = true;
 
-// The demo hands out a seat's secret after a #, which a browser sends to nobody.
-if (location.hash.length > 1) {
-  remembered("secret", location.hash.slice(1));
-  history.replaceState(null, "", location.pathname);
-}
-
 function choose(name) {
   tab = remembered("tab", name);
   document.querySelector("main").scrollTo(0, 0);

@@ -53,9 +53,12 @@ function rules() {
   return h("details.panel", { ontoggle, "data-panel": "rules" }, h("summary", null, link.words.rules), pages);
 }
 
-function leave({ target }) {
-  if (target.textContent === link.words.sure) send({ leave: true });
+async function leave({ target }) {
+  const isSure = target.textContent === link.words.sure;
   target.textContent = link.words.sure;
+  if (!isSure || (await send({ leave: true })).isLost) return;
+  remembered("secret", "");
+  hello();
 }
 
 export function showMore(element, state) {

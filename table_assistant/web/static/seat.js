@@ -86,8 +86,9 @@ function showPanels(element, panels) {
     child.onpointerdown = ({ target }) => (child.isInUse = target.matches(".step"));
     showPanel(child, panels[at]);
   });
-  const arrived = panels.findIndex((panel) => panel.tone !== "plain" && !panel.is_folded && !old.has(panel.key));
-  if (!element.contains(document.activeElement.closest("input"))) shown[arrived]?.scrollIntoView({ block: "nearest" });
+  if (element.contains(document.activeElement.closest("input"))) return;
+  const arrived = shown.filter((child) => child.open && !old.has(child.dataset.panel));
+  arrived.slice(0, 2).reverse().forEach((child) => child.scrollIntoView({ block: "nearest" }));
 }
 
 async function sit(seat) {
