@@ -20,6 +20,10 @@ from tests.soak import SOAK
 GAMES = range(1000 if SOAK else 6)
 
 
+def kind_of(use):
+    return next(iter(use.values)).split("/")[0]
+
+
 def named(game):
     return {finding.player for finding in findings(game)}
 
@@ -34,7 +38,8 @@ def test_the_books_equal_the_table_before_the_count_and_name_nobody(seed):
     assert named(game) == set()
 
 
-@pytest.mark.parametrize("seed", GAMES)
+# In game 51 the cheat bids with the kept share's money, and so overdraws the books.
+@pytest.mark.parametrize("seed", sorted({*GAMES, 51}))
 def test_a_kept_share_is_found_whether_or_not_it_was_seen_and_even_if_it_was_sold(seed):
     table = CheatingTable(with_bankruptcies(sealed_setup(seed)), seed)
     game = SealedGame(table).play()
@@ -48,15 +53,36 @@ def test_a_kept_share_is_found_whether_or_not_it_was_seen_and_even_if_it_was_sol
     assert named(game) == gained
 
 
-@pytest.mark.parametrize("seed", range(300 if SOAK else 4))
-def test_skipped_notes_and_players_without_phones_name_no_honest_player(seed):
+def test_leaving_dividends_unclaimed_hides_no_kept_share():
+    table = CheatingTable(with_bankruptcies(sealed_setup(51)), 51)
+    assert named(SealedGame(table, lambda use: kind_of(use) != "call").play()) == {table.cheats[0].player}
+
+
+def forgetful_game(seed, always):
+    """Seat 0 has no phone, and the others leave out three taps in ten."""
     chance, table = random.Random(seed), Table(with_bankruptcies(sealed_setup(seed)), seed)
+    left_out = set()
 
     def does(use):
-        kind = next(iter(use.values)).split("/")[0]
-        return kind == "bonds" or (use.seat > 0 and chance.random() < 0.7)
+        is_done = kind_of(use) == "bonds" or (
+            use.seat > 0 and (chance.random() < 0.7 or kind_of(use) in always)
+        )
+        left_out.update([] if is_done else [(use.seat, kind_of(use))])
+        return is_done
 
-    assert named(SealedGame(table, does).play()) == set()
+    return SealedGame(table, does).play(), left_out
+
+
+@pytest.mark.parametrize("seed", range(300 if SOAK else 4))
+def test_skipped_notes_and_players_without_phones_name_no_honest_player(seed):
+    assert named(forgetful_game(seed, always=["sell"])[0]) == set()
+
+
+@pytest.mark.parametrize("seed", range(300) if SOAK else [0, 42])
+def test_a_sale_that_was_left_out_raises_at_most_a_question_about_that_players_cash(seed):
+    # After that company's bankruptcy it looks just like a kept share that was sold.
+    game, left_out = forgetful_game(seed, always=[])
+    assert all(one.kind == "cash" and (one.player, "sell") in left_out for one in findings(game))
 
 
 def test_a_round_takes_two_taps_a_player_and_no_pile_needs_putting_right():

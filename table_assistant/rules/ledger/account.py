@@ -51,7 +51,12 @@ class Account:
     debts: tuple[int, ...] = ()  # fee cards that wait for cash, oldest first
     bonds: int = 0
     goods: Counts[Card] = NONE  # commodity and tax cards
-    cash_certain: bool = True  # no step that pays has been skipped or read in doubt
+    income_known: bool = True  # no step that pays has been skipped or read in doubt
+    cash_agrees: bool = True  # it was never overdrawn, and no dividend is entered that nobody claimed
+
+    @property
+    def cash_certain(self) -> bool:
+        return self.income_known and self.cash_agrees
 
     @property
     def cash(self) -> int:

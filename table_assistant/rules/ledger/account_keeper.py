@@ -16,7 +16,7 @@ class AccountKeeper:
         self.portfolio = PortfolioKeeper(opening.portfolio)
         self.flows, self.debts = Counter(opening.flows), list(opening.debts)
         self.bonds, self.goods = opening.bonds, Counter(opening.goods)
-        self.cash_certain = opening.cash_certain
+        self.income_known, self.cash_agrees = opening.income_known, opening.cash_agrees
 
     def frozen(self) -> Account:
         return Account(
@@ -27,7 +27,8 @@ class AccountKeeper:
             debts=tuple(self.debts),
             bonds=self.bonds,
             goods=Counts(self.goods),
-            cash_certain=self.cash_certain,
+            income_known=self.income_known,
+            cash_agrees=self.cash_agrees,
         )
 
     @property
@@ -36,7 +37,7 @@ class AccountKeeper:
 
     def pay(self, reason: str, dollars: int) -> None:
         self.flows[reason] -= dollars
-        self.cash_certain &= self.cash >= 0
+        self.cash_agrees &= self.cash >= 0
 
     def receive(self, reason: str, dollars: int) -> None:
         self.flows[reason] += dollars

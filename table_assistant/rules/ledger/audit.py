@@ -43,14 +43,10 @@ def _by_the_cash(game: Game) -> Iterator[Finding]:
         is_same = counted.bonds == books.bonds and all(
             counted.shares_of(c) >= books.shares_of(c) for c in COMPANIES
         )
-        if (
-            account.cash_certain
-            and is_same
-            and counted.cash - counted.fees_owed > books.cash - books.fees_owed
-        ):
-            yield Finding(
-                FindingKind.CASH, seat, "", game.round_number, Phase.COUNT, counted.cash, books.cash, ()
-            )
+        # Not the holding's cash, which stops at zero: spending what the books never had must not hide it.
+        has, most = counted.cash - counted.fees_owed, account.cash - books.fees_owed
+        if account.income_known and is_same and has > most:
+            yield Finding(FindingKind.CASH, seat, "", game.round_number, Phase.COUNT, has, most, ())
 
 
 def _ever_away(game: Game) -> frozenset[int]:

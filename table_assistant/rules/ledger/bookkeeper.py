@@ -61,7 +61,7 @@ class Bookkeeper:
         reached = order.index(until) if until else len(order)
         for seat in self.played.not_bidding:  # nobody shows or discards the cards of a player who is away
             self.accounts[seat].portfolio.lose_track(*COMPANIES)
-            self.accounts[seat].cash_certain = False
+            self.accounts[seat].income_known = False
         for index, phase in enumerate(order):
             self.phase, self.under_way = phase, index == reached
             self._keep_phase(happened=index < reached + inclusive)
@@ -122,10 +122,10 @@ class Bookkeeper:
         for account in () if finished else self.accounts:
             # Even the bids on record may have been beaten, so anybody may have won anything.
             account.portfolio.win_face_down(cards_in_piles(self.game, self.played), certain=False)
-            account.cash_certain = False
+            account.income_known = False
         for seat, account in enumerate(self.accounts):
             account.take_fees(fees_in(self._turn_over(seat, FEES, is_proof=self._is_proof(seat))))
-            account.cash_certain &= self._complete(seat) or self.under_way
+            account.income_known &= self._complete(seat) or self.under_way
 
     @staticmethod
     def _take_pile(account: AccountKeeper, pile: Pile) -> None:
@@ -178,7 +178,7 @@ class Bookkeeper:
             is_whole = self._complete(seat) or (self.under_way and self._is_proof(seat))
             if seat in self.out_of_turn or not is_whole:
                 portfolio.lose_track(*COMPANIES)
-                account.cash_certain = False
+                account.income_known = False
 
     def _movement(self) -> None:
         self._markers_set(set(self.played.closing))
@@ -190,7 +190,7 @@ class Bookkeeper:
 
     def _doubt_cash(self) -> None:
         for account in self.accounts:
-            account.cash_certain = False
+            account.income_known = False
 
     def _round_end(self) -> None:
         if len(self.game.forecasts(self.played)) < len(COMPANIES) and self._cut_short():
@@ -202,7 +202,7 @@ class Bookkeeper:
         for seat, account in enumerate(self.accounts):
             account.receive("interest", account.bonds * self.game.rules.bond_interest)
             if seat in claims:
-                account.cash_certain &= self.under_way or not claims[seat].unsure
+                account.income_known &= self.under_way or not claims[seat].unsure
                 for company in () if claims[seat].unsure else claims[seat].shown:
                     split = min(1, account.portfolio.split[company])
                     account.portfolio.show(company, 1 - split, split)
@@ -210,7 +210,7 @@ class Bookkeeper:
             elif seat in self.game.able("earns_variety") and not self.under_way:
                 known = sum(account.portfolio.known(company) > 0 for company in COMPANIES)
                 account.receive("variety", known * self.game.rules.variety_bonus)
-                account.cash_certain &= self._knows_hand(seat)
+                account.income_known &= self._knows_hand(seat)
 
     def _is_declared(self) -> bool:
         return self.settled is not None
@@ -237,7 +237,7 @@ class Bookkeeper:
         if not complete:
             # The likeliest is that they showed all that they are known to hold.
             ordinary, split = max(ordinary, portfolio.ordinary[company]), portfolio.split[company]
-            account.cash_certain &= call.payouts == (BANKRUPTCY,)
+            account.income_known &= call.payouts == (BANKRUPTCY,)
         reason = "splits" if SPLIT in call.payouts else "dividends"
         account.receive(reason, payout_dollars(call.payouts, ordinary, split, self.game.rules))
         if bankrupt:

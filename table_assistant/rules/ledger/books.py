@@ -63,7 +63,7 @@ def books_at(game: Game, number: int, phase: Phase, with_this_phase: bool) -> Bo
     accounts = _bookkeeper(game)(game, number, opening.accounts).keep(phase, inclusive=with_this_phase)
     # Money has changed hands for bonds or by investors that nobody entered.
     if game.bonds_unknown or len(game.investors) < len(game.setup.players) * game.setup.investors_each:
-        accounts = tuple(replace(account, cash_certain=False) for account in accounts)
+        accounts = tuple(replace(account, income_known=False) for account in accounts)
     order = evening_phases(game.setup)
     finished = order.index(phase) > order.index(round_phases(game.setup)[-1])
     return Books(accounts, (*opening.positions, accounts) if finished else opening.positions)

@@ -106,7 +106,7 @@ class SealedBookkeeper(Bookkeeper):
             most_ordinary, most_split = most_to_lay(account.portfolio, company)
             sold[ordinary], sold[split] = min(noted[ordinary], most_ordinary), min(noted[split], most_split)
             sold[half] = min(noted[half], most_split - sold[split])
-        account.cash_certain &= sold == noted
+        account.income_known &= sold == noted
         return +sold
 
     def _answer_calls(self) -> None:
@@ -124,8 +124,8 @@ class SealedBookkeeper(Bookkeeper):
             ordinary, split = min(claim.ordinary, most_to_lay(portfolio, company)[0]), min(claim.split, split)
             is_exact = (ordinary, split) == (claim.ordinary, claim.split)
         elif is_optional(call):  # until it is claimed, the likeliest is that they showed all
-            is_exact = not portfolio.most(company)
-        account.cash_certain &= is_exact or call.payouts == (BANKRUPTCY,)
+            account.cash_agrees &= not portfolio.most(company)
+        account.income_known &= is_exact or call.payouts == (BANKRUPTCY,)
         reason = "splits" if SPLIT in call.payouts else "dividends"
         account.receive(reason, payout_dollars(call.payouts, ordinary, split, self.game.rules))
         if BANKRUPTCY in call.payouts:

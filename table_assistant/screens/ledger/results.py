@@ -38,7 +38,9 @@ CLUES_SHOWN = 6
 
 def statement(finding: Finding) -> str:
     if finding.kind is FindingKind.CASH:
-        text = _("Cash in the final count: {counted}. The books have {books}.")
+        text = _(
+            "Cash in the final count, less fees: {counted}. The books have {books}. Was a sale left out?"
+        )
         return text.format(counted=money(finding.cards), books=money(finding.bound))
     if finding.kind is FindingKind.KEPT:
         text = _(
