@@ -2,10 +2,10 @@
 
 import socket
 
-import cv2
 import numpy as np
 import pygame
 import pytest
+import zxingcpp
 
 from table_assistant.cli import main
 from table_assistant.core.inputs import Press
@@ -40,7 +40,8 @@ def test_nothing_listens_until_the_menu_says_so_and_the_code_on_screen_is_the_ad
         picture = np.ascontiguousarray(
             pygame.surfarray.array3d(table.night.loop.window.surface).swapaxes(0, 1)
         )
-        assert cv2.QRCodeDetector().detectAndDecode(picture[:420, 480:])[0] == seating.address
+        # OpenCV's detector misses some sound codes, and the address is random.
+        assert [code.text for code in zxingcpp.read_barcodes(picture)] == [seating.address]
         assert is_listening(seating.port)
         table.choose("off")
         assert not is_listening(seating.port)
