@@ -16,6 +16,7 @@ PAYOUT = 0.01  # of two equal stories, the one in which nobody has to act is sho
 
 UNSEEN_PAIR = 1.15  # above CARD, or a Boom and a Bust would pass for two forecasts
 UNSEEN_START = 1.6  # of Movement; with UNSEEN_PAIR, under a miscount and under two Booms at once
+PUBLIC_PAIR_LATE = 0.9  # first seen in Action, as its marker moves; with CARD, under a miscount
 UNSETTLED = 0.7  # on top with the ledger, whose table presses on from Selling
 PAIR_LIFTED = 0.9  # in Action, each face-down pair that has left its place; two outweigh UNSEEN_START
 CARD_WHILE_LIFTED = 1.2

@@ -64,7 +64,10 @@ def observe(now: Explanation, taught: Taught, reading: Reading, before: Reading 
         if in_play:
             totals = _totals(cards, lanes)
             seen = replace(seen, totals=totals if totals != view.totals else None)
-            seen = replace(seen, pairs=open_pairs(now, seen, reading, before))
+            has_gone_on = bool(
+                before and sees_cards(taught, before) and _has_gone_on(before, reading, game.piles)
+            )
+            seen = replace(seen, pairs=open_pairs(now, seen, reading, before, has_gone_on=has_gone_on))
         seen = with_cards(seen, story, view, cards, lanes)
     elif in_play and before:
         seen = replace(seen, pairs=followed_pairs(now, seen, before))
@@ -90,6 +93,16 @@ def _meeples(view: View, reading: Reading) -> Mapping[str, str]:
     now = {space: piece for space, piece in reading.pieces.items() if bid_of(space) and piece != MARKER}
     gone = {space: "" for space in view.meeples if space not in now and space not in reading.unsure}
     return gone | {space: colour for space, colour in now.items() if view.meeples.get(space) != colour}
+
+
+def _has_gone_on(before: Reading, reading: Reading, piles: int) -> bool:
+    """Whether the piles have grown or a meeple has moved.
+
+    The log cannot say: it may have had this news already, from an earlier look or from the board alone.
+    """
+    was, now = (_totals(one.cards or (), find_lanes(one.centers, piles)).piled for one in (before, reading))
+    changed = {space for space, _piece in before.pieces.items() ^ reading.pieces.items() if bid_of(space)}
+    return now > was or bool(changed - before.unsure - reading.unsure)
 
 
 def _totals(cards: Sequence[SeenCard], lanes: Lanes | None) -> CardTotals:

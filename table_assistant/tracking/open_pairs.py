@@ -17,10 +17,13 @@ RIVAL_MARGIN = 0.1  # candidates this near the best one are its rivals
 TOO_MANY_TO_PEEK = 3  # pairs, once the auction is over
 
 
-def open_pairs(now: Explanation, news: Seen, reading: Reading, before: Reading | None) -> Mapping[str, str]:
+def open_pairs(
+    now: Explanation, news: Seen, reading: Reading, before: Reading | None, *, has_gone_on: bool = False
+) -> Mapping[str, str]:
     """The pairs that have gone, and those that the game itself shows to have been revealed.
 
-    `news` is all else that has changed in this reading.
+    `news` is all else that has changed in this reading. `has_gone_on` is whether the piles have grown or
+    a meeple has moved since `before`.
     """
     story, view, game = now.story, now.view, now.game
     gone = {company: "" for company in view.pairs if company not in reading.pairs}
@@ -35,9 +38,8 @@ def open_pairs(now: Explanation, news: Seen, reading: Reading, before: Reading |
     is_lone = len(reading.pairs.keys() - view.pairs.keys()) <= 1 == len(new) and game.setup.public_pair
     has_begun = game.phase is Phase.MOVEMENT and (story.is_revealing or now.told >= story.at(Phase.MOVEMENT))
     # Nobody holds a pair still while the piles grow, a bid is made, or the host presses on from the deal.
-    has_grown = news.totals and view.totals and news.totals.piled > view.totals.piled
-    has_gone_on = (
-        has_grown or news.meeples or (before is reading and now.told == story.place < story.at(Phase.DEMAND))
+    has_gone_on |= bool(news.meeples) or (
+        before is reading and now.told == story.place < story.at(Phase.DEMAND)
     )
 
     def is_open(company: str) -> bool:
@@ -54,7 +56,7 @@ def open_pairs(now: Explanation, news: Seen, reading: Reading, before: Reading |
             return story.place > story.at(Phase.SETUP)
         if after_auction:
             return len(new) >= TOO_MANY_TO_PEEK or (len(new) > 1 and bool(stayed))
-        is_left = company in stayed and bool(has_gone_on) and story.has_reached(Phase.INFORMATION)
+        is_left = company in stayed and has_gone_on and story.has_reached(Phase.INFORMATION)
         return is_lone and is_left and game.round.public not in reading.pairs
 
     return gone | {company: forecast for company, forecast in new.items() if is_open(company)}

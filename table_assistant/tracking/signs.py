@@ -212,10 +212,12 @@ def revealed(story: Story, change: ViewChange) -> list[Story]:
     if (
         len(new) == 1
         and game.setup.public_pair
-        and not (game.round.public or story.has_reached(Phase.ACTION))
+        and not (game.round.public or story.has_reached(Phase.MOVEMENT))
     ):
         # Its marker has moved too. Before any auction, that is more likely a slip than Movement.
-        stories = _with_public(story, view, PairRevealed(company, new[company], public=True))
+        # After it, the public pair may have lain there unproven until a Boom or Bust.
+        late = costs.PUBLIC_PAIR_LATE * story.has_reached(Phase.ACTION)
+        stories = _with_public(story.paying(late), view, PairRevealed(company, new[company], public=True))
         story = story.paying(unseen_phases(story, view))
     for moving in advance_to(story, view, Phase.MOVEMENT):
         for company, forecast in new.items():

@@ -19,7 +19,8 @@ from tests.simulator.truth import true_reading
 class PerfectReader:
     """Hands the controller the truth in place of frames, for playing many games quickly.
 
-    It reads cards in a hand too, which the real watcher would hold back.
+    It reads cards in a hand too, which the real watcher would hold back. Like the real one, when the
+    board and the cards have both changed it gives the board first.
     """
 
     def __init__(self, setup: Setup, archive: Archive, language: str = "en", *, cards: bool = True) -> None:
@@ -33,7 +34,13 @@ class PerfectReader:
         if scene != self._scene:
             self._scene = scene
             reading = true_reading(scene if self._cards else replace(scene, cards=()))
-            self.controller.see(with_cards(reading, with_mates(reading.cards)))
+            reading, last = (
+                with_cards(reading, with_mates(reading.cards)),
+                self.controller.session.camera.reading,
+            )
+            if reading.cards != last.cards and reading.pieces != last.pieces:
+                self.controller.see(replace(reading, cards=None, pairs={}))
+            self.controller.see(reading)
 
     def wait(self, seconds: float) -> None:
         """A still table gives no readings."""

@@ -337,3 +337,40 @@ def test_a_bust_is_not_taken_back_once_its_bankruptcy_is_settled():
     for space in (3, 1, 0, 5, 3, 1):
         evening.move(epic=space)
     assert [made.steps for made in evening.game.round.moves] == [-2] * 5
+
+
+def test_a_public_pair_beside_the_board_is_known_once_the_piles_grow_though_no_deal_was_seen():
+    evening = Evening(bonds=False)
+    evening.reveal(epic="+2")
+    assert evening.game.round.pairs == {}
+    evening.lay(laid(*["back/market"] * 9))
+    assert (evening.game.round.public, evening.game.round.pairs) == ("epic", {"epic": "+2"})
+
+
+def test_a_public_pair_beside_the_board_is_known_from_a_bid_that_is_read_before_the_cards():
+    evening = Evening(bonds=False).go_to(Phase.INFORMATION)
+    evening.reveal(epic="+2")
+    reading = evening.controller.session.camera.reading
+    evening.controller.see(
+        replace(reading, pieces={**reading.pieces, "bid/1/3": "red"}, cards=None, pairs={})
+    )
+    evening.bid(red="1/3")
+    assert (evening.game.round.public, evening.game.round.pairs) == ("epic", {"epic": "+2"})
+
+
+def test_a_meeple_that_a_hand_hides_does_not_open_a_pair_that_is_being_looked_at():
+    evening = Evening(bonds=False).go_to(Phase.INFORMATION)
+    evening.bid(red="1/3")
+    evening.reveal(epic="+2")
+    for unsure, meeples in (({"bid/1/3"}, {}), (set(), {"red": "1/3"})):
+        evening.unsure = unsure
+        evening.bid(**meeples)
+        assert evening.controller.session.view.pairs == {}
+
+
+def test_a_public_pair_that_was_missed_does_not_make_a_bust_into_movement():
+    evening = Evening(bonds=False).go_to(Phase.INFORMATION).auction()
+    evening.reveal(epic="+2")
+    evening.move(epic=3)
+    assert (evening.controller.alert, evening.game.round.public) == (None, "epic")
+    assert evening.game.round.moves == (Moved("epic", -2),)
