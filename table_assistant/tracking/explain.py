@@ -39,6 +39,8 @@ class Explanation:
     view: View
     told: Place  # how far the players have pressed on
     history: PairHistory = field(default_factory=PairHistory, compare=False)
+    # The last event, if it saw markers move, and what came before it: its pairs may be yet to be read.
+    unfinished: "tuple[Explanation, Seen] | None" = field(default=None, compare=False, repr=False)
 
     @classmethod
     def opening(cls, setup: Setup) -> "Explanation":
@@ -86,10 +88,17 @@ class Explanation:
 def explain(explained: Explanation, trail: Iterable[Event | Undone]) -> Explanation:
     """Raises IllegalMove for a statement that the game on the screen cannot take."""
     for event in trail:
+        unfinished = explained.unfinished
+        explained = replace(explained, unfinished=None) if unfinished else explained
         if isinstance(event, Undone):
             explained = _ignore(explained, event.seen)
         elif isinstance(event, Seen):
-            explained = _see(explained, event)
+            before, seen = explained, event
+            if unfinished and event.with_last:
+                before, seen = unfinished[0], unfinished[1].then(event)
+            explained = _see(before, seen)
+            if seen.markers and not (seen.cards or seen.cards_gone):
+                explained = replace(explained, unfinished=(before, seen))
         elif isinstance(event, SealedNote):
             explained = replace(explained, stories=tuple(story.doing(event) for story in explained.stories))
         elif isinstance(event, CardsRenamed):

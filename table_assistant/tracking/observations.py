@@ -66,6 +66,22 @@ class Seen(Event):
     counting: bool | None = None  # whether cards are followed for the count
     coverage: Coverage | None = None
     after_gap: bool = False  # the assistant was off, and anything may have happened meanwhile
+    with_last: bool = False  # its pairs came with the last observation's markers, which are read sooner
+
+    def then(self, later: "Seen") -> "Seen":
+        """Both as one. This one must have no cards."""
+        return replace(
+            later,
+            markers={**self.markers, **later.markers},
+            meeples={**self.meeples, **later.meeples},
+            pairs={**self.pairs, **later.pairs},
+            calendar=_newer(later.calendar, self.calendar),
+            totals=_newer(later.totals, self.totals),
+            counting=_newer(later.counting, self.counting),
+            coverage=_newer(later.coverage, self.coverage),
+            after_gap=self.after_gap,
+            with_last=False,
+        )
 
 
 @dataclass(frozen=True)

@@ -64,10 +64,12 @@ def observe(now: Explanation, taught: Taught, reading: Reading, before: Reading 
         if in_play:
             totals = _totals(cards, lanes)
             seen = replace(seen, totals=totals if totals != view.totals else None)
-            has_gone_on = bool(
-                before and sees_cards(taught, before) and _has_gone_on(before, reading, game.piles)
+            last = before if before and sees_cards(taught, before) else reading
+            pairs = open_pairs(
+                now, seen, reading, before, has_gone_on=_has_gone_on(last, reading, game.piles)
             )
-            seen = replace(seen, pairs=open_pairs(now, seen, reading, before, has_gone_on=has_gone_on))
+            is_late = last is not reading and bool(_markers(view, taught, last, game.setup))
+            seen = replace(seen, pairs=pairs, with_last=is_late and any(pairs.values()))
         seen = with_cards(seen, story, view, cards, lanes)
     elif in_play and before:
         seen = replace(seen, pairs=followed_pairs(now, seen, before))

@@ -30,6 +30,13 @@ def one_by_one(evening, **spaces):
     return evening
 
 
+def board_first(evening, **markers):
+    """As the watcher gives it, while the cards are still being read."""
+    evening.markers |= markers
+    reading = evening.controller.session.camera.reading
+    evening.controller.see(replace(reading, markers=dict(evening.markers), cards=None, pairs={}))
+
+
 def last_round(evening):
     return list(record.rounds(evening.controller.session.now))[-1]
 
@@ -327,8 +334,7 @@ def test_a_slip_of_the_public_companys_marker_before_the_auction_is_not_movement
 def test_a_marker_that_is_read_before_the_cards_still_follows_the_pair_that_lay_there():
     evening = Evening(bonds=False).go_to(Phase.INFORMATION).deal(cosmic="$$").auction()
     evening.reveal(epic="+1")
-    reading = evening.controller.session.camera.reading
-    evening.controller.see(replace(reading, markers={**reading.markers, "epic": 7}, cards=None, pairs={}))
+    board_first(evening, epic=7)
     assert (evening.controller.alert, evening.game.round.moves) == ("epic", ())
 
 
@@ -374,3 +380,29 @@ def test_a_public_pair_that_was_missed_does_not_make_a_bust_into_movement():
     evening.move(epic=3)
     assert (evening.controller.alert, evening.game.round.public) == (None, "epic")
     assert evening.game.round.moves == (Moved("epic", -2),)
+
+
+def test_a_pair_and_its_move_under_one_hand_are_no_boom_though_the_marker_is_read_first():
+    evening = in_action()
+    board_first(evening, epic=7)
+    assert evening.game.round.moves == (Moved("epic", 2),)
+    evening.reveal(epic="+2")
+    assert (evening.game.round.moves, evening.game.spaces["epic"]) == ((), 7)
+    evening.power_cut()
+    assert (evening.game.round.moves, evening.game.spaces["epic"]) == ((), 7)
+
+
+def test_a_boom_stands_when_the_pairs_are_revealed_after_it_was_read_in_full():
+    evening = in_action()
+    board_first(evening, epic=7)
+    evening.look()
+    evening.reveal(epic="+2", cosmic="+4", american="-2")
+    assert (evening.game.round.moves, evening.game.spaces["epic"]) == ((Moved("epic", 2),), 9)
+
+
+def test_what_is_said_between_a_move_and_its_pair_is_kept():
+    evening = in_action()
+    board_first(evening, epic=7)
+    evening.controller.session.do(Moved("cosmic", -2))
+    evening.reveal(epic="+2")
+    assert Moved("cosmic", -2) in evening.game.round.moves
