@@ -46,6 +46,14 @@ def test_every_table_size_through_frames(players, modules, capsys):
     assert ("tax_totals" in result.get("made_up", ())) == bool(modules)
 
 
+@only_in_soak
+def test_the_host_presses_on_from_a_movement_that_the_table_left_unfinished(capsys):
+    flags = "--phones --cheat --side advanced --forecasts dice --commodities --investors auction --seed 5"
+    result = json.loads(printed(capsys, "demo", "--headless", "--json", *flags.split()).out)
+    assert ["movement screen to have gone" in lapse for lapse in result["lapses"]] == [True]
+    assert {finding["player"] for finding in result["audit"]} == set(result["cheats"])
+
+
 def test_bad_input_is_refused_before_anything_is_written(tmp_path, capsys):
     (tmp_path / "file").touch()
     (tmp_path / "rules.toml").write_text("bids = [0, 2, 4]")
