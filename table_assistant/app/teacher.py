@@ -94,7 +94,7 @@ class PhotoTeacher:
 
     def add_shown(self, board: ShownBoard) -> None:
         lesson = shown_lesson(board, [self.showing.photos[shot] for shot in Shot], self._rules)
-        self._draft.lesson = replace(lesson, cards=self._draft.lesson.cards)
+        self._draft.lesson = replace(self._draft.lesson, board=lesson.board, pieces=lesson.pieces)
 
     def add_board(self) -> bool:
         photo = self._taken if self._source.paths else replace(self._taken, name=_("the empty board's photo"))
@@ -174,7 +174,7 @@ class PhotoTeacher:
     def save(self) -> None:
         self.progress = 1
         self._draft.save_as_profile()
-        self.saved = self._watcher.reader.profile
+        self.saved = replace(self._watcher.reader.profile, learned=self._draft.lesson.learned)
 
     def _teach(self, lesson: Lesson) -> Profile:
         return teach(lesson, self._report)

@@ -20,9 +20,17 @@ from table_assistant.formats.fields import Field, fold, read_fields, suggestion
 from table_assistant.formats.lesson_names import card_name, piece_name, space_name
 from table_assistant.formats.photos import load_lesson_photo, photo_bytes, stated_pixels
 from table_assistant.rules.tables import Rules
-from table_assistant.vision.lesson import BoardLesson, CardLesson, Lesson, Photo, PiecesLesson, Polygon
+from table_assistant.vision.lesson import (
+    BoardLesson,
+    CardLesson,
+    LearnedCard,
+    Lesson,
+    Photo,
+    PiecesLesson,
+    Polygon,
+)
 
-FORMAT = 1
+FORMAT = 2  # which adds `learned`; a lesson without it is written as format 1
 LESSON_FILE = "lesson.json"
 PHOTO_FOLDER = "photos"
 MAX_LESSON_KILOBYTES = 4096
@@ -40,17 +48,22 @@ def load_lesson(path: Path | str, rules: Rules | None = None) -> Lesson:
     """Given `rules`, a price space beyond the end of its track is refused."""
     path = Path(path)
     fields = read_fields(
-        path, ("board", "pieces", "cards"), newest_format=FORMAT, max_kilobytes=MAX_LESSON_KILOBYTES
+        path,
+        ("board", "pieces", "cards", "learned"),
+        newest_format=FORMAT,
+        max_kilobytes=MAX_LESSON_KILOBYTES,
     )
     pieces = fields["pieces"].items(most=MAX_PIECES_PHOTOS) if "pieces" in fields else []
     cards = fields["cards"].items(most=MAX_CARDS) if "cards" in fields else []
-    _check_pixels([*([fields["board"]] if "board" in fields else []), *pieces, *cards])
+    learned = fields["learned"].items(most=MAX_CARDS) if "learned" in fields else []
+    _check_pixels([*([fields["board"]] if "board" in fields else []), *pieces, *cards, *learned])
     loader = _PhotoLoader()
     board = _board(fields["board"], loader, rules) if "board" in fields else None
     return Lesson(
         board,
         tuple(_pieces(field, board, loader) for field in pieces),
         tuple(_card(field, loader) for field in cards),
+        tuple(_learned_card(field, loader) for field in learned),
     )
 
 
@@ -72,7 +85,7 @@ def save_lesson(lesson: Lesson, folder: Path) -> Path:
 
 
 def lesson_document(lesson: Lesson, path_of: Callable[[Photo], str]) -> dict[str, object]:
-    document: dict[str, object] = {"format": FORMAT}
+    document: dict[str, object] = {"format": FORMAT if lesson.learned else 1}
     if board := lesson.board:
         document["board"] = {
             "photo": path_of(board.photo),
@@ -90,6 +103,15 @@ def lesson_document(lesson: Lesson, path_of: Callable[[Photo], str]) -> dict[str
         }
         for card in lesson.cards
     ]
+    if lesson.learned:
+        document["learned"] = [
+            {
+                "name": card.name,
+                "photo": path_of(card.photo),
+                **({"hidden": [(float(x), float(y)) for x, y in card.hidden]} if card.hidden else {}),
+            }
+            for card in lesson.learned
+        ]
     return document
 
 
@@ -206,6 +228,14 @@ def _card(field: Field, loader: _PhotoLoader) -> CardLesson:
     fields = field.record(("name", "photo", "corners"), ("name", "photo"))
     name, shown = card_name(fields["name"]), loader.load(fields["photo"])
     return CardLesson(name, shown.photo, _corners(fields["corners"], shown) if "corners" in fields else None)
+
+
+def _learned_card(field: Field, loader: _PhotoLoader) -> LearnedCard:
+    fields = field.record(("name", "photo", "hidden"), ("name", "photo"))
+    # The covering card may reach far beyond this one, or only touch it, so any points will do.
+    points = fields["hidden"].items(most=MAX_POLYGON_POINTS) if "hidden" in fields else []
+    hidden = tuple((x.number(), y.number()) for x, y in (point.items(2, 2) for point in points))
+    return LearnedCard(card_name(fields["name"]), loader.load(fields["photo"]).photo, hidden)
 
 
 def _corners(field: Field, shown: _Loaded) -> Polygon:

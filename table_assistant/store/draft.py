@@ -119,7 +119,8 @@ class StoredDraft:
         unfinished, self._unfinished = self._unfinished, None
         if not (unfinished and carry_on):
             return Steps()
-        self.lesson, steps, self._is_fresh = unfinished
+        lesson, steps, self._is_fresh = unfinished
+        self.lesson = lesson if self._is_fresh else replace(lesson, learned=self._saved.learned)
         return steps
 
     def checkpoint(self) -> None:
@@ -143,7 +144,7 @@ class StoredDraft:
         folder = self.folder / DRAFT
         if not self.is_saved and (self.lesson.board or self.lesson.cards):
             # The lesson goes first: a kill in between only repeats a step.
-            save_lesson(_without_stray_pieces(self.lesson), folder)
+            save_lesson(replace(_without_stray_pieces(self.lesson), learned=()), folder)
             plan = {"format": FORMAT, "plan": steps.names, "done": steps.done, "fresh": self._is_fresh}
             write_atomically(folder / PLAN_FILE, json.dumps(plan).encode())
         elif has_draft(self.folder):  # a folder of that name without our plan in it is somebody else's
@@ -152,7 +153,7 @@ class StoredDraft:
 
     def save_as_profile(self) -> None:
         """Only for a lesson that `teach` has accepted."""
-        profiles.store_taught(self.lesson, self.folder, keep_other_side=not self._is_fresh)
+        self.lesson = profiles.store_taught(self.lesson, self.folder, keep_other_side=not self._is_fresh)
         self._saved, self._is_fresh = self.lesson, False
 
 

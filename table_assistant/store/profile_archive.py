@@ -19,6 +19,7 @@ from table_assistant.store.profile_folder import (
     PHOTO_NAME,
     PHOTOS,
     checked_files,
+    learned_files,
     read_manifest,
 )
 
@@ -33,13 +34,13 @@ METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
 def pack(folder: Path, file: Path) -> None:
-    names = [MANIFEST, *checked_files(folder, read_manifest(folder))]
+    names = [MANIFEST, *checked_files(folder, read_manifest(folder)), *learned_files(folder)]
     if file.resolve() in {(folder / name).resolve() for name in names}:
         raise InputError(f"{file}: this is a file of the profile itself; export to another name")
     _check_size(folder, len(names), sum((folder / name).stat().st_size for name in names))
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for name in names:
+        for name in dict.fromkeys(names):
             archive.writestr(zipfile.ZipInfo(name), (folder / name).read_bytes())
     try:
         write_atomically(file, packed.getvalue())

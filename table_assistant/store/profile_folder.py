@@ -1,4 +1,4 @@
-"""The files of a profile: a manifest, a lesson for each board side, and their photos.
+"""The files of a profile: a manifest, a lesson for each board side, one of learned cards, and photos.
 
 Lessons and photos are named after their content, so new ones never overwrite old ones and damage shows.
 Renaming the manifest into place is the one step that replaces a profile.
@@ -7,20 +7,23 @@ Renaming the manifest into place is the one step that replaces a profile.
 import hashlib
 import itertools
 import json
+import logging
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 from table_assistant.core.errors import InputError
 from table_assistant.core.names import SIDES
 from table_assistant.formats.atomic import write_atomically
-from table_assistant.formats.lessons import lesson_document
+from table_assistant.formats.lessons import lesson_document, load_lesson
 from table_assistant.formats.photos import photo_bytes
 from table_assistant.store.locks import LOCK_NAME, lock_folder
-from table_assistant.vision.lesson import Lesson, Photo
+from table_assistant.vision.lesson import LearnedCard, Lesson, Photo
 
-FORMAT = 1
+FORMAT = 2  # which adds `learned`; a profile that has learned nothing is written as format 1
 KIND = "table-assistant profile"
 MANIFEST = "profile.json"
 PHOTOS = "photos"
@@ -33,6 +36,8 @@ LESSON_NAME = re.compile(r"lesson-([0-9a-f]{16})\.json")
 PHOTO_NAME = re.compile(r"photos/([0-9a-f]{16})\.[a-z]{3,4}")
 HALF_WRITTEN_NAME = re.compile(r"(photos/)?\.draft-[0-9a-f]{32}")  # left by a kill in `write_atomically`
 SET_ASIDE_NAME = re.compile(r"damaged-\d+")
+
+log = logging.getLogger(__name__)
 
 
 class DamagedProfile(InputError):
@@ -108,15 +113,39 @@ def _parse_manifest(path: Path) -> dict[str, object]:
 
 def checked_files(folder: Path, lessons: Mapping[str, str]) -> list[str]:
     """The lessons and every photo of theirs, each found to be as it was written."""
+    photos = _photos_of(folder, lessons.values())
+    for name in photos:
+        _checked(folder, name, PHOTO_NAME)
+    return [*lessons.values(), *sorted(photos)]
+
+
+def learned_files(folder: Path) -> list[str]:
+    """The lesson of the learned cards, then its photos. Empty if damaged: games will teach them again."""
+    name = _parse_manifest(folder / MANIFEST).get("learned")
+    try:
+        return checked_files(folder, {"learned": str(name)}) if name else []
+    except DamagedProfile as error:
+        log.warning("%s: the learned cards are left out: %s", folder, error.cause)
+        return []
+
+
+def read_learned(folder: Path) -> tuple[LearnedCard, ...]:
+    files = learned_files(folder)
+    try:
+        return load_lesson(folder / files[0]).learned if files else ()
+    except InputError as error:
+        log.warning("the learned cards are left out: %s", error)
+        return ()
+
+
+def _photos_of(folder: Path, lessons: Iterable[str]) -> set[str]:
     photos: set[str] = set()
-    for name in lessons.values():
+    for name in lessons:
         try:
             json.loads(_checked(folder, name, LESSON_NAME), object_hook=lambda entry: _note(entry, photos))
         except (ValueError, RecursionError):
             raise DamagedProfile(folder, f"{name} is not a lesson") from None
-    for name in photos:
-        _checked(folder, name, PHOTO_NAME)
-    return [*lessons.values(), *sorted(photos)]
+    return photos
 
 
 def _note(entry: dict[str, object], photos: set[str]) -> None:
@@ -151,7 +180,7 @@ def write_photo(folder: Path, photo: Photo) -> str:
 
 
 def write_lessons(folder: Path, lessons: Mapping[str, Lesson]) -> None:
-    """Makes these lessons the profile. The caller holds the lock."""
+    """Makes these lessons the profile, with the learned cards of the last. The caller holds the lock."""
     try:
         old = checked_files(folder, read_manifest(folder))
     except DamagedProfile:
@@ -160,40 +189,60 @@ def write_lessons(folder: Path, lessons: Mapping[str, Lesson]) -> None:
     if not old:
         # Marks the folder as ours, so that a first save that is cut short can be tried again.
         _write_manifest(folder, {})
-    photos: dict[Photo, str] = {}
-
-    def path_of(photo: Photo) -> str:
-        if photo not in photos:
-            photos[photo] = write_photo(folder, photo)
-        return photos[photo]
-
-    names = {}
-    try:
-        for side, lesson in lessons.items():
-            data = json.dumps(lesson_document(lesson, path_of), ensure_ascii=False).encode()
-            names[side] = f"lesson-{_digest(data)}.json"
-            write_atomically(folder / names[side], data)
-    except OSError:
-        _clear_away(folder, keep=set(old))
-        raise
-    _write_manifest(folder, names)
-    _clear_away(folder, keep={*names.values(), *photos.values()})
+    path_of = cache(partial(write_photo, folder))
+    learned = next(reversed(lessons.values())).learned
+    with _tidying(folder):
+        names = {
+            side: _write_lesson(folder, replace(lesson, learned=()), path_of)
+            for side, lesson in lessons.items()
+        }
+        _write_manifest(folder, names, _write_learned(folder, learned))
 
 
-def _write_manifest(folder: Path, lessons: Mapping[str, str]) -> None:
-    manifest = {"kind": KIND, "format": FORMAT, "lessons": lessons}
+def replace_learned(folder: Path, cards: Sequence[LearnedCard]) -> None:
+    """Replaces the learned cards, and opens none of the other photos. The caller holds the lock."""
+    lessons = read_manifest(folder)
+    with _tidying(folder):
+        _write_manifest(folder, lessons, _write_learned(folder, cards))
+
+
+def _write_learned(folder: Path, cards: Sequence[LearnedCard]) -> str | None:
+    return (
+        _write_lesson(folder, Lesson(learned=tuple(cards)), partial(write_photo, folder)) if cards else None
+    )
+
+
+def _write_lesson(folder: Path, lesson: Lesson, path_of: Callable[[Photo], str]) -> str:
+    data = json.dumps(lesson_document(lesson, path_of), ensure_ascii=False).encode()
+    name = f"lesson-{_digest(data)}.json"
+    write_atomically(folder / name, data)
+    return name
+
+
+def _write_manifest(folder: Path, lessons: Mapping[str, str], learned: str | None = None) -> None:
+    manifest = {"kind": KIND, "format": 1, "lessons": lessons}
+    if learned:
+        manifest |= {"format": FORMAT, "learned": learned}
     write_atomically(folder / MANIFEST, json.dumps(manifest, indent=2).encode() + b"\n")
+
+
+@contextmanager
+def _tidying(folder: Path) -> Iterator[None]:
+    """After a write, or a failed one, removes the files that the manifest does not lead to."""
+    try:
+        yield
+    finally:
+        # A file left behind does no harm, and goes at the next save. A damaged profile is kept whole.
+        with suppress(OSError, DamagedProfile):
+            lessons = read_manifest(folder).values()
+            used = {*lessons, *_photos_of(folder, lessons), *learned_files(folder)}
+            for name in set(_files_like(folder, LESSON_NAME, PHOTO_NAME, HALF_WRITTEN_NAME)) - used:
+                (folder / name).unlink()
 
 
 def _files_like(folder: Path, *forms: re.Pattern[str]) -> list[str]:
     names = [path.relative_to(folder).as_posix() for path in (*folder.glob("*"), *folder.glob(f"{PHOTOS}/*"))]
     return [name for name in names if any(form.fullmatch(name) for form in forms)]
-
-
-def _clear_away(folder: Path, *, keep: set[str]) -> None:
-    for name in set(_files_like(folder, LESSON_NAME, PHOTO_NAME, HALF_WRITTEN_NAME)) - keep:
-        with suppress(OSError):  # a file left behind does no harm, and goes at the next save
-            (folder / name).unlink()
 
 
 def place_aside(folder: Path) -> Path:

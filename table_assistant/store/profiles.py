@@ -18,10 +18,12 @@ from table_assistant.store.profile_folder import (
     checked_files,
     locked,
     move_aside,
+    read_learned,
     read_manifest,
+    replace_learned,
     write_lessons,
 )
-from table_assistant.vision.lesson import Image, Lesson
+from table_assistant.vision.lesson import Image, LearnedCard, Lesson
 from table_assistant.vision.profile import Profile, teach
 
 __all__ = [
@@ -33,6 +35,7 @@ __all__ = [
     "has_profile",
     "import_profile",
     "keep_card",
+    "keep_learned",
     "keep_pieces",
     "lesson_file",
     "load_profile",
@@ -88,7 +91,8 @@ def _read(folder: Path, side: str | None = None) -> dict[str, Lesson]:
         chosen = side if side in names else next(reversed(names))
         names = {chosen: names[chosen]}
     checked_files(folder, names)
-    return {side: load_lesson(folder / name) for side, name in names.items()}
+    learned = read_learned(folder)
+    return {side: replace(load_lesson(folder / name), learned=learned) for side, name in names.items()}
 
 
 def load_profile_lesson(folder: Path, side: str | None = None) -> Lesson:
@@ -128,9 +132,7 @@ def add_to_profile(
     def merged(old: Lesson) -> Lesson:
         again = {card.name for card in lesson.cards}
         cards = (*(card for card in old.cards if card.name not in again), *lesson.cards)
-        if lesson.board:
-            return replace(lesson, cards=cards)
-        return replace(old, cards=cards)
+        return replace(lesson if lesson.board else old, cards=cards, learned=lesson.learned or old.learned)
 
     if not has_profile(folder):
         return save_profile(lesson, folder, progress, teach)
@@ -147,6 +149,14 @@ def keep_card(
 def keep_pieces(folder: Path, frame: Image, on: Mapping[str, str], side: str | None = None) -> Profile:
     """Adds the board in `frame` as another example; `on` lists every occupied space."""
     return _change(folder, side, lambda lesson: with_pieces(lesson, frame, on))
+
+
+def keep_learned(folder: Path, cards: Sequence[LearnedCard]) -> None:
+    """Replaces the cards that were learned by watching, for both sides. Quick enough to call during play."""
+    if not has_profile(folder):
+        raise InputError(f"{folder}: there is no profile to add to")
+    with locked(folder, writing=True):
+        replace_learned(folder, cards)
 
 
 def rename_cards(folder: Path, names: Mapping[Card, Card], side: str | None = None) -> Profile:
@@ -174,15 +184,21 @@ def _change(
     return profile
 
 
-def store_taught(lesson: Lesson, folder: Path, *, keep_other_side: bool) -> None:
-    """Saves a lesson that `teach` has just accepted, which spares a Pi from teaching it twice."""
+def store_taught(lesson: Lesson, folder: Path, *, keep_other_side: bool) -> Lesson:
+    """Saves a lesson that `teach` has just accepted, which spares a Pi from teaching it twice.
+
+    The learned cards are kept with the other side, as they now are on disk. Returns the lesson as saved.
+    """
     check_writable(folder)
     with locked(folder, writing=True):
         lessons: dict[str, Lesson] = {}
-        with suppress(DamagedProfile):  # which writing sets aside
-            if keep_other_side and set(taught_sides(folder)) - {side_of(lesson)}:
-                lessons = _read(folder)
+        if keep_other_side:
+            lesson = replace(lesson, learned=read_learned(folder))
+            with suppress(DamagedProfile):  # which writing sets aside
+                if set(taught_sides(folder)) - {side_of(lesson)}:
+                    lessons = _read(folder)
         write_lessons(folder, _joined(lessons, lesson))
+    return lesson
 
 
 def _joined(lessons: Mapping[str, Lesson], newest: Lesson) -> dict[str, Lesson]:

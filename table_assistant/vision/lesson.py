@@ -41,7 +41,17 @@ class CardLesson:
 
 
 @dataclass(frozen=True)
+class LearnedCard:
+    """A card that was named by watching a game."""
+
+    name: str
+    photo: Photo  # the card alone, flattened and upright
+    hidden: Polygon = ()  # the part of the photo that another card covered
+
+
+@dataclass(frozen=True)
 class Lesson:
     board: BoardLesson | None = None
     pieces: tuple[PiecesLesson, ...] = ()
     cards: tuple[CardLesson, ...] = ()
+    learned: tuple[LearnedCard, ...] = ()

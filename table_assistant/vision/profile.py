@@ -16,7 +16,7 @@ from table_assistant.vision.board.pieces import PieceKind, learn_kinds
 from table_assistant.vision.board.sides import is_other_side
 from table_assistant.vision.cards.deck import Deck, teach_cards
 from table_assistant.vision.doubts.pieces import left_standing
-from table_assistant.vision.lesson import BoardLesson, Lesson, PiecesLesson
+from table_assistant.vision.lesson import BoardLesson, LearnedCard, Lesson, PiecesLesson
 
 Progress = Callable[[int, int, str], None]
 
@@ -28,6 +28,7 @@ class Profile:
     kinds: tuple[PieceKind, ...]
     deck: Deck | None
     doubts: tuple[Doubt, ...] = ()  # about the photos of the pieces
+    learned: tuple[LearnedCard, ...] = ()  # no part of `deck`, nor of `taught`
 
 
 def teach(lesson: Lesson, progress: Progress | None = None) -> Profile:
@@ -67,7 +68,7 @@ def teach(lesson: Lesson, progress: Progress | None = None) -> Profile:
         pieces=frozenset(kind.name for kind in kinds),
         cards=frozenset(Card(card.name) for card in lesson.cards),
     )
-    return Profile(taught, board, kinds, deck, tuple(dict.fromkeys(doubts)))
+    return Profile(taught, board, kinds, deck, tuple(dict.fromkeys(doubts)), lesson.learned)
 
 
 def _teach_board(lesson: BoardLesson) -> Board:

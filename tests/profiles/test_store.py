@@ -85,11 +85,11 @@ def test_a_folder_of_other_files_is_never_touched(tmp_path, name):
 
 def test_a_later_format_is_refused_by_name_and_kept(folder):
     manifest = folder / "profile.json"
-    manifest.write_text(json.dumps({**json.loads(manifest.read_text()), "format": 2}))
+    manifest.write_text(json.dumps({**json.loads(manifest.read_text()), "format": 3}))
     before = contents(folder)
-    with pytest.raises(InputError, match="format 2"):
+    with pytest.raises(InputError, match="format 3"):
         profiles.load_profile(folder)
-    with pytest.raises(InputError, match="format 2"):
+    with pytest.raises(InputError, match="format 3"):
         profiles.save_profile(small_lesson("fee/1"), folder)
     assert contents(folder) == before
 
