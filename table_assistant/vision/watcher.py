@@ -4,12 +4,14 @@ from dataclasses import replace
 
 from table_assistant.core.reading import Reading, SeenCard
 from table_assistant.vision.arrays import mirrored
+from table_assistant.vision.cards.looks import Looks
 from table_assistant.vision.lesson import Image
 from table_assistant.vision.reader import Reader, with_cards
 from table_assistant.vision.watching.board import BoardWatch
 from table_assistant.vision.watching.cards import CardWatch
 from table_assistant.vision.watching.glance import GlanceCells, glance_at
-from table_assistant.vision.watching.motion import SETTLE_SECONDS, Motion
+from table_assistant.vision.watching.motion import SETTLE_SECONDS, Moment, Motion
+from table_assistant.vision.watching.things import ThingWatch
 
 __all__ = ["SETTLE_SECONDS", "Watcher"]
 
@@ -17,8 +19,9 @@ __all__ = ["SETTLE_SECONDS", "Watcher"]
 class Watcher:
     """Holds no thread and no clock: `now` is the caller's, in seconds."""
 
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, looks: Looks | None = None) -> None:
         self.reader = reader
+        self.looks = looks or Looks(reader.profile.learned)
         self.frame: Image | None = None  # of the last reading
         self._stream: _Stream | None = None
         self._is_mirrored: bool | None = (
@@ -34,7 +37,7 @@ class Watcher:
         """A reading when there is news. Its `cards` are all on the table, or None while some are unread."""
         frame = self.as_taught(frame)
         if self._stream is None or self._stream.shape != frame.shape:
-            self._stream = _Stream(self.reader, frame, now)
+            self._stream = _Stream(self.reader, self.looks, frame, now)
         reading = self._stream.feed(frame, now, cards)
         if reading and self._is_mirrored is None:
             if reading.board:
@@ -54,7 +57,7 @@ class Watcher:
 class _Stream:
     """All that is remembered of frames of one size."""
 
-    def __init__(self, reader: Reader, frame: Image, now: float) -> None:
+    def __init__(self, reader: Reader, looks: Looks, frame: Image, now: float) -> None:
         glance = glance_at(frame)
         grid, profile = GlanceCells(frame, glance), reader.profile
         self.shape = frame.shape
@@ -63,6 +66,7 @@ class _Stream:
         self._motion = Motion(glance, now)
         self._board = BoardWatch(reader, grid)
         self._cards = CardWatch(profile.deck, grid, glance) if profile.deck and profile.deck.faces else None
+        self._things = ThingWatch(looks, grid) if profile.taught.needs_things else None
         self._has_begun = False
         self._given: tuple[SeenCard, ...] | None = None  # None when a reading of the cards is owed
 
@@ -78,16 +82,21 @@ class _Stream:
         watch = self._cards if wants_cards and self._reader.can_read_cards(board) else None
         cards: tuple[SeenCard, ...] | None = () if wants_cards and self._has_begun else None
         if watch and self._has_begun:
-            # The search needs to know where the board's own print shows, so there it waits for the board.
-            if self._board.is_busy:
-                moment = replace(moment, moving=moment.moving | self._board.unread)
-            cards = watch.cards_at(moment, board, may_search=news is None)
+            cards = watch.cards_at(self._after_board(moment), board, may_search=news is None)
+        things = self._things.things if self._things else None
+        if self._things and self._things.update(self._after_board(moment), board):
+            things, news = self._things.things, self._board.reading
         is_owed = cards is not None and cards != self._given
         if cards is not None or news or not wants_cards:
             self._given = cards
         self.is_busy = (
             self._motion.is_busy or (has_board and self._board.is_busy) or bool(watch and watch.is_busy)
         )
-        if cards is None:
-            return news
-        return with_cards(self._board.reading, cards) if news or is_owed else None
+        if not (news or is_owed):
+            return None
+        reading = replace(self._board.reading, things=things)
+        return reading if cards is None else with_cards(reading, cards)
+
+    def _after_board(self, moment: Moment) -> Moment:
+        """What lies on the board can only be told once the board has been read, so there it waits."""
+        return replace(moment, moving=moment.moving | self._board.unread) if self._board.is_busy else moment

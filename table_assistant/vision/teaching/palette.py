@@ -23,6 +23,7 @@ HUES = {
     "epic": (88, 22),
 }
 FAINTEST = 5.0  # the chroma of a pale tint
+PLAINLY_COLOURED, LEAST_COLOURED = 18.0, 0.06  # a chroma, and the share of a card that has it
 COLOURED, GREY = 0.35, 0.5  # the least chroma of a colour and the most of grey, as shares of the usual one
 WORST_MISFIT = 1.25  # in those spans of hue
 LEAD = 0.6  # of the best way to name them over the next, in squared spans
@@ -55,6 +56,18 @@ def companies_by_colour(samples: Array, white: Array) -> tuple[str, ...] | None:
     if votes.max() < max(FEWEST_PLACES, MAJORITY * votes.sum()):
         return None
     return tuple(COMPANIES[index] for index in _namings(count)[votes.argmax()])
+
+
+def company_of(pixels: Array, white: Array) -> str:
+    """The company whose colour most of a card's coloured print has. With hardly any, it is the grey one."""
+    lab = cv2.cvtColor(np.clip(pixels[None] / white * 0.92, 0, 1).astype(np.float32), cv2.COLOR_BGR2Lab)[0]
+    tints = lab[:, 1] + 1j * lab[:, 2]
+    hues = np.degrees(np.angle(tints[np.abs(tints) > PLAINLY_COLOURED]))
+    if len(hues) < LEAST_COLOURED * len(tints):
+        return next(company for company in COMPANIES if company not in HUES)
+    counts = {c: (np.abs((hues - hue + 180) % 360 - 180) < span).sum() for c, (hue, span) in HUES.items()}
+    best = max(counts, key=counts.__getitem__)
+    return best if counts[best] > len(hues) / 2 else ""
 
 
 @cache

@@ -1,0 +1,157 @@
+"""The faces that have turned up on the table, each known again by a label whether or not it has a name."""
+
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from table_assistant.core.cards import Card
+from table_assistant.core.reading import Look
+from table_assistant.vision.arrays import Array, halved, moved, scaling
+from table_assistant.vision.cards.align import align
+from table_assistant.vision.cards.compare import compare
+from table_assistant.vision.cards.faces import Face, Gallery
+from table_assistant.vision.cards.naming import FaceFit
+from table_assistant.vision.cards.poses import (
+    CORNERS,
+    HALF_TURN,
+    HEIGHT,
+    WHOLE_CARD,
+    WIDTH,
+    Floats,
+    Pose,
+    Pyramid,
+    Quad,
+    polygon_of,
+    pose_of,
+)
+from table_assistant.vision.lesson import Image, LearnedCard, Photo, Polygon
+
+ZOOM = 2  # of a kept picture, against the standard size
+INSET = 0.96  # keeps the table out of it
+COVER_MARGIN = 1.12  # round a card that lies on another, for its shadow
+LEAST_SHARED = 0.3  # of a card, that must show in both pictures
+LEAST_MATCH = 0.7
+SAME_FACE = 0.8  # a misfit. To take one face for two only slows learning; to take two for one misleads
+MOST_TRIED = 5
+MOST_LOOKS = 80
+FULLER = 1.1  # times more of it shows, and a new picture replaces the old
+
+
+@dataclass(frozen=True, eq=False)
+class _Picture:
+    look: Look
+    image: Image
+    hidden: Polygon
+
+    @cached_property
+    def face(self) -> Face:
+        image = cv2.resize(self.image, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
+        return Face(self.look.label, np.asarray(image, np.uint8), HEIGHT / WIDTH, None, HEIGHT, False)
+
+    @cached_property
+    def showing(self) -> Floats:
+        to_face = scaling(WIDTH / self.image.shape[1], HEIGHT / self.image.shape[0])
+        return _showing(moved(self.hidden, to_face) if self.hidden else None)
+
+
+class Looks:
+    """One thread may identify cards while another names them: each only swaps a reference."""
+
+    def __init__(self, learned: Sequence[LearnedCard] = ()) -> None:
+        self._pictures = {
+            (label := _label(card.photo.image)): _Picture(Look(label), card.photo.image, card.hidden)
+            for card in learned
+        }
+        self.names: Mapping[str, Card] = {_label(card.photo.image): Card(card.name) for card in learned}
+        self._gallery: Gallery | None = None
+
+    @property
+    def learned(self) -> list[LearnedCard]:
+        """The faces that have a name."""
+        pictures = self._pictures
+        return [
+            LearnedCard(name, Photo(name, pictures[label].image), pictures[label].hidden)
+            for label, name in self.names.items()
+            if label in pictures
+        ]
+
+    def identify(self, frame: Pyramid, quad: Quad, under: Quad | None, colour: str) -> Look | None:
+        """The card at these corners, which may lie under another."""
+        pose = pose_of(_grown(quad, INSET))
+        cover = None if under is None else _grown(under, COVER_MARGIN)
+        showing = _showing_at(pose, cover)
+        if showing.mean() < LEAST_SHARED:
+            return None
+        fits = sorted(self._fits(frame, pose, cover), key=lambda fit: fit.comparison.cost)
+        if not fits:
+            image, hidden = _cut_out(frame, pose, cover)
+            return self._keep(_Picture(Look(_label(image), colour), image, hidden))
+        known = self._pictures[fits[0].face.name]
+        # What shows may be the same on two cards.
+        if len({self.names.get(fit.face.name) for fit in fits} - {None}) > 1:
+            return None
+        if showing.mean() > FULLER * known.showing.mean():
+            self._keep(_Picture(known.look, *_cut_out(frame, pose, cover)))
+        return replace(known.look, name=self.names.get(known.look.label))
+
+    def _fits(self, frame: Pyramid, pose: Pose, cover: Quad | None) -> list[FaceFit]:
+        """The known faces that this one cannot be told from."""
+        if not self._pictures:
+            return []
+        self._gallery = self._gallery or Gallery([picture.face for picture in self._pictures.values()])
+        fits = []
+        for suspect in self._gallery.suspects(frame.cut(pose, 0.5), _showing_at(pose, cover))[:MOST_TRIED]:
+            own, match = pose @ HALF_TURN if suspect.turned else pose, 1.0
+            shared = _showing_at(own, cover) * self._pictures[suspect.face.name].showing
+            for zoom in (0.5, 1.0) if shared.mean() >= LEAST_SHARED else ():
+                own, match = align(frame, suspect.face, own, shared, zoom)
+                if match < LEAST_MATCH:
+                    break
+            if shared.mean() >= LEAST_SHARED and match >= LEAST_MATCH:
+                comparison = compare(suspect.face, frame.picture(own), shared)
+                fits.append(FaceFit(suspect.face, own, suspect.turned, match, comparison))
+        return [fit for fit in fits if fit.misfit <= SAME_FACE]
+
+    def _keep(self, picture: _Picture) -> Look:
+        pictures = {**self._pictures, picture.look.label: picture}
+        unnamed = [label for label in pictures if label not in self.names]
+        if len(unnamed) > MOST_LOOKS:
+            del pictures[unnamed[0]]
+        self._pictures, self._gallery = pictures, None
+        return picture.look
+
+
+def _label(image: Image) -> str:
+    return f"{zlib.crc32(image.tobytes()):08x}"
+
+
+def _grown(quad: Quad, by: float) -> Quad:
+    return np.asarray(quad.mean(axis=0) + by * (quad - quad.mean(axis=0)))
+
+
+def _showing(hidden: Array | None) -> Floats:
+    showing = WHOLE_CARD.copy()
+    return showing if hidden is None else cv2.fillPoly(showing, [np.rint(hidden).astype(np.int32)], (0,))
+
+
+def _showing_at(pose: Pose, cover: Quad | None) -> Floats:
+    return _showing(None if cover is None else moved(cover, np.linalg.inv(pose)))
+
+
+def _cut_out(frame: Pyramid, pose: Pose, cover: Quad | None) -> tuple[Image, Polygon]:
+    """The card's own pixels, and the part that another card hides, which is painted over."""
+    image = frame.cut(pose, ZOOM)
+    if cover is None:
+        return image, ()
+    parts = (np.float32(one) for one in (moved(cover, np.linalg.inv(pose)), CORNERS))
+    area, corners = cv2.intersectConvexConvex(*parts)
+    if area <= 0:
+        return image, ()
+    hidden = moved(corners.reshape(-1, 2), scaling(ZOOM, ZOOM)).clip(0, (ZOOM * WIDTH, ZOOM * HEIGHT))
+    plain = halved(image)[_showing_at(pose, cover) > 0].mean(axis=0)
+    cv2.fillPoly(image, [np.rint(hidden).astype(np.int32)], plain.tolist())
+    return image, polygon_of(hidden)

@@ -1,0 +1,160 @@
+"""Remembers the bare table and what has been laid on it, so that a change tells what came and what went.
+
+It compares each place with its own past, so the cloth's pattern does not matter.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from table_assistant.vision.arrays import Array, box, disc, grey, halved, moved, scaling, size_of, thrice
+from table_assistant.vision.lesson import Image
+from table_assistant.vision.watching.glance import NEIGHBOURS, contrast, in_lamplight_of, widened
+
+WIDEST = 1200  # pixels; a frame is halved until it is narrower
+# A pixel has changed when it differs by a few levels, by a share of its brightness and of the contrast round it.
+LEAST_CHANGE, OF_BRIGHTNESS, OF_CONTRAST = 5.0, 0.06, 0.3
+SHADE = (0.7, 1.15)  # how much of a change a shadow or a sheen may account for
+GAP = 0.16  # of a card's width: what is closed up where a card matches the cloth
+BARED, LEFT_SHOWING = 0.3, 0.1  # shares of a layer: with more of it bare, or less of it left, it has gone
+FADED = 1.3  # times less contrast along its outline than before, and a change is something taken away
+
+Window = tuple[slice, slice]
+
+
+@dataclass(eq=False)
+class Layer:
+    """Something that was laid down at one go."""
+
+    number: int
+    outline: Array  # in pixels of the layers' picture
+    area: float
+
+
+class Layers:
+    """Pictures are kept in the light of the first frame."""
+
+    def __init__(self, frame: Image, glance: Array) -> None:
+        self.halvings = max(0, int(np.ceil(np.log2(max(frame.shape[:2]) / WIDEST))))
+        self.glance = glance.copy()
+        self._gain = np.ones_like(glance)
+        rows, columns = (side >> self.halvings for side in frame.shape[:2])
+        self._top = np.zeros((rows, columns), np.int32)  # the number of the layer that shows; 0 if none
+        self.picture = self._seen(frame, (slice(0, rows), slice(0, columns))).astype(np.uint8)
+        self._bare = self.picture.copy()
+        self._layers = [Layer(0, np.zeros((0, 2)), 0)]  # by number
+        self.from_frame = scaling(0.5**self.halvings, 0.5**self.halvings)
+
+    def relit(self, glance: Array) -> Array:
+        """Notes the present light, and gives the glance as it would be in the first."""
+        self._gain = self.glance / in_lamplight_of(self.glance, glance)
+        return np.asarray(glance * self._gain)
+
+    def mask_of(self, numbers: list[int], window: Window) -> Array:
+        return np.isin(self._top[window], numbers)
+
+    def window(self, outline: Array, margin: float) -> Window:
+        x, y, across, down = cv2.boundingRect(outline.astype(np.float32))
+        rows, columns = self._top.shape
+        return (
+            slice(max(0, int(y - margin)), min(rows, int(y + down + margin))),
+            slice(max(0, int(x - margin)), min(columns, int(x + across + margin))),
+        )
+
+    def move(self, frame: Image, was: Array, now: Array) -> None:
+        """The board has been pushed from one outline to the other, with all that lay on it."""
+        matrix, size = cv2.getPerspectiveTransform(*np.float32([was, now])), size_of(self._top)
+        before, after = (_filled(outline, self._top.shape) for outline in (was, now))
+        after = widened(after, 2)
+        bared = widened(before, 4) & ~after
+        seen = self._seen(frame, (slice(0, size[1]), slice(0, size[0]))).clip(0, 255).astype(np.uint8)
+        for picture in (self._bare, self.picture):
+            picture[after] = cv2.warpPerspective(picture, matrix, size)[after]
+            picture[bared] = seen[bared]
+        top = cv2.warpPerspective(self._top.astype(np.float32), matrix, size, flags=cv2.INTER_NEAREST)
+        self._top[after], self._top[bared] = top[after], 0
+        for layer in self._layers[1:]:
+            if cv2.pointPolygonTest(np.float32(was), layer.outline.mean(axis=0).tolist(), False) > 0:
+                layer.outline = np.rint(moved(layer.outline, matrix))
+
+    def read(self, frame: Image, patch: Array, card_width: float) -> tuple[list[Layer], set[int]]:
+        """Takes in one changed patch of the glance: the layers that came, and the numbers of those that went."""
+        scale = size_of(self._top)[0] / patch.shape[1]
+        window = self.window((cv2.findNonZero(patch.view(np.uint8)).reshape(-1, 2) + 0.5) * scale, scale + 1)
+        inside = self._from_cells(patch.astype(np.float32), window) > 0.25
+        seen, top = self._seen(frame, window), self._top[window]
+        bare, before = self._bare[window], self.picture[window]
+        cover = _solid(_differs(seen, bare) & inside, GAP * card_width)
+        changed = _solid(_differs(seen, before) & inside, GAP * card_width) if top.any() else cover
+        went = set()
+        for number in np.unique(top[changed & (top > 0)]).tolist():
+            own = top == number
+            bared = np.count_nonzero(own & changed & ~cover)
+            extent = self._top[self.window(self._layers[number].outline, 2)]
+            whole = np.count_nonzero(extent == number)
+            left = whole - np.count_nonzero(own & changed)
+            if bared > BARED * whole or left < LEFT_SHOWING * self._layers[number].area:
+                went.add(number)
+                extent[extent == number] = top[own] = 0
+        new = _opened(cover & (changed | (top == 0)))
+        came = []
+        for outline in cv2.findContours(new.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            own = _filled(outline, new.shape)
+            if _has_faded(seen, bare, own & (top == 0)):  # it lay there before the first frame
+                own = widened(own, 2) & (top == 0)
+                bare[own] = seen[own].clip(0, 255)
+                continue
+            top[own] = len(self._layers)
+            corner = (window[1].start, window[0].start)
+            came.append(Layer(len(self._layers), outline[:, 0] + corner, np.count_nonzero(own)))
+            self._layers.append(came[-1])
+        cv2.copyTo(cv2.convertScaleAbs(seen), inside.view(np.uint8), before)
+        return came, went
+
+    def _seen(self, frame: Image, window: Window) -> Array:
+        rows, columns = (slice(one.start << self.halvings, one.stop << self.halvings) for one in window)
+        part = frame[rows, columns]
+        for _ in range(self.halvings):
+            part = halved(part)
+        return np.asarray(part * self._from_cells(self._gain, window))
+
+    def _from_cells(self, cells: Array, window: Window) -> Array:
+        rows, columns = window
+        matrix = scaling(*np.divide(size_of(self._top), size_of(cells)))[:2]
+        matrix[:, 2] -= columns.start, rows.start
+        size = columns.stop - columns.start, rows.stop - rows.start
+        return cv2.warpAffine(cells, matrix, size, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _differs(seen: Array, earlier: Array) -> Array:
+    seen, earlier = box(seen, 3), box(earlier.astype(np.float32), 3)
+    now, then = grey(seen), grey(earlier)
+    shade = np.clip(box(now, 7) / (box(then, 7) + 1), *SHADE)
+    blue, green, red = cv2.split(cv2.absdiff(seen, earlier * thrice(shade)))
+    edges = np.minimum(*(cv2.morphologyEx(one, cv2.MORPH_GRADIENT, NEIGHBOURS) for one in (now, then)))
+    return np.asarray(
+        cv2.max(cv2.max(blue, green), red) > LEAST_CHANGE + OF_BRIGHTNESS * now + OF_CONTRAST * edges
+    )
+
+
+def _solid(mask: Array, gap: float) -> Array:
+    """Without specks, and with its gaps and holes closed."""
+    solid = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+    solid = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, disc(gap))
+    outlines = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    return _opened(cv2.drawContours(solid, outlines, -1, (1,), cv2.FILLED).view(bool))
+
+
+def _opened(mask: Array) -> Array:
+    return cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, disc(5)).view(bool)
+
+
+def _filled(outline: Array, shape: tuple[int, ...]) -> Array:
+    return cv2.fillPoly(np.zeros(shape, np.uint8), [np.rint(outline).astype(np.int32)], (1,)).view(bool)
+
+
+def _has_faded(seen: Array, bare: Array, mask: Array) -> bool:
+    rim = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))
+    now, then = (cv2.mean(contrast(one.astype(np.float32)), rim)[0] for one in (seen, bare))
+    return bool(then > FADED * now)
