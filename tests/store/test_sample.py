@@ -9,7 +9,6 @@ import json
 import re
 import shutil
 from contextlib import ExitStack
-from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -18,40 +17,20 @@ from table_assistant.core.codec import encode
 from table_assistant.core.inputs import Press
 from table_assistant.rules.errors import IllegalMove
 from table_assistant.rules.events import Event, MoveWithdrawn
-from table_assistant.rules.ledger.audit import findings_json
-from table_assistant.rules.ledger.books import books_of
 from table_assistant.rules.scoring import score
 from table_assistant.screens.controller import Controller
 from table_assistant.store.games import GameStore
 from table_assistant.tracking.log import GameLog
+from tests.store.described import described, store_with
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 LOGS = sorted((SAMPLES / "logs-2").glob("*.json"))
-ROUND_PARTS = ("opening", "bonds", "dice", "public", "pairs", "bids", "moves", "closing")
 
 
 @pytest.fixture
 def stored(tmp_path):
     with ExitStack() as closing:
         yield lambda name: closing.enter_context(GameStore(shutil.copytree(SAMPLES / name, tmp_path / name)))
-
-
-def described(store, game_id):
-    controller = Controller(store, language="en")
-    controller.session.resume(game_id, GameLog.replay(store.entries(game_id)))
-    controller.set_camera(None)
-    game = controller.game
-    told = {
-        "phase": game.phase.value,
-        "screen": controller.screen.name,
-        "prices": game.prices,
-        "sheet": asdict(game.sheet),
-        "rounds": [{part: encode(getattr(played, part)) for part in ROUND_PARTS} for played in game.rounds],
-    }
-    if game.setup.ledger:
-        told["books"] = [asdict(account.holding) for account in books_of(game).accounts]
-        told["audit"] = findings_json(game)
-    return json.loads(json.dumps(told))
 
 
 def test_the_samples_hold_every_kind_of_event(stored):
@@ -103,8 +82,4 @@ def test_a_statement_that_the_observations_no_longer_allow_is_passed_over(stored
 @pytest.mark.parametrize("path", LOGS, ids=lambda path: path.stem)
 def test_a_single_log_opens_as_it_was_left(path):
     sample = json.loads(path.read_text())
-    store, (opening, *entries) = GameStore(None), sample["entries"]
-    game_id = store.start(opening)
-    for entry in entries:
-        store.append(game_id, entry)
-    assert described(store, game_id) == sample["expected"]
+    assert described(store_with(sample["entries"]), 1) == sample["expected"]
