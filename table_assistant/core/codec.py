@@ -1,9 +1,10 @@
 """Dataclasses as plain JSON, and back: events, set-ups, rule tables and screens."""
 
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from enum import Enum
 from functools import cache
+from itertools import chain, repeat
 from types import NoneType, UnionType
 from typing import Any, ClassVar, TypeVar, cast, get_args, get_origin, get_type_hints
 
@@ -51,6 +52,48 @@ def decode(kind: type[T], data: object) -> T:
         return cast(T, _decode(kind, data))
     except (AttributeError, KeyError, TypeError) as error:
         raise ValueError(f"not a stored {kind.__name__}: {error!r}") from error
+
+
+def encode_changes(new: object, old: object) -> Any:
+    """Only the fields of a dataclass that differ, at any depth, and likewise the items of a tuple of them."""
+    if _is_record(old) and type(new) is type(old):
+        parts = ((name, getattr(new, name), getattr(old, name)) for name in _field_types(type(old)))
+        return {name: encode_changes(now, was) for name, now, was in parts if now != was}
+    if isinstance(old, tuple) and isinstance(new, tuple) and _is_list(old):
+        items = enumerate(zip(new, chain(old, repeat(None)), strict=False))
+        return {"length": len(new)} | {str(at): encode_changes(*two) for at, two in items if two[0] != two[1]}
+    return encode(new)
+
+
+def decode_changes(old: T, data: object) -> T:
+    """Raises ValueError on data that `encode_changes` did not make from `old`."""
+    try:
+        return cast(T, _decode_changes(type(old), old, data))
+    except (AttributeError, LookupError, TypeError) as error:
+        raise ValueError(f"not a change to a {type(old).__name__}: {error!r}") from error
+
+
+def _is_record(value: object) -> bool:
+    return is_dataclass(value) and not isinstance(value, Tagged)
+
+
+def _is_list(value: tuple[object, ...]) -> bool:
+    return bool(value) and all(is_dataclass(item) or isinstance(item, tuple) for item in value)
+
+
+def _decode_changes(kind: Any, old: Any, data: Any) -> Any:
+    if isinstance(data, dict) and _is_record(old):
+        types = _field_types(type(old))
+        return replace(old, **{n: _decode_changes(types[n], getattr(old, n), d) for n, d in data.items()})
+    if isinstance(data, dict) and isinstance(old, tuple):
+        part = get_args(get_args(kind)[0] if get_origin(kind) is UnionType else kind)[0]
+        return tuple(
+            _decode_changes(part, old[at] if at < len(old) else None, data[str(at)])
+            if str(at) in data
+            else old[at]
+            for at in range(data["length"])
+        )
+    return _decode(kind, data)
 
 
 @cache

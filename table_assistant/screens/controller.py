@@ -18,8 +18,9 @@ from table_assistant.screens.menus.help import explain_in_passing
 from table_assistant.screens.menus.menu import AUTO_ADVANCE, LANGUAGE, MenuPage
 from table_assistant.screens.menus.start import StartPage
 from table_assistant.screens.pages import Page
-from table_assistant.screens.phases.finale import announced_result, winner_step
+from table_assistant.screens.phases.finale import announced_result
 from table_assistant.screens.phases.page import PhasePage, phases_shown
+from table_assistant.screens.phases.results import winner_step
 from table_assistant.screens.records import Records
 from table_assistant.screens.requests import Chime, Request
 from table_assistant.screens.routes import prompt_for

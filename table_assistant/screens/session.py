@@ -99,6 +99,7 @@ class GameSession:
         self._open(self.archive.start(log.opening), log, is_resumed=False)
 
     def resume(self, game_id: int, log: GameLog) -> None:
+        self._store_migration(game_id, log)
         if self.last_open == game_id and (
             seen := carried_over(self.archive.recall(OPEN_GAME) or {}, log.game)
         ):
@@ -114,10 +115,13 @@ class GameSession:
 
     def stored(self, game_id: int) -> GameLog | None:
         """None for a game that is damaged or was stored by a later release."""
+        result = next((game.result for game in self.archive.games() if game.id == game_id), None)
         try:
-            return GameLog.replay(self.archive.entries(game_id))
+            log = GameLog.replay(self.archive.entries(game_id), result)
         except ValueError:
             return None
+        self._store_migration(game_id, log)
+        return log
 
     def see(self, reading: Reading) -> None:
         camera = self.camera
@@ -163,6 +167,11 @@ class GameSession:
     def redo(self) -> None:
         if self._log.can_redo:
             self.archive.append(self.game_id, self._log.redo())
+
+    def _store_migration(self, game_id: int, log: GameLog) -> None:
+        if log.migration:
+            self.archive.append(game_id, log.migration)
+            log.migration = None
 
     def _open(self, game_id: int, log: GameLog, *, is_resumed: bool) -> None:
         self.game_id, self.log, self.is_resumed, self._before = game_id, log, is_resumed, None

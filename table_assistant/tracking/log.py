@@ -1,10 +1,15 @@
-"""A game as a log that only grows: what was said and seen, undone and redone."""
+"""A game as a log that only grows: what was said and seen, undone and redone, and what has become fact.
 
-from collections.abc import Callable, Iterable, Iterator
+An entry may carry two snapshots. Its `state` is what the screen showed, and overrules a later tracker that
+would show something else. Its `fact` is where explaining starts: nothing before that is explained again.
+"""
+
+from collections.abc import Iterable, Iterator
 from dataclasses import MISSING, dataclass, fields
 from typing import Any, Self
 
-from table_assistant.core.codec import decode, encode
+from table_assistant.core.archive import Json
+from table_assistant.core.codec import decode, decode_changes, encode, encode_changes
 from table_assistant.rules.errors import IllegalMove
 from table_assistant.rules.events import Event, SealedNote
 from table_assistant.rules.game import Game
@@ -12,11 +17,13 @@ from table_assistant.rules.ledger import notes as _notes  # noqa: F401  (defines
 from table_assistant.rules.ledger.events import laid_in
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import Setup
+from table_assistant.tracking import facts, migration
 from table_assistant.tracking.explain import Explanation, Undone, explain
+from table_assistant.tracking.facts import Snapshot
 from table_assistant.tracking.observations import Seen
 
-FORMAT = 2  # format 1 has no observations, and is otherwise the same
-KEPT_EVERY = 32  # explanations, so that an undo need not start from the beginning
+FORMAT = 3  # format 2 has no snapshots, and format 1 no observations either
+KEPT_EVERY = 32  # explanations, so that an undo need not start from the last fact
 
 Entry = dict[str, Any]
 
@@ -24,8 +31,15 @@ Entry = dict[str, Any]
 @dataclass
 class _Line:
     events: tuple[Event, ...]
-    is_step: bool  # BACK undoes it
+    is_step: bool = False  # BACK undoes it
     stands: bool = True
+    is_amendment: bool = False  # by the migration, to the count
+    notes: tuple[SealedNote, ...] = ()  # made after it. They are no lines, as a backup may lack them
+    undone_before: frozenset[int] = frozenset()  # the lines that were undone when it was written
+    state: Snapshot | None = None
+    fact: Snapshot | None = None
+    fact_at: int = 0  # the line after which the fact held: this one, or an earlier one
+    round: int = 1  # on the screen after it
     after: Explanation | None = None
 
     @property
@@ -33,12 +47,17 @@ class _Line:
         return any(isinstance(event, Seen) for event in self.events)
 
     @property
-    def is_note(self) -> bool:
-        return any(isinstance(event, SealedNote) for event in self.events)
-
-    @property
     def trail(self) -> Iterable[Event | Undone]:
         return self.events if self.stands else [Undone(e) for e in self.events if isinstance(e, Seen)]
+
+
+@dataclass(frozen=True)
+class _Base:
+    """Where explaining starts."""
+
+    written: int  # the line that carries the fact; 0 for the set-up
+    at: int
+    explained: Explanation  # without the notes of line `at`, which may yet grow
 
 
 class GameLog:
@@ -46,38 +65,36 @@ class GameLog:
 
     def __init__(self, setup: Setup) -> None:
         self.opening: Entry = {"format": FORMAT, "setup": encode(setup)}
-        self._start = self.explanation = Explanation.opening(setup)
-        self._lines = [_Line((), is_step=False)]
+        self.migration: Entry | None = None  # for a log of an earlier format: to be stored before any other
+        self.unplaced: tuple[Event, ...] = ()  # statements of such a log for which its game has no place
+        self.explanation = Explanation.opening(setup)
+        self._base = self._start = _Base(0, 0, self.explanation)
+        self._lines = [_Line(())]
         self._undone: list[list[int]] = []
+        self._undone_lines: frozenset[int] = frozenset()
+        self._is_watched = False
+        self._written = Snapshot(self.game)  # the last one: each is stored as it differs from that
 
     @classmethod
-    def replay(cls, entries: Iterable[Entry]) -> Self:
-        """Raises ValueError on a log that is damaged, or of a later format."""
+    def replay(cls, entries: Iterable[Entry], result: Json | None = None) -> Self:
+        """Raises ValueError on a log that is damaged, or of a later format.
+
+        One of an earlier format is migrated, so that it arrives at its stored `result`.
+        """
         opening, *rest = entries
-        if opening.get("format") not in (1, FORMAT):
+        if opening.get("format") not in range(1, FORMAT + 1):
             raise ValueError(
                 f"the game has format {opening.get('format')}; this release reads up to {FORMAT}"
             )
         log = cls(decode(Setup, opening.get("setup")))
-        for entry in rest:
-            match entry:
-                case {"do": list(happened)}:
-                    log._say_again(log.do, happened)
-                case {"also": list(happened)}:
-                    log._say_again(log.also, happened)
-                case {"note": list(notes)}:
-                    log.note(*(decode(SealedNote, note) for note in notes))
-                case {"seen": dict(seen)}:
-                    line = _Line(
-                        (decode(Event, {**seen, "kind": "Seen"}),), "step" in entry, "aside" not in entry
-                    )
-                    log._add(line, explain(log.explanation, line.trail))
-                case {"undo": True}:
-                    log.undo()
-                case {"redo": True}:
-                    log.redo()
-                case _:
-                    raise ValueError(f"not an entry of a game: {entry!r}")
+        migrated = next((entry for entry in rest if is_migration(entry)), None)
+        try:
+            if opening["format"] < FORMAT and not migrated:
+                log._migrate(rest, result)
+            else:
+                log._read(rest, migrated["snapshots"] if migrated else {})
+        except (AttributeError, LookupError, TypeError) as error:
+            raise ValueError(f"the log is damaged: {error!r}") from error
         return log
 
     @property
@@ -85,17 +102,23 @@ class GameLog:
         return self.explanation.game
 
     def steps(self) -> Iterator[Explanation]:
-        """The game as each step that stands left it, from the set-up on."""
-        explained = self._start
-        for line in self._lines:
-            if line.is_step and line.stands:
-                yield explained
-            explained = explain(explained, line.trail)
-        yield explained
+        """The game as each step that stands left it, from the set-up on, and no guess that was mended."""
+        now, base = self.explanation, self._start
+        explained, written = base.explained, {self._lines[at].fact_at: at for at in self._facts()}
+        for index, line in enumerate(self._lines):
+            if line.is_step and line.stands and explained.game.round_number <= now.game.round_number:
+                is_told = not (self._is_watched and now.game.setup.follows_prices)
+                yield explained if is_told else facts.looking_back(explained, now)
+            if index in written:
+                base = self._base_after(base, written[index])
+                explained = explain(base.explained, line.notes)
+            else:
+                explained = self._explained(explained, index, base)
+        yield now
 
     @property
     def can_undo(self) -> bool:
-        return any(line.is_step and line.stands for line in reversed(self._lines))
+        return bool(self._last_step())
 
     @property
     def can_redo(self) -> bool:
@@ -103,86 +126,237 @@ class GameLog:
 
     def do(self, *happened: Event) -> Entry:
         """One step, however many events it takes."""
-        self._add(_Line(happened, is_step=True), explain(self.explanation, happened))
-        return {"do": encode(happened)}
+        line = _Line(happened, is_step=True)
+        return {"do": encode(happened)} | self._write(line, explain(self.explanation, happened))
 
     def also(self, *happened: Event) -> Entry:
         """Adds to the last step."""
-        explain(self.explanation, happened)  # for its refusals
-        index = self._last_step()
-        self._lines[index].events += happened
-        self._explain_from(index)
-        return {"also": encode(happened)}
+        return {"also": encode(happened)} | self._write(_Line(happened), explain(self.explanation, happened))
 
     def note(self, *notes: SealedNote) -> Entry:
         """It is no step: the table's BACK does not take it back, and only its owner can replace it."""
-        self._add(_Line(notes, is_step=False), explain(self.explanation, notes))
+        self._keep(len(self._lines) - 1, explain(self.explanation, notes))
+        self._lines[-1].notes += notes
         return {"note": encode(notes)}
 
     def see(self, seen: Seen, *, aside: bool = False) -> Entry:
         """An observation is a step if it changes the phase, a price, a pair or a sale."""
-        line = _Line((seen,), is_step=False, stands=not aside)
+        line = _Line((seen,), stands=not aside)
         after = explain(self.explanation, line.trail)
         line.is_step = not aside and _gist(after) != _gist(self.explanation)
-        self._add(line, after)
         return (
             {"seen": _brief(seen)}
             | ({"step": True} if line.is_step else {})
             | ({"aside": True} if aside else {})
+            | self._write(line, after)
         )
 
     def undo(self) -> Entry:
         """What the camera saw after a statement stays. What it saw after a step of its own goes with that."""
-        if not self.can_undo:
-            raise IllegalMove("there is nothing to undo")
-        index = self._last_step()
-        end = len(self._lines) if self._lines[index].is_seen else index + 1
-        lines = ((at, self._lines[at]) for at in range(index, end))
-        self._undone.append([at for at, line in lines if line.stands and not line.is_note])
-        self._set(self._undone[-1], stands=False)
+        self._explain_from(self._take_back())
         return {"undo": True}
 
     def redo(self) -> Entry:
-        if not self.can_redo:
-            raise IllegalMove("there is nothing to redo")
-        self._set(self._undone.pop(), stands=True)
+        self._explain_from(self._put_back())
         return {"redo": True}
 
-    def _say_again(self, say: Callable[..., Entry], stored: list[Any]) -> None:
-        """A later release may explain the observations differently, and must still open the game."""
-        try:
-            say(*(decode(Event, event) for event in stored))
-        except IllegalMove:
-            if not any(line.is_seen for line in self._lines):
-                raise
-            say()
+    def _read(self, entries: Iterable[Entry], migrated: Entry) -> None:
+        """Takes in every entry, and then explains only what follows the last fact."""
+        for entry in entries:
+            if line := self._take(entry):
+                self._append(line)
+                self._attach(migrated.get(str(len(self._lines) - 1), entry))
+        self._explain_from(0)
+
+    def _take(self, entry: Entry) -> _Line | None:
+        """The line that an entry adds, if any."""
+        match entry:
+            case {"do": list(happened)} | {"also": list(happened)}:
+                return _Line(decode(tuple[Event, ...], happened), is_step="do" in entry)
+            case {"seen": dict(seen)}:
+                event = decode(Event, {**seen, "kind": "Seen"})
+                return _Line((event,), "step" in entry, "aside" not in entry)
+            case {"amend": list(amended), "unplaced": list(unplaced)}:
+                self.unplaced = decode(tuple[Event, ...], unplaced)
+                return _Line(decode(tuple[Event, ...], amended), is_amendment=True)
+            case {"note": list(notes)}:
+                self._lines[-1].notes += decode(tuple[SealedNote, ...], notes)
+            case {"undo": True}:
+                self._take_back()
+            case {"redo": True}:
+                self._put_back()
+            case _:
+                raise ValueError(f"not an entry of a game: {entry!r}")
+        return None
+
+    def _migrate(self, entries: Iterable[Entry], result: Json | None) -> None:
+        """Goes through the game once more, and gathers in one entry the snapshots that it now writes."""
+        snapshots, unplaced = {}, dict[int, list[Event]]()
+        for entry in entries:
+            undone, index = self._undone_lines, len(self._lines)
+            if not (line := self._take(entry)):
+                self._explain_from(min(undone ^ self._undone_lines, default=index - 1))
+                continue
+            if self._is_watched and line.stands:
+                after, unplaced[index] = migration.honoured(self.explanation, line.events)
+            else:
+                after = explain(self.explanation, line.trail)
+            if written := self._write(line, after):
+                snapshots[str(index)] = written
+        amended = migration.amendments(self.explanation, result) if result else []
+        line, index = _Line(tuple(amended), is_amendment=True), len(self._lines)
+        snapshots[str(index)] = self._write(line, explain(self.explanation, amended))
+        self.unplaced = tuple(e for at, left in unplaced.items() if self._lines[at].stands for e in left)
+        self.migration = {
+            "format": FORMAT,
+            "amend": encode(amended),
+            "unplaced": encode(self.unplaced),
+            "snapshots": snapshots,
+        }
+
+    def _write(self, line: _Line, after: Explanation) -> Entry:
+        """Adds a line, and returns its snapshots. They go in its own entry, so no power cut parts them."""
+        before, index = self.explanation, len(self._lines)
+        self._append(line)
+        self._keep(index, after)
+        has_moved_on, written = after.story.place != before.story.place, {}
+        if facts.is_play_over(after):
+            if has_moved_on or after.game.phase is Phase.FINALE or not facts.is_play_over(before):
+                return self._write_fact(facts.snapshot_of(after), index)
+        elif (over := facts.rounds_past_mending(after)) >= self._base.explained.game.round_number and (
+            has_moved_on or over > facts.rounds_past_mending(before)
+        ):
+            written = self._write_round(over)
+        if self._is_watched and (written or has_moved_on or line.is_step or not line.is_seen):
+            written["state"] = encode_changes(facts.snapshot_of(self.explanation), self._written)
+            self._attach({"state": written["state"]})
+        return written
+
+    def _write_round(self, over: int) -> Entry:
+        """The fact holds from the next round's start, where least is loose, and must change nothing shown."""
+        lines, base, now = self._lines, self._base, self.explanation
+        begun = (at for at in range(base.at + 1, len(lines)) if lines[at - 1].round <= over < lines[at].round)
+        for first in reversed(list(begun)):
+            # What the camera saw first of a round belongs to it. A statement that began it ends the last.
+            at = first - lines[first].is_seen
+            fact = facts.round_opened(self._after(at), now, over)
+            explained = explain(self._restored(base, fact, at), lines[at].notes)
+            for index in range(at + 1, len(lines)):
+                explained = self._explained(explained, index, _Base(len(lines), at, explained))
+            if facts.snapshot_of(explained) == facts.snapshot_of(now):
+                return self._write_fact(fact, at)
+        return {}
+
+    def _write_fact(self, fact: Snapshot, at: int) -> Entry:
+        written = {"fact": encode_changes(fact, self._written), "back": len(self._lines) - 1 - at}
+        self._attach(written)
+        self._explain_from(at)
+        return written
+
+    def _attach(self, stored: Entry) -> None:
+        """Gives the last line the snapshots of an entry."""
+        line, index = self._lines[-1], len(self._lines) - 1
+        if "fact" in stored:
+            line.fact = self._written = decode_changes(self._written, stored["fact"])
+            line.fact_at = range(index, -1, -1)[stored["back"]]
+        if "state" in stored:
+            line.state = self._written = decode_changes(self._written, stored["state"])
+
+    def _append(self, line: _Line) -> None:
+        line.undone_before = self._undone_lines
+        self._lines.append(line)
+        self._is_watched |= line.is_seen
+        if line.is_step:
+            self._undone.clear()
 
     def _last_step(self) -> int:
         lines = self._lines
         return next((at for at in reversed(range(len(lines))) if lines[at].is_step and lines[at].stands), 0)
 
-    def _add(self, line: _Line, after: Explanation) -> None:
-        self._lines.append(line)
-        self._keep(len(self._lines) - 1, after)
-        if line.is_step:
-            self._undone.clear()
+    def _take_back(self) -> int:
+        if not (step := self._last_step()):
+            raise IllegalMove("there is nothing to undo")
+        is_seen = self._lines[step].is_seen
+        later = ((at, line) for at, line in enumerate(self._lines[step:], step) if not line.is_amendment)
+        self._undone.append([at for at, line in later if line.stands and (is_seen or not line.is_seen)])
+        return self._turn(self._undone[-1])
+
+    def _put_back(self) -> int:
+        if not self._undone:
+            raise IllegalMove("there is nothing to redo")
+        return self._turn(self._undone.pop())
+
+    def _turn(self, indexes: list[int]) -> int:
+        for index in indexes:
+            self._lines[index].stands ^= True
+        self._undone_lines ^= frozenset(indexes)
+        return indexes[0]
+
+    def _holds(self, index: int) -> bool:
+        """Whether a line's snapshots hold: only an undo or a redo of what led to them sets them aside."""
+        return all(at > index for at in self._lines[index].undone_before ^ self._undone_lines)
+
+    def _facts(self) -> list[int]:
+        return [index for index, line in enumerate(self._lines) if line.fact and self._holds(index)]
+
+    def _restored(self, base: _Base, fact: Snapshot, at: int) -> Explanation:
+        lines = self._lines
+        trail = (e for i in range(base.at, at) for e in (*lines[i].notes, *lines[i + 1].trail))
+        return facts.restored(fact, facts.skimmed(base.explained, trail))
+
+    def _base_after(self, base: _Base, written: int) -> _Base:
+        line = self._lines[written]
+        assert line.fact
+        return _Base(written, line.fact_at, self._restored(base, line.fact, line.fact_at))
+
+    def _explained(self, before: Explanation, index: int, base: _Base) -> Explanation:
+        line = self._lines[index]
+        is_moot = line.is_amendment and not facts.is_play_over(before)
+        try:
+            after = before if is_moot else explain(before, line.trail)
+        except IllegalMove:
+            if not self._is_watched:
+                raise
+            after = before  # this tracker reads the table otherwise, and the snapshot has what was said
+        # Before the line that carries the fact, the screen did not yet know all that the fact does.
+        if line.state and index >= base.written and self._holds(index) and not line.state.is_shown_by(after):
+            after = facts.restored(line.state, after)
+        return explain(after, line.notes) if line.notes else after
+
+    def _explain_from(self, changed: int) -> None:
+        written = self._facts()
+        if self._base.written != max(written, default=0):
+            self._base = self._base if self._base.written in written else self._start
+            for index in (index for index in written if index > self._base.written):
+                self._base = self._base_after(self._base, index)
+            changed = 0
+        base, changed = self._base, max(changed, self._base.at)
+        if changed == base.at:
+            self._keep(changed, explain(base.explained, self._lines[changed].notes))
+            changed += 1
+        explained = self._after(changed - 1)
+        for index in range(changed, len(self._lines)):
+            self._keep(index, explained := self._explained(explained, index, base))
+
+    def _after(self, index: int) -> Explanation:
+        """The game after a line that is no earlier than the last fact."""
+        base, lines = self._base, self._lines
+        kept = next((at for at in range(index, base.at, -1) if lines[at].after), base.at)
+        explained = lines[kept].after or explain(base.explained, lines[kept].notes)
+        for later in range(kept + 1, index + 1):
+            explained = self._explained(explained, later, base)
+        return explained
 
     def _keep(self, index: int, after: Explanation) -> None:
-        self._lines[index].after = self.explanation = after
+        line = self._lines[index]
+        line.after = self.explanation = after
+        line.round = after.game.round_number
         if index > KEPT_EVERY and index % KEPT_EVERY:
             self._lines[index - KEPT_EVERY].after = None
 
-    def _set(self, indexes: list[int], *, stands: bool) -> None:
-        for index in indexes:
-            self._lines[index].stands = stands
-        self._explain_from(indexes[0])
 
-    def _explain_from(self, changed: int) -> None:
-        kept = next((at for at in reversed(range(changed)) if self._lines[at].after), -1)
-        explained = (self._lines[kept].after if kept >= 0 else None) or self._start
-        for index in range(kept + 1, len(self._lines)):
-            explained = explain(explained, self._lines[index].trail)
-            self._keep(index, explained)
+def is_migration(entry: Entry) -> bool:
+    return "snapshots" in entry
 
 
 def without_notes(entries: Iterable[Entry]) -> list[Entry]:

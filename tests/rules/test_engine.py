@@ -193,5 +193,5 @@ def test_a_damaged_log_is_refused(damage):
 
 
 def test_a_later_format_is_refused_by_name():
-    with pytest.raises(ValueError, match="format 3"):
-        GameLog.replay([{"format": 3}])
+    with pytest.raises(ValueError, match="format 4"):
+        GameLog.replay([{"format": 4}])

@@ -74,12 +74,12 @@ class PhoneFiles:
             raise Refused(_("That game has no result."), status=404)
         if kind != "png":
             return (result_csv if kind == "csv" else result_json)(result)
-        wanted, names = (game, language), [player["name"] for player in result["players"]]
+        wanted = game, language
 
         def draw() -> bytes:
             try:
                 if self._poster[0] != wanted:
-                    self._poster = wanted, make_poster(entries, names, language)
+                    self._poster = wanted, make_poster(entries, result, language)
             except (OSError, subprocess.SubprocessError) as error:
                 raise Refused(_("Only this game's result could be read")) from error
             return self._poster[1]

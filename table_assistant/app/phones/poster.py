@@ -21,9 +21,9 @@ PATIENCE_SECONDS = 120
 NICENESS = 10
 
 
-def make_poster(entries: list[Json], names: list[str], language: str) -> bytes:
-    """`names` are those of the result's players. Raises OSError or SubprocessError."""
-    given = json.dumps({"entries": entries, "names": names, "language": language}).encode()
+def make_poster(entries: list[Json], result: Json, language: str) -> bytes:
+    """The players get the names that `result` gives them. Raises OSError or SubprocessError."""
+    given = json.dumps({"entries": entries, "result": result, "language": language}).encode()
     environment = os.environ | {"PYGAME_HIDE_SUPPORT_PROMPT": "1"}
     home = Path(__file__).parents[3]  # where the package is, whatever the working folder holds
     command = [sys.executable, "-m", __name__]
@@ -42,8 +42,8 @@ def main() -> None:
     if sys.platform != "win32":
         os.nice(NICENESS)
     given = json.load(sys.stdin)
-    game = GameLog.replay(given["entries"]).game
-    names = dict(zip(game.seats, given["names"], strict=True))
+    game = GameLog.replay(given["entries"], given["result"]).game
+    names = dict(zip(game.seats, (player["name"] for player in given["result"]["players"]), strict=True))
     players = tuple(
         replace(one, name=names.get(seat, one.name)) for seat, one in enumerate(game.setup.players)
     )

@@ -25,6 +25,7 @@ from table_assistant.screens.session import GameSession
 from table_assistant.screens.sheet.entry import correct_sheet
 from table_assistant.screens.status import with_game
 from table_assistant.tracking.log import GameLog
+from table_assistant.tracking.statements import Stepped
 
 
 def offer_to_save(session: GameSession, game: Game) -> None:
@@ -55,6 +56,9 @@ def open_stored(session: GameSession, game_id: int) -> GameLog | None:
         return None
     if log is None:
         session.stack.tell(_("That game is damaged, or was stored by a later release."), Tone.BAD)
+    elif log.unplaced:
+        text = _("Corrections that no longer fit this game: {count}. Please check its rounds.")
+        session.stack.tell(text.format(count=len(log.unplaced)), Tone.WARN)
     return log
 
 
@@ -69,6 +73,12 @@ def resume(session: GameSession, game_id: int) -> None:
     if log := open_stored(session, game_id):
         renaming = _renaming(session, game_id, log)
         session.resume(game_id, log)
+        # A migration can add a page to the reveal, which must not take the result back.
+        if (
+            _stored_game(session, game_id).result
+            and (step := results.winner_step(log.game)) > session.story.step
+        ):
+            session.do(Stepped(step), quietly=True)
         if renaming and session.do(*renaming):
             Records(session.archive).note_players(game_id, log.game.setup.players)
 

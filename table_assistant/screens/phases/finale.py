@@ -4,7 +4,6 @@ from functools import partial
 
 from table_assistant.core.language import _
 from table_assistant.rules.errors import MissingTable
-from table_assistant.rules.game import Game
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import Result, score
 from table_assistant.screens.ledger.results import result_items, result_screens
@@ -25,11 +24,6 @@ def announced_result(story: Story) -> Result | None:
     """The result, once the winner has been shown."""
     result = results.result_of(story.game) if story.game.phase is Phase.FINALE else None
     return result if result and story.step >= len(results.reveal(story.game, result)) else None
-
-
-def winner_step(game: Game) -> int:
-    result = results.result_of(game)
-    return len(results.reveal(game, result)) if result else 0
 
 
 def finale(session: GameSession) -> Prompt:

@@ -153,3 +153,8 @@ def price_chart(game: Game) -> Screen:
 def summary(game: Game, result: Result) -> list[Screen]:
     chart = [price_chart(game)] if game.setup.follows_prices else []
     return [winner_screen(game, result), items_screen(game, result), *chart]
+
+
+def winner_step(game: Game) -> int:
+    result = result_of(game)
+    return len(reveal(game, result)) if result else 0
