@@ -8,6 +8,7 @@ from table_assistant.core.archive import Json
 from table_assistant.devices.recordings import film_frames, film_seconds
 from table_assistant.rules.setup import Setup
 from table_assistant.screens.controller import Controller
+from table_assistant.screens.status import phase_shown
 from table_assistant.store.games import GameStore
 from table_assistant.tracking import record
 from table_assistant.vision.profile import Profile
@@ -42,4 +43,4 @@ def follow_film(film: Path, profile: Profile, setup: Setup, progress: Progress |
 def _shown(controller: Controller) -> Json:
     place = controller.place
     assert place, "a game is open"
-    return {"round": place.round, "phase": place.phase.value, "alert": controller.alert}
+    return {"round": place.round, "phase": phase_shown(controller.session).value, "alert": controller.alert, "payouts": controller.payouts}

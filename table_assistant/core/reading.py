@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from table_assistant.core.cards import COMPANY_BACK, FORECAST_BACK, Card
+from table_assistant.core.cards import COMPANY_BACK, FORECAST_BACK, Card, Kind
 from table_assistant.core.names import price_of
 
 Point = tuple[float, float]
@@ -70,6 +70,10 @@ class Taught:
     spaces: frozenset[str] = frozenset()
     pieces: frozenset[str] = frozenset()
     cards: frozenset[Card] = frozenset()
+
+    @property
+    def reads_pairs(self) -> bool:
+        return any(card.kind is Kind.FORECAST for card in self.cards)
 
     @property
     def needs_things(self) -> bool:

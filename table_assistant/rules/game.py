@@ -183,9 +183,18 @@ class Game:
         return self.phase in AFTER_SELLING
 
     @cached_property
+    def starts(self) -> Mapping[str, int]:
+        """Where this round's Action has left the markers."""
+        return self.after_action(self.round)
+
+    @cached_property
+    def known_forecasts(self) -> Mapping[str, str]:
+        return self.forecasts(self.round)
+
+    @cached_property
     def spaces(self) -> Mapping[str, int]:
         """Where the markers belong now."""
-        return self.after_movement(self.round) if self.forecasts_applied else self.after_action(self.round)
+        return self.after_movement(self.round) if self.forecasts_applied else self.starts
 
     @cached_property
     def prices(self) -> Mapping[str, int]:

@@ -7,6 +7,7 @@ from functools import cache
 from table_assistant.rules.tables import Track
 
 FORECAST = re.compile(r"[+-][1-9]|0|\${1,5}")
+EXPANSION_FORECASTS = ("+4", "+3", "+2", "+1", "-1", "-2", "-3", "-4", "$", "$$", "$$$")
 
 
 @dataclass(frozen=True)
@@ -65,10 +66,21 @@ def move(track: Track, start: int, steps: int) -> Journey:
     return Journey(start, tuple(visited), tuple(payouts))
 
 
+@cache
 def follow_forecast(track: Track, start: int, forecast: str) -> Journey:
     if forecast.startswith("$"):
         return Journey(start, payouts=(Payout("dividend", len(forecast)),))
     return move(track, start, int(forecast))
+
+
+@cache
+def miscounts(track: Track, start: int, forecast: str) -> frozenset[int]:
+    """Where a marker ends that is moved one step too far, or one too few."""
+    if forecast.startswith("$"):
+        return frozenset()
+    steps, end = int(forecast), follow_forecast(track, start, forecast).end
+    near = {end - 1, end + 1, *(move(track, start, steps + more).end for more in (-1, 1))}
+    return frozenset(space for space in near - {start, end} if 1 <= space <= len(track.prices))
 
 
 def shares_in(ordinary: int, split: int) -> int:

@@ -1,10 +1,10 @@
 """Tells the table what is new: by chime, by voice, and with the whole screen for a split or a bankruptcy."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from table_assistant.core.language import _
+from table_assistant.core.language import N_, _, joined
 from table_assistant.core.money import money
 from table_assistant.core.names import COMPANY_NAMES
 from table_assistant.rules import auction
@@ -17,10 +17,14 @@ from table_assistant.screens.requests import Chime, Headline, Interlude, Request
 from table_assistant.screens.screen import MarketEvent, Notice, Screen, Tone
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import holders_must, name_of, track_of
-from table_assistant.tracking.doubts import parts_in_doubt
 from table_assistant.tracking.story import Place
 
 CHIMES = {SPLIT: Chime.SPLIT, BANKRUPTCY: Chime.BANKRUPTCY}
+WITHDRAWALS = {
+    SPLIT: (N_("{company} did not split after all."), N_("Give back the money, and move those cards back.")),
+    BANKRUPTCY: (N_("{company} is not bankrupt after all."), N_("Take back the cards that you discarded.")),
+}
+DIVIDEND_WITHDRAWN = (N_("{company} pays no dividend after all."), N_("Give back the money."))
 
 Paid = tuple[int, str, Payout]  # round and company
 
@@ -32,14 +36,22 @@ class Announced:
     game_id: int = 0
     game: Game | None = None
     place: Place | None = None
-    payouts: Counter[Paid] = field(default_factory=Counter)
+    told: Counter[Paid] = field(default_factory=Counter)  # of this round and the last
+    fresh: Counter[Paid] = field(default_factory=Counter)  # just now
+    withdrawn: Counter[Paid] = field(default_factory=Counter)  # likewise
     alarm: Notice | None = None
 
-    @classmethod
-    def of(cls, session: GameSession, page: PhasePage) -> "Announced":
-        notice = page.prompt.screen.notice
+    def followed_by(self, session: GameSession, page: PhasePage) -> "Announced":
+        """A payout that was told stays so while it is merely in doubt."""
+        notice, game = page.prompt.screen.notice, session.game
         alarm = notice if notice and notice.tone is Tone.BAD else None
-        return cls(session.game_id, session.game, page.place, Counter(_payouts(session)), alarm)
+        sure = Counter(_sure_payouts(session))
+        recent = Counter({paid: count for paid, count in self.told.items() if paid[0] >= game.round_number - 1})
+        told = recent if self.game_id == session.game_id else sure
+        withdrawn = told
+        for story in (session.story, *session.now.rivals()) if told else ():
+            withdrawn = withdrawn - (withdrawn & Counter(_payouts(story.game)))
+        return Announced(session.game_id, game, page.place, (told - withdrawn) | sure, sure - told, withdrawn, alarm)
 
 
 def news(old: Announced, new: Announced, page: PhasePage, *, by_camera: bool) -> Iterator[Request]:
@@ -51,7 +63,8 @@ def news(old: Announced, new: Announced, page: PhasePage, *, by_camera: bool) ->
         yield from [Chime.ALERT] if new.alarm else []
     if before and before.round_number == game.round_number:
         yield from _entries(before, game, page, by_camera=by_camera)
-    yield from _paid(game, new.payouts - old.payouts) if before else [Headline(Topic.NEWS)]
+    yield from _withdrawn(new.withdrawn) if by_camera else ()
+    yield from _paid(game, new.fresh) if before else [Headline(Topic.NEWS)]
     if place != old.place or not before:
         began = old.place.round if before and old.place and old.place.phase in round_phases(game.setup) else 0
         is_new_round = place.round > began and place.phase in round_phases(game.setup)
@@ -85,15 +98,27 @@ def _journeys(game: Game, number: int) -> Iterator[tuple[str, Journey]]:
         yield from game.movement(played).items()
 
 
-def _payouts(session: GameSession) -> Iterator[Paid]:
-    """Those beyond doubt, of this round and of the last, which may have ended with the same reading."""
-    game = session.game
-    doubts = session.story.doubts | parts_in_doubt(session.now.doubts)
+def _payouts(game: Game) -> Iterator[Paid]:
+    """Those of this round and of the last, which may have ended with the same reading."""
     for number in range(max(1, game.round_number - 1), game.round_number + 1):
         for company, journey in _journeys(game, number):
-            for payout in journey.payouts:
-                if (number, company, "outcome" if payout in CHIMES else "payouts") not in doubts:
-                    yield number, company, payout
+            yield from ((number, company, payout) for payout in journey.payouts)
+
+
+def _sure_payouts(session: GameSession) -> Iterator[Paid]:
+    for number, company, payout in _payouts(session.game):
+        if (number, company, "outcome" if payout in CHIMES else "payouts") not in session.now.unsure:
+            yield number, company, payout
+
+
+def _withdrawn(payouts: Iterable[Paid]) -> Iterator[Request]:
+    """For what the camera takes back. Players who undo or correct a payout know that they have."""
+    for _number, company, payout in payouts:
+        title, line = (_(text) for text in WITHDRAWALS.get(payout, DIVIDEND_WITHDRAWN))
+        title = title.format(company=COMPANY_NAMES[company])
+        yield Chime.ALERT
+        yield Interlude(Screen("withdrawn", title, (line,)))
+        yield Headline(Topic.NEWS, joined(" ", (title, line)))
 
 
 def _paid(game: Game, new: Counter[Paid]) -> Iterator[Request]:

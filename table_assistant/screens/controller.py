@@ -9,11 +9,13 @@ from table_assistant.core.language import LANGUAGES, _, joined, locale_language
 from table_assistant.core.reading import Reading, Taught
 from table_assistant.rules.events import Event, SealedNote
 from table_assistant.rules.game import Game
+from table_assistant.rules.market import BANKRUPTCY, SPLIT
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import Setup
 from table_assistant.rules.tables import Rules
-from table_assistant.screens.announcer import Announced, news
-from table_assistant.screens.corrections.markers import wrong_marker
+from table_assistant.screens.announcer import CHIMES, Announced, news
+from table_assistant.screens.corrections.markers import wrong_markers
+from table_assistant.screens.corrections.questions import open_question
 from table_assistant.screens.menus.help import explain_in_passing
 from table_assistant.screens.menus.menu import AUTO_ADVANCE, LANGUAGE, MenuPage
 from table_assistant.screens.menus.start import StartPage
@@ -75,7 +77,10 @@ class Controller:
         game = self.game
         if not (game and taught and taught.cards):
             return False
-        return game.phase is Phase.COUNT or (game.setup.follows_prices and game.phase is not Phase.FINALE)
+        # Shares and money are of no use until the count, but for the books.
+        is_of_use = taught.reads_pairs or game.keeps_books or not taught.needs_things
+        in_play = game.setup.follows_prices and game.phase is not Phase.FINALE
+        return game.phase is Phase.COUNT or (in_play and is_of_use)
 
     @property
     def place(self) -> Place | None:
@@ -85,7 +90,19 @@ class Controller:
     @property
     def alert(self) -> str | None:
         """The company whose marker the screen calls wrong, or "question" for any other alarm."""
-        return wrong_marker(self.session) or "question" if self._announced.alarm else None
+        return next(iter(wrong_markers(self.session)), "question") if self._announced.alarm else None
+
+    @property
+    def payouts(self) -> list[Json]:
+        """The splits and bankruptcies that the screen announces, shows or asks about."""
+        place, announced = self.place, self._announced
+        sure = [paid for paid in announced.told if paid in announced.fresh or (place and paid[0] == place.round)]
+        doubt = open_question(self.session) if self.screen.buttons.down == _("Answer") else None
+        asked = [(doubt.company, kind) for kind in (SPLIT, BANKRUPTCY) if doubt and doubt.differs_over(kind)]
+        return [
+            *({"kind": paid[2].kind, "company": paid[1], "sure": True} for paid in sure if paid[2] in CHIMES),
+            *({"kind": payout.kind, "company": company, "sure": False} for company, payout in asked),
+        ]
 
     @property
     def screen(self) -> Screen:
@@ -229,7 +246,7 @@ class Controller:
     def _announce(self, page: PhasePage, *, by_camera: bool) -> None:
         """Sounds what is new, and keeps the store's notes of the result and the players in step."""
         session, old, stack = self.session, self._announced, self.session.stack
-        new = self._announced = Announced.of(session, page)
+        new = self._announced = old.followed_by(session, page)
         stack.requests += news(old, new, page, by_camera=by_camera)
         is_same_game, shown = new.game_id == old.game_id, announced_result(session.story)
         result = shown.to_json() if shown else None

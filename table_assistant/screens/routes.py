@@ -19,7 +19,7 @@ from table_assistant.screens.phases import (
     prices,
     prompts_only,
 )
-from table_assistant.screens.phases.page import Prompt, onward
+from table_assistant.screens.phases.page import Prompt, onward, phases_shown, sees_only_the_board
 from table_assistant.screens.phases.table_notices import with_reminders, with_table
 from table_assistant.screens.session import GameSession
 
@@ -63,7 +63,8 @@ def prompt_for(session: GameSession, *, is_behind: bool = False) -> Prompt:
     game = session.game
     if game.setup.prompts_only and game.phase in round_phases(game.setup):
         return with_reminders(session, prompts_only.reminders(session)).with_values(status_values(session))
-    prompt = GUIDE[game.phase](session)
+    is_joint = Phase.DEMAND in phases_shown(session) and sees_only_the_board(session)
+    prompt = (information.up_to_the_auction if is_joint and not game.round.bids else GUIDE[game.phase])(session)
     books = SEALED if game.setup.sealed else LEDGER
     if game.keeps_books and game.phase in books and not is_behind:
         prompt = books[game.phase](session, prompt)

@@ -189,5 +189,5 @@ class GameSession:
                 break
             self.archive.append(self.game_id, self.log.see(seen))
             self._before = self._before or Reading()
-        if reading.cards is not None or self._before is None:
+        if self._before is None or reading.cards is not None or not taught.reads_pairs:
             self._before = reading

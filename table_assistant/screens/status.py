@@ -9,6 +9,7 @@ from table_assistant.screens.screen import Header, Mark, Quote, Screen, Standing
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import badge, phase_name
 from table_assistant.tracking.doubts import courses
+from table_assistant.tracking.story import Marker
 
 
 def marks(session: GameSession) -> dict[str, Mark]:
@@ -23,12 +24,12 @@ def marks(session: GameSession) -> dict[str, Mark]:
 
     def mark(company: str) -> Mark:
         space = view.marker(company)
-        if company in story.astray:
+        if story.markers[company] is Marker.ASTRAY:
             return Mark.WRONG
         if (
             space is None
             or company in doubted
-            or (company in story.set_aside and space != story.belongs(company))
+            or (story.markers[company] is Marker.OVERRULED and space != story.belongs(company))
         ):
             return Mark.UNSURE
         if game.phase is Phase.SETUP:
@@ -40,23 +41,37 @@ def marks(session: GameSession) -> dict[str, Mark]:
     return {company: mark(company) for company in COMPANIES}
 
 
+def is_settling(session: GameSession) -> bool:
+    """Whether the markers have all moved, with no stop for a split or bankruptcy. Movement lasts until that."""
+    game, view = session.game, session.view
+    if game.phase is not Phase.ROUND_END or game.lays_cards or not view.has_open_pairs:
+        return False
+    journeys = (session.now.sure_of(c, way) for c, way in game.movement(game.round).items() if c in view.swept)
+    return any(journey.splits or journey.bankrupt for journey in journeys)
+
+
+def phase_shown(session: GameSession) -> Phase:
+    return Phase.MOVEMENT if is_settling(session) else session.game.phase
+
+
 def _events(session: GameSession) -> dict[str, str]:
     """Each company's last split or bankruptcy of this round, after which a rise or a fall would mislead."""
     told = courses(session.game, session.game.round_number)
-    return {company: course.outcome[-1].kind for company, course in told.items() if course.outcome}
+    sure = told.keys() - session.now.doubted("outcome")
+    return {company: told[company].outcome[-1].kind for company in sure if told[company].outcome}
 
 
 def with_game(screen: Screen, session: GameSession) -> Screen:
     game = session.game
     if game.phase is Phase.FINALE and (not isinstance(screen.figure, Standings) or screen.figure.podium):
         return screen  # the prices no longer matter, and the winner gets the whole screen
-    in_round = game.phase in round_phases(game.setup)
+    in_round, phase = game.phase in round_phases(game.setup), phase_shown(session)
     header = Header(
         _("Round {round} of {rounds}").format(round=game.round_number, rounds=game.setup.rounds)
         if in_round
         else "",
-        phase_name(game.phase),
-        SIX_PHASES.index(game.phase) if game.phase in SIX_PHASES else None,
+        phase_name(phase),
+        SIX_PHASES.index(phase) if phase in SIX_PHASES else None,
         badge(game, game.turn_order[0]) if in_round or game.phase is Phase.SETUP else None,
     )
     has_prices = game.setup.follows_prices or game.phase in (Phase.COUNT, Phase.FINALE)

@@ -1,44 +1,82 @@
 """How unlikely each thing is that a story may have to assume. The cheapest story is believed.
 
-Only their order matters, and that of a few sums, which the comments give.
+A cost is the negative logarithm of a chance, so costs add as chances multiply. Each group says where its
+chances come from; docs/following.md has the method.
 """
 
-CARD = 1.0  # a Boom or Bust
-CARD_UNDER_A_HAND = 1.0  # on top, for each card whose own move was not seen
-PAYOUT_UNDER_A_HAND = 1.5  # a miscount looks much like several cards that end in a split or bankruptcy
-CARD_BEYOND_THE_BOX = 1.5
-CARD_TOO_LATE = 1.9  # after the players said that Action was over; with CARD, just under a miscount
-CARD_NOT_PLAYED = 1.2  # a Boom or Bust turned up in a round that has no such move
-UNKNOWN_INVESTOR = 1.9  # a single step, by an investor whom nobody entered
-TAKEN_BACK = -0.4  # the card was never played, so some of its cost is returned
-PAYOUT_TAKEN_BACK = 2.5  # on top, once holders have split or discarded their cards
-PAYOUT = 0.01  # of two equal stories, the one in which nobody has to act is shown
+from functools import cache
+from math import log, perm
 
-UNSEEN_PAIR = 1.15  # above CARD, or a Boom and a Bust would pass for two forecasts
-UNSEEN_START = 1.6  # of Movement; with UNSEEN_PAIR, under a miscount and under two Booms at once
-PUBLIC_PAIR_LATE = 0.9  # first seen in Action, as its marker moves; with CARD, under a miscount
-UNSETTLED = 0.7  # on top with the ledger, whose table presses on from Selling
-PAIR_LIFTED = 0.9  # in Action, each face-down pair that has left its place; two outweigh UNSEEN_START
-CARD_WHILE_LIFTED = 1.2
-MOVED_EARLY = 2.2  # for the public forecast; above UNSEEN_START
+from table_assistant.core.names import COMPANIES
 
-MISCOUNT = 2.0  # as a marker goes astray
-FAR_ASTRAY = 1.0  # on top in Action, for a space that is not even next to where a card would lead
-ASTRAY = 1.0  # on top while it stays so, times the number of markers that do
-PLAYED_PAST = 0.7  # for each other marker that moves meanwhile
-NOT_MENDED = 2.5  # a marker is still astray as Movement begins
-LEFT_ASTRAY = 1.5  # on top again, once Movement is over
-PUT_BACK = 3.5  # in Movement, a marker returns to where it began
-PLAYED_ON = 2.0  # the table carried on from a wrong space
-LIFTED = 3.2  # a marker is off its track, and no payout is due
-PAIR_CONFLICT = 3.0
-PAIR_UNEXPLAINED = 4.0  # Movement is over, and a marker fits no forecast that is left
-DIVIDEND_UNSEEN = 0.6  # the same where any forecast may turn up
 
-PHASE_UNSEEN = 1.5  # a deal or an auction that the camera should have seen
-ROUND_UNDER_A_HAND = 2.5  # a marker made its last move of a round and its first of the next at once
-FALSE_SIGN = 3.0  # of a round's end
-ROUND_ABANDONED = 4.5  # the most that it costs to leave a round for a new deal, so that two signs are enough
+def _of(chance: float) -> float:
+    return -log(chance)
 
-DOUBT = 0.7  # a story within this of the cheapest is as good
-MARGIN = 6.0  # a story beyond this is dropped
+
+# From the rules. A round's piles hold about 1.2 Booms and Busts, so a further one is played 55 times in 100.
+CARD = _of(0.55 / 2 / len(COMPANIES))  # that card, on that marker
+ACTION_ENDS = _of(0.45)
+FIRST_MOVER = _of(1 / len(COMPANIES))
+UNKNOWN_INVESTOR = _of(0.01)  # a single step, by an investor whom nobody entered
+
+
+@cache
+def unseen_pairs(count: int, unseen: int, kinds: int | None) -> float:
+    """That `count` of the `unseen` markers moved in this order, and by these forecasts.
+
+    `kinds` is how many forecasts there are to draw from; None where each of six is dealt once.
+    """
+    orders = log(perm(unseen, count))
+    return orders + (orders if kinds is None else count * log(kinds))
+
+
+# How people handle markers: the chance at each opportunity.
+MISCOUNT = _of(0.03)  # a forecast is followed one step too far, or one too few
+KNOCKED = _of(0.0007)  # onto the next space, for no reason
+CARD_MISCOUNTED = CARD + _of(0.004)
+FAR_ASTRAY = _of(0.00002)
+PLAYED_PAST = _of(0.75)  # another marker moves while one is astray
+NOT_MENDED = _of(0.01)  # a marker is still astray as Movement begins
+LEFT_ASTRAY = _of(0.03)  # or as it ends
+PLAYED_ON = _of(0.02)  # the table carries on from a wrong space
+PUT_BACK = _of(0.0001)  # in Movement, a marker returns to where it began
+LIFTED = _of(0.0001)  # a marker is off its track, and no payout is due
+HELD_UP = _of(0.05)  # one marker stays behind when all the others have moved
+NEVER_MOVED = _of(0.0001)  # Movement is over, and a marker fits no forecast that is left
+MOVED_EARLY = FIRST_MOVER + _of(0.03)  # for its forecast, before Movement
+ROUND_UNDER_A_HAND = _of(0.001)  # a marker made its last move of a round and its first of the next at once
+
+# How people handle Booms and Busts.
+CARD_UNDER_A_HAND = _of(0.08)  # for each card whose own move was not seen
+PAYOUT_UNDER_A_HAND = _of(0.02)  # nobody stopped for a split or bankruptcy on the way
+CARD_BEYOND_THE_BOX = _of(0.01)
+CARD_TOO_LATE = _of(0.02)  # after the players said that Action was over
+CARD_NOT_PLAYED = _of(0.03)  # a Boom or Bust turned up in a round that has no such move
+CARD_WHILE_LIFTED = _of(0.05)  # while a face-down pair is out of its place
+TAKEN_BACK = _of(0.08)
+PAYOUT_TAKEN_BACK = _of(0.001)  # once holders have split or discarded their cards
+
+# How people handle pairs.
+PAIR_LOOKED_AT = _of(0.15)  # in Action, a face-down pair leaves its place
+PAIR_OUT_OF_VIEW = _of(0.3)  # it is revealed where the camera does not see it
+PAIR_AFTER_ITS_MOVE = _of(0.03)  # the first marker moves while every pair still lies face down
+PUBLIC_PAIR_LATE = _of(0.1)  # first seen in Action, as its marker moves
+PAIR_MISREAD = _of(0.0002)  # the round cannot take it
+DIVIDEND_UNSEEN = _of(0.2)  # where any forecast may turn up, a marker that stays has this chance
+
+# What the camera sees of a phase, or misses.
+PHASE_MISSED = _of(0.03)  # though the camera has seen such a phase in this game
+PHASE_OUT_OF_VIEW = _of(0.5)  # where it has yet to
+PAIRS_LEFT = _of(0.1)  # they still lie face up as the next round's piles are built
+PILES_LEFT = _of(0.08)  # they still lie there after the auction
+COMMON_STRAY = _of(0.4)  # something comes or goes out of its phase, as it often does
+STRAY = _of(0.06)  # or as it seldom does
+FALSE_END = _of(0.0002)  # the pairs are gathered up, or the round marker moves, before the round is over
+ROUND_ABANDONED = _of(0.000002)  # the most that it costs to leave a round, so that two such signs are enough
+
+PAYOUT = 0.03  # no chance: of two equal stories, the one in which nobody has to act is shown
+# How much dearer than the cheapest a story may be.
+DOUBT = _of(1 / 8)  # and be as good
+PAYOUT_DOUBT = _of(1 / 150)  # and keep a split or bankruptcy from being announced
+MARGIN = _of(2e-6)  # and be kept at all

@@ -36,6 +36,9 @@ class Doubt:
     def differs_in(self, part: str) -> bool:
         return len({getattr(course, part) for course in self.courses}) > 1
 
+    def differs_over(self, payout: Payout) -> bool:
+        return len({course.payouts.count(payout) for course in self.courses}) > 1
+
 
 def courses(game: Game, number: int) -> dict[str, Course]:
     played = game.rounds[number - 1]

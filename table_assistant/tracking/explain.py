@@ -4,9 +4,12 @@ It keeps several stories of the game side by side. Each observation extends ever
 fits, and the cheapest is shown. So later evidence mends an earlier guess with no code of its own.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+import operator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
+from itertools import product
 
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.engine import new_game
@@ -15,13 +18,13 @@ from table_assistant.rules.game import Game
 from table_assistant.rules.market import BANKRUPTCY, SPLIT, Journey
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import Setup
-from table_assistant.tracking import bids, costs, count, laying, markers, open_cards, progress, signs
-from table_assistant.tracking.doubts import Doubt, differences, parts_in_doubt
+from table_assistant.tracking import bids, costs, count, laying, markers, open_cards, phase_evidence, progress
+from table_assistant.tracking.doubts import Doubt, courses, differences, parts_in_doubt
 from table_assistant.tracking.hearing import hear
-from table_assistant.tracking.mistaught import PairHistory
+from table_assistant.tracking.learning import PairHistory
 from table_assistant.tracking.observations import Seen, View
 from table_assistant.tracking.statements import CardsRenamed
-from table_assistant.tracking.story import Place, Story
+from table_assistant.tracking.story import Marker, Place, Story
 
 MOST_STORIES = 32
 
@@ -63,12 +66,46 @@ class Explanation:
         """About this round and the last. Whether Movement has begun is no doubt: the table will show."""
         game = self.game
         rivals = [one.game for one in self.rivals() if one.game.forecasts_applied == game.forecasts_applied]
-        return tuple(differences(game, rivals, range(max(1, game.round_number - 1), game.round_number + 1)))
+        numbers = range(max(1, game.round_number - 1), game.round_number + 1)
+        doubts = {(doubt.round, doubt.company): doubt for doubt in differences(game, rivals, numbers)}
+        for doubt in self._payouts_in_doubt(numbers):
+            near = doubts.get((doubt.round, doubt.company), doubt).courses
+            doubts[doubt.round, doubt.company] = replace(doubt, courses=tuple(dict.fromkeys(near + doubt.courses)))
+        return tuple(doubts.values())
+
+    def _payouts_in_doubt(self, numbers: range) -> Iterator[Doubt]:
+        """Nobody takes money or discards cards while even a much dearer story has no such payout."""
+        game, rivals = self.game, self.rivals(costs.PAYOUT_DOUBT)
+        for number in numbers if rivals else ():
+            for company, course in courses(game, number).items():
+                # A story that has yet to reach Movement says nothing against it, unless the marker has moved.
+                others = [
+                    courses(one.game, number)[company]
+                    for one in (rivals if course.outcome else ())
+                    if one.game.round_number >= number
+                    and (
+                        (one.game.round_number, one.game.forecasts_applied) >= (number, game.forecasts_applied)
+                        or self.view.markers.get(company) != course.before
+                    )
+                ]
+                lacking = [one for one in others if Counter(course.outcome) - Counter(one.outcome)]
+                if lacking:
+                    yield Doubt(number, company, tuple(dict.fromkeys((course, *lacking))))
+
+    @cached_property
+    def unsure(self) -> frozenset[tuple[int, str, str]]:
+        """Each round, company and part of its course that is in doubt."""
+        game, parts = self.game, self.story.doubts | parts_in_doubt(self.doubts)
+        rivals = (one.game for one in self.rivals(costs.PAYOUT_DOUBT))
+        if game.phase is Phase.MOVEMENT and any(one.phase in (Phase.ACTION, Phase.SELLING) for one in rivals):
+            # Movement may not have begun, so nothing is due before its marker moves.
+            waiting = (c for c, way in game.movement(game.round).items() if way.payouts and self.view.markers.get(c) == way.start)
+            parts |= set(product([game.round_number], waiting, ("outcome", "payouts")))
+        return parts
 
     def doubted(self, part: str) -> set[str]:
         """The companies of which this part of the present round is in doubt."""
-        doubts = self.story.doubts | parts_in_doubt(self.doubts)
-        return {company for company in COMPANIES if (self.game.round_number, company, part) in doubts}
+        return {company for company in COMPANIES if (self.game.round_number, company, part) in self.unsure}
 
     def sure_of(self, company: str, journey: Journey) -> Journey:
         """A journey of this round, with only those of its payouts that are beyond doubt."""
@@ -102,7 +139,7 @@ def explain(explained: Explanation, trail: Iterable[Event | Undone]) -> Explanat
         elif isinstance(event, SealedNote):
             explained = replace(explained, stories=tuple(story.doing(event) for story in explained.stories))
         elif isinstance(event, CardsRenamed):
-            explained = replace(explained, history=PairHistory(number=explained.game.round_number))
+            explained = replace(explained, history=PairHistory())
         else:
             explained = _hear(explained, event)
     return _with_doubts(explained) if explained.game.setup.sealed else explained
@@ -110,7 +147,7 @@ def explain(explained: Explanation, trail: Iterable[Event | Undone]) -> Explanat
 
 def _with_doubts(explained: Explanation) -> Explanation:
     """No card is laid open to confirm a payout, so sealed books are told which ones are only guessed."""
-    story, doubts = explained.story, explained.story.doubts | parts_in_doubt(explained.doubts)
+    story, doubts = explained.story, explained.unsure
     doubted = frozenset(company for _round, company, part in doubts if part == "payouts")
     if doubted == story.game.doubted:
         return explained
@@ -129,17 +166,8 @@ def _see(explained: Explanation, seen: Seen) -> Explanation:
     view = before.after(replace(seen, markers=covered))
     if seen.cards or seen.cards_gone:
         stories = tuple(laying.read(story, view) for story in stories)
-    change = signs.ViewChange(seen, before, view)
-    for sign in (
-        signs.cleared,
-        signs.dated,
-        signs.dealt,
-        signs.lifted,
-        signs.piled,
-        signs.bid,
-        signs.revealed,
-    ):
-        stories = _each(stories, view, partial(sign, change=change))
+    for weigh in phase_evidence.weighings(phase_evidence.ViewChange(seen, before, view)):
+        stories = _each(stories, view, weigh)
     # Markers that have merely come back into sight go first, so that they count as checked.
     for company in sorted(sighted, key=lambda company: company in moved):
         hidden = view.after_marker(company, None)
@@ -147,11 +175,24 @@ def _see(explained: Explanation, seen: Seen) -> Explanation:
             company, sighted[company], view.markers.get(company), company in view.covered, hidden
         )
         view = view.after_marker(company, sighted[company])
-        stories = _each(stories, view, partial(markers.explanations, seen=sighting), is_changed=True)
+        stories = _moved(stories, view, sighting)
     if not stories[0].ready and markers.is_set_out(stories[0], view):
         stories = tuple(replace(story, ready=True) for story in stories)
     stories = _settled(stories, view, may_end=bool(sighted or seen.pairs))
-    return Explanation(stories, view, explained.told, explained.history.after(seen, before, stories[0].game))
+    history = explained.history.after(seen, before, view, stories[0].game.setup)
+    return Explanation(stories, view, explained.told, history)
+
+
+def _moved(stories: Sequence[Story], view: View, sighting: markers.Sighting) -> tuple[Story, ...]:
+    """Each story is extended only as far as the best so far leaves room for, which spares most of the search."""
+    extended: list[Story] = []
+    best = stories[0].cost + costs.FAR_ASTRAY + costs.PLAYED_PAST * len(COMPANIES)
+    for story in stories:
+        for new in markers.explanations(story, replace(sighting, budget=best + costs.MARGIN)):
+            if new.spent <= best + costs.MARGIN or not extended:
+                extended.append(new.checked(view))
+                best = min(best, extended[-1].cost)
+    return _cheapest(extended)
 
 
 def _ignore(explained: Explanation, seen: Seen) -> Explanation:
@@ -159,7 +200,7 @@ def _ignore(explained: Explanation, seen: Seen) -> Explanation:
     moved = {c for c in COMPANIES if view.markers.get(c) != before.markers.get(c)}
 
     def ignoring(story: Story) -> list[Story]:
-        story = replace(story, set_aside=story.set_aside | moved)
+        story = story.marking(Marker.OVERRULED, moved)
         story = bids.overruled(story, view) if seen.meeples else story
         return [open_cards.spend(story, seen.cards) if story.game.phase is Phase.SELLING else story]
 
@@ -170,9 +211,7 @@ def _hear(explained: Explanation, event: Event) -> Explanation:
     stories, told, may_end = hear(explained.stories, explained.view, explained.told, event)
     kept = _cheapest(story.checked(explained.view) for story in stories)
     kept = _settled(kept, explained.view, may_end=may_end)
-    return Explanation(
-        kept, explained.view, told, explained.history.after(Seen(), explained.view, kept[0].game)
-    )
+    return Explanation(kept, explained.view, told, explained.history)
 
 
 def _settled(stories: Sequence[Story], view: View, *, may_end: bool) -> tuple[Story, ...]:
@@ -184,38 +223,20 @@ def _settled(stories: Sequence[Story], view: View, *, may_end: bool) -> tuple[St
     def counting(story: Story) -> list[Story]:
         # With no cards to clear away, nothing would ever show that the last round is over.
         game = story.game
-        is_over = game.phase is Phase.ROUND_END and game.last_round and not (view.pairs or game.lays_cards)
-        return progress.next_round(story, view) if is_over and view.markers and not story.astray else [story]
+        is_over = game.phase is Phase.ROUND_END and game.last_round and not story.marked(Marker.ASTRAY)
+        is_bare = view.markers and not (view.has_open_pairs or game.lays_cards)
+        return progress.next_round(story, view) if is_over and is_bare else [story]
 
     if may_end:
         stories = _each(_each(stories, view, ended), view, counting)
     return tuple(count.read(laying.read(story, view), view) for story in stories)
 
 
-def _each(
-    stories: Sequence[Story],
-    view: View,
-    extend: Callable[[Story], Iterable[Story]],
-    *,
-    is_changed: bool = False,
-) -> tuple[Story, ...]:
+def _each(stories: Sequence[Story], view: View, extend: Callable[[Story], Iterable[Story]]) -> tuple[Story, ...]:
     extended = [new for story in stories for new in extend(story)]
-    if not is_changed and len(extended) == len(stories) and all(map(_is_alike, extended, stories)):
+    if len(extended) == len(stories) and all(map(operator.is_, extended, stories)):
         return tuple(extended)
-    limit = stories[0].cost + 3 * costs.MARGIN
-    return _cheapest(
-        story.checked(view)
-        for story in sorted(extended, key=_spent)
-        if story.spent <= limit or story is extended[0]
-    )
-
-
-def _is_alike(new: Story, old: Story) -> bool:
-    return new is old or (new.game is old.game and new.cost == old.cost and new.set_aside == old.set_aside)
-
-
-def _spent(story: Story) -> float:
-    return story.spent
+    return _cheapest(story.checked(view) for story in extended)
 
 
 def _cheapest(stories: Iterable[Story]) -> tuple[Story, ...]:
@@ -225,7 +246,7 @@ def _cheapest(stories: Iterable[Story]) -> tuple[Story, ...]:
     for story in ranked:
         if story.cost > ranked[0].cost + costs.MARGIN or len(alike) == MOST_STORIES:
             break
-        group = alike.setdefault(_present(story) if len(ranked) > 1 else None, [])
+        group = alike.setdefault(story.present if len(ranked) > 1 else None, [])
         if not group:
             group.append(story)
         elif story.cost <= group[0].cost + costs.DOUBT:
@@ -245,17 +266,3 @@ def _join(group: list[Story], story: Story) -> None:
             group[index] = replace(other, doubts=other.doubts | story.doubts | parts_in_doubt(doubts))
             return
     group.append(story)
-
-
-def _present(story: Story) -> object:
-    played = story.game.round
-    moves = tuple(sorted(played.moves, key=lambda made: made.company))
-    record = (
-        tuple(played.opening.values()),
-        moves,
-        frozenset(story.forecasts.items()),
-        played.public,
-        played.bids,
-    )
-    marks = (story.astray, story.early, story.unresolved, story.set_aside, frozenset(played.closing))
-    return story.place, record, marks

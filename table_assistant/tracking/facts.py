@@ -10,12 +10,13 @@ from table_assistant.rules.engine import apply
 from table_assistant.rules.events import Advanced, Event, SealedNote
 from table_assistant.rules.game import Game, Round
 from table_assistant.rules.phases import Phase
+from table_assistant.tracking import costs
 from table_assistant.tracking.doubts import differences, parts_in_doubt
 from table_assistant.tracking.explain import Explanation, Undone, explain
-from table_assistant.tracking.mistaught import PairHistory
+from table_assistant.tracking.learning import PairHistory
 from table_assistant.tracking.observations import LyingCard, Seen
 from table_assistant.tracking.statements import CardsRenamed
-from table_assistant.tracking.story import OpenCards, Place, Signs, Story
+from table_assistant.tracking.story import Marker, OpenCards, Place, Signs, Source, Story
 
 
 @dataclass(frozen=True)
@@ -49,11 +50,11 @@ def snapshot_of(now: Explanation) -> Snapshot:
         (now.told.round, now.told.phase, now.told.step),
         story.doubts | parts_in_doubt(rivals),
         story.bonds_passed,
-        entered=story.entered,
-        guessed=story.guessed,
-        misread=story.set_aside,
-        early=story.early,
-        unseen=story.unresolved,
+        entered=story.known_as(Source.ENTERED),
+        guessed=story.known_as(Source.GUESSED),
+        misread=story.marked(Marker.OVERRULED),
+        early=story.marked(Marker.EARLY),
+        unseen=story.marked(Marker.LOST),
         by_hand=story.cards.by_hand,
         counted=tuple(counted.get(step, ()) for step in range(max(counted, default=-1) + 1)),
         recounted=frozenset(story.cards.recounted.items()),
@@ -63,19 +64,15 @@ def snapshot_of(now: Explanation) -> Snapshot:
 def restored(snapshot: Snapshot, table: Explanation) -> Explanation:
     """One story, which starts from the table as it lies. `table` gives the view and the sealed notes."""
     game, view = replace(snapshot.game, notes=table.game.notes), table.view
-    backs, piled = (view.totals.backs, view.totals.piled) if view.totals else (None, None)
+    states = {Marker.EARLY: snapshot.early, Marker.OVERRULED: snapshot.misread, Marker.LOST: snapshot.unseen}
     story = Story(
         game,
         snapshot.step,
         ready=game.phase not in (Phase.INVESTORS, Phase.SETUP) or table.story.ready,
-        guessed=snapshot.guessed,
-        entered=snapshot.entered,
-        set_aside=snapshot.misread,
-        early=snapshot.early,
-        unresolved=snapshot.unseen,
+        sources=dict.fromkeys(snapshot.guessed, Source.GUESSED) | dict.fromkeys(snapshot.entered, Source.ENTERED),
         bonds_passed=snapshot.bonds_passed,
         doubts=snapshot.doubts,
-        signs=Signs(backs, fewest_piled=piled, idle=view.bids(game).difference(game.round.bids)),
+        signs=Signs(idle=view.bids(game).difference(game.round.bids)),
         cards=OpenCards(
             spent={card.number: card for card in view.cards if card.name},
             counted={step: cards for step, cards in enumerate(snapshot.counted) if cards},
@@ -83,6 +80,8 @@ def restored(snapshot: Snapshot, table: Explanation) -> Explanation:
             by_hand=snapshot.by_hand,
         ),
     )
+    for state, companies in states.items():
+        story = story.marking(state, companies)
     told = Place.of(game.setup, *snapshot.told) if snapshot.told else story.place
     # With nothing to explain, this only tells sealed books what is in doubt.
     return explain(Explanation((story.checked(view),), view, told, table.history), ())
@@ -95,11 +94,12 @@ def skimmed(start: Explanation, trail: Iterable[Event | Undone]) -> Explanation:
         if isinstance(event, Undone):
             view = view.after(event.seen)
         elif isinstance(event, Seen):
-            view, history = view.after(event), history.after(event, view, start.game)
+            before, view = view, view.after(event)
+            history = history.after(event, before, view, start.game.setup)
         elif isinstance(event, SealedNote):
             notes.append(event)
         elif isinstance(event, CardsRenamed):
-            history = PairHistory(number=history.number)
+            history = PairHistory()
     story = replace(start.story, game=replace(start.game, notes=tuple(notes)))
     return Explanation((story,), view, start.told, history)
 
@@ -111,15 +111,11 @@ def is_play_over(now: Explanation) -> bool:
 
 
 def rounds_past_mending(now: Explanation) -> int:
-    """How many, from the first: all stories agree on them, or a whole round has been played since."""
+    """How many, from the first: the next auction has begun from prices beyond doubt, or a round has passed."""
     story, last = now.story, now.game.round_number - 1
-    if not last:
-        return 0
-    is_agreed = not story.unresolved and all(
-        other.game.round_number > last and other.game.rounds[last - 1] == now.game.rounds[last - 1]
-        for other in now.stories[1:]
-    )
-    return last if is_agreed else last - 1
+    rivals = (rival.game for rival in now.rivals(costs.MARGIN / 2))
+    is_agreed = all(game.round_number > last and game.rounds[last].opening == now.game.round.opening for game in rivals)
+    return last if is_agreed and story.has_reached(Phase.DEMAND) and not story.marked(Marker.LOST) else max(0, last - 1)
 
 
 def round_opened(then: Explanation, now: Explanation, over: int) -> Snapshot:

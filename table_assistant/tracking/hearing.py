@@ -13,7 +13,7 @@ from table_assistant.tracking import bids, count, laying, progress, statements
 from table_assistant.tracking.doubts import courses
 from table_assistant.tracking.observations import View
 from table_assistant.tracking.pairs import guesses, with_guesses, with_pair, without_guess
-from table_assistant.tracking.story import Place, Story
+from table_assistant.tracking.story import Marker, Place, Source, Story
 
 ABOUT_MOVES = (events.Moved, events.MarkerSet, events.MoveWithdrawn)
 ABOUT_PAIRS = (events.PairRevealed, events.PairWithdrawn)
@@ -101,10 +101,9 @@ def _said(story: Story, view: View, event: Event) -> list[Story]:
                 else without_guess(story, company).doing(event)
             )
             is_entered = isinstance(event, events.PairRevealed)
-            entered = said.entered | {company} if is_entered else said.entered - {company}
-            said = replace(said, entered=entered, conflicts={})
+            said = replace(said.knowing(company, Source.ENTERED if is_entered else None), conflicts={})
             if not is_entered:
-                return [progress.with_markers_set_aside(said, view, [company])]
+                return [progress.with_markers_overruled(said, view, [company])]
             return with_guesses(said, view) if game.forecasts_applied else [said]
         case events.MarkerSet(company):
             return _after_moves(story.doing(event), view, company)
@@ -117,21 +116,22 @@ def _said(story: Story, view: View, event: Event) -> list[Story]:
 
 
 def _after_moves(story: Story, view: View, company: str) -> list[Story]:
-    story = replace(story, set_aside=story.set_aside - {company}, unresolved=story.unresolved - {company})
+    story = story.unmarking(Marker.OVERRULED, [company]).unmarking(Marker.LOST, [company])
     space = view.marker(company)
     has_moved_on = (
         story.game.forecasts_applied and company in story.unknown and space != story.starts[company]
     )
     guessed = list(guesses(story, company, space)) if space and has_moved_on else []
-    return guessed or [progress.with_markers_set_aside(story, view, [company])]
+    return guessed or [progress.with_markers_overruled(story, view, [company])]
 
 
 def _noted(story: Story, view: View, event: Event) -> Story:
     match event:
         case statements.MarkerMisread(company):
-            return replace(story, set_aside=story.set_aside | {company})
+            return story.marking(Marker.OVERRULED, [company])
         case statements.MovedEarly(company, space):
-            return replace(story, early=story.early | {company} if space else story.early - {company})
+            change = story.marking if space else story.unmarking
+            return change(Marker.EARLY, [company])
         case statements.CardsGiven(seat):
             return laying.given(story, view, seat)
         case statements.Recounted():

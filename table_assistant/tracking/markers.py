@@ -1,19 +1,20 @@
 """Every way to explain that a marker is now seen where it is."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import MarkerSet, Moved, MoveWithdrawn
-from table_assistant.rules.market import follow_forecast
+from table_assistant.rules.market import follow_forecast, miscounts
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.tables import BOOM_CARDS, BUST_CARDS
 from table_assistant.tracking import costs
 from table_assistant.tracking.card_plays import Play, cards_played, plays
-from table_assistant.tracking.observations import OFF_TRACK, View
+from table_assistant.tracking.observations import A_PAIR, OFF_TRACK, View
 from table_assistant.tracking.pairs import ends_on, guesses, possible_forecasts, recoveries, without_guess
-from table_assistant.tracking.progress import advance_to, may_be_over, next_round, unseen_phases
-from table_assistant.tracking.story import Story
+from table_assistant.tracking.progress import advance_to, may_be_over, missed_phases, next_round
+from table_assistant.tracking.story import Marker, Source, Story
 
 
 @dataclass(frozen=True)
@@ -23,37 +24,36 @@ class Sighting:
     was: int | None  # where it was seen last
     unwatched: bool  # it may have made several moves since
     view: View  # with this marker covered
+    budget: float = math.inf  # a story that costs more would be dropped, and need not be made
 
 
 def explanations(story: Story, seen: Sighting) -> Iterator[Story]:
-    company, game = seen.company, story.game
+    company, game, state = seen.company, story.game, story.markers[seen.company]
     if seen.space != seen.was:
-        story = story.paying(costs.PLAYED_PAST * len(story.astray - {company}))
-    if company in story.set_aside:
+        story = story.paying(costs.PLAYED_PAST * len(story.marked(Marker.ASTRAY) - {company}))
+    if state is Marker.OVERRULED:
         if seen.space == seen.was:
             yield story
             return
-        story = replace(story, set_aside=story.set_aside - {company})
+        story = story.unmarking(state, [company])
+    is_found = state is Marker.LOST and seen.space
     if game.phase is Phase.PRICES and seen.space:
         yield story.doing(MarkerSet(company, seen.space))
     elif not game.setup.follows_prices or game.phase is Phase.FINALE:
         yield story
-    elif game.phase is Phase.COUNT:
-        yield story
-        if company in story.unresolved and company in story.unknown and seen.space:
-            yield from guesses(replace(story, unresolved=story.unresolved - {company}), company, seen.space)
+    elif game.phase is Phase.COUNT or (is_found and game.phase is Phase.ROUND_END):
+        found = story.unmarking(state, [company]) if is_found else story
+        yield story if game.phase is Phase.COUNT else found
+        if is_found and company in story.unknown:
+            yield from guesses(found, company, seen.space)
     elif not (story.ready or story.place > story.at(Phase.SETUP)):
         yield story  # the markers are still being set out
-    elif company in story.unresolved and seen.space:
+    elif is_found:
         for recovered in recoveries(story, company):
             yield from _in_any_round(recovered, replace(seen, was=None))
     else:
         for explained in _in_any_round(story, seen):
-            yield (
-                replace(explained, unchecked=explained.unchecked - {company})
-                if explained.unchecked
-                else explained
-            )
+            yield explained.unmarking(Marker.COVERED, [company])
 
 
 def is_set_out(story: Story, view: View) -> bool:
@@ -62,29 +62,30 @@ def is_set_out(story: Story, view: View) -> bool:
 
 def _in_any_round(story: Story, seen: Sighting) -> Iterator[Story]:
     company, space, game = seen.company, seen.space, story.game
-    is_put_back = company in story.guessed and space == story.starts[company] != story.belongs(company)
+    state, is_guessed = story.markers[company], story.sources.get(company) is Source.GUESSED
+    is_put_back = is_guessed and space == story.starts[company] != story.belongs(company)
     if is_put_back and game.phase is Phase.MOVEMENT:
         yield without_guess(story, company).paying(costs.PUT_BACK)
         return
     if space == seen.was or (space and space == story.belongs(company)):
         yield story
         return
-    if company in story.early and space == story.starts[company]:
-        yield replace(story, early=story.early - {company})
+    if state is Marker.EARLY and space == story.starts[company]:
+        yield story.unmarking(state, [company])
     yield _unexplained(story, seen)
-    yield from _in_this_round(replace(story, astray=story.astray - {company}), seen)
-    if company in story.astray and seen.was and space:
+    yield from _in_this_round(story.unmarking(Marker.ASTRAY, [company]), seen)
+    if state is Marker.ASTRAY and seen.was and space:
         accepted = story.doing(MarkerSet(company, seen.was)).paying(costs.PLAYED_ON)
-        yield from _in_this_round(accepted, seen)
+        yield from _in_this_round(accepted.unmarking(state, [company]), seen)
     if may_be_over(story, seen.view):
         has_arrived = seen.was == story.belongs(company)
-        if has_arrived or seen.unwatched:
+        is_hasty = not has_arrived or (seen.unwatched and game.phase is Phase.MOVEMENT)
+        ending = story.paying(costs.ROUND_UNDER_A_HAND * is_hasty)
+        if (has_arrived or seen.unwatched) and ending.cost + costs.CARD <= seen.budget:
             view = seen.view.after_marker(company, seen.was) if has_arrived else seen.view
-            is_hasty = not has_arrived or (seen.unwatched and game.phase is Phase.MOVEMENT)
-            for following in next_round(story.paying(costs.ROUND_UNDER_A_HAND * is_hasty), view):
-                for start in (
-                    recoveries(following, company) if company in following.unresolved else [following]
-                ):
+            for following in next_round(ending, view):
+                is_lost = following.markers[company] is Marker.LOST
+                for start in recoveries(following, company) if is_lost else [following]:
                     yield from _in_this_round(start, replace(seen, unwatched=False))
 
 
@@ -101,36 +102,46 @@ def _unexplained(story: Story, seen: Sighting) -> Story:
         return story if is_due else story.paying(costs.LIFTED)
     if story.game.phase is Phase.MOVEMENT and seen.space == story.starts[company] and seen.was:
         return story.paying(costs.PUT_BACK)
-    return story.paying(costs.MISCOUNT * (company in story.astray))
+    cost = story.going_astray(company, seen.space)
+    if seen.was != story.starts[company] and not story.allows(company, seen.space):
+        # Only its first move can be a miscount.
+        return story.marking(Marker.ASTRAY, [company]).paying(cost if seen.was == OFF_TRACK else max(cost, costs.KNOCKED))
+    return story.paying(cost * (story.markers[company] is Marker.ASTRAY))
 
 
 def _in_this_round(story: Story, seen: Sighting) -> Iterator[Story]:
     company, space, game = seen.company, seen.space, story.game
     if company in game.round.closing:
         return
-    yield from _taken_back(story, seen)
-    story = without_guess(story, company).paying(costs.MISCOUNT * (company in story.guessed))
+    undone = list(_taken_back(story, seen))
+    yield from undone
+    if story.sources.get(company) is Source.GUESSED:  # the move that it was guessed from was a slip
+        story = without_guess(story, company).paying(costs.MISCOUNT if abs(space - (seen.was or 0)) == 1 else costs.KNOCKED)
     yield from _by_forecast(story, seen)
     lateness = _lateness(story, company)
     if lateness is None:
         return
-    may_follow_too = company in story.early or company in story.unchecked or seen.unwatched
+    is_early = story.markers[company] is Marker.EARLY
+    may_follow_too = is_early or story.markers[company] is Marker.COVERED or seen.unwatched
     for play in plays(game, company, story.starts[company]):
         lands = (
-            ends_on(play.journey, space) and game.phase is not Phase.ROUND_END and company not in story.early
+            ends_on(play.journey, space) and game.phase is not Phase.ROUND_END and not is_early
         )
         follows = may_follow_too and len(play.moves) < 3 and _forecast_fits(story, seen, play.journey.end)
+        # Unless the camera can tell the cards, the opposite one would be the same story over again.
+        lands &= not undone or seen.view.coverage.pairs or bool(play.journey.payouts)
         if not (lands or follows):
             continue
         cost = lateness + _cost_of(play, story)
         moves = [Moved(company, steps) for steps in play.moves]
-        for played in advance_to(
-            story.paying(cost + unseen_phases(story, seen.view)), seen.view, Phase.ACTION
-        ):
+        cost += missed_phases(story, seen.view, Phase.ACTION)
+        if story.cost + cost + (not lands) * costs.CARD_UNDER_A_HAND > seen.budget:
+            continue
+        for played in advance_to(story.paying(cost), seen.view, Phase.ACTION):
             played = played.doing(*moves)
             if lands:
                 yield played
-            if follows and company in story.early:
+            if follows and is_early:
                 yield played
             elif follows:
                 yield from _by_forecast(played.paying(costs.CARD_UNDER_A_HAND), seen, after_cards=True)
@@ -139,7 +150,7 @@ def _in_this_round(story: Story, seen: Sighting) -> Iterator[Story]:
 def _lateness(story: Story, company: str) -> float | None:
     """What it costs on top to have a card played on this marker by now; None where that is past belief."""
     game = story.game
-    if not story.has_reached(Phase.SELLING) or company in story.unchecked:
+    if not story.has_reached(Phase.SELLING) or story.markers[company] is Marker.COVERED:
         return costs.CARD_WHILE_LIFTED if story.signs.lifted else 0
     has_begun = story.is_revealing or game.phase is Phase.ROUND_END
     return None if has_begun else costs.CARD_TOO_LATE
@@ -174,30 +185,36 @@ def _taken_back(story: Story, seen: Sighting) -> Iterator[Story]:
         # Once other cards have been played, it is as likely that a rival has played the opposite one.
         later = len(told) - 1 - own[-1]
         was_settled = seen.was == way.end and bool(way.splits or way.bankrupt)
-        cost = costs.TAKEN_BACK + later * costs.CARD + was_settled * costs.PAYOUT_TAKEN_BACK
+        cost = costs.TAKEN_BACK * (1 + later) + was_settled * costs.PAYOUT_TAKEN_BACK
         yield story.doing(MoveWithdrawn(own[-1])).paying(cost)
 
 
-def _forecast_fits(story: Story, seen: Sighting, start: int) -> bool:
+def _forecast_fits(story: Story, seen: Sighting, start: int, *, miscounted: bool = False) -> bool:
     game, known = story.game, story.forecasts.get(seen.company)
     track = game.setup.tracks[seen.company]
     forecasts = [known] if known else possible_forecasts(game, game.round)
     journeys = (follow_forecast(track, start, forecast) for forecast in forecasts)
+    if miscounted and any(seen.space in miscounts(track, start, forecast) for forecast in forecasts):
+        return True
     return any(journey.visited and ends_on(journey, seen.space) for journey in journeys)
 
 
 def _by_forecast(story: Story, seen: Sighting, *, after_cards: bool = False) -> Iterator[Story]:
-    company = seen.company
-    if not _forecast_fits(story, seen, story.starts[company]):
+    company, view = seen.company, seen.view
+    if not _forecast_fits(story, seen, story.starts[company], miscounted=not after_cards):
         return
     begun = [story]
     if not story.game.forecasts_applied:
-        if company in story.forecasts and not after_cards:
-            yield replace(story, early=story.early | {company}).paying(costs.MOVED_EARLY)
-        cost = costs.UNSEEN_START + costs.UNSETTLED * story.game.lays_cards + unseen_phases(story, seen.view)
-        begun = advance_to(story.paying(cost), seen.view, Phase.MOVEMENT)
+        is_known = company in story.forecasts
+        if is_known and not after_cards and _forecast_fits(story, seen, story.starts[company]):
+            yield story.marking(Marker.EARLY, [company]).paying(costs.MOVED_EARLY)
+        cost = costs.ACTION_ENDS + costs.FIRST_MOVER * is_known + missed_phases(story, view, Phase.MOVEMENT)
+        # A table that keeps the ledger presses on from Selling.
+        is_unturned = (view.backs.value >= A_PAIR and not story.signs.lifted) or story.game.lays_cards
+        cost += costs.PAIR_AFTER_ITS_MOVE if is_unturned else costs.PAIR_OUT_OF_VIEW
+        begun = advance_to(story.paying(cost), view, Phase.MOVEMENT) if story.cost + cost <= seen.budget else []
     for moving in begun:
         if company not in moving.forecasts:
-            yield from guesses(moving, company, seen.space)
+            yield from guesses(moving, company, seen.space, miscounted=not after_cards)
         elif moving is not story or after_cards:
             yield moving

@@ -1,16 +1,17 @@
 """A reading to an observation: what has changed, less what may be somebody's secret."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import TypeVar
 
-from table_assistant.core.cards import BOOM, BUST, COMPANY_BACK, FORECAST_BACK, Kind
+from table_assistant.core.cards import BOOM, BUST, COMPANY_BACK, FORECAST_BACK
 from table_assistant.core.names import COMPANIES, MARKER, bid_of, calendar_space, price_of
-from table_assistant.core.reading import Reading, SeenCard, Taught
+from table_assistant.core.reading import Reading, Taught
 from table_assistant.rules.ledger.events import PILE_CARDS
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import Setup
 from table_assistant.tracking.explain import Explanation
-from table_assistant.tracking.lanes import Lanes, find_lanes
+from table_assistant.tracking.lanes import find_lanes
 from table_assistant.tracking.observations import (
     OFF_TRACK,
     CardTotals,
@@ -19,7 +20,9 @@ from table_assistant.tracking.observations import (
     View,
 )
 from table_assistant.tracking.observe_cards import with_cards
-from table_assistant.tracking.open_pairs import followed_pairs, open_pairs
+from table_assistant.tracking.open_pairs import followed_pairs, named, on_board, open_faces, open_pairs
+
+T = TypeVar("T")
 
 
 def reads_markers(taught: Taught, setup: Setup) -> bool:
@@ -43,37 +46,62 @@ def observe(now: Explanation, taught: Taught, reading: Reading, before: Reading 
         seen = replace(seen, markers=_markers(view, taught, reading, game.setup))
     in_play = game.setup.follows_prices and not is_packed_away
     if in_play and reading.board:
-        coverage = Coverage(
-            any(map(bid_of, taught.spaces)),
-            any(c.kind is Kind.FORECAST for c in taught.cards),
-            sum(calendar_space(space) is not None for space in taught.spaces),
-        )
-        calendar = [
-            number
-            for space, piece in reading.pieces.items()
-            if piece == MARKER and (number := calendar_space(space))
-        ]
-        seen = replace(
-            seen,
-            meeples=_meeples(view, reading),
-            calendar=calendar[0] if len(calendar) == 1 and calendar[0] != view.calendar else None,
-            coverage=coverage if coverage != view.coverage else None,
-        )
+        seen = _with_board(seen, view, taught, reading)
+    if in_play:
+        seen = _with_round(seen, now, taught, reading, before)
     if sees_cards(taught, reading):
-        cards, lanes = reading.cards or (), find_lanes(reading.centers, game.piles)
-        if in_play:
-            totals = _totals(cards, lanes)
-            seen = replace(seen, totals=totals if totals != view.totals else None)
-            last = before if before and sees_cards(taught, before) else reading
-            pairs = open_pairs(
-                now, seen, reading, before, has_gone_on=_has_gone_on(last, reading, game.piles)
-            )
-            is_late = last is not reading and bool(_markers(view, taught, last, game.setup))
-            seen = replace(seen, pairs=pairs, with_last=is_late and any(pairs.values()))
-        seen = with_cards(seen, story, view, cards, lanes)
-    elif in_play and before:
-        seen = replace(seen, pairs=followed_pairs(now, seen, before))
+        seen = with_cards(seen, story, view, reading.cards or (), find_lanes(reading.centers, game.piles))
     return None if seen == Seen() else replace(seen, after_gap=before is None and bool(view.markers))
+
+
+def _with_board(seen: Seen, view: View, taught: Taught, reading: Reading) -> Seen:
+    things = reading.things
+    coverage = Coverage(
+        bids=any(map(bid_of, taught.spaces)),
+        pairs=taught.reads_pairs,
+        calendar=sum(calendar_space(space) is not None for space in taught.spaces),
+        things=things is not None,
+        table=things is not None and things.has_room,
+    )
+    marked = (calendar_space(space) for space, piece in reading.pieces.items() if piece == MARKER)
+    calendar = [number for number in marked if number]
+    return replace(
+        seen,
+        meeples=_meeples(view, reading),
+        pieces=_if_new(things.pieces if things and not coverage.bids else (), view.pieces),
+        calendar=_if_new(calendar[0], view.calendar) if len(calendar) == 1 else None,
+        coverage=_if_new(coverage, view.coverage),
+    )
+
+
+def _with_round(seen: Seen, now: Explanation, taught: Taught, reading: Reading, before: Reading | None) -> Seen:
+    """With the totals of the cards, and the pairs that are open."""
+    view, game = now.view, now.game
+    if totals := _totals(taught, reading, game.piles):
+        seen = replace(seen, totals=_if_new(totals, view.totals))
+    if not taught.reads_pairs:
+        if not (reading.things and reading.board):
+            return seen
+        seen = replace(seen, faces=_if_new(open_faces(now, reading.things), view.faces))
+        is_same = before is reading
+        reading = named(reading, now.history)
+        before = reading if is_same else before and named(before, now.history)
+    elif not sees_cards(taught, reading):
+        return replace(seen, pairs=followed_pairs(now, seen, before)) if before else seen
+    last = before if before and (before.things or sees_cards(taught, before)) else reading
+    pairs = open_pairs(now, seen, reading, before, has_gone_on=_has_gone_on(taught, last, reading, game.piles))
+    is_late = last is not reading and bool(_markers(view, taught, last, game.setup))
+    company = on_board(reading)
+    return replace(
+        seen,
+        pairs=pairs,
+        on_board=_if_new(company if {**view.pairs, **pairs}.get(company) else "", view.on_board),
+        with_last=is_late and any(pairs.values()),
+    )
+
+
+def _if_new(value: T, old: T | None) -> T | None:
+    return None if value == old else value
 
 
 def _markers(view: View, taught: Taught, reading: Reading, setup: Setup) -> Mapping[str, int | None]:
@@ -97,20 +125,25 @@ def _meeples(view: View, reading: Reading) -> Mapping[str, str]:
     return gone | {space: colour for space, colour in now.items() if view.meeples.get(space) != colour}
 
 
-def _has_gone_on(before: Reading, reading: Reading, piles: int) -> bool:
+def _has_gone_on(taught: Taught, before: Reading, reading: Reading, piles: int) -> bool:
     """Whether the piles have grown or a meeple has moved.
 
     The log cannot say: it may have had this news already, from an earlier look or from the board alone.
     """
-    was, now = (_totals(one.cards or (), find_lanes(one.centers, piles)).piled for one in (before, reading))
+    was, now = ((_totals(taught, one, piles) or CardTotals()).piled for one in (before, reading))
     changed = {space for space, _piece in before.pieces.items() ^ reading.pieces.items() if bid_of(space)}
-    return now > was or bool(changed - before.unsure - reading.unsure)
+    has_landed = before.things and reading.things and set(reading.things.pieces) - set(before.things.pieces)
+    return now > was or bool(has_landed or changed - before.unsure - reading.unsure)
 
 
-def _totals(cards: Sequence[SeenCard], lanes: Lanes | None) -> CardTotals:
-    names = [card.name for card in cards]
-    market = [card for card in cards if card.name in PILE_CARDS]
+def _totals(taught: Taught, reading: Reading, piles: int) -> CardTotals | None:
+    if things := reading.things:
+        on_the_board = sum(pair.on_board for pair in things.pairs)
+        return CardTotals(things.backs, things.piled, faces=len(things.pairs), on_board=on_the_board)
+    if not sees_cards(taught, reading):
+        return None
+    names, lanes = [card.name for card in reading.cards or ()], find_lanes(reading.centers, piles)
+    market = [card for card in reading.cards or () if card.name in PILE_CARDS]
     piled = sum(map(len, lanes.sort(market).lanes.values())) if lanes else len(market)
-    return CardTotals(
-        names.count(COMPANY_BACK) + names.count(FORECAST_BACK), piled, names.count(BOOM), names.count(BUST)
-    )
+    backs = names.count(COMPANY_BACK) + names.count(FORECAST_BACK)
+    return CardTotals(backs, piled, names.count(BOOM), names.count(BUST), faces=len(reading.pairs))

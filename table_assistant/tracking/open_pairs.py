@@ -1,16 +1,18 @@
 """Which pairs in view are open to all. One that a player has lifted to look at must never be logged."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from table_assistant.core.cards import Card, Kind
 from table_assistant.core.names import COMPANIES
-from table_assistant.core.reading import Point, Reading, SeenCard
+from table_assistant.core.reading import FacePair, Look, Point, Reading, SeenCard, Things
 from table_assistant.rules.market import FORECAST, follow_forecast
 from table_assistant.rules.phases import Phase
 from table_assistant.tracking import bids
 from table_assistant.tracking.explain import Explanation
+from table_assistant.tracking.learning import PairHistory
 from table_assistant.tracking.observations import Seen
-from table_assistant.tracking.story import Story
+from table_assistant.tracking.story import Marker, Source, Story
 
 LIKELY_SCORE = 0.7  # a doubtful card's best candidate must reach this before the rules may settle it
 RIVAL_MARGIN = 0.1  # candidates this near the best one are its rivals
@@ -42,17 +44,19 @@ def open_pairs(
         before is reading and now.told == story.place < story.at(Phase.DEMAND)
     )
 
+    astray = story.marked(Marker.ASTRAY)
+
     def is_open(company: str) -> bool:
         if has_begun or company in view.pairs or game.round.pairs.get(company) == new[company]:
             return True
-        if is_lone and _is_on_board(company, reading):
-            return game.forecasts_applied or game.round.public not in reading.pairs
+        if company == on_board(reading) and game.setup.public_pair:
+            return True
         if game.phase is Phase.ROUND_END:  # or is it the next round's?
             journey = follow_forecast(game.setup.tracks[company], story.starts[company], new[company])
             return journey.end == markers.marker(company)
         # Markers do not wait for cards, so the move may have come a reading before the pair.
         earlier = {view.markers.get(company), *([before.markers.get(company)] if before else ())} - {None}
-        if ((space := markers.marker(company)) is not None and earlier - {space}) or company in story.astray:
+        if ((space := markers.marker(company)) is not None and earlier - {space}) or company in astray:
             return story.place > story.at(Phase.SETUP)
         if after_auction:
             return len(new) >= TOO_MANY_TO_PEEK or (len(new) > 1 and bool(stayed))
@@ -60,6 +64,32 @@ def open_pairs(
         return is_lone and is_left and game.round.public not in reading.pairs
 
     return gone | {company: forecast for company, forecast in new.items() if is_open(company)}
+
+
+def open_faces(now: Explanation, things: Things) -> tuple[FacePair, ...]:
+    """The pairs whose looks may be logged: all once markers follow forecasts, and till then the board's."""
+    has_begun = now.game.phase in (Phase.MOVEMENT, Phase.ROUND_END) and now.story.is_revealing
+    known = (replace(pair, looks=tuple(sorted(pair.looks, key=_label))) for pair in things.pairs if pair.looks)
+    return tuple(pair for pair in known if has_begun or pair.on_board or pair in now.view.faces)
+
+
+def _label(look: Look) -> str:
+    return look.label
+
+
+def named(reading: Reading, history: PairHistory) -> Reading:
+    """With the pairs whose looks have names by now. Those left from an earlier round are no news."""
+    if not reading.things:
+        return reading
+    old = {frozenset(map(_label, pair.looks)) for pair in history.left_lying}
+    faces, pairs = [], dict[str, str | None]()
+    for pair in (pair for pair in reading.things.pairs if frozenset(map(_label, pair.looks)) not in old):
+        looks = tuple(replace(look, name=history.name_of(look)) for look in pair.looks)
+        names = {look.name.kind: look.name.value for look in looks if look.name}
+        faces.append(replace(pair, looks=looks))
+        if company := names.get(Kind.COMPANY):
+            pairs[company] = None if company in pairs else names.get(Kind.FORECAST)
+    return replace(reading, pairs=pairs, things=replace(reading.things, pairs=tuple(faces)))
 
 
 def followed_pairs(now: Explanation, news: Seen, before: Reading) -> Mapping[str, str]:
@@ -85,7 +115,8 @@ def _readable(story: Story, reading: Reading) -> dict[str, str]:
     game = story.game
     in_view = {company: seen for company, seen in reading.pairs.items() if company in COMPANIES}
     clear = {company: seen for company, seen in in_view.items() if seen and FORECAST.fullmatch(seen)}
-    sure = {c: forecast for c, forecast in game.round.pairs.items() if c not in story.guessed} | clear
+    guessed = story.known_as(Source.GUESSED)
+    sure = {c: forecast for c, forecast in game.round.pairs.items() if c not in guessed} | clear
     pairs = dict(clear)
     for company in in_view.keys() - sure.keys() if game.phase is Phase.MOVEMENT else ():
         left = game.unused_forecasts(game.round)
@@ -110,9 +141,13 @@ def _rivals(card: SeenCard | None) -> list[Card]:
     return rivals if best >= LIKELY_SCORE and all(name.kind is Kind.FORECAST for name in rivals) else []
 
 
-def _is_on_board(company: str, reading: Reading) -> bool:
-    card = _company_card(company, reading)
-    return card is not None and _is_inside(card.center, reading.outline)
+def on_board(reading: Reading) -> str:
+    """The company whose card lies alone on the board, if any does. Nobody lays a secret there."""
+    cards = [card.name for card in reading.cards or () if _is_inside(card.center, reading.outline)]
+    pairs = reading.things.pairs if reading.things else ()
+    cards += [look.name for pair in pairs if pair.on_board for look in pair.looks]
+    companies = {name.company for name in cards if name and name.kind is Kind.COMPANY}
+    return companies.pop() if len(companies) == 1 else ""
 
 
 def _is_inside(point: Point, outline: Sequence[Point]) -> bool:

@@ -6,12 +6,10 @@ from dataclasses import replace
 
 from table_assistant.rules.events import PairRevealed, PairWithdrawn
 from table_assistant.rules.game import Game, Round
-from table_assistant.rules.market import Journey, follow_forecast
+from table_assistant.rules.market import EXPANSION_FORECASTS, Journey, follow_forecast, miscounts
 from table_assistant.tracking import costs
 from table_assistant.tracking.observations import OFF_TRACK, View
-from table_assistant.tracking.story import Story
-
-EXPANSION_FORECASTS = ("+4", "+3", "+2", "+1", "-1", "-2", "-3", "-4", "$", "$$", "$$$")
+from table_assistant.tracking.story import Marker, Source, Story
 
 
 def possible_forecasts(game: Game, played: Round) -> list[str]:
@@ -27,28 +25,27 @@ def ends_on(journey: Journey, space: int) -> bool:
     return bool(journey.splits or journey.bankrupt) if space == OFF_TRACK else journey.end == space
 
 
-def guesses(story: Story, company: str, space: int) -> Iterator[Story]:
-    """With each forecast that is left and would take the marker there."""
+def guesses(story: Story, company: str, space: int, *, miscounted: bool = False) -> Iterator[Story]:
+    """With each forecast that is left and would take the marker there, or would if it were `miscounted`."""
     game, alike = story.game, defaultdict(list)
     is_any = game.unused_forecasts(game.round) is None
+    track, start = game.setup.tracks[company], story.starts[company]
     for forecast in possible_forecasts(game, game.round):
-        journey = follow_forecast(game.setup.tracks[company], story.starts[company], forecast)
-        if ends_on(journey, space):
+        journey = follow_forecast(track, start, forecast)
+        if ends_on(journey, space) or (miscounted and space in miscounts(track, start, forecast)):
             # Where taking one leaves no fewer for the others, those with one outcome need only one story.
             alike[journey.end, journey.payouts, is_any or forecast].append(forecast)
     for (_end, payouts, _which), (forecast, *others) in alike.items():
         doubts = story.doubts | {(game.round_number, company, "forecast")} if others else story.doubts
-        guessed = replace(
-            story.doing(PairRevealed(company, forecast)), guessed=story.guessed | {company}, doubts=doubts
-        )
-        yield guessed.paying(costs.PAYOUT * len(payouts))
+        guessed = story.doing(PairRevealed(company, forecast)).knowing(company, Source.GUESSED)
+        yield replace(guessed, doubts=doubts, spent=guessed.spent + costs.PAYOUT * len(payouts))
 
 
 def without_guess(story: Story, company: str) -> Story:
-    if company not in story.guessed:
+    if story.sources.get(company) is not Source.GUESSED:
         return story
     doubts = story.doubts - {(story.game.round_number, company, "forecast")}
-    return replace(story.doing(PairWithdrawn(company)), guessed=story.guessed - {company}, doubts=doubts)
+    return replace(story.doing(PairWithdrawn(company)).knowing(company, None), doubts=doubts)
 
 
 def with_pair(story: Story, pair: PairRevealed) -> Story:
@@ -57,7 +54,7 @@ def with_pair(story: Story, pair: PairRevealed) -> Story:
     played = story.game.round
     unused = story.game.unused_forecasts(played, but_for=pair.company)
     if unused is not None and pair.forecast not in unused:
-        holders = sorted(company for company in story.guessed if played.pairs.get(company) == pair.forecast)
+        holders = sorted(c for c in story.known_as(Source.GUESSED) if played.pairs.get(c) == pair.forecast)
         story = without_guess(story, holders[0]) if holders else story
     return story.doing(pair)
 
@@ -67,7 +64,8 @@ def with_guesses(story: Story, view: View, *, unmoved: bool = False) -> list[Sto
     stories = [story]
     for company in story.unknown:
         space = view.marker(company)
-        if not space or company in story.set_aside or (space == story.starts[company] and not unmoved):
+        is_overruled = story.markers[company] is Marker.OVERRULED
+        if not space or is_overruled or (space == story.starts[company] and not unmoved):
             continue
         if space == story.starts[company] and story.game.unused_forecasts(story.game.round) is None:
             continue  # any dividend would fit
@@ -82,5 +80,4 @@ def recoveries(story: Story, company: str) -> Iterator[Story]:
     for forecast in possible_forecasts(game, last):
         mended = replace(last, pairs={**last.pairs, company: forecast})
         rounds = (*earlier, mended, replace(current, opening=game.after_movement(mended)))
-        unresolved = story.unresolved.difference(game.forecasts(mended))
-        yield replace(story, game=replace(game, rounds=rounds), unresolved=unresolved)
+        yield replace(story, game=replace(game, rounds=rounds)).unmarking(Marker.LOST, game.forecasts(mended))

@@ -8,9 +8,9 @@ from table_assistant.rules.events import Advanced, Jumped, PilesTaken
 from table_assistant.rules.ledger.piles import calls_in
 from table_assistant.rules.phases import Phase, round_phases
 from table_assistant.tracking import bids, costs, count, laying
-from table_assistant.tracking.observations import View
+from table_assistant.tracking.observations import A_PAIR, View
 from table_assistant.tracking.pairs import with_guesses, without_guess
-from table_assistant.tracking.story import Place, Signs, Story
+from table_assistant.tracking.story import Marker, Place, Signs, Source, Story
 
 MOST_UNMOVED = 3  # markers, in a round that is over
 
@@ -50,16 +50,16 @@ def jump(story: Story, view: View, phase: Phase) -> list[Story]:
     story = laying.closed(story, view)
     if story.at(phase) > story.place:
         return _entered(story.doing(Jumped(phase)), view)
-    for company in story.guessed if story.at(phase) < story.at(Phase.MOVEMENT) else ():
+    for company in story.known_as(Source.GUESSED) if story.at(phase) < story.at(Phase.MOVEMENT) else ():
         story = without_guess(story, company)
     story = count.begun(replace(story.doing(Jumped(phase)), step=0))
-    return [with_markers_set_aside(story, view, COMPANIES)]
+    return [with_markers_overruled(story, view, COMPANIES)]
 
 
-def with_markers_set_aside(story: Story, view: View, companies: Iterable[str]) -> Story:
+def with_markers_overruled(story: Story, view: View, companies: Iterable[str]) -> Story:
     """The players have changed the record, and these markers may not have followed yet."""
     behind = {c for c in companies if (space := view.markers.get(c)) and not story.allows(c, space)}
-    return replace(story, set_aside=story.set_aside | behind)
+    return story.marking(Marker.OVERRULED, behind)
 
 
 def next_round(story: Story, view: View) -> list[Story]:
@@ -77,7 +77,7 @@ def may_be_over(story: Story, view: View) -> bool:
 
 
 def end_movement(story: Story, view: View) -> list[Story]:
-    """The ledger first has holders show their cards."""
+    """Ends Movement. With the ledger, holders show their cards first."""
     game = story.game
     if (
         game.lays_cards
@@ -93,23 +93,35 @@ def is_all_moved(story: Story, view: View) -> bool:
     game = story.game
     if game.phase is not Phase.MOVEMENT or story.step or story.conflicts:
         return False
-    # A marker that is set aside where it belongs was undone; one that is set aside elsewhere was misread.
-    if not all((view.marker(c) == game.spaces[c]) != (c in story.set_aside) for c in COMPANIES):
+    # A marker that is overruled where it belongs was undone; one that is overruled elsewhere was misread.
+    overruled = story.marked(Marker.OVERRULED)
+    if not all((view.marker(c) == game.spaces[c]) != (c in overruled) for c in COMPANIES):
         return False
     unused = game.unused_forecasts(game.round)
     return not story.unknown or (unused is not None and all(value.startswith("$") for value in unused))
 
 
-def unseen_phases(story: Story, view: View) -> float:
-    """The cost of being in Action or later, for what the camera should have seen of the round until then."""
-    if story.has_reached(Phase.ACTION):
-        return 0
-    no_deal = view.coverage.pairs and not story.has_reached(Phase.INFORMATION)
-    no_deal |= (
-        view.coverage.pairs and story.place == story.at(Phase.INFORMATION) and not story.game.round.pairs
-    )
-    no_auction = view.coverage.bids and not bids.is_complete(story.game)
-    return costs.PHASE_UNSEEN * (no_deal + no_auction)
+def missed_phases(story: Story, view: View, phase: Phase) -> float:
+    """The cost of going on to this phase, for all that the camera should have seen on the way and did not."""
+
+    def passes(one: Phase) -> bool:
+        return story.place <= story.at(one) < story.at(phase)
+
+    def missed(one: Phase) -> float:
+        if one in view.witnessed:
+            return costs.PHASE_MISSED
+        return costs.PHASE_OUT_OF_VIEW * (coverage.pairs or coverage.table)
+
+    coverage, has_piles, cost = view.coverage, view.piled.rise > A_PAIR, 0.0
+    if passes(Phase.INFORMATION) and view.backs.value < view.backs.low + A_PAIR:
+        cost += missed(Phase.INFORMATION)
+    if passes(Phase.SUPPLY) and not has_piles:
+        cost += missed(Phase.SUPPLY)
+    if passes(Phase.DEMAND):
+        has_bids = bids.is_complete(story.game) if coverage.bids else story.game.phase is Phase.DEMAND
+        unseen = costs.PHASE_MISSED if coverage.bids else costs.PHASE_OUT_OF_VIEW * coverage.things
+        cost += unseen * (not has_bids) + costs.PILES_LEFT * (has_piles and not story.game.lays_cards)
+    return cost
 
 
 def _leaving(story: Story, view: View) -> Story:
@@ -120,38 +132,34 @@ def _leaving(story: Story, view: View) -> Story:
         return bids.completed(story, view)
     if game.phase is Phase.ROUND_END:
         story = story.checked(view)
-        unresolved = frozenset(story.unknown) - story.unexplained
-        lost = {(game.round_number - 1, company, "after") for company in story.unresolved}
-        return replace(
-            story,
-            spent=story.cost - len(story.astray) ** 2 * costs.ASTRAY,
-            guessed=frozenset(),
-            conflicts={},
-            unexplained=frozenset(),
-            unresolved=unresolved,
-            doubts=story.doubts | lost,
-        )
+        lost = set(story.unknown).difference(story.without_forecast)
+        return replace(story.marking(Marker.LOST, lost), spent=story.cost, sources={}, conflicts={})
+    if game.phase is Phase.MOVEMENT:
+        # By now it is too late to tell what these did in the round before.
+        lost = story.marked(Marker.LOST)
+        doubts = story.doubts | {(game.round_number - 1, company, "after") for company in lost}
+        return replace(story.unmarking(Marker.LOST), doubts=doubts)
     return story
 
 
 def _new_round(story: Story, view: View) -> Story:
-    piled = view.totals.piled if view.totals else None
-    signs = Signs(story.signs.fewest_backs, fewest_piled=piled, idle=view.bids(story.game))
+    signs = Signs(idle=view.bids(story.game))
     # A card that is dealt where another once lay is not that card.
     spent = {
         card.number: story.cards.spent[card.number] for card in view.cards if card.number in story.cards.spent
     }
     story = replace(story, signs=signs, cards=replace(story.cards, spent=spent))
-    return replace(story, entered=frozenset(), early=frozenset(), unchecked=frozenset())
+    return story.unmarking(Marker.EARLY).unmarking(Marker.COVERED)
 
 
 def _entered(story: Story, view: View) -> list[Story]:
     story, game = replace(story, step=0), story.game
     if game.phase is Phase.MOVEMENT:
-        story = story.paying(costs.PAIR_LIFTED * story.signs.lifted)
-        signs = replace(story.signs, fewest_backs=view.totals.backs if view.totals else None, lifted=0)
-        story = replace(story, unchecked=view.covered, set_aside=frozenset(), signs=signs)
-        return with_guesses(story.paying(costs.NOT_MENDED * len(story.astray)), view)
+        story = story.unmarking(Marker.OVERRULED)
+        story = story.marking(Marker.COVERED, view.covered & story.marked(Marker.IN_PLACE))
+        story = story.paying(costs.NOT_MENDED * len(story.marked(Marker.ASTRAY)))
+        return with_guesses(replace(story, signs=replace(story.signs, lifted=0)), view)
     if game.phase is Phase.ROUND_END:
-        return with_guesses(story, view, unmoved=True)
+        unseen = story.marked(Marker.IN_PLACE).intersection(c for c in story.unknown if not view.marker(c))
+        return with_guesses(story.marking(Marker.LOST, unseen), view, unmoved=True)
     return [count.begun(story)]

@@ -9,6 +9,7 @@ from table_assistant.rules.phases import Phase
 from table_assistant.tracking import costs
 from table_assistant.tracking.doubts import courses, differences, parts_in_doubt
 from table_assistant.tracking.explain import Explanation
+from table_assistant.tracking.story import Marker
 
 OPEN_ROUND_DOUBT = 2 * costs.CARD  # what the rest of a round that was cut short could still overturn
 
@@ -20,16 +21,16 @@ def rounds(now: Explanation) -> Iterator[dict[str, Any]]:
     rivals = [rival.game for rival in now.rivals()]
     doubted = story.doubts | parts_in_doubt(differences(game, rivals, range(1, last + 1)))
     if game.phase is Phase.MOVEMENT:
-        wider = [
-            one.game for one in now.rivals(OPEN_ROUND_DOUBT) if one.game.forecasts_applied and not one.astray
-        ]
+        sound = (one for one in now.rivals(OPEN_ROUND_DOUBT) if not one.marked(Marker.ASTRAY))
+        wider = [one.game for one in sound if one.game.forecasts_applied]
         doubted |= parts_in_doubt(differences(game, wider, [last]))
-    doubted |= {(last - (game.phase is not Phase.COUNT), company, "after") for company in story.unresolved}
+    doubted |= {(last - is_open, company, "after") for company in story.marked(Marker.LOST)}
     if game.forecasts_applied:
-        unmoved = story.unexplained - story.astray if game.phase is Phase.ROUND_END else story.unknown
+        stayed = set(story.without_forecast) - story.marked(Marker.ASTRAY)
+        unmoved = stayed if game.phase is Phase.ROUND_END else set(story.unknown)
         lost = story.unknown if game.phase is Phase.MOVEMENT else set(story.unknown).difference(unmoved)
         doubted |= {(last, company, "after") for company in lost}
-        doubted |= {(last, company, "before") for company in story.unchecked if is_open}
+        doubted |= {(last, company, "before") for company in story.marked(Marker.COVERED) if is_open}
     else:
         doubted |= {(last, company, part) for company in COMPANIES for part in ("before", "after")}
     for number in range(1, last + 1):

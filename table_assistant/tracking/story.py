@@ -1,6 +1,6 @@
 """One way to explain all that was seen and said, and what it costs to believe it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
@@ -10,7 +10,7 @@ from table_assistant.core.names import COMPANIES
 from table_assistant.rules.engine import apply
 from table_assistant.rules.events import Bid, Event, Moved
 from table_assistant.rules.game import Game
-from table_assistant.rules.market import Journey
+from table_assistant.rules.market import EXPANSION_FORECASTS, Journey, miscounts
 from table_assistant.rules.phases import Phase, evening_phases
 from table_assistant.rules.setup import Setup
 from table_assistant.tracking import costs
@@ -30,6 +30,24 @@ class Place(NamedTuple):
     @classmethod
     def of(cls, setup: Setup, number: int, phase: Phase, step: int = 0) -> "Place":
         return cls(number, evening_phases(setup).index(phase), step, phase)
+
+
+class Marker(Enum):
+    """What a story makes of one marker."""
+
+    IN_PLACE = auto()  # where the rules have it, or still to follow its forecast
+    ASTRAY = auto()  # last seen where it does not belong
+    OVERRULED = auto()  # the players have said that the camera has it wrong
+    EARLY = auto()  # it followed its forecast before Movement
+    COVERED = auto()  # since Movement began, so a Boom or Bust may have been missed
+    LOST = auto()  # it was not seen after its last forecast, which is unknown
+
+
+class Source(Enum):
+    """How a pair is known, where the camera did not read it."""
+
+    GUESSED = auto()  # from its marker's move
+    ENTERED = auto()  # by the players, whom the camera never overrules
 
 
 class Fate(Enum):
@@ -53,11 +71,7 @@ class LaneCard:
 class Signs:
     """What a round's cards and meeples have shown so far."""
 
-    fewest_backs: int | None = None
-    most_backs: int = 0
     lifted: int = 0  # face-down pairs that have left their place in Action
-    fewest_piled: int | None = None
-    most_piled: int = 0
     actions: frozenset[int] = frozenset()  # 1 once a Boom card has turned up, -1 once a Bust has
     idle: frozenset[Bid] = frozenset()  # meeples that are no bids: left lying, or overruled
     stood: frozenset[Bid] = frozenset()  # an outbid meeple may lie there a while, and is no low bid
@@ -79,16 +93,11 @@ class Story:
     game: Game
     step: int = 0  # which part of the phase
     spent: float = 0
-    ready: bool = False  # all six markers have been seen on their starts
-    guessed: frozenset[str] = frozenset()  # forecasts that only their marker has told
-    entered: frozenset[str] = frozenset()  # pairs that the players gave, which the camera never overrules
+    markers: Mapping[str, Marker] = field(default_factory=lambda: dict.fromkeys(COMPANIES, Marker.IN_PLACE))
+    sources: Mapping[str, Source] = field(default_factory=dict)  # of this round's pairs
     conflicts: Mapping[str, str] = field(default_factory=dict)  # pairs in view that the round cannot take
-    astray: frozenset[str] = frozenset()  # markers that were last seen where they do not belong
-    set_aside: frozenset[str] = frozenset()  # markers whose present reading the players have overruled
-    early: frozenset[str] = frozenset()  # markers that are ahead of their forecast
-    unchecked: frozenset[str] = frozenset()  # markers that have been covered since Movement began
-    unresolved: frozenset[str] = frozenset()  # covered since before last round's forecast, which is unknown
-    unexplained: frozenset[str] = frozenset()  # in sight after Movement, with no forecast
+    ready: bool = False  # all six markers have been seen on their starts
+    is_held_up: bool = False  # Movement waits for just one marker
     bonds_passed: frozenset[int] = frozenset()  # rounds in which nobody said what was bought
     doubts: frozenset[tuple[int, str, str]] = frozenset()  # round, company and part, from stories now dropped
     signs: Signs = Signs()
@@ -101,28 +110,53 @@ class Story:
     @cached_property
     def cost(self) -> float:
         """What is spent, and what the round's loose ends would cost if nothing more were seen."""
-        game, over = self.game, self.game.phase is Phase.ROUND_END
-        any_forecast = bool(self.unexplained) and game.unused_forecasts(game.round) is None
+        game, guessed = self.game, self.known_as(Source.GUESSED)
+        is_drawn = game.unused_forecasts(game.round) is None
         played = {1 if made.steps > 0 else -1 for made in game.round.moves if isinstance(made, Moved)}
         unplayed = self.signs.actions - played if game.phase in FROM_ACTION else ()
         return (
             self.spent
+            + costs.unseen_pairs(
+                sum(game.spaces[company] != self.starts[company] for company in guessed),
+                len(COMPANIES) - len(game.round.pairs.keys() - guessed),
+                len(EXPANSION_FORECASTS) if is_drawn else None,
+            )
             + len(unplayed) * costs.CARD_NOT_PLAYED
-            + sum(game.spaces[c] != self.starts[c] for c in self.guessed) * costs.UNSEEN_PAIR
-            + len(self.conflicts) * costs.PAIR_CONFLICT
-            + len(self.astray) * (len(self.astray) * costs.ASTRAY + over * costs.LEFT_ASTRAY)
-            + self.signs.lifted * costs.PAIR_LIFTED
-            + len(self.unexplained) * (costs.DIVIDEND_UNSEEN if any_forecast else costs.PAIR_UNEXPLAINED)
+            + len(self.conflicts) * costs.PAIR_MISREAD
+            + len(self.marked(Marker.ASTRAY)) * (game.phase is Phase.ROUND_END) * costs.LEFT_ASTRAY
+            + self.is_held_up * costs.HELD_UP
+            + self.signs.lifted * costs.PAIR_LOOKED_AT
+            + len(self.without_forecast) * (costs.DIVIDEND_UNSEEN if is_drawn else costs.NEVER_MOVED)
         )
 
     @cached_property
+    def present(self) -> object:
+        """All on which later costs depend. Of two stories that share it, the dearer can never win."""
+        game, played = self.game, self.game.round
+        record = (
+            tuple(played.opening.values()),
+            tuple(sorted(played.moves, key=lambda made: made.company)),
+            frozenset(self.forecasts.items()),
+            frozenset(played.closing.items()),
+            played.public,
+            played.bids,
+        )
+        earlier = tuple(
+            sum(made == Moved(made.company, steps) for past in game.rounds[:-1] for made in past.moves)
+            for steps in (game.rules.action_steps, -game.rules.action_steps)
+        )
+        last = game.rounds[-2:-1] if self.marked(Marker.LOST) else ()
+        states = tuple(self.markers.values()), frozenset(self.sources.items()), frozenset(self.conflicts)
+        return self.place, record, states, self.signs, earlier, *(frozenset(one.pairs.items()) for one in last)
+
+    @property
     def starts(self) -> Mapping[str, int]:
         """Where Action has left the markers."""
-        return self.game.after_action(self.game.round)
+        return self.game.starts
 
-    @cached_property
+    @property
     def forecasts(self) -> Mapping[str, str]:
-        return self.game.forecasts(self.game.round)
+        return self.game.known_forecasts
 
     @property
     def unknown(self) -> list[str]:
@@ -130,9 +164,33 @@ class Story:
         return [c for c in COMPANIES if c not in self.forecasts and c not in self.game.round.closing]
 
     @property
+    def without_forecast(self) -> list[str]:
+        """The markers that were seen after Movement, and fit no forecast."""
+        unknown = self.unknown if self.game.phase is Phase.ROUND_END and self.ready else ()
+        return [company for company in unknown if self.markers[company] in (Marker.IN_PLACE, Marker.ASTRAY)]
+
+    @property
     def is_revealing(self) -> bool:
         """Whether more is known of the pairs than the public one."""
         return bool(self.game.round.pairs.keys() - {self.game.round.public})
+
+    def marked(self, state: Marker) -> frozenset[str]:
+        return frozenset(company for company, own in self.markers.items() if own is state)
+
+    def marking(self, state: Marker, companies: Iterable[str]) -> "Story":
+        markers = {**self.markers, **dict.fromkeys(companies, state)}
+        return self if markers == self.markers else replace(self, markers=markers)
+
+    def unmarking(self, state: Marker, companies: Iterable[str] = COMPANIES) -> "Story":
+        """With those of them that are in this state back in place."""
+        return self.marking(Marker.IN_PLACE, (c for c in companies if self.markers[c] is state))
+
+    def known_as(self, source: Source) -> frozenset[str]:
+        return frozenset(company for company, own in self.sources.items() if own is source)
+
+    def knowing(self, company: str, source: Source | None) -> "Story":
+        others = {other: own for other, own in self.sources.items() if other != company}
+        return replace(self, sources=others | ({company: source} if source else {}))
 
     def at(self, phase: Phase, step: int = 0) -> Place:
         """A place in this round."""
@@ -156,7 +214,7 @@ class Story:
     def belongs(self, company: str) -> int:
         """The space on which a marker should stand."""
         game = self.game
-        if company in self.early and not game.forecasts_applied and company in self.forecasts:
+        if self.markers[company] is Marker.EARLY and not game.forecasts_applied and company in self.forecasts:
             return game.movement(game.round)[company].end
         return game.spaces[company]
 
@@ -173,21 +231,35 @@ class Story:
 
     def checked(self, view: View) -> "Story":
         """With the markers in sight compared to where they belong."""
-        game = self.game
+        game, story = self.game, self
         if not game.setup.follows_prices or game.phase in (Phase.INVESTORS, Phase.FINALE):
             return self
-        in_sight = {c: space for c in COMPANIES if c not in self.set_aside and (space := view.marker(c))}
-        wrong = {company for company, space in in_sight.items() if not self.allows(company, space)}
-        astray = self.astray.difference(in_sight, self.set_aside) | wrong
-        over = game.phase is Phase.ROUND_END
-        unexplained = (
-            frozenset(c for c in self.unknown if c in in_sight or c in self.unexplained) if over else None
-        )
-        if (astray, unexplained or frozenset()) == (self.astray, self.unexplained):
-            return self
-        spent = self.spent + sum(self._miscount(c, in_sight[c]) for c in astray - self.astray)
-        return replace(self, astray=astray, unexplained=unexplained or frozenset(), spent=spent)
+        for company, state in self.markers.items():
+            if state in (Marker.OVERRULED, Marker.LOST) or not (space := view.marker(company)):
+                continue
+            if self.allows(company, space):
+                story = story.unmarking(Marker.ASTRAY, [company])
+            elif state is not Marker.ASTRAY:
+                story = story.marking(Marker.ASTRAY, [company]).paying(self.going_astray(company, space))
+        is_held_up = game.phase is Phase.MOVEMENT and not self.step and self._still_to_move(view) == 1
+        return story if is_held_up == story.is_held_up else replace(story, is_held_up=is_held_up)
 
-    def _miscount(self, company: str, space: int) -> float:
-        is_far = abs(space - self.belongs(company)) > self.game.rules.action_steps + 1
-        return costs.MISCOUNT + costs.FAR_ASTRAY * (is_far and not self.game.forecasts_applied)
+    def going_astray(self, company: str, space: int) -> float:
+        """The cost of a marker's being put on this wrong space."""
+        game, start = self.game, self.starts[company]
+        forecast = self.forecasts.get(company) if game.forecasts_applied else None
+        if forecast and space in miscounts(game.setup.tracks[company], start, forecast):
+            return costs.MISCOUNT
+        gap = abs(space - self.belongs(company))
+        if gap == 1 or space == start:
+            return costs.KNOCKED
+        is_near = forecast or gap <= game.rules.action_steps + 1
+        return costs.CARD_MISCOUNTED if is_near else costs.FAR_ASTRAY
+
+    def _still_to_move(self, view: View) -> int:
+        unused = self.game.unused_forecasts(self.game.round)
+        unknown = self.unknown
+        known = sum(view.markers.get(c) == self.starts[c] != self.belongs(c) for c in COMPANIES)
+        if unused is None or not unknown:
+            return known + 2 * len(unknown)  # nobody can say how many of those will move
+        return known + sum(not forecast.startswith("$") for forecast in unused)

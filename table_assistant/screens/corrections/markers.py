@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from table_assistant.core.language import _
+from table_assistant.core.language import _, joined
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import MarkerSet, Moved
 from table_assistant.rules.market import follow_forecast
@@ -17,12 +17,23 @@ from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import company_name, phase_name, place
 from table_assistant.tracking.card_plays import plays
 from table_assistant.tracking.statements import MarkerMisread, MovedEarly
+from table_assistant.tracking.story import Marker
 
 
-def wrong_marker(session: GameSession) -> str | None:
-    """A company whose marker is astray in every story that might be the true one."""
-    stories = [session.story, *session.now.rivals()]
-    return next((company for company in COMPANIES if all(company in one.astray for one in stories)), None)
+def wrong_markers(session: GameSession) -> list[str]:
+    """The markers in question, the likeliest first; none unless one is astray in every likely story."""
+    astray = [story.marked(Marker.ASTRAY) for story in (session.story, *session.now.rivals())]
+    surely = [company for company in COMPANIES if all(company in own for own in astray)]
+    perhaps = dict.fromkeys(company for own in astray for company in COMPANIES if company in own)
+    return surely[:1] or (list(perhaps) if all(astray) else [])
+
+
+def alarm(session: GameSession, companies: list[str]) -> Notice:
+    first, *others = companies
+    if not others:
+        return notice(session, first, Tone.BAD)
+    text = _("The moves fit no deal. Check {company}, and then {others}.")
+    return Notice(text.format(company=company_name(first), others=joined(", ", map(company_name, others))), Tone.BAD)
 
 
 def misplaced(session: GameSession) -> list[str]:
@@ -35,20 +46,20 @@ def misplaced(session: GameSession) -> list[str]:
 
 
 def notice(session: GameSession, company: str, tone: Tone) -> Notice:
+    """Says where the marker goes, unless that hangs on a forecast that is not known."""
     story, track = session.story, session.game.setup.tracks[company]
     seen, name = session.view.markers.get(company), company_name(company)
-    expected = place(track, story.belongs(company))
-    if not seen:
-        return Notice(_("{company} belongs on {expected}").format(company=name, expected=expected), tone)
-    text = _("{company} is on {seen}, not {expected}")
-    if session.game.phase is Phase.MOVEMENT and company in story.unknown:
-        text = _("{company} is on {seen}. Is that its forecast? Lay the pair in view.")
-    return Notice(text.format(company=name, seen=place(track, seen), expected=expected), tone)
+    astray = (one for one in session.now.rivals() if one.markers[company] is Marker.ASTRAY)
+    is_guess = story.game.forecasts_applied and company in story.unknown
+    if seen and (is_guess or any(one.belongs(company) != story.belongs(company) for one in astray)):
+        text = _("Check {company}: nothing leads from {start} to {seen}")
+        return Notice(text.format(company=name, start=place(track, story.starts[company]), seen=place(track, seen)), tone)
+    return Notice(_("Move {company} to {space}").format(company=name, space=place(track, story.belongs(company))), tone)
 
 
 def early_notice(session: GameSession) -> Notice | None:
     game = session.game
-    for company in () if game.forecasts_applied else sorted(session.story.early):
+    for company in () if game.forecasts_applied else sorted(session.story.marked(Marker.EARLY)):
         text = _("{company}'s marker moved early. Until Movement its price is {price}.")
         price = place(game.setup.tracks[company], game.spaces[company])
         return Notice(text.format(company=company_name(company), price=price))

@@ -6,14 +6,14 @@ from table_assistant.core.cards import Card, Kind
 from table_assistant.core.language import _
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import Event, PairRevealed, PairWithdrawn
-from table_assistant.rules.market import FORECAST, follow_forecast
+from table_assistant.rules.market import EXPANSION_FORECASTS, FORECAST, follow_forecast
 from table_assistant.screens.corrections.examples import offer_card
 from table_assistant.screens.pages import pick
 from table_assistant.screens.screen import Row, Screen, Tone
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import company_name
 from table_assistant.tracking.open_pairs import mate_of
-from table_assistant.tracking.pairs import EXPANSION_FORECASTS
+from table_assistant.tracking.story import Marker, Source
 
 
 def any_forecast(session: GameSession) -> list[str]:
@@ -28,7 +28,7 @@ def enter_pair(session: GameSession, *, public: bool = False) -> None:
     story, known = session.story, session.story.forecasts
     options = [(Row(c, company_name(c), known.get(c, ""), company=c), c) for c in COMPANIES]
     # A marker that has moved is most likely the one whose pair was revealed.
-    hidden = sorted(story.unknown, key=lambda company: company not in story.astray)
+    hidden = sorted(story.unknown, key=lambda company: story.markers[company] is not Marker.ASTRAY)
     screen = Screen("pick_company", _("Which company?"))
     pick(
         session.stack, screen, options, partial(pick_forecast, session, public=public), next(iter(hidden), "")
@@ -52,7 +52,8 @@ def pick_forecast(session: GameSession, company: str, *, public: bool = False) -
         options.append((Row("hidden", _("Not revealed yet")), ""))
 
     def chosen(value: str) -> None:
-        is_held = value in owners and owners[value] not in story.guessed  # a guess gives way by itself
+        # A guess gives way by itself.
+        is_held = value in owners and story.sources.get(owners[value]) is not Source.GUESSED
         happened: list[Event] = [PairWithdrawn(owners[value])] if is_held else []
         session.do(*happened, PairRevealed(company, value, public) if value else PairWithdrawn(company))
         if value and (card := mate_of(company, session.camera.with_cards)):

@@ -2,7 +2,7 @@
 
 from table_assistant.core.language import _, joined
 from table_assistant.rules.game import Game
-from table_assistant.rules.market import BANKRUPTCY, SPLIT, Journey, Payout
+from table_assistant.rules.market import BANKRUPTCY, SPLIT, Journey
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.pages import pick
 from table_assistant.screens.screen import Row, Screen
@@ -25,9 +25,9 @@ def open_question(session: GameSession) -> Doubt | None:
 
 def wording(game: Game, doubt: Doubt) -> str:
     text = _("Did {company} pay a dividend in round {round}?")
-    if _differs(doubt, BANKRUPTCY):
+    if doubt.differs_over(BANKRUPTCY):
         text = _("Did {company} go bankrupt in round {round}?")
-    elif _differs(doubt, SPLIT):
+    elif doubt.differs_over(SPLIT):
         text = _("Did {company} split in round {round}?")
     return text.format(company=company_name(doubt.company), round=doubt.round)
 
@@ -51,7 +51,3 @@ def ask(session: GameSession, doubt: Doubt) -> None:
         session.do,
         stands=lambda: doubt in session.now.doubts,
     )
-
-
-def _differs(doubt: Doubt, payout: Payout) -> bool:
-    return len({course.payouts.count(payout) for course in doubt.courses}) > 1

@@ -19,7 +19,7 @@ MOVES_SHOWN = 4
 
 def action(session: GameSession) -> Prompt:
     game = session.game
-    told = game.action(game.round)
+    told = [(made, session.now.sure_of(made.company, way)) for made, way in game.action(game.round)]
     title, lines = _("Play every Boom and Bust"), [turn_order(game)]
     if sells_in_action(session):
         title = _("Play Booms and Busts, then sell")

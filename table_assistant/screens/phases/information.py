@@ -1,5 +1,6 @@
 """Forecast dice, Information and Supply: dealing the pairs and building the piles."""
 
+from dataclasses import replace
 from functools import partial
 
 from table_assistant.core.cards import Card, Kind
@@ -10,6 +11,7 @@ from table_assistant.screens.corrections.pairs import any_forecast, enter_pair
 from table_assistant.screens.menus.rulebook import deal_picture
 from table_assistant.screens.pages import Action, Item
 from table_assistant.screens.phases.page import Prompt, onward
+from table_assistant.screens.phases.prompts_only import BIDDING, dealing
 from table_assistant.screens.screen import Cards, Figure, Notice, Picture, Row, Screen
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import name_of, picture, turn_order
@@ -52,10 +54,8 @@ def information(session: GameSession) -> Prompt:
         lines.append(_("Look at what you were dealt, and keep it secret."))
     elif not setup.public_pair:
         lines.append(_("No pair is public: the rest stay face down."))
-    elif session.camera.reads(Kind.FORECAST):
+    elif session.camera.reads(Kind.FORECAST) or session.camera.reads_markers(setup):
         lines.append(_("Lay one pair face up in view."))
-    elif session.camera.reads_markers(setup):
-        lines.append(_("Lay one pair face up. The screen goes on when a meeple or a marker moves."))
     else:
         lines.append(_("Lay one pair face up, and enter it."))
     if setup.public_pair and len(game.seats) * each + 1 < len(COMPANIES):
@@ -84,6 +84,15 @@ def supply(session: GameSession) -> Prompt:
     screen = Screen(
         "supply", title, lines, _public_pair(session) or Picture("supply"), notice=_notice(session)
     )
+    return _with_public_pair(session, screen)
+
+
+def up_to_the_auction(session: GameSession) -> Prompt:
+    """Dealing, building and bidding at once, for a camera that cannot tell them apart."""
+    game = session.game
+    lines = (*dealing(replace(game, setup=replace(game.setup, bonds=False))), _(BIDDING))
+    figure = _public_pair(session) or picture(game, "supply")
+    screen = Screen("up_to_auction", _("Deal, build the piles, and bid"), lines, figure, notice=_notice(session))
     return _with_public_pair(session, screen)
 
 

@@ -22,7 +22,7 @@ from table_assistant.screens.screen import (
     Tone,
 )
 from table_assistant.screens.session import GameSession
-from table_assistant.screens.status import marks
+from table_assistant.screens.status import is_settling, marks
 from table_assistant.screens.wording import company_name, duties, holders_must, name_of, outcome, picture
 
 MOST_ROWS = 6
@@ -79,13 +79,14 @@ def round_end(session: GameSession, *, with_payouts: bool = True) -> Prompt:
     if story.unknown and not session.camera.reads_markers(game.setup):
         text = _("Forecasts not entered: {count}. Those prices have not moved; the menu can correct that.")
         notice = Notice(text.format(count=len(story.unknown)), Tone.BAD)
-    elif story.unexplained and game.unused_forecasts(game.round) is not None:
+    elif story.without_forecast and game.unused_forecasts(game.round) is not None:
         notice = Notice(_("Not every marker has followed its forecast yet."))
     due = unsettled(session) if with_payouts else []
     holders = [seat for seat in game.seats if game.bonds(seat)]
     title = (
         _("Take interest, clear the cards") if story.bonds_passed or holders else _("Clear the cards away")
     )
+    title = _("Settle up, then clear the cards") if is_settling(session) else title
     figure: Figure = picture(game, "round_end")
     if story.bonds_passed:
         lines.insert(0, interest_by_the_bond(session))

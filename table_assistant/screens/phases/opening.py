@@ -9,7 +9,7 @@ from table_assistant.screens.menus.rulebook import investor_deal
 from table_assistant.screens.pages import Item
 from table_assistant.screens.phases.bonds import bond_terms
 from table_assistant.screens.phases.investors import investor_items, which_investor
-from table_assistant.screens.phases.page import Prompt, onward
+from table_assistant.screens.phases.page import Prompt, onward, sees_only_the_board
 from table_assistant.screens.screen import Grid, GridRow, Notice, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import name_of, picture
@@ -78,6 +78,8 @@ def _check(session: GameSession) -> Notice | None:
     start = view.coverage.calendar - setup.rounds + 1
     if start > 0 and view.calendar not in (None, start):
         return Notice(_("The round marker belongs on calendar space {space}.").format(space=start))
+    if session.auto_advance and sees_only_the_board(session):
+        return Notice(_("All six markers are on their starts. Deal, build the piles, and bid."), Tone.GOOD)
     if session.auto_advance:
         return Notice(_("All six markers are on their starts. Deal, and the screen follows."), Tone.GOOD)
     return Notice(_("All six markers are on their starts."), Tone.GOOD)

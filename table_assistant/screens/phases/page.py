@@ -50,11 +50,21 @@ def sells_in_action(session: GameSession) -> bool:
     return session.camera.reads_markers(session.game.setup) and not session.game.lays_cards
 
 
+def sees_only_the_board(session: GameSession) -> bool:
+    """Then nothing shows the deal or the piles, and one screen serves until the auction is over."""
+    game, view = session.game, session.view
+    may_see_piles = Phase.SUPPLY in view.witnessed or (view.coverage.table and game.round_number == 1)
+    return view.coverage.things and not (may_see_piles or game.keeps_books) and sells_in_action(session)
+
+
 def phases_shown(session: GameSession) -> list[Phase]:
     game = session.game
     together = PROMPTED_TOGETHER if game.setup.prompts_only else ()
     if not together and sells_in_action(session):
         together = ((Phase.ACTION, Phase.SELLING),)
+    if sees_only_the_board(session) and not game.round.bids:
+        has_bonds_between = game.setup.bonds and game.rules.bonds_after_deal
+        together += ((Phase.INFORMATION, Phase.SUPPLY, Phase.DEMAND)[has_bonds_between:],)
     shown = next((phases for phases in together if game.phase in phases), (game.phase,))
     return list(shown[shown.index(game.phase) :])
 

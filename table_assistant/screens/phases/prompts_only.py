@@ -1,6 +1,6 @@
 """A round for a table that wants reminders and enters nothing: three screens, with a line for each phase."""
 
-from table_assistant.core.language import _, joined
+from table_assistant.core.language import N_, _, joined
 from table_assistant.rules.game import Game
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.phases.bonds import bond_terms
@@ -10,6 +10,8 @@ from table_assistant.screens.screen import Screen
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import picture, turn_order
 
+BIDDING = N_("Bid until every pile has one meeple. Pay, and pay your fees.")
+
 
 def reminders(session: GameSession) -> Prompt:
     game, shown = session.game, phases_shown(session)
@@ -17,13 +19,13 @@ def reminders(session: GameSession) -> Prompt:
         screen = Screen(
             "prompts_deal",
             _("Deal, and build {count} piles").format(count=game.piles),
-            _dealing(game),
+            dealing(game),
             picture(game, "supply"),
         )
     elif Phase.SELLING in shown:
         lines = (
             turn_order(game),
-            _("Bid until every pile has one meeple. Pay, and pay your fees."),
+            _(BIDDING),
             _("Play every Boom and Bust."),
             _("Sell any shares. A split card brings twice the price."),
         )
@@ -38,7 +40,7 @@ def reminders(session: GameSession) -> Prompt:
     return Prompt(screen, onward(session))
 
 
-def _dealing(game: Game) -> tuple[str, ...]:
+def dealing(game: Game) -> tuple[str, ...]:
     setup = game.setup
     forecasts = {
         "drawn": _("Draw six forecasts from the whole forecast deck."),

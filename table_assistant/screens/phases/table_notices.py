@@ -16,6 +16,7 @@ from table_assistant.screens.screen import Notice, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import holders_must, name_of
 from table_assistant.tracking.observations import OFF_TRACK
+from table_assistant.tracking.story import Marker
 
 LAST_ROUND = N_("Last round: shares that you keep count for majorities, and are then sold.")
 ABILITIES = {
@@ -66,14 +67,12 @@ def with_reminders(session: GameSession, prompt: Prompt) -> Prompt:
 def with_table(session: GameSession, prompt: Prompt) -> Prompt:
     """Only a marker that is surely wrong raises an alarm, and nothing holds the game up."""
     own = prompt.screen.notice
-    company = markers.wrong_marker(session)
+    wrong = markers.wrong_markers(session)
     # It is the cause of such alarms, and is offered again at each round's start if nobody took it up.
-    if (company or not session.story.has_reached(Phase.DEMAND)) and (offer := mistaught.offer(session)):
+    if (wrong or not session.story.has_reached(Phase.DEMAND)) and (offer := mistaught.offer(session)):
         return _offering(session, prompt, *offer)
-    if company:
-        return _offering(
-            session, prompt, markers.notice(session, company, Tone.BAD), markers.sort_out(session, company)
-        )
+    if wrong:
+        return _offering(session, prompt, markers.alarm(session, wrong), markers.sort_out(session, wrong[0]))
     if own and own.tone is Tone.BAD:
         return prompt
     if duty := _duty_awaited(session):
@@ -83,7 +82,7 @@ def with_table(session: GameSession, prompt: Prompt) -> Prompt:
         return _offering(session, prompt, Notice(questions.wording(session.game, doubt)), answer)
     for company in markers.misplaced(session):
         notice, sort_out = markers.notice(session, company, Tone.WARN), markers.sort_out(session, company)
-        if company not in session.story.set_aside:
+        if session.story.markers[company] is not Marker.OVERRULED:
             return _offering(session, prompt, notice, sort_out)
         return replace(prompt.saying(own or notice), extra=prompt.extra or sort_out)
     if session.story.is_behind_calendar(session.view) and not own:

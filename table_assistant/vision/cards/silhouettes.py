@@ -14,7 +14,9 @@ SHAPES = (1.2, 1.75)
 MOST_ANGLES = 3
 STRONG_EDGE = 0.25  # of the logarithm of a level, over two pixels
 LEAST_SHOWING = 0.3  # of a card
-LEAST_FILLED, LEAST_EDGE = 0.55, 0.4
+LEAST_FILLED = 0.55
+LEAST_EDGE, CLEAR_EDGE = 0.25, 0.5  # along a card's weakest side
+MOST_TRIES = 3
 # A place's score: the share of it that is newly accounted for, and these times its other merits.
 ON_COVER, EDGES, WEAKEST_EDGE, ALONGSIDE = 0.5, 1.5, 1.0, 0.25
 HIDDEN_EDGE = 0.45  # what a side under another card counts as
@@ -54,26 +56,34 @@ class Silhouette:
 
     def cards(self, size: Size, count: int) -> list[Placed]:
         """Up to `count` cards, or none if cards of this size do not account for the silhouette."""
-        quads: list[Quad] = []
-        rest = self._cover
-        while len(quads) < count and rest.sum() > LEAST_SHOWING * size[0] * size[1]:
-            quads.append(self._fitted(self._likeliest(size, rest, quads), size, quads))
-            rest = cv2.morphologyEx(rest * (1 - self._mask(quads)), cv2.MORPH_OPEN, np.ones((7, 7), np.uint8))
-        placed = [Placed(quad, self._top_of(quad, quads)) for quad in quads]
-        is_whole = rest.sum() <= LEAST_SHOWING * size[0] * size[1]
-        return placed if is_whole and all(map(self._is_card, placed)) else []
+        best: tuple[float, list[Placed]] = (LEAST_EDGE, [])
+        # Two that overlap may make a square, in which a first card fits either way round.
+        for first in self._likeliest(size, self._cover, [])[:MOST_TRIES]:
+            quads = [self._fitted(first, size, [])]
+            while (rest := self._rest(quads)).sum() > LEAST_SHOWING * size[0] * size[1] and len(quads) <= count:
+                quads.append(self._fitted(self._likeliest(size, rest, quads)[0], size, quads))
+            placed = [Placed(quad, self._top_of(quad, quads)) for quad in quads]
+            if len(placed) <= count and (edge := min(map(self._weakest_edge, placed))) > best[0]:
+                best = edge, placed
+            if best[0] > CLEAR_EDGE:
+                break
+        return best[1]
+
+    def _rest(self, quads: list[Quad]) -> Array:
+        return cv2.morphologyEx(self._cover * (1 - self._mask(quads)), cv2.MORPH_OPEN, np.ones((7, 7), np.uint8))
 
     def card_size(self, least: float, most: float) -> Size | None:
         """Of a card of the pair that makes it up, which is between these lengths."""
         side = (float(self._cover.sum()) * USUAL_SHAPE) ** 0.5
         sizes = [(side * share / USUAL_SHAPE, side * share) for share in PAIR_SHARES]
-        quads = [self._fitted(self._likeliest(size, self._cover, []), size, []) for size in sizes]
+        quads = [self._fitted(self._likeliest(size, self._cover, [])[0], size, []) for size in sizes]
         width, length = sides_of(max(quads, key=lambda quad: self._sides(quad).mean(axis=1).min()))
         is_sound = SHAPES[0] < length / width < SHAPES[1] and least < length < most
         return (width, length) if is_sound and len(self.cards((width, length), 2)) == 2 else None
 
     def showing(self, card: Placed) -> Array:
-        return self._mask([card.quad]) > self._mask([] if card.under is None else [card.under])
+        mask = self._mask([card.quad]) - self._mask([] if card.under is None else [card.under])
+        return cv2.erode(mask, np.ones((9, 9), np.uint8)) > 0
 
     def _mask(self, quads: list[Quad]) -> Array:
         mask = np.zeros_like(self._cover)
@@ -97,8 +107,8 @@ class Silhouette:
             votes[(np.arange(-6, 7) + int(angles[-1])) % 90] = 0
         return angles
 
-    def _likeliest(self, size: Size, rest: Array, others: list[Quad]) -> Quad:
-        """The card that covers most of `rest` and little that is bare, with an edge along each side."""
+    def _likeliest(self, size: Size, rest: Array, others: list[Quad]) -> list[Quad]:
+        """Cards that cover much of `rest` and little that is bare, with an edge along each side; best first."""
         gain, taken = rest + ON_COVER * self._cover, self._mask(others) > 0
         found = []
         for angle in self._angles:
@@ -119,7 +129,7 @@ class Silhouette:
                 # The two cards of a pair mostly point the same way.
                 score += ALONGSIDE * sum(abs(_across(quad) @ _across(other)) for other in others[-1:])
                 found.append((score, quad))
-        return max(found, key=lambda one: one[0])[1]
+        return [quad for _score, quad in sorted(found, key=lambda one: -one[0])]
 
     def _edges(self, angle: float) -> Array:
         """How strong an edge there is across this direction, and along it. Print has both."""
@@ -169,10 +179,13 @@ class Silhouette:
         touching = (o for o in quads if o is not quad and shared_area(quad, o) > 0.02 * size_of(quad) ** 2)
         return next((other for other in touching if shows(other, quad) >= shows(quad, other)), None)
 
-    def _is_card(self, card: Placed) -> bool:
+    def _weakest_edge(self, card: Placed) -> float:
+        """Nothing, for a card that lies mostly where the table is bare."""
+        if (self._cover * self._mask([card.quad])).sum() < LEAST_FILLED * size_of(card.quad) ** 2:
+            return 0
         showing = _uncovered(_side_points(card.quad)[0], [] if card.under is None else [card.under])
-        is_filled = (self._cover * self._mask([card.quad])).sum() > LEAST_FILLED * size_of(card.quad) ** 2
-        return bool(is_filled and showing.any() and self._sides(card.quad)[showing].mean() > LEAST_EDGE)
+        sides = [side[own] for side, own in zip(self._sides(card.quad), showing, strict=True) if own.mean() > 0.3]
+        return min((float(np.quantile(side, 0.3)) for side in sides), default=0)
 
 
 def _quad(card: Array) -> Quad:

@@ -3,6 +3,7 @@
 It compares each place with its own past, so the cloth's pattern does not matter.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import cv2
@@ -17,7 +18,7 @@ WIDEST = 1200  # pixels; a frame is halved until it is narrower
 LEAST_CHANGE, OF_BRIGHTNESS, OF_CONTRAST = 5.0, 0.06, 0.3
 SHADE = (0.7, 1.15)  # how much of a change a shadow or a sheen may account for
 GAP = 0.16  # of a card's width: what is closed up where a card matches the cloth
-BARED, LEFT_SHOWING = 0.3, 0.1  # shares of a layer: with more of it bare, or less of it left, it has gone
+BARED, LEFT_SHOWING = 0.25, 0.1  # shares of a layer: with more of it bare, or less of it left, it has gone
 FADED = 1.3  # times less contrast along its outline than before, and a change is something taken away
 
 Window = tuple[slice, slice]
@@ -78,8 +79,11 @@ class Layers:
             if cv2.pointPolygonTest(np.float32(was), layer.outline.mean(axis=0).tolist(), False) > 0:
                 layer.outline = np.rint(moved(layer.outline, matrix))
 
-    def read(self, frame: Image, patch: Array, card_width: float) -> tuple[list[Layer], set[int]]:
-        """Takes in one changed patch of the glance: the layers that came, and the numbers of those that went."""
+    def read(self, frame: Image, patch: Array, card_width: float, uncovered: Collection[int]) -> tuple[list[Layer], set[int]]:
+        """Takes in one changed patch of the glance: the layers that came, and the numbers of those that went.
+
+        Nothing is laid on the `uncovered` layers, so one of those that has changed has been moved.
+        """
         scale = size_of(self._top)[0] / patch.shape[1]
         window = self.window((cv2.findNonZero(patch.view(np.uint8)).reshape(-1, 2) + 0.5) * scale, scale + 1)
         inside = self._from_cells(patch.astype(np.float32), window) > 0.25
@@ -94,7 +98,8 @@ class Layers:
             extent = self._top[self.window(self._layers[number].outline, 2)]
             whole = np.count_nonzero(extent == number)
             left = whole - np.count_nonzero(own & changed)
-            if bared > BARED * whole or left < LEFT_SHOWING * self._layers[number].area:
+            altered = whole - left if number in uncovered else bared
+            if altered > BARED * whole or left < LEFT_SHOWING * self._layers[number].area:
                 went.add(number)
                 extent[extent == number] = top[own] = 0
         new = _opened(cover & (changed | (top == 0)))

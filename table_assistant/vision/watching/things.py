@@ -124,6 +124,7 @@ class ThingWatch:
         changed = differing(glance, layers.glance)
         self._postponed &= changed
         came: list[Layer] = []
+        paired = [n for thing in self._lying if thing.role in (Role.BACKS, Role.FACES) for n in thing.numbers]
         dealt = [thing.hull for thing in self._lying if thing.role is Role.BACKS]
         for patch in patches_of(joined_to(widened(due), widened(changed))):
             own = patch & changed
@@ -138,7 +139,7 @@ class ThingWatch:
             # What is touched is looked at whole, since it may have been nudged.
             touched = [cells for thing in self._lying if ((cells := self._cells(thing)) & own).any()]
             whole = patch | (widened(np.any([own, *touched], axis=0)) & ~(changed | moment.moving))
-            new, went = layers.read(moment.frame, whole, self._card[0])
+            new, went = layers.read(moment.frame, whole, self._card[0], paired)
             layers.glance[patch] = glance[patch]
             self._lying = [thing for thing in self._lying if went.isdisjoint(thing.numbers)]
             came += [] if at_edge else new
@@ -229,9 +230,10 @@ class ThingWatch:
         cards = silhouette.cards(self._card, count) if self._sizes else []
         to_frame, frame = np.linalg.inv(layers.from_frame), Pyramid(moment.frame)
 
+        white = white_of(layers.picture[layers.window(self._board, 0)][::4, ::4])
+
         def look_of(card: Placed) -> Look | None:
             under = None if card.under is None else moved(card.under + corner, to_frame)
-            white = white_of(layers.picture[layers.window(self._board, 0)][::4, ::4])
             colour = company_of(picture[silhouette.showing(card)][::5], white)
             return self._looks.identify(frame, moved(card.quad + corner, to_frame), under, colour)
 
