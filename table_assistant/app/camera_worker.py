@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from table_assistant.app.recording import Recorder
 from table_assistant.core.reading import Reading
+from table_assistant.vision.cards.looks import Looks
 from table_assistant.vision.lesson import Image
 from table_assistant.vision.profile import Profile
 from table_assistant.vision.reader import Reader
@@ -72,9 +73,9 @@ class CameraWorker:
         self._watcher = None
         self._started.set()
 
-    def use(self, profile: Profile | None) -> None:
+    def use(self, profile: Profile | None, looks: Looks | None = None) -> None:
         """Reads the table afresh with this profile; with None, does not read it."""
-        self._watcher = Watcher(Reader(profile)) if profile else None
+        self._watcher = Watcher(Reader(profile), looks) if profile else None
 
     def want_cards(self, wanted: bool) -> None:
         if not wanted:
@@ -96,7 +97,7 @@ class CameraWorker:
                 log.exception("A frame could not be read")
             self._has_failed = True
             if self._watcher is watcher:
-                self._watcher = Watcher(watcher.reader)  # which reads again, even if nothing moves
+                self._watcher = Watcher(watcher.reader, watcher.looks)  # it reads again, though nothing moves
             send(FrameRead(Reading(), frame, watcher.reader.profile, None))
 
     def on_found(self) -> None:

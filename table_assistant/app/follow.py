@@ -11,20 +11,20 @@ from table_assistant.screens.controller import Controller
 from table_assistant.screens.status import phase_shown
 from table_assistant.store.games import GameStore
 from table_assistant.tracking import record
-from table_assistant.vision.profile import Profile
-from table_assistant.vision.reader import Reader
 from table_assistant.vision.watcher import Watcher
 
 Progress = Callable[[int, int, str], None]
 
 
-def follow_film(film: Path, profile: Profile, setup: Setup, progress: Progress | None = None) -> Json:
-    """`film` is a video, a folder of photos or a recording. Raises InputError if it is none of these."""
+def follow_film(film: Path, watcher: Watcher, setup: Setup, progress: Progress | None = None) -> Json:
+    """`film` is a video, a folder of photos or a recording. Raises InputError if it is none of these.
+
+    The watcher is left with what it has learned.
+    """
     frames = film / FRAMES_FOLDER if (film / STEPS_FILE).is_file() else film
     looks, seconds = film_frames(frames), film_seconds(frames)
-    controller = Controller(GameStore(None), taught=profile.taught, language="en", auto_advance=True)
+    controller = Controller(GameStore(None), taught=watcher.reader.profile.taught, language="en", auto_advance=True)
     controller.begin(setup)
-    watcher = Watcher(Reader(profile))
     screens = [{"at": 0.0, **_shown(controller)}]
     has_seen_board = False
     for at, frame in looks:
@@ -32,8 +32,9 @@ def follow_film(film: Path, profile: Profile, setup: Setup, progress: Progress |
             has_seen_board |= reading.board
             controller.see(reading)
             controller.take_requests()
-            if not _shown(controller).items() <= screens[-1].items():
-                screens.append({"at": round(at, 2), **_shown(controller)})
+            watcher.looks.rename(controller.card_names)
+            if not (shown := _shown(controller)).items() <= screens[-1].items():
+                screens.append({"at": round(at, 2), **shown})
         if progress and at % 1 == 0:
             progress(int(at), max(int(seconds or 0), int(at)), "seconds of film")
     rounds = list(record.rounds(controller.session.now))

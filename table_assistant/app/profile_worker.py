@@ -3,7 +3,7 @@
 import logging
 import queue
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from table_assistant.core.language import _
 from table_assistant.screens.requests import KeepCard, KeepPieces
 from table_assistant.screens.screen import Tone
 from table_assistant.store import profiles
-from table_assistant.vision.lesson import Image
+from table_assistant.vision.lesson import Image, LearnedCard
 from table_assistant.vision.profile import Profile
 
 DAMAGED = _("The profile was damaged and has been set aside. Play on with the buttons, or teach it again.")
@@ -63,6 +63,9 @@ class ProfileWorker:
     def rename(self, names: Mapping[Card, Card], side: str | None) -> None:
         self._jobs.put(lambda: self._rename(names, side))
 
+    def keep_learned(self, cards: Sequence[LearnedCard]) -> None:
+        self._jobs.put(lambda: self._keep_learned(cards))
+
     def close(self) -> None:
         self._jobs.put(None)
 
@@ -96,6 +99,14 @@ class ProfileWorker:
             log.warning("%s", error)
             return ProfileUpdate(None, NOT_KEPT)
         return self._taught(profile, KEPT)
+
+    def _keep_learned(self, cards: Sequence[LearnedCard]) -> ProfileUpdate:
+        """If the disk refuses them, tonight's game still has the names, and the next learns them again."""
+        try:
+            profiles.keep_learned(self.folder, cards)
+        except InputError as error:
+            log.warning("%s", error)
+        return ProfileUpdate(None)
 
     def _rename(self, names: Mapping[Card, Card], side: str | None) -> ProfileUpdate:
         try:

@@ -24,7 +24,9 @@ from table_assistant.formats.results import text_table
 from table_assistant.rules.setup import FORECAST_MODES, Player, Setup
 from table_assistant.rules.tables import PLAYER_COUNTS
 from table_assistant.screens.wording import company_name
-from table_assistant.store.profiles import load_profile
+from table_assistant.store.profiles import keep_learned, load_profile
+from table_assistant.vision.reader import Reader
+from table_assistant.vision.watcher import Watcher
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,6 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--side", type=str.lower, choices=SIDES, help="of the board; default: the one that was taught last")
     add("--forecasts", type=str.lower, choices=FORECAST_MODES, default="fixed", help="how the six are chosen")
+    add("--learn", action="store_true", help="keep the cards that it learns from the film in the profile")
     add("--json", action="store_true", help="print JSON")
     add_rules_flag(parser)
     add_profile_flags(parser)
@@ -59,8 +62,13 @@ def run(options: argparse.Namespace) -> int:
         raise InputError(f"{folder}: the profile knows only the board's {taught.side} side")
     players = parse_players(options.players, taught)
     setup = Setup(players, side=taught.side, forecasts=options.forecasts, bonds=False, rules=rules)
+    watcher = Watcher(Reader(profile))
+    known = watcher.looks.names
     with progress_line() as progress:
-        record = follow_film(options.film, profile, setup, progress)
+        record = follow_film(options.film, watcher, setup, progress)
+    if options.learn and watcher.looks.names != known:
+        keep_learned(folder, watcher.looks.learned)
+    record["learned"] = sorted(set(watcher.looks.names.values()))
     if not record["board"]:
         print(
             f"table-assistant: warning: {options.film}: the board of {folder} was never seen", file=sys.stderr

@@ -1,9 +1,10 @@
 """Presses and readings go in, the game's log is stored, and a screen comes out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from table_assistant.core.archive import Archive, Json
+from table_assistant.core.cards import Card
 from table_assistant.core.inputs import Input, Press
 from table_assistant.core.language import LANGUAGES, _, joined, locale_language
 from table_assistant.core.reading import Reading, Taught
@@ -81,6 +82,11 @@ class Controller:
         is_of_use = taught.reads_pairs or game.keeps_books or not taught.needs_things
         in_play = game.setup.follows_prices and game.phase is not Phase.FINALE
         return game.phase is Phase.COUNT or (in_play and is_of_use)
+
+    @property
+    def card_names(self) -> Mapping[str, Card | None]:
+        """What this game has shown of the faces that were not taught, by label."""
+        return self.session.log.explanation.history.names if self.session.log else {}
 
     @property
     def place(self) -> Place | None:

@@ -188,6 +188,6 @@ class GameSession:
             if not (seen := observe(self.log.explanation, taught, reading, self._before)):
                 break
             self.archive.append(self.game_id, self.log.see(seen))
-            self._before = self._before or Reading()
+            self._before = self._before or Reading(things=reading.things)
         if self._before is None or reading.cards is not None or not taught.reads_pairs:
             self._before = reading

@@ -51,7 +51,9 @@ def observe(now: Explanation, taught: Taught, reading: Reading, before: Reading 
         seen = _with_round(seen, now, taught, reading, before)
     if sees_cards(taught, reading):
         seen = with_cards(seen, story, view, reading.cards or (), find_lanes(reading.centers, game.piles))
-    return None if seen == Seen() else replace(seen, after_gap=before is None and bool(view.markers))
+    # A watcher that has started afresh knows nothing of what had been laid.
+    is_afresh = before is None or bool(reading.things and not before.things)
+    return None if seen == Seen() else replace(seen, after_gap=is_afresh and bool(view.markers))
 
 
 def _with_board(seen: Seen, view: View, taught: Taught, reading: Reading) -> Seen:

@@ -4,7 +4,7 @@ Whatever comes or goes out of its phase has two: one in which the table has gone
 money, a mug or a slip of the camera's. So no single sight moves the game on for good.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
@@ -58,7 +58,7 @@ def _after_the_deal(story: Story, view: View) -> list[Story]:
     return advance_to(story, view, phases[phases.index(Phase.INFORMATION) + 1])
 
 
-def cleared(story: Story, change: ViewChange) -> list[Story]:
+def cleared(change: ViewChange, story: Story) -> list[Story]:
     """The pairs are gathered up, or the round marker is moved on."""
     before, view, game = change.before, change.view, story.game
     gathered = before.has_open_pairs and not view.has_open_pairs
@@ -74,7 +74,7 @@ def cleared(story: Story, change: ViewChange) -> list[Story]:
     return [*next_round(story, view), stray]
 
 
-def dated(story: Story, change: ViewChange) -> list[Story]:
+def dated(change: ViewChange, story: Story) -> list[Story]:
     """The round marker says that a round has gone by unnoticed, so nothing so far is sure."""
     view = change.view
     if not (change.seen.calendar and story.game.phase is not Phase.SETUP and story.is_behind_calendar(view)):
@@ -84,7 +84,7 @@ def dated(story: Story, change: ViewChange) -> list[Story]:
     return [replace(story, doubts=story.doubts | lost).paying(costs.FALSE_END)]
 
 
-def dealt(story: Story, change: ViewChange) -> list[Story]:
+def dealt(change: ViewChange, story: Story) -> list[Story]:
     """Face-down pairs appear."""
     view, phase = change.view, story.game.phase
     more = view.backs.value - change.before.backs.value
@@ -97,7 +97,7 @@ def dealt(story: Story, change: ViewChange) -> list[Story]:
     if _is_in_play(story) and story.game.last_round:
         return [stray]
     if _is_in_play(story) or not story.has_reached(Phase.INFORMATION):
-        return [*(s for one in _gone_on(story, view, Phase.INFORMATION) for s in dealt(one, change)), stray]
+        return [*(s for one in _gone_on(story, view, Phase.INFORMATION) for s in dealt(change, one)), stray]
     if phase is Phase.INFORMATION:
         return _after_the_deal(story, view) if _is_all_dealt(view) else [story]
     return [stray if story.has_reached(Phase.ACTION) else story.paying(costs.COMMON_STRAY)]
@@ -107,7 +107,7 @@ def _is_all_dealt(view: View) -> bool:
     return view.backs.rise // A_PAIR + (view.totals.faces if view.totals else 0) >= len(COMPANIES)
 
 
-def lifted(story: Story, change: ViewChange) -> list[Story]:
+def lifted(change: ViewChange, story: Story) -> list[Story]:
     """Face-down pairs leave their places: to be revealed, perhaps out of view, or only to be looked at."""
     before, view, game = change.before, change.view, story.game
     pairs = view.backs.fall // A_PAIR - before.backs.fall // A_PAIR
@@ -121,7 +121,7 @@ def lifted(story: Story, change: ViewChange) -> list[Story]:
     return [replace(story, signs=replace(story.signs, lifted=story.signs.lifted + pairs)), *begun]
 
 
-def turned(story: Story, change: ViewChange) -> list[Story]:
+def turned(change: ViewChange, story: Story) -> list[Story]:
     """Pairs turn face up, which says something even where they have no names or may be secret."""
     before, now, view = change.before.totals, change.seen.totals, change.view
     if not (before and now and now.faces > before.faces) or story.has_reached(Phase.COUNT):
@@ -146,7 +146,7 @@ def turned(story: Story, change: ViewChange) -> list[Story]:
     return [*begun, story.paying(stray)]
 
 
-def piled(story: Story, change: ViewChange) -> list[Story]:
+def piled(change: ViewChange, story: Story) -> list[Story]:
     """The piles grow, and go."""
     totals, before, view = change.seen.totals, change.before, change.view
     if not (totals and before.totals) or story.has_reached(Phase.COUNT):
@@ -158,7 +158,7 @@ def piled(story: Story, change: ViewChange) -> list[Story]:
     if view.piled.value > before.piled.value and view.piled.rise:
         return _piles_grown(story, view)
     if view.piled.value < before.piled.value and view.piled.fall:
-        return _piles_shrunk(story, change)
+        return _piles_shrunk(change, story)
     return [story]
 
 
@@ -181,7 +181,7 @@ def _piles_grown(story: Story, view: View) -> list[Story]:
     return [*built, story.paying(costs.STRAY)]
 
 
-def _piles_shrunk(story: Story, change: ViewChange) -> list[Story]:
+def _piles_shrunk(change: ViewChange, story: Story) -> list[Story]:
     game, view, piles = story.game, change.view, change.view.piled
     if not story.at(Phase.SUPPLY) <= story.place <= story.at(Phase.DEMAND):
         return [story.paying(costs.COMMON_STRAY * (not story.has_reached(Phase.SUPPLY)))]
@@ -203,7 +203,7 @@ def _reopened(story: Story, phase: Phase) -> Story:
     return replace(story.doing(Jumped(Phase.DEMAND), Jumped(phase)), step=0, cards=OpenCards())
 
 
-def landed(story: Story, change: ViewChange) -> list[Story]:
+def landed(change: ViewChange, story: Story) -> list[Story]:
     """Pieces land on the board and leave it, where no bid track was taught."""
     before, view = change.before, change.view
     if change.seen.pieces is None or not story.ready or story.has_reached(Phase.COUNT):
@@ -222,7 +222,7 @@ def landed(story: Story, change: ViewChange) -> list[Story]:
     return [story]
 
 
-def bid(story: Story, change: ViewChange) -> list[Story]:
+def bid(change: ViewChange, story: Story) -> list[Story]:
     """Meeples land on the bid tracks, and leave."""
     if not change.seen.meeples:
         return [story]
@@ -253,7 +253,7 @@ def bid(story: Story, change: ViewChange) -> list[Story]:
     return [stray]
 
 
-def revealed(story: Story, change: ViewChange) -> list[Story]:
+def revealed(change: ViewChange, story: Story) -> list[Story]:
     """Pairs turn face up, and are read."""
     seen, view, game = change.seen, change.view, story.game
     if story.conflicts.keys() & seen.pairs.keys():
@@ -292,7 +292,7 @@ def revealed(story: Story, change: ViewChange) -> list[Story]:
     return stories
 
 
-def left_on_board(story: Story, change: ViewChange) -> list[Story]:
+def left_on_board(change: ViewChange, story: Story) -> list[Story]:
     """A pair that lies alone on the board is the public one, whenever it came; unless it is last round's."""
     view, game, company = change.view, story.game, change.view.on_board
     is_wanted = game.setup.public_pair and not (game.round.public or game.forecasts_applied)
@@ -317,7 +317,10 @@ def _with_seen(story: Story, pair: PairRevealed) -> Story:
         return replace(story, conflicts={**story.conflicts, pair.company: pair.forecast})
 
 
-def weighings(change: ViewChange) -> Iterator[Callable[[Story], list[Story]]]:
+def weighings(change: ViewChange) -> list[Callable[[Story], list[Story]]]:
     """Each kind of evidence in the order in which a round brings it."""
-    for weigh in (cleared, dated, dealt, piled, landed, bid, lifted, turned, revealed, left_on_board):
-        yield partial(weigh, change=change)
+    kinds: tuple[Callable[[ViewChange, Story], list[Story]], ...]
+    kinds = (cleared, dated, dealt, piled, landed, bid, lifted, turned, revealed, left_on_board)
+    if change.seen.after_gap and change.before.coverage.things:  # what seems to have gone was only forgotten
+        kinds = (dated, bid, revealed)
+    return [partial(weigh, change) for weigh in kinds]

@@ -62,9 +62,6 @@ class Expectations:
         is_there = screen.name in names and screen.header is not None and screen.header.round in (number, "")
         self._hold(is_there, f"the {' or '.join(names)} screen of round {game.round_number}")
 
-    def past(self, name: str) -> None:
-        self._hold(self._look().name != name, f"the {name} screen to have gone")
-
     def prices(self, prices: Mapping[str, int]) -> None:
         shown = {quote.company: quote.price for quote in self._look().ticker}
         self._hold(shown == prices, f"the table's prices {dict(prices)}, not {shown}")

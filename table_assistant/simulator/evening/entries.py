@@ -20,21 +20,13 @@ def investors(evening: Evening, played: PlayedPhase) -> DemoSteps:
             yield from host.choose(str(kept.bid), caption)
 
 
-def _press_on_to(evening: Evening, name: str) -> DemoSteps:
-    """A marker that moved early can leave the last round's Movement on the screen. That is a lapse."""
-    evening.expects.past("movement")
-    if evening.host.screen.name == "movement":
-        yield from evening.host.press(Press.NEXT, _("The host presses on."))
-    yield from evening.host.press_on_to(name)
-
-
 def bonds(evening: Evening, played: PlayedPhase) -> DemoSteps:
     """Only if the list is on the screen already, unless the ledger or the dice have the host press anyway."""
     host, setup, purchases = evening.host, evening.setup, played.of(BondsBought)
     dice_follow = setup.forecasts == "dice" and not setup.rules.bonds_after_deal
     is_pressing = setup.ledger or (dice_follow and not evening.has(Habit.DICE_NOT_ENTERED))
     if is_pressing:
-        yield from _press_on_to(evening, "bonds")
+        yield from host.press_on_to("bonds")
         if not purchases:
             yield from host.go_on("bonds", _("Nobody wants bonds."))
     if not purchases:
@@ -73,7 +65,7 @@ def dice(evening: Evening, played: PlayedPhase) -> DemoSteps:
     if evening.has(Habit.DICE_NOT_ENTERED):
         yield evening.step(caption, habit=Habit.DICE_NOT_ENTERED, passing=True, values=values)
         return
-    yield from _press_on_to(evening, "dice")
+    yield from host.press_on_to("dice")
     listed = [row.key for row in host.screen.rows]
     for value in sorted(rolled.values, key=listed.index):
         yield from host.choose(value, caption.format(values=values))

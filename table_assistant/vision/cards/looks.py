@@ -1,6 +1,7 @@
 """The faces that have turned up on the table, each known again by a label whether or not it has a name."""
 
 import zlib
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -19,7 +20,6 @@ from table_assistant.vision.cards.poses import (
     CORNERS,
     HALF_TURN,
     HEIGHT,
-    WHOLE_CARD,
     WIDTH,
     Floats,
     Pose,
@@ -31,13 +31,14 @@ from table_assistant.vision.cards.poses import (
 from table_assistant.vision.lesson import Image, LearnedCard, Photo, Polygon
 
 ZOOM = 2  # of a kept picture, against the standard size
-INSET = 0.96  # keeps the table out of it
-COVER_MARGIN = 1.12  # round a card that lies on another, for its shadow
-LEAST_SHARED = 0.3  # of a card, that must show in both pictures
+INSET = 0.92  # keeps the table out of it
+COVER_MARGIN = 1.18  # round a card that lies on another, for its shadow
+RIM = 6  # pixels of the standard size that are not compared, as an outline is never exact
+LEAST_SHARED = 0.25  # of a card, that must show in both pictures
 LEAST_MATCH = 0.7
-SAME_FACE = 0.8  # a misfit. To take one face for two only slows learning; to take two for one misleads
+SAME_FACE = 1.0  # a misfit. To take one face for two only slows learning; to take two for one misleads
 MOST_TRIED = 5
-MOST_LOOKS = 80
+MOST_LOOKS, MOST_OF_A_NAME = 80, 3
 FULLER = 1.1  # times more of it shows, and a new picture replaces the old
 
 
@@ -71,13 +72,22 @@ class Looks:
 
     @property
     def learned(self) -> list[LearnedCard]:
-        """The faces that have a name."""
-        pictures = self._pictures
+        """The faces that have a name, and of each name those that show most."""
+        pictures, by_name = self._pictures, defaultdict(list)
+        for label, name in self.names.items():
+            by_name[name] += [pictures[label]] if label in pictures else []
         return [
-            LearnedCard(name, Photo(name, pictures[label].image), pictures[label].hidden)
-            for label, name in self.names.items()
-            if label in pictures
+            LearnedCard(name, Photo(name, picture.image), picture.hidden)
+            for name, own in sorted(by_name.items())
+            for picture in sorted(own, key=lambda one: -one.showing.mean())[:MOST_OF_A_NAME]
         ]
+
+    def rename(self, names: Mapping[str, Card | None]) -> bool:
+        """Gives faces these names, by label, and takes away those that are None. Whether any changed."""
+        before, pictures = self.names, self._pictures
+        named = [(label, name) for label, name in {**before, **names}.items() if name and label in pictures]
+        self.names = dict(named)
+        return self.names != before
 
     def identify(self, frame: Pyramid, quad: Quad, under: Quad | None, colour: str) -> Look | None:
         """The card at these corners, which may lie under another."""
@@ -134,7 +144,7 @@ def _grown(quad: Quad, by: float) -> Quad:
 
 
 def _showing(hidden: Array | None) -> Floats:
-    showing = WHOLE_CARD.copy()
+    showing = np.pad(np.ones((HEIGHT - 2 * RIM, WIDTH - 2 * RIM), np.float32), RIM)
     return showing if hidden is None else cv2.fillPoly(showing, [np.rint(hidden).astype(np.int32)], (0,))
 
 

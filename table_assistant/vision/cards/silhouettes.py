@@ -15,7 +15,7 @@ MOST_ANGLES = 3
 STRONG_EDGE = 0.25  # of the logarithm of a level, over two pixels
 LEAST_SHOWING = 0.3  # of a card
 LEAST_FILLED = 0.55
-LEAST_EDGE, CLEAR_EDGE = 0.25, 0.5  # along a card's weakest side
+LEAST_EDGE, CLEAR_EDGE = 0.42, 0.5  # along a card's weakest side
 MOST_TRIES = 3
 # A place's score: the share of it that is newly accounted for, and these times its other merits.
 ON_COVER, EDGES, WEAKEST_EDGE, ALONGSIDE = 0.5, 1.5, 1.0, 0.25

@@ -3,7 +3,7 @@
 It compares each place with its own past, so the cloth's pattern does not matter.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -79,10 +79,13 @@ class Layers:
             if cv2.pointPolygonTest(np.float32(was), layer.outline.mean(axis=0).tolist(), False) > 0:
                 layer.outline = np.rint(moved(layer.outline, matrix))
 
-    def read(self, frame: Image, patch: Array, card_width: float, uncovered: Collection[int]) -> tuple[list[Layer], set[int]]:
+    def read(
+        self, frame: Image, patch: Array, card_width: float, uncovered: Collection[int], largest: float
+    ) -> tuple[list[Layer], set[int]] | None:
         """Takes in one changed patch of the glance: the layers that came, and the numbers of those that went.
 
         Nothing is laid on the `uncovered` layers, so one of those that has changed has been moved.
+        If something new has more than the `largest` area, nothing is taken in.
         """
         scale = size_of(self._top)[0] / patch.shape[1]
         window = self.window((cv2.findNonZero(patch.view(np.uint8)).reshape(-1, 2) + 0.5) * scale, scale + 1)
@@ -91,6 +94,8 @@ class Layers:
         bare, before = self._bare[window], self.picture[window]
         cover = _solid(_differs(seen, bare) & inside, GAP * card_width)
         changed = _solid(_differs(seen, before) & inside, GAP * card_width) if top.any() else cover
+        if any(cv2.contourArea(outline) > largest for outline in _outlines(cover & changed)):
+            return None
         went = set()
         for number in np.unique(top[changed & (top > 0)]).tolist():
             own = top == number
@@ -104,7 +109,7 @@ class Layers:
                 extent[extent == number] = top[own] = 0
         new = _opened(cover & (changed | (top == 0)))
         came = []
-        for outline in cv2.findContours(new.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        for outline in _outlines(new):
             own = _filled(outline, new.shape)
             if _has_faded(seen, bare, own & (top == 0)):  # it lay there before the first frame
                 own = widened(own, 2) & (top == 0)
@@ -147,8 +152,11 @@ def _solid(mask: Array, gap: float) -> Array:
     """Without specks, and with its gaps and holes closed."""
     solid = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
     solid = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, disc(gap))
-    outlines = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    return _opened(cv2.drawContours(solid, outlines, -1, (1,), cv2.FILLED).view(bool))
+    return _opened(cv2.drawContours(solid, _outlines(solid), -1, (1,), cv2.FILLED).view(bool))
+
+
+def _outlines(mask: Array) -> Sequence[Array]:
+    return cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
 
 
 def _opened(mask: Array) -> Array:

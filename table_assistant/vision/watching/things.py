@@ -33,7 +33,7 @@ from table_assistant.vision.watching.motion import Moment
 USUAL_CARD, SHORTEST_CARD, LONGEST_CARD = 0.15, 0.08, 0.3
 ENOUGH_SIZES = 5
 # Areas, in cards.
-SMALLEST_PIECE, SMALLEST_CARD, SMALLEST_PAIR, LARGEST_PAIR, LARGEST_DEAL = 0.02, 0.4, 1.3, 2.7, 14.0
+SMALLEST_PIECE, SMALLEST_CARD, SMALLEST_PAIR, LARGEST_PAIR, LARGEST_LAYER = 0.02, 0.4, 1.3, 2.7, 7.0
 # Distances, in card widths.
 STACKED, TOGETHER, BY_THE_BOARD, ON_A_TRACK = 0.45, 0.5, 1.0, 0.45
 LEAST_ROOM = 0.3  # of the view, beside the board
@@ -131,18 +131,20 @@ class ThingWatch:
             if (own & moment.moving).any():
                 self._unread |= own & moment.moving
                 continue
-            at_edge = reaches_edge(own)
-            if at_edge and moment.now - moment.settled_at[own].max() < LIFELESS_SECONDS:
-                self._postponed |= own
-                self._retry_at = min(self._retry_at, moment.now + LIFELESS_SECONDS)
-                continue
+            # An arm comes in from the edge, or is large; but no arm keeps still for long.
+            at_edge, is_alive = reaches_edge(own), moment.now - moment.settled_at[own].max() < LIFELESS_SECONDS
+            largest = LARGEST_LAYER * math.prod(self._card) if is_alive else math.inf
             # What is touched is looked at whole, since it may have been nudged.
             touched = [cells for thing in self._lying if ((cells := self._cells(thing)) & own).any()]
             whole = patch | (widened(np.any([own, *touched], axis=0)) & ~(changed | moment.moving))
-            new, went = layers.read(moment.frame, whole, self._card[0], paired)
+            read = None if at_edge and is_alive else layers.read(moment.frame, whole, self._card[0], paired, largest)
+            if read is None:
+                self._postponed |= own
+                self._retry_at = min(self._retry_at, moment.now + LIFELESS_SECONDS)
+                continue
             layers.glance[patch] = glance[patch]
-            self._lying = [thing for thing in self._lying if went.isdisjoint(thing.numbers)]
-            came += [] if at_edge else new
+            self._lying = [thing for thing in self._lying if read[1].isdisjoint(thing.numbers)]
+            came += [] if at_edge else read[0]
         for thing in self._grouped(came):
             was_dealt = any(_depth(thing.hull.mean(axis=0), hull) > -self._card[0] / 2 for hull in dealt)
             if (thing := self._sorted(thing, moment, was_dealt)).role is not Role.OTHER:
@@ -190,7 +192,7 @@ class ThingWatch:
             return replace(thing, role=Role.PIECE) if is_piece else thing
         if any(_depth(center, one.hull) > -width / 2 for one in self._lying if one.role is Role.PILE):
             return replace(thing, role=Role.PILE)
-        if SMALLEST_PAIR <= cards < LARGEST_DEAL:
+        if SMALLEST_PAIR <= cards < LARGEST_LAYER:
             thing = replace(thing, pairs=self._pairs(thing, moment))
         if thing.pairs and self._is_backs(thing):
             return replace(thing, role=Role.BACKS)
