@@ -29,6 +29,7 @@ benchmark: $(VENV)/.installed-dev
 	$(BIN)/table-assistant benchmark $(ARGS)
 	$(BIN)/python -m tests.app.benchmark
 	$(BIN)/python -m tests.phones.benchmark
+	$(BIN)/python -m tests.store.benchmark
 	$(BIN)/python -m tests.simulator.survey
 	$(BIN)/python -m tests.screens.scoring_effort
 

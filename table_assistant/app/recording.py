@@ -21,7 +21,7 @@ from table_assistant.store.games import GameStore
 from table_assistant.store.profiles import load_profile_lesson
 from table_assistant.vision.lesson import Image
 
-FORMAT = 2  # format 1 has no readings and no `auto_advance`
+FORMAT = 3  # the logs of format 2 were never migrated; format 1 has no readings and no `auto_advance`
 FRAMES_FOLDER = "frames"
 STEPS_FILE = "steps.jsonl"
 JPEG_QUALITY = 95  # loses less than the sensor's noise adds, at a fifth of a PNG's size

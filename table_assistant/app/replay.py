@@ -22,6 +22,7 @@ from table_assistant.rules.tables import Rules
 from table_assistant.screens.controller import Controller
 from table_assistant.store.database import FILE_NAME
 from table_assistant.store.games import GameStore
+from table_assistant.tracking.log import is_migration
 from table_assistant.vision.profile import teach
 from table_assistant.vision.reader import Reader
 
@@ -60,7 +61,8 @@ def replay(folder: Path, progress: Callable[[int, int, str], None] | None = None
     check_format(header, FORMAT)
     opening = header.record(("format", "language", "rules", "auto_advance"), ("language",))
     # A log now holds observations too, so its length is not that of format 1.
-    ignored = () if "format" in opening and opening["format"].whole(1) > 1 else ("events",)
+    written_as = opening["format"].whole(1) if "format" in opening else 1
+    ignored = ("events",) if written_as == 1 else ()
     language = opening["language"].choice(tuple(LANGUAGES), "language")
     rules = _decoded(Rules, opening["rules"]) if "rules" in opening else None
     auto_advance = opening["auto_advance"].flag() if "auto_advance" in opening else None
@@ -74,6 +76,8 @@ def replay(folder: Path, progress: Callable[[int, int, str], None] | None = None
                 if misread := player.play(fields):
                     return ReplayResult(done, player.frames, f"{step.file}: {misread}")
                 now = outcome(player.controller.screen, store)
+                if written_as == 2 and now["events"]:  # a game that it opened has since gained an entry
+                    now["events"] -= sum(map(is_migration, store.entries(store.games()[-1].id)))
                 for key, recorded in fields["then"].record(now).items():
                     if recorded.value != now[key] and key not in ignored:
                         difference = f"{step.file}: {key} was {recorded.value} and is now {now[key]}"

@@ -57,7 +57,7 @@ def decode(kind: type[T], data: object) -> T:
 def encode_changes(new: object, old: object) -> Any:
     """Only the fields of a dataclass that differ, at any depth, and likewise the items of a tuple of them."""
     if _is_record(old) and type(new) is type(old):
-        parts = ((name, getattr(new, name), getattr(old, name)) for name in _field_types(type(old)))
+        parts = ((f.name, getattr(new, f.name), getattr(old, f.name)) for f in fields(cast(Any, old)))
         return {name: encode_changes(now, was) for name, now, was in parts if now != was}
     if isinstance(old, tuple) and isinstance(new, tuple) and _is_list(old):
         items = enumerate(zip(new, chain(old, repeat(None)), strict=False))
@@ -83,7 +83,7 @@ def _is_list(value: tuple[object, ...]) -> bool:
 
 def _decode_changes(kind: Any, old: Any, data: Any) -> Any:
     if isinstance(data, dict) and _is_record(old):
-        types = _field_types(type(old))
+        types = _field_types(cast(type, type(old)))
         return replace(old, **{n: _decode_changes(types[n], getattr(old, n), d) for n, d in data.items()})
     if isinstance(data, dict) and isinstance(old, tuple):
         part = get_args(get_args(kind)[0] if get_origin(kind) is UnionType else kind)[0]

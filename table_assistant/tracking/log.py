@@ -311,6 +311,10 @@ class GameLog:
 
     def _explained(self, before: Explanation, index: int, base: _Base) -> Explanation:
         line = self._lines[index]
+        state = line.state if line.state and self._holds(index) else None
+        if state and state.game.round_number > before.game.round_number + 1:
+            # The ways to guess several unseen rounds are too many to try.
+            return explain(facts.restored(state, facts.skimmed(before, line.trail)), line.notes)
         is_moot = line.is_amendment and not facts.is_play_over(before)
         try:
             after = before if is_moot else explain(before, line.trail)
@@ -319,8 +323,8 @@ class GameLog:
                 raise
             after = before  # this tracker reads the table otherwise, and the snapshot has what was said
         # Before the line that carries the fact, the screen did not yet know all that the fact does.
-        if line.state and index >= base.written and self._holds(index) and not line.state.is_shown_by(after):
-            after = facts.restored(line.state, after)
+        if state and index >= base.written and not state.is_shown_by(after):
+            after = facts.restored(state, after)
         return explain(after, line.notes) if line.notes else after
 
     def _explain_from(self, changed: int) -> None:

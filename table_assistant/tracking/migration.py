@@ -12,6 +12,7 @@ from table_assistant.core.reading import SeenCard
 from table_assistant.rules.errors import IllegalMove, MissingTable
 from table_assistant.rules.events import (
     Bid,
+    BondsBought,
     BondsHeld,
     Counted,
     Event,
@@ -75,6 +76,10 @@ def honoured(now: Explanation, events: Sequence[Event]) -> tuple[Explanation, li
     """The game after an old entry, and those of its statements for which no place could be found."""
     unplaced = []
     for event in events:
+        if isinstance(event, Reached | Answered | BondsBought) and not now.story.has_reached(Phase.COUNT):
+            now = _caught_up(now, event.round or 0)
+        elif isinstance(event, Reached):  # the count follows whichever round was the last
+            event = replace(event, round=now.game.round_number)
         for start in _starts(now, event):
             with suppress(IllegalMove):
                 if any(_fits(event, story.game) for story in start.stories):
@@ -83,6 +88,14 @@ def honoured(now: Explanation, events: Sequence[Event]) -> tuple[Explanation, li
         else:
             unplaced.append(event)
     return now, unplaced
+
+
+def _caught_up(now: Explanation, number: int) -> Explanation:
+    """To a round that the players spoke of. One at a time, or the guesses of unseen rounds would multiply."""
+    setup = now.game.setup
+    for following in range(now.game.round_number + 1, min(number, setup.rounds) + 1):
+        now = next(_moved(now, Reached(following, round_phases(setup)[0])), now)
+    return now
 
 
 def _starts(now: Explanation, event: Event) -> Iterator[Explanation]:
@@ -128,10 +141,12 @@ def _fits(event: Event, game: Game) -> bool:
 def amendments(now: Explanation, result: Json) -> list[Event]:
     """What a finished game lacks to arrive at its stored result: mostly, nothing."""
     amended: list[Event] = []
-    if now.game.phase is not Phase.FINALE:
-        amended += [Jumped(Phase.COUNT), Reached(now.game.round_number, Phase.FINALE)]
     if len(result["players"]) != len(now.game.seats):
-        return []
+        return amended
+    if not now.story.has_reached(Phase.COUNT):
+        amended.append(Jumped(Phase.COUNT))
+    if now.game.phase is not Phase.FINALE:
+        amended.append(Reached(now.game.round_number, Phase.FINALE))
     paid = {seat: player["money"] for seat, player in zip(now.game.seats, result["players"], strict=True)}
     amended += _closing_prices(explain(now, amended), paid)
     amended += _money(explain(now, amended).game, paid)

@@ -1,7 +1,9 @@
-"""What an opened game shows, as plain JSON to compare with what an earlier release made of it."""
+"""Stored samples, and what an opened game shows, to compare with what an earlier release made of it."""
 
+import gzip
 import json
 from dataclasses import asdict
+from pathlib import Path
 
 from table_assistant.core.codec import encode
 from table_assistant.rules.ledger.audit import findings_json
@@ -10,17 +12,37 @@ from table_assistant.screens.controller import Controller
 from table_assistant.store.games import GameStore
 from table_assistant.tracking import record
 
+SAMPLES = Path(__file__).parents[1] / "samples"
 ROUND_PARTS = ("opening", "bonds", "dice", "public", "pairs", "bids", "moves", "closing")
 
 
-def store_with(entries, *, finished=False, result=None, folder=None):
+def store_with(entries, *, finished=False, result=None):
     """The game's id is 1."""
-    store, (opening, *rest) = GameStore(folder), entries
+    store, (opening, *rest) = GameStore(None), entries
     game_id = store.start(opening)
     for entry in rest:
         store.append(game_id, entry)
     store.mark(game_id, finished=finished, result=result)
     return store
+
+
+def samples(name):
+    """By name: each game's `entries`, whether it is `finished`, its `result`, and what is `expected`."""
+    return json.loads(gzip.decompress((SAMPLES / f"{name}.json.gz").read_bytes()))
+
+
+def store_of(sample):
+    return store_with(sample["entries"], finished=sample["finished"], result=sample["result"])
+
+
+def unsighted(entries, *parts):
+    """As a tracker that makes nothing of these parts of an observation would read the log."""
+    return [
+        entry | {"seen": {key: seen for key, seen in entry["seen"].items() if key not in parts}}
+        if "seen" in entry
+        else entry
+        for entry in entries
+    ]
 
 
 def described(store, game_id, *, with_doubts=False):

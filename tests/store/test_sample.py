@@ -9,7 +9,6 @@ import json
 import re
 import shutil
 from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 
@@ -21,9 +20,8 @@ from table_assistant.rules.scoring import score
 from table_assistant.screens.controller import Controller
 from table_assistant.store.games import GameStore
 from table_assistant.tracking.log import GameLog
-from tests.store.described import described, store_with
+from tests.store.described import SAMPLES, described, store_with
 
-SAMPLES = Path(__file__).parents[1] / "samples"
 LOGS = sorted((SAMPLES / "logs-2").glob("*.json"))
 
 
