@@ -23,7 +23,9 @@ def follow_film(film: Path, watcher: Watcher, setup: Setup, progress: Progress |
     """
     frames = film / FRAMES_FOLDER if (film / STEPS_FILE).is_file() else film
     looks, seconds = film_frames(frames), film_seconds(frames)
-    controller = Controller(GameStore(None), taught=watcher.reader.profile.taught, language="en", auto_advance=True)
+    controller = Controller(
+        GameStore(None), taught=watcher.reader.profile.taught, language="en", auto_advance=True
+    )
     controller.begin(setup)
     screens = [{"at": 0.0, **_shown(controller)}]
     has_seen_board = False
@@ -44,4 +46,9 @@ def follow_film(film: Path, watcher: Watcher, setup: Setup, progress: Progress |
 def _shown(controller: Controller) -> Json:
     place = controller.place
     assert place, "a game is open"
-    return {"round": place.round, "phase": phase_shown(controller.session).value, "alert": controller.alert, "payouts": controller.payouts}
+    return {
+        "round": place.round,
+        "phase": phase_shown(controller.session).value,
+        "alert": controller.alert,
+        "payouts": controller.payouts,
+    }

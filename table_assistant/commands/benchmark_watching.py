@@ -64,7 +64,7 @@ def decoding_seconds(film: Path) -> float:
 def following_seconds(film: Path, folder: Path, setup: Setup, progress: Progress) -> float:
     """With the loading of the profile, and the decoding."""
     start = time.process_time()
-    follow_film(film, load_profile(folder, setup.side), setup, progress)
+    follow_film(film, Watcher(Reader(load_profile(folder, setup.side))), setup, progress)
     return time.process_time() - start
 
 

@@ -54,6 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--screens", type=Path, metavar="DIR", help="save each distinct screen there as a PNG")
     add("--data-dir", type=Path, metavar="DIR", help="store the game there; otherwise it is not stored")
     add("--language", choices=LANGUAGES, help="of the screens; default: the locale's")
+    add("--full-lesson", action="store_true", help="teach it the bids and every card, not just four photos")
     add = parser.add_argument_group("the game").add_argument
     add("--side", choices=SIDES, default="standard", help="of the board")
     add("--forecasts", choices=FORECAST_MODES, default="fixed", help="how the six forecasts are chosen")
@@ -128,7 +129,7 @@ def _play(
     options: argparse.Namespace, setup: Setup, archive: Archive, screenshots: Screenshots, *, watched: bool
 ) -> dict[str, Any]:
     """The result, which is empty when the window was closed before the end."""
-    camera, language = DrawnCamera(setup), options.language
+    camera, language = DrawnCamera(setup, full_lesson=options.full_lesson), options.language
 
     def controller(archive: Archive) -> Controller:
         return Controller(archive, rules=setup.rules, taught=camera.taught, language=language)

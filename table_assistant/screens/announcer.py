@@ -46,12 +46,16 @@ class Announced:
         notice, game = page.prompt.screen.notice, session.game
         alarm = notice if notice and notice.tone is Tone.BAD else None
         sure = Counter(_sure_payouts(session))
-        recent = Counter({paid: count for paid, count in self.told.items() if paid[0] >= game.round_number - 1})
+        recent = Counter(
+            {paid: count for paid, count in self.told.items() if paid[0] >= game.round_number - 1}
+        )
         told = recent if self.game_id == session.game_id else sure
         withdrawn = told
         for story in (session.story, *session.now.rivals()) if told else ():
             withdrawn = withdrawn - (withdrawn & Counter(_payouts(story.game)))
-        return Announced(session.game_id, game, page.place, (told - withdrawn) | sure, sure - told, withdrawn, alarm)
+        return Announced(
+            session.game_id, game, page.place, (told - withdrawn) | sure, sure - told, withdrawn, alarm
+        )
 
 
 def news(old: Announced, new: Announced, page: PhasePage, *, by_camera: bool) -> Iterator[Request]:

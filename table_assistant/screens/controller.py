@@ -102,7 +102,9 @@ class Controller:
     def payouts(self) -> list[Json]:
         """The splits and bankruptcies that the screen announces, shows or asks about."""
         place, announced = self.place, self._announced
-        sure = [paid for paid in announced.told if paid in announced.fresh or (place and paid[0] == place.round)]
+        sure = [
+            paid for paid in announced.told if paid in announced.fresh or (place and paid[0] == place.round)
+        ]
         doubt = open_question(self.session) if self.screen.buttons.down == _("Answer") else None
         asked = [(doubt.company, kind) for kind in (SPLIT, BANKRUPTCY) if doubt and doubt.differs_over(kind)]
         return [

@@ -64,7 +64,9 @@ def prompt_for(session: GameSession, *, is_behind: bool = False) -> Prompt:
     if game.setup.prompts_only and game.phase in round_phases(game.setup):
         return with_reminders(session, prompts_only.reminders(session)).with_values(status_values(session))
     is_joint = Phase.DEMAND in phases_shown(session) and sees_only_the_board(session)
-    prompt = (information.up_to_the_auction if is_joint and not game.round.bids else GUIDE[game.phase])(session)
+    prompt = (information.up_to_the_auction if is_joint and not game.round.bids else GUIDE[game.phase])(
+        session
+    )
     books = SEALED if game.setup.sealed else LEDGER
     if game.keeps_books and game.phase in books and not is_behind:
         prompt = books[game.phase](session, prompt)

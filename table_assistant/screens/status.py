@@ -46,7 +46,9 @@ def is_settling(session: GameSession) -> bool:
     game, view = session.game, session.view
     if game.phase is not Phase.ROUND_END or game.lays_cards or not view.has_open_pairs:
         return False
-    journeys = (session.now.sure_of(c, way) for c, way in game.movement(game.round).items() if c in view.swept)
+    journeys = (
+        session.now.sure_of(c, way) for c, way in game.movement(game.round).items() if c in view.swept
+    )
     return any(journey.splits or journey.bankrupt for journey in journeys)
 
 

@@ -6,10 +6,9 @@ fits, and the cheapest is shown. So later evidence mends an earlier guess with n
 
 import operator
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import product
 
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.engine import new_game
@@ -59,49 +58,45 @@ class Explanation:
         return self.story.game
 
     def rivals(self, margin: float = costs.DOUBT) -> list[Story]:
-        return [other for other in self.stories[1:] if other.cost <= self.story.cost + margin]
+        """A story that waits for its last marker gives way on the screen, but that settles nothing."""
+        limit = self.story.cost + margin
+        return [other for other in self.stories[1:] if other.cost - other.is_held_up * costs.HELD_UP <= limit]
 
     @cached_property
     def doubts(self) -> tuple[Doubt, ...]:
         """About this round and the last. Whether Movement has begun is no doubt: the table will show."""
         game = self.game
         rivals = [one.game for one in self.rivals() if one.game.forecasts_applied == game.forecasts_applied]
-        numbers = range(max(1, game.round_number - 1), game.round_number + 1)
-        doubts = {(doubt.round, doubt.company): doubt for doubt in differences(game, rivals, numbers)}
-        for doubt in self._payouts_in_doubt(numbers):
-            near = doubts.get((doubt.round, doubt.company), doubt).courses
-            doubts[doubt.round, doubt.company] = replace(doubt, courses=tuple(dict.fromkeys(near + doubt.courses)))
+        doubts = {(doubt.round, doubt.company): doubt for doubt in differences(game, rivals, self._recent)}
+        for doubt in self._disputed:
+            shown, key = doubt.courses[0], (doubt.round, doubt.company)
+            is_made = doubt.round < game.round_number or self.view.markers.get(doubt.company) != shown.before
+            if doubt.differs_in("outcome") and (is_made or not game.forecasts_applied):
+                near = doubts.get(key, doubt).courses
+                doubts[key] = replace(doubt, courses=tuple(dict.fromkeys(near + doubt.courses)))
         return tuple(doubts.values())
-
-    def _payouts_in_doubt(self, numbers: range) -> Iterator[Doubt]:
-        """Nobody takes money or discards cards while even a much dearer story has no such payout."""
-        game, rivals = self.game, self.rivals(costs.PAYOUT_DOUBT)
-        for number in numbers if rivals else ():
-            for company, course in courses(game, number).items():
-                # A story that has yet to reach Movement says nothing against it, unless the marker has moved.
-                others = [
-                    courses(one.game, number)[company]
-                    for one in (rivals if course.outcome else ())
-                    if one.game.round_number >= number
-                    and (
-                        (one.game.round_number, one.game.forecasts_applied) >= (number, game.forecasts_applied)
-                        or self.view.markers.get(company) != course.before
-                    )
-                ]
-                lacking = [one for one in others if Counter(course.outcome) - Counter(one.outcome)]
-                if lacking:
-                    yield Doubt(number, company, tuple(dict.fromkeys((course, *lacking))))
 
     @cached_property
     def unsure(self) -> frozenset[tuple[int, str, str]]:
         """Each round, company and part of its course that is in doubt."""
-        game, parts = self.game, self.story.doubts | parts_in_doubt(self.doubts)
-        rivals = (one.game for one in self.rivals(costs.PAYOUT_DOUBT))
-        if game.phase is Phase.MOVEMENT and any(one.phase in (Phase.ACTION, Phase.SELLING) for one in rivals):
-            # Movement may not have begun, so nothing is due before its marker moves.
-            waiting = (c for c, way in game.movement(game.round).items() if way.payouts and self.view.markers.get(c) == way.start)
-            parts |= set(product([game.round_number], waiting, ("outcome", "payouts")))
-        return parts
+        unpaid = (part for part in parts_in_doubt(self._disputed) if part[2] in ("outcome", "payouts"))
+        return self.story.doubts.union(parts_in_doubt(self.doubts), unpaid)
+
+    @cached_property
+    def _disputed(self) -> list[Doubt]:
+        """The payouts that even a much dearer story lacks. Nobody takes money or discards cards on those."""
+        rivals, disputed = [one.game for one in self.rivals(costs.PAYOUT_DOUBT)], []
+        for number in self._recent if rivals else ():
+            due = {company: own for company, own in courses(self.game, number).items() if own.payouts}
+            others = [courses(game, number) for game in rivals if due and game.round_number >= number]
+            for company, course in due.items():
+                lacking = [one[company] for one in others if Counter(course.payouts) - Counter(one[company].payouts)]
+                disputed += [Doubt(number, company, tuple(dict.fromkeys((course, *lacking))))] if lacking else []
+        return disputed
+
+    @property
+    def _recent(self) -> range:
+        return range(max(1, self.game.round_number - 1), self.game.round_number + 1)
 
     def doubted(self, part: str) -> set[str]:
         """The companies of which this part of the present round is in doubt."""
@@ -232,7 +227,9 @@ def _settled(stories: Sequence[Story], view: View, *, may_end: bool) -> tuple[St
     return tuple(count.read(laying.read(story, view), view) for story in stories)
 
 
-def _each(stories: Sequence[Story], view: View, extend: Callable[[Story], Iterable[Story]]) -> tuple[Story, ...]:
+def _each(
+    stories: Sequence[Story], view: View, extend: Callable[[Story], Iterable[Story]]
+) -> tuple[Story, ...]:
     extended = [new for story in stories for new in extend(story)]
     if len(extended) == len(stories) and all(map(operator.is_, extended, stories)):
         return tuple(extended)

@@ -69,7 +69,8 @@ def restored(snapshot: Snapshot, table: Explanation) -> Explanation:
         game,
         snapshot.step,
         ready=game.phase not in (Phase.INVESTORS, Phase.SETUP) or table.story.ready,
-        sources=dict.fromkeys(snapshot.guessed, Source.GUESSED) | dict.fromkeys(snapshot.entered, Source.ENTERED),
+        sources=dict.fromkeys(snapshot.guessed, Source.GUESSED)
+        | dict.fromkeys(snapshot.entered, Source.ENTERED),
         bonds_passed=snapshot.bonds_passed,
         doubts=snapshot.doubts,
         signs=Signs(idle=view.bids(game).difference(game.round.bids)),
@@ -114,8 +115,14 @@ def rounds_past_mending(now: Explanation) -> int:
     """How many, from the first: the next auction has begun from prices beyond doubt, or a round has passed."""
     story, last = now.story, now.game.round_number - 1
     rivals = (rival.game for rival in now.rivals(costs.MARGIN / 2))
-    is_agreed = all(game.round_number > last and game.rounds[last].opening == now.game.round.opening for game in rivals)
-    return last if is_agreed and story.has_reached(Phase.DEMAND) and not story.marked(Marker.LOST) else max(0, last - 1)
+    is_agreed = all(
+        game.round_number > last and game.rounds[last].opening == now.game.round.opening for game in rivals
+    )
+    return (
+        last
+        if is_agreed and story.has_reached(Phase.DEMAND) and not story.marked(Marker.LOST)
+        else max(0, last - 1)
+    )
 
 
 def round_opened(then: Explanation, now: Explanation, over: int) -> Snapshot:

@@ -73,11 +73,15 @@ class PairHistory:
             history = PairHistory(rounds, lying) if is_played or not is_dealt else replace(self, left={})
         if not history.left_lying <= lying:
             history = replace(history, left_lying=history.left_lying & lying)
-        new = [pair.looks for pair in view.faces if pair not in before.faces and pair not in history.left_lying]
+        new = [
+            pair.looks for pair in view.faces if pair not in before.faces and pair not in history.left_lying
+        ]
         if view.coverage.pairs:
             new = [_taught(company, forecast) for company, forecast in seen.pairs.items() if forecast]
         new = [looks for looks in new if all(looks != one.looks for one in history.sightings)]
-        is_lifted = view.backs.fall > before.backs.fall and not view.piled.rise and Phase.SUPPLY in view.witnessed
+        is_lifted = (
+            view.backs.fall > before.backs.fall and not view.piled.rise and Phase.SUPPLY in view.witnessed
+        )
         if history.starts is None and (is_lifted or len(history.sightings) + len(new) > setup.public_pair):
             history = replace(history, starts=before.markers)
         moved = [c for c, space in seen.markers.items() if space and before.markers.get(c, space) != space]
@@ -129,7 +133,9 @@ class PairHistory:
     @property
     def true_names(self) -> Mapping[Card, Card]:
         """What taught cards really are, where some were taught under each other's names."""
-        taught = {Card(label): name for label, name in self.names.items() if Card(label).kind is not Kind.OTHER}
+        taught = {
+            Card(label): name for label, name in self.names.items() if Card(label).kind is not Kind.OTHER
+        }
         wrong = {old: new for old, new in taught.items() if new and new != old}
         # In one round, swapped forecasts look just like swapped companies.
         return wrong if len(self.rounds) > 1 and set(wrong) == set(wrong.values()) else {}
@@ -167,7 +173,10 @@ def _names(rounds: tuple[_Round, ...]) -> Mapping[str, Card | None]:
                     said[label][key] = _given_mate(mate, weights, played)
                 shares = _normal(
                     {
-                        name: sum(own[name] * said[label][key][name] for label, own in zip(labels, beliefs, strict=True))
+                        name: sum(
+                            own[name] * said[label][key][name]
+                            for label, own in zip(labels, beliefs, strict=True)
+                        )
                         for name in (OTHER, *COMPANY_CARDS.values())
                     }
                 )
@@ -197,7 +206,13 @@ def _prior(look: Look, names: Sequence[Card], looks: Iterable[Look]) -> Chances:
 def _timing(sighting: _Sighting, company: str, played: _Round) -> float:
     if company in played.stayed or not (sighting.after or sighting.before):
         return 1
-    return MOVED_NEXT if company == sighting.after else MOVED_BEFORE if company == sighting.before else MOVED_APART
+    return (
+        MOVED_NEXT
+        if company == sighting.after
+        else MOVED_BEFORE
+        if company == sighting.before
+        else MOVED_APART
+    )
 
 
 def _given_mate(mate: Chances, weights: Mapping[str, float], played: _Round) -> Chances:

@@ -73,7 +73,9 @@ def _in_any_round(story: Story, seen: Sighting) -> Iterator[Story]:
     if state is Marker.EARLY and space == story.starts[company]:
         yield story.unmarking(state, [company])
     yield _unexplained(story, seen)
-    yield from _in_this_round(story.unmarking(Marker.ASTRAY, [company]), seen)
+    # A card that was miscounted has been paid for, as its marker went astray.
+    is_mended = state is Marker.ASTRAY and not game.forecasts_applied and abs(space - (seen.was or space)) == 1
+    yield from _in_this_round(story.unmarking(Marker.ASTRAY, [company]), seen, paid=costs.CARD * is_mended)
     if state is Marker.ASTRAY and seen.was and space:
         accepted = story.doing(MarkerSet(company, seen.was)).paying(costs.PLAYED_ON)
         yield from _in_this_round(accepted.unmarking(state, [company]), seen)
@@ -105,18 +107,22 @@ def _unexplained(story: Story, seen: Sighting) -> Story:
     cost = story.going_astray(company, seen.space)
     if seen.was != story.starts[company] and not story.allows(company, seen.space):
         # Only its first move can be a miscount.
-        return story.marking(Marker.ASTRAY, [company]).paying(cost if seen.was == OFF_TRACK else max(cost, costs.KNOCKED))
+        return story.marking(Marker.ASTRAY, [company]).paying(
+            cost if seen.was == OFF_TRACK else max(cost, costs.KNOCKED)
+        )
     return story.paying(cost * (story.markers[company] is Marker.ASTRAY))
 
 
-def _in_this_round(story: Story, seen: Sighting) -> Iterator[Story]:
+def _in_this_round(story: Story, seen: Sighting, paid: float = 0) -> Iterator[Story]:
     company, space, game = seen.company, seen.space, story.game
     if company in game.round.closing:
         return
     undone = list(_taken_back(story, seen))
     yield from undone
     if story.sources.get(company) is Source.GUESSED:  # the move that it was guessed from was a slip
-        story = without_guess(story, company).paying(costs.MISCOUNT if abs(space - (seen.was or 0)) == 1 else costs.KNOCKED)
+        story = without_guess(story, company).paying(
+            costs.MISCOUNT if abs(space - (seen.was or 0)) == 1 else costs.KNOCKED
+        )
     yield from _by_forecast(story, seen)
     lateness = _lateness(story, company)
     if lateness is None:
@@ -124,15 +130,13 @@ def _in_this_round(story: Story, seen: Sighting) -> Iterator[Story]:
     is_early = story.markers[company] is Marker.EARLY
     may_follow_too = is_early or story.markers[company] is Marker.COVERED or seen.unwatched
     for play in plays(game, company, story.starts[company]):
-        lands = (
-            ends_on(play.journey, space) and game.phase is not Phase.ROUND_END and not is_early
-        )
+        lands = ends_on(play.journey, space) and game.phase is not Phase.ROUND_END and not is_early
         follows = may_follow_too and len(play.moves) < 3 and _forecast_fits(story, seen, play.journey.end)
         # Unless the camera can tell the cards, the opposite one would be the same story over again.
         lands &= not undone or seen.view.coverage.pairs or bool(play.journey.payouts)
         if not (lands or follows):
             continue
-        cost = lateness + _cost_of(play, story)
+        cost = lateness + _cost_of(play, story) - paid
         moves = [Moved(company, steps) for steps in play.moves]
         cost += missed_phases(story, seen.view, Phase.ACTION)
         if story.cost + cost + (not lands) * costs.CARD_UNDER_A_HAND > seen.budget:
@@ -212,7 +216,9 @@ def _by_forecast(story: Story, seen: Sighting, *, after_cards: bool = False) -> 
         # A table that keeps the ledger presses on from Selling.
         is_unturned = (view.backs.value >= A_PAIR and not story.signs.lifted) or story.game.lays_cards
         cost += costs.PAIR_AFTER_ITS_MOVE if is_unturned else costs.PAIR_OUT_OF_VIEW
-        begun = advance_to(story.paying(cost), view, Phase.MOVEMENT) if story.cost + cost <= seen.budget else []
+        begun = (
+            advance_to(story.paying(cost), view, Phase.MOVEMENT) if story.cost + cost <= seen.budget else []
+        )
     for moving in begun:
         if company not in moving.forecasts:
             yield from guesses(moving, company, seen.space, miscounted=not after_cards)

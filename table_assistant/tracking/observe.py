@@ -76,7 +76,9 @@ def _with_board(seen: Seen, view: View, taught: Taught, reading: Reading) -> See
     )
 
 
-def _with_round(seen: Seen, now: Explanation, taught: Taught, reading: Reading, before: Reading | None) -> Seen:
+def _with_round(
+    seen: Seen, now: Explanation, taught: Taught, reading: Reading, before: Reading | None
+) -> Seen:
     """With the totals of the cards, and the pairs that are open."""
     view, game = now.view, now.game
     if totals := _totals(taught, reading, game.piles):
@@ -91,7 +93,9 @@ def _with_round(seen: Seen, now: Explanation, taught: Taught, reading: Reading, 
     elif not sees_cards(taught, reading):
         return replace(seen, pairs=followed_pairs(now, seen, before)) if before else seen
     last = before if before and (before.things or sees_cards(taught, before)) else reading
-    pairs = open_pairs(now, seen, reading, before, has_gone_on=_has_gone_on(taught, last, reading, game.piles))
+    pairs = open_pairs(
+        now, seen, reading, before, has_gone_on=_has_gone_on(taught, last, reading, game.piles)
+    )
     is_late = last is not reading and bool(_markers(view, taught, last, game.setup))
     company = on_board(reading)
     return replace(

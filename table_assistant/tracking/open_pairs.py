@@ -69,7 +69,9 @@ def open_pairs(
 def open_faces(now: Explanation, things: Things) -> tuple[FacePair, ...]:
     """The pairs whose looks may be logged: all once markers follow forecasts, and till then the board's."""
     has_begun = now.game.phase in (Phase.MOVEMENT, Phase.ROUND_END) and now.story.is_revealing
-    known = (replace(pair, looks=tuple(sorted(pair.looks, key=_label))) for pair in things.pairs if pair.looks)
+    known = (
+        replace(pair, looks=tuple(sorted(pair.looks, key=_label))) for pair in things.pairs if pair.looks
+    )
     return tuple(pair for pair in known if has_begun or pair.on_board or pair in now.view.faces)
 
 

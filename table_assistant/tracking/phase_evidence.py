@@ -48,7 +48,9 @@ def _gone_on(story: Story, view: View, phase: Phase) -> list[Story]:
         return advance_to(story.paying(missed_phases(story, view, phase)), view, phase)
     if story.game.last_round:
         return []
-    stories = next_round(story.paying(costs.PAIRS_LEFT * (view.has_open_pairs and phase is not Phase.INFORMATION)), view)
+    stories = next_round(
+        story.paying(costs.PAIRS_LEFT * (view.has_open_pairs and phase is not Phase.INFORMATION)), view
+    )
     excess = max(0, min(one.cost for one in stories) - story.cost - costs.ROUND_ABANDONED)
     return [reached for one in stories for reached in _gone_on(one.paying(-excess), view, phase)]
 

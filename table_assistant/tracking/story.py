@@ -16,8 +16,6 @@ from table_assistant.rules.setup import Setup
 from table_assistant.tracking import costs
 from table_assistant.tracking.observations import OFF_TRACK, LyingCard, View
 
-FROM_ACTION = (Phase.ACTION, Phase.SELLING, Phase.MOVEMENT, Phase.ROUND_END)
-
 
 class Place(NamedTuple):
     """How far a game has come. Later places compare as greater."""
@@ -113,7 +111,7 @@ class Story:
         game, guessed = self.game, self.known_as(Source.GUESSED)
         is_drawn = game.unused_forecasts(game.round) is None
         played = {1 if made.steps > 0 else -1 for made in game.round.moves if isinstance(made, Moved)}
-        unplayed = self.signs.actions - played if game.phase in FROM_ACTION else ()
+        unplayed = self.signs.actions - played
         return (
             self.spent
             + costs.unseen_pairs(
@@ -147,7 +145,14 @@ class Story:
         )
         last = game.rounds[-2:-1] if self.marked(Marker.LOST) else ()
         states = tuple(self.markers.values()), frozenset(self.sources.items()), frozenset(self.conflicts)
-        return self.place, record, states, self.signs, earlier, *(frozenset(one.pairs.items()) for one in last)
+        return (
+            self.place,
+            record,
+            states,
+            self.signs,
+            earlier,
+            *(frozenset(one.pairs.items()) for one in last),
+        )
 
     @property
     def starts(self) -> Mapping[str, int]:

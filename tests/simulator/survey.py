@@ -20,28 +20,32 @@ from tests.simulator.perfect_reader import PerfectReader
 from tests.simulator.setups import random_setup
 from tests.simulator.true_record import facts
 
-KINDS = {
-    "base game with bonds": lambda seed: Setup(seated(2 + seed % 4)),
-    "any modules": random_setup,
-    "board alone": lambda seed: Setup(seated(2 + seed % 4)),
-    "ledger, any modules": lambda seed: random_setup(seed, ledger=True),
-    "sealed books, any modules": sealed_setup,
+KINDS = {  # each with its lesson
+    "four photos, base game with bonds": ("photos", lambda seed: Setup(seated(2 + seed % 4))),
+    "four photos, any modules": ("photos", random_setup),
+    "four photos, only the board in view": ("board", lambda seed: Setup(seated(2 + seed % 4))),
+    "full lesson, base game with bonds": ("full", lambda seed: Setup(seated(2 + seed % 4))),
+    "full lesson, any modules": ("full", random_setup),
+    "ledger, any modules": ("full", lambda seed: random_setup(seed, ledger=True)),
+    "sealed books, any modules": ("full", sealed_setup),
 }
 
 
 def tally(kind, seed):
-    setup, has_cards = KINDS[kind](seed), kind != "board alone"
-    reader = PerfectReader(setup, GameStore(None), cards=has_cards)
-    demo = Demo(Table(setup, seed), reader, seed, use_directly(reader.controller))
+    lesson, setup = KINDS[kind][0], KINDS[kind][1](seed)
+    reader = PerfectReader(setup, GameStore(None), lesson=lesson)
+    demo = Demo(
+        Table(setup, seed), reader, seed, use_directly(reader.controller), sees_table=lesson != "board"
+    )
     try:
         while demo.upcoming:
-            demo.step(hurried=has_cards and seed % 8 < 4)
+            demo.step(hurried=lesson == "full" and seed % 8 < 4)
     except Mismatch:
         return Counter({"games that ended wrong or stuck": 1})
     found = Counter(
         "untold" if told is None else "right" if told == true else "wrong"
         for _round, what, told, true in facts(reader.controller, demo.table)
-        if has_cards or what != "public"
+        if lesson == "full" or not (what.startswith("bids") or (what == "public" and told is None))
     )
     games = {"games with a wrong fact": bool(found["wrong"]), "games with a lapse": bool(demo.lapses)}
     return found + Counter(games | {"honest games with a finding": bool(demo.result.get("audit"))})

@@ -1,13 +1,16 @@
 """What a perfect reader would make of a scene, without drawing it."""
 
 import math
+import zlib
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from table_assistant.core.cards import Card, Kind
-from table_assistant.core.names import COMPANIES, MARKER, price_of
-from table_assistant.core.reading import Point, Reading, SeenCard
+from table_assistant.core.cards import COMPANY_BACK, FORECAST_BACK, Card, Kind
+from table_assistant.core.names import COMPANIES, MARKER, bid_of, price_of
+from table_assistant.core.reading import FacePair, Point, Reading, SeenCard, Things
+from table_assistant.core.reading import Look as CardLook
 from table_assistant.simulator.art.edition import edition
+from table_assistant.simulator.evening.places import PAIR_GAP, PAIRS_X
 from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.design import SKYLINE
 from table_assistant.simulator.view.optics import Size
@@ -88,6 +91,26 @@ def true_reading(
     centers = dict(zip(boxes, project([scene.pose.place(box.center) for box in boxes.values()]), strict=True))
     outline = project([scene.pose.place(corner) for corner in layout.BOARD.corners])
     return Reading(True, pieces, unsure, markers, cards, _pairs(cards), centers, outline)
+
+
+def true_things(scene: Scene, *, has_room: bool = True) -> Things:
+    """What lies there to a perfect watcher that was taught no card. Forecasts are grey, as in most editions."""
+    cards = scene.cards if has_room else ()
+
+    def look(card: LaidCard) -> CardLook:
+        return CardLook(f"{zlib.crc32(card.name.encode()):08x}", Card(card.name).company or "stanford")
+
+    faces = [card for card in cards if Card(card.name).kind in (Kind.COMPANY, Kind.FORECAST)]
+    meeples = [piece for piece in scene.pieces if bid_of(piece.space)]
+    return Things(
+        backs=sum(card.name in (COMPANY_BACK, FORECAST_BACK) for card in cards),
+        piled=sum(card.center[0] < PAIRS_X - PAIR_GAP for card in cards),
+        pairs=tuple(
+            FacePair((look(one), look(other))) for one, other in zip(faces[::2], faces[1::2], strict=True)
+        ),
+        pieces=tuple(zlib.crc32(repr(piece).encode()) for piece in meeples),
+        has_room=has_room,
+    )
 
 
 def truth(scene: Scene, look: Look | None = None, size: Size = FULL_SIZE) -> Reading:

@@ -33,7 +33,9 @@ def alarm(session: GameSession, companies: list[str]) -> Notice:
     if not others:
         return notice(session, first, Tone.BAD)
     text = _("The moves fit no deal. Check {company}, and then {others}.")
-    return Notice(text.format(company=company_name(first), others=joined(", ", map(company_name, others))), Tone.BAD)
+    return Notice(
+        text.format(company=company_name(first), others=joined(", ", map(company_name, others))), Tone.BAD
+    )
 
 
 def misplaced(session: GameSession) -> list[str]:
@@ -53,8 +55,13 @@ def notice(session: GameSession, company: str, tone: Tone) -> Notice:
     is_guess = story.game.forecasts_applied and company in story.unknown
     if seen and (is_guess or any(one.belongs(company) != story.belongs(company) for one in astray)):
         text = _("Check {company}: nothing leads from {start} to {seen}")
-        return Notice(text.format(company=name, start=place(track, story.starts[company]), seen=place(track, seen)), tone)
-    return Notice(_("Move {company} to {space}").format(company=name, space=place(track, story.belongs(company))), tone)
+        return Notice(
+            text.format(company=name, start=place(track, story.starts[company]), seen=place(track, seen)),
+            tone,
+        )
+    return Notice(
+        _("Move {company} to {space}").format(company=name, space=place(track, story.belongs(company))), tone
+    )
 
 
 def early_notice(session: GameSession) -> Notice | None:

@@ -92,7 +92,9 @@ def up_to_the_auction(session: GameSession) -> Prompt:
     game = session.game
     lines = (*dealing(replace(game, setup=replace(game.setup, bonds=False))), _(BIDDING))
     figure = _public_pair(session) or picture(game, "supply")
-    screen = Screen("up_to_auction", _("Deal, build the piles, and bid"), lines, figure, notice=_notice(session))
+    screen = Screen(
+        "up_to_auction", _("Deal, build the piles, and bid"), lines, figure, notice=_notice(session)
+    )
     return _with_public_pair(session, screen)
 
 

@@ -81,6 +81,8 @@ def round_end(session: GameSession, *, with_payouts: bool = True) -> Prompt:
         notice = Notice(text.format(count=len(story.unknown)), Tone.BAD)
     elif story.without_forecast and game.unused_forecasts(game.round) is not None:
         notice = Notice(_("Not every marker has followed its forecast yet."))
+    elif any(rival.is_held_up for rival in session.now.rivals()):
+        notice = Notice(_("If a marker has yet to follow its forecast, move it now."))
     due = unsettled(session) if with_payouts else []
     holders = [seat for seat in game.seats if game.bonds(seat)]
     title = (

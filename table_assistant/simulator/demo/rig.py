@@ -14,7 +14,7 @@ from table_assistant.formats.settings import Settings
 from table_assistant.rules.events import Event
 from table_assistant.rules.setup import Setup
 from table_assistant.screens.controller import Controller
-from table_assistant.simulator.view.lesson import cards_for, make_lesson
+from table_assistant.simulator.view.lesson import cards_for, four_photo_lesson, make_lesson
 from table_assistant.simulator.view.optics import Lens
 from table_assistant.simulator.view.render import Look, render
 from table_assistant.simulator.view.scene import Hand, Scene
@@ -34,9 +34,13 @@ Given = Input | Reading | tuple[Event, ...]  # the last is said from a phone
 class DrawnCamera:
     """The real watcher and reader, fed drawn frames on a clock of its own."""
 
-    def __init__(self, setup: Setup, look: Look = DEMO_LOOK) -> None:
-        lesson = make_lesson(look, FRAME_SIZE, side=setup.side, cards=cards_for(setup), card_area=False)
-        profile = teach(lesson)
+    def __init__(self, setup: Setup, look: Look = DEMO_LOOK, *, full_lesson: bool = False) -> None:
+        """The books need the full lesson, for the bids and the piles."""
+        profile = teach(
+            make_lesson(look, FRAME_SIZE, side=setup.side, cards=cards_for(setup), card_area=False)
+            if full_lesson or setup.ledger
+            else four_photo_lesson(look, FRAME_SIZE, setup.rules.board, setup.side)
+        )
         self.taught = profile.taught
         self.reader = Reader(profile)
         self.frame: Image = render(Scene(setup.side), look, FRAME_SIZE)

@@ -36,6 +36,8 @@ class Demo:
         rig: WatchingAssistant,
         seed: int,
         phones: Callable[[PhoneUse], object] | None = None,
+        *,
+        sees_table: bool = True,
     ) -> None:
         self.table, self._phones = table, phones
         self.presses = 0
@@ -43,8 +45,9 @@ class Demo:
         self.habits: list[Habit] = []
         self._rig = rig
         taught = rig.controller.session.camera.taught
+        reads_cards = bool(taught and taught.cards)
         evening = Evening(
-            table, lambda: rig.controller.screen, seed, reads_cards=bool(taught and taught.cards)
+            table, lambda: rig.controller.screen, seed, reads_cards=reads_cards, sees_table=sees_table
         )
         self.lapses = evening.expects.lapses
         phases = ledger_evening.PHASES if table.setup.ledger else guide_evening.PHASES

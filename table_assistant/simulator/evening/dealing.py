@@ -68,7 +68,7 @@ def information(evening: Evening, played: PlayedPhase) -> DemoSteps:
         elif not evening.setup.ledger:  # there, players keep them in hand and out of the lanes
             stage.lay(PAIRS[row], places.face_down(row))
     yield evening.step(_("{player} deals the forecasts."), dealer)
-    if evening.reads_cards and not evening.setup.ledger:
+    if evening.sees_table and not evening.setup.ledger:
         evening.expects.in_step(played.before, "information", "bonds", "supply")
     yield from peek(evening, dealer)
     if evening.has(Habit.LAMP):
@@ -98,7 +98,7 @@ def supply(evening: Evening, played: PlayedPhase) -> DemoSteps:
     for number, pile in enumerate(built.piles, 1):
         stage.lay(PILES[number - 1], layout.pile_cards(number, [card.visible for card in pile], columns))
     yield evening.step(_("The players build the piles, some cards face up and some face down."))
-    if evening.reads_cards:
+    if evening.sees_table:
         evening.expects.in_step(played.before, "supply", "demand")
     if evening.has(Habit.MUG):
         stage.put_mug(evening.rng.choice(CLEAR_OF_BIDS))
@@ -120,7 +120,7 @@ def bidding(evening: Evening, played: PlayedPhase) -> DemoSteps:
             number not in (len(bids) // 2, len(bids)),
         )
         yield evening.step(caption, bid.player, passing=passing, bid=money(bid.amount), pile=bid.pile)
-    evening.expects.in_step(played.before, "demand")
+    evening.expects.in_step(played.before, "demand" if evening.sees_table else "up_to_auction")
     evening.expects.prices(played.before.prices)
     if evening.has(Habit.BUMP):
         stage.bump()
@@ -146,5 +146,5 @@ def demand(evening: Evening, played: PlayedPhase) -> DemoSteps:
     habit = take_piles(evening)
     yield evening.step(_("Everybody pays and takes their pile."), habit=habit)
     # A meeple that was left on the very space of its next bid is no bid that anybody could see.
-    if evening.reads_cards or not (habit or evening.has(Habit.MEEPLES_LEFT, rounds_ago=1)):
+    if evening.sees_table or not (habit or evening.has(Habit.MEEPLES_LEFT, rounds_ago=1)):
         evening.expects.in_step(played.before, "action")

@@ -20,10 +20,13 @@ Acting = Callable[["Evening", PlayedPhase], DemoSteps]
 
 
 class Evening:
-    """What the phases share. Without `reads_cards` the assistant has less to go on, and is held to less."""
+    """What the phases share. An assistant that has less to go on is held to less."""
 
-    def __init__(self, table: Table, look: Callable[[], Screen], seed: int, *, reads_cards: bool) -> None:
+    def __init__(
+        self, table: Table, look: Callable[[], Screen], seed: int, *, reads_cards: bool, sees_table: bool
+    ) -> None:
         self.table, self.setup, self.reads_cards = table, table.setup, reads_cards
+        self.sees_table = sees_table
         self.rng = random.Random(f"evening {seed}")
         self.stage = Stage(self.setup.side, self.rng)
         self.host = Host(self.stage, look)

@@ -82,7 +82,7 @@ def _all_together(evening: Evening, pairs: Sequence[PairRevealed]) -> DemoSteps:
         if not pair.public:
             dealing.turn_up(evening, pair.company)
     yield evening.step(_("The pairs are laid down together."))
-    if evening.reads_cards:
+    if evening.sees_table:
         evening.expects.in_step(evening.played(Phase.MOVEMENT).before, *AFTER_MOVEMENT)
     companies = [pair.company for pair in pairs if _still_to_move(evening, pair.company)]
     hasty = [company for company in companies if not _journey(evening, company).payouts][:2]
@@ -124,5 +124,5 @@ def round_end(evening: Evening, played: PlayedPhase) -> DemoSteps:
     for habit in habits or (None,):
         yield evening.step(_("The round is over, and the bank pays what it owes."), habit=habit)
     # Until now a marker might still have been to move, with its forecast passing for a Boom or Bust.
-    if evening.reads_cards and not habits:
+    if evening.sees_table and not habits:
         evening.expects.prices(played.after.prices)

@@ -14,6 +14,7 @@ from table_assistant.core.names import (
     price_space,
     round_space,
 )
+from table_assistant.core.teaching import BoardRules
 from table_assistant.rules.setup import Setup
 from table_assistant.rules.tables import FEE_CARDS, TRACKS, Rules
 from table_assistant.simulator.art.edition import edition
@@ -23,6 +24,7 @@ from table_assistant.simulator.view.optics import Size
 from table_assistant.simulator.view.render import FULL_SIZE, Look, in_frame, render
 from table_assistant.simulator.view.scene import Piece, Placement, Scene, placed
 from table_assistant.vision.lesson import BoardLesson, CardLesson, Lesson, Photo, PiecesLesson
+from table_assistant.vision.showing.board import find_board, shown_lesson
 
 
 def _cards(kind: Kind, values: Iterable[str | int]) -> tuple[Card, ...]:
@@ -77,6 +79,13 @@ def showing_scenes(side: str = "standard", seed: int = 0) -> list[Scene]:
         nudge = Placement(rng.uniform(-6, 6), rng.uniform(-6, 6), rng.uniform(-1, 1))
         scenes.append(Scene(side, tuple(placed(space, MARKER, rng) for space in spaces), pose=nudge))
     return scenes
+
+
+def four_photo_lesson(look: Look, size: Size, rules: BoardRules, side: str = "standard") -> Lesson:
+    """What the wizard makes of the four photos, with which most owners stop."""
+    scenes = enumerate(showing_scenes(side))
+    photos = [Photo(f"photo {shot + 1}", render(scene, look, size, shot=shot)) for shot, scene in scenes]
+    return shown_lesson(find_board(photos, rules), photos, rules)
 
 
 def make_lesson(

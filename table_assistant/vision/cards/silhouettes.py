@@ -60,7 +60,9 @@ class Silhouette:
         # Two that overlap may make a square, in which a first card fits either way round.
         for first in self._likeliest(size, self._cover, [])[:MOST_TRIES]:
             quads = [self._fitted(first, size, [])]
-            while (rest := self._rest(quads)).sum() > LEAST_SHOWING * size[0] * size[1] and len(quads) <= count:
+            while (rest := self._rest(quads)).sum() > LEAST_SHOWING * size[0] * size[1] and len(
+                quads
+            ) <= count:
                 quads.append(self._fitted(self._likeliest(size, rest, quads)[0], size, quads))
             placed = [Placed(quad, self._top_of(quad, quads)) for quad in quads]
             if len(placed) <= count and (edge := min(map(self._weakest_edge, placed))) > best[0]:
@@ -70,7 +72,9 @@ class Silhouette:
         return best[1]
 
     def _rest(self, quads: list[Quad]) -> Array:
-        return cv2.morphologyEx(self._cover * (1 - self._mask(quads)), cv2.MORPH_OPEN, np.ones((7, 7), np.uint8))
+        return cv2.morphologyEx(
+            self._cover * (1 - self._mask(quads)), cv2.MORPH_OPEN, np.ones((7, 7), np.uint8)
+        )
 
     def card_size(self, least: float, most: float) -> Size | None:
         """Of a card of the pair that makes it up, which is between these lengths."""
@@ -184,7 +188,9 @@ class Silhouette:
         if (self._cover * self._mask([card.quad])).sum() < LEAST_FILLED * size_of(card.quad) ** 2:
             return 0
         showing = _uncovered(_side_points(card.quad)[0], [] if card.under is None else [card.under])
-        sides = [side[own] for side, own in zip(self._sides(card.quad), showing, strict=True) if own.mean() > 0.3]
+        sides = [
+            side[own] for side, own in zip(self._sides(card.quad), showing, strict=True) if own.mean() > 0.3
+        ]
         return min((float(np.quantile(side, 0.3)) for side in sides), default=0)
 
 

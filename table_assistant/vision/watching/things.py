@@ -132,12 +132,19 @@ class ThingWatch:
                 self._unread |= own & moment.moving
                 continue
             # An arm comes in from the edge, or is large; but no arm keeps still for long.
-            at_edge, is_alive = reaches_edge(own), moment.now - moment.settled_at[own].max() < LIFELESS_SECONDS
+            at_edge, is_alive = (
+                reaches_edge(own),
+                moment.now - moment.settled_at[own].max() < LIFELESS_SECONDS,
+            )
             largest = LARGEST_LAYER * math.prod(self._card) if is_alive else math.inf
             # What is touched is looked at whole, since it may have been nudged.
             touched = [cells for thing in self._lying if ((cells := self._cells(thing)) & own).any()]
             whole = patch | (widened(np.any([own, *touched], axis=0)) & ~(changed | moment.moving))
-            read = None if at_edge and is_alive else layers.read(moment.frame, whole, self._card[0], paired, largest)
+            read = (
+                None
+                if at_edge and is_alive
+                else layers.read(moment.frame, whole, self._card[0], paired, largest)
+            )
             if read is None:
                 self._postponed |= own
                 self._retry_at = min(self._retry_at, moment.now + LIFELESS_SECONDS)
@@ -175,7 +182,12 @@ class ThingWatch:
         for gap, at, other_at in sorted(gaps):
             one, other = singles[at], (singles + earlier)[other_at]
             is_stacked = math.dist(one.hull.mean(axis=0), other.hull.mean(axis=0)) < STACKED * self._card[0]
-            if gap < TOGETHER * self._card[0] and not is_stacked and one in things and other in things + self._lying:
+            if (
+                gap < TOGETHER * self._card[0]
+                and not is_stacked
+                and one in things
+                and other in things + self._lying
+            ):
                 things = [thing for thing in things if thing not in (one, other)]
                 things.append(Thing(other.layers + one.layers))
                 self._lying = [thing for thing in self._lying if thing is not other]
