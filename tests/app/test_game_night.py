@@ -260,7 +260,7 @@ def test_the_stored_samples_of_a_recording_replay(capsys, name, summary):
 @pytest.mark.parametrize(
     ("old", "new", "status", "message"),
     [
-        ('"format": 1', '"format": 3', 2, "format 3 is later"),
+        ('"format": 1', '"format": 4', 2, "format 4 is later"),
         ('"next"', '"nxt"', 2, "steps.jsonl:2: press: unknown button 'nxt'"),
         ('"press": "next"', '"frame": "a.jpg"', 2, "a frame comes before any lesson"),
         ('"players"', '"other"', 1, "steps.jsonl:2: screen was other and is now players"),
