@@ -90,8 +90,12 @@ class Explanation:
             due = {company: own for company, own in courses(self.game, number).items() if own.payouts}
             others = [courses(game, number) for game in rivals if due and game.round_number >= number]
             for company, course in due.items():
-                lacking = [one[company] for one in others if Counter(course.payouts) - Counter(one[company].payouts)]
-                disputed += [Doubt(number, company, tuple(dict.fromkeys((course, *lacking))))] if lacking else []
+                lacking = [
+                    one[company] for one in others if Counter(course.payouts) - Counter(one[company].payouts)
+                ]
+                disputed += (
+                    [Doubt(number, company, tuple(dict.fromkeys((course, *lacking))))] if lacking else []
+                )
         return disputed
 
     @property

@@ -74,7 +74,9 @@ def _in_any_round(story: Story, seen: Sighting) -> Iterator[Story]:
         yield story.unmarking(state, [company])
     yield _unexplained(story, seen)
     # A card that was miscounted has been paid for, as its marker went astray.
-    is_mended = state is Marker.ASTRAY and not game.forecasts_applied and abs(space - (seen.was or space)) == 1
+    is_mended = (
+        state is Marker.ASTRAY and not game.forecasts_applied and abs(space - (seen.was or space)) == 1
+    )
     yield from _in_this_round(story.unmarking(Marker.ASTRAY, [company]), seen, paid=costs.CARD * is_mended)
     if state is Marker.ASTRAY and seen.was and space:
         accepted = story.doing(MarkerSet(company, seen.was)).paying(costs.PLAYED_ON)

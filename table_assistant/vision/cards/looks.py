@@ -116,12 +116,15 @@ class Looks:
         fits = []
         for suspect in self._gallery.suspects(frame.cut(pose, 0.5), _showing_at(pose, cover))[:MOST_TRIED]:
             own, match = pose @ HALF_TURN if suspect.turned else pose, 1.0
-            shared = _showing_at(own, cover) * self._pictures[suspect.face.name].showing
+            picture = self._pictures[suspect.face.name]
+            shared = _showing_at(own, cover) * picture.showing
             for zoom in (0.5, 1.0) if shared.mean() >= LEAST_SHARED else ():
                 own, match = align(frame, suspect.face, own, shared, zoom)
                 if match < LEAST_MATCH:
                     break
             if shared.mean() >= LEAST_SHARED and match >= LEAST_MATCH:
+                # An outline that is a little out leaves a strip of the other card at the rim of what shows.
+                shared = cv2.erode(_showing_at(own, cover) * picture.showing, np.ones((5, 5), np.uint8))
                 comparison = compare(suspect.face, frame.picture(own), shared)
                 fits.append(FaceFit(suspect.face, own, suspect.turned, match, comparison))
         return [fit for fit in fits if fit.misfit <= SAME_FACE]

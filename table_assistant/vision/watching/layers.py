@@ -3,6 +3,7 @@
 It compares each place with its own past, so the cloth's pattern does not matter.
 """
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ import cv2
 import numpy as np
 
 from table_assistant.vision.arrays import Array, box, disc, grey, halved, moved, scaling, size_of, thrice
+from table_assistant.vision.cards.silhouettes import Size
 from table_assistant.vision.lesson import Image
 from table_assistant.vision.watching.glance import NEIGHBOURS, contrast, in_lamplight_of, widened
 
@@ -19,6 +21,9 @@ LEAST_CHANGE, OF_BRIGHTNESS, OF_CONTRAST = 5.0, 0.06, 0.3
 SHADE = (0.7, 1.15)  # how much of a change a shadow or a sheen may account for
 GAP = 0.16  # of a card's width: what is closed up where a card matches the cloth
 BARED, LEFT_SHOWING = 0.25, 0.1  # shares of a layer: with more of it bare, or less of it left, it has gone
+LARGEST = 7.0  # cards' area; what is larger is an arm
+REACH = 0.15  # of a card's width, round an arm
+EDGE = 4  # pixels
 FADED = 1.3  # times less contrast along its outline than before, and a change is something taken away
 
 Window = tuple[slice, slice]
@@ -31,6 +36,13 @@ class Layer:
     number: int
     outline: Array  # in pixels of the layers' picture
     area: float
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    came: list[Layer]
+    went: set[int]  # their numbers
+    arms: Array  # cells that were not taken in
 
 
 class Layers:
@@ -80,47 +92,70 @@ class Layers:
                 layer.outline = np.rint(moved(layer.outline, matrix))
 
     def read(
-        self, frame: Image, patch: Array, card_width: float, uncovered: Collection[int], largest: float
-    ) -> tuple[list[Layer], set[int]] | None:
-        """Takes in one changed patch of the glance: the layers that came, and the numbers of those that went.
+        self, frame: Image, patch: Array, young: Array, card: Size, uncovered: Collection[int]
+    ) -> Change:
+        """Takes in one changed patch of the glance, but for any arm among its `young` cells.
 
         Nothing is laid on the `uncovered` layers, so one of those that has changed has been moved.
-        If something new has more than the `largest` area, nothing is taken in.
         """
         scale = size_of(self._top)[0] / patch.shape[1]
         window = self.window((cv2.findNonZero(patch.view(np.uint8)).reshape(-1, 2) + 0.5) * scale, scale + 1)
-        inside = self._from_cells(patch.astype(np.float32), window) > 0.25
-        seen, top = self._seen(frame, window), self._top[window]
-        bare, before = self._bare[window], self.picture[window]
-        cover = _solid(_differs(seen, bare) & inside, GAP * card_width)
-        changed = _solid(_differs(seen, before) & inside, GAP * card_width) if top.any() else cover
-        if any(cv2.contourArea(outline) > largest for outline in _outlines(cover & changed)):
-            return None
+        inside, is_young = (
+            self._from_cells(cells.astype(np.float32), window) > 0.25 for cells in (patch, young)
+        )
+        seen, top, before = self._seen(frame, window), self._top[window], self.picture[window]
+        cover = _solid(_differs(seen, self._bare[window]) & inside, GAP * card[0])
+        changed = _solid(_differs(seen, before) & inside, GAP * card[0]) if top.any() else cover
+        arms = self._arms(cover & changed & is_young, window, card)
+        cover, changed = cover | arms, changed & ~arms
         went = set()
         for number in np.unique(top[changed & (top > 0)]).tolist():
-            own = top == number
-            bared = np.count_nonzero(own & changed & ~cover)
             extent = self._top[self.window(self._layers[number].outline, 2)]
-            whole = np.count_nonzero(extent == number)
-            left = whole - np.count_nonzero(own & changed)
-            altered = whole - left if number in uncovered else bared
-            if altered > BARED * whole or left < LEFT_SHOWING * self._layers[number].area:
+            whole, altered = np.count_nonzero(extent == number), (top == number) & changed
+            lost = np.count_nonzero(altered if number in uncovered else altered & ~cover)
+            if (
+                lost > BARED * whole
+                or whole - np.count_nonzero(altered) < LEFT_SHOWING * self._layers[number].area
+            ):
                 went.add(number)
-                extent[extent == number] = top[own] = 0
-        new = _opened(cover & (changed | (top == 0)))
-        came = []
+                extent[extent == number] = top[top == number] = 0
+        came = self._add(_opened(cover & (changed | (top == 0)) & ~arms), seen, window)
+        cv2.copyTo(cv2.convertScaleAbs(seen), (inside & ~arms).view(np.uint8), before)
+        waiting = np.zeros(self._top.shape, np.uint8)
+        waiting[window] = arms
+        return Change(came, went, cv2.resize(waiting, size_of(patch), interpolation=cv2.INTER_NEAREST) > 0)
+
+    def _arms(self, new: Array, window: Window, card: Size) -> Array:
+        """What comes in from the edge of the view, or is large, with all that it holds or is parted from."""
+        reach = round(REACH * card[0])
+        arms = np.zeros_like(new)
+        for outline in _outlines(widened(new, reach)):
+            joined = _filled(outline, new.shape)
+            parts = _outlines(new & joined)
+            if any(
+                self._is_at_edge(part, window) or cv2.contourArea(part) > LARGEST * math.prod(card)
+                for part in parts
+            ):
+                arms |= joined
+        return arms
+
+    def _is_at_edge(self, outline: Array, window: Window) -> bool:
+        points = outline[:, 0] + (window[1].start, window[0].start)
+        return bool((points <= EDGE).any() or (points >= np.subtract(size_of(self._top), EDGE + 1)).any())
+
+    def _add(self, new: Array, seen: Array, window: Window) -> list[Layer]:
+        """Makes a layer of each part of this mask, and returns those that are wholly in view."""
+        top, bare, came = self._top[window], self._bare[window], []
         for outline in _outlines(new):
             own = _filled(outline, new.shape)
             if _has_faded(seen, bare, own & (top == 0)):  # it lay there before the first frame
-                own = widened(own, 2) & (top == 0)
-                bare[own] = seen[own].clip(0, 255)
+                cv2.copyTo(cv2.convertScaleAbs(seen), (widened(own, 2) & (top == 0)).view(np.uint8), bare)
                 continue
             top[own] = len(self._layers)
             corner = (window[1].start, window[0].start)
-            came.append(Layer(len(self._layers), outline[:, 0] + corner, np.count_nonzero(own)))
-            self._layers.append(came[-1])
-        cv2.copyTo(cv2.convertScaleAbs(seen), inside.view(np.uint8), before)
-        return came, went
+            self._layers.append(Layer(len(self._layers), outline[:, 0] + corner, np.count_nonzero(own)))
+            came += [] if self._is_at_edge(outline, window) else self._layers[-1:]
+        return came
 
     def _seen(self, frame: Image, window: Window) -> Array:
         rows, columns = (slice(one.start << self.halvings, one.stop << self.halvings) for one in window)

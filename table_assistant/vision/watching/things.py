@@ -23,17 +23,16 @@ from table_assistant.vision.watching.glance import (
     differing,
     joined_to,
     patches_of,
-    reaches_edge,
     widened,
 )
-from table_assistant.vision.watching.layers import Layer, Layers
+from table_assistant.vision.watching.layers import LARGEST, Layer, Layers
 from table_assistant.vision.watching.motion import Moment
 
 # A card's length, as a share of the board's: until one has been measured, and its limits.
 USUAL_CARD, SHORTEST_CARD, LONGEST_CARD = 0.15, 0.08, 0.3
 ENOUGH_SIZES = 5
 # Areas, in cards.
-SMALLEST_PIECE, SMALLEST_CARD, SMALLEST_PAIR, LARGEST_PAIR, LARGEST_LAYER = 0.02, 0.4, 1.3, 2.7, 7.0
+SMALLEST_PIECE, SMALLEST_CARD, SMALLEST_PAIR, LARGEST_PAIR = 0.02, 0.4, 1.3, 2.7
 # Distances, in card widths.
 STACKED, TOGETHER, BY_THE_BOARD, ON_A_TRACK = 0.45, 0.5, 1.0, 0.45
 LEAST_ROOM = 0.3  # of the view, beside the board
@@ -124,6 +123,7 @@ class ThingWatch:
         changed = differing(glance, layers.glance)
         self._postponed &= changed
         came: list[Layer] = []
+        young = moment.now - moment.settled_at < LIFELESS_SECONDS  # no arm keeps still for longer
         paired = [n for thing in self._lying if thing.role in (Role.BACKS, Role.FACES) for n in thing.numbers]
         dealt = [thing.hull for thing in self._lying if thing.role is Role.BACKS]
         for patch in patches_of(joined_to(widened(due), widened(changed))):
@@ -131,27 +131,17 @@ class ThingWatch:
             if (own & moment.moving).any():
                 self._unread |= own & moment.moving
                 continue
-            # An arm comes in from the edge, or is large; but no arm keeps still for long.
-            at_edge, is_alive = (
-                reaches_edge(own),
-                moment.now - moment.settled_at[own].max() < LIFELESS_SECONDS,
-            )
-            largest = LARGEST_LAYER * math.prod(self._card) if is_alive else math.inf
             # What is touched is looked at whole, since it may have been nudged.
             touched = [cells for thing in self._lying if ((cells := self._cells(thing)) & own).any()]
-            whole = patch | (widened(np.any([own, *touched], axis=0)) & ~(changed | moment.moving))
-            read = (
-                None
-                if at_edge and is_alive
-                else layers.read(moment.frame, whole, self._card[0], paired, largest)
-            )
-            if read is None:
-                self._postponed |= own
-                self._retry_at = min(self._retry_at, moment.now + LIFELESS_SECONDS)
-                continue
-            layers.glance[patch] = glance[patch]
-            self._lying = [thing for thing in self._lying if read[1].isdisjoint(thing.numbers)]
-            came += [] if at_edge else read[0]
+            whole = (patch | widened(np.any([own, *touched], axis=0)) & ~changed) & ~moment.moving
+            change = layers.read(moment.frame, whole, young, self._card, paired)
+            taken_in = patch & ~change.arms
+            layers.glance[taken_in] = glance[taken_in]
+            self._postponed = (self._postponed & ~patch) | change.arms
+            self._lying = [thing for thing in self._lying if change.went.isdisjoint(thing.numbers)]
+            came += change.came
+        if self._postponed.any():
+            self._retry_at = min(self._retry_at, moment.now + LIFELESS_SECONDS)
         for thing in self._grouped(came):
             was_dealt = any(_depth(thing.hull.mean(axis=0), hull) > -self._card[0] / 2 for hull in dealt)
             if (thing := self._sorted(thing, moment, was_dealt)).role is not Role.OTHER:
@@ -167,6 +157,9 @@ class ThingWatch:
         self._tracks = moved(tracks, layers.from_frame) if tracks else np.zeros((0, 2))
         if len(was) and np.abs(self._board - was).max() > PUSHED:
             layers.move(moment.frame, was, self._board)
+            outlines = [moved(one, np.linalg.inv(layers.from_frame)) for one in (was, self._board)]
+            cells = widened(self._grid.under(outlines)) & ~moment.moving
+            layers.glance[cells] = layers.relit(moment.glance)[cells]
 
     def _grouped(self, came: list[Layer]) -> list[Thing]:
         """Single cards that lie together are a pair, whether they came at once or in turn."""
@@ -204,7 +197,7 @@ class ThingWatch:
             return replace(thing, role=Role.PIECE) if is_piece else thing
         if any(_depth(center, one.hull) > -width / 2 for one in self._lying if one.role is Role.PILE):
             return replace(thing, role=Role.PILE)
-        if SMALLEST_PAIR <= cards < LARGEST_LAYER:
+        if SMALLEST_PAIR <= cards < LARGEST:
             thing = replace(thing, pairs=self._pairs(thing, moment))
         if thing.pairs and self._is_backs(thing):
             return replace(thing, role=Role.BACKS)
