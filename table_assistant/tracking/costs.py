@@ -60,7 +60,7 @@ PAYOUT_TAKEN_BACK = _of(0.001)  # once holders have split or discarded their car
 # How people handle pairs.
 PAIR_LOOKED_AT = _of(0.15)  # in Action, a face-down pair leaves its place
 PAIR_OUT_OF_VIEW = _of(0.3)  # it is revealed where the camera does not see it
-PAIR_AFTER_ITS_MOVE = _of(0.02)  # the first marker moves while every pair still lies face down
+PAIR_AFTER_ITS_MOVE = _of(0.04)  # the first marker moves while every pair still lies face down
 PUBLIC_PAIR_LATE = _of(0.1)  # first seen in Action, as its marker moves
 PAIR_MISREAD = _of(0.0002)  # the round cannot take it
 DIVIDEND_UNSEEN = _of(0.2)  # where any forecast may turn up, a marker that stays has this chance

@@ -96,6 +96,8 @@ def dealt(change: ViewChange, story: Story) -> list[Story]:
     if story.signs.lifted:  # they were only looked at
         return [replace(story, signs=replace(story.signs, lifted=max(0, story.signs.lifted - pairs)))]
     stray = story.paying(costs.STRAY * min(view.backs.rise // A_PAIR, pairs + 1))
+    if view.backs.rise < 2 * A_PAIR and phase is not Phase.INFORMATION:  # one pair is no deal
+        return [stray if phase is Phase.MOVEMENT else story]
     if _is_in_play(story) and story.game.last_round:
         return [stray]
     if _is_in_play(story) or not story.has_reached(Phase.INFORMATION):

@@ -1,5 +1,6 @@
 """Finds cards that nobody taught, in the silhouette that they make against the table as it was before."""
 
+import math
 from dataclasses import dataclass
 from functools import reduce
 
@@ -21,7 +22,8 @@ MOST_TRIES = 3
 ON_COVER, EDGES, WEAKEST_EDGE, ALONGSIDE = 0.5, 1.5, 1.0, 0.25
 HIDDEN_EDGE = 0.45  # what a side under another card counts as
 OF_PRINT, OF_RIM = 0.7, 0.3  # an edge's strength
-PAIR_SHARES = (0.64, 0.7, 0.76, 0.82)  # a card's length, against that of one card with the pair's area
+SHARES = {1: (0.95,), 2: (0.64, 0.7, 0.76, 0.82)}  # a card's length, against that of one with the whole area
+NEAT = 0.93  # of the rectangle round it, that a single card fills
 STRETCH = 0.12  # by which one card's side may differ from the usual, under a tilted camera
 _ALONG = np.linspace(0.12, 0.88, 16)[:, None]  # corners are rounded
 _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
@@ -76,14 +78,24 @@ class Silhouette:
             self._cover * (1 - self._mask(quads)), cv2.MORPH_OPEN, np.ones((7, 7), np.uint8)
         )
 
-    def card_size(self, least: float, most: float) -> Size | None:
-        """Of a card of the pair that makes it up, which is between these lengths."""
-        side = (float(self._cover.sum()) * USUAL_SHAPE) ** 0.5
-        sizes = [(side * share / USUAL_SHAPE, side * share) for share in PAIR_SHARES]
+    def card_size(self, count: int) -> Size | None:
+        """Of a card, if this many of them make it up: one, or a pair."""
+        area = float(self._cover.sum())
+        # The halves of one card may look like two, but no hand lays two so neatly.
+        if (area > NEAT * math.prod(cv2.minAreaRect(cv2.findNonZero(self._cover))[1])) != (count == 1):
+            return None
+        side = (area * USUAL_SHAPE) ** 0.5
+        sizes = [(side * share / USUAL_SHAPE, side * share) for share in SHARES[count]]
         quads = [self._fitted(self._likeliest(size, self._cover, [])[0], size, []) for size in sizes]
-        width, length = sides_of(max(quads, key=lambda quad: self._sides(quad).mean(axis=1).min()))
-        is_sound = SHAPES[0] < length / width < SHAPES[1] and least < length < most
-        return (width, length) if is_sound and len(self.cards((width, length), 2)) == 2 else None
+        quad = max(quads, key=lambda quad: self._sides(quad).mean(axis=1).min())
+        width, length = sides_of(quad)
+        # Two cards side by side have the shape of one, but for the edge between them.
+        half = np.vstack([quad[:2], (quad[1:3].mean(axis=0), quad[[0, 3]].mean(axis=0))])
+        seams = (
+            np.quantile(self._sides(half + (quad[3] - quad[0]) * off)[2], 0.2) for off in (-0.03, 0, 0.03)
+        )
+        is_card = SHAPES[0] < length / width < SHAPES[1] and max(seams) < LEAST_EDGE
+        return (width, length) if is_card and len(self.cards((width, length), count)) == count else None
 
     def showing(self, card: Placed) -> Array:
         mask = self._mask([card.quad]) - self._mask([] if card.under is None else [card.under])

@@ -10,20 +10,34 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from table_assistant.vision.arrays import Array, box, disc, grey, halved, moved, scaling, size_of, thrice
+from table_assistant.vision.arrays import (
+    Array,
+    box,
+    disc,
+    grey,
+    halved,
+    moved,
+    scaling,
+    shifting,
+    size_of,
+    thrice,
+)
 from table_assistant.vision.cards.silhouettes import Size
 from table_assistant.vision.lesson import Image
-from table_assistant.vision.watching.glance import NEIGHBOURS, contrast, in_lamplight_of, widened
+from table_assistant.vision.watching.glance import NEIGHBOURS, contrast, in_lamplight_of, narrowed, widened
 
-WIDEST = 1200  # pixels; a frame is halved until it is narrower
+BOARD_LENGTH, WIDEST = 450, 1400  # pixels of the layers' picture, whatever the frame's size
+HALVE_BELOW = 0.6  # a scale at which sampling would skip detail
 # A pixel has changed when it differs by a few levels, by a share of its brightness and of the contrast round it.
 LEAST_CHANGE, OF_BRIGHTNESS, OF_CONTRAST = 5.0, 0.06, 0.3
 SHADE = (0.7, 1.15)  # how much of a change a shadow or a sheen may account for
 GAP = 0.16  # of a card's width: what is closed up where a card matches the cloth
 BARED, LEFT_SHOWING = 0.25, 0.1  # shares of a layer: with more of it bare, or less of it left, it has gone
-LARGEST = 7.0  # cards' area; what is larger is an arm
+LARGEST = 7.0  # cards' area; what is larger may be an arm, even away from the edge of the view
+LARGEST_PAIR, SMALLEST_CORE = 2.7, 0.25  # likewise
+PLAIN = 0.1  # contrast, as a share of the brightness
 REACH = 0.15  # of a card's width, round an arm
-EDGE = 4  # pixels
+EDGE = 1  # pixels
 FADED = 1.3  # times less contrast along its outline than before, and a change is something taken away
 
 Window = tuple[slice, slice]
@@ -35,7 +49,7 @@ class Layer:
 
     number: int
     outline: Array  # in pixels of the layers' picture
-    area: float
+    area: float  # without the blur and the shadow round it
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,16 +62,16 @@ class Change:
 class Layers:
     """Pictures are kept in the light of the first frame."""
 
-    def __init__(self, frame: Image, glance: Array) -> None:
-        self.halvings = max(0, int(np.ceil(np.log2(max(frame.shape[:2]) / WIDEST))))
+    def __init__(self, frame: Image, glance: Array, board_length: float) -> None:
+        scale = min(1, BOARD_LENGTH / board_length, WIDEST / max(frame.shape[:2]))
+        self.from_frame = scaling(scale, scale)
         self.glance = glance.copy()
         self._gain = np.ones_like(glance)
-        rows, columns = (side >> self.halvings for side in frame.shape[:2])
+        rows, columns = (int(side * scale) for side in frame.shape[:2])
         self._top = np.zeros((rows, columns), np.int32)  # the number of the layer that shows; 0 if none
         self.picture = self._seen(frame, (slice(0, rows), slice(0, columns))).astype(np.uint8)
         self._bare = self.picture.copy()
         self._layers = [Layer(0, np.zeros((0, 2)), 0)]  # by number
-        self.from_frame = scaling(0.5**self.halvings, 0.5**self.halvings)
 
     def relit(self, glance: Array) -> Array:
         """Notes the present light, and gives the glance as it would be in the first."""
@@ -104,9 +118,12 @@ class Layers:
             self._from_cells(cells.astype(np.float32), window) > 0.25 for cells in (patch, young)
         )
         seen, top, before = self._seen(frame, window), self._top[window], self.picture[window]
-        cover = _solid(_differs(seen, self._bare[window]) & inside, GAP * card[0])
+        unlike = _differs(seen, self._bare[window]) & inside
+        cover = _solid(unlike, GAP * card[0])
         changed = _solid(_differs(seen, before) & inside, GAP * card[0]) if top.any() else cover
-        arms = self._arms(cover & changed & is_young, window, card)
+        arms = self._arms(cover & changed & is_young, seen, window, card)
+        for part in _parts(cover & changed & is_young & ~arms, unlike, card):
+            arms |= part & self._is_at_edge(part, window)  # it may be fingers, with a card in them
         cover, changed = cover | arms, changed & ~arms
         went = set()
         for number in np.unique(top[changed & (top > 0)]).tolist():
@@ -114,54 +131,57 @@ class Layers:
             whole, altered = np.count_nonzero(extent == number), (top == number) & changed
             lost = np.count_nonzero(altered if number in uncovered else altered & ~cover)
             if (
-                lost > BARED * whole
+                lost > min(BARED * whole, math.prod(card) / 2)
                 or whole - np.count_nonzero(altered) < LEFT_SHOWING * self._layers[number].area
             ):
                 went.add(number)
                 extent[extent == number] = top[top == number] = 0
-        came = self._add(_opened(cover & (changed | (top == 0)) & ~arms), seen, window)
+        came = self._add(_parts(_opened(cover & (changed | (top == 0)) & ~arms), unlike, card), seen, window)
         cv2.copyTo(cv2.convertScaleAbs(seen), (inside & ~arms).view(np.uint8), before)
         waiting = np.zeros(self._top.shape, np.uint8)
         waiting[window] = arms
         return Change(came, went, cv2.resize(waiting, size_of(patch), interpolation=cv2.INTER_NEAREST) > 0)
 
-    def _arms(self, new: Array, window: Window, card: Size) -> Array:
-        """What comes in from the edge of the view, or is large, with all that it holds or is parted from."""
-        reach = round(REACH * card[0])
-        arms = np.zeros_like(new)
-        for outline in _outlines(widened(new, reach)):
+    def _arms(self, new: Array, seen: Array, window: Window, card: Size) -> Array:
+        """Whatever has a plain part larger than any card's, with all that it holds or is parted from."""
+        arms, area = np.zeros_like(new), math.prod(card)
+        for outline in _outlines(widened(new, round(REACH * card[0]))):
             joined = _filled(outline, new.shape)
-            parts = _outlines(new & joined)
-            if any(
-                self._is_at_edge(part, window) or cv2.contourArea(part) > LARGEST * math.prod(card)
-                for part in parts
-            ):
-                arms |= joined
+            own = new & joined
+            if np.count_nonzero(own) > (area if self._is_at_edge(own, window) else LARGEST * area):
+                smooth = box(seen, 3)
+                plain = own & (contrast(smooth) < PLAIN * grey(smooth) + LEAST_CHANGE)
+                arms |= joined & (max(map(cv2.contourArea, _outlines(_opened(plain))), default=0) > area)
         return arms
 
-    def _is_at_edge(self, outline: Array, window: Window) -> bool:
-        points = outline[:, 0] + (window[1].start, window[0].start)
-        return bool((points <= EDGE).any() or (points >= np.subtract(size_of(self._top), EDGE + 1)).any())
+    def _is_at_edge(self, mask: Array, window: Window) -> bool:
+        x, y, across, down = cv2.boundingRect(mask.view(np.uint8))
+        left, top = x + window[1].start, y + window[0].start
+        rows, columns = self._top.shape
+        return min(left, top, columns - left - across, rows - top - down) <= EDGE
 
-    def _add(self, new: Array, seen: Array, window: Window) -> list[Layer]:
-        """Makes a layer of each part of this mask, and returns those that are wholly in view."""
+    def _add(self, parts: list[Array], seen: Array, window: Window) -> list[Layer]:
+        """Makes a layer of each part, and returns those that are wholly in view."""
         top, bare, came = self._top[window], self._bare[window], []
-        for outline in _outlines(new):
-            own = _filled(outline, new.shape)
+        for own in parts:
             if _has_faded(seen, bare, own & (top == 0)):  # it lay there before the first frame
                 cv2.copyTo(cv2.convertScaleAbs(seen), (widened(own, 2) & (top == 0)).view(np.uint8), bare)
                 continue
             top[own] = len(self._layers)
-            corner = (window[1].start, window[0].start)
-            self._layers.append(Layer(len(self._layers), outline[:, 0] + corner, np.count_nonzero(own)))
-            came += [] if self._is_at_edge(outline, window) else self._layers[-1:]
+            outline = np.vstack(_outlines(own))[:, 0] + (window[1].start, window[0].start)
+            self._layers.append(Layer(len(self._layers), outline, np.count_nonzero(narrowed(own))))
+            came += [] if self._is_at_edge(own, window) else self._layers[-1:]
         return came
 
     def _seen(self, frame: Image, window: Window) -> Array:
-        rows, columns = (slice(one.start << self.halvings, one.stop << self.halvings) for one in window)
-        part = frame[rows, columns]
-        for _ in range(self.halvings):
-            part = halved(part)
+        scale, (rows, columns) = self.from_frame[0, 0], window
+        top, left = int(rows.start / scale), int(columns.start / scale)
+        part = frame[top : int(rows.stop / scale) + 2, left : int(columns.stop / scale) + 2]
+        matrix = shifting(-columns.start, -rows.start) @ self.from_frame @ shifting(left, top)
+        while matrix[0, 0] < HALVE_BELOW:
+            part, matrix = halved(part), matrix @ scaling(2, 2)
+        size = columns.stop - columns.start, rows.stop - rows.start
+        part = cv2.warpAffine(part, matrix[:2], size, borderMode=cv2.BORDER_REPLICATE)
         return np.asarray(part * self._from_cells(self._gain, window))
 
     def _from_cells(self, cells: Array, window: Window) -> Array:
@@ -188,6 +208,28 @@ def _solid(mask: Array, gap: float) -> Array:
     solid = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
     solid = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, disc(gap))
     return _opened(cv2.drawContours(solid, _outlines(solid), -1, (1,), cv2.FILLED).view(bool))
+
+
+def _parts(mask: Array, unlike: Array, card: Size) -> list[Array]:
+    """A mask for each thing. A crowd of cards is parted where a strip of the table shows between them."""
+    parts = []
+    for outline in _outlines(mask):
+        whole, cores = _filled(outline, mask.shape), []
+        if cv2.contourArea(outline) > LARGEST_PAIR * math.prod(card):
+            inner = cv2.erode(_solid(unlike & whole, 1).view(np.uint8), disc(2 * REACH * card[0]))
+            cores = [
+                core for core in _outlines(inner) if cv2.contourArea(core) > SMALLEST_CORE * math.prod(card)
+            ]
+        if len(cores) < 2:
+            parts.append(whole)
+            continue
+        distances = [
+            cv2.distanceTransform((~_filled(core, mask.shape)).view(np.uint8), cv2.DIST_L2, 3)
+            for core in cores
+        ]
+        nearest = np.argmin(distances, axis=0)
+        parts += [whole & (nearest == at) for at in range(len(cores))]
+    return parts
 
 
 def _outlines(mask: Array) -> Sequence[Array]:
