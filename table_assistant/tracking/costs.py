@@ -41,7 +41,7 @@ NOT_MENDED = _of(0.01)  # a marker is still astray as Movement begins
 LEFT_ASTRAY = _of(0.03)  # or as it ends
 PLAYED_ON = _of(0.02)  # the table carries on from a wrong space
 PUT_BACK = _of(0.0001)  # in Movement, a marker returns to where it began
-LIFTED = _of(0.0001)  # a marker is off its track, and no payout is due
+LIFTED = _of(0.00002)  # a marker is off its track, and no payout is due
 HELD_UP = _of(0.05)  # one marker stays behind when all the others have moved
 NEVER_MOVED = _of(0.0001)  # Movement is over, and a marker fits no forecast that is left
 MOVED_EARLY = FIRST_MOVER + _of(0.03)  # for its forecast, before Movement
@@ -50,17 +50,19 @@ ROUND_UNDER_A_HAND = _of(0.001)  # a marker made its last move of a round and it
 # How people handle Booms and Busts.
 CARD_UNDER_A_HAND = _of(0.08)  # for each card whose own move was not seen
 PAYOUT_UNDER_A_HAND = _of(0.02)  # nobody stopped for a split or bankruptcy on the way
-CARD_BEYOND_THE_BOX = _of(0.01)
+CARD_BEYOND_THE_BOX = _of(0.1)  # the record so far may have one too many
 CARD_TOO_LATE = _of(0.02)  # after the players said that Action was over
 CARD_NOT_PLAYED = _of(0.03)  # a Boom or Bust turned up in a round that has no such move
 CARD_WHILE_LIFTED = _of(0.05)  # while a face-down pair is out of its place
 TAKEN_BACK = _of(0.08)
+TAKEN_BACK_LATER = _of(0.6)  # for each card that was played meanwhile
 PAYOUT_TAKEN_BACK = _of(0.001)  # once holders have split or discarded their cards
 
 # How people handle pairs.
 PAIR_LOOKED_AT = _of(0.15)  # in Action, a face-down pair leaves its place
 PAIR_OUT_OF_VIEW = _of(0.3)  # it is revealed where the camera does not see it
 PAIR_AFTER_ITS_MOVE = _of(0.04)  # the first marker moves while every pair still lies face down
+PAIR_SHOWN_LATE = _of(0.1)  # it turns up when its marker has moved
 PUBLIC_PAIR_LATE = _of(0.1)  # first seen in Action, as its marker moves
 PAIR_MISREAD = _of(0.0002)  # the round cannot take it
 DIVIDEND_UNSEEN = _of(0.2)  # where any forecast may turn up, a marker that stays has this chance

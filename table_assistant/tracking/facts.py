@@ -114,6 +114,8 @@ def is_play_over(now: Explanation) -> bool:
 def rounds_past_mending(now: Explanation) -> int:
     """How many, from the first: the next auction has begun from prices beyond doubt, or a round has passed."""
     story, last = now.story, now.game.round_number - 1
+    if not last:
+        return 0
     rivals = (rival.game for rival in now.rivals(costs.MARGIN / 2))
     is_agreed = all(
         game.round_number > last and game.rounds[last].opening == now.game.round.opening for game in rivals
@@ -121,7 +123,7 @@ def rounds_past_mending(now: Explanation) -> int:
     return (
         last
         if is_agreed and story.has_reached(Phase.DEMAND) and not story.marked(Marker.LOST)
-        else max(0, last - 1)
+        else last - 1
     )
 
 

@@ -191,7 +191,7 @@ def _taken_back(story: Story, seen: Sighting) -> Iterator[Story]:
         # Once other cards have been played, it is as likely that a rival has played the opposite one.
         later = len(told) - 1 - own[-1]
         was_settled = seen.was == way.end and bool(way.splits or way.bankrupt)
-        cost = costs.TAKEN_BACK * (1 + later) + was_settled * costs.PAYOUT_TAKEN_BACK
+        cost = costs.TAKEN_BACK + later * costs.TAKEN_BACK_LATER + was_settled * costs.PAYOUT_TAKEN_BACK
         yield story.doing(MoveWithdrawn(own[-1])).paying(cost)
 
 

@@ -315,8 +315,9 @@ def _with_public(story: Story, view: View, pair: PairRevealed) -> list[Story]:
 def _with_seen(story: Story, pair: PairRevealed) -> Story:
     if story.sources.get(pair.company) is Source.ENTERED or pair.company in story.game.round.closing:
         return story
+    is_late = story.sources.get(pair.company) is Source.GUESSED and not pair.forecast.startswith("$")
     try:
-        return with_pair(story, pair)
+        return with_pair(story.paying(costs.PAIR_SHOWN_LATE * is_late), pair)
     except IllegalMove:
         return replace(story, conflicts={**story.conflicts, pair.company: pair.forecast})
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import Advanced, Jumped, PilesTaken
 from table_assistant.rules.ledger.piles import calls_in
-from table_assistant.rules.phases import Phase, round_phases
+from table_assistant.rules.phases import AFTER_SELLING, Phase, round_phases
 from table_assistant.tracking import bids, costs, count, laying
 from table_assistant.tracking.observations import A_PAIR, View
 from table_assistant.tracking.pairs import with_guesses, without_guess
@@ -50,7 +50,7 @@ def jump(story: Story, view: View, phase: Phase) -> list[Story]:
     story = laying.closed(story, view)
     if story.at(phase) > story.place:
         return _entered(story.doing(Jumped(phase)), view)
-    for company in story.known_as(Source.GUESSED) if story.at(phase) < story.at(Phase.MOVEMENT) else ():
+    for company in () if phase in AFTER_SELLING else story.known_as(Source.GUESSED):
         story = without_guess(story, company)
     story = count.begun(replace(story.doing(Jumped(phase)), step=0))
     return [with_markers_overruled(story, view, COMPANIES)]

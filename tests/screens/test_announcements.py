@@ -32,7 +32,7 @@ def test_a_wrong_marker_is_told_where_it_belongs_and_withdrawn_once_mended():
     evening = Evening().go_to(Phase.MOVEMENT)
     evening.reveal(**PAIRS)
     evening.move(cosmic=8)
-    assert "Cosmic is on $8, not $9" in evening.heard()
+    assert "Move Cosmic to $9" in evening.heard()
     evening.move(cosmic=9)
     assert Headline(Topic.ALARM) in evening.controller.take_requests()
 

@@ -19,7 +19,7 @@ def test_the_checklist_checks_the_markers():
     evening = Evening()
     assert evening.screen.notice.tone is Tone.GOOD
     evening.move(epic=4)
-    assert evening.notice == "Epic is on $4, not $5"
+    assert evening.notice == "Move Epic to $5"
     assert Chime.ALERT in evening.chimes()
 
 
@@ -160,7 +160,7 @@ def test_movement_ticks_off_markers_and_flags_a_wrong_one():
         Mark.WAITING,
         Mark.NONE,
     ]
-    assert evening.notice == "Leading is on $7, not $6"
+    assert evening.notice == "Move Leading to $6"
 
 
 def test_the_table_can_be_accepted_and_the_next_round_starts_from_it():

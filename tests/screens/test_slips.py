@@ -62,7 +62,7 @@ def test_a_boom_during_demand_begins_action():
 def test_a_difference_goes_away_when_the_table_is_fixed():
     evening = with_public(Phase.SUPPLY)
     evening.move(epic=6)
-    assert (evening.notice, Chime.ALERT in evening.chimes()) == ("Epic is on $6, not $5", True)
+    assert (evening.notice, Chime.ALERT in evening.chimes()) == ("Move Epic to $5", True)
     evening.press(DOWN)
     assert {"fix", "accept", "later"} <= set(evening.keys)
     evening.move(epic=5)

@@ -31,7 +31,7 @@ def play(setup, seed, reader=PerfectReader, archive=None):
 
 def followed(setup, seed, *, hurried=True, cards=True):
     """The demo once it is over, and each press with the screen that it was made on. The record is right."""
-    reader, presses = PerfectReader(setup, GameStore(None), cards=cards), []
+    reader, presses = PerfectReader(setup, GameStore(None), lesson="full" if cards else "photos"), []
     demo = Demo(Table(setup, seed), reader, seed)
     while step := demo.upcoming:
         presses += [(reader.controller.screen.name, step.counts)] if step.press else []
@@ -116,7 +116,7 @@ class OverrulesAlarms(PerfectReader):
 
 class SeesAMarkerAstray(PerfectReader):
     def show(self, scene, hand=None):
-        if self.controller.screen.name == "information":
+        if self.controller.screen.name == "supply":
             pieces = [
                 replace(p, space="price/epic/10") if p.space == "price/epic/5" else p for p in scene.pieces
             ]
@@ -128,7 +128,7 @@ class SeesAMarkerAstray(PerfectReader):
     ("reader", "complaint"),
     [
         (MissesActions, "expected the table's prices"),
-        (MissesPiles, "expected the supply or demand screen of round 1"),
+        (MissesPiles, "expected the action screen"),
         (OverrulesAlarms, "expected an alarm"),
         (SeesAMarkerAstray, "expected no alarm"),
     ],
