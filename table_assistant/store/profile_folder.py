@@ -190,7 +190,7 @@ def write_lessons(folder: Path, lessons: Mapping[str, Lesson]) -> None:
         # Marks the folder as ours, so that a first save that is cut short can be tried again.
         _write_manifest(folder, {})
     path_of = cache(partial(write_photo, folder))
-    learned = next(reversed(lessons.values())).learned
+    learned = list(lessons.values())[-1].learned
     with _tidying(folder):
         names = {
             side: _write_lesson(folder, replace(lesson, learned=()), path_of)
