@@ -18,7 +18,7 @@ class LiveCamera:
     def __init__(self, frames: Callable[[], Image | None]) -> None:
         self._frames = frames
         self.paths: Sequence[Path] = ()
-        self.index, self.has_photo = 0, False
+        self.index, self.turns, self.has_photo = 0, 0, False
         self.photo: Photo | None = None
 
     def refresh(self) -> None:
@@ -39,13 +39,14 @@ class Album:
         if len(self.paths) > MAX_PHOTOS:
             raise InputError(f"{places[0]}: {len(self.paths)} photos are over the limit of {MAX_PHOTOS}")
         self._loaded: WeakValueDictionary[Path, Photo] = WeakValueDictionary()
-        self.index, self.has_photo = 0, True
+        self.index, self.turns, self.has_photo = 0, 0, True
         # Going once round tells of a broken photo now, not ten taps into the lesson.
         for _path in self.paths:
             self.turn(1)
 
     def turn(self, by: int) -> None:
         self.index = (self.index + by) % len(self.paths)
+        self.turns += 1
         path = self.paths[self.index]
         self.photo = self._loaded[path] = self._loaded.get(path) or load_lesson_photo(path)[0]
 

@@ -8,7 +8,7 @@ from table_assistant.core.cards import Card
 from table_assistant.core.geometry import Polygon, Size, contains, middle
 from table_assistant.core.language import _
 from table_assistant.core.names import COMPANIES, MARKER
-from table_assistant.core.reading import Reading
+from table_assistant.core.reading import Point, Reading
 from table_assistant.core.teaching import Aim, BoardRules, Doubt, Shot, ShownBoard
 from table_assistant.screens.screen import PhotoKind
 from table_assistant.store.draft import StoredDraft
@@ -22,9 +22,10 @@ from table_assistant.vision.reader import Reader
 from table_assistant.vision.showing.board import shown_lesson
 from table_assistant.vision.showing.live import LiveShowing
 from table_assistant.vision.teaching.aim import measure_aim
-from table_assistant.vision.teaching.cards import CardFinder
+from table_assistant.vision.teaching.cards import CardFinder, card_at, still_lies
 from table_assistant.vision.teaching.corners import guess_corners, propose_card_area, propose_corners
 from table_assistant.vision.teaching.flat import flatten
+from table_assistant.vision.teaching.sheet import card_sheet
 from table_assistant.vision.teaching.tracks import FlatBoard
 from table_assistant.vision.watcher import Watcher
 
@@ -34,6 +35,7 @@ class PhotoTeacher:
 
     _taken: Photo
     _flat: Photo
+    _sheet: Photo
     _watcher: Watcher  # with the profile of the last `learn`
 
     def __init__(self, source: PhotoSource, draft: StoredDraft, rules: BoardRules) -> None:
@@ -42,7 +44,7 @@ class PhotoTeacher:
         self.progress = 0.0
         self.saved: Profile | None = None
         self._source, self._draft = source, draft
-        self._card_finder = CardFinder(None)
+        self._finder = CardFinder(None)
         self._reading: Reading | None = None
 
     @property
@@ -57,6 +59,8 @@ class PhotoTeacher:
         if kind is PhotoKind.SHOWN:
             board = self.showing.state.board
             return self.showing.photos[Shot(board.order[0])] if board else None
+        if kind is PhotoKind.LEARNED:
+            return self._sheet
         return self._taken if kind is PhotoKind.TAKEN else self._flat
 
     def size(self, kind: PhotoKind) -> Size:
@@ -125,22 +129,32 @@ class PhotoTeacher:
             self._draft.lesson, pieces=(*earlier, PiecesLesson(self._taken, dict(on)))
         )
 
-    def by_colour(self, cards: Sequence[Polygon], names: Sequence[Card]) -> list[Polygon]:
-        count = len(names)
-        if sorted(name.company for name in names) != sorted(COMPANIES) or len(cards) < count:
-            return list(cards)
-        seen = card_companies(
-            [CardLesson(name, self._taken, card) for name, card in zip(names, cards, strict=False)]
-        )
-        return [*(cards[seen.index(name.company)] for name in names), *cards[count:]] if seen else list(cards)
+    def by_colour(self, cards: Mapping[Card, Polygon]) -> list[Card]:
+        names = {name.company: name for name in cards}
+        is_each_company = len(cards) == len(COMPANIES) and names.keys() == set(COMPANIES)
+        shown = [CardLesson(name, self._taken, corners) for name, corners in cards.items()]
+        seen = card_companies(shown) if is_each_company else None
+        return [names[company] for company in seen] if seen else list(cards)
 
     def find_cards(self, kind: PhotoKind, batch: Collection[Card]) -> list[Polygon]:
-        photo, lesson = self.photo(kind), self._draft.lesson
-        if self._card_finder.board is not lesson.board:
-            self._card_finder = CardFinder(lesson.board)
-        others = (card for card in lesson.cards if card.photo is photo and card.name not in batch)
-        taught = [middle(card.corners) for card in others if card.corners]
-        found = self._card_finder.find(photo.image) if photo else []
+        photo = self.photo(kind)
+        return self._untaught(photo, self._card_finder.find(photo.image), batch) if photo else []
+
+    def missed_cards(self, cards: Sequence[Polygon], batch: Collection[Card]) -> list[Polygon]:
+        return self._untaught(self._taken, self._card_finder.missed(self._taken.image, cards), batch)
+
+    def card_at(self, point: Point, cards: Sequence[Polygon]) -> tuple[Polygon, bool]:
+        return card_at(self._taken.image, point, cards)
+
+    @property
+    def _card_finder(self) -> CardFinder:
+        if self._finder.board is not self._draft.lesson.board:
+            self._finder = CardFinder(self._draft.lesson.board)
+        return self._finder
+
+    def _untaught(self, photo: Photo, found: Sequence[Polygon], batch: Collection[Card]) -> list[Polygon]:
+        others = (card for card in self._draft.lesson.cards if card.name not in batch)
+        taught = [middle(card.corners) for card in others if card.corners and still_lies(photo.image, card)]
         return [card for card in found if not any(contains(card, center) for center in taught)]
 
     def card_doubts(self, cards: Mapping[Card, Polygon]) -> list[Doubt]:
@@ -175,6 +189,16 @@ class PhotoTeacher:
         self.progress = 1
         self._draft.save_as_profile()
         self.saved = replace(self._watcher.reader.profile, learned=self._draft.lesson.learned)
+
+    def lay_out_learned(self) -> dict[Card, Polygon]:
+        sheet, places = card_sheet(self._draft.lesson.learned)
+        self._sheet = Photo("", sheet)
+        return places
+
+    def forget_learned(self) -> None:
+        self._draft.forget_learned()
+        # A game that is waiting takes up `saved`, and so forgets them too.
+        self.saved = replace(self.saved, learned=()) if self.saved else self._draft.saved_profile()
 
     def _teach(self, lesson: Lesson) -> Profile:
         return teach(lesson, self._report)

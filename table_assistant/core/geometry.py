@@ -27,6 +27,11 @@ def sides(corners: Polygon) -> tuple[float, float]:
     return (top + bottom) / 2, (left + right) / 2
 
 
+def are_level(one: Polygon, other: Polygon) -> bool:
+    """Whether two four-cornered outlines lie in one row."""
+    return abs(middle(one)[1] - middle(other)[1]) < max(sides(one)) / 2
+
+
 def turned(corners: Polygon) -> Polygon:
     """The same outline, with its next edge clockwise as the top."""
     return (*corners[1:], corners[0])

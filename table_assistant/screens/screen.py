@@ -260,6 +260,7 @@ class PhotoKind(StrEnum):
     BOARD = auto()  # of the empty board
     SHOWN = auto()  # of the empty board, in a showing that is not yet in the lesson
     FLAT_BOARD = auto()  # the empty board from straight above
+    LEARNED = auto()  # the cards that were learned by watching, side by side
 
 
 @dataclass(frozen=True)

@@ -18,11 +18,13 @@ from table_assistant.formats.lessons import LESSON_FILE, load_lesson, save_lesso
 from table_assistant.store import profiles
 from table_assistant.store.profile_folder import DRAFT, place_aside
 from table_assistant.vision.lesson import BoardLesson, Lesson, Photo, Polygon
+from table_assistant.vision.profile import Profile, teach
 
 FORMAT = 1
 PLAN_FILE = "plan.json"
 MAX_STEPS = 40
 MAX_STEP_NAME = 120
+RETIRED_STEPS = ("lay",)  # in plans of earlier releases; the steps after it do its work
 
 
 def has_draft(profile_folder: Path) -> bool:
@@ -55,7 +57,9 @@ class StoredDraft:
         try:
             fields = read_fields(folder / PLAN_FILE, keys, keys, newest_format=FORMAT)
             names = tuple(step.text(MAX_STEP_NAME) for step in fields["plan"].items(most=MAX_STEPS))
-            steps = Steps(names, fields["done"].whole(0, len(names)))
+            done = names[: fields["done"].whole(0, len(names))]
+            kept = tuple(name for name in names if name not in RETIRED_STEPS)
+            steps = Steps(kept, sum(name in kept for name in done))
             return load_lesson(folder / LESSON_FILE), steps, fields["fresh"].flag()
         except InputError:
             with suppress(OSError):
@@ -71,6 +75,10 @@ class StoredDraft:
     @property
     def cards(self) -> list[Card]:
         return [Card(card.name) for card in self.lesson.cards]
+
+    @property
+    def learned(self) -> list[Card]:
+        return sorted({Card(card.name) for card in self.lesson.learned})
 
     @property
     def has_pieces(self) -> bool:
@@ -150,6 +158,15 @@ class StoredDraft:
         elif has_draft(self.folder):  # a folder of that name without our plan in it is somebody else's
             (folder / PLAN_FILE).unlink()
             shutil.rmtree(folder, ignore_errors=True)
+
+    def forget_learned(self) -> None:
+        """At once, in the profile too. Unsaved work stays unsaved."""
+        profiles.keep_learned(self.folder, ())
+        was_saved, self._saved = self.is_saved, replace(self._saved, learned=())
+        self.lesson = self._checkpoint = self._saved if was_saved else replace(self.lesson, learned=())
+
+    def saved_profile(self) -> Profile:
+        return teach(self._saved)
 
     def save_as_profile(self) -> None:
         """Only for a lesson that `teach` has accepted."""

@@ -13,7 +13,7 @@ import pygame
 from table_assistant.core.names import COMPANIES
 from table_assistant.formats.lessons import lesson_document
 from table_assistant.rules.tables import Rules
-from table_assistant.screens.teaching.batches import BASE_BATCHES, batch_cards
+from table_assistant.screens.teaching.batches import batch_cards
 from table_assistant.simulator.art.edition import edition
 from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.lesson import make_lesson, setup_scene
@@ -21,7 +21,7 @@ from table_assistant.simulator.view.render import Look, render
 from table_assistant.simulator.view.scene import Piece, Scene
 from table_assistant.vision.lesson import Photo, PiecesLesson
 from tests.teaching.owner import Owner
-from tests.teaching.tables import SIZE, showing_photos
+from tests.teaching.tables import BASE_BATCHES, SIZE, laid_out, showing_photos
 
 GUIDE = Path(__file__).parents[2] / "calibration"
 JPEG = (cv2.IMWRITE_JPEG_QUALITY, 80)
@@ -31,11 +31,9 @@ SCREENS = (
     "whose",
     "doubt",
     "tracks-held",
-    "lay",
     "cards-found",
     "menu",
     "bids-marked",
-    "check",
 )
 PRICES = {"cosmic": 7, "bottomline": 3, "leading": 5, "american": 10, "stanford": 1, "epic": 6}
 
@@ -91,12 +89,12 @@ def write_screens(folder):
         kept.add("show")
         for photo in showing_photos()[2:]:
             owner.hold(photo)
-        owner.press("save", "base")
-        owner.hold(lesson.cards[0].photo)
-        owner.press("take", "next", "next", "next")
+        owner.press("save")
+        kept.add("menu")
+        owner.press("counting")
+        owner.hold(laid_out(batch_cards("shares", Rules()))[0].photo)
+        owner.press("take", "next", "skip")
         owner.teach_bids()
-        owner.press("check")
-        owner.hold(Photo("table", table_in_play()))
         kept.add("found")
 
         owner = Owner(Path(scratch, "uncoloured"), lesson, on_screen=keep)

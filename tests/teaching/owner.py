@@ -17,6 +17,7 @@ from table_assistant.core.inputs import Press, Tap
 from table_assistant.core.names import COMPANIES, bid_space
 from table_assistant.rules.tables import Rules
 from table_assistant.vision.teaching.flat import flatten
+from tests.teaching.tables import BASE_BATCHES
 
 TAP_ERROR = 7  # pixels of an 800x480 screen each way: 1.4 mm on a 7-inch one
 DRAG_ERROR = 1.5  # under the magnifier
@@ -28,6 +29,7 @@ NEXT_LABELS = {
     "mend": ["Mend it"],
     "take": ["Take the photo", "Use this photo"],
     "done": ["Done"],
+    "look": ["Look again"],
     "more": ["More cards"],
     "check": ["Check and save"],
     "save": ["Save"],
@@ -104,7 +106,7 @@ class Owner:
     def wait(self):
         """Lets the wizard look at the picture."""
         self.now += 1
-        self._worker.run(studies=False)
+        self._worker.run(studies=isinstance(self.session.source, Album))  # a file is studied only once
         self.wizard.update(self.now)
         self._work(studies=True)
 
@@ -228,11 +230,12 @@ class Owner:
         self.press("next")
 
     def teach_base_game(self):
-        """By hand, and the cards a row at a time."""
+        """By hand, with the company, share and forecast cards."""
         self.press("start")
         self.teach_board()
-        self.press("save", "base", "rows")
-        for _ in range(3):
+        self.press("save", "advanced")
+        for batch in BASE_BATCHES:
+            self.press(batch)
             self.teach_cards()
 
     def teach_bids(self):

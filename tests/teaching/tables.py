@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 
 from table_assistant.rules.tables import Rules
-from table_assistant.screens.teaching.batches import BASE_BATCHES, batch_cards
+from table_assistant.screens.teaching.batches import batch_cards
 from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.lesson import make_lesson, showing_scenes
 from table_assistant.simulator.view.render import Look, in_frame, render
@@ -12,6 +12,7 @@ from table_assistant.simulator.view.scene import Piece, Scene
 from table_assistant.vision.lesson import CardLesson, Photo
 
 SIZE = (1280, 720)
+BASE_BATCHES = ("companies", "shares", "forecasts")
 
 
 def laid_out(names, look=None, side="standard", cards=None):

@@ -2,14 +2,11 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from table_assistant.core.geometry import contains, middle
 from table_assistant.core.inputs import Press
 from table_assistant.core.names import COMPANIES
-from table_assistant.rules.tables import Rules
-from table_assistant.screens.teaching.batches import BASE_BATCHES, batch_cards
 from table_assistant.simulator.art.edition import edition
 from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.lesson import showing_scenes
@@ -21,7 +18,7 @@ from table_assistant.vision.reader import Reader
 from tests.screens.evening import NEXT, UP, Evening
 from tests.simulator.variety import samples
 from tests.teaching.owner import Owner
-from tests.teaching.tables import SIZE, laid_out, moved, showing_photos, true_lesson
+from tests.teaching.tables import SIZE, moved, showing_photos, true_lesson
 
 UNCOLOURED = Look(2000)
 EMPTY, LOWEST, HIGHEST, START = showing_scenes()
@@ -52,7 +49,10 @@ def test_six_presses_lead_from_the_start_screen_to_a_profile_that_reads_prices(t
     owner.show_board(showing_photos())
     rings = {ring.company: ring.figures for ring in owner.screen.figure.outlines}
     assert rings["epic"] == tuple(map(str, range(1, 11))) and len(rings[""]) == 7
-    push(owner, NEXT, NEXT)
+    push(owner, NEXT)
+    assert "learns the company and forecast cards" in owner.screen.title
+    assert [row.key for row in owner.screen.rows] == ["bids", "counting", "learned", "advanced"]
+    push(owner, NEXT)
     assert owner.session.is_over and owner.taps == 0
     (sample,) = samples(Look(), 1, SIZE)
     assert Reader(owner.teaching.saved).read(sample.frame).markers == sample.truth.markers
@@ -97,19 +97,6 @@ def test_where_colours_do_not_tell_it_asks_and_a_wrong_answer_can_be_swapped(tmp
         assert middle(taught.spaces[space]) == pytest.approx(middle(true.spaces[space]), abs=4)
 
 
-def test_all_base_cards_are_laid_at_once_and_companies_and_shares_in_any_order(tmp_path):
-    store_taught(replace(true_lesson(), cards=()), tmp_path, keep_other_side=False)
-    companies, shares, forecasts = (batch_cards(batch, Rules()) for batch in BASE_BATCHES)
-    names = [*companies[::-1], *shares[2:], *shares[:2], *forecasts]
-    true = laid_out(names, cards=layout.spread(names, per_row=6))
-    owner = Owner(tmp_path, true_lesson())
-    owner.press("base")
-    owner.show(true[0].photo)
-    owner.press("take", "next", "next", "next")
-    taught = {card.name: card.corners for card in owner.lesson.cards}
-    assert max(np.abs(np.subtract(taught[card.name], card.corners)).max() for card in true) < 7
-
-
 def test_a_track_tapped_high_end_first_is_named_and_marked_again_alone(tmp_path):
     owner = started(tmp_path)
     owner.photograph_board()
@@ -131,7 +118,7 @@ def test_a_track_tapped_high_end_first_is_named_and_marked_again_alone(tmp_path)
 def test_a_price_markers_ring_cannot_be_moved_off_its_start(tmp_path):
     store_taught(true_lesson(), tmp_path, keep_other_side=False)
     owner = Owner(tmp_path, true_lesson())
-    owner.press("pieces")
+    owner.press("advanced", "pieces")
     owner.show(true_lesson().pieces[0].photo)
     owner.press("take")
     rings = owner.screen.figure.outlines
@@ -142,7 +129,7 @@ def test_a_price_markers_ring_cannot_be_moved_off_its_start(tmp_path):
 def test_a_failed_self_check_warns_and_next_does_not_save(tmp_path):
     owner = started(tmp_path)
     owner.show_board(showing_photos())
-    owner.press("save", "area", "next", "check")
+    owner.press("save", "advanced", "area", "next", "check")
     owner.show(showing_photos()[0])
     push(owner, NEXT)
     assert "Prices read: 0 of 6" in owner.screen.lines[0]

@@ -38,7 +38,9 @@ def test_scripted_taps_on_the_rendered_lesson_give_a_profile_that_reads_well(
     owner = Owner(tmp_path, load_lesson(table / "lesson.json"), photos=[table / "lesson"], seed=seed)
     owner.teach_base_game()
     base_taps = owner.taps + len(("check", "save"))
+    owner.press("back")
     owner.teach_bids()
+    owner.press("advanced")
     for batch in ("market", "money", "bonds", "backs"):
         owner.press(batch)
         owner.teach_cards()

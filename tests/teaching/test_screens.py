@@ -4,6 +4,7 @@ import re
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pygame
 import pytest
 
@@ -11,7 +12,7 @@ from table_assistant.core.geometry import middle
 from table_assistant.core.language import LANGUAGES
 from table_assistant.core.names import COMPANIES, COMPANY_NAMES
 from table_assistant.screens.screen import PhotoView
-from table_assistant.screens.teaching.batches import BASE_BATCHES, BATCH_TITLES
+from table_assistant.screens.teaching.batches import BATCH_TITLES
 from table_assistant.simulator.view.lesson import showing_scenes
 from table_assistant.store.profiles import store_taught
 from table_assistant.vision.lesson import Photo
@@ -27,7 +28,8 @@ NEVER_TRANSLATED = {*" ".join(COMPANY_NAMES.values()).split(), "NEXT", "BACK", "
 PAGES = {
     *("welcome", "resume", "menu", "pick", "aim", "photo", "corners", "side", "area", "check", "refused"),
     *("tracks", "calendar", "tracks-marked", "bids", "bids-row", "bids-copy", "bids-marked"),
-    *("show", "whose", "found", "swap", "doubt", "lay"),
+    *("show", "whose", "found", "swap", "doubt"),
+    *("advanced", "learned", "learned-none", "forget"),
     *("pieces", "pieces-taken", "cards", "cards-found", "cards-outline", "busy"),
 }
 
@@ -37,21 +39,23 @@ def tour(folder, on_screen):
     Owner(shutil.copytree(SAMPLE, folder / "unfinished"), lesson, on_screen=on_screen).press(
         "discard", "start"
     )
-    store_taught(lesson, folder / "taught", keep_other_side=False)
+    learned = shutil.copytree(SAMPLE.with_name("profile-2"), folder / "learned")
+    Owner(learned, lesson, on_screen=on_screen).press("learned", "forget", "yes", "learned")
+    store_taught(replace(lesson, cards=lesson.cards[6:]), folder / "taught", keep_other_side=False)
     owner = Owner(folder / "taught", lesson, on_screen=on_screen)
     owner.show(lesson.cards[0].photo)
-    for batch in BATCH_TITLES.keys() - BASE_BATCHES:
+    owner.press("counting", "skip", "back", "back", "advanced")
+    for batch in BATCH_TITLES:
         owner.press(batch, "back")
-    owner.press("base", "take", "rows", "skip", "skip", "back", "back", "back", "back")
     owner.press("afresh", "back", "area", "back", "one-card", "more", "more", "back")
-    owner.press(
-        "commodities", "take", "tax", "done", "back", "back", "money", "take", "money/1", "outline", "done"
-    )
+    owner.press("commodities", "take", "tax", "done", "look", "back", "back")
+    owner.press("money", "take", "money/1", "outline", "done")
     owner.tap(middle(lesson.cards[5].corners))
-    owner.press("done", "back", "back", "tracks", "undo", "undo")
+    owner.tap(np.add(middle(lesson.cards[2].corners), (0, 110)))
+    owner.press("back", "back", "back", "tracks", "undo", "undo")
     owner.tap_space("price/epic/1")
     owner.tap_space("price/epic/1")
-    owner.press("back", "bids", *["undo"] * 6, "back", "pieces")
+    owner.press("back", "back", "bids", *["undo"] * 6, "back", "advanced", "pieces")
     owner.show(lesson.pieces[0].photo)
     owner.press("take", "back", "back", "check")
     owner.wait()

@@ -1,6 +1,7 @@
 """The wizard from the first tap to the last, on the simulated table."""
 
 import errno
+import json
 import os
 import shutil
 from dataclasses import replace
@@ -98,6 +99,30 @@ def test_the_stored_sample_of_an_unfinished_lesson_resumes(tmp_path):
     assert owner.screen.header.phase == "Bonds"
 
 
+@pytest.mark.parametrize(("done", "batch"), [(0, "Company cards"), (1, "Company cards"), (2, "Share cards")])
+def test_an_unfinished_lesson_with_a_retired_step_resumes(tmp_path, done, batch):
+    shutil.copytree(SAMPLE, tmp_path, dirs_exist_ok=True)
+    plan = {"format": 1, "plan": ["lay", "cards:companies", "cards:shares"], "done": done, "fresh": False}
+    (tmp_path / "draft" / "plan.json").write_text(json.dumps(plan))
+    owner = Owner(tmp_path, true_lesson())
+    owner.press("carry-on")
+    assert owner.screen.header.phase == batch
+
+
+def test_learned_cards_are_shown_and_forgotten_only_when_asked_twice(tmp_path):
+    folder = shutil.copytree(SAMPLE.with_name("profile-2"), tmp_path / "profile")
+    owner = Owner(folder, true_lesson())
+    assert [row.value for row in owner.screen.rows if row.key == "learned"] == ["2 cards so far"]
+    owner.press("learned")
+    assert [outline.label for outline in owner.screen.figure.outlines] == ["Epic", "$$"]
+    owner.press("forget", "no")
+    assert len(load_profile_lesson(folder).learned) == 3
+    owner.press("forget", "yes")
+    assert load_profile_lesson(folder).learned == owner.teaching.saved.learned == ()
+    assert owner.teaching.saved.taught.cards == {"forecast/+4", "forecast/-2"}
+    assert (owner.screen.name, owner.screen.buttons.next, has_draft(folder)) == ("menu", "Done", False)
+
+
 def test_an_unfinished_lesson_that_is_damaged_is_set_aside(tmp_path):
     shutil.copytree(SAMPLE, tmp_path, dirs_exist_ok=True)
     (tmp_path / "draft" / "lesson.json").write_text("{")
@@ -126,13 +151,14 @@ def test_order_orientation_and_outlines_can_be_mended(taught):
     cards = [replace(card, angle=180 * (card.name == "money/10")) for card in layout.spread(names)]
     true = laid_out(names, cards=tuple(cards))
     owner = Owner(taught, true_lesson())
-    owner.press("money")
+    owner.press("advanced", "money")
     owner.show(true[0].photo)
     owner.press(
         "take", "money/1", "money/5", "money/10", "turn", "turn", "done", "money/20", "value", "not-a-card"
     )
-    assert owner.screen.buttons.next == "Take again"
+    assert owner.screen.buttons.next == "Look again"
     owner.tap(middle(true[3].corners))
+    owner.press("money/25", "outline")
     for guessed, corner in zip(owner.corners, true[3].corners, strict=True):
         owner.drag(guessed, corner)
     owner.press("done", "next")
@@ -144,7 +170,7 @@ def test_one_card_is_taught_again_without_the_rest(taught):
     before = load_profile_lesson(taught)
     (again,) = laid_out(["share/epic"], cards=(LaidCard("share/epic", layout.slot(3, 3), 12),))
     owner = Owner(taught, true_lesson())
-    owner.press("one-card", "share/epic")
+    owner.press("advanced", "one-card", "share/epic")
     owner.show(again.photo)
     owner.press("take", "next")
     owner.save()
@@ -158,7 +184,7 @@ def test_one_card_is_taught_again_without_the_rest(taught):
 
 def test_the_other_side_is_taught_without_the_cards_and_both_are_kept(taught):
     owner = Owner(taught, true_lesson(side="advanced", batches=()))
-    owner.press("other-side")
+    owner.press("advanced", "other-side")
     owner.show_board(showing_photos(side="advanced"))
     owner.press("save")
     assert "price/american/7" in owner.teaching.saved.taught.spaces
@@ -169,12 +195,12 @@ def test_the_other_side_is_taught_without_the_cards_and_both_are_kept(taught):
 def test_a_dark_photo_is_refused_and_going_back_restores_the_old_board(taught):
     owner = Owner(taught, true_lesson())
     old = owner.lesson
-    owner.press("board", "by-hand")
+    owner.press("advanced", "board", "by-hand")
     owner.show(Photo("dark", old.board.photo.image // 12))
     owner.press("next", "take", "next")
     assert "dark" in owner.screen.lines[0]
     owner.press("back", "back", "back", "back")
-    assert owner.screen.name == "menu" and owner.lesson is old and not has_draft(taught)
+    assert owner.screen.name == "advanced" and owner.lesson is old and not has_draft(taught)
 
 
 def test_a_full_disk_warns_and_the_wizard_goes_on(tmp_path, monkeypatch):
@@ -199,7 +225,7 @@ def test_four_buttons_reach_every_row_and_back_leaves_from_the_first_page(taught
     assert wizard.screen.buttons.next == "Check and save"
     wizard.press(Press.DOWN)
     wizard.press(Press.NEXT)
-    assert wizard.screen.header.phase == "The base cards"
+    assert wizard.screen.header.phase == "Bid tracks"
     wizard.press(Press.BACK)
     assert wizard.screen.name == "menu" and not wizard.session.is_over
     wizard.press(Press.BACK)

@@ -19,7 +19,7 @@ class AimPage(LivePage):
         self.aim = self.teacher.measure_aim()
 
     def describe(self) -> Screen:
-        aim = self.aim
+        aim = self.aim if self.is_studied else None
         shapes = [*filter(None, [aim.board]), *aim.cards] if aim else []
         outlines = tuple(Outline(shape, Tone.GOOD) for shape in shapes)
         return step_screen(

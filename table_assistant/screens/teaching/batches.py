@@ -6,7 +6,6 @@ from table_assistant.core.names import COMMODITIES, COMPANIES
 from table_assistant.rules.tables import FEE_CARDS, Rules
 from table_assistant.screens.screen import Row
 
-BASE_BATCHES = ("companies", "shares", "forecasts")
 BATCH_TITLES = {
     "companies": N_("Company cards"),
     "shares": N_("Share cards"),

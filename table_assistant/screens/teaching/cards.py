@@ -3,63 +3,21 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import cycle
 
 from table_assistant.core.geometry import Polygon, contains, sides, surroundings, turned, within
 from table_assistant.core.inputs import Finger, Touch
 from table_assistant.core.language import N_, _, ngettext
+from table_assistant.core.reading import Point
 from table_assistant.core.teaching import Doubt
 from table_assistant.screens.pages import Action, Item
 from table_assistant.screens.screen import Notice, Outline, PhotoKind, PhotoView, Row, Screen, Tile, Tone
 from table_assistant.screens.teaching.aim import card_advice
-from table_assistant.screens.teaching.batches import (
-    BASE_BATCHES,
-    BATCH_TITLES,
-    VALUES,
-    batch_cards,
-    card_face,
-    card_row,
-)
+from table_assistant.screens.teaching.batches import BATCH_TITLES, VALUES, batch_cards, card_face, card_row
 from table_assistant.screens.teaching.doubts import unless_doubted
 from table_assistant.screens.teaching.laid_cards import LaidCards
 from table_assistant.screens.teaching.page import NO_ROW, LivePage, OutlinePage, StepPage, step_screen
 from table_assistant.screens.teaching.session import TeachingSession
-
-
-class LayPage(LivePage):
-    """All the base cards in one photo. The steps after it go through them a row at a time."""
-
-    def begin(self) -> None:
-        self._rows = {batch: batch_cards(batch, self.session.rules) for batch in BASE_BATCHES}
-        self._names = [name for row in self._rows.values() for name in row]
-        self._in_view: list[Polygon] = []
-
-    def study(self, now: float) -> None:
-        self._in_view = self.teacher.find_cards(PhotoKind.LIVE, self._names)
-
-    def describe(self) -> Screen:
-        title = _("Lay these on the bare table, one row under another, upright and a finger apart.")
-        orders = [_("in any order")] * 2 + [" ".join(map(card_face, self._rows["forecasts"]))]
-        legend = (
-            Row(batch, _(BATCH_TITLES[batch]), order) for batch, order in zip(self._rows, orders, strict=True)
-        )
-        outlines = tuple(Outline(card, Tone.GOOD) for card in self._in_view)
-        return step_screen(
-            "lay", _("The base cards"), title, PhotoView(PhotoKind.LIVE, outlines, legend=tuple(legend))
-        )
-
-    def items(self) -> list[Item]:
-        return [*super().items(), Item(Row("rows", _("A row at a time")), self.session.advance)]
-
-    def use_photo(self) -> None:
-        self.session.wait_for(partial(self.teacher.find_cards, PhotoKind.TAKEN, self._names), self._found)
-
-    def _found(self, cards: list[Polygon]) -> None:
-        if len(cards) == len(self._names):
-            self.session.spare_cards = cards
-            self.session.advance()
-        else:
-            text = _("Cards found: {found}. Wanted: {wanted}.")
-            self.session.stack.tell(text.format(found=len(cards), wanted=len(self._names)), Tone.BAD)
 
 
 class CardsPage(LivePage):
@@ -68,9 +26,6 @@ class CardsPage(LivePage):
         self._heading = _(BATCH_TITLES.get(batch, N_("One card")))
         self._names = batch_cards(batch, self.session.rules)
         self._in_view: list[Polygon] = []
-        spare = self.session.spare_cards
-        if spare and len(spare) >= len(self._names):  # several batches were laid out at once, a row each
-            self._review(spare)
 
     def study(self, now: float) -> None:
         self._in_view = self.teacher.find_cards(PhotoKind.LIVE, self._names)
@@ -81,23 +36,27 @@ class CardsPage(LivePage):
             "Lay these {count} on the bare table in this order, left to right, upright and a finger apart.",
             len(self._names),
         )
-        outlines = tuple(Outline(card, Tone.GOOD) for card in self._in_view)
+        outlines = tuple(Outline(card, Tone.GOOD) for card in self._in_view if self.is_studied)
         view = PhotoView(PhotoKind.LIVE, outlines, legend=tuple(map(card_row, self._names)))
         return step_screen("cards", self._heading, title.format(count=len(self._names)), view)
 
     def items(self) -> list[Item]:
         return [*super().items(), Item(Row("skip", _("Skip")), self.session.advance)]
 
-    def use_photo(self) -> None:
-        self.session.spare_cards = []  # they were in the photo before
-        self.session.wait_for(partial(self.teacher.find_cards, PhotoKind.TAKEN, self._names), self._review)
+    def touch(self, touch: Touch) -> None:
+        """A tap on a card that has no outline takes the photo, and outlines it."""
+        if touch.finger is Finger.DOWN and self.session.source.has_photo:
+            self.teacher.take_photo()
+            self.use_photo(touch.point)
 
-    def _review(self, cards: list[Polygon]) -> None:
-        self._in_view = []
-        laid = LaidCards(
-            self.teacher.size(PhotoKind.TAKEN), self.teacher.by_colour(cards, self._names), self._names
-        )
-        self.session.stack.open(ReviewPage(self.session, self._heading, laid))
+    def use_photo(self, tapped: Point | None = None) -> None:
+        def review(cards: list[Polygon]) -> None:
+            page = ReviewPage(self.session, self._heading, LaidCards(cards, self._names))
+            self.session.stack.open(page)
+            if tapped and not any(contains(card, tapped) for card in cards):
+                page.outline_at(tapped)
+
+        self.session.wait_for(partial(self.teacher.find_cards, PhotoKind.TAKEN, self._names), review)
 
 
 class ReviewPage(StepPage):
@@ -105,129 +64,203 @@ class ReviewPage(StepPage):
 
     def __init__(self, session: TeachingSession, heading: str, laid: LaidCards) -> None:
         super().__init__(session)
-        self._heading, self._laid = heading, laid
-        self._selected: int | None = None  # a place in the batch
+        self._heading, self._laid, self._size = heading, laid, self.teacher.size(PhotoKind.TAKEN)
+        # What is selected, by its place in each list. While a card is missing, the two do not go together.
+        self._card: int | None = None
+        self._name: int | None = None
+        self._name_by_colour()
+
+    @property
+    def _has_selection(self) -> bool:
+        return self._card is not None or self._name is not None
 
     def describe(self) -> Screen:
         laid = self._laid
-        outlines = [Outline(card, Tone.QUIET) for card in laid.spare]
-        outlines += [
-            Outline(
-                card, Tone.PLAIN if place == self._selected else Tone.GOOD, card_face(name), shows_top=True
-            )
-            for place, (name, card) in enumerate(laid.named.items())
-        ]
-        if self._selected is not None:
-            title = _("Tap another card to swap the two, or mend this one.")
+        labels = {card: card_face(name) for name, card in laid.named.items()}
+        outlines = []
+        for place, card in enumerate(laid.cards):
+            tone = Tone.GOOD if place < laid.found and place < len(laid.names) else Tone.QUIET
+            tone = Tone.PLAIN if place == self._card else tone
+            outlines.append(Outline(card, tone, labels.get(card, ""), shows_top=card in labels))
+        if laid.missing and self._has_selection:
+            title = _("What is wrong with this one?")
         elif laid.missing:
             title = _("Tap a card that has no outline, or tap the name of one that you do not have.")
+        elif self._has_selection:
+            title = _("Tap another card to swap the two, or mend this one.")
         else:
             title = _("Is each card upright above its name? Tap one to move, turn or outline it.")
-        is_whole = laid.cards and not laid.missing
-        window = surroundings(laid.size, laid.cards, max(sides(laid.cards[0])) / 2) if is_whole else None
+        window = surroundings(self._size, laid.cards, max(sides(laid.cards[0]))) if labels else None
         view = PhotoView(PhotoKind.TAKEN, tuple(outlines), window)
         return step_screen("cards-found", self._heading, title, view, self._verdict())
 
     def _verdict(self) -> Notice | None:
-        found, wanted = len(self._laid.cards), len(self._laid.names)
-        if found == wanted:
-            return card_advice(self._laid.cards)
-        text = _("Cards found: {found}. Wanted: {wanted}.").format(found=found, wanted=wanted)
-        return Notice(text, Tone.BAD if self._laid.missing else Tone.WARN)
+        laid = self._laid
+        if self._has_selection:
+            return None
+        if laid.missing:
+            text = _("Cards found: {found}. Wanted: {wanted}.")
+            return Notice(text.format(found=laid.found, wanted=len(laid.names)), Tone.BAD)
+        return Notice(_("Cards without a name are left out.")) if laid.spare else card_advice(laid.cards)
 
     def items(self) -> list[Item]:
-        items = []
-        for place, name in enumerate(self._laid.names):
-            tile = Tile(is_selected=place == self._selected, thumbnail=self._laid.named.get(name, ()))
-            items.append(Item(replace(card_row(name), tile=tile), partial(self._select, place)))
-        return items if self._selected is None else [*items, *self._repairs(self._selected)]
-
-    def _repairs(self, place: int) -> list[Item]:
         laid, items = self._laid, []
-        if place < len(laid.cards):
-            items += [
-                Item(Row("turn", _("Turn")), partial(laid.reshape, place, turned(laid.cards[place]))),
-                Item(Row("outline", _("Mend the outline")), partial(self._outline, place)),
-                Item(Row("not-a-card", _("Not a card")), partial(self._drop, laid.cards.pop, place)),
-            ]
-        if place < len(laid.names):
-            items.append(
-                Item(Row("leave-out", _("I do not have it")), partial(self._drop, laid.names.pop, place))
-            )
-            if laid.names[place].kind in VALUES:
-                items.append(Item(Row("value", _("Another value")), partial(laid.revalue, place)))
-        elif laid.names and laid.names[-1].kind in VALUES:
-            items.append(Item(Row("name", _("Teach this too")), partial(self._name_too, place)))
+        for place, name in enumerate(laid.names):
+            tile = Tile(is_selected=place == self._name, thumbnail=laid.named.get(name, ()))
+            items.append(Item(replace(card_row(name), tile=tile), partial(self._select, place, is_name=True)))
+        if laid.spare and not self._has_selection:
+            items.append(Item(Row("others", _("Other cards")), partial(self._change, laid.pass_on)))
+        return [*items, *self._card_repairs(), *self._name_repairs()]
+
+    def _card_repairs(self) -> list[Item]:
+        laid, place = self._laid, self._card
+        if place is None:
+            return []
+        items = [
+            Item(Row("turn", _("Turn")), partial(laid.reshape, place, turned(laid.cards[place]))),
+            Item(Row("outline", _("Mend the outline")), partial(self._mend_outline, place)),
+            Item(Row("not-a-card", _("Not a card")), partial(self._change, partial(laid.cards.pop, place))),
+        ]
+        if laid.named and self._name is None and laid.names[-1].kind in VALUES:
+            name_too = partial(self._change, partial(laid.name_too, place))
+            items.append(Item(Row("name", _("Teach this too")), name_too))
+        return items
+
+    def _name_repairs(self) -> list[Item]:
+        laid, place = self._laid, self._name
+        if place is None:
+            return []
+        leave_out = partial(self._change, partial(laid.names.pop, place))
+        items = [Item(Row("leave-out", _("I do not have it")), leave_out)]
+        if laid.names[place].kind in VALUES:
+            items.append(Item(Row("value", _("Another value")), partial(laid.revalue, place)))
         return items
 
     def back(self) -> Action:
-        return Action(_("Take again"), self.close) if self._selected is None else self.main()
+        return self.main() if self._has_selection else Action(_("Take again"), self.close)
 
     def main(self) -> Action:
-        if self._selected is not None:
-            return Action(_("Done"), partial(self._select, self._selected))
-        if self._laid.missing or not self._laid.names:
-            return Action(_("Take again"), self.close)
-        check = partial(self.teacher.card_doubts, self._laid.named)
-        return Action(_("Next"), lambda: self.session.wait_for(check, self._checked))
+        laid = self._laid
+        if self._has_selection:
+            return Action(_("Done"), self._deselect)
+        if not laid.names:
+            return Action(_("Skip"), self.session.advance)
+        if laid.missing:
+            search = partial(self.teacher.missed_cards, laid.cards, laid.names)
+            return Action(_("Look again"), partial(self.session.wait_for, search, self._propose))
+        check = partial(self.teacher.card_doubts, laid.named)
+        return Action(_("Next"), partial(self.session.wait_for, check, self._checked))
 
     def touch(self, touch: Touch) -> None:
         if touch.finger is not Finger.DOWN:
             return
-        laid, point = self._laid, touch.point
-        place = next((n for n, card in enumerate(laid.cards) if contains(card, point)), None)
-        if place is not None:
-            self._select(place)
-        elif self._selected is not None:
-            self._selected = None
-        elif laid.missing and within(laid.size, point) == point:
-            self._outline(laid.add_at(point))
-
-    def _select(self, place: int) -> None:
-        if self._selected is None:
-            self._selected = place
+        place = next((n for n, card in enumerate(self._laid.cards) if contains(card, touch.point)), None)
+        if place is None:
+            self.outline_at(touch.point)
         else:
-            self._laid.swap(self._selected, place)
-            self._selected, self.cursor = None, NO_ROW
+            self._select(place, is_name=False)
 
-    def _drop(self, drop: Callable[[int], object], place: int) -> None:
-        drop(place)
-        self._selected, self.cursor = None, NO_ROW
+    def outline_at(self, point: Point) -> None:
+        """Adds the card that lies there. Where none clearly does, the owner is shown the outline first."""
 
-    def _name_too(self, place: int) -> None:
-        self._selected = self._laid.name_too(place)
+        def found(answer: tuple[Polygon, bool]) -> None:
+            card, is_clear = answer
+            if is_clear:
+                self._add(card)
+            else:
+                self._propose([card])
 
-    def _outline(self, place: int) -> None:
-        self._selected = None
-        self.session.stack.open(CardOutlinePage(self.session, self._heading, self._laid, place))
+        self._deselect()
+        if within(self._size, point) == point:
+            self.session.wait_for(partial(self.teacher.card_at, point, self._laid.cards), found)
+
+    def _propose(self, cards: Sequence[Polygon]) -> None:
+        if cards:
+            title = _("Is this a card? Drag its corners to fit, or go back.")
+            self.session.stack.open(CardOutlinePage(self.session, self._heading, title, cards, self._add))
+        else:
+            self.session.stack.tell(_("No other card shows. Lay them on plain paper, and take it again."))
+
+    def _add(self, card: Polygon) -> None:
+        self._change(partial(self._laid.add, card))
+
+    def _mend_outline(self, place: int) -> None:
+        self._deselect()
+        title = _("Drag each corner to where two edges of the card would meet. The thick edge is its top.")
+        cards, reshape = [self._laid.cards[place]], partial(self._laid.reshape, place)
+        self.session.stack.open(CardOutlinePage(self.session, self._heading, title, cards, reshape))
+
+    def _select(self, place: int, *, is_name: bool) -> None:
+        laid = self._laid
+        if not laid.named:
+            self._card, self._name = (None, place) if is_name else (place, None)
+        elif self._card is None:
+            self._card, self._name = place, place if place < len(laid.names) else None
+        else:
+            laid.swap(self._card, place)
+            self._deselect()
+
+    def _deselect(self) -> None:
+        self._card, self._name, self.cursor = None, None, NO_ROW
+
+    def _change(self, change: Callable[[], object]) -> None:
+        """Changes which cards or names there are."""
+        change()
+        self._card = self._name = None
+        self._name_by_colour()
+        if self.cursor >= len(self.items()) or self.cursor < len(self._laid.names):
+            self.cursor = NO_ROW
+
+    def _name_by_colour(self) -> None:
+        if self._laid.named:
+            self._laid.names = self.teacher.by_colour(self._laid.named)
 
     def _checked(self, doubts: Sequence[Doubt]) -> None:
         unless_doubted(self.session, doubts, self._accept)
 
     def _accept(self) -> None:
         self.teacher.add_cards(self._laid.named)
-        self.session.spare_cards = self._laid.spare
+        if self._laid.spare:  # the next batch is likely to be in the same photo
+            self.session.source.turn(-1)
         self.session.advance()
 
 
 class CardOutlinePage(OutlinePage):
+    """One outline to mend or accept. With several, the owner may ask for the next instead."""
+
     photo = PhotoKind.TAKEN
 
-    def __init__(self, session: TeachingSession, heading: str, laid: LaidCards, place: int) -> None:
+    def __init__(
+        self,
+        session: TeachingSession,
+        heading: str,
+        title: str,
+        cards: Sequence[Polygon],
+        accept: Callable[[Polygon], object],
+    ) -> None:
         super().__init__(session)
-        self._heading, self._laid, self._place, self.corners = heading, laid, place, laid.cards[place]
-        self._window = surroundings(laid.size, [self.corners], 0.6 * max(sides(self.corners)))
+        self._heading, self._title, self._accept = heading, title, accept
+        self._has_others, self._cards = len(cards) > 1, cycle(cards)
+        self._show_next()
+
+    def _show_next(self) -> None:
+        self.corners = next(self._cards)
+        size = self.teacher.size(self.photo)
+        self._window = surroundings(size, [self.corners], 0.6 * max(sides(self.corners)))
 
     def describe(self) -> Screen:
-        title = _("Drag each corner to where two edges of the card would meet. The thick edge is its top.")
-        return step_screen("cards-outline", self._heading, title, replace(self.view(), window=self._window))
+        view = replace(self.view(), window=self._window)
+        return step_screen("cards-outline", self._heading, self._title, view)
+
+    def items(self) -> list[Item]:
+        return [Item(Row("elsewhere", _("Another place")), self._show_next)] * self._has_others
 
     def back(self) -> Action:
         return Action(_("Back"), self.close)
 
     def main(self) -> Action:
-        return Action(_("Done"), self._accept)
+        return Action(_("Done"), self._done)
 
-    def _accept(self) -> None:
-        self._laid.reshape(self._place, self.corners)
+    def _done(self) -> None:
         self.close()
+        self._accept(self.corners)

@@ -29,13 +29,13 @@ class CheckPage(LivePage):
         self._reading = self.teacher.read(now)
 
     def describe(self) -> Screen:
-        reading = self._reading
+        reading = self._reading if self.is_studied else None
         outlines = _outlines(reading, RING * self.teacher.size(PhotoKind.LIVE)[1]) if reading else ()
         prices = tuple(self._price(company, reading) for company in COMPANIES)
         return step_screen(
             "check",
             _("Self-check"),
-            _("Set out the markers and lay a few cards. Save if the screen follows."),
+            _("Set out the markers, and a few of any cards that you taught. Save if the screen follows."),
             PhotoView(PhotoKind.LIVE, outlines, legend=prices),
             self._verdict(reading) if reading else None,
         )

@@ -74,8 +74,8 @@ class FoundPage(StepPage):
         self.session.wait_for(self.teacher.save, self._saved)
 
     def _saved(self, _nothing: None) -> None:
-        self.session.start(())
-        self.session.stack.tell(_("Saved. It can follow a game now."), Tone.GOOD)
+        self.session.open_menu("menu")
+        self.session.stack.tell(_("Saved."), Tone.GOOD)
 
     def _swap(self) -> None:
         tracks = self.session.rules.tracks[self.session.board.side]

@@ -1,19 +1,21 @@
-"""The wizard's pages without a photo: welcome, resume, what else to teach, and which card."""
+"""The wizard's pages without a photo: welcome, resume, what more to teach, and which card."""
 
 from dataclasses import replace
 from functools import partial
 
-from table_assistant.core.language import _
+from table_assistant.core.language import _, ngettext
 from table_assistant.core.names import SIDES
 from table_assistant.screens.pages import Action, Item
 from table_assistant.screens.screen import Notice, Picture, Row, Screen, Tile, Tiles, Tone
-from table_assistant.screens.teaching.batches import BASE_BATCHES, BATCH_TITLES, batch_cards, card_row
+from table_assistant.screens.teaching.batches import BATCH_TITLES, batch_cards, card_row
 from table_assistant.screens.teaching.board import SIDE_NAMES
 from table_assistant.screens.teaching.doubts import unless_doubted
+from table_assistant.screens.teaching.learned import LearnedPage
 from table_assistant.screens.teaching.page import StepPage, step_screen
-from table_assistant.screens.teaching.session import BASE_CARD_STEPS, BOARD_STEPS
+from table_assistant.screens.teaching.session import BOARD_STEPS
 
 CARDS_A_ROW, CARDS_A_PAGE = 6, 18
+COUNTED_BATCHES = ("shares", "money")
 SECRETS = Notice(_("The next screens show the camera's picture. Put secret cards away."), Tone.QUIET)
 
 
@@ -54,49 +56,81 @@ class ResumePage(FirstPage):
         return Action(_("Carry on"), partial(self.session.resume, carry_on=True))
 
 
-class TeachingMenu(FirstPage):
-    def describe(self) -> Screen:
-        board = self.draft.board
-        return step_screen(
-            "menu",
-            _("Anything more to teach?"),
-            _("A game needs only the board. Cards and bids are extras."),
-            Tiles(3),
-            Notice(_(SIDE_NAMES[board.side]), Tone.QUIET) if board else None,
-        )
-
-    def items(self) -> list[Item]:
-        board, taught, rules = self.draft.board, set(self.draft.cards), self.session.rules
-        base = [card for batch in BASE_BATCHES for card in batch_cards(batch, rules)]
-        items = [self._tile("base", _("The base cards"), taught.issuperset(base), *BASE_CARD_STEPS)]
-        items += [
-            self._tile(batch, _(title), taught.intersection(batch_cards(batch, rules)), f"cards:{batch}")
-            for batch, title in BATCH_TITLES.items()
-            if batch not in BASE_BATCHES
-        ]
-        items.append(self._tile("one-card", _("One card"), False, "pick"))
-        if board:
-            has_bids = any(space.startswith("bid/") for space in board.spaces)
-            items += [
-                self._tile("bids", _("Bids and meeples"), has_bids, "bids", "pieces"),
-                self._tile("tracks", _("Tracks and calendar"), board.spaces, "tracks"),
-                self._tile("pieces", _("Pieces"), self.draft.has_pieces, "pieces"),
-                self._tile("area", _("The card area"), board.card_area, "area"),
-            ]
-        items.append(self._tile("board", _("The board"), board, *BOARD_STEPS))
-        items.append(Item(Row("afresh", _("Start afresh")), partial(self.session.start, ["welcome"])))
-        if board:
-            other = SIDES[1 - SIDES.index(board.side)]
-            items.append(Item(Row("other-side", _(SIDE_NAMES[other])), partial(self._turn_to, other)))
-        return items
+class MenuPage(FirstPage):
+    """Tiles that each start some steps, and the way to save what they have taught."""
 
     def main(self) -> Action:
         if self.teacher.has_saved and self.draft.is_saved:
             return Action(_("Done"), self.session.leave)
         return Action(_("Check and save"), partial(self.session.start, ["check"]))
 
-    def _tile(self, key: str, label: str, taught: object, *steps: str) -> Item:
-        return Item(Row(key, label, tile=Tile(is_ticked=bool(taught))), partial(self.session.start, steps))
+    def notice(self) -> Notice | None:
+        if not self.draft.is_saved:
+            return Notice(_("Not saved yet."))
+        return Notice(_(SIDE_NAMES[self.draft.board.side]), Tone.QUIET) if self.draft.board else None
+
+    def tile(self, row: Row, taught: object, *steps: str) -> Item:
+        return Item(replace(row, tile=Tile(is_ticked=bool(taught))), partial(self.session.start, steps))
+
+    def cards_tile(self, row: Row, *batches: str) -> Item:
+        taught = set(self.draft.cards)
+        is_taught = all(taught.intersection(batch_cards(batch, self.session.rules)) for batch in batches)
+        return self.tile(row, is_taught, *(f"cards:{batch}" for batch in batches))
+
+
+class TeachingMenu(MenuPage):
+    def describe(self) -> Screen:
+        if not self.draft.board:
+            title = _("It needs the board to follow a game. Teach it under Advanced.")
+            return step_screen("menu", _("Anything more to teach?"), title, Tiles(2), self.notice())
+        title = _(
+            "It follows the round from your first game, and learns the company and forecast cards by "
+            "watching it. The rest is optional."
+        )
+        return step_screen("menu", _("Nothing more is needed"), title, Tiles(2), self.notice())
+
+    def items(self) -> list[Item]:
+        items = []
+        if board := self.draft.board:
+            bids = Row("bids", _("Bids"), _("Shows the standing bid on each pile"))
+            items.append(self.tile(bids, any(at.startswith("bid/") for at in board.spaces), "bids", "pieces"))
+        count = len(self.draft.learned)
+        so_far = ngettext("{count} card so far", "{count} cards so far", count).format(count=count)
+        learned = Row("learned", _("Learned cards"), so_far if count else _("None yet"), tile=Tile())
+        counting = Row("counting", _("Count by camera"), _("Adds up shares and money at the end"))
+        advanced = Row("advanced", _("Advanced"), _("Other cards, mending, the other side"), tile=Tile())
+        return [
+            *items,
+            self.cards_tile(counting, *COUNTED_BATCHES),
+            Item(learned, lambda: self.session.stack.open(LearnedPage(self.session))),
+            Item(advanced, partial(self.session.open_menu, "advanced")),
+        ]
+
+
+class AdvancedMenu(MenuPage):
+    def describe(self) -> Screen:
+        title = _("Each of these replaces only its own part.")
+        return step_screen("advanced", _("Advanced"), title, Tiles(3), self.notice())
+
+    def back(self) -> Action:
+        return Action(_("Back"), partial(self.session.open_menu, "menu"))
+
+    def items(self) -> list[Item]:
+        board = self.draft.board
+        items = [self.cards_tile(Row(batch, _(title)), batch) for batch, title in BATCH_TITLES.items()]
+        items.append(self.tile(Row("one-card", _("One card")), False, "pick"))
+        if board:
+            items += [
+                self.tile(Row("tracks", _("Tracks and calendar")), board.spaces, "tracks"),
+                self.tile(Row("pieces", _("Pieces")), self.draft.has_pieces, "pieces"),
+                self.tile(Row("area", _("The card area")), board.card_area, "area"),
+            ]
+        items.append(self.tile(Row("board", _("The board")), board, *BOARD_STEPS))
+        items.append(Item(Row("afresh", _("Start afresh")), partial(self.session.start, ["welcome"])))
+        if board:
+            other = SIDES[1 - SIDES.index(board.side)]
+            items.append(Item(Row("other-side", _(SIDE_NAMES[other])), partial(self._turn_to, other)))
+        return items
 
     def _turn_to(self, side: str) -> None:
         """Saves the side in hand, then opens `side`, or begins to teach it."""

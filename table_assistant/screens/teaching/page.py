@@ -74,6 +74,13 @@ class StepPage(ListPage):
 class LivePage(StepPage):
     """Shows the camera's picture, or one of the photos given with the means to choose another."""
 
+    studied_turn: int | None = None  # the source's `turns` when the last finished study began
+
+    @property
+    def is_studied(self) -> bool:
+        """Whether what the last study found belongs to the picture on show, and so may be drawn over it."""
+        return self.studied_turn == self.session.source.turns
+
     def study(self, now: float) -> None:
         """Slow work on the live photo. It runs on the worker's thread, so it only assigns its result."""
 

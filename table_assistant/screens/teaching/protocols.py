@@ -17,6 +17,7 @@ class Source(Protocol):
     has_photo: bool
     paths: Sequence[Path]  # none for a camera
     index: int
+    turns: int  # how often another photo has been put on show
 
     def turn(self, by: int) -> None: ...
 
@@ -31,6 +32,8 @@ class Draft(Protocol):
     def board(self) -> BoardMarks | None: ...
     @property
     def cards(self) -> list[Card]: ...
+    @property
+    def learned(self) -> list[Card]: ...
     @property
     def has_pieces(self) -> bool: ...
     @property
@@ -98,8 +101,11 @@ class Teacher(Protocol):
     def add_shown(self, board: ShownBoard) -> None: ...
     def add_pieces(self, on: Mapping[str, str], *, keep_earlier: bool) -> None: ...
     def add_cards(self, cards: Mapping[Card, Polygon]) -> None: ...
-    def by_colour(self, cards: Sequence[Polygon], names: Sequence[Card]) -> list[Polygon]:
-        """The cards of the photo taken, put in the order of their names where their colours tell it."""
+    def by_colour(self, cards: Mapping[Card, Polygon]) -> list[Card]:
+        """The names of these cards of the photo taken, reordered where their colours tell whose they are."""
+
+    def lay_out_learned(self) -> dict[Card, Polygon]:
+        """Makes the picture of the learned cards, and returns where each is in it."""
 
     # The rest are slow: call them from `LivePage.study`, or through `TeachingSession.wait_for`.
 
@@ -113,6 +119,7 @@ class Teacher(Protocol):
     def learn(self) -> Sequence[Doubt]: ...
     def read_afresh(self) -> Reading | None: ...
     def save(self) -> None: ...
+    def forget_learned(self) -> None: ...
     def add_board(self) -> bool:
         """Makes the photo taken that of the empty board, and says whether its corners were found."""
 
@@ -120,7 +127,13 @@ class Teacher(Protocol):
         """Whether the photo taken would read otherwise, once it was taught as showing these pieces."""
 
     def find_cards(self, kind: PhotoKind, batch: Collection[Card]) -> list[Polygon]:
-        """In reading order, without those that this photo has already taught to other batches."""
+        """In reading order, without those of other batches that lie where they were taught."""
+
+    def missed_cards(self, cards: Sequence[Polygon], batch: Collection[Card]) -> list[Polygon]:
+        """Where else the photo taken may show a card like these, the likeliest place first."""
+
+    def card_at(self, point: Point, cards: Sequence[Polygon]) -> tuple[Polygon, bool]:
+        """The outline of a card like these in the photo taken, and whether one clearly lies there."""
 
     def read(self, now: float) -> Reading | None:
         """The live photo as the profile of the last `learn` reads it."""

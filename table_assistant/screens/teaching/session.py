@@ -5,7 +5,6 @@ from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from table_assistant.core.geometry import Polygon
 from table_assistant.core.inputs import Press
 from table_assistant.core.language import _
 from table_assistant.core.teaching import BoardMarks, Steps
@@ -13,14 +12,12 @@ from table_assistant.rules.tables import Rules
 from table_assistant.screens.pages import Action, Page
 from table_assistant.screens.screen import Progress, Screen
 from table_assistant.screens.stack import PageStack
-from table_assistant.screens.teaching.batches import BASE_BATCHES
 from table_assistant.screens.teaching.protocols import Draft, Source, Teacher
 
 T = TypeVar("T")
 
 BOARD_STEPS = ("show", "found")
 HAND_STEPS = ("aim", "photo", "corners", "side", "tracks", "pieces", "found")
-BASE_CARD_STEPS = ("lay", *(f"cards:{batch}" for batch in BASE_BATCHES))
 
 
 @dataclass(eq=False)
@@ -55,7 +52,7 @@ class TeachingSession:
     rules: Rules
     stack: PageStack = field(default_factory=PageStack)
     steps: Steps = field(default_factory=Steps)
-    spare_cards: list[Polygon] = field(default_factory=list)  # in the photo taken, beyond the last batch
+    menu: str = "menu"  # or "advanced": the page to come back to when the steps are done
     is_over: bool = False
 
     @property
@@ -64,7 +61,7 @@ class TeachingSession:
             return "resume"
         if self.steps.done < len(self.steps.names):
             return self.steps.names[self.steps.done]
-        return "menu" if self.draft.board or self.draft.cards else "welcome"
+        return self.menu if self.draft.board or self.draft.cards else "welcome"
 
     @property
     def board(self) -> BoardMarks:
@@ -84,8 +81,11 @@ class TeachingSession:
 
     def start(self, names: Sequence[str]) -> None:
         self.draft.checkpoint()
-        self.spare_cards = []
         self._go_to(Steps(tuple(names)))
+
+    def open_menu(self, name: str) -> None:
+        self.menu = name
+        self.start(())
 
     def go_on_with(self, names: Sequence[str]) -> None:
         """Puts these steps in the place of the present one and the rest."""
@@ -107,7 +107,6 @@ class TeachingSession:
 
     def go_back(self) -> None:
         """From the first step, gives up what these steps have changed."""
-        self.spare_cards = []
         if self.steps.done > 0:
             self._go_to(replace(self.steps, done=self.steps.done - 1))
         else:

@@ -57,6 +57,8 @@ class ShowPage(LivePage):
         outlines = [Outline(aim.board, Tone.GOOD)] if aim and aim.board else []
         outlines += [Outline(state.markers, Tone.GOOD, radius=1.3 * state.radius)] * bool(state.markers)
         outlines += [Outline((state.place,), Tone.BAD, radius=2 * state.radius)] if state.place else []
+        if self.session.source.paths:  # what was seen is of the photo taken, and the next is on show
+            aim, outlines = None, []
         view = PhotoView(PhotoKind.LIVE, tuple(outlines), gauges=gauges(aim)[:3] if aim else ())
         if state.fault and not state.hint:
             return step_screen("show", heading, state.fault, view)

@@ -13,7 +13,7 @@ from table_assistant.screens.pages import Action, Page
 from table_assistant.screens.screen import Notice, Screen, Tone
 from table_assistant.screens.teaching import board, menus, spaces
 from table_assistant.screens.teaching.aim import AimPage
-from table_assistant.screens.teaching.cards import CardsPage, LayPage
+from table_assistant.screens.teaching.cards import CardsPage
 from table_assistant.screens.teaching.check import CheckPage
 from table_assistant.screens.teaching.found import FoundPage
 from table_assistant.screens.teaching.page import LivePage, StepPage
@@ -25,11 +25,11 @@ from table_assistant.screens.teaching.showing import ShowPage
 PAGES: dict[str, type[StepPage]] = {
     "welcome": menus.WelcomePage,
     "resume": menus.ResumePage,
+    "advanced": menus.AdvancedMenu,
     "pick": menus.PickPage,
     "show": ShowPage,
     "aim": AimPage,
     "photo": board.PhotoPage,
-    "lay": LayPage,
     "cards": CardsPage,
     "check": CheckPage,
 }
@@ -64,7 +64,7 @@ class Wizard:
 
     def __init__(self, session: TeachingSession) -> None:
         self.session, self._stack = session, session.stack
-        self._study: Future[None] | None = None
+        self._study: tuple[Future[None], LivePage, int] | None = None  # with its page, and the turn
         self._studied: object = None
         if session.draft.warning:
             self._stack.tell(session.draft.warning)
@@ -91,16 +91,18 @@ class Wizard:
     def update(self, now: float) -> None:
         while isinstance(top := self._top, BusyPage) and top.job.done():
             self._act(top.finish)
-        if self._study and self._study.done():
-            self._study.result()
+        if self._study and self._study[0].done():
+            job, page, turn = self._study
+            page.studied_turn = turn
+            job.result()
             self._study = None
             if isinstance(top := self._top, LivePage):
                 self._act(top.follow)
             top = self._top
         source = self.session.source
-        due = top, source.index if source.paths else now // STUDY_SECONDS
+        due = top, source.turns if source.paths else now // STUDY_SECONDS
         if isinstance(top, LivePage) and source.has_photo and not self._study and due != self._studied:
-            self._study, self._studied = self.session.worker.submit(top.study, now), due
+            self._study, self._studied = (self.session.worker.submit(top.study, now), top, source.turns), due
 
     @property
     def _top(self) -> Page:

@@ -34,10 +34,10 @@ SIZE_SPREAD = 1.45  # cards of one photo are no further from the usual size than
 def card_outlines(frame: Image, wanted: Callable[[Quad], bool] = lambda quad: True) -> list[Polygon]:
     """The separate cards of a photo in reading order, each clockwise from its corner at the top left."""
     pyramid = Pyramid(frame)
-    snapped = [_snapped(pyramid, quad) for quad in find_quads(pyramid, WORKING_SIDE, wanted, thorough=True)]
+    fits = [snapped(pyramid, quad) for quad in find_quads(pyramid, WORKING_SIDE, wanted, thorough=True)]
     # Of two outlines of one card, one that is 5% larger wins unless the other is twice as clear.
     distinct: list[Quad] = []
-    for quad, edge in sorted(snapped, key=lambda found: -found[1] * size_of(found[0]) ** 14):
+    for quad, edge in sorted(fits, key=lambda found: -found[1] * size_of(found[0]) ** 14):
         if edge > FAINTEST_EDGE and not is_among(quad, distinct, SAME_OUTLINE):
             distinct.append(quad)
     quads = _outermost(distinct)
@@ -50,7 +50,7 @@ def card_outlines(frame: Image, wanted: Callable[[Quad], bool] = lambda quad: Tr
     return [polygon_of(quad) for quad in in_reading_order(cards)]
 
 
-def _snapped(pyramid: Pyramid, quad: Quad) -> tuple[Quad, float]:
+def snapped(pyramid: Pyramid, quad: Quad) -> tuple[Quad, float]:
     """The outline moved onto the nearest edges, and how clear the faintest of the four is."""
     pose = pose_of(quad)
     width, height = WIDTH + 2 * SNAP, HEIGHT + 2 * SNAP

@@ -7,10 +7,10 @@ import numpy as np
 
 from table_assistant.core.geometry import contains, middle, polygon
 from table_assistant.core.teaching import Aim
-from table_assistant.vision.arrays import Array, moved, shrunk, size_of
+from table_assistant.vision.arrays import Array, shrunk, size_of
 from table_assistant.vision.cards.outlines import card_outlines
 from table_assistant.vision.lesson import Image, Polygon
-from table_assistant.vision.teaching.cards import has_print
+from table_assistant.vision.teaching.cards import has_print, is_pattern
 from table_assistant.vision.teaching.corners import propose_corners
 from table_assistant.vision.teaching.flat import flatten
 
@@ -18,8 +18,6 @@ WORK_SIDE = 1280
 FINE, COARSE = 1.0, 3.0  # the two smoothings whose slopes are compared
 STRONGEST_EDGES = 99.5  # percentile
 BURNT = 250  # grey level
-PATTERN_SIDE = 320
-SAME_PATTERN, MOST_ALIKE = 0.85, 8  # a correlation, and how many cards may be so like one
 EDGE_GAP = 3  # pixels between a board that is wholly in view and the picture's edge
 
 
@@ -41,19 +39,10 @@ def measure_aim(frame: Image) -> Aim:
 
 
 def _cards(frame: Image, board: Polygon) -> list[Polygon]:
-    """A cloth's checks have four sides too, but they come again and again."""
-    small, to_small = shrunk(frame, PATTERN_SIDE)
-
-    def is_pattern(card: Polygon) -> bool:
-        left, top, width, height = cv2.boundingRect(moved(card, to_small).clip(0).astype(np.float32))
-        patch = small[top : top + height, left : left + width]
-        alike = cv2.matchTemplate(small, patch, cv2.TM_CCOEFF_NORMED) > SAME_PATTERN
-        return cv2.connectedComponents(alike.view(np.uint8))[0] - 1 > MOST_ALIKE
-
     cards = card_outlines(
         frame, lambda quad: not _shares_place(board, polygon(quad)) and has_print(frame, polygon(quad))
     )
-    return [card for card in cards if not is_pattern(card)]
+    return [card for card in cards if not is_pattern(frame, card)]
 
 
 def _shares_place(board: Polygon, card: Polygon) -> bool:

@@ -1,16 +1,20 @@
 """Finds untaught cards on the table, with the help of what the lesson already shows."""
 
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 import cv2
 import numpy as np
 
-from table_assistant.core.geometry import contains, middle, polygon
-from table_assistant.vision.arrays import Array, area, disc, moved, shrunk
+from table_assistant.core.geometry import are_level, contains, middle, polygon, rectangle, sides, within
+from table_assistant.core.reading import Point
+from table_assistant.vision.arrays import Array, area, disc, moved, shrunk, size_of
 from table_assistant.vision.cards.outlines import card_outlines, in_reading_order
-from table_assistant.vision.lesson import BoardLesson, Image, Lesson, Polygon
+from table_assistant.vision.cards.poses import shared_area
+from table_assistant.vision.lesson import BoardLesson, CardLesson, Image, Lesson, Polygon
 from table_assistant.vision.profile import teach
 from table_assistant.vision.reader import Reader
+from table_assistant.vision.teaching.faint_cards import fitted, likely_cards
 from table_assistant.vision.teaching.flat import flatten, upright
 
 WORK_SIDE = 1152
@@ -23,6 +27,13 @@ LEAST_CARD = 24  # working pixels
 LEAST_FILL = 0.8  # of its rectangle, by a changed patch that is taken for a card
 LONGEST_CARD = 2.4  # length over width
 SIZE_SPREAD = 2.0  # between the areas of one photo's cards
+GUESSED_CARD = (0.09, 0.125)  # of the photo's shorter side, where no card was found to go by
+CLEAR_OUTLINE = 0.45  # as `fitted` measures it
+TRIED_PLACES = 6  # for a tap
+MOST_OVERLAP = 0.05  # of a card's place, by another's outline
+PATTERN_SIDE = 320
+SAME_PATTERN, MOST_ALIKE = 0.85, 8  # a correlation, and how many cards may be so like one
+SAME_PICTURE = 0.97  # a correlation
 
 
 class CardFinder:
@@ -42,7 +53,21 @@ class CardFinder:
             last = self._last = photo, self._search(photo)
         return last[1]
 
+    def missed(self, photo: Image, cards: Sequence[Polygon]) -> list[Polygon]:
+        """Other places that may hold a card like these, however faint its edges, the likeliest first."""
+        return [card for card, _edge in _further(photo, cards, self._places(photo)[0])]
+
     def _search(self, photo: Image) -> list[Polygon]:
+        is_card, patches = self._places(photo)
+        cards = _joined([upright(card) for card in card_outlines(photo, is_card)], patches)
+        if cards:
+            # Cards are laid in rows, so something clear but elsewhere is left for the owner to judge.
+            clear = (card for card, edge in _further(photo, cards, is_card) if edge >= CLEAR_OUTLINE)
+            cards += [card for card in clear if any(are_level(card, other) for other in cards)]
+        return [polygon(card) for card in in_reading_order([np.array(card) for card in cards])]
+
+    def _places(self, photo: Image) -> tuple[Callable[[Array], bool], list[Polygon]]:
+        """A test of whether an outline may be a card's, and the card-shaped changes to the table."""
         small, to_small = shrunk(photo, WORK_SIDE)
         table = np.ones(small.shape[:2], np.uint8)
         if pose := self._reader.look(photo).pose if self._reader else None:
@@ -57,11 +82,9 @@ class CardFinder:
             inside = places[tuple(np.clip(probes[:, ::-1], 0, np.array(places.shape) - 1).T)]
             return bool(inside.mean() >= LEAST_CHANGED) and has_print(photo, polygon(quad))
 
-        cards = [upright(card) for card in card_outlines(photo, is_card)]
-        if changed is not None:
-            patches = [upright(moved(patch, np.linalg.inv(to_small))) for patch in _patches(changed)]
-            cards = _joined(cards, [patch for patch in patches if has_print(photo, patch)])
-        return [polygon(card) for card in in_reading_order([np.array(card) for card in cards])]
+        boxes = [] if changed is None else _patches(changed)
+        patches = [upright(moved(box, np.linalg.inv(to_small))) for box in boxes]
+        return is_card, [patch for patch in patches if has_print(photo, patch)]
 
     def _changed(self, photo: Image, small: Array, table: Array) -> Array | None:
         """Where the table differs from the photo of the empty board. This finds cards on any cloth."""
@@ -80,6 +103,64 @@ class CardFinder:
         contours = cv2.findContours(changed.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         filled = cv2.drawContours(np.zeros_like(table), contours, -1, (1,), -1)
         return cv2.morphologyEx(filled, cv2.MORPH_OPEN, disc(3))
+
+
+def card_at(photo: Image, point: Point, cards: Sequence[Polygon]) -> tuple[Polygon, bool]:
+    """The outline of a card like these that holds the point, and whether one clearly lies there."""
+    width, height = size = _usual_size(photo, cards)
+    guess = rectangle(
+        point[0] - width / 2, point[1] - height / 2, point[0] + width / 2, point[1] + height / 2
+    )
+    fits = (
+        fitted(photo, rough, size) for rough in likely_cards(photo, size, point)[:TRIED_PLACES] or [guess]
+    )
+    card, edge = max(fits, key=lambda fit: fit[1])
+    if cards and edge >= CLEAR_OUTLINE and _is_free(photo, card, cards) and has_print(photo, card):
+        return card, not is_pattern(photo, card)
+    return polygon(within(size_of(photo), corner) for corner in guess), False
+
+
+def _further(
+    photo: Image, cards: Sequence[Polygon], is_card: Callable[[Array], bool]
+) -> Iterator[tuple[Polygon, float]]:
+    """Printed rectangles of these cards' size that lie apart from them, each with how clear its edges are."""
+    taken, size = list(cards), _usual_size(photo, cards)
+    for rough in likely_cards(photo, size):
+        if _is_free(photo, rough, taken) and is_card(np.array(rough)) and not is_pattern(photo, rough):
+            card, edge = fitted(photo, rough, size)
+            if _is_free(photo, card, taken):
+                taken.append(card)
+                yield card, edge
+
+
+def _usual_size(photo: Image, cards: Sequence[Polygon]) -> tuple[float, float]:
+    guess = np.multiply(GUESSED_CARD, min(photo.shape[:2]))
+    width, height = np.median([sides(upright(card)) for card in cards] or [guess], axis=0)
+    return float(width), float(height)
+
+
+def _is_free(photo: Image, card: Polygon, others: Sequence[Polygon]) -> bool:
+    """Whether the outline is wholly in the photo, and clear of the others."""
+    return all(within(size_of(photo), corner) == corner for corner in card) and all(
+        shared_area(np.array(card), np.array(other)) <= MOST_OVERLAP * area(card) for other in others
+    )
+
+
+def still_lies(photo: Image, card: CardLesson) -> bool:
+    """Whether the photo shows a taught card just where its own photo does."""
+    if not card.corners or card.photo.image.shape != photo.shape:
+        return False
+    now, before = (flatten(image, card.corners, PRINT_SIDE, 0).image for image in (photo, card.photo.image))
+    return bool(cv2.matchTemplate(now, before, cv2.TM_CCOEFF_NORMED)[0, 0] >= SAME_PICTURE)
+
+
+def is_pattern(photo: Image, corners: Polygon) -> bool:
+    """A cloth's checks have four sides too, but they come again and again."""
+    small, to_small = shrunk(photo, PATTERN_SIDE)
+    left, top, width, height = cv2.boundingRect(moved(corners, to_small).clip(0).astype(np.float32))
+    patch = small[top : top + height, left : left + width]
+    alike = cv2.matchTemplate(small, patch, cv2.TM_CCOEFF_NORMED) > SAME_PATTERN
+    return cv2.connectedComponents(alike.view(np.uint8))[0] - 1 > MOST_ALIKE
 
 
 def has_print(photo: Image, corners: Polygon) -> bool:
