@@ -90,7 +90,8 @@ class ReviewPage(StepPage):
             title = _("Tap another card to swap the two, or mend this one.")
         else:
             title = _("Is each card upright above its name? Tap one to move, turn or outline it.")
-        window = surroundings(self._size, laid.cards, max(sides(laid.cards[0]))) if labels else None
+        reach = 1 if laid.spare else 0.5  # in cards; beside spare ones, another may have been missed
+        window = surroundings(self._size, laid.cards, reach * max(sides(laid.cards[0]))) if labels else None
         view = PhotoView(PhotoKind.TAKEN, tuple(outlines), window)
         return step_screen("cards-found", self._heading, title, view, self._verdict())
 
@@ -101,7 +102,11 @@ class ReviewPage(StepPage):
         if laid.missing:
             text = _("Cards found: {found}. Wanted: {wanted}.")
             return Notice(text.format(found=laid.found, wanted=len(laid.names)), Tone.BAD)
-        return Notice(_("Cards without a name are left out.")) if laid.spare else card_advice(laid.cards)
+        return (
+            Notice(_("More cards lie here. Are the green ones those asked for?"))
+            if laid.spare
+            else card_advice(laid.cards)
+        )
 
     def items(self) -> list[Item]:
         laid, items = self._laid, []
