@@ -41,7 +41,7 @@ NOT_MENDED = _of(0.01)  # a marker is still astray as Movement begins
 LEFT_ASTRAY = _of(0.03)  # or as it ends
 PLAYED_ON = _of(0.02)  # the table carries on from a wrong space
 PUT_BACK = _of(0.0001)  # in Movement, a marker returns to where it began
-LIFTED = _of(0.00002)  # a marker is off its track, and no payout is due
+LIFTED = _of(0.000005)  # a marker is off its track, and no payout is due
 HELD_UP = _of(0.05)  # one marker stays behind when all the others have moved
 NEVER_MOVED = _of(0.0001)  # Movement is over, and a marker fits no forecast that is left
 MOVED_EARLY = FIRST_MOVER + _of(0.03)  # for its forecast, before Movement
@@ -50,22 +50,23 @@ ROUND_UNDER_A_HAND = _of(0.001)  # a marker made its last move of a round and it
 # How people handle Booms and Busts.
 CARD_UNDER_A_HAND = _of(0.08)  # for each card whose own move was not seen
 PAYOUT_UNDER_A_HAND = _of(0.02)  # nobody stopped for a split or bankruptcy on the way
-CARD_BEYOND_THE_BOX = _of(0.1)  # the record so far may have one too many
+CARD_BEYOND_THE_BOX = _of(0.15)  # the record so far may have one too many
 CARD_TOO_LATE = _of(0.02)  # after the players said that Action was over
 CARD_NOT_PLAYED = _of(0.03)  # a Boom or Bust turned up in a round that has no such move
+CARD_NOT_SEEN = _of(0.5)  # one more is played than turned up, where some did
 CARD_WHILE_LIFTED = _of(0.05)  # while a face-down pair is out of its place
-TAKEN_BACK = _of(0.08)
+TAKEN_BACK = _of(0.2)
 TAKEN_BACK_LATER = _of(0.6)  # for each card that was played meanwhile
 PAYOUT_TAKEN_BACK = _of(0.001)  # once holders have split or discarded their cards
 
 # How people handle pairs.
 PAIR_LOOKED_AT = _of(0.15)  # in Action, a face-down pair leaves its place
 PAIR_OUT_OF_VIEW = _of(0.3)  # it is revealed where the camera does not see it
-PAIR_AFTER_ITS_MOVE = _of(0.04)  # the first marker moves while every pair still lies face down
-PAIR_SHOWN_LATE = _of(0.1)  # it turns up when its marker has moved
+PAIR_AFTER_ITS_MOVE = _of(0.05)  # the first marker moves while every pair still lies face down
+PAIR_SHOWN_LATE = _of(0.12)  # such a pair turns up after all, once its marker has moved
 PUBLIC_PAIR_LATE = _of(0.1)  # first seen in Action, as its marker moves
 PAIR_MISREAD = _of(0.0002)  # the round cannot take it
-DIVIDEND_UNSEEN = _of(0.2)  # where any forecast may turn up, a marker that stays has this chance
+DIVIDEND_UNSEEN = PAIR_OUT_OF_VIEW + _of(3 / 11)  # a marker stays, where any forecast may turn up
 
 # What the camera sees of a phase, or misses.
 PHASE_MISSED = _of(0.03)  # though the camera has seen such a phase in this game
@@ -79,6 +80,6 @@ ROUND_ABANDONED = _of(0.000002)  # the most that it costs to leave a round, so t
 
 PAYOUT = 0.03  # no chance: of two equal stories, the one in which nobody has to act is shown
 # How much dearer than the cheapest a story may be.
-DOUBT = _of(1 / 8)  # and be as good
+DOUBT = _of(1 / 7)  # and be as good
 PAYOUT_DOUBT = _of(1 / 150)  # and keep a split or bankruptcy from being announced
 MARGIN = _of(2e-6)  # and be kept at all

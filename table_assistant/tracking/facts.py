@@ -121,9 +121,7 @@ def rounds_past_mending(now: Explanation) -> int:
         game.round_number > last and game.rounds[last].opening == now.game.round.opening for game in rivals
     )
     return (
-        last
-        if is_agreed and story.has_reached(Phase.DEMAND) and not story.marked(Marker.LOST)
-        else last - 1
+        last if is_agreed and story.has_reached(Phase.DEMAND) and not story.marked(Marker.LOST) else last - 1
     )
 
 

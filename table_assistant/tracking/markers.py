@@ -78,9 +78,9 @@ def _in_any_round(story: Story, seen: Sighting) -> Iterator[Story]:
         state is Marker.ASTRAY and not game.forecasts_applied and abs(space - (seen.was or space)) == 1
     )
     yield from _in_this_round(story.unmarking(Marker.ASTRAY, [company]), seen, paid=costs.CARD * is_mended)
-    if state is Marker.ASTRAY and seen.was and space:
+    if seen.was and space and not story.allows(company, seen.was):
         accepted = story.doing(MarkerSet(company, seen.was)).paying(costs.PLAYED_ON)
-        yield from _in_this_round(accepted.unmarking(state, [company]), seen)
+        yield from _in_this_round(accepted.unmarking(Marker.ASTRAY, [company]), seen)
     if may_be_over(story, seen.view):
         has_arrived = seen.was == story.belongs(company)
         is_hasty = not has_arrived or (seen.unwatched and game.phase is Phase.MOVEMENT)
@@ -209,7 +209,9 @@ def _by_forecast(story: Story, seen: Sighting, *, after_cards: bool = False) -> 
     company, view = seen.company, seen.view
     if not _forecast_fits(story, seen, story.starts[company], miscounted=not after_cards):
         return
-    begun = [story]
+    # The first such pair is paid for with Movement's start.
+    is_missed = view.coverage.pairs or (view.backs.value >= A_PAIR and not view.backs.fall)
+    begun = [story.paying(costs.PAIR_OUT_OF_VIEW * (is_missed and company not in story.forecasts))]
     if not story.game.forecasts_applied:
         is_known = company in story.forecasts
         if is_known and not after_cards and _forecast_fits(story, seen, story.starts[company]):
@@ -224,5 +226,5 @@ def _by_forecast(story: Story, seen: Sighting, *, after_cards: bool = False) -> 
     for moving in begun:
         if company not in moving.forecasts:
             yield from guesses(moving, company, seen.space, miscounted=not after_cards)
-        elif moving is not story or after_cards:
+        elif not story.game.forecasts_applied or after_cards:
             yield moving

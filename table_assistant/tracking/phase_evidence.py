@@ -156,9 +156,16 @@ def piled(change: ViewChange, story: Story) -> list[Story]:
     if not (totals and before.totals) or story.has_reached(Phase.COUNT):
         return [story]
     if story.has_reached(Phase.SETUP) and not _is_in_play(story):
-        turned_up = ((1, totals.booms > before.totals.booms), (-1, totals.busts > before.totals.busts))
-        if actions := {way for way, is_new in turned_up if is_new}:
-            story = replace(story, signs=replace(story.signs, actions=story.signs.actions | actions))
+        booms, busts = story.signs.actions
+        actions = (
+            booms + max(0, totals.booms - before.totals.booms),
+            busts + max(0, totals.busts - before.totals.busts),
+        )
+        story = (
+            replace(story, signs=replace(story.signs, actions=actions))
+            if actions != (booms, busts)
+            else story
+        )
     if view.piled.value > before.piled.value and view.piled.rise:
         return _piles_grown(story, view)
     if view.piled.value < before.piled.value and view.piled.fall:
@@ -275,7 +282,8 @@ def revealed(change: ViewChange, story: Story) -> list[Story]:
         pair = PairRevealed(company, new[company], public=True)
         if game.forecasts_applied:
             if story.forecasts.get(company) != pair.forecast and may_be_over(story, view):
-                stories = [s for later in next_round(story, view) for s in _with_public(later, view, pair)]
+                ended = story.paying(costs.PAIRS_LEFT * min(2, len(view.pairs) - 1))
+                stories = [s for later in next_round(ended, view) for s in _with_public(later, view, pair)]
         elif game.round.public in (None, company) or not (
             game.round.public in view.pairs or story.has_reached(Phase.ACTION)
         ):

@@ -70,7 +70,7 @@ class Signs:
     """What a round's cards and meeples have shown so far."""
 
     lifted: int = 0  # face-down pairs that have left their place in Action
-    actions: frozenset[int] = frozenset()  # 1 once a Boom card has turned up, -1 once a Bust has
+    actions: tuple[int, int] = (0, 0)  # how many Boom cards have turned up, and how many Busts
     idle: frozenset[Bid] = frozenset()  # meeples that are no bids: left lying, or overruled
     stood: frozenset[Bid] = frozenset()  # an outbid meeple may lie there a while, and is no low bid
 
@@ -110,8 +110,14 @@ class Story:
         """What is spent, and what the round's loose ends would cost if nothing more were seen."""
         game, guessed = self.game, self.known_as(Source.GUESSED)
         is_drawn = game.unused_forecasts(game.round) is None
-        played = {1 if made.steps > 0 else -1 for made in game.round.moves if isinstance(made, Moved)}
-        unplayed = self.signs.actions - played
+        steps = [made.steps for made in game.round.moves if isinstance(made, Moved)]
+        played = sum(step > 0 for step in steps), sum(step < 0 for step in steps)
+        # One card may turn up twice, in its pile and among the discards.
+        cards = (
+            max(0, own - seen) * costs.CARD_NOT_SEEN if own else costs.CARD_NOT_PLAYED
+            for own, seen in zip(played, self.signs.actions, strict=True)
+            if seen
+        )
         return (
             self.spent
             + costs.unseen_pairs(
@@ -119,7 +125,7 @@ class Story:
                 len(COMPANIES) - len(game.round.pairs.keys() - guessed),
                 len(EXPANSION_FORECASTS) if is_drawn else None,
             )
-            + len(unplayed) * costs.CARD_NOT_PLAYED
+            + sum(cards)
             + len(self.conflicts) * costs.PAIR_MISREAD
             + len(self.marked(Marker.ASTRAY)) * (game.phase is Phase.ROUND_END) * costs.LEFT_ASTRAY
             + self.is_held_up * costs.HELD_UP
@@ -143,13 +149,14 @@ class Story:
             sum(made == Moved(made.company, steps) for past in game.rounds[:-1] for made in past.moves)
             for steps in (game.rules.action_steps, -game.rules.action_steps)
         )
+        is_past_bids = played.moves or game.forecasts_applied
         last = game.rounds[-2:-1] if self.marked(Marker.LOST) else ()
         states = tuple(self.markers.values()), frozenset(self.sources.items()), frozenset(self.conflicts)
         return (
             self.place,
             record,
             states,
-            self.signs,
+            Signs(self.signs.lifted, self.signs.actions) if is_past_bids else self.signs,
             earlier,
             *(frozenset(one.pairs.items()) for one in last),
         )

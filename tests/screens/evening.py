@@ -1,12 +1,13 @@
 """A controller with a table in front of it, for tests to play on."""
 
 import random
+from dataclasses import replace
 from typing import ClassVar
 
 from table_assistant.core.cards import Card
 from table_assistant.core.inputs import Press, Select, Tap, Typed
 from table_assistant.core.names import COLOURS, COMMODITIES, COMPANIES
-from table_assistant.core.reading import Reading, SeenCard, Taught
+from table_assistant.core.reading import Reading, SeenCard, Taught, Things
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import Player, Setup
 from table_assistant.rules.tables import Rules
@@ -58,7 +59,7 @@ class Evening:
     def __init__(
         self, count=3, *, camera=True, store=None, begin=True, language="en", auto_advance=None, **setup
     ):
-        """`camera` may be "board", for one that was taught no cards and no bids."""
+        """`camera` may be "photos", for the four alone, or "board" for those with no table in view."""
         self.store = store or GameStore(None)
         self.side = setup.get("side", "standard")
         self.camera, self.language = camera, language
@@ -66,6 +67,7 @@ class Evening:
         self.boot()
         self.markers = {company: track.start for company, track in Rules().tracks[self.side].items()}
         self.pairs, self.meeples, self.cards, self.unsure = {}, {}, [], set()
+        self.things = Things(has_room=camera == "photos") if camera in ("photos", "board") else None
         if begin:
             self.controller.begin(Setup(**{"players": players(count), **setup}))
         self.look()
@@ -73,7 +75,7 @@ class Evening:
     def boot(self):
         self.controller = Controller(
             self.store,
-            taught=taught(self.side, board_only=self.camera == "board") if self.camera else None,
+            taught=taught(self.side, board_only=self.camera in ("photos", "board")) if self.camera else None,
             language=self.language,
             auto_advance=self.auto_advance,
         )
@@ -113,7 +115,15 @@ class Evening:
         seen = Reading(
             True, pieces, frozenset(self.unsure | unsure), markers, cards, pairs, self.centers, OUTLINE
         )
+        if self.things:
+            seen = replace(seen, cards=None, pairs={}, things=self.things)
         self.controller.see(seen if self.camera else Reading())
+
+    def put(self, **things):
+        """What a camera that was taught no card sees now, such as backs=10."""
+        self.things = replace(self.things, **things)
+        self.look()
+        return self
 
     def move(self, **markers):
         self.markers |= markers

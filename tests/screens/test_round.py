@@ -109,12 +109,14 @@ def test_meeples_left_from_last_round_are_no_bids_even_after_a_power_cut():
     assert evening.game.phase is Phase.SUPPLY
 
 
-def test_action_reads_booms_and_announces_a_split():
+def test_action_reads_booms_and_announces_a_split_once_it_is_sure():
     evening = at(Phase.ACTION)
     for space in (7, 9, 6):
         evening.move(epic=space)
     assert evening.game.round.moves == (Moved("epic", 2),) * 3
-    assert evening.notice.startswith("Epic splits")
+    # A -3 whose pair was revealed out of view would look the same.
+    assert (evening.notice, Chime.SPLIT in evening.chimes()) == ("Did Epic split in round 1?", False)
+    evening.reveal(epic="+1", cosmic="$$", leading="-3")
     assert Chime.SPLIT in evening.chimes()
 
 

@@ -6,6 +6,7 @@ from table_assistant.app.phones.seats import QUESTIONS
 from table_assistant.core.language import _
 from table_assistant.core.names import COLOURS, COMPANIES
 from table_assistant.core.reading import Reading
+from table_assistant.core.reading import FacePair
 from table_assistant.rules import events
 from table_assistant.rules.ledger.notes import StartNoted
 from table_assistant.rules.phases import Phase
@@ -277,6 +278,22 @@ def _payouts_and_the_check(seen):
     tour.look()
 
 
+def _four_photos(seen):
+    Tour(seen, camera="board", forecasts="dice", commodities=True).go_to(Phase.DICE).choose("skip")
+    tour = (
+        Tour(seen, camera="photos", bonds=False).put(backs=10).put(piled=15).put(pieces=(1, 2)).put(piled=0)
+    )
+    tour.put(backs=0, pairs=(FacePair(),) * 6)
+    for company, space in (("cosmic", 7), ("epic", 7), ("epic", 8), ("epic", 6)):
+        tour.move(**{company: space})
+    tour = Tour(seen, bonds=False).deal(leading="+1").auction()
+    for space in (7, 9, 0, 9):
+        tour.move(epic=space)
+    for request in tour.controller.take_requests():
+        if isinstance(request, Interlude):
+            seen[request.screen] = request.screen
+
+
 def _phones(seen):
     tour = Tour(seen, camera=False, ledger=True, sealed=True)
     session = tour.controller.session
@@ -307,6 +324,7 @@ def every_screen(language="en"):
         _score_only,
         _prompts_only,
         _payouts_and_the_check,
+        _four_photos,
         _phones,
     ):
         part(seen)

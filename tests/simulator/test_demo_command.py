@@ -17,12 +17,12 @@ def test_with_no_display_it_plays_a_whole_game_and_says_where_the_screens_are(tm
     out, err = printed(capsys, "demo", "--players", 2, "--seed", 3, "--json", "--data-dir", "data")
     result = json.loads(out)
     assert result["rounds"] == 6
-    assert result["presses"] <= 16 + 3 * 2
+    assert result["lapses"] == []
 
     folder = tmp_path / "screens" / "demo"
     screens = sorted(folder.glob("*.png"))
     assert f"{len(screens)} screens are saved in {folder}" in err
-    assert {"start", "movement", "demand", "count_money", "winner"} <= {path.stem[4:] for path in screens}
+    assert {"start", "movement", "demand", "count_entry", "winner"} <= {path.stem[4:] for path in screens}
     assert len({path.read_bytes() for path in screens}) == len(screens)
     assert load_photo(screens[-1]).image.shape == (480, 800, 3)
 
@@ -47,10 +47,17 @@ def test_every_table_size_through_frames(players, modules, capsys):
 
 
 @only_in_soak
-def test_the_host_presses_on_from_a_movement_that_the_table_left_unfinished(capsys):
+def test_with_the_full_lesson_the_camera_counts_and_few_presses_are_left(capsys):
+    flags = "--full-lesson --players 2 --seed 3"
+    result = json.loads(printed(capsys, "demo", "--headless", "--json", *flags.split()).out)
+    assert result["presses"] <= 16 + 3 * 2
+
+
+@only_in_soak
+def test_movement_ends_though_a_marker_followed_its_forecast_early(capsys):
     flags = "--phones --cheat --side advanced --forecasts dice --commodities --investors auction --seed 5"
     result = json.loads(printed(capsys, "demo", "--headless", "--json", *flags.split()).out)
-    assert ["movement screen to have gone" in lapse for lapse in result["lapses"]] == [True]
+    assert result["lapses"] == []
     assert {finding["player"] for finding in result["audit"]} == set(result["cheats"])
 
 

@@ -8,8 +8,15 @@ import json
 import pytest
 
 from table_assistant.rules.phases import Phase
+from table_assistant.rules.setup import Setup
+from table_assistant.rules.tables import Rules
+from table_assistant.simulator.demo.run import Demo
+from table_assistant.simulator.game.setups import seated
+from table_assistant.simulator.game.table import Table
+from table_assistant.store.games import GameStore
 from table_assistant.tracking import costs, log
 from table_assistant.tracking.log import GameLog
+from tests.simulator.perfect_reader import PerfectReader
 from tests.store.described import described, samples, store_of, unsighted
 
 PLAYED = samples("played-3")
@@ -64,13 +71,17 @@ def test_a_correction_binds_though_the_tracker_now_refuses_it():
 
 
 def test_undo_and_redo_cross_facts_and_give_back_what_was_shown_whatever_the_tracker():
-    same, other = GameLog.replay(GUIDE), GameLog.replay(unsighted(GUIDE, "markers", "pairs"))
+    setup = Setup(seated(3), bonds=False, rules=Rules(rounds=(3,) * 4))
+    reader = PerfectReader(setup, GameStore(None))
+    Demo(Table(setup, 1), reader, 1).play()
+    entries = reader.controller.session.archive.entries(1)
+    same, other = GameLog.replay(entries), GameLog.replay(unsighted(entries, "markers", "pairs"))
     finished, depth = same.explanation, 0
     while same.game.round_number > 2:
         same.undo(), other.undo()
         depth += 1
         assert (other.game.spaces, other.game.phase) == (same.game.spaces, same.game.phase)
-    undone = GameLog.replay([*GUIDE, *[{"undo": True}] * depth])
+    undone = GameLog.replay([*entries, *[{"undo": True}] * depth])
     assert undone.explanation == same.explanation
     for _step in range(depth):
         undone.redo()
