@@ -66,7 +66,7 @@ PAIR_AFTER_ITS_MOVE = _of(0.05)  # the first marker moves while every pair still
 PAIR_SHOWN_LATE = _of(0.12)  # such a pair turns up after all, once its marker has moved
 PUBLIC_PAIR_LATE = _of(0.1)  # first seen in Action, as its marker moves
 PAIR_MISREAD = _of(0.0002)  # the round cannot take it
-DIVIDEND_UNSEEN = PAIR_OUT_OF_VIEW + _of(3 / 11)  # a marker stays, where any forecast may turn up
+DIVIDEND_UNSEEN = PAIR_OUT_OF_VIEW + _of(0.15)  # a marker stays, where any forecast may turn up
 
 # What the camera sees of a phase, or misses.
 PHASE_MISSED = _of(0.03)  # though the camera has seen such a phase in this game

@@ -59,8 +59,8 @@ class Explanation:
 
     def rivals(self, margin: float = costs.DOUBT) -> list[Story]:
         """A story that waits for its last marker gives way on the screen, but that settles nothing."""
-        limit = self.story.cost + margin
-        return [other for other in self.stories[1:] if other.cost - other.is_held_up * costs.HELD_UP <= limit]
+        limit, waits = self.story.cost + margin, costs.HELD_UP * (not self.story.is_held_up)
+        return [other for other in self.stories[1:] if other.cost - waits * other.is_held_up <= limit]
 
     @cached_property
     def doubts(self) -> tuple[Doubt, ...]:
@@ -198,12 +198,12 @@ def _ignore(explained: Explanation, seen: Seen) -> Explanation:
     before, view = explained.view, explained.view.after(seen)
     moved = {c for c in COMPANIES if view.markers.get(c) != before.markers.get(c)}
 
-    def ignoring(story: Story) -> list[Story]:
+    def ignoring(story: Story) -> Story:
         story = story.marking(Marker.OVERRULED, moved)
         story = bids.overruled(story, view) if seen.meeples else story
-        return [open_cards.spend(story, seen.cards) if story.game.phase is Phase.SELLING else story]
+        return open_cards.spend(story, seen.cards) if story.game.phase is Phase.SELLING else story
 
-    return replace(explained, stories=_each(explained.stories, view, ignoring), view=view)
+    return replace(explained, stories=tuple(map(ignoring, explained.stories)), view=view)
 
 
 def _hear(explained: Explanation, event: Event) -> Explanation:

@@ -44,6 +44,8 @@ def guesses(story: Story, company: str, space: int, *, miscounted: bool = False)
 def without_guess(story: Story, company: str) -> Story:
     if story.sources.get(company) is not Source.GUESSED:
         return story
+    if story.markers[company] is Marker.ASTRAY:  # it was no miscount of that forecast, then
+        story = story.unmarking(Marker.ASTRAY, [company]).paying(-costs.MISCOUNT)
     doubts = story.doubts - {(story.game.round_number, company, "forecast")}
     return replace(story.doing(PairWithdrawn(company)).knowing(company, None), doubts=doubts)
 

@@ -11,7 +11,7 @@ from table_assistant.tracking.doubts import courses, differences, parts_in_doubt
 from table_assistant.tracking.explain import Explanation
 from table_assistant.tracking.story import Marker
 
-OPEN_ROUND_DOUBT = costs.CARD  # what the rest of a round that was cut short could still overturn
+OPEN_ROUND_DOUBT = 2 * costs.CARD  # what the rest of a round that was cut short could still overturn
 
 
 def rounds(now: Explanation) -> Iterator[dict[str, Any]]:

@@ -73,7 +73,7 @@ def visitor(camera):
 
 
 def test_a_dragged_marker_is_caught_and_play_carries_on(visitor):
-    visitor.wait_for("information")
+    visitor.wait_for("supply")
     visitor.drag("price/epic/5", "price/epic/8")
     assert visitor.screen.notice.tone is Tone.BAD
     assert [quote.company for quote in visitor.screen.ticker if quote.mark is Mark.WRONG] == ["epic"]
@@ -86,12 +86,12 @@ def test_a_dragged_marker_is_caught_and_play_carries_on(visitor):
 
 
 def test_nothing_that_a_visitor_presses_derails_the_game(visitor):
-    visitor.wait_for("information")
+    visitor.wait_for("supply")
     for key in [pygame.K_RIGHT] * 5 + [pygame.K_ESCAPE]:
         visitor.key(key)
     assert visitor.screen.name == "menu"
     visitor.key(pygame.K_p)
-    assert visitor.screen.name == "information"
+    assert visitor.screen.name == "supply"
     visitor.wait_for("demand")
 
 
