@@ -73,7 +73,7 @@ class Taught:
 
     @property
     def reads_pairs(self) -> bool:
-        return any(card.kind is Kind.FORECAST for card in self.cards)
+        return {card.kind for card in self.cards} >= {Kind.COMPANY, Kind.FORECAST}
 
     @property
     def needs_things(self) -> bool:

@@ -42,7 +42,7 @@ def marks(session: GameSession) -> dict[str, Mark]:
 
 
 def is_settling(session: GameSession) -> bool:
-    """Whether the markers have all moved, with no stop for a split or bankruptcy. Movement lasts until that."""
+    """Whether the markers have all moved with no stop for a split or bankruptcy, which is settled next."""
     game, view = session.game, session.view
     if game.phase is not Phase.ROUND_END or game.lays_cards or not view.has_open_pairs:
         return False

@@ -183,7 +183,7 @@ def _see(explained: Explanation, seen: Seen) -> Explanation:
 
 
 def _moved(stories: Sequence[Story], view: View, sighting: markers.Sighting) -> tuple[Story, ...]:
-    """Each story is extended only as far as the best so far leaves room for, which spares most of the search."""
+    """Extends each story only as far as the best so far leaves room, which spares most of the search."""
     extended: list[Story] = []
     best = stories[0].cost + costs.LIFTED + costs.PLAYED_PAST * len(COMPANIES)
     for story in stories:

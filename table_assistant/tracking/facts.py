@@ -112,7 +112,7 @@ def is_play_over(now: Explanation) -> bool:
 
 
 def rounds_past_mending(now: Explanation) -> int:
-    """How many, from the first: the next auction has begun from prices beyond doubt, or a round has passed."""
+    """How many, from the first: the next auction has begun at prices beyond doubt, or a round is past."""
     story, last = now.story, now.game.round_number - 1
     if not last:
         return 0

@@ -113,7 +113,10 @@ class PairHistory:
 
         fits = [{value: fit(company, value) for value in values} for company in COMPANIES]
         if setup.forecasts == "fixed":  # each is dealt once, so the other five markers speak for each too
-            deals = {deal: prod(map(dict.get, fits, deal)) for deal in permutations(values)}
+            deals = {
+                deal: prod(own[value] for own, value in zip(fits, deal, strict=True))
+                for deal in permutations(values)
+            }
             fits = [dict.fromkeys(values, 0.0) for _company in COMPANIES]
             for deal, chance in deals.items():
                 for own, value in zip(fits, deal, strict=True):

@@ -157,7 +157,7 @@ def _lateness(story: Story, company: str) -> float | None:
     """What it costs on top to have a card played on this marker by now; None where that is past belief."""
     game = story.game
     if not story.has_reached(Phase.SELLING) or story.markers[company] is Marker.COVERED:
-        return costs.CARD_WHILE_LIFTED if story.signs.lifted else 0
+        return costs.CARD_WHILE_LIFTED if story.signs.lifted > 0 else 0
     has_begun = story.is_revealing or game.phase is Phase.ROUND_END
     return None if has_begun else costs.CARD_TOO_LATE
 
@@ -218,7 +218,7 @@ def _by_forecast(story: Story, seen: Sighting, *, after_cards: bool = False) -> 
             yield story.marking(Marker.EARLY, [company]).paying(costs.MOVED_EARLY)
         cost = costs.ACTION_ENDS + costs.FIRST_MOVER * is_known + missed_phases(story, view, Phase.MOVEMENT)
         # A table that keeps the ledger presses on from Selling.
-        is_unturned = (view.backs.value >= A_PAIR and not story.signs.lifted) or story.game.lays_cards
+        is_unturned = (view.backs.value >= A_PAIR and story.signs.lifted <= 0) or story.game.lays_cards
         cost += costs.PAIR_AFTER_ITS_MOVE if is_unturned else costs.PAIR_OUT_OF_VIEW
         begun = (
             advance_to(story.paying(cost), view, Phase.MOVEMENT) if story.cost + cost <= seen.budget else []

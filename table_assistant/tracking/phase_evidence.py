@@ -93,8 +93,9 @@ def dealt(change: ViewChange, story: Story) -> list[Story]:
     if more <= 0 or view.backs.rise < A_PAIR or story.has_reached(Phase.COUNT):
         return [story]
     pairs = max(1, more // A_PAIR)
-    if story.signs.lifted:  # they were only looked at
-        return [replace(story, signs=replace(story.signs, lifted=max(0, story.signs.lifted - pairs)))]
+    if story.game.phase in (Phase.ACTION, Phase.SELLING):  # they were only looked at, or are no pairs at all
+        strays = max(0, pairs - max(0, story.signs.lifted))
+        return [_lifting(story, -pairs).paying(strays * costs.STRAY)]
     stray = story.paying(costs.STRAY * min(view.backs.rise // A_PAIR, pairs + 1))
     if view.backs.rise < 2 * A_PAIR and phase is not Phase.INFORMATION:  # one pair is no deal
         return [stray if phase is Phase.MOVEMENT else story]
@@ -104,7 +105,7 @@ def dealt(change: ViewChange, story: Story) -> list[Story]:
         return [*(s for one in _gone_on(story, view, Phase.INFORMATION) for s in dealt(change, one)), stray]
     if phase is Phase.INFORMATION:
         return _after_the_deal(story, view) if _is_all_dealt(view) else [story]
-    return [stray if story.has_reached(Phase.ACTION) else story.paying(costs.COMMON_STRAY)]
+    return [story.paying(costs.COMMON_STRAY)]
 
 
 def _is_all_dealt(view: View) -> bool:
@@ -122,7 +123,11 @@ def lifted(change: ViewChange, story: Story) -> list[Story]:
     begun = _gone_on(story.paying(costs.ACTION_ENDS + costs.PAIR_OUT_OF_VIEW), view, Phase.MOVEMENT)
     if not story.has_reached(Phase.ACTION):
         return [story.paying(pairs * costs.PAIR_LOOKED_AT), *begun]
-    return [replace(story, signs=replace(story.signs, lifted=story.signs.lifted + pairs)), *begun]
+    return [_lifting(story, pairs), *begun]
+
+
+def _lifting(story: Story, pairs: int) -> Story:
+    return replace(story, signs=replace(story.signs, lifted=story.signs.lifted + pairs))
 
 
 def turned(change: ViewChange, story: Story) -> list[Story]:

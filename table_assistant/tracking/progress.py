@@ -136,8 +136,7 @@ def _leaving(story: Story, view: View) -> Story:
         return replace(story.marking(Marker.LOST, lost), spent=story.cost, sources={}, conflicts={})
     if game.phase is Phase.MOVEMENT:
         # By now it is too late to tell what these did in the round before.
-        lost = story.marked(Marker.LOST)
-        doubts = story.doubts | {(game.round_number - 1, company, "after") for company in lost}
+        doubts = story.doubts | {(game.round_number - 1, c, "after") for c in story.marked(Marker.LOST)}
         return replace(story.unmarking(Marker.LOST), doubts=doubts)
     return story
 

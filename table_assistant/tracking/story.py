@@ -69,7 +69,7 @@ class LaneCard:
 class Signs:
     """What a round's cards and meeples have shown so far."""
 
-    lifted: int = 0  # face-down pairs that have left their place in Action
+    lifted: int = 0  # face-down pairs that have left their place in Action, less those that came
     actions: tuple[int, int] = (0, 0)  # how many Boom cards have turned up, and how many Busts
     idle: frozenset[Bid] = frozenset()  # meeples that are no bids: left lying, or overruled
     stood: frozenset[Bid] = frozenset()  # an outbid meeple may lie there a while, and is no low bid
@@ -129,7 +129,7 @@ class Story:
             + len(self.conflicts) * costs.PAIR_MISREAD
             + len(self.marked(Marker.ASTRAY)) * (game.phase is Phase.ROUND_END) * costs.LEFT_ASTRAY
             + self.is_held_up * costs.HELD_UP
-            + self.signs.lifted * costs.PAIR_LOOKED_AT
+            + max(0, self.signs.lifted) * costs.PAIR_LOOKED_AT
             + len(self.without_forecast) * (costs.DIVIDEND_UNSEEN if is_drawn else costs.NEVER_MOVED)
         )
 

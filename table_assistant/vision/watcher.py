@@ -1,6 +1,7 @@
 """Watches a stream of frames, and reads each part of the table when it has come to rest after a change."""
 
 from dataclasses import replace
+from functools import partial
 
 from table_assistant.core.reading import Reading, SeenCard
 from table_assistant.vision.arrays import mirrored
@@ -66,7 +67,8 @@ class _Stream:
         self._motion = Motion(glance, now)
         self._board = BoardWatch(reader, grid)
         self._cards = CardWatch(profile.deck, grid, glance) if profile.deck and profile.deck.faces else None
-        self._things = ThingWatch(looks, grid) if profile.taught.needs_things else None
+        self._things: ThingWatch | None = None
+        self._watch_things = partial(ThingWatch, looks, grid) if profile.taught.needs_things else None
         self._has_begun = False
         self._given: tuple[SeenCard, ...] | None = None  # None when a reading of the cards is owed
 
@@ -83,9 +85,10 @@ class _Stream:
         cards: tuple[SeenCard, ...] | None = () if wants_cards and self._has_begun else None
         if watch and self._has_begun:
             cards = watch.cards_at(self._after_board(moment), board, may_search=news is None)
-        things = self._things.things if self._things else None
+        if self._watch_things and board.pose and not self._things:
+            self._things = self._watch_things(moment, board.pose)
         if self._things and self._things.update(self._after_board(moment), board):
-            things, news = self._things.things, self._board.reading
+            news = self._board.reading
         is_owed = cards is not None and cards != self._given
         if cards is not None or news or not wants_cards:
             self._given = cards
@@ -94,7 +97,7 @@ class _Stream:
         )
         if not (news or is_owed):
             return None
-        reading = replace(self._board.reading, things=things)
+        reading = replace(self._board.reading, things=self._things.things if self._things else None)
         return reading if cards is None else with_cards(reading, cards)
 
     def _after_board(self, moment: Moment) -> Moment:

@@ -11,9 +11,14 @@ import pytest
 
 from table_assistant.cli import main
 from table_assistant.core.names import COMPANIES
+from table_assistant.rules.market import follow_forecast
+from table_assistant.rules.tables import TRACKS
+from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.scene import Piece
-from table_assistant.store.profiles import save_profile
+from table_assistant.store.profiles import load_profile, save_profile
+from table_assistant.vision.reader import Reader
 from tests.soak import only_in_soak
+from tests.vision.streams import Stream
 from tests.vision.tables import SIZE, frame, lesson, rings
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -88,7 +93,8 @@ def test_a_folder_and_a_recording_of_the_first_format_give_the_round(made, tmp_p
     ]
     shown = [(screen["phase"], screen["alert"]) for screen in record["screens"]]
     assert shown[:3] == [("setup", None), ("demand", None), ("action", None)]
-    assert shown[-3:] == [("movement", "american"), ("movement", None), ("round_end", None)]
+    # Until Epic moves again, its first move passes for its forecast.
+    assert shown[-3:] == [("movement", None), ("movement", "american"), ("round_end", None)]
 
 
 def test_a_film_that_is_cut_short_shows_the_same_screens_and_claims_no_closing_price(made, tmp_path, capsys):
@@ -133,6 +139,34 @@ def test_bad_input_is_named(made, capsys, film, flags, message):
     assert main(["follow", str(made / film), "--profile", str(made / "profile"), *flags]) == 2
     printed = capsys.readouterr()
     assert (message in printed.err, printed.out) == (True, "")
+
+
+def test_cards_are_learned_from_a_film_and_kept_only_on_request(made, tmp_path, capsys):
+    """One pair a photo, each with its marker's move, and then the cards are cleared away."""
+    profile, spaces, scenes = (
+        shutil.copytree(made / "profile", tmp_path / "p"),
+        dict.fromkeys(COMPANIES, 5),
+        [],
+    )
+    for shift in (0, 3):
+        scenes.append({"pieces": rings(**spaces)})
+        cards = []
+        for place, (company, forecast) in enumerate(
+            zip(COMPANIES, [*PAIRS.values()][shift:] + [*PAIRS.values()][:shift], strict=True)
+        ):
+            cards += layout.pair_cards(place, company, forecast)
+            spaces[company] = follow_forecast(TRACKS["standard"][company], spaces[company], forecast).end
+            scenes.append({"pieces": rings(**spaces), "cards": tuple(cards)})
+    for number, scene in enumerate([*scenes, {"pieces": rings(**spaces)}]):
+        cv2.imwrite(str(tmp_path / f"{number}.jpg"), frame(**scene, shot=number))
+    learned = follow(capsys, tmp_path, profile)["learned"]
+    assert (len(learned) >= 8, load_profile(profile).learned) == (True, ())
+    follow(capsys, tmp_path, profile, *PLAYERS, "--learn")
+    kept = load_profile(profile)
+    assert sorted({card.name for card in kept.learned}) == learned
+    table = Stream(frame(), reading_with=Reader(kept))
+    (pair,) = table.rest(frame(cards=layout.pair_cards(3, "cosmic", "-3")))[-1].things.pairs
+    assert {look.name for look in pair.looks} == {"company/cosmic", "forecast/-3"}
 
 
 @only_in_soak

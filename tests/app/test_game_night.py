@@ -4,6 +4,7 @@ import shutil
 import sys
 import threading
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import pytest
 
 from table_assistant.app import game_night, startup
 from table_assistant.cli import main
+from table_assistant.core.cards import Card
 from table_assistant.core.errors import DeviceError
 from table_assistant.core.inputs import Press, Typed
 from table_assistant.devices.recordings import PhotoCamera
@@ -25,7 +27,8 @@ from table_assistant.simulator.demo.rig import DEMO_LOOK, FRAME_SIZE
 from table_assistant.simulator.demo.run import Demo
 from table_assistant.simulator.game.setups import seated
 from table_assistant.simulator.game.table import Table
-from table_assistant.simulator.view.lesson import cards_for, make_lesson
+from table_assistant.simulator.view import layout
+from table_assistant.simulator.view.lesson import cards_for, make_lesson, setup_scene
 from table_assistant.simulator.view.render import render
 from table_assistant.simulator.view.scene import Scene
 from table_assistant.store.profiles import add_to_profile, load_profile_lesson, save_profile
@@ -214,6 +217,19 @@ def test_results_are_saved_side_by_side_and_the_screen_says_where(untaught, tmp_
     saved = list((tmp_path / "data" / "results").glob(f"*.{kind}"))
     assert [path.read_bytes().startswith(start) for path in saved] == [True, True]
     assert any(untaught.screen.notice.text.endswith(path.name) for path in saved)
+
+
+def test_play_keeps_the_cards_that_it_learns_and_forgets_those_that_it_unlearns(table, profile, monkeypatch):
+    table.choose("new", "3", "start")
+    table.show(replace(setup_scene(), cards=layout.pair_cards(1, "epic", "+4")))
+    (pair,) = table.controller.session.camera.reading.things.pairs
+    (label,) = (look.label for look in pair.looks if look.colour == "epic")
+    for name, kept in ((Card("company/epic"), ["company/epic"]), (None, [])):
+        monkeypatch.setattr(type(table.controller), "card_names", {label: name})
+        table.key(Press.UP)
+        table.wait_until(
+            lambda kept=kept: [card.name for card in load_profile_lesson(profile).learned] == kept
+        )
 
 
 def test_a_recorded_round_replays_and_a_misreading_would_be_caught(tmp_path, capsys):

@@ -5,8 +5,7 @@ from dataclasses import replace
 from table_assistant.app.phones.seats import QUESTIONS
 from table_assistant.core.language import _
 from table_assistant.core.names import COLOURS, COMPANIES
-from table_assistant.core.reading import Reading
-from table_assistant.core.reading import FacePair
+from table_assistant.core.reading import FacePair, Reading
 from table_assistant.rules import events
 from table_assistant.rules.ledger.notes import StartNoted
 from table_assistant.rules.phases import Phase

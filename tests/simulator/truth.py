@@ -94,7 +94,7 @@ def true_reading(
 
 
 def true_things(scene: Scene, *, has_room: bool = True) -> Things:
-    """What lies there to a perfect watcher that was taught no card. Forecasts are grey, as in most editions."""
+    """What lies there to a perfect watcher that was taught no card, and to which forecasts are grey."""
     cards = scene.cards if has_room else ()
 
     def look(card: LaidCard) -> CardLook:

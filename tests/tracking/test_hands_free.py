@@ -154,7 +154,7 @@ def test_a_miscount_chimes_once_and_names_the_right_space_until_it_is_mended(wro
     evening = in_action()
     evening.reveal(cosmic="+4")
     evening.move(cosmic=wrong)
-    assert (evening.notice, evening.controller.alert) == (f"Move Cosmic to $9", "cosmic")
+    assert (evening.notice, evening.controller.alert) == ("Move Cosmic to $9", "cosmic")
     assert Chime.ALERT in evening.chimes()
     one_by_one(evening, cosmic=None, leading=6).move(cosmic=wrong)
     assert (evening.controller.alert, Chime.ALERT in evening.chimes()) == ("cosmic", False)

@@ -73,7 +73,7 @@ class Looks:
     @property
     def learned(self) -> list[LearnedCard]:
         """The faces that have a name, and of each name those that show most."""
-        pictures, by_name = self._pictures, defaultdict(list)
+        pictures, by_name = self._pictures, defaultdict[Card, list[_Picture]](list)
         for label, name in self.names.items():
             by_name[name] += [pictures[label]] if label in pictures else []
         return [
@@ -160,8 +160,8 @@ def _cut_out(frame: Pyramid, pose: Pose, cover: Quad | None) -> tuple[Image, Pol
     image = frame.cut(pose, ZOOM)
     if cover is None:
         return image, ()
-    parts = (np.float32(one) for one in (moved(cover, np.linalg.inv(pose)), CORNERS))
-    area, corners = cv2.intersectConvexConvex(*parts)
+    over = moved(cover, np.linalg.inv(pose)).astype(np.float32)
+    area, corners = cv2.intersectConvexConvex(over, CORNERS.astype(np.float32))
     if area <= 0:
         return image, ()
     hidden = moved(corners.reshape(-1, 2), scaling(ZOOM, ZOOM)).clip(0, (ZOOM * WIDTH, ZOOM * HEIGHT))

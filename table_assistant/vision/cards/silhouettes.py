@@ -124,7 +124,7 @@ class Silhouette:
         return angles
 
     def _likeliest(self, size: Size, rest: Array, others: list[Quad]) -> list[Quad]:
-        """Cards that cover much of `rest` and little that is bare, with an edge along each side; best first."""
+        """Cards that cover much of `rest` and little that is bare, with edges at their sides; best first."""
         gain, taken = rest + ON_COVER * self._cover, self._mask(others) > 0
         found = []
         for angle in self._angles:
@@ -138,12 +138,12 @@ class Silhouette:
                 sides = cv2.copyMakeBorder(cv2.blur(upright, (1, down)), 0, 0, across // 2, across // 2, 0)
                 ends = cv2.copyMakeBorder(cv2.blur(level, (across, 1)), down // 2, down // 2, 0, 0, 0)
                 four = sides[:, :-across], sides[:, across:], ends[:-down], ends[down:]
-                scores = cv2.blur(inside, (across, down), borderType=cv2.BORDER_CONSTANT)
+                scores: Array = cv2.blur(inside, (across, down), borderType=cv2.BORDER_CONSTANT)
                 scores += EDGES / 4 * sum(four) + WEAKEST_EDGE * reduce(np.minimum, four)
                 _least, score, _where, at = cv2.minMaxLoc(scores)
                 quad = _quad(np.array([*moved([at], np.linalg.inv(turn))[0], *size, card_angle]))
                 # The two cards of a pair mostly point the same way.
-                score += ALONGSIDE * sum(abs(_across(quad) @ _across(other)) for other in others[-1:])
+                score += ALONGSIDE * sum(abs(float(_across(quad) @ _across(other))) for other in others[-1:])
                 found.append((score, quad))
         return [quad for _score, quad in sorted(found, key=lambda one: -one[0])]
 
@@ -199,11 +199,13 @@ class Silhouette:
         """Nothing, for a card that lies mostly where the table is bare."""
         if (self._cover * self._mask([card.quad])).sum() < LEAST_FILLED * size_of(card.quad) ** 2:
             return 0
-        showing = _uncovered(_side_points(card.quad)[0], [] if card.under is None else [card.under])
-        sides = [
-            side[own] for side, own in zip(self._sides(card.quad), showing, strict=True) if own.mean() > 0.3
-        ]
-        return min((float(np.quantile(side, 0.3)) for side in sides), default=0)
+        points = _side_points(card.quad)[0]
+        showing = _uncovered(points, [] if card.under is None else [card.under])
+        # A white border that lies across another card is lost where that one's print is white too.
+        inner = sampled(cv2.erode(self._cover, np.ones((9, 9))), points.astype(np.float32)).mean(axis=1) > 0.7
+        sides = zip(self._sides(card.quad), showing, np.where(inner, 0.5, 0.3), strict=True)
+        edges = [np.quantile(side[own], share) for side, own, share in sides if own.mean() > 0.3]
+        return float(min(edges, default=0))
 
 
 def _quad(card: Array) -> Quad:

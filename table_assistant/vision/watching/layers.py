@@ -28,7 +28,7 @@ from table_assistant.vision.watching.glance import NEIGHBOURS, contrast, in_lamp
 
 BOARD_LENGTH, WIDEST = 450, 1400  # pixels of the layers' picture, whatever the frame's size
 HALVE_BELOW = 0.6  # a scale at which sampling would skip detail
-# A pixel has changed when it differs by a few levels, by a share of its brightness and of the contrast round it.
+# A pixel has changed when it differs by a few levels, and by shares of its brightness and local contrast.
 LEAST_CHANGE, OF_BRIGHTNESS, OF_CONTRAST = 5.0, 0.06, 0.3
 SHADE = (0.7, 1.15)  # how much of a change a shadow or a sheen may account for
 GAP = 0.16  # of a card's width: what is closed up where a card matches the cloth
@@ -91,7 +91,8 @@ class Layers:
 
     def move(self, frame: Image, was: Array, now: Array) -> None:
         """The board has been pushed from one outline to the other, with all that lay on it."""
-        matrix, size = cv2.getPerspectiveTransform(*np.float32([was, now])), size_of(self._top)
+        was, now = was.astype(np.float32), now.astype(np.float32)
+        matrix, size = cv2.getPerspectiveTransform(was, now), size_of(self._top)
         before, after = (_filled(outline, self._top.shape) for outline in (was, now))
         after = widened(after, 2)
         bared = widened(before, 4) & ~after
@@ -102,7 +103,7 @@ class Layers:
         top = cv2.warpPerspective(self._top.astype(np.float32), matrix, size, flags=cv2.INTER_NEAREST)
         self._top[after], self._top[bared] = top[after], 0
         for layer in self._layers[1:]:
-            if cv2.pointPolygonTest(np.float32(was), layer.outline.mean(axis=0).tolist(), False) > 0:
+            if cv2.pointPolygonTest(was, layer.outline.mean(axis=0).tolist(), False) > 0:
                 layer.outline = np.rint(moved(layer.outline, matrix))
 
     def read(
@@ -128,12 +129,10 @@ class Layers:
         went = set()
         for number in np.unique(top[changed & (top > 0)]).tolist():
             extent = self._top[self.window(self._layers[number].outline, 2)]
-            whole, altered = np.count_nonzero(extent == number), (top == number) & changed
-            lost = np.count_nonzero(altered if number in uncovered else altered & ~cover)
-            if (
-                lost > min(BARED * whole, math.prod(card) / 2)
-                or whole - np.count_nonzero(altered) < LEFT_SHOWING * self._layers[number].area
-            ):
+            whole, altered = (extent == number).sum(), (top == number) & changed
+            lost = (altered if number in uncovered else altered & ~cover).sum()
+            is_buried = whole - altered.sum() < LEFT_SHOWING * self._layers[number].area
+            if is_buried or lost > min(BARED * whole, math.prod(card) / 2):
                 went.add(number)
                 extent[extent == number] = top[top == number] = 0
         came = self._add(_parts(_opened(cover & (changed | (top == 0)) & ~arms), unlike, card), seen, window)
@@ -158,7 +157,7 @@ class Layers:
         x, y, across, down = cv2.boundingRect(mask.view(np.uint8))
         left, top = x + window[1].start, y + window[0].start
         rows, columns = self._top.shape
-        return min(left, top, columns - left - across, rows - top - down) <= EDGE
+        return bool(min(left, top, columns - left - across, rows - top - down) <= EDGE)
 
     def _add(self, parts: list[Array], seen: Array, window: Window) -> list[Layer]:
         """Makes a layer of each part, and returns those that are wholly in view."""
@@ -169,14 +168,14 @@ class Layers:
                 continue
             top[own] = len(self._layers)
             outline = np.vstack(_outlines(own))[:, 0] + (window[1].start, window[0].start)
-            self._layers.append(Layer(len(self._layers), outline, np.count_nonzero(narrowed(own))))
+            self._layers.append(Layer(len(self._layers), outline, float(narrowed(own).sum())))
             came += [] if self._is_at_edge(own, window) else self._layers[-1:]
         return came
 
     def _seen(self, frame: Image, window: Window) -> Array:
         scale, (rows, columns) = self.from_frame[0, 0], window
         top, left = int(rows.start / scale), int(columns.start / scale)
-        part = frame[top : int(rows.stop / scale) + 2, left : int(columns.stop / scale) + 2]
+        part: Array = frame[top : int(rows.stop / scale) + 2, left : int(columns.stop / scale) + 2]
         matrix = shifting(-columns.start, -rows.start) @ self.from_frame @ shifting(left, top)
         while matrix[0, 0] < HALVE_BELOW:
             part, matrix = halved(part), matrix @ scaling(2, 2)
