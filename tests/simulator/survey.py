@@ -31,12 +31,15 @@ KINDS = {  # each with its lesson
 }
 
 
-def tally(kind, seed):
+def demo_of(kind, seed, store):
     lesson, setup = KINDS[kind][0], KINDS[kind][1](seed)
-    reader = PerfectReader(setup, GameStore(None), lesson=lesson)
-    demo = Demo(
-        Table(setup, seed), reader, seed, use_directly(reader.controller), sees_table=lesson != "board"
-    )
+    reader = PerfectReader(setup, store, lesson=lesson)
+    phones = use_directly(reader.controller)
+    return reader, Demo(Table(setup, seed), reader, seed, phones, sees_table=lesson != "board")
+
+
+def tally(kind, seed):
+    lesson, (reader, demo) = KINDS[kind][0], demo_of(kind, seed, GameStore(None))
     try:
         while demo.upcoming:
             demo.step(hurried=lesson == "full" and seed % 8 < 4)

@@ -3,22 +3,17 @@
 import statistics
 import time
 
-from table_assistant.simulator.demo.run import Demo
-from table_assistant.simulator.game.table import Table
 from table_assistant.store.games import GameStore
 from table_assistant.tracking.log import GameLog
-from tests.phones.sealed_games import use_directly
-from tests.simulator.perfect_reader import PerfectReader
-from tests.simulator.survey import KINDS
+from tests.simulator.survey import KINDS, demo_of
 
 GAMES = 4
 LEFT_AT = range(20, 80, 10)  # per cent of the log
 
 
 def log_of(kind, seed):
-    setup, store = KINDS[kind](seed), GameStore(None)
-    reader = PerfectReader(setup, store, cards=kind != "board alone")
-    demo = Demo(Table(setup, seed), reader, seed, use_directly(reader.controller))
+    store = GameStore(None)
+    _reader, demo = demo_of(kind, seed, store)
     while demo.upcoming:
         demo.step()
     return store.entries(1)
