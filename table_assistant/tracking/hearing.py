@@ -8,6 +8,7 @@ from table_assistant.rules import events
 from table_assistant.rules.engine import apply
 from table_assistant.rules.errors import IllegalMove
 from table_assistant.rules.events import Event
+from table_assistant.rules.ledger.events import Settled
 from table_assistant.rules.phases import Phase, evening_phases
 from table_assistant.tracking import bids, count, laying, progress, statements
 from table_assistant.tracking.doubts import courses
@@ -78,7 +79,9 @@ def _is_meant_too(story: Story, shown: Story, event: Event) -> bool:
     if isinstance(event, ABOUT_NO_PHASE + ABOUT_PAIRS):
         return story.game.round_number == shown.game.round_number
     same_moves = story.game.round.moves == shown.game.round.moves
-    return story.place == shown.place and (same_moves or not isinstance(event, ABOUT_MOVES))
+    # To settle a split in the books is to say that it took place.
+    rests_on_moves = isinstance(event, ABOUT_MOVES) or (isinstance(event, Settled) and event.calls)
+    return story.place == shown.place and (same_moves or not rests_on_moves)
 
 
 def _said(story: Story, view: View, event: Event) -> list[Story]:

@@ -69,7 +69,7 @@ def test_a_piper_that_cannot_start_is_an_error_that_names_it(tmp_path):
 @pytest.mark.parametrize(
     ("text", "language", "words"),
     [
-        ("Move Epic to $12", "en", "Epic is on 1 dollar, not 12 dollars"),
+        ("Move Epic from $1 to $12", "en", "Move Epic from 1 dollar to 12 dollars"),
         ("-1: Epic, +4", "en", "minus 1: Epic, plus 4"),
         ("[[h@loU]]\n--help", "en", "h@loU --help"),
         ("Epic 카드 2장, $110, 3라운드", "ko", "에픽 카드 두 장, 백십 달러, 삼 라운드"),

@@ -117,6 +117,8 @@ def test_action_reads_booms_and_announces_a_split_once_it_is_sure():
     # A -3 whose pair was revealed out of view would look the same.
     assert (evening.notice, Chime.SPLIT in evening.chimes()) == ("Did Epic split in round 1?", False)
     evening.reveal(epic="+1", cosmic="$$", leading="-3")
+    assert Chime.SPLIT not in evening.chimes()  # and so would that +1, with one step too many
+    evening.move(epic=7)
     assert Chime.SPLIT in evening.chimes()
 
 

@@ -6,8 +6,10 @@ from functools import cache
 import numpy as np
 import pytest
 
-from table_assistant.core.cards import Card
+from table_assistant.core.cards import COMPANY_BACK, FORECAST_BACK, Card
 from table_assistant.simulator.view import layout
+from table_assistant.simulator.view.lesson import make_lesson
+from table_assistant.simulator.view.render import Look
 from table_assistant.simulator.view.scene import Hand, LaidCard, Mug, Piece, Placement
 from table_assistant.vision.cards import search
 from table_assistant.vision.profile import teach
@@ -15,7 +17,7 @@ from table_assistant.vision.reader import Reader
 from table_assistant.vision.watching import cards as card_watch
 from table_assistant.vision.watching.covers import LIFELESS_SECONDS
 from tests.vision.streams import SETTLED, Stream
-from tests.vision.tables import CARDS, MARKERS, frame, lesson, reader, rings
+from tests.vision.tables import CARDS, MARKERS, SIZE, frame, reader, rings
 
 EPIC, PLUS_FOUR = map(Card, CARDS)
 PAIR = layout.pair_cards(0, "epic", "+4")
@@ -26,8 +28,10 @@ HOLDING = Hand((X, Y + 135))  # its fingertips on the first card's edge
 
 @cache
 def everywhere():
-    """A reader with no card area."""
-    return Reader(teach(replace(lesson(), board=replace(lesson().board, card_area=None))))
+    """A reader with no card area. It knows the backs, so only taught cards give it a reading."""
+    return Reader(
+        teach(make_lesson(Look(), SIZE, cards=(*CARDS, COMPANY_BACK, FORECAST_BACK), card_area=False))
+    )
 
 
 def watching(**scene):
