@@ -18,6 +18,7 @@ def _of(chance: float) -> float:
 CARD = _of(0.55 / 2 / len(COMPANIES))  # that card, on that marker
 ACTION_ENDS = _of(0.45)
 FIRST_MOVER = _of(1 / len(COMPANIES))
+DRAWN_DIVIDEND = _of(3 / 11)  # a marker stays, where any forecast may turn up
 UNKNOWN_INVESTOR = _of(0.01)  # a single step, by an investor whom nobody entered
 
 
@@ -65,8 +66,8 @@ PAIR_OUT_OF_VIEW = _of(0.3)  # it is revealed where the camera does not see it
 PAIR_AFTER_ITS_MOVE = _of(0.05)  # the first marker moves while every pair still lies face down
 PAIR_SHOWN_LATE = _of(0.12)  # such a pair turns up after all, once its marker has moved
 PUBLIC_PAIR_LATE = _of(0.1)  # first seen in Action, as its marker moves
+DIVIDEND_UNSEEN = _of(0.165)  # a drawn one never turns up, at a camera that was taught it
 PAIR_MISREAD = _of(0.0002)  # the round cannot take it
-DIVIDEND_UNSEEN = PAIR_OUT_OF_VIEW + _of(0.15)  # a marker stays, where any forecast may turn up
 
 # What the camera sees of a phase, or misses.
 PHASE_MISSED = _of(0.03)  # though the camera has seen such a phase in this game

@@ -96,6 +96,7 @@ class Story:
     conflicts: Mapping[str, str] = field(default_factory=dict)  # pairs in view that the round cannot take
     ready: bool = False  # all six markers have been seen on their starts
     is_held_up: bool = False  # Movement waits for just one marker
+    reads_pairs: bool = False  # so a pair that is unknown was not in view
     bonds_passed: frozenset[int] = frozenset()  # rounds in which nobody said what was bought
     doubts: frozenset[tuple[int, str, str]] = frozenset()  # round, company and part, from stories now dropped
     signs: Signs = Signs()
@@ -118,6 +119,7 @@ class Story:
             for own, seen in zip(played, self.signs.actions, strict=True)
             if seen
         )
+        dividend = costs.DRAWN_DIVIDEND + costs.DIVIDEND_UNSEEN * self.reads_pairs
         return (
             self.spent
             + costs.unseen_pairs(
@@ -130,7 +132,7 @@ class Story:
             + len(self.marked(Marker.ASTRAY)) * (game.phase is Phase.ROUND_END) * costs.LEFT_ASTRAY
             + self.is_held_up * costs.HELD_UP
             + max(0, self.signs.lifted) * costs.PAIR_LOOKED_AT
-            + len(self.without_forecast) * (costs.DIVIDEND_UNSEEN if is_drawn else costs.NEVER_MOVED)
+            + len(self.without_forecast) * (dividend if is_drawn else costs.NEVER_MOVED)
         )
 
     @cached_property
@@ -254,7 +256,9 @@ class Story:
             elif state is not Marker.ASTRAY:
                 story = story.marking(Marker.ASTRAY, [company]).paying(self.going_astray(company, space))
         is_held_up = game.phase is Phase.MOVEMENT and not self.step and self._still_to_move(view) == 1
-        return story if is_held_up == story.is_held_up else replace(story, is_held_up=is_held_up)
+        if (is_held_up, view.coverage.pairs) == (story.is_held_up, story.reads_pairs):
+            return story
+        return replace(story, is_held_up=is_held_up, reads_pairs=view.coverage.pairs)
 
     def going_astray(self, company: str, space: int) -> float:
         """The cost of a marker's being put on this wrong space."""

@@ -174,3 +174,10 @@ def test_a_public_pair_that_is_the_same_as_last_rounds_is_shown_once_the_auction
     evening.lay(BACKS)
     evening.bid(red="1/0", yellow="2/0")
     assert (evening.game.round_number, evening.game.round.pairs) == (2, {"leading": "+1"})
+
+
+def test_a_boom_stays_a_boom_where_its_marker_then_rests_for_a_drawn_dividend():
+    evening = one_by_one(after_the_auction(forecasts="drawn"), epic=7, cosmic=3)
+    evening.put(backs=0, pairs=(PUBLIC, *[TURNED] * 5))
+    one_by_one(evening, stanford=2, american=6, leading=9, bottomline=4).put(pairs=())
+    assert evening.game.rounds[0].moves == (Moved("epic", 2), Moved("cosmic", -2))
