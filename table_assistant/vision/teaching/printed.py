@@ -157,7 +157,8 @@ def _stencils() -> tuple[list[tuple[Shape, int]], Array]:
             gap, facing = np.maximum(x, y), np.where(x > y, 0, np.pi / 2)
         else:
             gap, facing = np.abs(places) - shape.radius, np.angle(places)
-        weight = np.exp(-0.5 * (gap / 0.8) ** 2)
+        # The far tail would be subnormal floats, which some processors multiply a hundred times slower.
+        weight = np.exp(-0.5 * (gap / 0.8) ** 2) * (np.abs(gap) < 6)
         edge = np.exp(2j * (facing + math.radians(turn))) * weight / weight.sum()
         rows.append(edge.astype(np.complex64).view(np.float32).ravel())
     return tried, np.array(rows)
