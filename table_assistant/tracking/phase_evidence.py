@@ -193,7 +193,8 @@ def _piles_grown(story: Story, view: View) -> list[Story]:
         return advance_to(story, view, phase)
     built = [s for one in _gone_on(story, view, Phase.SUPPLY) for s in advance_to(one, view, phase)]
     if game.lays_cards and _is_in_play(story):  # holders lay their shares where the piles were
-        return [story]
+        is_late = game.phase is Phase.ROUND_END and not view.has_open_pairs
+        return [story.paying(costs.STRAY * is_late)]
     return [*built, story.paying(costs.STRAY)]
 
 

@@ -292,3 +292,10 @@ def test_a_step_that_was_undone_is_read_again():
     evening.lay_in_lanes(["fee/3"])
     evening.press(NEXT, BACK)
     assert evening.line(0) == ("Red: Fee $3", "pays $3")
+
+
+def test_two_busts_under_one_hand_do_not_begin_movement_before_the_sales():
+    evening = LedgerEvening(forecasts="drawn")
+    evening.to_action()
+    evening.move(epic=1)
+    assert evening.game.phase is Phase.ACTION
