@@ -1,7 +1,6 @@
 """Cards that were learned by watching, as the profile keeps them."""
 
 import errno
-import itertools
 import json
 import os
 import shutil
@@ -18,6 +17,7 @@ from table_assistant.store import profiles
 from table_assistant.store.draft import StoredDraft
 from table_assistant.store.profile_folder import learned_files
 from table_assistant.vision.lesson import LearnedCard, Photo
+from tests.profiles.kills import copied_before_each_change
 from tests.profiles.test_store import card_names, contents
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -79,19 +79,9 @@ def test_nothing_is_learned_without_a_profile(tmp_path):
         profiles.keep_learned(tmp_path / "none", CARDS)
 
 
-def test_the_disk_holds_the_old_cards_or_the_new_at_every_moment(small, tmp_path, monkeypatch):
-    new, numbers = (CARDS[0], LearnedCard("forecast/+1", noise(4))), itertools.count()
-
-    def copying_first(change):
-        def changed(*arguments, **options):
-            shutil.copytree(small, tmp_path / f"killed-{next(numbers)}")
-            return change(*arguments, **options)
-
-        return changed
-
-    with monkeypatch.context() as patch:
-        for name in ("replace", "unlink", "fsync"):
-            patch.setattr(os, name, copying_first(getattr(os, name)))
+def test_the_disk_holds_the_old_cards_or_the_new_at_every_moment(small, tmp_path):
+    new = (CARDS[0], LearnedCard("forecast/+1", noise(4)))
+    with copied_before_each_change(small, tmp_path):
         profiles.keep_learned(small, new)
     found = {tuple(learned(killed)) for killed in tmp_path.glob("killed-*")}
     assert found == {tuple(plain(CARDS)), tuple(plain(new))}

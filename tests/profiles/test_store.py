@@ -1,8 +1,6 @@
 import errno
-import itertools
 import json
 import os
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,6 +15,7 @@ from table_assistant.store import examples, profiles
 from table_assistant.store.profiles import DamagedProfile
 from table_assistant.vision.lesson import Lesson, Photo
 from table_assistant.vision.reader import Reader
+from tests.profiles.kills import copied_before_each_change
 from tests.teaching.tables import SIZE, laid_out, true_lesson
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "profile-1"
@@ -108,23 +107,12 @@ def test_a_damaged_profile_is_reported_and_then_set_aside_whole(folder, pattern,
 
 
 @pytest.mark.parametrize("is_first", [True, False])
-def test_the_disk_holds_the_old_profile_or_the_new_at_every_moment(tmp_path, monkeypatch, is_first):
+def test_the_disk_holds_the_old_profile_or_the_new_at_every_moment(tmp_path, is_first):
     """A copy taken before each change to the disk is what a kill at that moment would leave."""
     folder, old, new = tmp_path / "profile", small_lesson("fee/1"), small_lesson("fee/2", "fee/3")
     if not is_first:
         profiles.save_profile(old, folder)
-    numbers = itertools.count()
-
-    def copying_first(change):
-        def changed(*arguments, **options):
-            shutil.copytree(folder, tmp_path / f"killed-{next(numbers)}")
-            return change(*arguments, **options)
-
-        return changed
-
-    with monkeypatch.context() as patch:
-        for name in ("replace", "rename", "unlink", "fsync"):
-            patch.setattr(os, name, copying_first(getattr(os, name)))
+    with copied_before_each_change(folder, tmp_path):
         profiles.save_profile(new, folder)
     found = set()
     for killed in tmp_path.glob("killed-*"):
