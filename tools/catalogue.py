@@ -25,8 +25,8 @@ def po_path(code: str) -> Path:
 def extract() -> Catalog:
     """Every text that the source marks for translation."""
     template = Catalog()
-    for file, _line, message, _comments, _context in extract_from_dir(CATALOGUES.parent, keywords=KEYWORDS):
-        template.add(message, locations=[(file, 0)])
+    for _file, _line, message, _comments, _context in extract_from_dir(CATALOGUES.parent, keywords=KEYWORDS):
+        template.add(message)
     return template
 
 
@@ -48,7 +48,7 @@ def untranslated(catalogue: Catalog) -> list[str]:
 
 def save(code: str, catalogue: Catalog) -> None:
     source, compiled = io.BytesIO(), io.BytesIO()
-    write_po(source, catalogue, width=110, ignore_obsolete=True, include_lineno=False)
+    write_po(source, catalogue, width=110, ignore_obsolete=True, no_location=True, sort_output=True)
     write_mo(compiled, catalogue)
     po_path(code).parent.mkdir(parents=True, exist_ok=True)
     po_path(code).write_bytes(source.getvalue().rstrip() + b"\n")
