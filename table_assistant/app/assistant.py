@@ -10,7 +10,7 @@ from table_assistant.app.sound import SoundSystem
 from table_assistant.core.inputs import Input
 from table_assistant.core.reading import Reading
 from table_assistant.display.fonts import can_draw
-from table_assistant.display.view import ScreenView
+from table_assistant.display.painter import ScreenView
 from table_assistant.rules.events import Event
 from table_assistant.screens.controller import Controller
 from table_assistant.screens.requests import (
@@ -68,15 +68,15 @@ class Assistant:
     @property
     def timeout(self) -> float | None:
         """The seconds until the picture changes by itself; None if it does not."""
-        if self.view.motion.is_moving:
+        if self.view.animations.is_moving:
             return FRAME_SECONDS
         return max(self._interlude_ends - self._clock(), 0) if self._interlude_ends and self._clock else None
 
     def skip(self) -> bool:
         """Ends all that moves. True if that was hiding the screen, so that the press can mean no more."""
-        was_hiding = self._interlude_ends is not None or self.view.motion.is_withholding
+        was_hiding = self._interlude_ends is not None or self.view.animations.is_hiding_result
         self._interludes, self._interlude_ends = [], None
-        self.view.motion.skip()
+        self.view.animations.skip()
         return was_hiding
 
     def press(self, given: Input, *, is_remote: bool = False) -> None:

@@ -9,9 +9,8 @@ import pygame
 from table_assistant.app.double_press import DoublePressGuard
 from table_assistant.app.mailbox import Mailbox
 from table_assistant.core.inputs import Finger, Input, Press, Touch
-from table_assistant.display.loss import as_device_error
-from table_assistant.display.view import ScreenView
-from table_assistant.display.window import Window
+from table_assistant.display.painter import ScreenView
+from table_assistant.display.window import Window, as_device_error
 
 
 class Activity(Protocol):

@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from table_assistant.display.sounds import Speaker
-from table_assistant.display.speech.engines import engines
-from table_assistant.display.speech.voice import Voice
+from table_assistant.display.speech_engines import engines
+from table_assistant.display.voice import Voice
 from table_assistant.screens.preferences import LOUDEST, Preferences, Sound
 from table_assistant.screens.requests import Chime, Headline
 

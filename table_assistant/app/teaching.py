@@ -11,7 +11,7 @@ import pygame
 from table_assistant.app.photo_sources import PhotoSource
 from table_assistant.app.teacher import PhotoTeacher
 from table_assistant.core.inputs import Input
-from table_assistant.display.view import ScreenView
+from table_assistant.display.painter import ScreenView
 from table_assistant.rules.tables import Rules
 from table_assistant.screens.requests import Chime
 from table_assistant.screens.screen import PhotoView

@@ -1,23 +1,57 @@
-"""A surface to draw on in design units, so that one layout is crisp at any size."""
+"""Draws on a surface in design units, so that one layout is crisp at any size, and notes what went where."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from copy import copy
+from dataclasses import dataclass, field
 
 import pygame
 
-from table_assistant.core.inputs import Input, Select
+from table_assistant.core.inputs import Finger, Input, Select, Touch
 from table_assistant.core.language import translated
 from table_assistant.display import sprites, text, theme
+from table_assistant.display.animation import AnimationClock
 from table_assistant.display.box import Box, Point
-from table_assistant.display.layout import Placements
-from table_assistant.display.motion import Motion
-from table_assistant.display.text import Block
+from table_assistant.display.text import Block, DrawnText
 from table_assistant.display.theme import Colour
+
+FINGER = 20  # design units
 
 LEFT = TOP = 0.0
 MIDDLE = 0.5
 RIGHT = BOTTOM = 1.0
 _LEAST_SCALE = 0.001
+
+
+@dataclass(frozen=True)
+class Viewport:
+    """Where a photo is drawn."""
+
+    rect: pygame.Rect
+    origin: Point  # the photo's point at the rect's top left
+    zoom: float  # surface pixels to one of the photo's
+    unit: float  # surface pixels to a design unit
+
+    def touch(self, finger: Finger, pixel: Point) -> Touch:
+        (x, y), (left, top) = pixel, self.origin
+        point = left + (x - self.rect.x) / self.zoom, top + (y - self.rect.y) / self.zoom
+        return Touch(finger, point, FINGER * self.unit / self.zoom)
+
+    def to_surface(self, point: Point) -> Point:
+        (x, y), (left, top) = point, self.origin
+        return self.rect.x + (x - left) * self.zoom, self.rect.y + (y - top) * self.zoom
+
+
+@dataclass
+class Placements:
+    """In pixels of the surface that was painted."""
+
+    targets: list[tuple[pygame.Rect, Input]] = field(default_factory=list)
+    texts: list[DrawnText] = field(default_factory=list)
+    photo: Viewport | None = None
+
+    def input_at(self, point: Point) -> Input | None:
+        """What a touch there means. A target lies over those drawn before it."""
+        return next((meaning for rect, meaning in reversed(self.targets) if rect.collidepoint(point)), None)
 
 
 class Canvas:
@@ -29,17 +63,17 @@ class Canvas:
         self.scale = scale or min(width / theme.DESIGN_SIZE[0], height / theme.DESIGN_SIZE[1])
         self.box = Box(0, 0, width / self.scale, height / self.scale)
         self.layout = Placements()
-        self.motion = Motion()
+        self.animations = AnimationClock()
         self._origin = (0, 0)
 
-    def stage(self, box: Box, w: float, h: float) -> "Canvas":
+    def inner(self, box: Box, w: float, h: float) -> "Canvas":
         """A canvas of w by h units of its own, as large as fits in the middle of the box."""
         place = box.fitted(w, h)
-        stage = copy(self)
-        stage.scale = max(self.scale * place.w / w, _LEAST_SCALE)
-        stage.box = Box(0, 0, w, h)
-        stage._origin = self.rect(place).topleft
-        return stage
+        inner = copy(self)
+        inner.scale = max(self.scale * place.w / w, _LEAST_SCALE)
+        inner.box = Box(0, 0, w, h)
+        inner._origin = self.rect(place).topleft
+        return inner
 
     def pixels(self, length: float) -> int:
         return round(length * self.scale)
@@ -53,11 +87,11 @@ class Canvas:
     def target(self, box: Box, meaning: Input) -> None:
         self.layout.targets.append((self.rect(box), meaning))
 
-    def value(self, box: Box, key: str) -> None:
+    def value_target(self, box: Box, key: str) -> None:
         """A place to touch, if the screen has the key among its `values`."""
         self.target(box, Select(key))
 
-    def scrap(self, points: Sequence[Point], colour: Colour) -> None:
+    def quick_polygon(self, points: Sequence[Point], colour: Colour) -> None:
         """A polygon with rough edges, which is quick enough to draw by the hundred in every frame."""
         left, top = self._origin
         pygame.draw.polygon(
@@ -127,3 +161,26 @@ class Canvas:
     def label(self, words: str, box: Box, size: float, colour: Colour = theme.TEXT) -> None:
         """One bold line in the middle of the box."""
         self.text(words, box, size, colour, bold=True, across=MIDDLE, lines=1)
+
+
+class CachedArea:
+    """Keeps the last few pictures that `draw` made. It must cover its box, but for the very corners."""
+
+    def __init__(self, draw: Callable[..., None], keep: int = 1) -> None:
+        self._draw, self._keep = draw, keep
+        self._kept: dict[object, tuple[pygame.Surface, Placements]] = {}
+
+    def paint(self, canvas: Canvas, box: Box, *contents: object) -> None:
+        rect = canvas.rect(box).clip(canvas.surface.get_rect())
+        key = (contents, box, canvas.scale, canvas.language)
+        if kept := self._kept.pop(key, None):
+            canvas.surface.blit(kept[0], rect)
+        else:
+            fresh = Canvas(canvas.surface, canvas.scale, canvas.language)
+            self._draw(fresh, box, *contents)
+            kept = canvas.surface.subsurface(rect).copy() if rect else pygame.Surface((0, 0)), fresh.layout
+        self._kept[key] = kept
+        if len(self._kept) > self._keep:
+            del self._kept[next(iter(self._kept))]
+        canvas.layout.texts += kept[1].texts
+        canvas.layout.targets += kept[1].targets

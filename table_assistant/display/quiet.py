@@ -4,21 +4,21 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_STDERR = 2
+STDERR = 2
 
 
 @contextmanager
 def muted_stderr() -> Iterator[None]:
     """As SDL looks for devices, ALSA and Wayland complain of missing ones straight to the descriptor."""
     try:
-        kept = os.dup(_STDERR)
+        kept = os.dup(STDERR)
     except OSError:  # there is no standard error to mute
         yield
         return
     try:
         with open(os.devnull, "wb") as nowhere:
-            os.dup2(nowhere.fileno(), _STDERR)
+            os.dup2(nowhere.fileno(), STDERR)
         yield
     finally:
-        os.dup2(kept, _STDERR)
+        os.dup2(kept, STDERR)
         os.close(kept)

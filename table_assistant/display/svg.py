@@ -6,10 +6,9 @@ from html import escape
 
 from table_assistant.core.language import translated
 from table_assistant.display import text, theme
+from table_assistant.display.animation import AnimationClock
 from table_assistant.display.box import Box, Point
-from table_assistant.display.canvas import LEFT, MIDDLE, Canvas
-from table_assistant.display.layout import Placements
-from table_assistant.display.motion import Motion
+from table_assistant.display.canvas import LEFT, MIDDLE, Canvas, Placements
 from table_assistant.display.theme import Colour
 
 _PRECISION = 4  # of its own units to a design unit
@@ -37,8 +36,8 @@ def _paint(colour: Colour, width: float) -> str:
 class SvgCanvas(Canvas):
     def __init__(self, width: float, height: float, language: str) -> None:
         self.language, self.scale, self.box = language, _PRECISION, Box(0, 0, width, height)
-        self.layout, self.motion, self._origin = Placements(), Motion(), (0, 0)
-        self.shapes: list[str] = []  # shared with its stages
+        self.layout, self.animations, self._origin = Placements(), AnimationClock(), (0, 0)
+        self.shapes: list[str] = []  # shared with its inner canvases
 
     def panel(self, box: Box, colour: Colour, radius: float = 0, width: float = 0) -> None:
         x, y, w, h = self.rect(box.inset(width / 2))

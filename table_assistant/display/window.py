@@ -1,8 +1,11 @@
 """The window or whole screen, turned if need be, and its events."""
 
+import ctypes
 import os
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import pygame
 from pygame.event import Event
@@ -10,11 +13,11 @@ from pygame.event import Event
 from table_assistant.core.errors import DeviceError, InputError
 from table_assistant.display import theme
 from table_assistant.display.canvas import Canvas
-from table_assistant.display.emblems import draw_emblem
-from table_assistant.display.holds import Holds
-from table_assistant.display.loss import as_device_error, report_x_server_loss
-from table_assistant.display.pointers import Pointers
-from table_assistant.display.quiet import muted_stderr
+from table_assistant.display.icons import draw_emblem
+from table_assistant.display.inputs import HoldDetector, PointerMapper
+from table_assistant.display.quiet import STDERR, muted_stderr
+
+_GONE = "display: it has gone ({cause}). Start again to resume: every step was saved"
 
 ROTATIONS = (0, 90, 180, 270)  # of the picture, clockwise
 POLL_SECONDS = 1 / 60  # pygame's own wait looks a thousand times a second
@@ -24,6 +27,29 @@ _ADVICE = (
     "Start it inside the desktop session, or on Pi OS Lite from the console with apt's python3-pygame "
     "and SDL_VIDEODRIVER=kmsdrm. `table-assistant doctor` checks the display."
 )
+
+
+@contextmanager
+def as_device_error() -> Iterator[None]:
+    try:
+        yield
+    except pygame.error as error:
+        raise DeviceError(_GONE.format(cause=error)) from error
+
+
+def _on_x_server_lost(_display: object) -> int:
+    with suppress(OSError):
+        os.write(STDERR, f"table-assistant: {_GONE.format(cause='the X server closed')}\n".encode())
+    os._exit(DeviceError.exit_status)
+
+
+_X_HANDLER = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p)(_on_x_server_lost)
+
+
+def _report_x_server_loss() -> None:
+    """Xlib ends the process itself, with status 1, unless its handler does so first."""
+    with suppress(OSError, AttributeError):
+        ctypes.CDLL("libX11.so.6").XSetIOErrorHandler(_X_HANDLER)
 
 
 def has_display() -> bool:
@@ -59,14 +85,14 @@ class Window:
         self._rotation = rotation
         self._upright: pygame.Surface | None = None
         self._woken = threading.Event()
-        self._holds = Holds(self._is_down)
+        self._holds = HoldDetector(self._is_down)
         try:
             self._open(self._turn_size(size or theme.DESIGN_SIZE), fullscreen)
         except pygame.error as error:
             pygame.display.quit()
             raise DeviceError(f"display: no usable display ({error}). {_ADVICE}") from error
         is_console = pygame.display.get_driver().lower() == "kmsdrm"
-        self._pointers = Pointers(rotation, owns_pointer=is_console and rotation != 0)
+        self._pointers = PointerMapper(rotation, owns_pointer=is_console and rotation != 0)
         if self._pointers.owns_pointer:
             pygame.event.set_grab(True)  # with SDL's pointer hidden, movements then go on past its edges
 
@@ -78,7 +104,7 @@ class Window:
             raise pygame.error(f"SDL found only its {driver} driver, which nobody can see")
         if driver == "x11":  # with no GPU, SDL would draw through Mesa's software renderer, for 90 MB more
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
-            report_x_server_loss()
+            _report_x_server_loss()
         if driver == "kmsdrm":  # without vsync it flips asynchronously, which garbles some Pi screens
             os.environ.setdefault("SDL_RENDER_VSYNC", "1")
         pygame.display.set_caption("Table Assistant")

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 from table_assistant.core.names import COLOURS, COMPANIES
 from table_assistant.display.canvas import Canvas
-from table_assistant.display.emblems import draw_emblem, draw_meeple
 from table_assistant.display.figures import cards, chart, pictures
+from table_assistant.display.icons import draw_emblem, draw_meeple
 from table_assistant.display.svg import drawn
 from table_assistant.rules.ledger.events import PILE_CARDS
 from table_assistant.screens.screen import Cards, Chart, Figure, Picture

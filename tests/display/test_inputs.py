@@ -5,8 +5,7 @@ import pytest
 from pygame.event import Event
 
 from table_assistant.core.inputs import Press, Tap, Typed
-from table_assistant.display.holds import Holds
-from table_assistant.display.inputs import input_for
+from table_assistant.display.inputs import HoldDetector, input_for
 from table_assistant.screens.screen import Entry
 from tests.display.legibility import paint
 from tests.display.samples import IN_GAME, ROWS
@@ -84,7 +83,7 @@ def test_a_touch_or_a_turn_of_the_wheel_counts_once():
 def held(event, seconds):
     """What comes of holding a key or a finger down that long."""
     now = 0.0
-    holds = Holds(lambda _event: now < seconds)
+    holds = HoldDetector(lambda _event: now < seconds)
     events = holds.filter([event], now)
     while now < seconds + 1:
         now += 1 / 64
@@ -116,4 +115,4 @@ def test_undo_and_rows_never_repeat():
 
 def test_quick_typing_keeps_its_order():
     keys = [key(pygame.K_RETURN), key(pygame.K_RETURN), key(pygame.K_LEFT)]
-    assert Holds(lambda _event: True).filter(keys, 0) == keys
+    assert HoldDetector(lambda _event: True).filter(keys, 0) == keys

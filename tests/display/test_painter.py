@@ -8,9 +8,9 @@ from table_assistant.core.inputs import Press, Scroll, Tap
 from table_assistant.core.names import COMPANIES
 from table_assistant.display import sprites, theme
 from table_assistant.display.canvas import Canvas
-from table_assistant.display.emblems import draw_emblem
 from table_assistant.display.figures.paths import legs
 from table_assistant.display.figures.pictures import PICTURES
+from table_assistant.display.icons import draw_emblem
 from table_assistant.display.painter import Painter
 from table_assistant.display.poster import PANEL_SIZE, save_poster
 from table_assistant.screens import screen as s

@@ -8,8 +8,8 @@ import pytest
 from pygame.event import Event
 
 from table_assistant.core.errors import DeviceError
-from table_assistant.display import holds
-from table_assistant.display.holds import LONG_TOUCH, SHORT_TOUCH
+from table_assistant.display import inputs
+from table_assistant.display.inputs import LONG_TOUCH, SHORT_TOUCH
 from table_assistant.display.window import ROTATIONS
 from tests.display.test_window import dummy_display, quiet_window  # noqa: F401
 
@@ -47,7 +47,7 @@ def test_a_finger_taps_and_drags_on_the_pixel_that_shows_there(rotation):
 
 
 def test_a_held_finger_is_a_long_touch(monkeypatch):
-    monkeypatch.setattr(holds, "HOLD_SECONDS", 0)
+    monkeypatch.setattr(inputs, "HOLD_SECONDS", 0)
     window = quiet_window()
     finger(pygame.FINGERDOWN, (5, 5))
     assert [kind for kind, _pos in taken(window)] == [DOWN, LONG_TOUCH]

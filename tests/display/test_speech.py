@@ -11,9 +11,8 @@ import pytest
 
 from table_assistant.app.sound import SoundSystem
 from table_assistant.display.sounds import Speaker
-from table_assistant.display.speech.engines import Piper, SpeechError, engines
-from table_assistant.display.speech.voice import STALE_SECONDS, Voice
-from table_assistant.display.speech.words import spoken
+from table_assistant.display.speech_engines import Piper, SpeechError, engines
+from table_assistant.display.voice import STALE_SECONDS, Voice, spoken
 from table_assistant.screens.preferences import Preferences, Sound
 from table_assistant.screens.requests import Chime, Headline, Topic
 from tests.screens.evening import MENU, Evening

@@ -9,8 +9,8 @@ from table_assistant.core.language import _, locale_language, translated
 from table_assistant.display import theme
 from table_assistant.display.fonts import hangul_font, latin_font
 from table_assistant.display.quiet import muted_stderr
-from table_assistant.display.speech.engines import SpeechError, engines
-from table_assistant.display.speech.words import spoken
+from table_assistant.display.speech_engines import SpeechError, engines
+from table_assistant.display.voice import spoken
 from table_assistant.display.window import has_display
 from table_assistant.formats.settings import Settings
 

@@ -7,7 +7,7 @@ from table_assistant.core.language import N_, _
 from table_assistant.display import icons, theme
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import MIDDLE, TOP, Canvas
-from table_assistant.display.emblems import Pen, draw_emblem, short_name
+from table_assistant.display.icons import Pen, draw_emblem, short_name
 from table_assistant.display.theme import Colour
 from table_assistant.screens.screen import Cards
 
@@ -58,7 +58,7 @@ def draw_cards(canvas: Canvas, box: Box, cards: Cards) -> None:
 
 def draw_card(canvas: Canvas, name: str, box: Box, *, words: bool = True) -> None:
     """A kind alone, such as "forecast", is any card of that kind. One partly covered has no `words`."""
-    card = canvas.stage(box, *CARD_SIZE)
+    card = canvas.inner(box, *CARD_SIZE)
     kind, value = Card(name).kind, Card(name).value
     card.panel(card.box.inset(-2).moved(0, 1.5), theme.NIGHT, 11)
     card.panel(card.box, theme.PAPER, 9)

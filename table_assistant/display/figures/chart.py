@@ -8,7 +8,7 @@ from table_assistant.core.language import N_, _
 from table_assistant.display import icons, theme
 from table_assistant.display.box import Box, Point
 from table_assistant.display.canvas import MIDDLE, RIGHT, Canvas
-from table_assistant.display.emblems import draw_emblem, short_name
+from table_assistant.display.icons import draw_emblem, short_name
 from table_assistant.display.theme import Colour
 from table_assistant.screens.screen import Chart, Series
 

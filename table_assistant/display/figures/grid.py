@@ -6,7 +6,7 @@ from itertools import zip_longest
 from table_assistant.display import icons, theme
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import BOTTOM, LEFT, MIDDLE, Canvas
-from table_assistant.display.emblems import draw_emblem
+from table_assistant.display.icons import draw_emblem
 from table_assistant.screens.screen import Grid, Tone
 
 LEAST_PITCH = 30
@@ -17,8 +17,8 @@ _TEXT_SIZE = 24
 _HEADING_SIZE = 18
 _PADDING = 12
 _OWNER_WIDTH = 36
-_TALLY_CHARACTERS = 6
-_TALLY_FROM_WIDTH = 600
+_TILE_CHARACTERS = 6
+_TILES_FROM_WIDTH = 600
 _TALLEST_TILE = 130
 
 
@@ -37,15 +37,15 @@ def natural_widths(canvas: Canvas, grid: Grid) -> list[float]:
     return widths
 
 
-def _is_tally(grid: Grid) -> bool:
+def _shows_as_tiles(grid: Grid) -> bool:
     """Whether each row is just a thing, not a player, and a short figure."""
     return not any(grid.columns) and all(
-        len(row.cells) == 2 and 0 < len(row.cells[1]) <= _TALLY_CHARACTERS and not row.colour
+        len(row.cells) == 2 and 0 < len(row.cells[1]) <= _TILE_CHARACTERS and not row.colour
         for row in grid.rows
     )
 
 
-def _draw_tally(canvas: Canvas, box: Box, grid: Grid) -> None:
+def _draw_tiles(canvas: Canvas, box: Box, grid: Grid) -> None:
     """A tile for each row, with its figure large enough to check against the cards from across the table."""
     count = len(grid.rows)
     across = count if count <= 3 else math.ceil(count / 2)
@@ -55,7 +55,7 @@ def _draw_tally(canvas: Canvas, box: Box, grid: Grid) -> None:
         lit = row.tone is not Tone.QUIET
         accent = theme.company_colour(row.company) if row.company else theme.EDGE
         canvas.panel(tile, theme.mix(theme.PANEL, accent, 0.25 * lit), 10)
-        canvas.value(tile, row.key)
+        canvas.value_target(tile, row.key)
         inside = tile.inset(12, 3)
         if row.company:
             sign, inside = inside.cut_left(min(inside.h * 0.8, inside.w * 0.3), 10)
@@ -72,8 +72,8 @@ def draw_grid(canvas: Canvas, box: Box, grid: Grid) -> list[Box]:
     columns, widths = _columns(grid), natural_widths(canvas, grid)
     if not columns or not grid.rows:
         return []
-    if _is_tally(grid) and box.w >= _TALLY_FROM_WIDTH:
-        _draw_tally(canvas, box, grid)
+    if _shows_as_tiles(grid) and box.w >= _TILES_FROM_WIDTH:
+        _draw_tiles(canvas, box, grid)
         return []
     room = box.w - _PADDING
     if sum(widths) > room and len(widths) > 2:  # long names give way before the figures do
@@ -87,7 +87,7 @@ def draw_grid(canvas: Canvas, box: Box, grid: Grid) -> list[Box]:
     strips = body.rows(len(grid.rows), _GAP)
     for row, strip in zip(grid.rows, strips, strict=True):
         canvas.panel(strip, theme.PANEL, 8)
-        canvas.value(strip, row.key)
+        canvas.value_target(strip, row.key)
     places = headings.inset(_PADDING / 2, 0).columns(widths)
     for number, ((heading, *cells), place) in enumerate(zip(columns, places, strict=True)):
         across = MIDDLE if number else LEFT

@@ -4,11 +4,10 @@ from itertools import pairwise
 
 from table_assistant.core.language import _
 from table_assistant.display import icons, theme
-from table_assistant.display.band import Band
+from table_assistant.display.animation import eased
 from table_assistant.display.box import Box, Point
-from table_assistant.display.canvas import Canvas
-from table_assistant.display.emblems import Pen, short_name
-from table_assistant.display.motion import eased
+from table_assistant.display.canvas import CachedArea, Canvas
+from table_assistant.display.icons import Pen, short_name
 from table_assistant.display.theme import Colour
 from table_assistant.screens.screen import Mark, Path, Paths
 
@@ -47,7 +46,9 @@ def draw_paths(canvas: Canvas, box: Box, figure: Paths) -> None:
     notes = 44 if is_for_prices else notes
     for path, place in zip(paths, box.rows(len(paths), _GAP), strict=True):
         seconds = STEP_SECONDS * (len(path.steps) + 1)
-        share = canvas.motion.progress((path.company, path.start, path.steps), seconds) if path.steps else 1
+        share = (
+            canvas.animations.progress((path.company, path.start, path.steps), seconds) if path.steps else 1
+        )
         has_pair = bool(path.forecast) or (len(paths) > 1 and not is_for_prices)
         if share < 1:
             _draw_row(canvas, place, path, wide, notes, has_pair, share)
@@ -60,7 +61,7 @@ def draw_paths(canvas: Canvas, box: Box, figure: Paths) -> None:
 def _draw_row(
     canvas: Canvas, place: Box, path: Path, wide: bool, notes: float, has_pair: bool, share: float = 1
 ) -> None:
-    canvas.value(place, f"path/{path.company}")
+    canvas.value_target(place, f"path/{path.company}")
     wrong = path.mark is Mark.WRONG
     canvas.panel(place, theme.mix(theme.PANEL, theme.BAD, 0.2 * wrong), 8)
     rest = icons.draw_owner(canvas, place.inset(6, 0), path.company, "")
@@ -78,7 +79,7 @@ def _draw_row(
     draw_track(canvas, track, path, share)
 
 
-_ROWS = Band(_draw_row, keep=12)  # a press changes one track of the six
+_ROWS = CachedArea(_draw_row, keep=12)  # a press changes one track of the six
 
 
 def _from_and_to(path: Path) -> str:
@@ -111,7 +112,7 @@ def draw_track(canvas: Canvas, box: Box, path: Path, share: float = 1) -> None:
     for first, last in runs:
         way = 1 if last > first else -1
         for space in range(first, last, way):
-            _draw_step(canvas, places[space], way, theme.mix(theme.BACKGROUND, colour, 0.5))
+            _draw_arrow(canvas, places[space], way, theme.mix(theme.BACKGROUND, colour, 0.5))
     ends = {last for _first, last in runs}
     for space, sign, lit in ((0, icons.cross, theme.BAD), (top + 1, icons.star, theme.GOLD)):
         if space in ends:
@@ -134,7 +135,9 @@ def draw_track(canvas: Canvas, box: Box, path: Path, share: float = 1) -> None:
         canvas.label(str(price), Box.around(center, 1.8 * radius, 2 * radius), size, ink)
         if path.dividends and path.dividends[space - 1]:
             _draw_dividend(canvas, (center[0] + radius * 0.78, center[1] - radius * 0.55), radius * 0.42)
-        canvas.value(Box.around(center, places[space].w, box.h + _GAP), f"space/{path.company}/{space}")
+        canvas.value_target(
+            Box.around(center, places[space].w, box.h + _GAP), f"space/{path.company}/{space}"
+        )
     if share < 1 and runs:
         canvas.disc(
             _marker_at([places[space].center for space in _stops(runs)], share), radius + 1, colour, 5
@@ -164,7 +167,7 @@ def _draw_dividend(canvas: Canvas, center: Point, radius: float) -> None:
     pen.line((0, -0.72), (0, 0.72), width=0.14)
 
 
-def _draw_step(canvas: Canvas, place: Box, way: int, colour: Colour) -> None:
+def _draw_arrow(canvas: Canvas, place: Box, way: int, colour: Colour) -> None:
     """A space that the marker leaves, as an arrow to the next."""
     (x, y), half, point = place.center, place.w / 2 - 1, place.h * 0.12
     arrow = [

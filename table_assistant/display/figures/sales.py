@@ -4,8 +4,8 @@ from table_assistant.core.language import _
 from table_assistant.display import theme
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import Canvas
-from table_assistant.display.emblems import Pen, turned
 from table_assistant.display.figures.grid import draw_grid
+from table_assistant.display.icons import Pen, turned
 from table_assistant.screens.screen import Sales
 
 LEAST_HEIGHT = 250

@@ -3,7 +3,7 @@
 from table_assistant.display import theme
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import MIDDLE, Canvas
-from table_assistant.display.emblems import draw_emblem, draw_meeple, short_name
+from table_assistant.display.icons import draw_emblem, draw_meeple, short_name
 from table_assistant.screens.screen import ScoreSheet, SheetCell, SheetColumn, Tone
 
 _LEAST_PITCH, _MOST_PITCH = 41, 58
@@ -34,7 +34,7 @@ def draw_sheet(canvas: Canvas, box: Box, sheet: ScoreSheet) -> None:
         meeple, words = name.inset(4, 0).cut_left(22, 4)
         draw_meeple(canvas, row.player.colour, meeple.center, 11)
         canvas.text(_shortened(canvas, row.player.name, words.w), words, 20, bold=True, lines=1)
-        canvas.value(name, row.key)
+        canvas.value_target(name, row.key)
         parts = [
             (part, column.company, bool(half))
             for column, place in zip(sheet.columns, places, strict=True)
@@ -62,7 +62,7 @@ def _draw_heading(canvas: Canvas, box: Box, column: SheetColumn) -> None:
     draw_emblem(canvas, column.company, emblem.moved(0, -1).center, 10.5)
     canvas.text(column.label, price.moved(0, -1), 20, bold=True, lines=1)
     canvas.label("×2", twice.moved(2, 3), 14, theme.QUIET)
-    canvas.value(box, f"price/{column.company}")
+    canvas.value_target(box, f"price/{column.company}")
 
 
 def _draw_cell(
@@ -82,7 +82,7 @@ def _draw_cell(
         canvas.disc(box.center, 2, theme.EDGE)
     else:
         canvas.label(cell.text, box.inset(2, 0), 26, ink)
-    canvas.value(box.inset(-0.5, -_GAP / 2), cell.key)
+    canvas.value_target(box.inset(-0.5, -_GAP / 2), cell.key)
 
 
 def _draw_keys(canvas: Canvas, box: Box, keys: tuple[str, ...]) -> None:
@@ -90,4 +90,4 @@ def _draw_keys(canvas: Canvas, box: Box, keys: tuple[str, ...]) -> None:
     for at, (key, place) in enumerate(zip(keys, box.columns(shares, 4), strict=True)):
         canvas.panel(place, theme.RAISED if key.isdigit() else theme.EDGE, 8)
         canvas.label(key, place.inset(3, 0), 29 if key.isdigit() else 21)
-        canvas.value(place.inset(-2), f"key/{at}")
+        canvas.value_target(place.inset(-2), f"key/{at}")

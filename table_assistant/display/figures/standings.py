@@ -5,10 +5,10 @@ import random
 
 from table_assistant.core.language import ngettext
 from table_assistant.display import icons, theme
+from table_assistant.display.animation import eased, part_of
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import MIDDLE, RIGHT, Canvas
-from table_assistant.display.emblems import draw_emblem, draw_meeple, short_name, turned
-from table_assistant.display.motion import eased, part_of
+from table_assistant.display.icons import draw_emblem, draw_meeple, short_name, turned
 from table_assistant.display.theme import Colour
 from table_assistant.screens.screen import Standing, Standings
 
@@ -20,7 +20,7 @@ _STEP_WIDTH = 170
 _MEDALS: tuple[Colour, ...] = (theme.GOLD, (204, 213, 226), (214, 146, 88))
 _CONFETTI = 110
 COUNTING_SECONDS = 1.2
-UNVEILING_SECONDS = 4.0
+REVEAL_SECONDS = 4.0
 FALLING_SECONDS = 5.0
 
 
@@ -39,7 +39,7 @@ def draw_standings(canvas: Canvas, box: Box, figure: Standings) -> None:
         canvas.label(short_name(figure.company), name, 21, theme.company_colour(figure.company))
     names = min(canvas.widest((s.player.name for s in standings), 23, bold=True), box.w * 0.26)
     most = max(1, *(abs(standing.total) for standing in standings))
-    share = eased(canvas.motion.progress(figure, COUNTING_SECONDS))
+    share = eased(canvas.animations.progress(figure, COUNTING_SECONDS))
     for standing, place in zip(standings, box.rows(len(standings), _GAP), strict=True):
         leads = standing.leads and share == 1
         canvas.panel(place, theme.mix(theme.PANEL, theme.GOLD, 0.22 * leads), 9)
@@ -65,28 +65,28 @@ def draw_standings(canvas: Canvas, box: Box, figure: Standings) -> None:
         canvas.panel(filled, theme.player_colour(standing.player.colour), 4)
 
 
-def _merit(standing: Standing) -> tuple[int, bool]:
+def _rank_key(standing: Standing) -> tuple[int, bool]:
     """A house rule may break a tie, and then only its winner leads."""
     return standing.total, standing.leads
 
 
-def unveiling(canvas: Canvas, figure: Standings) -> float:
-    return canvas.motion.progress(figure, UNVEILING_SECONDS, withholds=True)
+def reveal_progress(canvas: Canvas, figure: Standings) -> float:
+    return canvas.animations.progress(figure, REVEAL_SECONDS, hides_result=True)
 
 
 def _draw_podium(canvas: Canvas, box: Box, figure: Standings) -> None:
     """First all totals count up together, and each stops at its own. The last to stop has won."""
-    standings, share = figure.standings, unveiling(canvas, figure)
+    standings, share = figure.standings, reveal_progress(canvas, figure)
     if share < 1:
         _draw_race(canvas, box, standings, share)
         return
-    ranked = sorted(standings, key=_merit, reverse=True)
+    ranked = sorted(standings, key=_rank_key, reverse=True)
     order = [*reversed(ranked[1::2]), *ranked[::2]]  # the winner in the middle
-    _draw_confetti(canvas, box, canvas.motion.progress((figure, "confetti"), FALLING_SECONDS))
+    _draw_confetti(canvas, box, canvas.animations.progress((figure, "confetti"), FALLING_SECONDS))
     places = box.at_most(len(order) * _STEP_WIDTH, box.h).columns(len(order), 6)
     for standing, place in zip(order, places, strict=True):
-        rank = sum(_merit(other) > _merit(standing) for other in standings)
-        _draw_step(canvas, place, standing, rank)
+        rank = sum(_rank_key(other) > _rank_key(standing) for other in standings)
+        _draw_podium_place(canvas, place, standing, rank)
 
 
 def _draw_race(canvas: Canvas, box: Box, standings: tuple[Standing, ...], share: float) -> None:
@@ -114,10 +114,10 @@ def _draw_confetti(canvas: Canvas, box: Box, share: float) -> None:
         angle, size, falls = chance.uniform(0, 180), chance.uniform(3, 6.5), chance.uniform(1, 2.4)
         x, y = box.inset(8).at(across + 0.02 * left * math.sin(20 * left + number), (down - left * falls) % 1)
         corners = turned([(-1, -0.45), (1, -0.45), (1, 0.45), (-1, 0.45)], angle + 900 * left)
-        canvas.scrap([(x + size * dx, y + size * dy) for dx, dy in corners], colour)
+        canvas.quick_polygon([(x + size * dx, y + size * dy) for dx, dy in corners], colour)
 
 
-def _draw_step(canvas: Canvas, box: Box, standing: Standing, rank: int) -> None:
+def _draw_podium_place(canvas: Canvas, box: Box, standing: Standing, rank: int) -> None:
     medal = _MEDALS[rank] if rank < len(_MEDALS) else theme.QUIET
     step, above = box.cut_bottom(box.h * (0.62 - 0.05 * min(rank, 4)))
     radius = min(box.h * (0.1 if rank else 0.135), box.w / 3)

@@ -1,14 +1,14 @@
-"""How far each moving part of a screen has come. A part begins to move when it is first drawn."""
+"""Keeps time for the parts of a screen that move. A part starts moving when it is first drawn."""
 
 import math
 
 
-class Motion:
+class AnimationClock:
     """Without a time, everything is drawn where it comes to rest."""
 
     def __init__(self) -> None:
         self.is_moving = False  # in the last paint
-        self.is_withholding = False  # the last paint kept something back, such as the winner
+        self.is_hiding_result = False  # the last paint kept something back, such as the winner
         self._now: float | None = None
         self._scope: object = None
         self._began: dict[object, float] = {}
@@ -18,20 +18,22 @@ class Motion:
         if scope != self._scope:
             self._began.clear()
         self._now, self._scope = now, scope
-        self.is_moving = self.is_withholding = False
+        self.is_moving = self.is_hiding_result = False
 
-    def progress(self, part: object, seconds: float, *, delay: float = 0, withholds: bool = False) -> float:
+    def progress(
+        self, part: object, seconds: float, *, delay: float = 0, hides_result: bool = False
+    ) -> float:
         """From 0 to 1."""
         if self._now is None:
             return 1
         share = min(max((self._now - self._began.setdefault(part, self._now) - delay) / seconds, 0), 1)
         self.is_moving |= share < 1
-        self.is_withholding |= withholds and share < 1
+        self.is_hiding_result |= hides_result and share < 1
         return share
 
     def skip(self) -> None:
         self._began = dict.fromkeys(self._began, -math.inf)
-        self.is_withholding = False
+        self.is_hiding_result = False
 
 
 def eased(share: float) -> float:

@@ -1,4 +1,4 @@
-"""The programs that turn words into a WAV, offline. The words reach each on its standard input."""
+"""Runs the programs that turn words into a WAV, offline. The words reach each on its standard input."""
 
 import os
 import shutil
