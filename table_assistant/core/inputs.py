@@ -27,9 +27,12 @@ class Select:
     key: str
 
 
+RUB_OUT = "\b"  # Backspace, as it is typed
+
+
 @dataclass(frozen=True)
 class Typed:
-    """Text from a keyboard; "\\b" rubs out."""
+    """Text from a keyboard, in which `RUB_OUT` takes away the character before."""
 
     text: str
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import pygame
 from pygame.event import Event
 
-from table_assistant.core.inputs import Finger, Input, Press, Tap, Touch, Typed
+from table_assistant.core.inputs import RUB_OUT, Finger, Input, Press, Tap, Touch, Typed
 from table_assistant.display.canvas import Placements, Viewport
 from table_assistant.screens.screen import Entry, Screen
 
@@ -173,12 +173,13 @@ class HoldDetector:
 
 
 def input_for(event: Event, layout: Placements, screen: Screen) -> Input | None:
-    entry = screen.figure if isinstance(screen.figure, Entry) else None
+    """What the event means on this screen, as it was last painted; None if nothing."""
     if event.type == pygame.KEYDOWN:
-        return _key(event, entry)
+        return _key(event, screen)
     if event.type == pygame.TEXTINPUT:
         # A space comes from its key alone, or the one that opened an entry would be typed into it.
-        wanted = event.text.strip() if entry else event.text.isascii() and event.text.isdigit()
+        has_keypad = isinstance(screen.figure, Entry)
+        wanted = event.text.strip() if has_keypad else event.text.isascii() and event.text.isdigit()
         return Typed(event.text) if wanted else None
     if event.type == pygame.MOUSEWHEEL and event.y:
         return Press.UP if event.y > 0 else Press.DOWN
@@ -202,13 +203,15 @@ def _touch(event: Event, photo: Viewport) -> Touch | None:
     return photo.touch(Finger.UP, event.pos) if event.type == pygame.MOUSEBUTTONUP and is_left else None
 
 
-def _key(event: Event, entry: Entry | None) -> Input | None:
+def _key(event: Event, screen: Screen) -> Input | None:
     if getattr(event, "mod", 0) & (pygame.KMOD_ALT | pygame.KMOD_GUI):  # the desktop's own, such as Alt+Tab
         return None
-    if entry and event.key == pygame.K_SPACE:
+    has_keypad = isinstance(screen.figure, Entry)
+    if has_keypad and event.key == pygame.K_SPACE:
         return Typed(" ")
-    if entry and entry.text and event.key == pygame.K_BACKSPACE:
-        return Typed("\b")
+    # Even with nothing left to rub out: one Backspace too many must not go back a step.
+    if (has_keypad or screen.editing) and event.key == pygame.K_BACKSPACE:
+        return Typed(RUB_OUT)
     return KEYS.get(event.key)
 
 

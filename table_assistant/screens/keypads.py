@@ -1,11 +1,11 @@
-"""Numbers and names, entered with four buttons, touch or a keyboard."""
+"""On-screen keypads for one number or name, worked by the four buttons, touch or a keyboard."""
 
 import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
 from string import ascii_uppercase
 
-from table_assistant.core.inputs import Press, Tap
+from table_assistant.core.inputs import RUB_OUT, Press, Tap
 from table_assistant.core.language import _
 from table_assistant.screens import hangul
 from table_assistant.screens.pages import Action, Page
@@ -21,7 +21,7 @@ HANGUL_KEYS = hangul.KEYS + " "
 
 
 def refusal_of(character: str, can_draw: Callable[[str], bool]) -> str:
-    """Why the table's screen cannot show it; empty if it can."""
+    """Says why the table's screen cannot show a character; empty if it can."""
     if unicodedata.bidirectional(character) in ("R", "AL"):
         text = _("Right-to-left writing cannot be drawn: {character}. Please use other letters.")
     # SDL's fonts stop at the basic plane on the oldest pygame that we support.
@@ -33,7 +33,7 @@ def refusal_of(character: str, can_draw: Callable[[str], bool]) -> str:
 
 
 class Keypad(Page):
-    """UP and DOWN step through the keys, NEXT takes one, and BACK rubs out, then leaves."""
+    """A field of text over keys. UP and DOWN step through them, NEXT takes one, BACK rubs out or leaves."""
 
     characters = ""
     longest = 0
@@ -58,7 +58,7 @@ class Keypad(Page):
         return replace(self._screen, figure=Entry(self.shown(), self.keys(), self.cursor))
 
     def actions(self) -> dict[Press, Action]:
-        rub_out = Action(_("Rub out"), lambda: self.write("\b"))
+        rub_out = Action(_("Rub out"), lambda: self.write(RUB_OUT))
         return {
             Press.NEXT: Action(self.keys()[self.cursor], self.take_key),
             Press.BACK: rub_out if self.text else Action(_("Back"), self.go_back),
@@ -89,14 +89,14 @@ class Keypad(Page):
 
     def write(self, text: str) -> None:
         for character in unicodedata.normalize("NFC", text):
-            if character == "\b":
+            if character == RUB_OUT:
                 self.text = self.text[:-1]
             elif self.allows(character) and len(self.text) < self.longest:
                 self.text += character
 
 
 class NumberPad(Keypad):
-    """Dollars. Accepting with nothing typed keeps `value`; with no `value`, something must be typed."""
+    """A keypad for dollars. With nothing typed, OK keeps `value`, or without one asks for a number."""
 
     characters = DIGITS
     longest = MOST_DIGITS
@@ -110,6 +110,11 @@ class NumberPad(Keypad):
     def shown(self) -> str:
         return "$" + (self.text or ("" if self.value is None else str(self.value)))
 
+    def type(self, text: str) -> None:
+        if text.startswith(RUB_OUT) and not self.text and self.value is not None:
+            self.text, self.value = str(self.value), None
+        super().type(text)
+
     def accept(self) -> None:
         if self.text:
             self.then(int(self.text))
@@ -121,7 +126,7 @@ class NumberPad(Keypad):
 
 
 class TextPad(Keypad):
-    """In Korean it opens on Hangul letters, and its last key changes to Latin ones and back."""
+    """A keypad for a name or a note. In Korean its last key changes between Hangul and Latin letters."""
 
     def __init__(
         self,

@@ -319,7 +319,7 @@ class Screen:
     figure: Figure | None = None
     rows: tuple[Row, ...] = ()  # any number: the painter scrolls to the cursor
     cursor: int = 0  # -1: on no row
-    editing: bool = False  # UP and DOWN change the value of the cursor's row
+    editing: bool = False  # UP and DOWN change the figure under the cursor, and Backspace rubs out
     notice: Notice | None = None
     header: Header | None = None
     ticker: tuple[Quote, ...] = ()

@@ -1,16 +1,51 @@
-"""Counts that are filled in one after another, with the same four buttons wherever that is."""
+"""Figures that are filled in one after another: what the buttons and the keyboard do, and a list of them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from table_assistant.core.inputs import Input, Press, Tap, Typed
+from table_assistant.core.inputs import RUB_OUT, Input, Press, Tap, Typed
 from table_assistant.core.language import _
-from table_assistant.screens.pages import Action, Item, ListPage, counter
+from table_assistant.screens.pages import Action, Item, ListPage, Page, counter
 from table_assistant.screens.screen import Row, Screen, Tone
+
+DIGITS = "0123456789"
+
+
+class Typing:
+    """The digits typed into the figure under a page's cursor. Typing never moves the cursor."""
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self.digits: str | None = None  # None until a key is typed; empty once all are rubbed out
+
+    def reset(self) -> None:
+        self.digits = None
+
+    def take(self, text: str, shown: int | None, most: int) -> bool:
+        """Says whether the digits changed. The first digit replaces `shown`, and Backspace shortens it."""
+        before = self.digits
+        for key in text:
+            if key == RUB_OUT:
+                self.digits = (str(shown or "") if self.digits is None else self.digits)[:-1]
+            elif key in DIGITS:
+                self._add(key, most)
+        return self.digits != before
+
+    def _add(self, digit: str, most: int) -> None:
+        has_one_digit = most < len(DIGITS)
+        figure = int(digit if has_one_digit else (self.digits or "") + digit)
+        if figure <= most:
+            self.digits = str(figure)
+        elif self._page.stack:
+            self._page.stack.tell(
+                _("{figure} is too much: the most is {most}.").format(figure=figure, most=most)
+            )
 
 
 @dataclass(frozen=True)
 class Count:
+    """One row of a `Tally`."""
+
     row: Row
     value: int
     most: int
@@ -31,7 +66,7 @@ def counting_actions(
 
 
 class Tally(ListPage):
-    """A short list of counts. A digit sets one, and a last row lets a finger end the list early."""
+    """A short list of counts. Each can be typed, and a last row lets a finger end the list early."""
 
     def __init__(
         self,
@@ -42,7 +77,7 @@ class Tally(ListPage):
     ) -> None:
         super().__init__(cursor)
         self._screen, self.counts, self.done = screen, counts, done
-        self.typed = ""  # since the last press
+        self.typing = Typing(self)
 
     def describe(self) -> Screen:
         return self._screen()
@@ -82,18 +117,14 @@ class Tally(ListPage):
 
     def press(self, pressed: Input) -> None:
         if not isinstance(pressed, Typed):
-            self.typed = ""
+            self.typing.reset()
         super().press(pressed)
 
     def type(self, text: str) -> None:
         counts = self.counts()
         count = counts[min(self.cursor, len(counts) - 1)]
-        # A count that is shown as something else, such as a space as its price, cannot be typed.
-        if len(text) == 1 and text in "0123456789" and not count.row.value:
-            self.typed = self.typed + text if int(self.typed + text) <= count.most else text
-            value = int(self.typed)
-            if count.least <= value <= count.most:
-                count.change(value)
+        if self.typing.take(text, count.value, count.most):
+            count.change(max(int(self.typing.digits or 0), count.least))
 
     def screen(self) -> Screen:
         screen = super().screen()

@@ -61,8 +61,11 @@ def test_an_entry_takes_typing_and_an_input_methods_text():
     ]
 
 
-def test_backspace_leaves_an_empty_entry():
-    assert meaning_of(key(pygame.K_BACKSPACE), replace(IN_GAME, figure=Entry("", ("A",), 0))) is Press.BACK
+@pytest.mark.parametrize("change", [{"figure": Entry("", ("A",), 0)}, {"editing": True}])
+def test_backspace_only_rubs_out_where_something_is_entered_and_left_is_still_back(change):
+    screen = replace(IN_GAME, **change)
+    assert meaning_of(key(pygame.K_BACKSPACE), screen) == Typed("\b")
+    assert meaning_of(key(pygame.K_LEFT), screen) is Press.BACK
 
 
 def test_elsewhere_only_digits_are_typed():

@@ -46,8 +46,7 @@ def taps_to_score(seed):
     for key in [cell.key for row in evening.screen.figure.rows for cell in row.cells]:
         if cells[key] or key.endswith("cash"):
             evening.touch(*[key] * (evening.screen.figure.cursor != key))
-            digits = [cells[key]] if key.split("/")[2] in ("shares", "split") else str(cells[key])
-            evening.touch(*(f"key/{digit}" for digit in digits))
+            evening.touch(*(f"key/{digit}" for digit in str(cells[key])))
     if evening.screen.name == "count_entry":
         evening.touch("key/11")
     return evening.to_winner()

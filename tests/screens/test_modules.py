@@ -199,5 +199,5 @@ def test_the_language_follows_the_locale_until_the_menu_chooses(monkeypatch):
 
 def test_digits_can_be_typed_into_a_count():
     evening = Evening(camera=False).to_count()
-    evening.press(Typed("9"), BACK, UP, NEXT, Typed("3"))
+    evening.press(Typed("9"), UP, NEXT, Typed("3"))
     assert evening.game.holdings[0].shares == {"cosmic": 10, "bottomline": 3}

@@ -161,7 +161,7 @@ def _the_end(tour):
     tour.choose("by_hand")
     tour.press(BACK, BACK, NEXT, NEXT, NEXT)
     tour.type(123)
-    tour.touch("cell/1/split/bottomline", "key/10", "key/11", "price/epic", "space/epic/10")
+    tour.touch("cell/1/split/bottomline", "key/1", "key/0", "key/11", "price/epic", "space/epic/10")
     tour.clear()
     session = tour.controller.session
     for seat, player in enumerate(tour.game.setup.players):

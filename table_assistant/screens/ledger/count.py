@@ -19,7 +19,7 @@ from table_assistant.screens.phases.count import (
 from table_assistant.screens.phases.page import Prompt
 from table_assistant.screens.screen import Notice, Tone
 from table_assistant.screens.session import GameSession
-from table_assistant.screens.sheet.words import item_name
+from table_assistant.screens.sheet.cells import item_name
 from table_assistant.tracking import count
 from table_assistant.tracking.count import Part
 from table_assistant.tracking.story import Story

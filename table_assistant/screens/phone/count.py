@@ -13,9 +13,8 @@ from table_assistant.rules.ledger.books import books_of
 from table_assistant.rules.ledger.notes import has_phone
 from table_assistant.screens.phone.panels import Control, ControlKind, Form, Panel
 from table_assistant.screens.screen import Tone
-from table_assistant.screens.sheet.cells import CASH, Cell, cells_of
+from table_assistant.screens.sheet.cells import CASH, Cell, cells_of, item_name
 from table_assistant.screens.sheet.doubts import sheet_doubts
-from table_assistant.screens.sheet.words import item_name
 from table_assistant.tracking import count
 from table_assistant.tracking.count import Part
 from table_assistant.tracking.splits import may_be_split

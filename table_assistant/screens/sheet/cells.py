@@ -1,18 +1,27 @@
-"""The cells of the score sheet, and how each is read from the game and written to it."""
+"""The cells of the score sheet, what each is called, and how it is read from the game and written to it."""
 
 from dataclasses import dataclass, replace
 
+from table_assistant.core.language import N_, _
 from table_assistant.core.names import COMMODITIES, COMPANIES
 from table_assistant.rules.events import BondsHeld, Counted, Event
 from table_assistant.rules.game import Game
 from table_assistant.rules.scoring import Holding
 from table_assistant.rules.tables import ALL_FEES, CARDS_A_COMMODITY, SHARES_A_COMPANY, TAX_CARDS
+from table_assistant.screens import wording
 from table_assistant.tracking.count import Part, present
 from table_assistant.tracking.splits import may_be_split
 from table_assistant.tracking.story import Story
 
 MOST_CASH = 999
 CASH, FEES, BONDS, TAX = "cash", "fees_owed", "bonds", "tax_cards"  # fields of a holding
+_ITEM_NAMES = {
+    **wording.COMMODITIES,
+    TAX: N_("Tax"),
+    BONDS: N_("Bonds"),
+    CASH: N_("Cash"),
+    FEES: N_("Fees owed"),
+}
 _BY_KIND = {Part.SHARES: "shares", Part.SPLIT: "split", Part.GOODS: "commodities"}
 
 
@@ -46,6 +55,7 @@ class Cell:
         return {CASH: MOST_CASH, FEES: ALL_FEES, TAX: TAX_CARDS, BONDS: bonds}.get(self.item, cards)
 
     def written(self, game: Game, value: int) -> Event:
+        """The event that puts this value in the cell."""
         held = game.holdings[self.seat]
         if self.item == BONDS and game.setup.follows_prices:
             return BondsHeld(self.seat, value)
@@ -58,7 +68,7 @@ class Cell:
 
 
 def cells_of(game: Game, seat: int) -> list[Cell]:
-    """In the order in which they stand."""
+    """One player's cells, from left to right."""
     goods = (*COMMODITIES, TAX) if game.setup.commodities else ()
     return [
         *(Cell(seat, part, company) for company in COMPANIES for part in (Part.SHARES, Part.SPLIT)),
@@ -74,7 +84,7 @@ def all_cells(game: Game) -> list[Cell]:
 
 
 def usual_cells(story: Story) -> list[Cell]:
-    """Those worth a press: not what the record has, nor what is nearly always nothing."""
+    """The cells that NEXT stops at: not those that the record fills, nor those that are nearly always 0."""
     game = story.game
     split = may_be_split(story) if game.setup.follows_prices else ()
 
@@ -85,3 +95,13 @@ def usual_cells(story: Story) -> list[Cell]:
         return not is_rare or cell.value(game) > 0
 
     return list(filter(is_usual, all_cells(game)))
+
+
+def item_name(item: str) -> str:
+    return wording.company_name(item) if item in COMPANIES else _(_ITEM_NAMES[item])
+
+
+def cell_title(game: Game, cell: Cell) -> str:
+    texts = {Part.SHARES: _("{player}: {item} shares"), Part.SPLIT: _("{player}: split {item} cards")}
+    text = texts.get(cell.part, _("{player}: {item}"))
+    return text.format(player=wording.name_of(game, cell.seat), item=item_name(cell.item))

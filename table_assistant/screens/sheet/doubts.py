@@ -1,5 +1,6 @@
 """What the score sheet questions: more cards than the box has, and cards that the record rules out."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,8 +9,7 @@ from table_assistant.core.names import COMMODITIES, COMPANIES
 from table_assistant.rules.game import Game
 from table_assistant.rules.tables import CARDS_A_COMMODITY, SHARES_A_COMPANY, TAX_CARDS
 from table_assistant.screens.screen import Notice, Tone
-from table_assistant.screens.sheet.cells import TAX, Cell, all_cells
-from table_assistant.screens.sheet.words import item_name
+from table_assistant.screens.sheet.cells import TAX, Cell, all_cells, item_name
 from table_assistant.screens.wording import name_of
 from table_assistant.tracking.count import Part
 from table_assistant.tracking.splits import held_by_nobody, may_be_split
@@ -41,10 +41,15 @@ def _beyond_the_box(game: Game, filled: list[Cell]) -> Iterator[SheetDoubt]:
         if (count := sum(cell.value(game) for cell in cells)) <= most:
             continue
         text, tone = _("That makes {count} {company} cards in all; the box has {most}."), Tone.BAD
-        only_shares = all(cell.part is Part.SHARES for cell in cells)
-        if only_shares and not game.setup.follows_prices and count <= 2 * most:
+        if not game.setup.follows_prices and sum(_fewest_cards(game, cell) for cell in cells) <= most:
             text, tone = _("{count} {company} shares from {most} cards: are some of them split?"), Tone.WARN
+            count = sum(game.holding(seat).shares_of(item) for seat in game.seats)
         yield SheetDoubt(Notice(text.format(count=count, company=item_name(item), most=most), tone), cells)
+
+
+def _fewest_cards(game: Game, cell: Cell) -> int:
+    """The fewest cards that a cell can stand for, where split cards are entered as two shares."""
+    return math.ceil(cell.value(game) / 2) if cell.part is Part.SHARES else cell.value(game)
 
 
 def _ruled_out(story: Story, filled: list[Cell]) -> Iterator[SheetDoubt]:

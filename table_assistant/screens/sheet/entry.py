@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from table_assistant.core.inputs import Press
+from table_assistant.core.inputs import RUB_OUT, Press
 from table_assistant.core.language import _
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.phases import Phase
@@ -11,21 +11,36 @@ from table_assistant.screens.corrections.players import edit_player
 from table_assistant.screens.pages import Action, Page, Values, pick
 from table_assistant.screens.screen import Row, Screen
 from table_assistant.screens.session import GameSession
-from table_assistant.screens.sheet.cells import CASH, Cell, all_cells, cells_of, usual_cells
+from table_assistant.screens.sheet.cells import CASH, Cell, all_cells, cell_title, cells_of, usual_cells
 from table_assistant.screens.sheet.doubts import sheet_doubts
 from table_assistant.screens.sheet.figure import score_sheet
 from table_assistant.screens.sheet.prices import enter_prices
-from table_assistant.screens.sheet.words import cell_title
-from table_assistant.screens.tally import counting_actions
+from table_assistant.screens.tally import DIGITS, Typing, counting_actions
 from table_assistant.tracking import count
 from table_assistant.tracking.count import Part
 
-DIGITS = "0123456789"
 TENS = 10
 
 
-class SheetEntry(Page):
-    """NEXT walks through `walk`. A touch on any other cell widens that to the whole sheet."""
+class CellEntry(Page):
+    """Fills in a grid of figures a cell at a time, over a row of keys: the digits, Rub out and Done."""
+
+    def __init__(self) -> None:
+        self.typing = Typing(self)
+
+    def finish(self) -> None:
+        raise NotImplementedError
+
+    def keys(self) -> tuple[str, ...]:
+        return (*DIGITS, _("Rub out"), _("Done"))
+
+    def values(self) -> Values:
+        typed = {f"key/{at}": partial(self.type, key) for at, key in enumerate(DIGITS + RUB_OUT)}
+        return {**typed, f"key/{len(typed)}": self.finish}
+
+
+class SheetEntry(CellEntry):
+    """Fills in the score sheet. NEXT goes through `walk`; a touch elsewhere widens that to all rows."""
 
     def __init__(
         self,
@@ -34,8 +49,8 @@ class SheetEntry(Page):
         cursor: Cell | None = None,
         done: Callable[[], object] = tuple,
     ) -> None:
+        super().__init__()
         self.session, self.walk, self.done = session, walk, done
-        self.cursor, self.typed, self.step = walk[0], "", 1
         self._point(cursor or walk[0])
 
     def stands(self) -> bool:
@@ -44,82 +59,65 @@ class SheetEntry(Page):
     def describe(self) -> Screen:
         story, cell = self.session.story, self.cursor
         lines = []
-        if cell.item == CASH and not self.typed:
+        if cell.item == CASH and self.typing.digits is None:
             lines = [_("UP and DOWN change it by $10.") if self.step == TENS else _("Now by $1.")]
         elif cell.part is Part.SHARES and not story.game.setup.follows_prices:
             lines = [_("Count a split card as two, or touch its own cell.")]
-        keys = (*DIGITS, "10" if cell.counts_cards else _("Clear"), _("Done"))
         doubts = sorted(sheet_doubts(story), key=lambda doubt: cell not in doubt.cells)
         return Screen(
             "count_entry",
             cell_title(story.game, cell),
             tuple(lines),
-            score_sheet(story, cursor=cell, drafts={cell: self._value}, keys=keys),
+            score_sheet(story, cursor=cell, drafts={cell: self._value}, keys=self.keys()),
             editing=True,
             notice=doubts[0].notice if doubts else None,
         )
 
     def actions(self) -> dict[Press, Action]:
         is_tens, has_tens = self.step == TENS, self.cursor.item == CASH
-        is_first = not self._beyond(-1) and (is_tens or not has_tens)
+        is_first = not self._neighbour(-1) and (is_tens or not has_tens)
         return counting_actions(
-            self._adjust, self._move, is_first=is_first, is_last=not (self._beyond(1) or is_tens)
+            self._adjust, self._move, is_first=is_first, is_last=not (self._neighbour(1) or is_tens)
         )
 
     def values(self) -> Values:
-        last = partial(self._enter, TENS) if self.cursor.counts_cards else self._clear
-        keys: list[Callable[[], object]] = [
-            *(partial(self.type, digit) for digit in DIGITS),
-            last,
-            self._finish,
-        ]
         cells = {cell.key: partial(self._touch, cell) for cell in all_cells(self.session.game)}
-        return {**sheet_values(self.session), **cells, **{f"key/{at}": run for at, run in enumerate(keys)}}
+        return {**sheet_values(self.session), **cells, **super().values()}
 
     def type(self, text: str) -> None:
-        for digit in (character for character in text if character in DIGITS):
-            most = self.cursor.most(self.session.game)
-            typed = self.typed + digit if int(self.typed + digit) <= most else digit
-            if self.cursor.counts_cards or not 0 < int(typed) * TENS <= most:
-                self._enter(int(typed))
-            else:
-                self._write(int(typed))
-                self.typed, self.step = typed, 1
+        if self.typing.take(text, self._value, self.cursor.most(self.session.game)):
+            self.step = 1
+            self._write(int(self.typing.digits or 0))
+
+    def finish(self) -> None:
+        self.close()
+        self.done()
 
     @property
     def _value(self) -> int:
-        """Cash that nobody has counted starts from the starting cash, which is nearer than nothing."""
+        """The figure under the cursor. Uncounted cash shows as the starting cash, to save presses."""
         game, cell = self.session.game, self.cursor
         is_blank = cell.item == CASH and not (cell.value(game) or self._is_confirmed or game.setup.ledger)
         return game.rules.starting_cash if is_blank else cell.value(game)
 
     @property
     def _is_confirmed(self) -> bool:
+        """Whether a player has entered this part of the count, so that the camera leaves it alone."""
         story, cell = self.session.story, self.cursor
         is_counted = story.game.phase is Phase.COUNT and count.step_of(story.game, cell.seat, cell.part) >= 0
         return not is_counted or count.is_by_hand(story, cell.seat, cell.part)
 
-    def _write(self, value: int) -> bool:
+    def _write(self, value: int) -> None:
         game, cell = self.session.game, self.cursor
-        is_allowed = value >= 0 and (value <= cell.most(game) or value <= cell.value(game))
+        is_allowed = value <= max(cell.most(game), cell.value(game))  # the camera may have counted more
         if is_allowed and (value != cell.value(game) or not self._is_confirmed):
             self.session.do(cell.written(game, value))
-        return is_allowed
-
-    def _enter(self, value: int) -> None:
-        if self._write(value):
-            self.step = 1
-            self._move(1)
-
-    def _clear(self) -> None:
-        self.typed = ""
-        self._write(0)
 
     def _adjust(self, way: int) -> None:
-        self.typed = ""
+        self.typing.reset()
         self._write(max(self._value + way * self.step, 0))
 
-    def _beyond(self, way: int) -> Cell | None:
+    def _neighbour(self, way: int) -> Cell | None:
         cells = all_cells(self.session.game)[::way]
         return next((cell for cell in cells[cells.index(self.cursor) + 1 :] if cell in self.walk), None)
 
@@ -127,25 +125,24 @@ class SheetEntry(Page):
         if way > 0:
             self._write(self._value)
         if self.cursor.item == CASH and (self.step == TENS) == (way > 0):
-            self.typed, self.step = "", 1 if way > 0 else TENS
-        elif cell := self._beyond(way):
+            self.typing.reset()
+            self.step = 1 if way > 0 else TENS
+        elif cell := self._neighbour(way):
             self._point(cell)
         elif way > 0:
-            self._finish()
+            self.finish()
         else:
             self.go_back()
 
     def _point(self, cell: Cell) -> None:
-        self.cursor, self.typed, self.step = cell, "", TENS if cell.item == CASH else 1
+        self.cursor = cell
+        self.step = TENS if cell.item == CASH else 1  # of UP and DOWN
+        self.typing.reset()
 
     def _touch(self, cell: Cell) -> None:
         if cell not in self.walk:
             self.walk, self.done = usual_cells(self.session.story), tuple
         self._point(cell)
-
-    def _finish(self) -> None:
-        self.close()
-        self.done()
 
 
 def enter_cells(
@@ -156,7 +153,7 @@ def enter_cells(
 
 
 def sheet_values(session: GameSession) -> Values:
-    """Every cell, price and name."""
+    """What a touch does on each cell, price and name of the sheet."""
     game = session.game
 
     def enter(cell: Cell) -> None:
@@ -170,7 +167,7 @@ def sheet_values(session: GameSession) -> Values:
 
 
 def correct_sheet(session: GameSession) -> None:
-    """By the buttons: every cell of one player's, or the prices."""
+    """Asks whose row needs correcting, or the prices, and opens it. The buttons reach every cell so."""
     game = session.game
     options: list[tuple[Row, Callable[[], object]]] = [
         (

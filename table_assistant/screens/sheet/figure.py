@@ -1,4 +1,4 @@
-"""The score sheet as it is drawn. Commodities and taxes are on its reverse."""
+"""Builds the `ScoreSheet` figure from a game. Commodities and taxes are on the sheet's reverse."""
 
 from collections.abc import Collection, Mapping
 from itertools import groupby
@@ -8,9 +8,8 @@ from table_assistant.core.money import money
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.game import Game
 from table_assistant.screens.screen import ScoreSheet, SheetCell, SheetColumn, SheetRow, Tone
-from table_assistant.screens.sheet.cells import FEES, Cell, cells_of
+from table_assistant.screens.sheet.cells import FEES, Cell, cells_of, item_name
 from table_assistant.screens.sheet.doubts import sheet_doubts
-from table_assistant.screens.sheet.words import item_name
 from table_assistant.screens.wording import badge
 from table_assistant.tracking.count import Part
 from table_assistant.tracking.story import Story
@@ -28,7 +27,7 @@ def score_sheet(
     drafts: Mapping[Cell, int] | None = None,
     keys: tuple[str, ...] = (),
 ) -> ScoreSheet:
-    """The side that is not shown has one column, with its number of cards, which leads to it."""
+    """The side of the sheet with the cursor or the `wanted` cells. A last column leads to the other."""
     game = story.game
     shown = [cursor] if cursor else wanted
     reverse = bool(shown) and all(is_on_reverse(game, cell) for cell in shown)

@@ -1,4 +1,4 @@
-"""Closing prices, set by touching the tracks or with the buttons."""
+"""Closing prices, set by touching the tracks, by typing or with the buttons."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -13,7 +13,7 @@ from table_assistant.screens.pages import Values
 from table_assistant.screens.screen import Path, Paths, Row, Screen
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.tally import Count, Tally
-from table_assistant.screens.wording import track_of
+from table_assistant.screens.wording import company_name, track_of
 
 
 def unset_prices(game: Game) -> list[str]:
@@ -38,6 +38,8 @@ def track_values(game: Game, companies: Sequence[str], put: Callable[[str, int],
 
 
 class PriceEntry(Tally):
+    """Sets each company's marker in turn. The tracks are shown in place of a list."""
+
     def __init__(self, session: GameSession, companies: Sequence[str], done: Callable[[], object]) -> None:
         super().__init__(self._tracks, lambda: list(map(self._count, companies)), done)
         self.session, self.companies = session, companies
@@ -54,15 +56,33 @@ class PriceEntry(Tally):
             self._put(company, game.spaces[company])
         super().move(step)
 
+    def type(self, text: str) -> None:
+        """Takes a price, not a space. While the figure is rubbed out, the marker stays where it is."""
+        company, game = self.companies[self.cursor], self.session.game
+        prices = game.setup.tracks[company].prices
+        if self.typing.take(text, game.prices[company], max(prices)) and self.typing.digits:
+            price = int(self.typing.digits)
+            if price in prices:
+                self._put(company, prices.index(price) + 1)
+            else:
+                refusal = _("{company} has no space for {price}.")
+                self.session.stack.tell(refusal.format(company=company_name(company), price=money(price)))
+                self.typing.reset()
+
     def _tracks(self) -> Screen:
-        figure = price_tracks(self.session.game, self.companies, self.companies[self.cursor])
+        company = self.companies[self.cursor]
+        figure = price_tracks(self.session.game, self.companies, company)
+        if self.typing.digits == "":
+            paths = (replace(path, note="$") if path.company == company else path for path in figure.paths)
+            figure = replace(figure, paths=tuple(paths))
         return Screen("prices_tally", _("Closing prices"), figure=figure)
 
     def _count(self, company: str) -> Count:
-        prices, space = self.session.game.setup.tracks[company].prices, self.session.game.spaces[company]
-        is_plain = prices == tuple(range(1, len(prices) + 1))
-        row = Row(company, company, "" if is_plain else money(prices[space - 1]))
-        return Count(row, space, len(prices), partial(self._put, company), least=1)
+        game = self.session.game
+        spaces = len(game.setup.tracks[company].prices)
+        return Count(
+            Row(company, company), game.spaces[company], spaces, partial(self._put, company), least=1
+        )
 
     def _put(self, company: str, space: int) -> None:
         self.session.do(MarkerSet(company, space))
