@@ -18,8 +18,8 @@ readonly POWER_RULE=/etc/polkit-1/rules.d/50-table-assistant.rules
 # Every compiled library comes from apt. pip's OpenCV brings a numpy that breaks picamera2, and pip's
 # pygame cannot draw without a desktop.
 readonly APT_PACKAGES=(
-    python3-aiohttp python3-filelock python3-gpiozero python3-numpy python3-opencv python3-pil python3-platformdirs
-    python3-pygame python3-segno python3-setuptools python3-venv python3-wheel
+    python3-aiohttp python3-charset-normalizer python3-filelock python3-gpiozero python3-numpy python3-opencv
+    python3-pil python3-platformdirs python3-pygame python3-segno python3-setuptools python3-venv python3-wheel
     espeak-ng libegl1 libgles2 libgl1-mesa-dri fonts-nanum fonts-dejavu-core kbd libheif-examples polkitd
 )
 readonly PI_PACKAGES=(python3-picamera2 python3-lgpio)
@@ -108,7 +108,8 @@ install_program() {
         warn "${PIP_PACKAGES[*]} could not be fetched, so the screens will use a plainer typeface"
 
     install -D -m 755 "$HERE/system/table-assistant" "$COMMAND"
-    "$PYTHON" -I -c 'import aiohttp, cv2, filelock, gpiozero, PIL, platformdirs, pygame, segno, table_assistant' >/dev/null
+    "$PYTHON" -I -c \
+        'import aiohttp, charset_normalizer, cv2, filelock, gpiozero, PIL, platformdirs, pygame, segno, table_assistant' >/dev/null
 }
 
 # Piper is GPL and brings its own numpy, so it has an environment of its own and is run as a program.

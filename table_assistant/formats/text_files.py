@@ -1,26 +1,17 @@
 """Reads a typed file as text, however an editor or a spreadsheet saved it."""
 
-import codecs
-import re
-from contextlib import suppress
+import math
 from pathlib import Path
+
+import charset_normalizer
 
 from table_assistant.core.errors import InputError
 
 MAX_KILOBYTES = 256
-
-# UTF-32's marks begin like UTF-16's, so they are tried first.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp949", "cp1252"]
+MAX_BYTES_JUDGED = 1000  # spread over the file; all of it must still decode
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_APART_FROM_LATIN = re.compile(r"(?<![A-Za-z])[^\x00-\x7f](?![A-Za-z])")
-_COMMON_HANGUL = re.compile(rb"[\xb0-\xc8][\xa1-\xfe]")
-_NOT_WESTERN = re.compile(r"[^\x00-\x7f\s]{3}|[\x00-\x08]")
 
 
 class Workbook(InputError):
@@ -51,26 +42,16 @@ def _read(path: Path, max_kilobytes: int) -> bytes:
 
 
 def _decode(path: Path, content: bytes) -> str:
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if content.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and 0 in content[:2]:
-        encoding = "utf-16-be" if content[0] == 0 else "utf-16-le"
-    try:
-        return content.decode(encoding)
-    except UnicodeDecodeError as error:
-        if encoding == "utf-8" and (text := _from_code_page(content)):
-            return text
-        line = content[: error.start].count(b"\n") + 1
-        raise InputError(f"{path}: line {line}: not UTF-8 or UTF-16 text; save the file as UTF-8") from error
-
-
-def _from_code_page(content: bytes) -> str | None:
-    """What Korean and Western Windows call ANSI. Accents may decode as Korean too, but inside Latin words."""
-    with suppress(UnicodeDecodeError):
-        korean = content.decode("cp949")
-        has_hangul = any(_COMMON_HANGUL.fullmatch(letter.encode("cp949")) for letter in set(korean))
-        if has_hangul or _APART_FROM_LATIN.search(korean):
-            return korean
-    with suppress(UnicodeDecodeError):
-        western = content.decode("cp1252")
-        return None if _NOT_WESTERN.search(western) else western
-    return None
+    # Left to itself, the library judges words, and takes UTF-8 with an unusual name such as Tom형 for
+    # cp1252. Judged byte by byte, UTF-8 never looks worse than a code page, and it wins a tie.
+    match = charset_normalizer.from_bytes(
+        content,
+        cp_isolation=ENCODINGS,
+        chunk_size=1,
+        steps=max(1, min(len(content) - 1, MAX_BYTES_JUDGED)),
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None or "\0" in str(match):
+        raise InputError(f"{path}: not text in an encoding that can be told; save the file as UTF-8")
+    return str(match)

@@ -52,7 +52,7 @@ def test_only_the_users_own_file_may_be_absent(tmp_path):
     assert load_settings().rotation == 90
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp949"])
 def test_an_untidy_file_means_the_same_as_a_clean_one(load, encoding):
     untidy = 'Camera = " PI "\r\nNEXT-PIN = "GPIO 17"\r\nmains_hz = 60.0\r\nrotation = "90"\r\n'
     untidy += 'sound = "Off"\r\nlanguage = "한국어"\r\nbuzzer_pin = "None"'

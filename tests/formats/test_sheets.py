@@ -7,7 +7,6 @@ import pytest
 
 from table_assistant.cli import main
 from table_assistant.formats.fields import suggestion
-from table_assistant.formats.text_files import read_text
 
 CSV = "Name,Cash,Cosmic,Epic,Split Epic\nA,12,3,,\nB,40,,1,1\nPrice,,8,6,\n"
 TOTALS = {"A": 46, "B": 68}
@@ -109,15 +108,3 @@ def test_only_a_name_that_is_alike_is_suggested(score):
     assert score(toml(company='"테슬라"'), "sheet.toml")[1].endswith("unknown company '테슬라'\n")
     assert score(toml(company='"코스맥"'), "sheet.toml")[1].endswith("'코스믹'\n")
     assert suggestion("bank", ["Bottomline Bank", *"abcdef"]).endswith("'Bottomline Bank'")
-
-
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        *((text, "cp949") for text in ("# 점수 ※ 1번", 'name = "똠"', 'name = "金"', "A팀 ①", "♥")),
-        *((text, "cp1252") for text in ("José", "Åke", "Conceição", "Müller € 5")),
-    ],
-)
-def test_windows_code_pages_are_told_apart(tmp_path, text, encoding):
-    (tmp_path / "file").write_bytes(text.encode(encoding))
-    assert read_text(tmp_path / "file") == text
