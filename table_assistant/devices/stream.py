@@ -1,6 +1,10 @@
 """A camera on the network, such as a phone with a camera app: MJPEG over HTTP, or RTSP.
 
 A thread takes every frame as it comes and keeps only the newest, so none is ever stale.
+
+MJPEG is read here and not by cv2.VideoCapture, which decodes every frame, wanted or not: on a 1080p stream
+of 30 frames a second that took 0.24 of an x86 core, against 0.10 (OpenCV 4.6 and 5.1 alike). It also says
+only "cannot be opened" for a wrong password or path, and ends after one picture from a still's address.
 """
 
 import base64
