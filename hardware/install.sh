@@ -15,15 +15,17 @@ readonly AUTOSTART=.config/autostart/table-assistant.desktop
 readonly SETTINGS=.config/table-assistant/settings.toml
 readonly POWER_RULE=/etc/polkit-1/rules.d/50-table-assistant.rules
 
-# Every compiled library comes from apt. pip's OpenCV brings a numpy that breaks picamera2, and pip's
-# pygame cannot draw without a desktop.
+# These come from apt, because pip's OpenCV brings a numpy that breaks picamera2, and pip's pygame
+# cannot draw without a desktop.
 readonly APT_PACKAGES=(
     python3-aiohttp python3-charset-normalizer python3-filelock python3-gpiozero python3-numpy python3-opencv
     python3-pil python3-platformdirs python3-pygame python3-segno python3-setuptools python3-venv python3-wheel
-    espeak-ng libegl1 libgles2 libgl1-mesa-dri fonts-nanum fonts-dejavu-core kbd libheif-examples polkitd
+    espeak-ng libegl1 libgles2 libgl1-mesa-dri fonts-nanum fonts-dejavu-core kbd polkitd
 )
 readonly PI_PACKAGES=(python3-picamera2 python3-lgpio)
 readonly PIP_PACKAGES=(font-source-sans-pro)
+# Bookworm's libheif cannot decode newer iPhones' photos, and its Pillow is too old for pi-heif.
+readonly HEIC_PACKAGES=('pi-heif>=1.4' 'pillow>=11.1')
 readonly VOICE_FOLDER=$PREFIX/venv/voice
 readonly VOICE=en_US-ljspeech-medium
 readonly USER_GROUPS=(audio gpio input render video)
@@ -106,6 +108,8 @@ install_program() {
     "${pip[@]}" --no-index --no-build-isolation --force-reinstall "$scratch"
     "${pip[@]}" --retries 1 "${PIP_PACKAGES[@]}" ||
         warn "${PIP_PACKAGES[*]} could not be fetched, so the screens will use a plainer typeface"
+    "${pip[@]}" --retries 1 --only-binary :all: "${HEIC_PACKAGES[@]}" ||
+        warn "pi-heif could not be fetched (it needs a 64-bit system), so HEIC photos must be exported as JPEG"
 
     install -D -m 755 "$HERE/system/table-assistant" "$COMMAND"
     "$PYTHON" -I -c \

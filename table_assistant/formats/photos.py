@@ -1,14 +1,14 @@
 """Photos on disk, turned upright as their EXIF says."""
 
-import io
+import importlib
 import math
 import stat
 import struct
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -17,11 +17,11 @@ import PIL.Image
 import PIL.ImageOps
 
 from table_assistant.core.errors import InputError
-from table_assistant.formats import heic
 from table_assistant.vision.lesson import Image, Photo
 
-FORMATS = ("JPEG", "PNG", "BMP", "TIFF", "WEBP")
-SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", *heic.SUFFIXES})
+FORMATS = ("JPEG", "PNG", "BMP", "TIFF", "WEBP", "HEIF")
+HEIC_SUFFIXES = (".heic", ".heif")
+SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", *HEIC_SUFFIXES})
 MAX_MEGAPIXELS = 65
 LESSON_MEGAPIXELS = 5  # more than the camera gives, and so more than teaching can use
 MAX_PHOTO_MEGABYTES = 200
@@ -47,18 +47,14 @@ def load_lesson_photo(path: Path) -> tuple[Photo, int]:
 
 
 def stated_pixels(path: Path) -> int:
-    """From the file's header alone."""
-    with _as_input_error(path):
-        if _is_heic(path):
-            return math.prod(heic.stated_size(path) or (0,))
-        with _open(path) as picture:
-            return math.prod(picture.size)
+    """How many pixels a photo has, by its header alone."""
+    with _as_input_error(path), _open(path) as picture:
+        return math.prod(picture.size)
 
 
 def _load(path: Path, megapixels: int) -> tuple[Photo, int]:
     with _as_input_error(path):
-        content = heic.as_jpeg(path, partial(_check_size, path)) if _is_heic(path) else None
-        with _open(io.BytesIO(content) if content else path) as picture:
+        with _open(path) as picture:
             _check_size(path, *picture.size)
             reduction = 1
             while math.prod(picture.size) > megapixels * 1e6 * reduction**2:
@@ -66,18 +62,20 @@ def _load(path: Path, megapixels: int) -> tuple[Photo, int]:
             suffix = _COMPACT_FORMATS.get(picture.format or "") if reduction == 1 else None
             image = _pixels(_reduced(picture, reduction))
         if suffix:
-            return _FilePhoto(str(path), image, content or path.read_bytes(), suffix), reduction
+            return _FilePhoto(str(path), image, path.read_bytes(), suffix), reduction
         return Photo(str(path), image), reduction
 
 
-def _open(file: Path | io.BytesIO) -> PIL.Image.Image:
-    formats = [name for name in FORMATS if name in PIL.Image.registered_extensions().values()]
-    return PIL.Image.open(file, formats=formats)
+def _open(path: Path) -> PIL.Image.Image:
+    return PIL.Image.open(path, formats=_available_formats())
 
 
-def _is_heic(path: Path) -> bool:
-    with path.open("rb") as file:
-        return heic.is_heic(file.read(12))
+@cache
+def _available_formats() -> list[str]:
+    """Those of FORMATS that Pillow can open here. pi-heif has no wheel for a 32-bit Pi or Python 3.15."""
+    with suppress(ImportError):
+        importlib.import_module("pi_heif").register_heif_opener()
+    return [name for name in FORMATS if name in PIL.Image.registered_extensions().values()]
 
 
 @contextmanager
@@ -91,6 +89,10 @@ def _as_input_error(path: Path) -> Iterator[None]:
     except FileNotFoundError as error:
         raise InputError(f"{path}: there is no such photo; check its name and folder") from error
     except PIL.UnidentifiedImageError as error:
+        if path.suffix.lower() in HEIC_SUFFIXES and "HEIF" not in _available_formats():
+            raise InputError(
+                f"{path}: a HEIC photo needs pi-heif, which is not installed here; export it as a JPEG"
+            ) from error
         raise InputError(f"{path}: not a JPEG, PNG, BMP, TIFF, WebP or HEIC photo; save it as one") from error
     except PIL.Image.DecompressionBombError as error:
         raise InputError(f"{path}: too many pixels: {_TOO_LARGE}") from error

@@ -53,9 +53,10 @@ def test_the_guides_heights_follow_from_the_fields_of_view():
 
 def test_the_script_installs_every_dependency():
     lists = dict(re.findall(r"readonly (\w+)_PACKAGES=\((.+?)\)", SCRIPT, re.DOTALL))
+    from_pip = re.findall(r"[a-z][\w-]+", f"{lists['PIP']} {lists['HEIC']}")
     for requirement in tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["dependencies"]:
         name = re.match(r"[\w-]+", requirement)[0]
-        assert f"python3-{APT_NAMES.get(name, name)}" in lists["APT"].split() or name in lists["PIP"].split()
+        assert f"python3-{APT_NAMES.get(name, name)}" in lists["APT"].split() or name in from_pip
 
 
 def test_the_script_and_the_system_folder_name_the_same_files():

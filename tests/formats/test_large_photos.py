@@ -55,32 +55,26 @@ def test_a_photo_that_exhausts_the_memory_is_named(tmp_path, monkeypatch):
         load_photo(tmp_path / "a.png")
 
 
-@pytest.fixture
-def no_library(monkeypatch):
-    for name in ("pi_heif", "pillow_heif"):
-        monkeypatch.setitem(sys.modules, name, None)
-
-
-@pytest.mark.parametrize("decoder", ["library", "program"])
-def test_heic_is_read_and_is_kept_as_a_jpeg(request, decoder):
-    if decoder == "library":
-        pytest.importorskip("pi_heif", reason="needs pi-heif")
-    elif not shutil.which("heif-convert"):
-        pytest.skip("needs heif-convert")
-    else:
-        request.getfixturevalue("no_library")
-    photo = load_photo(HEIC)
+@pytest.mark.parametrize("name", ["IMG_1.HEIC", "misnamed.jpg"])
+def test_heic_is_read_and_is_kept_in_a_format_that_needs_no_plugin(tmp_path, name):
+    pytest.importorskip("pi_heif", reason="needs pi-heif")
+    photo = load_photo(shutil.copy(HEIC, tmp_path / name))
     assert np.allclose(photo.image[32, (16, 80)], [(0, 0, 255), (255, 0, 0)], atol=12)
-    assert (photo.image.shape, photo_bytes(photo)[1]) == ((64, 96, 3), ".jpg")
+    assert (photo.image.shape, photo_bytes(photo)[1]) == ((64, 96, 3), ".png")
+    assert photos.stated_pixels(tmp_path / name) == 64 * 96
 
 
-def test_with_no_decoder_a_heic_photo_or_a_folder_of_them_says_how_to_get_one(
-    tmp_path, no_library, monkeypatch
-):
-    monkeypatch.setenv("PATH", "")
+def test_a_heic_photo_that_is_cut_short_is_refused_by_name(tmp_path):
+    (tmp_path / "IMG_1.HEIC").write_bytes(HEIC.read_bytes()[:-20])
+    with pytest.raises(InputError, match=r"IMG_1\.HEIC: "):
+        load_photo(tmp_path / "IMG_1.HEIC")
+
+
+def test_with_no_decoder_a_heic_photo_or_a_folder_of_them_says_what_to_do(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pi_heif", None)
+    monkeypatch.setattr(PIL.Image, "registered_extensions", lambda: {".jpg": "JPEG"})
+    monkeypatch.setattr(photos, "_available_formats", photos._available_formats.__wrapped__)
     shutil.copy(HEIC, tmp_path / "IMG_1.HEIC")
     for attempt in (lambda: load_photo(tmp_path / "IMG_1.HEIC"), lambda: film_frames(tmp_path)):
-        with pytest.raises(
-            InputError, match=r"IMG_1\.HEIC: a HEIC photo needs a decoder. Run `pip install pi-heif`"
-        ):
+        with pytest.raises(InputError, match=r"IMG_1\.HEIC: a HEIC photo needs pi-heif.*export it as a JPEG"):
             attempt()
