@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from table_assistant.app.recording import Recorder
 from table_assistant.core.reading import Reading
-from table_assistant.vision.cards.looks import Looks
+from table_assistant.vision.cards.learned import KnownFaces
 from table_assistant.vision.lesson import Image
 from table_assistant.vision.profile import Profile
 from table_assistant.vision.reader import Reader
@@ -73,9 +73,9 @@ class CameraWorker:
         self._watcher = None
         self._started.set()
 
-    def use(self, profile: Profile | None, looks: Looks | None = None) -> None:
+    def use(self, profile: Profile | None, known_faces: KnownFaces | None = None) -> None:
         """Reads the table afresh with this profile; with None, does not read it."""
-        self._watcher = Watcher(Reader(profile), looks) if profile else None
+        self._watcher = Watcher(Reader(profile), known_faces) if profile else None
 
     def want_cards(self, wanted: bool) -> None:
         if not wanted:
@@ -90,14 +90,16 @@ class CameraWorker:
         if watcher is None or send is None:
             return
         try:
-            self._look(frame, send, watcher)
+            self._read(frame, send, watcher)
         except Exception:
             # A frame that trips the reader must not end the evening, or pass for a broken cable.
             if not self._has_failed:
                 log.exception("A frame could not be read")
             self._has_failed = True
             if self._watcher is watcher:
-                self._watcher = Watcher(watcher.reader, watcher.looks)  # it reads again, though nothing moves
+                self._watcher = Watcher(
+                    watcher.reader, watcher.known_faces
+                )  # it reads again, though nothing moves
             send(FrameRead(Reading(), frame, watcher.reader.profile, None))
 
     def on_found(self) -> None:
@@ -110,7 +112,7 @@ class CameraWorker:
         if self._send:
             self._send(CameraLost(is_lost))
 
-    def _look(self, frame: Image, send: Callable[[Report], None], watcher: Watcher) -> None:
+    def _read(self, frame: Image, send: Callable[[Report], None], watcher: Watcher) -> None:
         reader = watcher.reader
         now, request = self._clock(), self._card_request
         # The watcher repeats its cards when `cards` turns true, so it must be false between two requests.

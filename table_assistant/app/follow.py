@@ -34,7 +34,7 @@ def follow_film(film: Path, watcher: Watcher, setup: Setup, progress: Progress |
             has_seen_board |= reading.board
             controller.see(reading)
             controller.take_requests()
-            watcher.looks.rename(controller.card_names)
+            watcher.known_faces.rename(controller.card_names)
             if not (shown := _shown(controller)).items() <= screens[-1].items():
                 screens.append({"at": round(at, 2), **shown})
         if progress and at % 1 == 0:

@@ -35,7 +35,7 @@ from table_assistant.rules.events import Event
 from table_assistant.screens.requests import AppRequest, KeepCard, KeepPieces, RenameCards
 from table_assistant.screens.screen import BoardView, Screen, Tone
 from table_assistant.store.games import GameStore
-from table_assistant.vision.cards.looks import Looks
+from table_assistant.vision.cards.learned import KnownFaces
 from table_assistant.vision.lesson import Image
 from table_assistant.vision.profile import Profile
 
@@ -72,7 +72,7 @@ class GameNight:
         self._services = services
         self.controller = assistant.controller
         self._recorder = services.recorder
-        self._looks = Looks()
+        self._known_faces = KnownFaces()
         self._frame: Image | None = None  # the last one read, for a correction that is to be kept
         self._recorded_as: str | None = None  # the profile's lesson, in a recording
         self._side_asked: str | None = None
@@ -163,7 +163,7 @@ class GameNight:
 
     def _read_afresh(self) -> None:
         """Nothing is read while the wizard is open: a lesson's markers and cards are no moves of the game."""
-        self._services.camera_worker.use(None if self.teaching else self.profile, self._looks)
+        self._services.camera_worker.use(None if self.teaching else self.profile, self._known_faces)
 
     def _after(self, step: Json) -> None:
         if self._recorder and step:
@@ -176,8 +176,8 @@ class GameNight:
         for request in self.assistant.take_requests():
             self._do(request)
         self._services.camera_worker.want_cards(self.controller.wants_cards)
-        if self.profile and self._looks.rename(self.controller.card_names):
-            self._services.profile_worker.keep_learned(self._looks.learned)
+        if self.profile and self._known_faces.rename(self.controller.card_names):
+            self._services.profile_worker.keep_learned(self._known_faces.learned)
         self._follow_side()
 
     def _follow_side(self) -> None:
@@ -195,7 +195,7 @@ class GameNight:
     def _learn(self, update: ProfileUpdate) -> None:
         if update.profile:
             self.profile, self._recorded_as, self._side_asked = update.profile, update.recorded_as, None
-            self._looks = Looks(update.profile.learned)
+            self._known_faces = KnownFaces(update.profile.learned)
             self._use_profile()
         if update.message:
             self.controller.tell(update.message, update.tone)

@@ -9,23 +9,22 @@ from table_assistant.core.geometry import Polygon, Size, contains, middle
 from table_assistant.core.language import _
 from table_assistant.core.names import COMPANIES, MARKER
 from table_assistant.core.reading import Point, Reading
-from table_assistant.core.teaching import Aim, BoardRules, Doubt, Shot, ShownBoard
+from table_assistant.core.teaching import Aim, BoardRules, FoundBoard, LessonWarning, Shot
 from table_assistant.screens.screen import PhotoKind
 from table_assistant.store.draft import StoredDraft
 from table_assistant.vision.arrays import size_of
-from table_assistant.vision.doubts.cards import card_companies, card_doubts
-from table_assistant.vision.doubts.lesson import board_doubts, teach_checked
-from table_assistant.vision.doubts.pieces import misread
+from table_assistant.vision.cards.learned import card_sheet
+from table_assistant.vision.four_photos.board import lesson_from_photos
+from table_assistant.vision.four_photos.live import PhotoCapture
 from table_assistant.vision.lesson import CardLesson, Lesson, Photo, PiecesLesson
-from table_assistant.vision.profile import Profile, teach
+from table_assistant.vision.lesson_checks.cards import card_companies, card_warnings
+from table_assistant.vision.lesson_checks.pieces import misread
+from table_assistant.vision.profile import Profile, board_warnings, teach, teach_checked
 from table_assistant.vision.reader import Reader
-from table_assistant.vision.showing.board import shown_lesson
-from table_assistant.vision.showing.live import LiveShowing
 from table_assistant.vision.teaching.aim import measure_aim
 from table_assistant.vision.teaching.cards import CardFinder, card_at, still_lies
 from table_assistant.vision.teaching.corners import guess_corners, propose_card_area, propose_corners
 from table_assistant.vision.teaching.flat import flatten
-from table_assistant.vision.teaching.sheet import card_sheet
 from table_assistant.vision.teaching.tracks import FlatBoard
 from table_assistant.vision.watcher import Watcher
 
@@ -39,7 +38,7 @@ class PhotoTeacher:
     _watcher: Watcher  # with the profile of the last `learn`
 
     def __init__(self, source: PhotoSource, draft: StoredDraft, rules: BoardRules) -> None:
-        self.showing = LiveShowing(rules)
+        self.capture = PhotoCapture(rules)
         self._rules = rules
         self.progress = 0.0
         self.saved: Profile | None = None
@@ -57,8 +56,8 @@ class PhotoTeacher:
         if kind is PhotoKind.BOARD:
             return self._draft.board_lesson.photo
         if kind is PhotoKind.SHOWN:
-            board = self.showing.state.board
-            return self.showing.photos[Shot(board.order[0])] if board else None
+            board = self.capture.state.board
+            return self.capture.photos[Shot(board.order[0])] if board else None
         if kind is PhotoKind.LEARNED:
             return self._sheet
         return self._taken if kind is PhotoKind.TAKEN else self._flat
@@ -85,19 +84,19 @@ class PhotoTeacher:
         photo = self._source.photo
         return measure_aim(photo.image) if photo else None
 
-    def begin_showing(self) -> LiveShowing:
-        self.showing = LiveShowing(self._rules)
-        return self.showing
+    def begin_capture(self) -> PhotoCapture:
+        self.capture = PhotoCapture(self._rules)
+        return self.capture
 
-    def watch_showing(self, now: float) -> None:
+    def watch_capture(self, now: float) -> None:
         if (photo := self._source.photo) and not self._source.paths:
-            self.showing.watch(photo, now)
+            self.capture.watch(photo, now)
 
-    def take_for_showing(self) -> None:
-        self.showing.take(self._taken)
+    def capture_photo(self) -> None:
+        self.capture.take(self._taken)
 
-    def add_shown(self, board: ShownBoard) -> None:
-        lesson = shown_lesson(board, [self.showing.photos[shot] for shot in Shot], self._rules)
+    def add_found_board(self, board: FoundBoard) -> None:
+        lesson = lesson_from_photos(board, [self.capture.photos[shot] for shot in Shot], self._rules)
         self._draft.lesson = replace(self._draft.lesson, board=lesson.board, pieces=lesson.pieces)
 
     def add_board(self) -> bool:
@@ -112,12 +111,12 @@ class PhotoTeacher:
     def find_spaces(self) -> Reading:
         return Reader(self._teach(Lesson(self._draft.board_lesson))).read(self._taken.image, cards=False)
 
-    def track_doubts(self) -> list[Doubt]:
-        return board_doubts(Lesson(self._draft.board_lesson), self._rules)
+    def track_warnings(self) -> list[LessonWarning]:
+        return board_warnings(Lesson(self._draft.board_lesson), self._rules)
 
-    def piece_doubts(self, on: Mapping[str, str]) -> Sequence[Doubt]:
+    def piece_warnings(self, on: Mapping[str, str]) -> Sequence[LessonWarning]:
         profile = self._teach(Lesson(self._draft.board_lesson, (PiecesLesson(self._taken, on),)))
-        return profile.doubts or misread(Reader(profile).read(self._taken.image, cards=False), on)
+        return profile.warnings or misread(Reader(profile).read(self._taken.image, cards=False), on)
 
     def add_pieces(self, on: Mapping[str, str], *, keep_earlier: bool) -> None:
         earlier = (
@@ -157,10 +156,10 @@ class PhotoTeacher:
         taught = [middle(card.corners) for card in others if card.corners and still_lies(photo.image, card)]
         return [card for card in found if not any(contains(card, center) for center in taught)]
 
-    def card_doubts(self, cards: Mapping[Card, Polygon]) -> list[Doubt]:
+    def card_warnings(self, cards: Mapping[Card, Polygon]) -> list[LessonWarning]:
         deck = self._with(cards)
         self._teach(Lesson(cards=deck[-len(cards) :]))  # refuses blurred cards, and two that are alike
-        return [doubt for doubt in card_doubts(deck) if not cards.keys().isdisjoint(doubt.cards)]
+        return [warning for warning in card_warnings(deck) if not cards.keys().isdisjoint(warning.cards)]
 
     def add_cards(self, cards: Mapping[Card, Polygon]) -> None:
         self._draft.lesson = replace(self._draft.lesson, cards=self._with(cards))
@@ -169,10 +168,10 @@ class PhotoTeacher:
         kept = (card for card in self._draft.lesson.cards if card.name not in cards)
         return (*kept, *(CardLesson(name, self._taken, corners) for name, corners in cards.items()))
 
-    def learn(self) -> Sequence[Doubt]:
+    def learn(self) -> Sequence[LessonWarning]:
         profile = teach_checked(self._draft.lesson, self._rules, self._report)
         self._watcher, self._reading = Watcher(Reader(profile)), None
-        return profile.doubts
+        return profile.warnings
 
     def read_afresh(self) -> Reading | None:
         return self._watcher.reader.read(photo.image) if (photo := self._source.photo) else None

@@ -4,44 +4,47 @@ import argparse
 import itertools
 import json
 import os
+import random
 import statistics
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from table_assistant.app.follow import follow_film
 from table_assistant.app.tuning import one_opencv_thread
-from table_assistant.commands.benchmark_watching import (
-    as_film,
-    decoding_seconds,
-    following_seconds,
-    full_table,
-    watch,
-)
 from table_assistant.commands.follow import parse_players
 from table_assistant.commands.progress import progress_line
 from table_assistant.core.archive import Json
 from table_assistant.core.errors import InputError
-from table_assistant.core.names import COLOURS
-from table_assistant.devices.recordings import film_frames, film_seconds
+from table_assistant.core.names import COLOURS, COMPANIES, price_space
+from table_assistant.devices.recordings import LOOKS_A_SECOND, film_frames, film_seconds
 from table_assistant.formats.lessons import load_lesson
 from table_assistant.formats.photos import load_photo
 from table_assistant.rules.setup import Setup
 from table_assistant.rules.tables import PLAYER_COUNTS, Rules
-from table_assistant.simulator.view.lesson import make_lesson, showing_scenes
+from table_assistant.simulator.view import layout
+from table_assistant.simulator.view.lesson import (
+    GUIDE_CARDS,
+    PILE_CARDS,
+    four_photo_scenes,
+    make_lesson,
+    setup_scene,
+)
 from table_assistant.simulator.view.render import Look, render
+from table_assistant.simulator.view.scene import untidy
 from table_assistant.simulator.view.variety import samples
 from table_assistant.store.profiles import load_profile
 from table_assistant.vision.arrays import size_of
-from table_assistant.vision.doubts.lesson import teach_checked
+from table_assistant.vision.four_photos.board import find_board, lesson_from_photos
 from table_assistant.vision.lesson import CardLesson, Image, Lesson, Photo
-from table_assistant.vision.profile import Progress, teach
+from table_assistant.vision.profile import Progress, teach, teach_checked
 from table_assistant.vision.reader import Reader
-from table_assistant.vision.showing.board import find_board, shown_lesson
 from table_assistant.vision.watcher import SETTLE_SECONDS, Watcher
 
 SIMULATED_FRAMES = 10
@@ -54,6 +57,10 @@ MOST_PHOTOS = 100  # they are all held in memory
 TIMES_THE_DECODING = 2  # the most CPU that following a film should take
 
 Job = Callable[[], object]
+
+CARDS_A_PILE = 8
+KEPT_FRAMES = 4  # to twice as many
+LOOKS_A_CHANGE = 12
 
 
 @dataclass(frozen=True)
@@ -148,14 +155,16 @@ def _photo_report(options: argparse.Namespace, progress: Progress) -> Report:
         changes = watch(reader, as_film(table)).seconds[2:]
         timings.append(_timed("40 cards, whole read", [partial(reader.read, table[-1])] * 3, progress))
         timings.append(Timing("40 cards, one change", _ms(statistics.median(changes)), 8))
-        shown = [Photo("shown", render(scene, shot=shot)) for shot, scene in enumerate(showing_scenes())]
-        timings.append(_timed("teaching by showing", [partial(_teach_shown, shown)], progress, 1 / 10))
+        shown = [Photo("shown", render(scene, shot=shot)) for shot, scene in enumerate(four_photo_scenes())]
+        timings.append(
+            _timed("teaching from four photos", [partial(_teach_from_photos, shown)], progress, 1 / 10)
+        )
     return Report(size_of(frames[0]), len(frames), timings)
 
 
-def _teach_shown(photos: Sequence[Photo]) -> None:
+def _teach_from_photos(photos: Sequence[Photo]) -> None:
     rules = Rules().board
-    teach_checked(shown_lesson(find_board(photos, rules), photos, rules), rules)
+    teach_checked(lesson_from_photos(find_board(photos, rules), photos, rules), rules)
 
 
 def _timed(what: str, jobs: Sequence[Job], progress: Progress, target: float | None = None) -> Timing:
@@ -185,9 +194,11 @@ def _timings(
         _baseline([frames[0]] * BASELINE_RUNS, progress),
         timed("whole read", reads(reader, frames), 4),
     ]
-    known = [partial(reader.look, frame, pose) for frame in frames if (pose := reader.look(frame).pose)]
+    known = [
+        partial(reader.read_board, frame, pose) for frame in frames if (pose := reader.read_board(frame).pose)
+    ]
     if known:
-        timings.append(timed("markers, board moved", [partial(reader.look, frame) for frame in frames]))
+        timings.append(timed("markers, board moved", [partial(reader.read_board, frame) for frame in frames]))
         timings.append(timed("markers, pose known", known, 30))
     timings.append(timed("nothing has moved", _still_feeds(reader, frames[0]), 300))
     if not quick:
@@ -269,3 +280,64 @@ def _share(times_faster: float, style: str) -> str:
 
 def _verdict(target: str, is_met: bool) -> str:
     return f"target {target}: {'met' if is_met else 'MISSED'}"
+
+
+@dataclass(frozen=True, eq=False)
+class Watched:
+    seconds: list[float]  # the CPU time of each reading
+    frames: list[Image]  # some that gave a reading, evenly spread
+
+
+def watch(reader: Reader, looks: Iterable[tuple[float, Image]]) -> Watched:
+    """A reading is charged its own frame, and all that the frames since the last took beyond the usual."""
+    watcher, feeds, ends = Watcher(reader), [], [0]
+    frames: list[Image] = []
+    stride = 1
+    for at, frame in looks:
+        # This thread's time, since a video is decoded ahead on others.
+        start = time.thread_time()
+        reading = watcher.feed(frame, at, cards=True)
+        feeds.append(time.thread_time() - start)
+        if reading:
+            if (len(ends) - 1) % stride == 0:
+                frames.append(frame)
+            if len(frames) == 2 * KEPT_FRAMES:
+                frames, stride = frames[::2], 2 * stride
+            ends.append(len(feeds))
+    usual = statistics.median(feeds)
+    spans = (feeds[start:end] for start, end in pairwise(ends))
+    return Watched([span[-1] + sum(max(feed - usual, 0) for feed in span[:-1]) for span in spans], frames)
+
+
+def decoding_seconds(film: Path) -> float:
+    start = time.process_time()
+    for _ in film_frames(film):
+        pass
+    return time.process_time() - start
+
+
+def following_seconds(film: Path, folder: Path, setup: Setup, progress: Progress) -> float:
+    """With the loading of the profile, and the decoding."""
+    start = time.process_time()
+    follow_film(film, Watcher(Reader(load_profile(folder, setup.side))), setup, progress)
+    return time.process_time() - start
+
+
+def full_table() -> list[Image]:
+    """Five fanned piles. In turn, each gets its last card and a marker moves, until forty cards lie there."""
+    rng, scene = random.Random(0), setup_scene()
+    names = (rng.choices((*GUIDE_CARDS, *PILE_CARDS), k=CARDS_A_PILE) for _ in range(layout.PILES))
+    fans = (layout.pile_cards(pile, cards) for pile, cards in enumerate(names, 1))
+    piles = [[untidy(card, rng, reach=1.5, turn=2) for card in fan] for fan in fans]
+    scenes = [replace(scene, cards=tuple(card for pile in piles for card in pile[:-1]))]
+    for turn, pile in enumerate(piles):
+        scene = replace(scenes[-1], cards=(*scenes[-1].cards, pile[-1]))
+        marker, *others = scene.pieces
+        moved = replace(marker, space=price_space(COMPANIES[0], 1 + turn % 2))
+        scenes += [scene, replace(scene, pieces=(moved, *others))]
+    return [render(scene, shot=shot) for shot, scene in enumerate(scenes)]
+
+
+def as_film(frames: Iterable[Image]) -> Iterator[tuple[float, Image]]:
+    looks = (frame for frame in frames for _ in range(LOOKS_A_CHANGE))
+    return ((look / LOOKS_A_SECOND, frame) for look, frame in enumerate(looks))

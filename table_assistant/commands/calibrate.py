@@ -23,10 +23,9 @@ from table_assistant.formats.photos import load_lesson_photo
 from table_assistant.formats.settings import load_settings
 from table_assistant.store.draft import has_draft
 from table_assistant.store.profiles import add_to_profile, check_writable, lesson_file, save_profile
-from table_assistant.vision.doubts.lesson import teach_checked
+from table_assistant.vision.four_photos.board import find_board, lesson_from_photos
 from table_assistant.vision.lesson import Lesson
-from table_assistant.vision.profile import Profile, Progress
-from table_assistant.vision.showing.board import find_board, shown_lesson
+from table_assistant.vision.profile import Profile, Progress, teach_checked
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -98,17 +97,19 @@ def _teach_from_files(options: argparse.Namespace, folder: Path) -> Profile:
         profile = teach_checked(whole, rules.board, progress)
         # What was taught before is not this lesson's fault.
         names = {card.name for card in lesson.cards}
-        doubts = [d.text for d in profile.doubts if (names & set(d.cards) if d.cards else lesson.board)]
-        if doubts and not options.anyway:
+        warnings = [d.text for d in profile.warnings if (names & set(d.cards) if d.cards else lesson.board)]
+        if warnings and not options.anyway:
             source = options.lesson or options.shown[0]
-            raise InputError(f"{source}: {' '.join(doubts)} If the lesson is right after all, add --anyway.")
-        warnings.extend(doubts)
+            raise InputError(
+                f"{source}: {' '.join(warnings)} If the lesson is right after all, add --anyway."
+            )
+        accepted.extend(warnings)
         return profile
 
-    warnings: list[str] = []
+    accepted: list[str] = []
     with progress_line() as progress:
         profile = (add_to_profile if options.add else save_profile)(lesson, folder, progress, teach)
-    for warning in warnings:
+    for warning in accepted:
         print(f"table-assistant: warning: {warning}", file=sys.stderr)
     return profile
 
@@ -131,7 +132,7 @@ def _shown(options: argparse.Namespace, rules: BoardRules) -> Lesson:
         )
     for note in board.notes:
         print(f"table-assistant: {note}", file=sys.stderr)
-    return shown_lesson(board, photos, rules)
+    return lesson_from_photos(board, photos, rules)
 
 
 def _companies(listed: str) -> list[str]:

@@ -63,12 +63,12 @@ def run(options: argparse.Namespace) -> int:
     players = parse_players(options.players, taught)
     setup = Setup(players, side=taught.side, forecasts=options.forecasts, bonds=False, rules=rules)
     watcher = Watcher(Reader(profile))
-    known = watcher.looks.names
+    known = watcher.known_faces.names
     with progress_line() as progress:
         record = follow_film(options.film, watcher, setup, progress)
-    if options.learn and watcher.looks.names != known:
-        keep_learned(folder, watcher.looks.learned)
-    record["learned"] = sorted(set(watcher.looks.names.values()))
+    if options.learn and watcher.known_faces.names != known:
+        keep_learned(folder, watcher.known_faces.learned)
+    record["learned"] = sorted(set(watcher.known_faces.names.values()))
     if not record["board"]:
         print(
             f"table-assistant: warning: {options.film}: the board of {folder} was never seen", file=sys.stderr

@@ -33,7 +33,7 @@ class BoardRules:
 
 
 @dataclass(frozen=True)
-class Doubt:
+class LessonWarning:
     """Something in a lesson that looks mistaken. The text says what, and what to do."""
 
     text: str
@@ -51,7 +51,7 @@ class Shot(IntEnum):
 
 
 @dataclass(frozen=True)
-class ShownBoard:
+class FoundBoard:
     """What showing has found. Polygons are pixels of the empty board's photo."""
 
     corners: Polygon
@@ -68,7 +68,7 @@ class ShownBoard:
         """The first track whose company is not known."""
         return next((track for track, names in enumerate(self.companies) if len(names) > 1), None)
 
-    def naming(self, track: int, company: str) -> "ShownBoard":
+    def naming(self, track: int, company: str) -> "FoundBoard":
         companies = list(self.companies)
         waiting = [(track, company)]
         for track, company in waiting:
@@ -98,7 +98,7 @@ class Aim:
 
 
 @dataclass(frozen=True)
-class ShowingState:
+class CaptureState:
     """How far a live showing has come. Points are pixels of the camera's picture."""
 
     shot: Shot = Shot.EMPTY  # the one that is wanted
@@ -109,7 +109,7 @@ class ShowingState:
     fault: str = ""  # why this shot is wanted again
     place: Point | None = None  # of that fault
     is_held: bool = False  # nothing is taken until the table has changed
-    board: ShownBoard | None = None
+    board: FoundBoard | None = None
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ import cv2
 import numpy as np
 
 from table_assistant.core.errors import InputError
+from table_assistant.core.geometry import Polygon
 from table_assistant.core.names import SIDES, price_of, price_space
 from table_assistant.core.reading import Point
 from table_assistant.formats.atomic import write_atomically
@@ -20,15 +21,7 @@ from table_assistant.formats.fields import Field, fold, read_fields, suggestion
 from table_assistant.formats.lesson_names import card_name, piece_name, space_name
 from table_assistant.formats.photos import load_lesson_photo, photo_bytes, stated_pixels
 from table_assistant.rules.tables import Rules
-from table_assistant.vision.lesson import (
-    BoardLesson,
-    CardLesson,
-    LearnedCard,
-    Lesson,
-    Photo,
-    PiecesLesson,
-    Polygon,
-)
+from table_assistant.vision.lesson import BoardLesson, CardLesson, LearnedCard, Lesson, Photo, PiecesLesson
 
 FORMAT = 2  # which adds `learned`; a lesson without it is written as format 1
 LESSON_FILE = "lesson.json"

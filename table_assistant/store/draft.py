@@ -9,6 +9,7 @@ from pathlib import Path
 
 from table_assistant.core.cards import Card
 from table_assistant.core.errors import InputError
+from table_assistant.core.geometry import Polygon
 from table_assistant.core.language import _
 from table_assistant.core.names import price_of, price_space
 from table_assistant.core.teaching import BoardMarks, Steps
@@ -17,7 +18,7 @@ from table_assistant.formats.fields import read_fields
 from table_assistant.formats.lessons import LESSON_FILE, load_lesson, save_lesson
 from table_assistant.store import profiles
 from table_assistant.store.profile_folder import DRAFT, place_aside
-from table_assistant.vision.lesson import BoardLesson, Lesson, Photo, Polygon
+from table_assistant.vision.lesson import BoardLesson, Lesson, Photo
 from table_assistant.vision.profile import Profile, teach
 
 FORMAT = 1

@@ -12,7 +12,7 @@ Array = NDArray[Any]
 _MEAN = np.full((1, 3), 1 / 3, np.float32)
 
 
-def moved(points: Any, matrix: Array) -> Array:
+def transformed(points: Any, matrix: Array) -> Array:
     """Points, in an array of any shape that ends in (x, y), carried through a homography."""
     array = np.asarray(points, np.float64)
     return cv2.perspectiveTransform(array.reshape(-1, 1, 2), matrix).reshape(array.shape)
@@ -53,7 +53,7 @@ def shrunk(image: Array, longest: int) -> tuple[Array, Array]:
     return cv2.resize(image, size), scaling(scale * size[0] / columns, scale * size[1] / rows)
 
 
-def box(image: Array, width: int) -> Array:
+def box_blur(image: Array, width: int) -> Array:
     return cv2.blur(image, (width, width))
 
 
@@ -62,7 +62,7 @@ def grey(image: Array) -> Array:
     return cv2.transform(image, _MEAN)
 
 
-def thrice(plane: Array) -> Array:
+def three_channels(plane: Array) -> Array:
     """One plane as three: numpy broadcasts slowly over a short last axis."""
     return cv2.cvtColor(plane, cv2.COLOR_GRAY2BGR)
 
@@ -91,3 +91,21 @@ def padded(image: Array, margin: int) -> Array:
 
 def mirrored(image: Array) -> Array:
     return cv2.flip(image, 1)
+
+
+def edge_strength(image: Array) -> Array:
+    return grey(cv2.morphologyEx(image, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
+
+
+def assign(costs: Array, unmatched: float = float("inf")) -> tuple[float, dict[int, int]]:
+    """The total and each matched row's column. A row may go without one, at the cost `unmatched`."""
+    ways: dict[int, tuple[float, dict[int, int]]] = {0: (0.0, {})}  # by the set of columns taken
+    for row, prices in enumerate(costs.tolist()):
+        longer = {taken: (total + unmatched, chosen) for taken, (total, chosen) in ways.items()}
+        for taken, (total, chosen) in ways.items():
+            for column, price in enumerate(prices):
+                both = taken | 1 << column
+                if both != taken and (both not in longer or total + price < longer[both][0]):
+                    longer[both] = total + price, {**chosen, row: column}
+        ways = longer
+    return min(ways.values(), key=lambda way: way[0])

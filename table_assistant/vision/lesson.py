@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from table_assistant.core.reading import Point
+from table_assistant.core.geometry import Polygon
 
 Image = NDArray[np.uint8]  # rows, columns, then blue, green, red
-Polygon = tuple[Point, ...]
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from table_assistant.vision.reader import Reader
 
 Colour = tuple[int, int, int]
 
-EMPTY, SURE, DOUBT, AREA = (235, 235, 235), (80, 230, 60), (0, 170, 255), (255, 210, 60)
+EMPTY, SURE, UNSURE, AREA = (235, 235, 235), (80, 230, 60), (0, 170, 255), (255, 210, 60)
 INK = (20, 20, 20)
 USUAL_WIDTH = 2000  # of a frame on which lines and letters have their plain size
 
@@ -18,32 +18,32 @@ USUAL_WIDTH = 2000  # of a frame on which lines and letters have their plain siz
 def draw(frame: Image, reader: Reader, reading: Reading) -> Image:
     """Empty spaces are white, pieces and named cards green, doubts orange, the board and card area blue."""
     pen = _Pen(frame.copy())
-    board, seen = reader.profile.board, reader.look(frame)
+    board, seen = reader.profile.board, reader.read_board(frame)
     if board and seen.pose:
         pen.outline(seen.pose.outline, AREA)
         for space, outline in zip(board.layout.names, board.layout.outlines, strict=True):
             polygon = seen.pose.to_frame(outline)
             if space in reading.unsure:
-                pen.outline(polygon, DOUBT)
-                pen.label("?", polygon.mean(axis=0), DOUBT)
+                pen.outline(polygon, UNSURE)
+                pen.label("?", polygon.mean(axis=0), UNSURE)
             elif space in reading.pieces:
                 pen.outline(polygon, SURE)
                 pen.label(reading.pieces[space], np.array([polygon[:, 0].mean(), polygon[:, 1].max()]), SURE)
             else:
                 pen.outline(polygon, EMPTY, weight=1)
     elif board:
-        pen.label("board not found", np.array(frame.shape[1::-1]) / 2, DOUBT, size=1.5)
+        pen.label("board not found", np.array(frame.shape[1::-1]) / 2, UNSURE, size=1.5)
     if seen.card_area:
         pen.outline(np.array(seen.card_area), AREA)
     cards = reading.cards or ()
     for card in cards:
         if card.corners:
-            pen.outline(np.array(card.corners), SURE if card.name else DOUBT)
+            pen.outline(np.array(card.corners), SURE if card.name else UNSURE)
         if card.mate is not None:
             pen.outline(np.array([card.center, cards[card.mate].center]), AREA)
     for card in cards:
         guess = f"? {card.candidates[0][0]}" if card.candidates else "?"
-        pen.label(card.name or guess, np.array(card.center), SURE if card.name else DOUBT)
+        pen.label(card.name or guess, np.array(card.center), SURE if card.name else UNSURE)
     return pen.image
 
 

@@ -1,22 +1,23 @@
 """Turns a lesson into a profile, or says which photo to take again."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from table_assistant.core.cards import Card
 from table_assistant.core.errors import InputError, LessonError
 from table_assistant.core.language import N_
 from table_assistant.core.reading import Taught
-from table_assistant.core.teaching import Doubt
-from table_assistant.vision import checks
+from table_assistant.core.teaching import BoardRules, LessonWarning
 from table_assistant.vision.board.change import Change
 from table_assistant.vision.board.layout import lay_out
-from table_assistant.vision.board.model import Board
+from table_assistant.vision.board.model import Board, is_other_side
 from table_assistant.vision.board.pieces import PieceKind, learn_kinds
-from table_assistant.vision.board.sides import is_other_side
 from table_assistant.vision.cards.deck import Deck, teach_cards
-from table_assistant.vision.doubts.pieces import left_standing
 from table_assistant.vision.lesson import BoardLesson, LearnedCard, Lesson, PiecesLesson
+from table_assistant.vision.lesson_checks.board import check_outlines, check_picture, no_print
+from table_assistant.vision.lesson_checks.cards import card_warnings
+from table_assistant.vision.lesson_checks.pieces import UnseenPieces, left_standing, seen_pieces
+from table_assistant.vision.lesson_checks.tracks import track_warnings
 
 Progress = Callable[[int, int, str], None]
 
@@ -27,7 +28,7 @@ class Profile:
     board: Board | None
     kinds: tuple[PieceKind, ...]
     deck: Deck | None
-    doubts: tuple[Doubt, ...] = ()  # about the photos of the pieces
+    warnings: tuple[LessonWarning, ...] = ()  # about the photos of the pieces
     learned: tuple[LearnedCard, ...] = ()  # no part of `deck`, nor of `taught`
 
 
@@ -40,7 +41,7 @@ def teach(lesson: Lesson, progress: Progress | None = None) -> Profile:
         raise InputError("the lesson is empty: give it a board, or cards, or both")
     board, deck = None, None
     kinds: tuple[PieceKind, ...] = ()
-    doubts: list[Doubt] = []
+    warnings: list[LessonWarning] = []
     if lesson.board:
         report(0, total, lesson.board.photo.name)
         board = _teach_board(lesson.board)
@@ -48,12 +49,12 @@ def teach(lesson: Lesson, progress: Progress | None = None) -> Profile:
         for done, pieces in enumerate(lesson.pieces, start=1):
             report(done, total, pieces.photo.name)
             change = _see_pieces(board, pieces, lesson.board.photo.name)
-            seen, unseen = checks.seen_pieces(board.layout, pieces, change, lesson.board.photo.name)
+            seen, unseen = seen_pieces(board.layout, pieces, change, lesson.board.photo.name)
             photos.append((change, seen))
-            doubts += unseen
+            warnings += unseen
         kinds = learn_kinds(board.layout, photos)
         for (change, _seen), pieces in zip(photos, lesson.pieces, strict=True):
-            doubts += left_standing(board.layout, kinds, change, pieces.on, lesson.board.photo.name)
+            warnings += left_standing(board.layout, kinds, change, pieces.on, lesson.board.photo.name)
         report(board_steps, total, lesson.board.photo.name)
     elif lesson.pieces:
         raise InputError(
@@ -68,16 +69,16 @@ def teach(lesson: Lesson, progress: Progress | None = None) -> Profile:
         pieces=frozenset(kind.name for kind in kinds),
         cards=frozenset(Card(card.name) for card in lesson.cards),
     )
-    return Profile(taught, board, kinds, deck, tuple(dict.fromkeys(doubts)), lesson.learned)
+    return Profile(taught, board, kinds, deck, tuple(dict.fromkeys(warnings)), lesson.learned)
 
 
 def _teach_board(lesson: BoardLesson) -> Board:
-    checks.check_outlines(lesson)
+    check_outlines(lesson)
     layout = lay_out(lesson)
-    checks.check_picture(lesson.photo.name, layout.picture)
+    check_picture(lesson.photo.name, layout.picture)
     board = Board(layout, lesson.photo.image)
-    if not board.finder.has_landmarks:
-        raise checks.no_print(lesson.photo.name)
+    if not board.locator.has_landmarks:
+        raise no_print(lesson.photo.name)
     return board
 
 
@@ -94,11 +95,31 @@ def _see_pieces(board: Board, lesson: PiecesLesson, empty_photo: str) -> Change:
         photo=name,
         empty_photo=empty_photo,
     )
-    fit = board.finder.find(lesson.photo.image)
+    fit = board.locator.find(lesson.photo.image)
     if fit is None:
         raise elsewhere
-    checks.check_picture(name, fit.flat)
+    check_picture(name, fit.flat)
     change = board.change(fit, board.layout.mask_of(lesson.on))
     if is_other_side(board.layout, change, lesson.on):
         raise elsewhere
     return change
+
+
+def board_warnings(lesson: Lesson, rules: BoardRules) -> list[LessonWarning]:
+    if lesson.board is None:
+        return []
+    check_outlines(lesson.board)
+    return track_warnings(lesson.board, lesson.pieces, rules)
+
+
+def teach_checked(lesson: Lesson, rules: BoardRules, progress: Progress | None = None) -> Profile:
+    """The profile's `warnings` hold them all."""
+    tracks = board_warnings(lesson, rules)
+    try:
+        profile = teach(lesson, progress)
+    except UnseenPieces as error:
+        # Pieces are not where a wrongly marked track would have them.
+        if tracks:
+            raise LessonError("{warning}", warning=tracks[0].text) from error
+        raise
+    return replace(profile, warnings=(*tracks, *profile.warnings, *card_warnings(lesson.cards)))

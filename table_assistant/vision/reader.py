@@ -5,17 +5,23 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from table_assistant.core.geometry import Polygon
 from table_assistant.core.reading import Reading, SeenCard
 from table_assistant.vision.arrays import Array, disc, halved, scaling
-from table_assistant.vision.board.change import overhung
-from table_assistant.vision.board.outlines import second_look
+from table_assistant.vision.board.change import is_overhung
+from table_assistant.vision.board.model import has_lost_landmarks, is_other_side
 from table_assistant.vision.board.pose import Pose
-from table_assistant.vision.board.sides import is_other_side, is_unaccounted_for
-from table_assistant.vision.board.spaces import NO_VERDICTS, Verdicts, judge, markers
-from table_assistant.vision.cards.backdrop import Backdrop
+from table_assistant.vision.board.spaces import (
+    NO_VERDICTS,
+    SpaceVerdicts,
+    find_by_outline,
+    judge_spaces,
+    markers,
+)
 from table_assistant.vision.cards.find import find_cards
 from table_assistant.vision.cards.pairs import pair_up
-from table_assistant.vision.lesson import Image, Polygon
+from table_assistant.vision.cards.search_area import Backdrop
+from table_assistant.vision.lesson import Image
 from table_assistant.vision.profile import Profile
 
 BACKDROP_STEP = 8  # frame pixels to one of the mask that the card reader is given
@@ -31,7 +37,7 @@ class BoardReading:
     card_area: Polygon | None = None
     backdrop: Backdrop | None = None
     is_clear: bool = False  # nothing but pieces lies on the board or hangs over it
-    verdicts: Verdicts = NO_VERDICTS
+    verdicts: SpaceVerdicts = NO_VERDICTS
 
 
 class Reader:
@@ -41,27 +47,31 @@ class Reader:
         self.profile = profile
 
     def read(self, frame: Image, *, cards: bool = True) -> Reading:
-        board_read = self.look(frame)
-        return with_cards(board_read.reading, self.cards(frame, board_read)) if cards else board_read.reading
+        board_reading = self.read_board(frame)
+        return (
+            with_cards(board_reading.reading, self.read_cards(frame, board_reading))
+            if cards
+            else board_reading.reading
+        )
 
-    def look(self, frame: Image, near: Pose | None = None) -> BoardReading:
+    def read_board(self, frame: Image, near: Pose | None = None) -> BoardReading:
         """Reads the board alone. `near`, its pose in an earlier frame, is checked before it is used."""
         board = self.profile.board
         if board is None:
             return BoardReading(Reading())
         layout = board.layout
-        fit = board.finder.find(frame, near)
+        fit = board.locator.find(frame, near)
         if fit is None:
             return _no_board(layout.names)
-        change, evidence = board.study(fit, self.profile.kinds)
-        verdicts = judge(layout.names, self.profile.kinds, evidence)
+        change, evidence = board.analyse(fit, self.profile.kinds)
+        verdicts = judge_spaces(layout.names, self.profile.kinds, evidence)
         if is_other_side(layout, change, verdicts.unsure | verdicts.pieces.keys()):
             return _no_board(layout.names)
         covered = np.maximum(change.blind, evidence.obstructed)
         # A crowded grid may hide many landmarks under pieces that are themselves in doubt.
-        if is_unaccounted_for(layout, fit, covered, verdicts.doubtful | verdicts.pieces.keys()):
+        if has_lost_landmarks(layout, fit, covered, verdicts.doubtful | verdicts.pieces.keys()):
             return _no_board(layout.names)
-        verdicts = second_look(layout, self.profile.kinds, change, fit.flat, verdicts)
+        verdicts = find_by_outline(layout, self.profile.kinds, change, fit.flat, verdicts)
         centers = _points(fit.pose, layout.centers)
         reading = Reading(
             board=True,
@@ -77,43 +87,43 @@ class Reader:
             fit.pose,
             card_area=None if layout.card_area is None else _points(fit.pose, layout.card_area),
             backdrop=Backdrop(_bare(frame, fit.pose, doubt), fit.pose.zoom / layout.home.zoom),
-            is_clear=not evidence.obstructed.any() and not overhung(layout, change),
+            is_clear=not evidence.obstructed.any() and not is_overhung(layout, change),
             verdicts=verdicts,
         )
 
-    def can_read_cards(self, board_read: BoardReading) -> bool:
+    def can_read_cards(self, board_reading: BoardReading) -> bool:
         """Without the board nobody knows where its card area is, and any card might be in a hand."""
         board = self.profile.board
-        return board is None or board.layout.card_area is None or board_read.card_area is not None
+        return board is None or board.layout.card_area is None or board_reading.card_area is not None
 
-    def cards(self, frame: Image, board_read: BoardReading) -> tuple[SeenCard, ...]:
+    def read_cards(self, frame: Image, board_reading: BoardReading) -> tuple[SeenCard, ...]:
         deck = self.profile.deck
-        if deck is None or not self.can_read_cards(board_read):
+        if deck is None or not self.can_read_cards(board_reading):
             return ()
-        return find_cards(deck, frame, area=board_read.card_area, backdrop=board_read.backdrop)
+        return find_cards(deck, frame, area=board_reading.card_area, backdrop=board_reading.backdrop)
 
     def board_view(self, frame: Image) -> Image | None:
         """The board alone, flattened; None while anything but pieces is on it, which could be a secret."""
-        board_read = self.look(frame)
-        if board_read.pose is None or not board_read.is_clear:
+        board_reading = self.read_board(frame)
+        if board_reading.pose is None or not board_reading.is_clear:
             return None
-        width, height = board_read.pose.size
+        width, height = board_reading.pose.size
         scale = VIEW_WIDTH / max(width, height)
         size = round(width * scale), round(height * scale)
-        return Pose(size, board_read.pose.matrix @ scaling(1 / scale, 1 / scale)).flatten(frame)[0]
+        return Pose(size, board_reading.pose.matrix @ scaling(1 / scale, 1 / scale)).flatten(frame)[0]
 
 
 def with_cards(reading: Reading, cards: tuple[SeenCard, ...]) -> Reading:
     return replace(reading, cards=cards, pairs=pair_up(cards))
 
 
-def with_verdicts(reading: Reading, verdicts: Verdicts) -> Reading:
+def with_verdicts(reading: Reading, verdicts: SpaceVerdicts) -> Reading:
     found = markers(tuple(reading.centers), verdicts)
     return replace(reading, pieces=verdicts.pieces, unsure=verdicts.unsure, markers=found)
 
 
 def _no_board(spaces: tuple[str, ...]) -> BoardReading:
-    nothing = Verdicts({}, frozenset(), frozenset(spaces))
+    nothing = SpaceVerdicts({}, frozenset(), frozenset(spaces))
     return BoardReading(Reading(unsure=nothing.unsure, markers=markers(spaces, nothing)))
 
 

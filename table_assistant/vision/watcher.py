@@ -5,14 +5,14 @@ from functools import partial
 
 from table_assistant.core.reading import Reading, SeenCard
 from table_assistant.vision.arrays import mirrored
-from table_assistant.vision.cards.looks import Looks
+from table_assistant.vision.cards.learned import KnownFaces
 from table_assistant.vision.lesson import Image
 from table_assistant.vision.reader import Reader, with_cards
 from table_assistant.vision.watching.board import BoardWatch
 from table_assistant.vision.watching.cards import CardWatch
-from table_assistant.vision.watching.glance import GlanceCells, glance_at
-from table_assistant.vision.watching.motion import SETTLE_SECONDS, Moment, Motion
+from table_assistant.vision.watching.motion import SETTLE_SECONDS, FrameMotion, MotionDetector
 from table_assistant.vision.watching.things import ThingWatch
+from table_assistant.vision.watching.thumbnails import CellGrid, thumbnail_of
 
 __all__ = ["SETTLE_SECONDS", "Watcher"]
 
@@ -20,9 +20,9 @@ __all__ = ["SETTLE_SECONDS", "Watcher"]
 class Watcher:
     """Holds no thread and no clock: `now` is the caller's, in seconds."""
 
-    def __init__(self, reader: Reader, looks: Looks | None = None) -> None:
+    def __init__(self, reader: Reader, known_faces: KnownFaces | None = None) -> None:
         self.reader = reader
-        self.looks = looks or Looks(reader.profile.learned)
+        self.known_faces = known_faces or KnownFaces(reader.profile.learned)
         self.frame: Image | None = None  # of the last reading
         self._stream: _Stream | None = None
         self._is_mirrored: bool | None = (
@@ -38,12 +38,12 @@ class Watcher:
         """A reading when there is news. Its `cards` are all on the table, or None while some are unread."""
         frame = self.as_taught(frame)
         if self._stream is None or self._stream.shape != frame.shape:
-            self._stream = _Stream(self.reader, self.looks, frame, now)
+            self._stream = _Stream(self.reader, self.known_faces, frame, now)
         reading = self._stream.feed(frame, now, cards)
         if reading and self._is_mirrored is None:
             if reading.board:
                 self._is_mirrored = False
-            elif self.reader.look(mirrored(frame)).pose:
+            elif self.reader.read_board(mirrored(frame)).pose:
                 self._is_mirrored, self._stream = True, None
                 return None
         if reading:
@@ -58,48 +58,50 @@ class Watcher:
 class _Stream:
     """All that is remembered of frames of one size."""
 
-    def __init__(self, reader: Reader, looks: Looks, frame: Image, now: float) -> None:
-        glance = glance_at(frame)
-        grid, profile = GlanceCells(frame, glance), reader.profile
+    def __init__(self, reader: Reader, known_faces: KnownFaces, frame: Image, now: float) -> None:
+        thumbnail = thumbnail_of(frame)
+        grid, profile = CellGrid(frame, thumbnail), reader.profile
         self.shape = frame.shape
         self.is_busy = True
         self._reader = reader
-        self._motion = Motion(glance, now)
+        self._detector = MotionDetector(thumbnail, now)
         self._board = BoardWatch(reader, grid)
-        self._cards = CardWatch(profile.deck, grid, glance) if profile.deck and profile.deck.faces else None
+        self._cards = (
+            CardWatch(profile.deck, grid, thumbnail) if profile.deck and profile.deck.faces else None
+        )
         self._things: ThingWatch | None = None
-        self._watch_things = partial(ThingWatch, looks, grid) if profile.taught.needs_things else None
+        self._watch_things = partial(ThingWatch, known_faces, grid) if profile.taught.needs_things else None
         self._has_begun = False
-        self._given: tuple[SeenCard, ...] | None = None  # None when a reading of the cards is owed
+        self._published: tuple[SeenCard, ...] | None = None  # None when a reading of the cards is owed
 
     def feed(self, frame: Image, now: float, wants_cards: bool) -> Reading | None:
-        moment = self._motion.follow(frame, glance_at(frame), now)
+        motion = self._detector.follow(frame, thumbnail_of(frame), now)
         # Without a board there is one reading, to say so.
         has_board = self._reader.profile.board is not None
-        news = self._board.update(moment) if has_board or not self._has_begun else None
+        news = self._board.update(motion) if has_board or not self._has_begun else None
         self._has_begun |= news is not None
         board = self._board.latest
         if self._cards:
-            self._cards.note(moment, board)
+            self._cards.note(motion, board)
         watch = self._cards if wants_cards and self._reader.can_read_cards(board) else None
         cards: tuple[SeenCard, ...] | None = () if wants_cards and self._has_begun else None
         if watch and self._has_begun:
-            cards = watch.cards_at(self._after_board(moment), board, may_search=news is None)
+            cards = watch.cards_at(self._after_board(motion), board, may_search=news is None)
         if self._watch_things and board.pose and not self._things:
-            self._things = self._watch_things(moment, board.pose)
-        if self._things and self._things.update(self._after_board(moment), board):
+            self._things = self._watch_things(motion, board.pose)
+        if self._things and self._things.update(self._after_board(motion), board):
             news = self._board.reading
-        is_owed = cards is not None and cards != self._given
+        is_owed = cards is not None and cards != self._published
         if cards is not None or news or not wants_cards:
-            self._given = cards
+            self._published = cards
         self.is_busy = (
-            self._motion.is_busy or (has_board and self._board.is_busy) or bool(watch and watch.is_busy)
+            self._detector.is_busy or (has_board and self._board.is_busy) or bool(watch and watch.is_busy)
         )
         if not (news or is_owed):
             return None
         reading = replace(self._board.reading, things=self._things.things if self._things else None)
         return reading if cards is None else with_cards(reading, cards)
 
-    def _after_board(self, moment: Moment) -> Moment:
+    def _after_board(self, motion: FrameMotion) -> FrameMotion:
         """What lies on the board can only be told once the board has been read, so there it waits."""
-        return replace(moment, moving=moment.moving | self._board.unread) if self._board.is_busy else moment
+        return replace(motion, moving=motion.moving | self._board.unread) if self._board.is_busy else motion

@@ -2,9 +2,9 @@ import cv2
 import numpy as np
 import pytest
 
-from table_assistant.vision.cards.backdrop import Backdrop
 from table_assistant.vision.cards.deck import teach_cards
 from table_assistant.vision.cards.find import find_cards
+from table_assistant.vision.cards.search_area import Backdrop
 from table_assistant.vision.lesson import CardLesson, Photo
 from tests.cards.drawn import Laid, cloth, cropped_lesson, face, fan, grid, names_at, photograph, table_lesson
 

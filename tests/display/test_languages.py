@@ -10,8 +10,8 @@ from table_assistant.core.language import LANGUAGES, _, ngettext, translated
 from table_assistant.display.figures.pictures import PICTURES
 from table_assistant.display.painter import Painter
 from table_assistant.screens.screen import Picture
-from table_assistant.vision.checks import check_picture
 from table_assistant.vision.lesson import Photo
+from table_assistant.vision.lesson_checks.board import check_picture
 from tests.display.legibility import faults, needs_hangul_font, paint, through_json
 from tests.display.samples import IN_GAME
 from tests.ledger import tour as ledger

@@ -21,7 +21,7 @@ from table_assistant.simulator.view.render import Look, render
 from table_assistant.simulator.view.scene import Piece, Scene
 from table_assistant.vision.lesson import Photo, PiecesLesson
 from tests.teaching.owner import Owner
-from tests.teaching.tables import BASE_BATCHES, SIZE, laid_out, showing_photos
+from tests.teaching.tables import BASE_BATCHES, SIZE, four_photos, laid_out
 
 GUIDE = Path(__file__).parents[2] / "calibration"
 JPEG = (cv2.IMWRITE_JPEG_QUALITY, 80)
@@ -29,7 +29,7 @@ SCREENS = (
     "show",
     "found",
     "whose",
-    "doubt",
+    "warning",
     "tracks-held",
     "cards-found",
     "menu",
@@ -59,7 +59,7 @@ def write_example(folder):
     lesson = example_lesson()
     names = {lesson.board.photo: "1-empty.jpg", lesson.pieces[0].photo: "6-meeples.jpg"}
     names[lesson.cards[0].photo] = "5-cards.jpg"
-    names |= zip(showing_photos()[1:], ("2-lowest.jpg", "3-highest.jpg", "4-start.jpg"), strict=True)
+    names |= zip(four_photos()[1:], ("2-lowest.jpg", "3-highest.jpg", "4-start.jpg"), strict=True)
     for photo, name in names.items():
         cv2.imwrite(str(folder / name), photo.image, JPEG)
     cv2.imwrite(str(folder / "table.jpg"), table_in_play(), JPEG)
@@ -84,10 +84,10 @@ def write_screens(folder):
     with tempfile.TemporaryDirectory() as scratch:
         owner = Owner(Path(scratch, "shown"), lesson, on_screen=keep)
         owner.press("start")
-        owner.hold(showing_photos()[0], 4)
-        owner.hold(showing_photos()[1])
+        owner.hold(four_photos()[0], 4)
+        owner.hold(four_photos()[1])
         kept.add("show")
-        for photo in showing_photos()[2:]:
+        for photo in four_photos()[2:]:
             owner.hold(photo)
         owner.press("save")
         kept.add("menu")
@@ -99,7 +99,7 @@ def write_screens(folder):
 
         owner = Owner(Path(scratch, "uncoloured"), lesson, on_screen=keep)
         owner.press("start")
-        owner.show_board(showing_photos(Look(2007)))
+        owner.show_board(four_photos(Look(2007)))
         owner.press(*edition(2007).design.order[:2])
 
         owner = Owner(Path(scratch, "by-hand"), lesson, on_screen=keep)

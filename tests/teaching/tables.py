@@ -6,7 +6,7 @@ from functools import cache
 from table_assistant.rules.tables import Rules
 from table_assistant.screens.teaching.batches import batch_cards
 from table_assistant.simulator.view import layout
-from table_assistant.simulator.view.lesson import make_lesson, showing_scenes
+from table_assistant.simulator.view.lesson import four_photo_scenes, make_lesson
 from table_assistant.simulator.view.render import Look, in_frame, render
 from table_assistant.simulator.view.scene import Piece, Scene
 from table_assistant.vision.lesson import CardLesson, Photo
@@ -32,8 +32,8 @@ def true_lesson(look=None, side="standard", batches=BASE_BATCHES):
 
 
 @cache
-def showing_photos(look=None, side="standard", seed=0):
-    return photographed(showing_scenes(side, seed), look)
+def four_photos(look=None, side="standard", seed=0):
+    return photographed(four_photo_scenes(side, seed), look)
 
 
 def photographed(scenes, look=None):

@@ -12,8 +12,7 @@ from table_assistant.core.geometry import middle, rectangle
 from table_assistant.core.inputs import Press
 from table_assistant.formats.photos import load_photo
 from table_assistant.rules.tables import Rules
-from table_assistant.screens.teaching.batches import batch_cards
-from table_assistant.screens.teaching.laid_cards import LaidCards
+from table_assistant.screens.teaching.batches import LaidCards, batch_cards
 from table_assistant.simulator.view import layout
 from table_assistant.vision.lesson import Photo
 from table_assistant.vision.teaching import cards as finding

@@ -13,13 +13,13 @@ from table_assistant.core.language import LANGUAGES
 from table_assistant.core.names import COMPANIES, COMPANY_NAMES
 from table_assistant.screens.screen import PhotoView
 from table_assistant.screens.teaching.batches import BATCH_TITLES
-from table_assistant.simulator.view.lesson import showing_scenes
+from table_assistant.simulator.view.lesson import four_photo_scenes
 from table_assistant.store.profiles import store_taught
 from table_assistant.vision.lesson import Photo
 from tests.display.legibility import faults, needs_hangul_font, paint, through_json
 from tests.teaching.owner import Owner
-from tests.teaching.tables import moved, photographed, showing_photos, true_lesson
-from tests.teaching.test_live_showing import UNCOLOURED
+from tests.teaching.tables import four_photos, moved, photographed, true_lesson
+from tests.teaching.test_capture import UNCOLOURED
 from tests.teaching.test_wizard import SAMPLE
 
 SMALLEST_TEXT = 11  # pixels
@@ -28,7 +28,7 @@ NEVER_TRANSLATED = {*" ".join(COMPANY_NAMES.values()).split(), "NEXT", "BACK", "
 PAGES = {
     *("welcome", "resume", "menu", "pick", "aim", "photo", "corners", "side", "area", "check", "refused"),
     *("tracks", "calendar", "tracks-marked", "bids", "bids-row", "bids-copy", "bids-marked"),
-    *("show", "whose", "found", "swap", "doubt"),
+    *("show", "whose", "found", "swap", "warning"),
     *("advanced", "learned", "learned-none", "forget"),
     *("pieces", "pieces-taken", "cards", "cards-found", "cards-outline", "busy"),
 }
@@ -61,9 +61,10 @@ def tour(folder, on_screen):
     owner.wait()
     owner.show(lesson.board.photo)
     owner.press("save", "mend", "back", "board")
-    photos = showing_photos(UNCOLOURED)
+    photos = four_photos(UNCOLOURED)
     short = photographed(
-        [*showing_scenes()[:2], moved(showing_scenes()[2], "epic", 9), showing_scenes()[3]], UNCOLOURED
+        [*four_photo_scenes()[:2], moved(four_photo_scenes()[2], "epic", 9), four_photo_scenes()[3]],
+        UNCOLOURED,
     )
     owner.show_board(short)
     owner.hold(photos[2])

@@ -34,7 +34,7 @@ from table_assistant.vision.reader import Reader
 from tests.simulator.variety import samples, varied_look
 from tests.soak import SOAK
 from tests.teaching.owner import Owner
-from tests.teaching.tables import SIZE, laid_out, showing_photos, true_lesson
+from tests.teaching.tables import SIZE, four_photos, laid_out, true_lesson
 
 MOST_TAPS = 42
 SAMPLE = Path(__file__).parents[1] / "samples" / "wizard-1"
@@ -185,7 +185,7 @@ def test_one_card_is_taught_again_without_the_rest(taught):
 def test_the_other_side_is_taught_without_the_cards_and_both_are_kept(taught):
     owner = Owner(taught, true_lesson(side="advanced", batches=()))
     owner.press("advanced", "other-side")
-    owner.show_board(showing_photos(side="advanced"))
+    owner.show_board(four_photos(side="advanced"))
     owner.press("save")
     assert "price/american/7" in owner.teaching.saved.taught.spaces
     assert taught_sides(taught) == ("standard", "advanced")

@@ -113,9 +113,9 @@ def test_a_reading_does_not_depend_on_earlier_photos():
 
 
 def test_a_stale_pose_is_not_believed():
-    stale = reader().look(frame()).pose
+    stale = reader().read_board(frame()).pose
     pitch = np.subtract(SPACES["price/epic/5"].center, SPACES["price/epic/4"].center)
-    assert reader().look(frame(pose=Placement(*pitch)), stale).reading.markers == MARKERS
+    assert reader().read_board(frame(pose=Placement(*pitch)), stale).reading.markers == MARKERS
 
 
 def test_the_board_is_shown_only_while_nothing_covers_it():
@@ -155,7 +155,7 @@ def test_the_overlay_marks_pieces_and_doubts_and_leaves_the_frame_alone():
         return (np.abs(drawn[y - 25 : y + 25, x - 30 : x + 30].astype(int) - colour).max(axis=2) < 40).any()
 
     assert has("price/cosmic/2", overlay.SURE)
-    assert has("price/leading/7", overlay.DOUBT)
+    assert has("price/leading/7", overlay.UNSURE)
     assert not has("price/cosmic/9", overlay.SURE)
     assert np.array_equal(picture, before)
 

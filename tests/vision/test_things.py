@@ -92,7 +92,7 @@ def test_a_face_is_known_again_upside_down_or_half_covered_and_is_told_from_its_
 def test_a_learned_card_keeps_none_of_the_table_and_none_of_the_card_that_lay_on_it():
     table = Table("felt")
     table.show(cards=pair(0, "company/american", "company/bottomline", apart=42))
-    looks = table.stream.watcher.looks
+    looks = table.stream.watcher.known_faces
     (label,) = (look.label for look in table.things.pairs[0].looks if look.colour == "american")
     assert looks.rename({label: Card("company/american")})
     (card,) = looks.learned

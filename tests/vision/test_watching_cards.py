@@ -15,7 +15,7 @@ from table_assistant.vision.cards import search
 from table_assistant.vision.profile import teach
 from table_assistant.vision.reader import Reader
 from table_assistant.vision.watching import cards as card_watch
-from table_assistant.vision.watching.covers import LIFELESS_SECONDS
+from table_assistant.vision.watching.occlusion import STILL_HAND_SECONDS
 from tests.vision.streams import SETTLED, Stream
 from tests.vision.tables import CARDS, MARKERS, SIZE, frame, reader, rings
 
@@ -48,8 +48,10 @@ def lists(readings):
 
 @pytest.fixture
 def judged(monkeypatch):
-    calls, judge = [], search.judge
-    monkeypatch.setattr(search, "judge", lambda *args, **more: calls.append(args) or judge(*args, **more))
+    calls, judge = [], search.judge_card
+    monkeypatch.setattr(
+        search, "judge_card", lambda *args, **more: calls.append(args) or judge(*args, **more)
+    )
     return calls
 
 
@@ -88,7 +90,7 @@ def test_a_pair_held_still_is_not_reported_however_long_and_is_when_it_is_let_go
     held = frame(cards=LOW_PAIR, hands=(hand,))
     assert len(everywhere().read(held).cards) == 2
     readings = stream.rest(held)
-    stream.now += 2 * LIFELESS_SECONDS
+    stream.now += 2 * STILL_HAND_SECONDS
     assert not any(reading.cards for reading in [*readings, *stream.rest(held)])
     assert stream.rest(frame(cards=LOW_PAIR))[-1].pairs == {"epic": "+4"}
 

@@ -84,7 +84,7 @@ def _check_board(frame: Image, profile: Profile | None) -> Finding:
         return Finding("board", Status.SKIPPED, "no board is taught")
     reader = Reader(profile)
     reading = reader.read(frame, cards=False)
-    if not reading.board and reader.look(mirrored(frame)).pose:
+    if not reading.board and reader.read_board(mirrored(frame)).pose:
         mend = "`play` turns it back by itself. Switch the camera's mirroring off before you teach again."
         return Finding("board", Status.WARNING, "found, but the camera mirrors its picture", mend)
     if not reading.board:

@@ -9,14 +9,26 @@ from table_assistant.core.geometry import Polygon, contains, sides, surroundings
 from table_assistant.core.inputs import Finger, Touch
 from table_assistant.core.language import N_, _, ngettext
 from table_assistant.core.reading import Point
-from table_assistant.core.teaching import Doubt
+from table_assistant.core.teaching import LessonWarning
 from table_assistant.screens.pages import Action, Item
 from table_assistant.screens.screen import Notice, Outline, PhotoKind, PhotoView, Row, Screen, Tile, Tone
 from table_assistant.screens.teaching.aim import card_advice
-from table_assistant.screens.teaching.batches import BATCH_TITLES, VALUES, batch_cards, card_face, card_row
-from table_assistant.screens.teaching.doubts import unless_doubted
-from table_assistant.screens.teaching.laid_cards import LaidCards
-from table_assistant.screens.teaching.page import NO_ROW, LivePage, OutlinePage, StepPage, step_screen
+from table_assistant.screens.teaching.batches import (
+    BATCH_TITLES,
+    VALUES,
+    LaidCards,
+    batch_cards,
+    card_face,
+    card_row,
+)
+from table_assistant.screens.teaching.page import (
+    NO_ROW,
+    LivePage,
+    OutlinePage,
+    StepPage,
+    step_screen,
+    warn_or_go_on,
+)
 from table_assistant.screens.teaching.session import TeachingSession
 
 
@@ -153,7 +165,7 @@ class ReviewPage(StepPage):
         if laid.missing:
             search = partial(self.teacher.missed_cards, laid.cards, laid.names)
             return Action(_("Look again"), partial(self.session.wait_for, search, self._propose))
-        check = partial(self.teacher.card_doubts, laid.named)
+        check = partial(self.teacher.card_warnings, laid.named)
         return Action(_("Next"), partial(self.session.wait_for, check, self._checked))
 
     def touch(self, touch: Touch) -> None:
@@ -220,8 +232,8 @@ class ReviewPage(StepPage):
         if self._laid.named:
             self._laid.names = self.teacher.by_colour(self._laid.named)
 
-    def _checked(self, doubts: Sequence[Doubt]) -> None:
-        unless_doubted(self.session, doubts, self._accept)
+    def _checked(self, warnings: Sequence[LessonWarning]) -> None:
+        warn_or_go_on(self.session, warnings, self._accept)
 
     def _accept(self) -> None:
         self.teacher.add_cards(self._laid.named)

@@ -6,19 +6,18 @@ from functools import partial
 from table_assistant.core.language import _
 from table_assistant.core.names import COMPANIES
 from table_assistant.core.reading import Reading
-from table_assistant.core.teaching import Doubt
+from table_assistant.core.teaching import LessonWarning
 from table_assistant.screens.pages import Action
 from table_assistant.screens.screen import Notice, Outline, PhotoKind, PhotoView, Row, Screen, Tone
 from table_assistant.screens.teaching.batches import card_face
-from table_assistant.screens.teaching.doubts import unless_doubted
-from table_assistant.screens.teaching.page import LivePage, step_screen
+from table_assistant.screens.teaching.page import LivePage, step_screen, warn_or_go_on
 
 RING = 1 / 45  # of the photo's height
 
 
 class CheckPage(LivePage):
     _reading: Reading | None = None
-    _doubts: Sequence[Doubt] = ()
+    _warnings: Sequence[LessonWarning] = ()
 
     def begin(self) -> None:
         self.session.wait_for(
@@ -51,9 +50,9 @@ class CheckPage(LivePage):
 
     def _checked(self, reading: Reading | None) -> None:
         verdict = self._verdict(reading) if reading else Notice(_("There is no picture to check it on."))
-        failure = Doubt(_("The self-check has not passed. {verdict}").format(verdict=verdict.text))
-        doubts = [*self._doubts, *[failure] * (verdict.tone is not Tone.GOOD)]
-        unless_doubted(self.session, doubts, lambda: self.session.wait_for(self.teacher.save, self._saved))
+        failure = LessonWarning(_("The self-check has not passed. {verdict}").format(verdict=verdict.text))
+        warnings = [*self._warnings, *[failure] * (verdict.tone is not Tone.GOOD)]
+        warn_or_go_on(self.session, warnings, lambda: self.session.wait_for(self.teacher.save, self._saved))
 
     def _saved(self, _nothing: None) -> None:
         self.session.keep_draft()

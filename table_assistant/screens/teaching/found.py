@@ -9,12 +9,11 @@ from statistics import median
 from table_assistant.core.geometry import Polygon, middle, surroundings
 from table_assistant.core.language import _
 from table_assistant.core.names import COMPANIES, COMPANY_NAMES, calendar_space, price_space
-from table_assistant.core.teaching import Doubt
+from table_assistant.core.teaching import LessonWarning
 from table_assistant.screens.pages import Action, Item, pick
 from table_assistant.screens.screen import Outline, PhotoKind, PhotoView, Row, Screen, Tone
 from table_assistant.screens.teaching.board import SIDE_NAMES
-from table_assistant.screens.teaching.doubts import DoubtPage
-from table_assistant.screens.teaching.page import StepPage, step_screen
+from table_assistant.screens.teaching.page import StepPage, WarningPage, step_screen
 
 
 def track_rings(spaces: Sequence[Polygon], company: str) -> Outline:
@@ -25,17 +24,17 @@ def track_rings(spaces: Sequence[Polygon], company: str) -> Outline:
 
 
 class FoundPage(StepPage):
-    _doubts: Sequence[Doubt] = ()
+    _warnings: Sequence[LessonWarning] = ()
 
     def begin(self) -> None:
         self.session.wait_for(self.teacher.learn, self._learnt, if_refused=self.session.go_back)
 
-    def _learnt(self, doubts: Sequence[Doubt]) -> None:
-        self._doubts = [doubt for doubt in doubts if not doubt.cards]
+    def _learnt(self, warnings: Sequence[LessonWarning]) -> None:
+        self._warnings = [warning for warning in warnings if not warning.cards]
 
     def describe(self) -> Screen:
         board, rings = self.session.board, []
-        doubted = {space for doubt in self._doubts for space in doubt.spaces}
+        flagged = {space for warning in self._warnings for space in warning.spaces}
         for company, track in self.session.rules.tracks[board.side].items():
             prices = {price_space(company, n): str(price) for n, price in enumerate(track.prices, 1)}
             if marked := [space for space in prices if space in board.spaces]:
@@ -47,28 +46,28 @@ class FoundPage(StepPage):
         margin = 4.5 * max((ring.radius for ring in rings), default=0)
         size = self.teacher.size(PhotoKind.BOARD)
         window = surroundings(size, [ring.points for ring in rings], margin) if rings else None
-        if doubted:
-            rings.append(replace(track_rings([board.spaces[space] for space in doubted], ""), tone=Tone.BAD))
+        if flagged:
+            rings.append(replace(track_rings([board.spaces[space] for space in flagged], ""), tone=Tone.BAD))
         title = _("Does each space bear its printed price, and each track its own company?")
         view = PhotoView(PhotoKind.BOARD, tuple(rings), window)
         return step_screen(
-            "found", _(SIDE_NAMES[board.side]), self._doubts[0].text if self._doubts else title, view
+            "found", _(SIDE_NAMES[board.side]), self._warnings[0].text if self._warnings else title, view
         )
 
     def items(self) -> list[Item]:
         return [
             Item(Row("swap", _("Swap two tracks")), self._swap),
             Item(Row("by-hand", _("Mend by hand")), partial(self.session.go_on_with, ("tracks", "found"))),
-            *[Item(Row("anyway", _("Save it anyway")), self._warn)] * bool(self._doubts),
+            *[Item(Row("anyway", _("Save it anyway")), self._warn)] * bool(self._warnings),
         ]
 
     def main(self) -> Action:
         return (
-            Action(_("Show again"), self.session.go_back) if self._doubts else Action(_("Save"), self._save)
+            Action(_("Show again"), self.session.go_back) if self._warnings else Action(_("Save"), self._save)
         )
 
     def _warn(self) -> None:
-        self.session.stack.open(DoubtPage(self.session, self._doubts, self._save))
+        self.session.stack.open(WarningPage(self.session, self._warnings, self._save))
 
     def _save(self) -> None:
         self.session.wait_for(self.teacher.save, self._saved)

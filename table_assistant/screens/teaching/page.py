@@ -1,7 +1,7 @@
 """The kinds of page that the wizard's steps are built on."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -9,6 +9,7 @@ from table_assistant.core.geometry import Polygon, contains, is_outline, polygon
 from table_assistant.core.inputs import Finger, Input, Press, Tap, Touch
 from table_assistant.core.language import _
 from table_assistant.core.reading import Point
+from table_assistant.core.teaching import LessonWarning
 from table_assistant.screens.pages import Action, Item, ListPage
 from table_assistant.screens.screen import (
     Figure,
@@ -25,6 +26,8 @@ from table_assistant.screens.teaching.session import TeachingSession
 
 NO_ROW = -1
 LEAST_SIDE = 12  # pixels of the photo
+
+MOST_WARNINGS = 2
 
 
 def step_screen(name: str, heading: str, title: str, figure: Figure, notice: Notice | None = None) -> Screen:
@@ -153,3 +156,45 @@ class OutlinePage(StepPage):
         inside = polygon(within(self.teacher.size(self.photo), corner) for corner in corners)
         if is_outline(inside, least_side=LEAST_SIDE):
             self.corners = inside
+
+
+class WarningPage(StepPage):
+    def __init__(
+        self,
+        session: TeachingSession,
+        warnings: Sequence[LessonWarning],
+        go_on: Callable[[], object],
+        mend: Callable[[], object] = lambda: None,
+    ) -> None:
+        super().__init__(session)
+        self._warnings, self._go_on, self._mend = warnings, go_on, mend
+
+    def describe(self) -> Screen:
+        lines = tuple(warning.text for warning in self._warnings[:MOST_WARNINGS])
+        risk = Notice(_("Used as it is, it may read wrongly and not say so."))
+        return Screen("warning", _("Something looks wrong"), lines, notice=risk)
+
+    def items(self) -> list[Item]:
+        return [Item(Row("anyway", _("Use it anyway")), lambda: self._leave(self._go_on))]
+
+    def main(self) -> Action:
+        return Action(_("Mend it"), lambda: self._leave(self._mend))
+
+    def back(self) -> Action:
+        return Action(_("Back"), self.close)
+
+    def _leave(self, then: Callable[[], object]) -> None:
+        self.close()
+        then()
+
+
+def warn_or_go_on(
+    session: TeachingSession,
+    warnings: Sequence[LessonWarning],
+    go_on: Callable[[], object],
+    mend: Callable[[], object] = lambda: None,
+) -> None:
+    if warnings:
+        session.stack.open(WarningPage(session, warnings, go_on, mend))
+    else:
+        go_on()

@@ -9,12 +9,11 @@ from table_assistant.core.inputs import Finger, Touch
 from table_assistant.core.language import _
 from table_assistant.core.names import COLOURS, COMPANIES, MARKER, bid_space, price_of, price_space
 from table_assistant.core.reading import Point, Reading
-from table_assistant.core.teaching import Doubt
+from table_assistant.core.teaching import LessonWarning
 from table_assistant.rules.tables import PLAYER_COUNTS
 from table_assistant.screens.pages import Action, Item
 from table_assistant.screens.screen import Outline, PhotoKind, PhotoView, Row, Screen, Tile, Tone
-from table_assistant.screens.teaching.doubts import unless_doubted
-from table_assistant.screens.teaching.page import LivePage, StepPage, step_screen
+from table_assistant.screens.teaching.page import LivePage, StepPage, step_screen, warn_or_go_on
 from table_assistant.screens.teaching.session import TeachingSession
 from table_assistant.screens.wording import colour_name
 
@@ -31,7 +30,7 @@ class Position:
         starts = [price_space(company, rules.tracks[board.side][company].start) for company in COMPANIES]
         self.on = {space: MARKER for space in (*starts, "round/1") if space in board.spaces}
         self.on |= zip(self._lowest_bids.values(), COLOURS, strict=False)
-        self.doubts: set[str] = set()  # spaces where the camera sees something else
+        self.suspect: set[str] = set()  # spaces where the camera sees something else
 
     def meeples(self) -> list[Item]:
         items = []
@@ -49,7 +48,7 @@ class Position:
         piece = self.on.pop(taken) if taken else COLOURS[0] if space.startswith("bid/") else MARKER
         if taken != space:
             self.on[space] = piece
-        self.doubts.clear()
+        self.suspect.clear()
 
     def _taken_on_track(self, space: str) -> str | None:
         return next(
@@ -60,7 +59,7 @@ class Position:
         colour = self.on.pop(space, None)
         if following := COLOURS[COLOURS.index(colour) + 1 :] if colour else COLOURS:
             self.on[space] = following[0]
-        self.doubts.clear()
+        self.suspect.clear()
 
 
 class PiecesPage(LivePage):
@@ -97,14 +96,14 @@ class RingsPage(StepPage):
         points = list(centers.values())
         gaps = sorted(map(math.dist, points, points[1:])) or [self._size[1] / 20]
         self._radius = RING * gaps[len(gaps) // 2]
-        position.doubts.clear()
+        position.suspect.clear()
 
     def describe(self) -> Screen:
-        on, doubts, points = self._position.on, self._position.doubts, tuple(self._centers.values())
+        on, suspect, points = self._position.on, self._position.suspect, tuple(self._centers.values())
         rings = tuple(
-            Outline((center,), Tone.BAD if space in doubts else Tone.GOOD, radius=self._radius)
+            Outline((center,), Tone.BAD if space in suspect else Tone.GOOD, radius=self._radius)
             for space, center in self._centers.items()
-            if space in on or space in doubts
+            if space in on or space in suspect
         )
         window = surroundings(self._size, [points], 3 * self._radius) if points else None
         return step_screen(
@@ -121,7 +120,7 @@ class RingsPage(StepPage):
         return Action(_("Take again"), self.close)
 
     def main(self) -> Action:
-        check = partial(self.teacher.piece_doubts, self._position.on)
+        check = partial(self.teacher.piece_warnings, self._position.on)
         return Action(_("Next"), lambda: self.session.wait_for(check, self._checked))
 
     def touch(self, touch: Touch) -> None:
@@ -134,9 +133,9 @@ class RingsPage(StepPage):
             else:
                 self._position.toggle(space)
 
-    def _checked(self, doubts: Sequence[Doubt]) -> None:
-        self._position.doubts = {space for doubt in doubts for space in doubt.spaces}
-        unless_doubted(self.session, doubts, self._accept)
+    def _checked(self, warnings: Sequence[LessonWarning]) -> None:
+        self._position.suspect = {space for warning in warnings for space in warning.spaces}
+        warn_or_go_on(self.session, warnings, self._accept)
 
     def _accept(self) -> None:
         # Meeples add to what the markers' photos have taught.

@@ -10,12 +10,11 @@ from table_assistant.core.inputs import Finger, Touch
 from table_assistant.core.language import _, ngettext
 from table_assistant.core.names import COMPANIES, COMPANY_NAMES, bid_space, price_space
 from table_assistant.core.reading import Point
-from table_assistant.core.teaching import Doubt, SpaceRow
+from table_assistant.core.teaching import LessonWarning, SpaceRow
 from table_assistant.rules.tables import PLAYER_COUNTS
 from table_assistant.screens.pages import Action, Item, cycle
 from table_assistant.screens.screen import Outline, PhotoKind, PhotoView, Row, Screen, Tone
-from table_assistant.screens.teaching.doubts import unless_doubted
-from table_assistant.screens.teaching.page import StepPage, step_screen
+from table_assistant.screens.teaching.page import StepPage, step_screen, warn_or_go_on
 
 RESIZE = 1.12
 LEAST_RADIUS, MOST_RADIUS = 5.0, 120.0  # pixels of the flattened board
@@ -227,13 +226,16 @@ class TracksPage(SpacesPage):
 
     def _accept(self) -> None:
         self._keep()
-        self.session.wait_for(self.teacher.track_doubts, self._checked)
+        self.session.wait_for(self.teacher.track_warnings, self._checked)
 
-    def _checked(self, doubts: Sequence[Doubt]) -> None:
-        spaces = [space for doubt in doubts for space in doubt.spaces]
+    def _checked(self, warnings: Sequence[LessonWarning]) -> None:
+        spaces = [space for warning in warnings for space in warning.spaces]
         other_side = partial(self.session.go_on_with, ("side", "tracks", "pieces", "found"))
-        unless_doubted(
-            self.session, doubts, super()._accept, partial(self.mark_again, spaces) if spaces else other_side
+        warn_or_go_on(
+            self.session,
+            warnings,
+            super()._accept,
+            partial(self.mark_again, spaces) if spaces else other_side,
         )
 
     def company_of(self, row: int) -> str:
@@ -301,7 +303,7 @@ class BidsPage(SpacesPage):
         super().mark(names, point)
         if len(self.tracks) == self._row_count:
             model = list(self.tracks)
-            for first_space in self.finder.likenesses(model, max(PLAYER_COUNTS) - 1):
+            for first_space in self.finder.find_copies(model, max(PLAYER_COUNTS) - 1):
                 self._copy(model, first_space)
 
     def _copy(self, model: Sequence[SpaceRow], first_space: Point) -> None:

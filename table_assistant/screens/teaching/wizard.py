@@ -16,10 +16,10 @@ from table_assistant.screens.teaching.aim import AimPage
 from table_assistant.screens.teaching.cards import CardsPage
 from table_assistant.screens.teaching.check import CheckPage
 from table_assistant.screens.teaching.found import FoundPage
+from table_assistant.screens.teaching.four_photos import CapturePage
 from table_assistant.screens.teaching.page import LivePage, StepPage
 from table_assistant.screens.teaching.pieces import PiecesPage
 from table_assistant.screens.teaching.session import BusyPage, TeachingSession
-from table_assistant.screens.teaching.showing import ShowPage
 
 # By the names that a stored draft gives its steps. "cards" is followed by a colon and a batch or a card.
 PAGES: dict[str, type[StepPage]] = {
@@ -27,7 +27,7 @@ PAGES: dict[str, type[StepPage]] = {
     "resume": menus.ResumePage,
     "advanced": menus.AdvancedMenu,
     "pick": menus.PickPage,
-    "show": ShowPage,
+    "show": CapturePage,
     "aim": AimPage,
     "photo": board.PhotoPage,
     "cards": CardsPage,

@@ -23,8 +23,8 @@ from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.optics import Size
 from table_assistant.simulator.view.render import FULL_SIZE, Look, in_frame, render
 from table_assistant.simulator.view.scene import Piece, Placement, Scene, placed
+from table_assistant.vision.four_photos.board import find_board, lesson_from_photos
 from table_assistant.vision.lesson import BoardLesson, CardLesson, Lesson, Photo, PiecesLesson
-from table_assistant.vision.showing.board import find_board, shown_lesson
 
 
 def _cards(kind: Kind, values: Iterable[str | int]) -> tuple[Card, ...]:
@@ -65,7 +65,7 @@ def setup_scene(side: str = "standard", *, lying: bool = False) -> Scene:
     return Scene(side, (*markers, Piece(round_space(2), MARKER), *meeples))
 
 
-def showing_scenes(side: str = "standard", seed: int = 0) -> list[Scene]:
+def four_photo_scenes(side: str = "standard", seed: int = 0) -> list[Scene]:
     """The board empty, then with its markers lowest, highest and on their starts, as a hand sets them."""
     rng, tracks = random.Random(f"showing {seed}"), TRACKS[side]
     positions = (
@@ -83,9 +83,9 @@ def showing_scenes(side: str = "standard", seed: int = 0) -> list[Scene]:
 
 def four_photo_lesson(look: Look, size: Size, rules: BoardRules, side: str = "standard") -> Lesson:
     """What the wizard makes of the four photos, with which most owners stop."""
-    scenes = enumerate(showing_scenes(side))
+    scenes = enumerate(four_photo_scenes(side))
     photos = [Photo(f"photo {shot + 1}", render(scene, look, size, shot=shot)) for shot, scene in scenes]
-    return shown_lesson(find_board(photos, rules), photos, rules)
+    return lesson_from_photos(find_board(photos, rules), photos, rules)
 
 
 def make_lesson(

@@ -6,9 +6,18 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from table_assistant.vision.arrays import Array, disc, grey, halved, ramp, size_of, thrice
+from table_assistant.vision.arrays import (
+    Array,
+    disc,
+    edge_strength,
+    grey,
+    halved,
+    ramp,
+    size_of,
+    three_channels,
+)
 from table_assistant.vision.board.layout import Layout
-from table_assistant.vision.board.light import Relit
+from table_assistant.vision.board.light import RelitBoard
 
 # How far a pixel may stray from the print, in grey levels: a floor, then shares of noise, edges and colour.
 FLOOR, PER_NOISE, PER_EDGE, PER_VIVIDNESS = 3.0, 1.6, 0.12, 0.05
@@ -23,7 +32,7 @@ SMOOTH = 28  # grey levels across three half-size pixels
 class Change:
     seen: Array
     expected: Array
-    leeway: Array  # the difference that means nothing
+    tolerance: Array  # the difference that means nothing
     changed: Array  # from 0 to 1
     solid: Array  # the same, leaving out what shadow or glare could have done
     blind: Array
@@ -31,33 +40,29 @@ class Change:
     burnt: Array | None
 
 
-def edge_strength(image: Array) -> Array:
-    return grey(cv2.morphologyEx(image, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
-
-
-def difference(one: Array, other: Array, leeway: Array) -> Array:
+def difference(one: Array, other: Array, tolerance: Array) -> Array:
     """From 0 to 1, how surely two images differ at each pixel."""
     gap = one - other
     gap *= gap
-    return ramp(cv2.sqrt(grey(gap)) / leeway, 1, 2)
+    return ramp(cv2.sqrt(grey(gap)) / tolerance, 1, 2)
 
 
-def print_leeway(picture: Array) -> Array:
+def print_tolerance(picture: Array) -> Array:
     """A slight misfit shows most along the print's edges, and a new lamp most on its strongest inks."""
     vividness = np.ptp(picture, axis=2)
     return np.asarray(FLOOR + PER_EDGE * edge_strength(picture) + PER_VIVIDNESS * vividness, np.float32)
 
 
-def compare(relit: Relit, least_leeway: Array) -> Change:
+def compare(relit: RelitBoard, least_tolerance: Array) -> Change:
     seen, expected = relit.seen, relit.expected
-    leeway = least_leeway + PER_NOISE * relit.noise
-    changed = difference(seen, expected, leeway)
+    tolerance = least_tolerance + PER_NOISE * relit.noise
+    changed = difference(seen, expected, tolerance)
     solid = np.zeros_like(changed)
     at = np.flatnonzero(changed > 0)
     if len(at):
-        planes = (_picked(image, at) for image in (seen, expected, leeway, relit.haze))
-        solid.ravel()[at] = np.minimum(changed.take(at), _beyond_light(*planes)[0])
-    return Change(seen, expected, leeway, changed, solid, relit.blind, relit.haze, relit.burnt)
+        planes = (_picked(image, at) for image in (seen, expected, tolerance, relit.haze))
+        solid.ravel()[at] = np.minimum(changed.take(at), _not_light(*planes)[0])
+    return Change(seen, expected, tolerance, changed, solid, relit.blind, relit.haze, relit.burnt)
 
 
 def _picked(image: Array, at: Array) -> Array:
@@ -65,11 +70,11 @@ def _picked(image: Array, at: Array) -> Array:
     return image.reshape(-1, *image.shape[2:]).take(at, axis=0)[None]
 
 
-def _beyond_light(seen: Array, expected: Array, leeway: Array, haze: Array) -> Array:
+def _not_light(seen: Array, expected: Array, tolerance: Array, haze: Array) -> Array:
     lit, ink = grey(seen), np.abs(grey(expected)) + 1
     shade = np.clip(lit / ink, DARKEST_SHADOW, BRIGHTEST_SHEEN)
     veil = np.clip(lit - ink * shade, 0, haze)
-    return difference(seen, expected * thrice(shade) + thrice(veil), leeway)
+    return difference(seen, expected * three_channels(shade) + three_channels(veil), tolerance)
 
 
 def obstructions(layout: Layout, change: Change, is_foreign: Callable[[Array], Array]) -> Array:
@@ -98,7 +103,7 @@ def obstructions(layout: Layout, change: Change, is_foreign: Callable[[Array], A
     return cv2.resize(large, size_of(change.changed))
 
 
-def overhung(layout: Layout, change: Change) -> bool:
+def is_overhung(layout: Layout, change: Change) -> bool:
     """Whether something reaches in over the board's edge, be it only the corner of a card."""
     depth = max(3, round(THIN * layout.space_width))
     solid = change.solid

@@ -12,7 +12,7 @@ from table_assistant.vision.board.change import Change, obstructions
 from table_assistant.vision.board.layout import Layout
 from table_assistant.vision.board.pieces import (
     HAZY,
-    LEAST_TELLING,
+    LEAST_VISIBLE,
     OFFSETS,
     RADII,
     Patches,
@@ -21,8 +21,10 @@ from table_assistant.vision.board.pieces import (
 )
 
 OFF_CENTRE = 1.6  # score lost for the square of a piece's distance from the centre, in spaces
-ASTRAY = 4  # the same, added on print of its own colour, where only a neighbour's edge may show
-PLAIN = 0.7  # a score past which a piece's pixels are its own, and no evidence for its neighbours
+OFF_CENTRE_CAMOUFLAGED = (
+    4  # the same, added on print of its own colour, where only a neighbour's edge may show
+)
+SURE_SCORE = 0.7  # a score past which a piece's pixels are its own, and no evidence for its neighbours
 UNTOUCHED = 0.03  # share of a patch that may change with nothing there worth measuring
 SQUARELY = 0.25  # spaces off the centre
 CAMOUFLAGED = 0.75  # share of a piece that could show
@@ -48,17 +50,17 @@ class Evidence:
     scores: Array  # a column a kind: 1 for a piece that shows as well as the taught ones did
     amounts: Array  # a column a kind: how much of the space's middle shows its colour
     misshapen: Array  # a column a kind: whether it lacks the piece's hole, bulk or true colour
-    strange: Array  # share of the space that is neither print, nor shadow, nor a piece
+    unexplained: Array  # share of the space that is neither print, nor shadow, nor a piece
     covered: Array  # share that is under something large, lost in glare or out of view
     erased: Array  # whether its lines and figures are gone, as under skin of the board's own colour
     obstructed: Array  # mask of the flat picture
 
 
-def weigh(layout: Layout, kinds: Sequence[PieceKind], change: Change) -> Evidence:
+def weigh_evidence(layout: Layout, kinds: Sequence[PieceKind], change: Change) -> Evidence:
     obstructed = obstructions(layout, change, lambda image: _foreign(kinds, image))
     count = len(layout.names)
     scores, amounts, misshapen = np.zeros((3, count, len(kinds)))
-    strange, erased = np.zeros(count), np.zeros(count, bool)
+    unexplained, erased = np.zeros(count), np.zeros(count, bool)
     hiding = np.maximum(obstructed, change.blind)
     covered = layout.shares(hiding) if hiding.max() else np.zeros(count)
     if obstructed.max():
@@ -78,11 +80,11 @@ def weigh(layout: Layout, kinds: Sequence[PieceKind], change: Change) -> Evidenc
                 owned[rows] += match.claimed
         # Glare can pale a dark piece into what looks like a shadow.
         odd = np.where(patches.haze > 2 * HAZY, patches.changed, patches.solid)
-        strange[touched] = (odd * np.maximum(1 - owned, 0) * layout.inside[touched]).sum(axis=1)
+        unexplained[touched] = (odd * np.maximum(1 - owned, 0) * layout.inside[touched]).sum(axis=1)
         erased[_erased(layout, patches, touched, scores)] = True
         misshapen[_burnt_alike(layout, kinds, change, scores)] = 1
-        covered[_on_limbs(layout, kinds, change, scores)] = 1
-    return Evidence(scores, amounts, misshapen > 0, strange, covered, erased, obstructed)
+        covered[_under_fingers(layout, kinds, change, scores)] = 1
+    return Evidence(scores, amounts, misshapen > 0, unexplained, covered, erased, obstructed)
 
 
 def _erased(layout: Layout, patches: Patches, spaces: Array, scores: Array) -> Array:
@@ -116,7 +118,7 @@ def _burnt_alike(layout: Layout, kinds: Sequence[PieceKind], change: Change, sco
     return alike
 
 
-def _on_limbs(layout: Layout, kinds: Sequence[PieceKind], change: Change, scores: Array) -> list[int]:
+def _under_fingers(layout: Layout, kinds: Sequence[PieceKind], change: Change, scores: Array) -> list[int]:
     """The spaces on tracks whose piece's colour runs on and on, as only a finger's or a cuff's does."""
     likely = np.flatnonzero(scores.max(axis=1, initial=0) > HINT).tolist()
     spaces = [at for at in likely if layout.families[at]]
@@ -148,8 +150,8 @@ class _Match:
 
 def _match(layout: Layout, kind: PieceKind, spaces: Array, patches: Patches) -> _Match:
     owned = patches.owned_by(kind.owns)
-    shown, telling, tinged = patches.showing(kind.colour, owned)
-    whole = np.maximum(telling @ kind.body, LEAST_TELLING) * kind.fullness
+    shown, visible, tinged = patches.evidence_of(kind.colour, owned)
+    whole = np.maximum(visible @ kind.body, LEAST_VISIBLE) * kind.fullness
     by_shape = np.zeros_like(whole)
     if kind.hole is not None:
         # Sheen can give a ring any shade, but no shadow is a closed ring with clear print inside.
@@ -157,14 +159,14 @@ def _match(layout: Layout, kind: PieceKind, spaces: Array, patches: Patches) -> 
         by_shape = SHAPE_ALONE * ramp(closed / kind.fullness, *CLOSED)
 
     middle = kind.body[:, _CENTRAL.argmax()]
-    central = _CENTRAL - ASTRAY * np.outer(1 - telling @ middle, _DISTANCES**2)
+    central = _CENTRAL - OFF_CENTRE_CAMOUFLAGED * np.outer(1 - visible @ middle, _DISTANCES**2)
     cover = np.clip(shown @ kind.body / whole, by_shape, 1.1) * central
     # Pieces that stand squarely on their spaces take their pixels first, and then those that stand aside.
     claimed = np.zeros_like(shown)
     waiting = np.ones(len(spaces), bool)
     for reach in (SQUARELY, 1):
         best = cover.argmax(axis=1)
-        plain = waiting & (cover.max(axis=1) > PLAIN) & (_DISTANCES[best] < reach)
+        plain = waiting & (cover.max(axis=1) > SURE_SCORE) & (_DISTANCES[best] < reach)
         if plain.any():
             is_body = kind.body.T[best[plain]].ravel() > 1e-4
             bodies = layout.samples[spaces[plain]].reshape(-1, 2).compress(is_body, axis=0)
@@ -179,11 +181,11 @@ def _match(layout: Layout, kind: PieceKind, spaces: Array, patches: Patches) -> 
     claimed = np.maximum(claimed, (kind.body.T[best] > 1e-4) & (scores > HINT)[:, None])
     # On print of its own colour, even a hint of the piece is cause for doubt.
     scores = np.where(
-        telling @ middle < CAMOUFLAGED, np.maximum(scores, np.minimum(2 * scores, HINT)), scores
+        visible @ middle < CAMOUFLAGED, np.maximum(scores, np.minimum(2 * scores, HINT)), scores
     )
     # Dark print that has lost a glare is dark all round, where a marker ends.
     around = (RADII[best] > kind.radii[1] + BEYOND) & on_track[:, None]
-    spills = (shown * around).sum(axis=1) > SPILT * ((telling * around).sum(axis=1) + 20)
+    spills = (shown * around).sum(axis=1) > SPILT * ((visible * around).sum(axis=1) + 20)
     return _Match(scores, shown @ middle, (filled > FILLED_HOLE) | slight | spills, claimed)
 
 

@@ -7,7 +7,7 @@ from itertools import compress
 import cv2
 import numpy as np
 
-from table_assistant.vision.arrays import Array, area, disc, moved, sampled, shifting
+from table_assistant.vision.arrays import Array, area, disc, sampled, shifting, transformed
 from table_assistant.vision.board.pose import Pose
 from table_assistant.vision.lesson import BoardLesson
 
@@ -70,11 +70,11 @@ def family(space: str) -> str:
 def lay_out(board: BoardLesson, shortest: int = SHORTEST) -> Layout:
     home = _home(board, shortest)
     to_flat = np.linalg.inv(home.matrix)
-    outlines = tuple(moved(polygon, to_flat) for polygon in board.spaces.values())
+    outlines = tuple(transformed(polygon, to_flat) for polygon in board.spaces.values())
     outlines = _evened(outlines, [family(space) == "price" for space in board.spaces])
     picture, in_view = home.flatten(board.photo.image)
     on_board = np.zeros(picture.shape[:2], np.uint8)
-    for polygon in (moved(board.corners, to_flat), *outlines):
+    for polygon in (transformed(board.corners, to_flat), *outlines):
         cv2.fillPoly(on_board, [np.round(polygon).astype(np.int32)], (255,))
     patches = [_patch(outline) for outline in outlines]
     samples = np.array([places for places, _ in patches], np.float32).reshape(-1, PATCH * PATCH, 2)
@@ -90,7 +90,7 @@ def lay_out(board: BoardLesson, shortest: int = SHORTEST) -> Layout:
         space_width=_typical_width(outlines) if outlines else SPACE_PIXELS,
         samples=samples,
         inside=np.array([inside for _, inside in patches], np.float32).reshape(-1, PATCH * PATCH),
-        card_area=moved(board.card_area, to_flat) if board.card_area else None,
+        card_area=transformed(board.card_area, to_flat) if board.card_area else None,
     )
 
 
@@ -115,7 +115,7 @@ def _home(board: BoardLesson, shortest: int) -> Pose:
     top, right, bottom, left = np.linalg.norm(corners - np.roll(corners, -1, axis=0), axis=1)
     upright = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * [(top + bottom) / 2, (left + right) / 2]
     straighten = cv2.getPerspectiveTransform(corners, upright.astype(np.float32))
-    outlines = tuple(moved(polygon, straighten) for polygon in board.spaces.values())
+    outlines = tuple(transformed(polygon, straighten) for polygon in board.spaces.values())
     points = np.vstack([upright, *outlines])
     low, span = points.min(axis=0), np.ptp(points, axis=0)
     wanted = span.max() * SPACE_PIXELS / _typical_width(outlines) if outlines else shortest

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from table_assistant.vision.arrays import Array, box, disc, grey, halved, ramp, size_of, thrice
+from table_assistant.vision.arrays import Array, box_blur, disc, grey, halved, ramp, size_of, three_channels
 from table_assistant.vision.board.layout import Layout
 
 INKS = 32
@@ -28,7 +28,7 @@ DAZZLING = 40  # grey levels of haze
 
 
 @dataclass(frozen=True, eq=False)
-class Relit:
+class RelitBoard:
     seen: Array  # the frame's board in the lesson's light
     expected: Array  # the empty board
     blind: Array  # 1 where glare or the frame's edge leaves nothing to see
@@ -46,7 +46,7 @@ class Relighter:
         self._on_board = (self._reduced(layout.on_board) == 255).astype(np.float32)
         self._darker = grey(self._small) < 0.7 * np.percentile(grey(self._small), 98)
         self._detail = _detail(self._small)
-        self._power = box(self._detail**2, WINDOW)
+        self._power = box_blur(self._detail**2, WINDOW)
         self._inks = _inks(self._print)
         self._small_inks = self._inks[:: self._step, :: self._step].copy()
         self._stride = max(1, self._small_inks.size // SAMPLES) | 1
@@ -55,7 +55,7 @@ class Relighter:
         self._some_inks = self._small_inks.ravel()[::INK_STRIDE].astype(np.intp)
         self._some_print = self._small.reshape(-1, 3)[::INK_STRIDE].T.copy()
 
-    def relight(self, flat: Array, in_view: Array, taken: Array | None = None) -> Relit:
+    def relight(self, flat: Array, in_view: Array, taken: Array | None = None) -> RelitBoard:
         """`taken` masks what is known to be pieces, or could hide them."""
         whole = cv2.GaussianBlur(flat, (3, 3), 0.6).astype(np.float32)
         frame = self._reduced(whole)
@@ -66,14 +66,14 @@ class Relighter:
         trust = alike * alike + 1e-4
         expected = self._small
         strength = _ratio(grey(frame), grey(expected), trust, (1e-3, np.inf))
-        unlit: Array = frame / thrice(strength)
+        unlit: Array = frame / three_channels(strength)
         for _ in range(ROUNDS):
             colours = self._colours(unlit, trust)
             painted = cv2.transform(expected, colours).clip(1, np.inf)
             trust = trust * _agreement(_hue_error(unlit, painted), trust) + 1e-6
             strength, glare = _strength_and_glare(frame, painted, trust)
-            unlit = frame - thrice(glare)
-            unlit /= thrice(strength)
+            unlit = frame - three_channels(glare)
+            unlit /= three_channels(strength)
             tint = _ratio(unlit, painted, trust, TINTS)
             unlit /= tint
             to_lesson = _inverse(colours)
@@ -88,16 +88,16 @@ class Relighter:
         expected = _by_ink(shifts, self._inks)
         expected += self._print
         unlit = whole
-        unlit -= thrice(cv2.resize(glare, size))
-        unlit /= cv2.resize(tint * thrice(strength), size)
-        haze = box(glare / strength, WINDOW)
+        unlit -= three_channels(cv2.resize(glare, size))
+        unlit /= cv2.resize(tint * three_channels(strength), size)
+        haze = box_blur(glare / strength, WINDOW)
         blind = (in_view == 0).astype(np.float32)
         burnt = (flat >= BURNT).astype(np.uint8) if frame.max() >= BURNT else None
         if burnt is not None:
             # A burnt-out colour is at least as bright as it looks, and may be as bright as expected.
             np.maximum(unlit, cv2.transform(expected, colours), out=unlit, where=burnt > 0)
             blind = np.maximum(blind, cv2.resize(self._dazzled(frame, haze), size))
-        return Relit(
+        return RelitBoard(
             seen=cv2.transform(unlit, to_lesson),
             expected=expected,
             blind=blind,
@@ -122,7 +122,7 @@ class Relighter:
         """From 0 to 1, how well the detail round each pixel follows the print's. Plain follows plain."""
         detail = _detail(frame)
         floor = 0.002
-        both, power = box(detail * self._detail, WINDOW), box(detail * detail, WINDOW)
+        both, power = box_blur(detail * self._detail, WINDOW), box_blur(detail * detail, WINDOW)
         return ramp((both + floor) / np.sqrt((power + floor) * (self._power + floor)), 0.55, 0.9)
 
     def _colours(self, unlit: Array, trust: Array) -> Array:
@@ -166,7 +166,7 @@ def _inks(picture: Array) -> Array:
 def _by_ink(values: Array, inks: Array) -> Array:
     table = np.zeros((256, 1, 3), np.float32)
     table[:INKS, 0] = values
-    return cv2.LUT(thrice(inks), table)
+    return cv2.LUT(three_channels(inks), table)
 
 
 def _distances(pixels: Array, inks: Array) -> Array:
@@ -176,12 +176,14 @@ def _distances(pixels: Array, inks: Array) -> Array:
 def _detail(image: Array) -> Array:
     plain = grey(image)
     level = cv2.log(plain + (0.1 * cv2.mean(plain)[0] + 1))
-    return np.asarray(level - box(level, WINDOW))
+    return np.asarray(level - box_blur(level, WINDOW))
 
 
 def _hue_error(image: Array, expected: Array) -> Array:
     """The difference that is left when each pixel is given its best brightness."""
-    return grey(cv2.absdiff(image * thrice((grey(expected) + 5) / (np.abs(grey(image)) + 5)), expected))
+    return grey(
+        cv2.absdiff(image * three_channels((grey(expected) + 5) / (np.abs(grey(image)) + 5)), expected)
+    )
 
 
 def _usual(error: Array, trust: Array) -> float:
@@ -209,7 +211,7 @@ def _spread(weighted: Array, trust: Array, halvings: int) -> Array:
 
 def _ratio(over: Array, under: Array, trust: Array, limits: tuple[float, float]) -> Array:
     """How much brighter one image is than another, smoothed over a few spaces."""
-    weights, total = trust if over.ndim == 2 else thrice(trust), halved(trust)
+    weights, total = trust if over.ndim == 2 else three_channels(trust), halved(trust)
     top, bottom = (_spread(halved(image * weights), total, 2) + 2 for image in (over, under))
     return np.asarray(cv2.resize((top / bottom).clip(*limits), size_of(over)))
 

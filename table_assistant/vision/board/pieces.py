@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from table_assistant.core.names import MARKER
-from table_assistant.vision.arrays import Array, grey, ramp, thrice
+from table_assistant.vision.arrays import Array, grey, ramp, three_channels
 from table_assistant.vision.board.change import Change
 from table_assistant.vision.board.layout import PATCH_PLACES, Layout, family
 
@@ -22,7 +22,7 @@ FARTHEST_OFF = 0.42  # widths of a space that a piece may lie off its centre
 RING_WIDTH = 0.07  # the step, in widths of a space, of a piece's profile from its centre out
 RINGS = 10
 ROUND = 0.6  # how much of its circles a round piece fills
-LEAST_TELLING = 0.3  # share of a piece that must be able to show, for it to be seen whole
+LEAST_VISIBLE = 0.3  # share of a piece that must be able to show, for it to be seen whole
 SHADOWY = 0.7  # the worth of a change that a shadow could have made
 VIVID, FADED = 30, 0.6  # grey levels from grey, and the worth lost by print that may only have faded
 HAZY, MOST_HAZE = 20, 120  # grey levels of glare
@@ -63,7 +63,7 @@ class Patches:
 
     seen: Array
     expected: Array
-    leeway: Array
+    tolerance: Array
     changed: Array
     solid: Array
     haze: Array
@@ -74,7 +74,7 @@ class Patches:
         # Nothing is darker than black: a matt piece had less glare than was taken from it.
         blue, green, red = cv2.split(cut.seen)
         excess = np.minimum(-np.minimum(np.minimum(blue, green), red), cut.haze).clip(0, np.inf)
-        return replace(cut, seen=cut.seen + thrice(excess))
+        return replace(cut, seen=cut.seen + three_channels(excess))
 
     @classmethod
     def joined(cls, parts: Sequence["Patches"]) -> "Patches":
@@ -88,12 +88,12 @@ class Patches:
         hazy = self.haze.max(axis=1) > HAZY
         if hazy.any():
             # A piece is more or less glossy than the print, by whose glare the frame was corrected.
-            seen, haze = self.seen[hazy], thrice(np.minimum(self.haze[hazy], MOST_HAZE))
+            seen, haze = self.seen[hazy], three_channels(np.minimum(self.haze[hazy], MOST_HAZE))
             others = np.max([np.take(owns, colour_index(seen - more * haze)) for more in GLOSS], axis=0)
             owned[hazy] = np.maximum(owned[hazy], GLOSSY * others)
         return np.asarray(owned)
 
-    def showing(self, colour: Array, owned: Array) -> tuple[Array, Array, Array]:
+    def evidence_of(self, colour: Array, owned: Array) -> tuple[Array, Array, Array]:
         """How surely each sample shows a piece of this colour, could show it, and is at least tinged so."""
         gap = np.tile(colour, self.seen.shape[1]).reshape(1, -1, 3) - self.expected
         reach = grey(gap * gap) + 1
@@ -104,8 +104,8 @@ class Patches:
             * ramp(towards + self.haze / 400, 0.35, 0.65)
         )
         shown *= 1 - FADED * self._keeps_its_hue(colour)
-        telling = np.maximum(shown, ramp(np.sqrt(reach) / self.leeway, 1.3, 2.6))
-        return shown, telling, self.changed * ramp(towards, 0, 0.15)
+        visible = np.maximum(shown, ramp(np.sqrt(reach) / self.tolerance, 1.3, 2.6))
+        return shown, visible, self.changed * ramp(towards, 0, 0.15)
 
     def _keeps_its_hue(self, colour: Array) -> Array | float:
         """From 0 to 1: strong ink that glare has faded may be near a piece's colour, but not in its hue."""
@@ -138,17 +138,17 @@ def learn_kinds(layout: Layout, photos: Sequence[tuple[Change, Mapping[str, str]
     examples = {key: Patches.joined(group) for key, group in parts.items()}
     colours = {key: _colours(examples[key], np.array(insides[key])) for key in examples}
     distances = {key: _distances(_all_colours(), found) for key, found in colours.items()}
-    homes = {key: _homes(key, list(examples), set(layout.families)) for key in examples}
+    searched_on = {key: _families_of(key, list(examples), set(layout.families)) for key in examples}
     kinds = []
     for key, group in examples.items():
-        rivals = [distances[other] for other in examples if homes[other] & homes[key]]
-        spaces = np.isin(layout.families, list(homes[key]))
+        rivals = [distances[other] for other in examples if searched_on[other] & searched_on[key]]
+        spaces = np.isin(layout.families, list(searched_on[key]))
         owns, inside = _owns(distances[key], rivals), np.array(insides[key])
         kinds.append(_kind(layout, key[0], spaces, colours[key][0], owns, group, inside))
     return tuple(kinds)
 
 
-def _homes(key: tuple[str, str], taught: list[tuple[str, str]], families: set[str]) -> set[str]:
+def _families_of(key: tuple[str, str], taught: list[tuple[str, str]], families: set[str]) -> set[str]:
     """The families on which a kind is looked for: its own, and those where the piece was never shown."""
     name, own = key
     if own != next(shown for piece, shown in taught if piece == name):
@@ -199,7 +199,7 @@ def _colours(examples: Patches, inside: Array) -> Array:
 def _kind(
     layout: Layout, name: str, spaces: Array, colour: Array, owns: Array, examples: Patches, inside: Array
 ) -> PieceKind:
-    shown, telling, _ = examples.showing(colour, examples.owned_by(owns))
+    shown, visible, _ = examples.evidence_of(colour, examples.owned_by(owns))
     rings = np.minimum(RADII / RING_WIDTH, RINGS).astype(int)
     # Each example is centred where it is most nearly round, starting from a blur as wide as the space.
     profile = np.where(np.arange(RINGS + 1) * RING_WIDTH < 0.5, 1.0, 0.0)
@@ -207,12 +207,12 @@ def _kind(
         body = profile[rings].T / profile[rings].sum(axis=1)
         best = (shown @ body - 0.1 * np.linalg.norm(OFFSETS, axis=1)).argmax(axis=1)
         covered = np.bincount(rings[best].ravel(), shown.ravel(), RINGS + 1)
-        share = covered / (np.bincount(rings[best].ravel(), telling.ravel(), RINGS + 1) + 0.5)
+        share = covered / (np.bincount(rings[best].ravel(), visible.ravel(), RINGS + 1) + 0.5)
         # Whatever lies beyond the space's own edge may be a neighbour.
         share[np.arange(RINGS + 1) * RING_WIDTH > 0.55] = 0
         profile = np.clip(share / (share.max() + 1e-6) - 0.35, 0, 1) + 1e-6
     body = (profile[rings].T / profile[rings].sum(axis=1)).astype(np.float32)
-    cover = (shown @ body / np.maximum(telling @ body, LEAST_TELLING)).max(axis=1)
+    cover = (shown @ body / np.maximum(visible @ body, LEAST_VISIBLE)).max(axis=1)
     inner = rings < np.argmax(profile > 0.1) - 1
     # A letter on a tile is no hole: the print must show through.
     is_hollow = inner.any(axis=1).all() and examples.changed[inner[best]].mean() < 0.5

@@ -7,7 +7,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from table_assistant.vision.arrays import Array, area, halved, moved, sampled
+from table_assistant.vision.arrays import Array, area, halved, sampled, transformed
 
 GRID_STEP = 8  # flat pixels between the points at which a pose is worked out exactly
 BEND_REACH = 0.2  # of the board's longer side: how far one measured bend carries
@@ -49,12 +49,12 @@ class Pose:
 
     def to_frame(self, points: Any) -> Array:
         flat = np.asarray(points, np.float64)
-        return moved(flat + self.bend.at(flat) if self.bend else flat, self.matrix)
+        return transformed(flat + self.bend.at(flat) if self.bend else flat, self.matrix)
 
     @cached_property
     def outline(self) -> Array:
         width, height = self.size
-        return moved([(0, 0), (width, 0), (width, height), (0, height)], self.matrix)
+        return transformed([(0, 0), (width, 0), (width, height), (0, height)], self.matrix)
 
     @property
     def zoom(self) -> float:
@@ -74,7 +74,7 @@ class Pose:
         """The board as the flat picture shows it, and a mask of the part that is in the frame."""
         columns, rows = ((np.arange(side // GRID_STEP + 3) - 0.5) * GRID_STEP - 0.5 for side in self.size)
         grid = np.dstack(np.meshgrid(columns, rows))
-        grid = moved(grid + self.bend.over(columns, rows) if self.bend else grid, self.matrix)
+        grid = transformed(grid + self.bend.over(columns, rows) if self.bend else grid, self.matrix)
         limit = np.array(frame.shape[1::-1])
         x, y, across, down = cv2.boundingRect(grid.reshape(-1, 2).astype(np.float32))
         low = np.clip([x, y], 0, limit - 1)

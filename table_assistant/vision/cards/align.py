@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from table_assistant.vision.arrays import halved
-from table_assistant.vision.cards.faces import RELIEF_GAIN, Face, lightness
-from table_assistant.vision.cards.poses import HEIGHT, WIDTH, Floats, Pose, Pyramid
+from table_assistant.vision.cards.faces import CONTRAST_GAIN, Face, lightness
+from table_assistant.vision.cards.poses import HEIGHT, WIDTH, CardPose, Floats, Pyramid
 from table_assistant.vision.lesson import Image
 
 STEPS = 6
@@ -24,7 +24,7 @@ _FROM_UNITS = np.array([[_UNIT, 0, (WIDTH - 1) / 2], [0, _UNIT, (HEIGHT - 1) / 2
 _TO_UNITS = np.linalg.inv(_FROM_UNITS)
 
 
-def _motions(zoom: float) -> tuple[Floats, Floats]:
+def _jacobians(zoom: float) -> tuple[Floats, Floats]:
     """How each of a homography's eight numbers moves each pixel, across and down."""
     y, x = np.indices((round(HEIGHT * zoom), round(WIDTH * zoom))).reshape(2, -1) + 0.5
     x, y = (x / zoom - WIDTH / 2) / _UNIT, (y / zoom - HEIGHT / 2) / _UNIT
@@ -34,26 +34,28 @@ def _motions(zoom: float) -> tuple[Floats, Floats]:
     return np.array(across, np.float32), np.array(down, np.float32)
 
 
-_MOTIONS = {zoom: _motions(zoom) for zoom in (0.5, 1.0)}
+_JACOBIANS = {zoom: _jacobians(zoom) for zoom in (0.5, 1.0)}
 
 
-def align(pyramid: Pyramid, face: Face, pose: Pose, showing: Floats, zoom: float) -> tuple[Pose, float]:
+def align(
+    pyramid: Pyramid, face: Face, pose: CardPose, visible: Floats, zoom: float
+) -> tuple[CardPose, float]:
     """The better pose, and the correlation of the print there. A zoom of 0.5 reaches further, 1 is exact."""
     exact = zoom == 1
-    mask = showing if exact else halved(showing)
+    mask = visible if exact else halved(visible)
     cover = 1 / (cv2.blur(mask, _NEARBY) + 1e-3)
 
-    def relief(image: Image) -> Floats:
+    def local_contrast(image: Image) -> Floats:
         """Against what shows nearby, so that neither the table nor a card on top casts a ghost."""
         grey = lightness(image)
         detail = cv2.GaussianBlur(grey, (5, 5), 0.9) - cv2.blur(grey * mask, _NEARBY) * cover
-        return np.asarray(np.tanh(RELIEF_GAIN * detail))
+        return np.asarray(np.tanh(CONTRAST_GAIN * detail))
 
-    target = relief(face.picture if exact else halved(face.picture))
+    target = local_contrast(face.picture if exact else halved(face.picture))
     weights = (cv2.erode(mask, np.ones((3, 3))) if exact else mask).ravel()
     # The less of a card shows, the less its print can say about stretch.
     stiffness = (RIGID + BENDING / (float(mask.mean()) + 0.05) ** 2) * len(weights)
-    across, down = _MOTIONS[zoom]
+    across, down = _JACOBIANS[zoom]
     dx, dy = (cv2.Sobel(target, -1, *order, scale=1 / 8).ravel() for order in ((1, 0), (0, 1)))
     slopes = across * dx + down * dy
     weighted = slopes * weights
@@ -62,7 +64,7 @@ def align(pyramid: Pyramid, face: Face, pose: Pose, showing: Floats, zoom: float
     energy = float((wanted * weights) @ wanted) + 1e-6
     moved = np.zeros(8)
     for done in range(STEPS):
-        seen = relief(pyramid.cut(pose, zoom)).ravel()
+        seen = local_contrast(pyramid.cut(pose, zoom)).ravel()
         shown = seen * weights
         gain = math.sqrt(energy / (float(shown @ seen) + 1e-6))
         match = float(shown @ wanted) * gain / energy

@@ -8,16 +8,16 @@ import numpy as np
 
 from table_assistant.vision.arrays import Array, shifting
 from table_assistant.vision.cards.faces import LOG
-from table_assistant.vision.cards.poses import HEIGHT, WIDTH, Floats, Pose, pose_of
-from table_assistant.vision.cards.spots import Points
-from table_assistant.vision.cards.table import SearchArea
+from table_assistant.vision.cards.keypoints import Points
+from table_assistant.vision.cards.poses import HEIGHT, WIDTH, CardPose, Floats, pose_of
+from table_assistant.vision.cards.search_area import SearchArea
 
 CARD_SIZE = 40.0  # pixels, in the image where corners are looked for
 SHORTEST_EDGE, LONGEST_EDGE = 0.17, 1.7  # card sizes
 CORNER_GAP = 0.14  # card sizes, between a rounded corner's tip and the ends of its edges
 SQUARENESS = 0.2  # the cosine of a corner's angle
 MOST_EDGES = 400
-FEWEST_SPOTS = 4
+FEWEST_KEYPOINTS = 4
 # Pixels of the standard card.
 MARGIN = 14
 REACH, SLANT = 8, 4  # how far a side may lie from where it is expected, and one end further than the other
@@ -47,13 +47,13 @@ def _lines(length: int) -> Array:
 _LINES = {length: _lines(length) for length in (WIDTH, HEIGHT)}
 
 
-def find_corners(table: SearchArea, size: float, spots: Points | None) -> list[Corner]:
-    """Right angles where no card is yet, near these spots of print if given. The longest edges first."""
+def find_corners(table: SearchArea, size: float, keypoints: Points | None) -> list[Corner]:
+    """Right angles where no card is yet, near these keypoints of print if given. The longest edges first."""
     scale = CARD_SIZE / size
     image: Array = table.pyramid.resized(scale)
     where: Array = cv2.resize(table.unexplained(), image.shape[1::-1], interpolation=cv2.INTER_NEAREST)
-    if spots is not None:
-        where &= _near_clusters(spots * scale, where.shape)
+    if keypoints is not None:
+        where &= _near_clusters(keypoints * scale, where.shape)
     left, top, width, height = cv2.boundingRect(where)
     if min(width, height) < CARD_SIZE / 4:
         return []
@@ -73,12 +73,12 @@ def find_corners(table: SearchArea, size: float, spots: Points | None) -> list[C
     )
 
 
-def _near_clusters(spots: Points, shape: tuple[int, ...]) -> Array:
-    """A mask of where the corners may be of a card that holds several of these spots."""
+def _near_clusters(keypoints: Points, shape: tuple[int, ...]) -> Array:
+    """A mask of where the corners may be of a card that holds several of these keypoints."""
     cell = CARD_SIZE / 4
     bins = [np.arange(0, side + cell, cell) for side in shape]
-    counts = np.histogram2d(spots.imag, spots.real, bins)[0].astype(np.float32)
-    crowded = cv2.boxFilter(counts, -1, (3, 3), normalize=False) * (counts > 0) >= FEWEST_SPOTS
+    counts = np.histogram2d(keypoints.imag, keypoints.real, bins)[0].astype(np.float32)
+    crowded = cv2.boxFilter(counts, -1, (3, 3), normalize=False) * (counts > 0) >= FEWEST_KEYPOINTS
     near = cv2.dilate(crowded.astype(np.uint8) * 255, np.ones((11, 11), np.uint8))
     return np.asarray(cv2.resize(near, shape[::-1], interpolation=cv2.INTER_NEAREST))
 
@@ -100,7 +100,7 @@ def _straight_edges(image: Array, where: Array) -> Points:
     return ends[kept[np.argsort(-lengths[kept], kind="stable")[:MOST_EDGES]]]
 
 
-def poses_at(corner: Corner, short: float, long: float) -> list[Pose]:
+def poses_at(corner: Corner, short: float, long: float) -> list[CardPose]:
     """The two ways that a card can lie in a corner."""
     tip, one, other = corner
     upright = tip + np.array([0, one * short, one * short + other * long, other * long])
@@ -108,7 +108,7 @@ def poses_at(corner: Corner, short: float, long: float) -> list[Pose]:
     return [pose_of(np.column_stack([quad.real, quad.imag])) for quad in (upright, sideways)]
 
 
-def fit_border(table: SearchArea, pose: Pose) -> tuple[Pose, float] | None:
+def fit_border(table: SearchArea, pose: CardPose) -> tuple[CardPose, float] | None:
     """The pose moved onto a card's edges and how much of its border they are, if every open side has one."""
     origin, size = pose @ shifting(-MARGIN, -MARGIN), (WIDTH + 2 * MARGIN, HEIGHT + 2 * MARGIN)
     picture, in_view = cv2.LUT(table.pyramid.cut(origin, 1.0, size), LOG), table.open_at(origin, size)

@@ -7,14 +7,13 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from table_assistant.vision.arrays import Array, halved
+from table_assistant.vision.arrays import Array, grey, halved
 from table_assistant.vision.cards.poses import Floats
 from table_assistant.vision.lesson import Image
 
-RELIEF_GAIN = 4  # bold print levels off, so that faint print counts too
-INKED, PLAIN = 0.15, 0.25  # a relief, and the share of a card that has it
+CONTRAST_GAIN = 4  # bold print levels off, so that faint print counts too
+INKED, PLAIN = 0.15, 0.25  # the local contrast of ink, and the share of a plain card that has it
 MOST_SUSPECTS = 24
-_THIRDS = np.full((1, 3), 1 / 3, np.float32)
 # Blue, green, red to lightness, red against green, and blue against yellow.
 OPPONENTS = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -0.5, 0.5], [0.5, -0.25, -0.25]], np.float32)
 LOG_FLOOR = 16  # keeps the noise of black from looking like print
@@ -33,19 +32,19 @@ class Face:
     @cached_property
     def is_plain(self) -> bool:
         """Whether it is mostly bare paper, with too little print to be found by that alone."""
-        return bool((np.abs(relief(self.picture))[4:-4, 4:-4] > INKED).mean() < PLAIN)
+        return bool((np.abs(local_contrast(self.picture))[4:-4, 4:-4] > INKED).mean() < PLAIN)
 
 
 def lightness(image: Array) -> Floats:
     """The mean of the channels' logarithms, in which yellow ink shows even under a warm lamp."""
-    return np.asarray(cv2.transform(cv2.LUT(image, LOG), _THIRDS))
+    return grey(cv2.LUT(image, LOG))
 
 
-def relief(picture: Image, reach: int = 4) -> Floats:
+def local_contrast(picture: Image, reach: int = 4) -> Floats:
     """Lightness against that nearby, which neither the lamp's strength nor its colour changes."""
-    grey = lightness(picture)
-    detail = cv2.GaussianBlur(grey, (5, 5), 0.9) - cv2.blur(grey, (2 * reach + 1, 2 * reach + 1))
-    return np.asarray(np.tanh(detail * RELIEF_GAIN))
+    light = lightness(picture)
+    detail = cv2.GaussianBlur(light, (5, 5), 0.9) - cv2.blur(light, (2 * reach + 1, 2 * reach + 1))
+    return np.asarray(np.tanh(detail * CONTRAST_GAIN))
 
 
 def _thumbnail(half: Image) -> Floats:
@@ -57,7 +56,7 @@ def _thumbnail(half: Image) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Suspect:
+class RankedFace:
     face: Face
     turned: bool  # upside down
     likeness: float
@@ -73,17 +72,17 @@ class Gallery:
         self._colours = np.ascontiguousarray(np.concatenate([upright, upright[:, ::-1]]).transpose(2, 0, 1))
         self._energy = (self._colours**2).sum(axis=0)
 
-    def suspects(self, half: Image, showing: Floats) -> list[Suspect]:
+    def rank(self, half: Image, visible: Floats) -> list[RankedFace]:
         """The faces most like a half-size cut, best first."""
-        likeness, count = self._likeness(half, showing), len(self._faces)
+        likeness, count = self._likeness(half, visible), len(self._faces)
         order = np.argsort(-likeness)[:MOST_SUSPECTS].tolist()
         return [
-            Suspect(self._faces[index % count], index >= count, float(likeness[index])) for index in order
+            RankedFace(self._faces[index % count], index >= count, float(likeness[index])) for index in order
         ]
 
-    def _likeness(self, half: Image, showing: Floats) -> Floats:
+    def _likeness(self, half: Image, visible: Floats) -> Floats:
         """The correlation of each thumbnail with the part of a half-size cut that shows."""
-        weights = cv2.resize(showing, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA).ravel()
+        weights = cv2.resize(visible, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA).ravel()
         weights = weights / (weights.sum() + 1e-6)
         seen = _thumbnail(half)
         seen -= weights @ seen

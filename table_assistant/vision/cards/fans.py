@@ -8,18 +8,18 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from table_assistant.vision.arrays import halved, shifting
-from table_assistant.vision.cards.faces import Face, relief
-from table_assistant.vision.cards.poses import HALF_TURN, HEIGHT, WIDTH, Floats, Pose
-from table_assistant.vision.cards.spots import Points
-from table_assistant.vision.cards.table import SearchArea
+from table_assistant.vision.cards.faces import Face, local_contrast
+from table_assistant.vision.cards.keypoints import Points
+from table_assistant.vision.cards.poses import HALF_TURN, HEIGHT, WIDTH, CardPose, Floats
+from table_assistant.vision.cards.search_area import SearchArea
 
 BAND = 0.27  # of the card: the end or side that is looked for
-DEEPEST = 0.75  # a card that shows more than this has spots enough
+DEEPEST = 0.75  # a card that shows more than this has keypoints enough
 DEPTHS = 3
 SWAY = 8  # pixels of the standard card, across the fan
 TWISTS = (0, -7, 7, -14, 14)  # degrees against the card on top
-FEWEST_SPOTS = 1
-FAINTEST_BAND = 0.002  # mean squared relief
+FEWEST_KEYPOINTS = 1
+FAINTEST_BAND = 0.002  # mean squared local contrast
 LEAST_LIKENESS = 0.55
 HOPELESS_LIKENESS, CLEAR_LIKENESS = 0.35, 0.75  # outside these, no other twist is tried
 _RIM = 2  # half-size pixels
@@ -30,15 +30,15 @@ _BANDS = {  # by whether the fan runs along the card; rows and columns of a half
 
 
 @dataclass(frozen=True, eq=False)
-class End:
+class VisibleEnd:
     part: Floats  # 1 where the card shows
     far: Floats  # 1 at the opposite end
-    step: Pose  # to where a card would lie that covered the rest
+    step: CardPose  # to where a card would lie that covered the rest
 
 
-def end_holding(pose: Pose, spots: Points) -> End | None:
-    """The shallowest end or side of a card that holds nearly all these spots."""
-    x, y = _on_card(pose, spots)
+def end_holding(pose: CardPose, keypoints: Points) -> VisibleEnd | None:
+    """The shallowest end or side of a card that holds nearly all these keypoints."""
+    x, y = _on_card(pose, keypoints)
     rows, columns = (np.indices((HEIGHT, WIDTH), np.float32) + 0.5) / np.array([[[HEIGHT]], [[WIDTH]]])
     ways = (
         (y, rows, (0, HEIGHT)),
@@ -46,22 +46,22 @@ def end_holding(pose: Pose, spots: Points) -> End | None:
         (x, columns, (WIDTH, 0)),
         (1 - x, 1 - columns, (-WIDTH, 0)),
     )
-    depths = [float(np.sort(inward)[int(len(spots) * 0.9)]) for inward, _, _ in ways]
+    depths = [float(np.sort(inward)[int(len(keypoints) * 0.9)]) for inward, _, _ in ways]
     _, inward, (across, down) = ways[int(np.argmin(depths))]
     depth = max(min(depths) + 0.03, BAND + 0.03)
     if depth > DEEPEST:
         return None
     part, far = (inward < depth).astype(np.float32), (inward > DEEPEST).astype(np.float32)
-    return End(part, far, shifting(across * (depth + 0.08), down * (depth + 0.08)))
+    return VisibleEnd(part, far, shifting(across * (depth + 0.08), down * (depth + 0.08)))
 
 
-class Ends:
-    """The top ends and left sides of every face, either way up, for cards that show too few spots."""
+class FanMatcher:
+    """The top ends and left sides of every face, either way up, for cards that show too few keypoints."""
 
     def __init__(self, faces: Sequence[Face]) -> None:
         halves = np.array(
             [
-                relief(halved(face.picture), _RIM)[::way, ::way][_RIM:, _RIM:]
+                local_contrast(halved(face.picture), _RIM)[::way, ::way][_RIM:, _RIM:]
                 for face in faces
                 for way in (1, -1)
             ]
@@ -71,17 +71,19 @@ class Ends:
             bands = halves[:, :rows, :columns].reshape(len(halves), -1)
             self._bands[lengthwise] = (bands / _lengths(bands)[:, None]).T
 
-    def beneath(self, table: SearchArea, top: Pose, shape: float, spots: Points) -> Iterator[Pose]:
-        """Likely poses of a card under this one, on each side where some of these spots lie."""
-        for pose in (top, top @ HALF_TURN) if len(spots) else ():
-            x, y = _on_card(pose, spots)
+    def beneath(
+        self, table: SearchArea, top: CardPose, shape: float, keypoints: Points
+    ) -> Iterator[CardPose]:
+        """Likely poses of a card under this one, on each side where some of these keypoints lie."""
+        for pose in (top, top @ HALF_TURN) if len(keypoints) else ():
+            x, y = _on_card(pose, keypoints)
             for lengthwise, out, along in ((True, y, x), (False, x, y)):
                 beside = (out > -0.45) & (out < -0.08) & (np.abs(along - 0.5) < 0.45)
-                if np.count_nonzero(beside) < FEWEST_SPOTS:
+                if np.count_nonzero(beside) < FEWEST_KEYPOINTS:
                     continue
                 yield from self._beyond(table, pose, shape, lengthwise)
 
-    def _beyond(self, table: SearchArea, top: Pose, shape: float, lengthwise: bool) -> list[Pose]:
+    def _beyond(self, table: SearchArea, top: CardPose, shape: float, lengthwise: bool) -> list[CardPose]:
         """The best pose at each depth, nearest first: where two cards peep out, the nearer is on top."""
         best = [(LEAST_LIKENESS, top)] * DEPTHS
         most = 0.0
@@ -93,7 +95,7 @@ class Ends:
                 break
         return [pose for likeness, pose in best if likeness > LEAST_LIKENESS]
 
-    def _slide(self, table: SearchArea, top: Pose, lengthwise: bool) -> Iterator[tuple[float, Pose]]:
+    def _slide(self, table: SearchArea, top: CardPose, lengthwise: bool) -> Iterator[tuple[float, CardPose]]:
         """Slides every band over the strip beyond a card's top or left edge."""
         if lengthwise:
             size = WIDTH + 2 * SWAY, round(HEIGHT * DEEPEST)
@@ -101,7 +103,9 @@ class Ends:
         else:
             size = round(WIDTH * DEEPEST), HEIGHT + 2 * SWAY
             origin = top @ shifting(-size[0], -SWAY)
-        strip = relief(table.pyramid.cut(origin, 0.5, size), _RIM) * table.open_at(origin, size)[::2, ::2]
+        strip = (
+            local_contrast(table.pyramid.cut(origin, 0.5, size), _RIM) * table.open_at(origin, size)[::2, ::2]
+        )
         if np.vdot(strip, strip) < FAINTEST_BAND * strip.size / 2:
             return
         windows = sliding_window_view(strip[_RIM:-1, _RIM:-1], _BANDS[lengthwise])
@@ -118,13 +122,15 @@ def _lengths(rows: Floats) -> Floats:
     return np.asarray(np.sqrt(np.einsum("ij,ij->i", rows, rows) + FAINTEST_BAND * rows.shape[1]))
 
 
-def _on_card(pose: Pose, spots: Points) -> Floats:
+def _on_card(pose: CardPose, keypoints: Points) -> Floats:
     """Across and down, each from 0 to 1 within the card."""
-    places = cv2.perspectiveTransform(np.column_stack([spots.real, spots.imag])[None], cv2.invert(pose)[1])
+    places = cv2.perspectiveTransform(
+        np.column_stack([keypoints.real, keypoints.imag])[None], cv2.invert(pose)[1]
+    )
     return np.asarray((places[0] / (WIDTH, HEIGHT)).T)
 
 
-def _twisting(degrees: float, shape: float) -> Pose:
+def _twisting(degrees: float, shape: float) -> CardPose:
     """A turn about the middle of a card whose pixels are stretched to the standard size."""
     cos, sin, stretch = np.cos(np.radians(degrees)), np.sin(np.radians(degrees)), shape * WIDTH / HEIGHT
     turn = np.array([[cos, -sin * stretch, 0], [sin / stretch, cos, 0], [0, 0, 1]])

@@ -6,23 +6,23 @@ import statistics
 import numpy as np
 
 from table_assistant.core.cards import Card
+from table_assistant.core.geometry import Polygon, polygon
 from table_assistant.core.reading import SeenCard
-from table_assistant.vision.cards.backdrop import Backdrop
 from table_assistant.vision.cards.deck import Deck
+from table_assistant.vision.cards.keypoints import propose
 from table_assistant.vision.cards.pairs import with_mates
-from table_assistant.vision.cards.poses import middle_of, polygon_of, quad_of, size_of
-from table_assistant.vision.cards.search import FoundCard, Search, Steps
-from table_assistant.vision.cards.table import SearchArea
-from table_assistant.vision.cards.votes import propose
-from table_assistant.vision.lesson import Image, Polygon
+from table_assistant.vision.cards.poses import middle_of, quad_of, quad_size
+from table_assistant.vision.cards.search import FoundCard, Search, Work
+from table_assistant.vision.cards.search_area import Backdrop, SearchArea
+from table_assistant.vision.lesson import Image
 
-SIZE_REACH = 1.22  # one search by spots finds cards this many times larger or smaller than it expects
+SIZE_REACH = 1.22  # one search by keypoints finds cards this many times larger or smaller than it expects
 CARDS_ACROSS = (2.5, 24.0)  # the frame's longer side, in card sizes: the range tried when the size is unknown
-FEWEST_PRINTED_SPOTS = 12  # with fewer, the table is empty
+FEWEST_PRINTED_KEYPOINTS = 12  # with fewer, the table is empty
 MOST_CARDS_ACROSS = 48  # bounds the time and memory of a search
 SMALLEST_CARD = 30  # pixels
-FEWEST_LOOSE_SPOTS = 3  # with fewer, no card is left to look for by its outline
-PROBING_SPOTS = 1500
+FEWEST_LOOSE_KEYPOINTS = 3  # with fewer, no card is left to look for by its outline
+PROBING_KEYPOINTS = 1500
 COARSE_SIDE, FINE_SIDE = 700, 1400  # of the images in which outlines are looked for
 
 
@@ -48,7 +48,7 @@ def taught_sizes(deck: Deck, frame_side: int, backdrop: Backdrop | None) -> list
     ]
 
 
-def run_search(deck: Deck, table: SearchArea, search: Search, backdrop: Backdrop | None) -> Steps:
+def run_search(deck: Deck, table: SearchArea, search: Search, backdrop: Backdrop | None) -> Work:
     """Every way of finding cards in turn, until nothing is left to explain."""
     side = table.frame_side
     taught = taught_sizes(deck, side, backdrop)
@@ -57,30 +57,32 @@ def run_search(deck: Deck, table: SearchArea, search: Search, backdrop: Backdrop
     # A part of the frame is searched for outlines at the same scale as the whole.
     share = max(table.pyramid.width, table.pyramid.height) / side
 
-    def by_spots(sizes: list[float]) -> Steps:
+    def by_keypoints(sizes: list[float]) -> Work:
         while sizes := [size for size in sizes if _is_new(size, tried) and _could_show(size, table)]:
             tried.append(statistics.median_low(sizes))
-            yield from search.by_spots(propose(deck.spots, table.pyramid, tried[-1], table.unexplained()))
+            yield from search.by_keypoints(
+                propose(deck.keypoints, table.pyramid, tried[-1], table.unexplained())
+            )
 
     if not table.has_room(smallest):
         return
-    yield from by_spots(search.sizes or taught)
+    yield from by_keypoints(search.sizes or taught)
     if not table.has_room(smallest):
         return
-    if not tried or len(search.loose_spots) >= FEWEST_LOOSE_SPOTS:
+    if not tried or len(search.loose_keypoints) >= FEWEST_LOOSE_KEYPOINTS:
         yield from search.by_outline(round(COARSE_SIDE * share))
     # With the board in view of the camera that took the lesson, the cards' size is not in doubt.
     settled = backdrop is not None and all(face.size and face.photo_side == side for face in deck.faces)
-    lost = not (search.sizes or settled or (tried and len(search.loose_spots) < FEWEST_PRINTED_SPOTS))
+    lost = not (search.sizes or settled or (tried and len(search.loose_keypoints) < FEWEST_PRINTED_KEYPOINTS))
     if lost or not taught:
         yield from search.by_outline(round(FINE_SIDE * share))
     if lost and not search.sizes and (size := _likeliest_size(deck, table, tried)):
-        yield from by_spots([size])
-    yield from by_spots(search.sizes)
+        yield from by_keypoints([size])
+    yield from by_keypoints(search.sizes)
     yield from search.look_in_shadows()
     yield from search.admit_unnamed(search.sizes or taught)
-    sizes = search.sizes or [size_of(card.quad) for card in search.cards] or taught
-    has_print = deck.gallery.has_plain_faces or len(search.loose_spots) >= FEWEST_LOOSE_SPOTS
+    sizes = search.sizes or [quad_size(card.quad) for card in search.cards] or taught
+    has_print = deck.gallery.has_plain_faces or len(search.loose_keypoints) >= FEWEST_LOOSE_KEYPOINTS
     if sizes and has_print and _could_show(statistics.median(sizes), table):
         yield from search.by_borders(statistics.median(sizes))
         search.admit_familiar(sizes)
@@ -102,11 +104,11 @@ def _likeliest_size(deck: Deck, table: SearchArea, tried: list[float]) -> float 
         for size in table.frame_side / np.geomspace(*CARDS_ACROSS, 8)
         if _is_new(size, tried) and _could_show(size, table)
         for proposal in propose(
-            deck.spots, table.pyramid, size, table.unexplained(), PROBING_SPOTS
+            deck.keypoints, table.pyramid, size, table.unexplained(), PROBING_KEYPOINTS
         ).proposals[:1]
     ]
-    best = max(proposals, key=lambda proposal: len(proposal.spots), default=None)
-    return size_of(quad_of(best.pose)) if best else None
+    best = max(proposals, key=lambda proposal: len(proposal.keypoints), default=None)
+    return quad_size(quad_of(best.pose)) if best else None
 
 
 def seen_card(card: FoundCard) -> SeenCard:
@@ -114,6 +116,6 @@ def seen_card(card: FoundCard) -> SeenCard:
     return SeenCard(
         Card(card.name) if card.name else None,
         (round(x, 1), round(y, 1)),
-        polygon_of(card.quad),
+        polygon(card.quad),
         tuple((Card(name), score) for name, score in card.candidates),
     )

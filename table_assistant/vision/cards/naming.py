@@ -6,14 +6,13 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from table_assistant.vision.arrays import thrice
+from table_assistant.vision.arrays import three_channels
 from table_assistant.vision.cards.align import align
-from table_assistant.vision.cards.compare import Comparison, burnt_places, compare
-from table_assistant.vision.cards.details import Details, look_closely
-from table_assistant.vision.cards.faces import Face, Gallery, Suspect, relief
-from table_assistant.vision.cards.poses import HALF_TURN, Floats, Pose
+from table_assistant.vision.cards.compare import Comparison, Details, burnt_places, compare, compare_details
+from table_assistant.vision.cards.faces import Face, Gallery, RankedFace, local_contrast
+from table_assistant.vision.cards.poses import HALF_TURN, CardPose, Floats
+from table_assistant.vision.cards.search_area import SearchArea
 from table_assistant.vision.cards.shadows import EvenPaper, find_shadow, is_unevenly_lit
-from table_assistant.vision.cards.table import SearchArea
 
 LEAST_LIKENESS = 0.55  # of thumbnails
 LEAST_MATCH, GOOD_MATCH = 0.65, 0.85  # of aligned print
@@ -34,14 +33,14 @@ Candidates = tuple[tuple[str, float], ...]
 @dataclass(frozen=True, eq=False)
 class FaceFit:
     face: Face
-    pose: Pose
+    pose: CardPose
     turned: bool  # against the pose that was judged
     match: float
     comparison: Comparison
 
     @cached_property
     def details(self) -> Details:
-        return look_closely(self.comparison)
+        return compare_details(self.comparison)
 
     @property
     def misfit(self) -> float:
@@ -54,13 +53,13 @@ class FaceFit:
         way = 1 if self.turned == rival.turned else -1
         own, other = self.comparison.errors, rival.comparison.errors[::way, ::way]
         printed = np.maximum(self.comparison.printed, rival.comparison.printed[::way, ::way])
-        showing = np.minimum(self.comparison.showing, rival.comparison.showing[::way, ::way])
-        gap = np.abs(other - own) * thrice(printed * showing)
+        visible = np.minimum(self.comparison.visible, rival.comparison.visible[::way, ::way])
+        gap = np.abs(other - own) * three_channels(printed * visible)
         return float((np.vdot(gap, other) + 1e-9) / (np.vdot(gap, own) + 1e-9))
 
 
 @dataclass(frozen=True, eq=False)
-class Verdict:
+class CardVerdict:
     best: FaceFit
     rivals: tuple[FaceFit, ...]  # of other names, best first
 
@@ -90,53 +89,55 @@ class Verdict:
         return tuple((name, round(float(score), 3)) for name, score in ranked[:MOST_CANDIDATES])
 
 
-def judge(
-    gallery: Gallery, table: SearchArea, pose: Pose, part: Floats | None = None, *, outlined: bool = False
-) -> Verdict | None:
+def judge_card(
+    gallery: Gallery, table: SearchArea, pose: CardPose, part: Floats | None = None, *, outlined: bool = False
+) -> CardVerdict | None:
     """None when nothing like a taught card lies there. With a `part`, the rest is taken to be covered.
 
     What has a card's outline is worth a close look even when its thumbnail misleads.
     """
 
-    def showing_at(pose: Pose, turned: bool = False) -> Floats:
+    def visible_at(pose: CardPose, turned: bool = False) -> Floats:
         way = -1 if turned else 1
-        return table.showing(pose) if part is None else table.showing(pose) * part[::way, ::way]
+        return table.visible(pose) if part is None else table.visible(pose) * part[::way, ::way]
 
-    def look(pose: Pose) -> tuple[Floats, list[Suspect]]:
-        showing = showing_at(pose)
-        return showing, gallery.suspects(table.pyramid.cut(pose, 0.5), showing)
+    def rank_at(pose: CardPose) -> tuple[Floats, list[RankedFace]]:
+        visible = visible_at(pose)
+        return visible, gallery.rank(table.pyramid.cut(pose, 0.5), visible)
 
-    showing, ranked = look(pose)
+    visible, ranked = rank_at(pose)
     if ranked[0].likeness < LEAST_LIKENESS * (0.6 if outlined else 1):
         return None
     starts = []
     for tried in ranked[: OUTLINED_STARTS if outlined else 1]:
-        starts.append((*align(table.pyramid, tried.face, *_facing(tried, pose, showing), 0.5), tried))
+        starts.append((*align(table.pyramid, tried.face, *_facing(tried, pose, visible), 0.5), tried))
         if starts[-1][1] > GOOD_MATCH or tried.likeness < LEAST_LIKENESS:
             break
     own, closest, first = max(starts, key=lambda start: start[1])
     if closest < LEAST_MATCH:
         return None
     pose = own @ HALF_TURN if first.turned else own
-    showing, ranked = look(pose)
+    visible, ranked = rank_at(pose)
     # Burnt-out print spoils the right card's likeness most, so more rivals get a hearing.
     burnt = float(burnt_places(table.pyramid.cut(pose, 0.5)).mean())
     leeway = BURNT_ROOM * burnt
     others = [
-        suspect
-        for rank, suspect in enumerate(ranked)
+        candidate
+        for place, candidate in enumerate(ranked)
         if _is_close(
-            suspect.likeness, ranked[0].likeness, LIKENESS_ROOM + (2 * leeway if rank < BURNT_RIVALS else 0)
+            candidate.likeness,
+            ranked[0].likeness,
+            LIKENESS_ROOM + (2 * leeway if place < BURNT_RIVALS else 0),
         )
-        and (suspect.face, suspect.turned) != (first.face, first.turned)
+        and (candidate.face, candidate.turned) != (first.face, first.turned)
     ]
     fits: dict[str, FaceFit] = {}
     waiting, finest = [first, *others], 0.0
-    while suspect := _next_to_try(waiting, fits):
-        waiting.remove(suspect)
-        face = suspect.face
-        own, shown = _facing(suspect, pose, showing)
-        if suspect is not first:
+    while candidate := _next_to_try(waiting, fits):
+        waiting.remove(candidate)
+        face = candidate.face
+        own, shown = _facing(candidate, pose, visible)
+        if candidate is not first:
             own, match = align(table.pyramid, face, own, shown, 0.5)
             if not _is_close(match, closest, MATCH_ROOM + leeway):
                 continue
@@ -145,62 +146,62 @@ def judge(
         if fits and not _is_close(match, finest, LIKENESS_ROOM + leeway):
             continue
         finest = max(finest, match)
-        comparison = compare(face, table.pyramid.picture(own), showing_at(own, suspect.turned))
-        fit = FaceFit(face, own, suspect.turned, match, comparison)
+        comparison = compare(face, table.pyramid.picture(own), visible_at(own, candidate.turned))
+        fit = FaceFit(face, own, candidate.turned, match, comparison)
         if face.name not in fits or fit.lead_over(fits[face.name]) > 1:
             fits[face.name] = fit
     by_cost = sorted(fits.values(), key=lambda fit: fit.comparison.cost)
     best = reduce(lambda leader, fit: fit if fit.lead_over(leader) > 1 else leader, by_cost)
-    return Verdict(best, tuple(fit for fit in by_cost if fit is not best))
+    return CardVerdict(best, tuple(fit for fit in by_cost if fit is not best))
 
 
-def judge_in_shadow(gallery: Gallery, table: SearchArea, pose: Pose) -> Verdict | None:
+def judge_in_shadow(gallery: Gallery, table: SearchArea, pose: CardPose) -> CardVerdict | None:
     """A second look, if a shadow crosses the card."""
-    showing = table.showing(pose)
-    suspect = gallery.suspects(table.pyramid.cut(pose, 0.5), showing)[0]
-    pose, showing = _facing(suspect, pose, showing)
+    visible = table.visible(pose)
+    candidate = gallery.rank(table.pyramid.cut(pose, 0.5), visible)[0]
+    pose, visible = _facing(candidate, pose, visible)
     evened = copy(table)
-    if gallery.has_plain_faces and is_unevenly_lit(table.pyramid, pose, showing):
+    if gallery.has_plain_faces and is_unevenly_lit(table.pyramid, pose, visible):
         evened.pyramid = EvenPaper(table.pyramid)
-        verdict = judge(gallery, evened, pose, outlined=True)
+        verdict = judge_card(gallery, evened, pose, outlined=True)
         # It may as well have evened out a tint, so it only confirms the card that led before.
         if verdict and verdict.sure and verdict.best.face.is_plain:
-            before = judge(gallery, table, verdict.best.pose, outlined=True)
+            before = judge_card(gallery, table, verdict.best.pose, outlined=True)
             if before and before.best.face.name == verdict.best.face.name:
                 return verdict
-    shadow = find_shadow(table.pyramid, suspect.face, pose, showing)
+    shadow = find_shadow(table.pyramid, candidate.face, pose, visible)
     if shadow is None:
         return None
     evened.pyramid = shadow.evened
-    return judge(gallery, evened, pose, shadow.clear, outlined=True)
+    return judge_card(gallery, evened, pose, shadow.clear, outlined=True)
 
 
-def _next_to_try(waiting: list[Suspect], fits: dict[str, FaceFit]) -> Suspect | None:
+def _next_to_try(waiting: list[RankedFace], fits: dict[str, FaceFit]) -> RankedFace | None:
     """While a name leads with a clean fit, it need not be tried upside down or from another photo."""
     leader = min(fits.values(), key=lambda fit: fit.comparison.cost, default=None)
     if leader is None or not waiting:
         return next(iter(waiting), None)
-    others = (suspect for suspect in waiting if suspect.face.name != leader.face.name)
+    others = (candidate for candidate in waiting if candidate.face.name != leader.face.name)
     return next(others, None) or (waiting[0] if leader.misfit >= CLEAN_FIT else None)
 
 
-def guesses(gallery: Gallery, table: SearchArea, pose: Pose) -> Candidates:
+def guesses(gallery: Gallery, table: SearchArea, pose: CardPose) -> Candidates:
     """Names for a card that fits no taught one, by thumbnail alone and so with low scores."""
     scores: dict[str, float] = {}
-    for suspect in gallery.suspects(table.pyramid.cut(pose, 0.5), table.showing(pose)):
-        scores.setdefault(suspect.face.name, round(max(suspect.likeness, 0) * UNTAUGHT_SCORE, 3))
+    for candidate in gallery.rank(table.pyramid.cut(pose, 0.5), table.visible(pose)):
+        scores.setdefault(candidate.face.name, round(max(candidate.likeness, 0) * UNTAUGHT_SCORE, 3))
     return tuple(scores.items())[:MOST_CANDIDATES]
 
 
 def print_match(table: SearchArea, fit: FaceFit, part: Floats) -> float:
     """The correlation of seen and taught print in a part of the pose that was judged."""
     part = part[::-1, ::-1] if fit.turned else part
-    seen, taught = relief(table.pyramid.cut(fit.pose)) * part, relief(fit.face.picture) * part
+    seen, taught = local_contrast(table.pyramid.cut(fit.pose)) * part, local_contrast(fit.face.picture) * part
     return float(np.vdot(seen, taught) / np.sqrt(np.vdot(seen, seen) * np.vdot(taught, taught) + 1e-3))
 
 
-def _facing(suspect: Suspect, pose: Pose, showing: Floats) -> tuple[Pose, Floats]:
-    return (pose @ HALF_TURN, showing[::-1, ::-1].copy()) if suspect.turned else (pose, showing)
+def _facing(candidate: RankedFace, pose: CardPose, visible: Floats) -> tuple[CardPose, Floats]:
+    return (pose @ HALF_TURN, visible[::-1, ::-1].copy()) if candidate.turned else (pose, visible)
 
 
 def _is_close(score: float, leader: float, room: float) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from table_assistant.core.cards import MARKET_BACK, Kind
 from table_assistant.core.reading import SeenCard
-from table_assistant.vision.cards.poses import size_of
+from table_assistant.vision.cards.poses import quad_size
 
 CLEARLY_NEARER = 1.3  # a rival must be this many times as far away
 FURTHEST_MATE = 3.0  # card sizes between the two middles
@@ -31,7 +31,9 @@ def _mates(cards: Sequence[SeenCard]) -> list[int | None]:
     rivals = np.where(may_pair | may_pair.T, gaps, math.inf)
     nearest = rivals.argmin(axis=1)
     gap, runner_up = np.sort(np.pad(rivals, ((0, 0), (0, 1)), constant_values=math.inf), axis=1).T[:2]
-    reach = [FURTHEST_MATE * size_of(np.array(card.corners)) if card.corners else math.inf for card in cards]
+    reach = [
+        FURTHEST_MATE * quad_size(np.array(card.corners)) if card.corners else math.inf for card in cards
+    ]
     # A card of another kind is no rival, but two cards with one between them do not lie together.
     is_parted = CLEARLY_NEARER * gaps.min(axis=1) < gap
     is_clear = (CLEARLY_NEARER * gap < runner_up) & (gap <= reach) & ~is_parted

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from table_assistant.core.reading import Point
 from table_assistant.vision.arrays import Array, halved, scaling
-from table_assistant.vision.lesson import Image, Polygon
+from table_assistant.vision.lesson import Image
 
 Floats = Array  # of float32
-Pose = NDArray[np.float64]
+CardPose = NDArray[np.float64]
 Quad = NDArray[np.float64]  # four points, clockwise
 
 # Every card is stretched to this size, long side upright, whatever its own shape.
@@ -23,16 +23,12 @@ NEARLY_SQUARE = 1.2  # a tilted camera can make either side look the longer
 HALF_TURN = np.array([[-1, 0, WIDTH - 1], [0, -1, HEIGHT - 1], [0, 0, 1]], np.float64)
 
 
-def pose_of(quad: Quad) -> Pose:
+def pose_of(quad: Quad) -> CardPose:
     return np.asarray(cv2.getPerspectiveTransform(CORNERS.astype(np.float32), quad.astype(np.float32)))
 
 
-def quad_of(pose: Pose) -> Quad:
+def quad_of(pose: CardPose) -> Quad:
     return np.asarray(cv2.perspectiveTransform(CORNERS[None], pose)[0], np.float64)
-
-
-def polygon_of(quad: Quad) -> Polygon:
-    return tuple((round(float(x), 1), round(float(y), 1)) for x, y in quad)
 
 
 def sides_of(quad: Quad) -> tuple[float, float]:
@@ -46,7 +42,7 @@ def middle_of(quad: Quad) -> Point:
     return float(x), float(y)
 
 
-def size_of(quad: Quad) -> float:
+def quad_size(quad: Quad) -> float:
     """A card's size is the side of a square of the same area."""
     return float(np.sqrt(cv2.contourArea(quad.astype(np.float32))))
 
@@ -75,7 +71,7 @@ class Pyramid:
             return image
         return np.asarray(cv2.resize(image, None, fx=scale / own, fy=scale / own))
 
-    def cut(self, pose: Pose, zoom: float = 1.0, size: tuple[int, int] = (WIDTH, HEIGHT)) -> Image:
+    def cut(self, pose: CardPose, zoom: float = 1.0, size: tuple[int, int] = (WIDTH, HEIGHT)) -> Image:
         """The card at this pose, flattened to the standard size times the zoom."""
         (a, b, c), (d, e, f), (g, h, i) = pose.tolist()
         volume = a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g)
@@ -90,6 +86,6 @@ class Pyramid:
             cv2.warpPerspective(image, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
         )
 
-    def picture(self, pose: Pose) -> Image:
+    def picture(self, pose: CardPose) -> Image:
         """Slower than a cut, but fine hatching comes out as a tint rather than as moiré."""
         return halved(self.cut(pose, 2))

@@ -1,6 +1,6 @@
-"""Lifts cards from a frame one by one, from the top of each fan downwards.
+"""Accepts cards from a frame one by one, from the top of each fan downwards.
 
-A card is named when all of it that no lifted card covers agrees with one taught card.
+A card is named when all of it that no accepted card covers agrees with one taught card.
 """
 
 import math
@@ -13,37 +13,36 @@ import numpy as np
 
 from table_assistant.vision.cards.borders import find_corners, fit_border, poses_at
 from table_assistant.vision.cards.deck import Deck
-from table_assistant.vision.cards.fans import End, end_holding
+from table_assistant.vision.cards.fans import VisibleEnd, end_holding
+from table_assistant.vision.cards.keypoints import FEWEST_VOTES, Points, Proposal, Votes
 from table_assistant.vision.cards.naming import (
     GOOD_MATCH,
     Candidates,
+    CardVerdict,
     FaceFit,
-    Verdict,
     guesses,
-    judge,
+    judge_card,
     judge_in_shadow,
     print_match,
 )
+from table_assistant.vision.cards.outlines import find_quads, is_among
 from table_assistant.vision.cards.poses import (
     HALF_TURN,
     NEARLY_SQUARE,
+    CardPose,
     Floats,
-    Pose,
     Quad,
     middle_of,
     pose_of,
     quad_of,
+    quad_size,
     shared_area,
     sides_of,
-    size_of,
 )
-from table_assistant.vision.cards.quads import find_quads, is_among
-from table_assistant.vision.cards.spots import Points
-from table_assistant.vision.cards.table import SearchArea
-from table_assistant.vision.cards.votes import FEWEST_VOTES, Proposal, Votes
+from table_assistant.vision.cards.search_area import SearchArea
 
 # How much of a card must show: to be named, to be reported without a name, and to go by its outline.
-LEAST_SHOWING, LEAST_UNNAMED, LEAST_OUTLINED = 0.13, 0.2, 0.5
+LEAST_VISIBLE, LEAST_UNNAMED, LEAST_OUTLINED = 0.13, 0.2, 0.5
 LEAST_FAMILIAR = 0.7  # and to go by some of its print alone
 MOST_BARE = 0.6  # of what shows; more, and it is the board's own print
 FEWEST_VOTES_COVERED = 7
@@ -53,15 +52,15 @@ MOST_CORNERS = 60
 MOST_RIVAL_POSES = 3
 LEAST_FOREIGN = 0.04  # of a card, in colours that the table around it lacks
 COVERED_MATCH = 0.45  # the far end of a covered card is no more like the taught one than this
-DOUBT_MATCH = 0.72  # what is less like a taught card than this, and has no outline, is not a card
+LIKELY_MATCH = 0.72  # what is less like a taught card than this, and has no outline, is not a card
 UNTAUGHT_SIZE = 1.3  # how far an untaught card's size and shape may be from the taught ones'
-FAINT_PRINT, BOLD_PRINT = 0.08, 0.3  # relief; the grain of wood or cloth stays under the second
+FAINT_PRINT, BOLD_PRINT = 0.08, 0.3  # local contrast; the grain of wood or cloth stays under the second
 PLAIN_PRINT = 0.18  # a deck with nearly blank cards has no bolder
 MOSTLY_PAPER = 0.8  # of what shows, in colours that the table lacks
 SAME_OUTLINE = 0.96
 SIZE_SPREAD = 2.2  # between the largest and smallest cards of one frame
 
-Steps = Iterator[None]  # work that pauses after each card that it tries, so that it can be spread over time
+Work = Iterator[None]  # work that pauses after each card that it tries, so that it can be spread over time
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,31 +68,33 @@ class FoundCard:
     name: str | None
     quad: Quad  # from the card's own top left, where that is known
     candidates: Candidates
-    pose: Pose
-    showing: Floats  # 1 where no other card lies on it
+    pose: CardPose
+    visible: Floats  # 1 where no other card lies on it
 
 
 class Search:
-    def __init__(self, deck: Deck, table: SearchArea, after_lift: Callable[[], None] = lambda: None) -> None:
-        self._deck, self._table, self._after_lift = deck, table, after_lift
+    def __init__(
+        self, deck: Deck, table: SearchArea, after_accept: Callable[[], None] = lambda: None
+    ) -> None:
+        self._deck, self._table, self._after_accept = deck, table, after_accept
         self.cards: list[FoundCard] = []
         self.sizes: list[float] = []  # of the named cards
-        self._tops: list[FaceFit] = []  # lifted, and not yet looked under
+        self._tops: list[FaceFit] = []  # accepted, and not yet looked under
         self._proposals: dict[Proposal, float] = {}  # and how much of each showed when it was last tried
         self._stuck: Iterator[Proposal] = iter(())
         self._covered_tries = 0
-        self._doubts: list[Verdict] = []
-        self._outlines: list[Pose] = []
-        self._spots: Points = np.zeros(0, np.complex64)
+        self._uncertain: list[CardVerdict] = []
+        self._outlines: list[CardPose] = []
+        self._keypoints: Points = np.zeros(0, np.complex64)
 
     @property
-    def loose_spots(self) -> Points:
+    def loose_keypoints(self) -> Points:
         """The print that lies where no card has been found."""
-        return self._table.still_open(self._spots)
+        return self._table.still_open(self._keypoints)
 
-    def by_outline(self, side: int) -> Steps:
+    def by_outline(self, side: int) -> Work:
         def wanted(quad: Quad) -> bool:
-            if self.sizes and size_of(quad) < min(self.sizes) / SIZE_SPREAD:
+            if self.sizes and quad_size(quad) < min(self.sizes) / SIZE_SPREAD:
                 return False
             return self._is_printed(pose_of(quad), LEAST_OUTLINED, FAINT_PRINT)
 
@@ -110,13 +111,13 @@ class Search:
             yield
         yield from self._find_more()
 
-    def by_spots(self, votes: Votes) -> Steps:
-        self._spots = np.concatenate([self._spots, votes.familiar])
+    def by_keypoints(self, votes: Votes) -> Work:
+        self._keypoints = np.concatenate([self._keypoints, votes.familiar])
         self._proposals |= dict.fromkeys(votes.proposals, math.inf)
         self._stuck = iter(votes.proposals)
         yield from self._find_more()
 
-    def _find_more(self) -> Steps:
+    def _find_more(self) -> Work:
         """Each way of finding a card is used only when the surer and cheaper ones have run dry."""
         while (yield from self._try_proposals()) or self._look_under() or self._try_as_covered():
             yield
@@ -124,37 +125,37 @@ class Search:
     def _try_proposals(self) -> Generator[None, None, bool]:
         found = False
         for proposal, shown_before in list(self._proposals.items()):
-            if len(self._table.still_open(proposal.spots)) < FEWEST_VOTES - 1:
+            if len(self._table.still_open(proposal.keypoints)) < FEWEST_VOTES - 1:
                 del self._proposals[proposal]
-            elif (shown := float(self._table.showing(proposal.pose).sum())) < 0.95 * shown_before:
+            elif (shown := float(self._table.visible(proposal.pose).sum())) < 0.95 * shown_before:
                 self._proposals[proposal] = shown
                 found |= self._try(proposal.pose)
                 yield
         return found
 
     def _look_under(self) -> bool:
-        while self._tops and len(self._spots):
-            top, spots = self._tops.pop(), self._table.still_open(self._spots)
-            if sum(map(self._try, self._deck.ends.beneath(self._table, top.pose, top.face.shape, spots))):
+        while self._tops and len(self._keypoints):
+            top, keypoints = self._tops.pop(), self._table.still_open(self._keypoints)
+            if sum(map(self._try, self._deck.fans.beneath(self._table, top.pose, top.face.shape, keypoints))):
                 return True
         return False
 
     def _try_as_covered(self) -> bool:
         """One end shows, and the rest is under a hand, a glare or a card that was not found."""
         for proposal in self._stuck:
-            spots = self._table.still_open(proposal.spots)
-            if len(spots) >= FEWEST_VOTES_COVERED and self._covered_tries < MOST_COVERED_TRIES:
+            keypoints = self._table.still_open(proposal.keypoints)
+            if len(keypoints) >= FEWEST_VOTES_COVERED and self._covered_tries < MOST_COVERED_TRIES:
                 self._covered_tries += 1
-                end = end_holding(proposal.pose, spots)
-                if end and self._is_free(proposal.pose, LEAST_SHOWING) and self._try_end(proposal.pose, end):
+                end = end_holding(proposal.pose, keypoints)
+                if end and self._is_free(proposal.pose, LEAST_VISIBLE) and self._try_end(proposal.pose, end):
                     return True
         return False
 
-    def look_in_shadows(self) -> Steps:
-        doubts = sorted(self._doubts, key=lambda doubt: -doubt.best.match)
+    def look_in_shadows(self) -> Work:
+        uncertain = sorted(self._uncertain, key=lambda unsure: -unsure.best.match)
         poses = (
             pose
-            for pose in [*(doubt.best.pose for doubt in doubts), *self._outlines]
+            for pose in [*(unsure.best.pose for unsure in uncertain), *self._outlines]
             if self._is_free(pose, LEAST_UNNAMED)
         )
         for pose in islice(poses, MOST_SHADOW_TRIES):
@@ -162,41 +163,43 @@ class Search:
                 yield from self._find_more()
             yield
 
-    def admit_unnamed(self, sizes: list[float]) -> Steps:
+    def admit_unnamed(self, sizes: list[float]) -> Work:
         """Reports what is clearly a card, though not clearly which, and reads on beneath it."""
-        for doubt in sorted(self._doubts, key=lambda doubt: -doubt.best.match):
-            likely = doubt.best.match > DOUBT_MATCH and _is_near(size_of(quad_of(doubt.best.pose)), sizes)
-            if likely and self._is_free(doubt.best.pose, LEAST_UNNAMED):
-                # Cards lifted since may have explained what looked like this one.
-                verdict = judge(self._deck.gallery, self._table, doubt.best.pose, outlined=True)
-                if verdict and verdict.best.match > DOUBT_MATCH:
-                    self._lift(verdict)
+        for unsure in sorted(self._uncertain, key=lambda unsure: -unsure.best.match):
+            likely = unsure.best.match > LIKELY_MATCH and _is_near(
+                quad_size(quad_of(unsure.best.pose)), sizes
+            )
+            if likely and self._is_free(unsure.best.pose, LEAST_UNNAMED):
+                # Cards accepted since may have explained what looked like this one.
+                verdict = judge_card(self._deck.gallery, self._table, unsure.best.pose, outlined=True)
+                if verdict and verdict.best.match > LIKELY_MATCH:
+                    self._accept(verdict)
                     yield from self._find_more()
         # A tilted camera stretches the named cards just as it does the others.
         sides = [sorted(sides_of(card.quad)) for card in self.cards if card.name]
         shapes = [face.shape for face in self._deck.faces] + [long / short for short, long in sides]
-        for pose in sorted(self._outlines, key=lambda pose: -size_of(quad_of(pose))):
+        for pose in sorted(self._outlines, key=lambda pose: -quad_size(quad_of(pose))):
             across, down = sides_of(quad_of(pose))
-            fits = _is_near(down / across, shapes) and _is_near(size_of(quad_of(pose)), sizes)
+            fits = _is_near(down / across, shapes) and _is_near(quad_size(quad_of(pose)), sizes)
             if fits and self._is_printed(pose, LEAST_OUTLINED, BOLD_PRINT):
-                self._lift_unknown(pose)
+                self._accept_unknown(pose)
 
-    def by_borders(self, size: float) -> Steps:
-        """The last resort. Each card that is lifted, named or not, may bare the border of the next."""
+    def by_borders(self, size: float) -> Work:
+        """The last resort. Each card that is accepted, named or not, may bare the border of the next."""
         shape = statistics.median(face.shape for face in self._deck.faces)
-        spots = None if self._deck.gallery.has_plain_faces else self.loose_spots
+        keypoints = None if self._deck.gallery.has_plain_faces else self.loose_keypoints
         waiting = [
             pose
-            for corner in find_corners(self._table, size, spots)[:MOST_CORNERS]
+            for corner in find_corners(self._table, size, keypoints)[:MOST_CORNERS]
             for pose in poses_at(corner, *self._sides_near(corner[0], size, shape))
         ]
         shown: dict[int, float] = {}
-        bordered: dict[int, tuple[Pose, float]] = {}
+        bordered: dict[int, tuple[CardPose, float]] = {}
         while True:
             for index, pose in enumerate(waiting):
-                showing = float(self._table.showing(pose).sum()) if shown.get(index, 1) else 0
-                if showing != shown.get(index):
-                    shown[index] = showing
+                visible = float(self._table.visible(pose).sum()) if shown.get(index, 1) else 0
+                if visible != shown.get(index):
+                    shown[index] = visible
                     bordered.pop(index, None)
                     found = self._is_free(pose, LEAST_UNNAMED) and fit_border(self._table, pose)
                     if found and self._is_foreign(found[0], LEAST_UNNAMED):
@@ -204,14 +207,14 @@ class Search:
             if not bordered:
                 break
             ranked = sorted(bordered, key=lambda index: -bordered[index][1])
-            index = ranked[self._lift_one_of([bordered[index][0] for index in ranked])]
+            index = ranked[self._accept_one_of([bordered[index][0] for index in ranked])]
             shown[index] = 0
             del bordered[index]
             yield from self._find_more()
-        if spots is None:
+        if keypoints is None:
             yield from self._by_corners(waiting)
 
-    def _by_corners(self, poses: list[Pose]) -> Steps:
+    def _by_corners(self, poses: list[CardPose]) -> Work:
         """A nearly blank card under another shows as a corner of paper, with a little print on it."""
         while True:
             shares = {index: self._paper_share(pose) for index, pose in enumerate(poses)}
@@ -220,18 +223,18 @@ class Search:
             ]
             if not poses:
                 return
-            del poses[self._lift_one_of(poses)]
+            del poses[self._accept_one_of(poses)]
             yield from self._find_more()
 
-    def _lift_one_of(self, poses: list[Pose]) -> int:
+    def _accept_one_of(self, poses: list[CardPose]) -> int:
         """The first of the likeliest few that can be named, or else the very first, without a name."""
         for index, pose in enumerate(poses[:MOST_RIVAL_POSES]):
             if self._try(pose, outlined=True) or self._try_in_shadow(pose):
                 return index
-        self._lift_unknown(poses[0])
+        self._accept_unknown(poses[0])
         return 0
 
-    def _paper_share(self, pose: Pose) -> float:
+    def _paper_share(self, pose: CardPose) -> float:
         is_printed = self._table.in_frame(quad_of(pose)) and self._is_printed(
             pose, LEAST_UNNAMED, self._boldness
         )
@@ -244,10 +247,10 @@ class Search:
     def admit_familiar(self, sizes: list[float]) -> None:
         """Reports a card that has no edge to see and fits no taught one, but shares print with them."""
         for proposal in self._proposals:
-            voted = len(self._table.still_open(proposal.spots)) >= FEWEST_VOTES_COVERED
-            sized = _is_near(size_of(quad_of(proposal.pose)), sizes)
+            voted = len(self._table.still_open(proposal.keypoints)) >= FEWEST_VOTES_COVERED
+            sized = _is_near(quad_size(quad_of(proposal.pose)), sizes)
             if voted and sized and self._is_foreign(proposal.pose, LEAST_FAMILIAR):
-                self._lift_unknown(proposal.pose)
+                self._accept_unknown(proposal.pose)
 
     def _sides_near(self, place: complex, size: float, shape: float) -> list[float]:
         """A card's short and long side. Under a tilted camera, the nearest card knows them best."""
@@ -257,24 +260,24 @@ class Search:
             return [size / math.sqrt(shape), size * math.sqrt(shape)]
         return sorted(sides_of(nearest))
 
-    def _try_in_shadow(self, pose: Pose) -> bool:
+    def _try_in_shadow(self, pose: CardPose) -> bool:
         verdict = judge_in_shadow(self._deck.gallery, self._table, pose)
         if verdict is None or not verdict.sure:
             return False
         # What little print shows of a plain card is too little to bear both a cover and a shadow.
         if verdict.best.face.is_plain and not self._is_free(verdict.best.pose, LEAST_OUTLINED):
             return False
-        self._lift(verdict)
+        self._accept(verdict)
         return True
 
-    def _is_free(self, pose: Pose, least: float) -> bool:
-        showing = self._table.showing(pose)
-        return showing.mean() > least and self._table.bare_share(pose, showing) < MOST_BARE
+    def _is_free(self, pose: CardPose, least: float) -> bool:
+        visible = self._table.visible(pose)
+        return visible.mean() > least and self._table.bare_share(pose, visible) < MOST_BARE
 
-    def _is_printed(self, pose: Pose, least: float, boldness: float) -> bool:
+    def _is_printed(self, pose: CardPose, least: float, boldness: float) -> bool:
         return self._is_free(pose, least) and self._table.boldness(pose) > boldness
 
-    def _is_foreign(self, pose: Pose, least: float) -> bool:
+    def _is_foreign(self, pose: CardPose, least: float) -> bool:
         """Whether something printed lies here, wholly in the frame, that is not just more of the cloth."""
         return (
             self._table.in_frame(quad_of(pose))
@@ -282,60 +285,60 @@ class Search:
             and self._table.foreign_share(pose) > LEAST_FOREIGN
         )
 
-    def _try(self, pose: Pose, *, outlined: bool = False) -> bool:
-        if not self._is_free(pose, LEAST_SHOWING):
+    def _try(self, pose: CardPose, *, outlined: bool = False) -> bool:
+        if not self._is_free(pose, LEAST_VISIBLE):
             return False
-        verdict = judge(self._deck.gallery, self._table, pose, outlined=outlined)
-        if verdict is None or not self._is_free(verdict.best.pose, LEAST_SHOWING):
+        verdict = judge_card(self._deck.gallery, self._table, pose, outlined=outlined)
+        if verdict is None or not self._is_free(verdict.best.pose, LEAST_VISIBLE):
             return False
         if verdict.sure:
-            self._lift(verdict)
+            self._accept(verdict)
         else:
-            self._doubts.append(verdict)
+            self._uncertain.append(verdict)
         return verdict.sure
 
-    def _try_end(self, pose: Pose, end: End) -> bool:
+    def _try_end(self, pose: CardPose, end: VisibleEnd) -> bool:
         # Repeated print can make the end of one card seem to show within another that was nearly named.
         quad = quad_of(pose)
-        near_misses = [doubt.best.pose for doubt in self._doubts if doubt.best.match > GOOD_MATCH]
+        near_misses = [unsure.best.pose for unsure in self._uncertain if unsure.best.match > GOOD_MATCH]
         for other in near_misses:
-            if shared_area(quad, quad_of(other)) > size_of(quad) ** 2 / 3 and self._is_free(
+            if shared_area(quad, quad_of(other)) > quad_size(quad) ** 2 / 3 and self._is_free(
                 other, LEAST_OUTLINED
             ):
                 return False
-        verdict = judge(self._deck.gallery, self._table, pose, end.part)
+        verdict = judge_card(self._deck.gallery, self._table, pose, end.part)
         if verdict is None:
             return False
         pose = verdict.best.pose @ HALF_TURN if verdict.best.turned else verdict.best.pose
-        showing = self._table.showing(pose)
+        visible = self._table.visible(pose)
         covered = max(
-            print_match(self._table, verdict.best, showing * rest) for rest in (end.far, 1 - end.part)
+            print_match(self._table, verdict.best, visible * rest) for rest in (end.far, 1 - end.part)
         )
         if not verdict.sure or covered > COVERED_MATCH:
-            self._doubts.append(verdict)
+            self._uncertain.append(verdict)
             return False
         cover = pose @ end.step
         if not self._try(cover) and self._is_printed(cover, LEAST_UNNAMED, BOLD_PRINT):
-            self._lift_unknown(cover)
-        self._lift(verdict)
+            self._accept_unknown(cover)
+        self._accept(verdict)
         return True
 
-    def _lift(self, verdict: Verdict) -> None:
+    def _accept(self, verdict: CardVerdict) -> None:
         quad = np.roll(quad_of(verdict.best.pose), int(verdict.best.face.sideways), axis=0)
         name, pose = verdict.best.face.name if verdict.sure else None, verdict.best.pose
         self._tops.append(verdict.best)
-        self._take(FoundCard(name, quad, verdict.candidates, pose, self._table.showing(pose)))
+        self._take(FoundCard(name, quad, verdict.candidates, pose, self._table.visible(pose)))
         if verdict.sure:
-            self.sizes.append(size_of(quad))
+            self.sizes.append(quad_size(quad))
 
-    def _lift_unknown(self, pose: Pose) -> None:
+    def _accept_unknown(self, pose: CardPose) -> None:
         candidates = guesses(self._deck.gallery, self._table, pose)
-        self._take(FoundCard(None, quad_of(pose), candidates, pose, self._table.showing(pose)))
+        self._take(FoundCard(None, quad_of(pose), candidates, pose, self._table.visible(pose)))
 
     def _take(self, card: FoundCard) -> None:
         self.cards.append(card)
         self._table.take(card.pose)
-        self._after_lift()
+        self._after_accept()
 
 
 def _is_near(value: float, known: list[float]) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from table_assistant.vision.arrays import Array, halved, scaling
 from table_assistant.vision.cards.faces import LOG, LOG_FLOOR, Face
-from table_assistant.vision.cards.poses import HEIGHT, WIDTH, Floats, Pose, Pyramid
+from table_assistant.vision.cards.poses import HEIGHT, WIDTH, CardPose, Floats, Pyramid
 from table_assistant.vision.lesson import Image
 
 ANGLES = np.radians(np.arange(0, 180, 4))
@@ -33,14 +33,14 @@ _STRIPES = (
 )
 
 
-class _Relit(Pyramid):
+class _EvenShadow(Pyramid):
     """A frame with one side of a line dimmed to match the other."""
 
     def __init__(self, frame: Pyramid, line: Array, gains: Array) -> None:
         super().__init__(frame.level(1)[0])
         self._frame, self._line, self._gains = frame, line, gains.astype(np.float32)
 
-    def cut(self, pose: Pose, zoom: float = 1.0, size: tuple[int, int] = (WIDTH, HEIGHT)) -> Image:
+    def cut(self, pose: CardPose, zoom: float = 1.0, size: tuple[int, int] = (WIDTH, HEIGHT)) -> Image:
         cut = self._frame.cut(pose, zoom, size)
         beyond = _distances(self._line @ pose @ scaling(1 / zoom, 1 / zoom), *cut.shape[:2]) / zoom
         lit = np.clip(0.5 + beyond / PENUMBRA, 0, 1)[..., None]
@@ -55,7 +55,7 @@ class EvenPaper(Pyramid):
         super().__init__(frame.level(1)[0])
         self._frame = frame
 
-    def cut(self, pose: Pose, zoom: float = 1.0, size: tuple[int, int] = (WIDTH, HEIGHT)) -> Image:
+    def cut(self, pose: CardPose, zoom: float = 1.0, size: tuple[int, int] = (WIDTH, HEIGHT)) -> Image:
         cut = self._frame.cut(pose, zoom, size)
         return np.asarray(cv2.divide(cut, _paper(cut, zoom), scale=PAPER), np.uint8)
 
@@ -66,8 +66,8 @@ def _paper(cut: Image, zoom: float) -> Array:
     return np.asarray(np.maximum(cv2.blur(paper, (3, 3)), 1))
 
 
-def is_unevenly_lit(pyramid: Pyramid, pose: Pose, showing: Floats) -> bool:
-    levels = _paper(pyramid.cut(pose, 0.5), 0.5).mean(axis=2)[halved(showing) > 0.5]
+def is_unevenly_lit(pyramid: Pyramid, pose: CardPose, visible: Floats) -> bool:
+    levels = _paper(pyramid.cut(pose, 0.5), 0.5).mean(axis=2)[halved(visible) > 0.5]
     return bool(len(levels) and np.percentile(levels, 90) > UNEVEN * np.percentile(levels, 10))
 
 
@@ -77,10 +77,10 @@ class Shadow:
     clear: Floats  # 0 along the edge, where the light is not known
 
 
-def find_shadow(pyramid: Pyramid, face: Face, pose: Pose, showing: Floats) -> Shadow | None:
+def find_shadow(pyramid: Pyramid, face: Face, pose: CardPose, visible: Floats) -> Shadow | None:
     """The straight edge that best explains how the card here is lighter or darker than this face."""
     ratios = (cv2.LUT(pyramid.cut(pose, 0.5), LOG) - cv2.LUT(halved(face.picture), LOG)).reshape(-1, 3)
-    weights = halved(showing).ravel()
+    weights = halved(visible).ravel()
     light = ratios.mean(axis=1)
     light -= weights @ light / (weights.sum() + 1e-3)
     counts, sums = (
@@ -104,4 +104,4 @@ def find_shadow(pyramid: Pyramid, face: Face, pose: Pose, showing: Floats) -> Sh
         way * np.array([np.cos(ANGLES[turn]), np.sin(ANGLES[turn]), _SPAN - stripe - 1]) @ scaling(0.5, 0.5)
     )
     clear = (np.abs(_distances(line, HEIGHT, WIDTH)) > PENUMBRA).astype(np.float32)
-    return Shadow(_Relit(pyramid, line @ np.linalg.inv(pose), np.exp(way * step)), clear)
+    return Shadow(_EvenShadow(pyramid, line @ np.linalg.inv(pose), np.exp(way * step)), clear)

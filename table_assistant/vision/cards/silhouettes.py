@@ -7,14 +7,14 @@ from functools import reduce
 import cv2
 import numpy as np
 
-from table_assistant.vision.arrays import Array, moved, sampled
-from table_assistant.vision.cards.poses import Quad, shared_area, sides_of, size_of
+from table_assistant.vision.arrays import Array, sampled, transformed
+from table_assistant.vision.cards.poses import Quad, quad_size, shared_area, sides_of
 
 USUAL_SHAPE = 1.42  # length over width
 SHAPES = (1.2, 1.75)
 MOST_ANGLES = 3
 STRONG_EDGE = 0.25  # of the logarithm of a level, over two pixels
-LEAST_SHOWING = 0.3  # of a card
+LEAST_VISIBLE = 0.3  # of a card
 LEAST_FILLED = 0.55
 LEAST_EDGE, CLEAR_EDGE = 0.42, 0.5  # along a card's weakest side
 MOST_TRIES = 3
@@ -28,11 +28,11 @@ STRETCH = 0.12  # by which one card's side may differ from the usual, under a ti
 _ALONG = np.linspace(0.12, 0.88, 16)[:, None]  # corners are rounded
 _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 
-Size = tuple[float, float]  # width and length
+CardSize = tuple[float, float]  # width and length
 
 
 @dataclass(frozen=True, eq=False)
-class Placed:
+class PlacedCard:
     quad: Quad  # its short sides are the top and the bottom
     under: Quad | None = None  # the card that lies on it
 
@@ -56,17 +56,17 @@ class Silhouette:
         self._angles = self._likely_angles()
         self._known_edges: dict[float, Array] = {}
 
-    def cards(self, size: Size, count: int) -> list[Placed]:
+    def cards(self, size: CardSize, count: int) -> list[PlacedCard]:
         """Up to `count` cards, or none if cards of this size do not account for the silhouette."""
-        best: tuple[float, list[Placed]] = (LEAST_EDGE, [])
+        best: tuple[float, list[PlacedCard]] = (LEAST_EDGE, [])
         # Two that overlap may make a square, in which a first card fits either way round.
         for first in self._likeliest(size, self._cover, [])[:MOST_TRIES]:
             quads = [self._fitted(first, size, [])]
-            while (rest := self._rest(quads)).sum() > LEAST_SHOWING * size[0] * size[1] and len(
+            while (rest := self._rest(quads)).sum() > LEAST_VISIBLE * size[0] * size[1] and len(
                 quads
             ) <= count:
                 quads.append(self._fitted(self._likeliest(size, rest, quads)[0], size, quads))
-            placed = [Placed(quad, self._top_of(quad, quads)) for quad in quads]
+            placed = [PlacedCard(quad, self._top_of(quad, quads)) for quad in quads]
             if len(placed) <= count and (edge := min(map(self._weakest_edge, placed))) > best[0]:
                 best = edge, placed
             if best[0] > CLEAR_EDGE:
@@ -78,7 +78,7 @@ class Silhouette:
             self._cover * (1 - self._mask(quads)), cv2.MORPH_OPEN, np.ones((7, 7), np.uint8)
         )
 
-    def card_size(self, count: int) -> Size | None:
+    def card_size(self, count: int) -> CardSize | None:
         """Of a card, if this many of them make it up: one, or a pair."""
         area = float(self._cover.sum())
         # The halves of one card may look like two, but no hand lays two so neatly.
@@ -97,7 +97,7 @@ class Silhouette:
         is_card = SHAPES[0] < length / width < SHAPES[1] and max(seams) < LEAST_EDGE
         return (width, length) if is_card and len(self.cards((width, length), count)) == count else None
 
-    def showing(self, card: Placed) -> Array:
+    def visible(self, card: PlacedCard) -> Array:
         mask = self._mask([card.quad]) - self._mask([] if card.under is None else [card.under])
         return cv2.erode(mask, np.ones((9, 9), np.uint8)) > 0
 
@@ -123,7 +123,7 @@ class Silhouette:
             votes[(np.arange(-6, 7) + int(angles[-1])) % 90] = 0
         return angles
 
-    def _likeliest(self, size: Size, rest: Array, others: list[Quad]) -> list[Quad]:
+    def _likeliest(self, size: CardSize, rest: Array, others: list[Quad]) -> list[Quad]:
         """Cards that cover much of `rest` and little that is bare, with edges at their sides; best first."""
         gain, taken = rest + ON_COVER * self._cover, self._mask(others) > 0
         found = []
@@ -141,7 +141,7 @@ class Silhouette:
                 scores: Array = cv2.blur(inside, (across, down), borderType=cv2.BORDER_CONSTANT)
                 scores += EDGES / 4 * sum(four) + WEAKEST_EDGE * reduce(np.minimum, four)
                 _least, score, _where, at = cv2.minMaxLoc(scores)
-                quad = _quad(np.array([*moved([at], np.linalg.inv(turn))[0], *size, card_angle]))
+                quad = _quad(np.array([*transformed([at], np.linalg.inv(turn))[0], *size, card_angle]))
                 # The two cards of a pair mostly point the same way.
                 score += ALONGSIDE * sum(abs(float(_across(quad) @ _across(other))) for other in others[-1:])
                 found.append((score, quad))
@@ -157,7 +157,7 @@ class Silhouette:
             self._known_edges[angle] = cv2.dilate(edges, np.ones((3, 3), np.uint8)).clip(0)
         return np.array(self._known_edges[angle])
 
-    def _fitted(self, quad: Quad, size: Size, others: list[Quad]) -> Quad:
+    def _fitted(self, quad: Quad, size: CardSize, others: list[Quad]) -> Quad:
         """Turned a little, and with each side slid to where its edge is strongest."""
         way = quad[1] - quad[0]
         angle, center = float(np.degrees(np.arctan2(way[1], way[0]))), quad.mean(axis=0)
@@ -192,18 +192,18 @@ class Silhouette:
             crossing = self._sides(one)[~_uncovered(_side_points(one)[0], [other])]
             return float(crossing.mean()) if len(crossing) else 0.0
 
-        touching = (o for o in quads if o is not quad and shared_area(quad, o) > 0.02 * size_of(quad) ** 2)
+        touching = (o for o in quads if o is not quad and shared_area(quad, o) > 0.02 * quad_size(quad) ** 2)
         return next((other for other in touching if shows(other, quad) >= shows(quad, other)), None)
 
-    def _weakest_edge(self, card: Placed) -> float:
+    def _weakest_edge(self, card: PlacedCard) -> float:
         """Nothing, for a card that lies mostly where the table is bare."""
-        if (self._cover * self._mask([card.quad])).sum() < LEAST_FILLED * size_of(card.quad) ** 2:
+        if (self._cover * self._mask([card.quad])).sum() < LEAST_FILLED * quad_size(card.quad) ** 2:
             return 0
         points = _side_points(card.quad)[0]
-        showing = _uncovered(points, [] if card.under is None else [card.under])
+        visible = _uncovered(points, [] if card.under is None else [card.under])
         # A white border that lies across another card is lost where that one's print is white too.
         inner = sampled(cv2.erode(self._cover, np.ones((9, 9))), points.astype(np.float32)).mean(axis=1) > 0.7
-        sides = zip(self._sides(card.quad), showing, np.where(inner, 0.5, 0.3), strict=True)
+        sides = zip(self._sides(card.quad), visible, np.where(inner, 0.5, 0.3), strict=True)
         edges = [np.quantile(side[own], share) for side, own, share in sides if own.mean() > 0.3]
         return float(min(edges, default=0))
 
@@ -221,7 +221,7 @@ def _across(quad: Quad) -> Array:
 def _turning(shape: tuple[int, ...], angle: float) -> tuple[Array, tuple[int, int]]:
     """What brings lines at this angle level, and the size of a picture that is so turned."""
     turn = np.vstack([cv2.getRotationMatrix2D((0, 0), angle, 1), (0, 0, 1)])
-    corners = moved((_SQUARE + 0.5) * shape[::-1], turn)
+    corners = transformed((_SQUARE + 0.5) * shape[::-1], turn)
     turn[:2, 2] -= corners.min(axis=0)
     across, down = np.ptp(corners, axis=0).astype(int).tolist()
     return turn, (across, down)

@@ -1,27 +1,35 @@
-"""Searches the part of a frame that has changed, given the cards that lay there before."""
+"""A card that was found in an earlier frame, and a quick test of whether it still lies there."""
 
 import math
 import statistics
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import compress
 
 import cv2
 import numpy as np
 
-from table_assistant.vision.arrays import Array, moved, shifting, size_of
-from table_assistant.vision.cards import poses
-from table_assistant.vision.cards.backdrop import Backdrop
+from table_assistant.core.geometry import Polygon
+from table_assistant.core.reading import SeenCard
+from table_assistant.vision.arrays import Array, halved, shifting, size_of, transformed
 from table_assistant.vision.cards.deck import Deck
+from table_assistant.vision.cards.faces import local_contrast
 from table_assistant.vision.cards.find import run_search, seen_card, taught_sizes
-from table_assistant.vision.cards.memory import KnownCard, altered_share, look_of
-from table_assistant.vision.cards.search import LEAST_SHOWING, FoundCard, Search
-from table_assistant.vision.cards.table import SearchArea
-from table_assistant.vision.lesson import Image, Polygon
+from table_assistant.vision.cards.poses import CardPose, Floats, Pyramid, Quad, quad_size, shared_area
+from table_assistant.vision.cards.search import LEAST_VISIBLE, FoundCard, Search
+from table_assistant.vision.cards.search_area import Backdrop, SearchArea
+from table_assistant.vision.lesson import Image
+
+REACH = 2  # half-size pixels: so short that a card laid on one end does not alter the other end
+SMALLEST_PART = 0.06  # of a card, that can be recognised
+NO_PRINT = 0.02  # mean squared local contrast, below which a place has no print to compare
+ALTERED = 0.3  # squared difference, as a share of the print on both pictures
+_PLACE = (5, 5)
 
 MARGIN = 0.6  # card sizes round a change, for the part of a card that looks like what it covers
 CARDS_ACROSS = 12  # the frame's longer side, in card sizes, until one has been seen
-NEWLY_SHOWING = 0.08  # of a card; more, and whatever lay on it has gone or is still to be found
+NEWLY_VISIBLE = 0.08  # of a card; more, and whatever lay on it has gone or is still to be found
 UNALTERED, MOSTLY_UNALTERED = 0.0, 0.4  # shares of a card's print
 SAME_PLACE = 0.85  # overlap
 UNMOVED = 0.03  # card sizes
@@ -33,12 +41,41 @@ _INNER_PLACES = np.array(
 
 
 @dataclass(frozen=True, eq=False)
+class KnownCard:
+    seen: SeenCard
+    pose: CardPose
+    quad: Quad
+    detail: Floats  # its local contrast when it was found, at half size
+    visible: Floats  # 1 where no other card lay on it
+
+    @cached_property
+    def size(self) -> float:
+        return quad_size(self.quad)
+
+
+def detail_at(pyramid: Pyramid, pose: CardPose) -> Floats:
+    return local_contrast(pyramid.cut(pose, 0.5), REACH)
+
+
+def altered_share(card: KnownCard, detail: Floats, visible: Floats) -> float | None:
+    """How much of the print that showed both then and now is different; None when too little did."""
+    part = cv2.erode(halved(card.visible * visible), np.ones((3, 3), np.uint8)) > 0.9
+    if part.mean() < SMALLEST_PART:
+        return None
+    then, now = card.detail * part, detail * part
+    energy = cv2.blur(then * then + now * now, _PLACE)
+    altered = cv2.blur((then - now) ** 2, _PLACE) > ALTERED * (energy + NO_PRINT)
+    printed = np.count_nonzero((energy > NO_PRINT) & part)
+    return np.count_nonzero(altered & part) / printed if printed else None
+
+
+@dataclass(frozen=True, eq=False)
 class Update:
     found: list[KnownCard]  # new, or read afresh
     kept: list[KnownCard]
     checked: list[KnownCard]  # those of the kept that lie in the change, and were seen to be the same
     missing: list[KnownCard]  # gone, or covered
-    loose_spots: Array  # places of print that is on no card
+    loose_keypoints: Array  # places of print that is on no card
 
     def cards_but(self, held: Sequence[KnownCard]) -> list[KnownCard]:
         return [*(card for card in self.found if card not in held), *self.kept]
@@ -65,29 +102,29 @@ def search_again(
     table = SearchArea(frame, area, backdrop, window=(left, top, right, bottom))
     table.look_only_at(change, [to_window @ card.pose for card in touched])
     corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom)], float)
-    nearby = [card for card in known if card in touched or poses.shared_area(card.quad, corners) > 0]
-    recall = _Recall(table, to_window, nearby, touched)
-    search = Search(deck, table, recall.lift_unaltered)
+    nearby = [card for card in known if card in touched or shared_area(card.quad, corners) > 0]
+    earlier = _KnownCards(table, to_window, nearby, touched)
+    search = Search(deck, table, earlier.accept_unaltered)
     search.sizes += [card.size for card in known if card.seen.name]
-    recall.lift_unaltered()
+    earlier.accept_unaltered()
     yield from run_search(deck, table, search, backdrop)
 
     back = np.linalg.inv(to_window)
     found = [_known(card, table, back) for card in search.cards if table.in_area(card.quad)]
-    found, missing = recall.settle(found)
-    checked = [card for card in recall.same.values() if table.in_area(moved(card.quad, to_window))]
-    spots = search.loose_spots + complex(left, top)
+    found, missing = earlier.settle(found)
+    checked = [card for card in earlier.same.values() if table.in_area(transformed(card.quad, to_window))]
+    keypoints = search.loose_keypoints + complex(left, top)
     return Update(
         found,
         kept=[*checked, *(card for card in known if card not in touched)],
         checked=checked,
         missing=missing,
-        loose_spots=np.column_stack([spots.real, spots.imag]),
+        loose_keypoints=np.column_stack([keypoints.real, keypoints.imag]),
     )
 
 
-class _Recall:
-    """Lifts the cards that were known to lie here, as each turns out to be the same as before."""
+class _KnownCards:
+    """Accepts the cards that were known to lie here, as each turns out to be the same as before."""
 
     def __init__(
         self, table: SearchArea, to_window: Array, nearby: list[KnownCard], touched: list[KnownCard]
@@ -95,24 +132,24 @@ class _Recall:
         self.same: dict[KnownCard, KnownCard] = {}  # the touched cards, with what shows of them now
         self._table, self._to_window = table, to_window
         self._waiting = nearby
-        self._looks = {card: look_of(table.pyramid, to_window @ card.pose) for card in touched}
+        self._details = {card: detail_at(table.pyramid, to_window @ card.pose) for card in touched}
 
-    def lift_unaltered(self) -> None:
+    def accept_unaltered(self) -> None:
         count = None
         while count != len(self._waiting):
             count = len(self._waiting)
-            self._waiting = [card for card in self._waiting if not self._lift_if_unaltered(card)]
+            self._waiting = [card for card in self._waiting if not self._accept_if_unaltered(card)]
 
-    def _lift_if_unaltered(self, card: KnownCard) -> bool:
+    def _accept_if_unaltered(self, card: KnownCard) -> bool:
         pose = self._to_window @ card.pose
-        showing = self._table.showing(pose)
-        if (showing > card.showing).mean() > NEWLY_SHOWING:
+        visible = self._table.visible(pose)
+        if (visible > card.visible).mean() > NEWLY_VISIBLE:
             return False
-        if card in self._looks:
+        if card in self._details:
             # A card with no name gets another chance, now that something about it has changed.
-            if not card.seen.name or altered_share(card, self._looks[card], showing) != UNALTERED:
+            if not card.seen.name or altered_share(card, self._details[card], visible) != UNALTERED:
                 return False
-            self.same[card] = replace(card, showing=showing * card.showing)
+            self.same[card] = replace(card, visible=visible * card.visible)
         self._table.take(pose)
         return True
 
@@ -121,7 +158,7 @@ class _Recall:
         missing = []
         for card in self._waiting:
             twin = next((new for new in found if _overlap(card, new) > SAME_PLACE), None)
-            if card not in self._looks:
+            if card not in self._details:
                 if twin and twin.seen.name in (None, card.seen.name):
                     found.remove(twin)
             elif twin and twin.seen.name:
@@ -136,9 +173,9 @@ class _Recall:
 
     def _is_mostly_there(self, card: KnownCard, twin: KnownCard | None) -> bool:
         """A shadow, or a piece put down on it, can keep a card from being found again."""
-        showing = card.showing if twin else self._table.showing(self._to_window @ card.pose)
-        altered = altered_share(card, self._looks[card], showing)
-        if altered is None or showing.mean() < LEAST_SHOWING:
+        visible = card.visible if twin else self._table.visible(self._to_window @ card.pose)
+        altered = altered_share(card, self._details[card], visible)
+        if altered is None or visible.mean() < LEAST_VISIBLE:
             return False
         if twin and twin.seen.candidates and twin.seen.candidates[0][0] != card.seen.name:
             return altered == UNALTERED
@@ -165,13 +202,13 @@ def _window(frame: Image, change: Array, touched: list[KnownCard], size: float) 
 
 
 def _known(card: FoundCard, table: SearchArea, to_frame: Array) -> KnownCard:
-    quad = moved(card.quad, to_frame)
+    quad = transformed(card.quad, to_frame)
     seen = seen_card(replace(card, quad=quad))
-    return KnownCard(seen, to_frame @ card.pose, quad, look_of(table.pyramid, card.pose), card.showing)
+    return KnownCard(seen, to_frame @ card.pose, quad, detail_at(table.pyramid, card.pose), card.visible)
 
 
 def _overlap(one: KnownCard, other: KnownCard) -> float:
-    return poses.shared_area(one.quad, other.quad) / max(one.size, other.size) ** 2
+    return shared_area(one.quad, other.quad) / max(one.size, other.size) ** 2
 
 
 def _is_unmoved(one: KnownCard, other: KnownCard) -> bool:

@@ -5,11 +5,11 @@ import math
 import cv2
 import numpy as np
 
-from table_assistant.core.geometry import contains, middle, polygon
+from table_assistant.core.geometry import Polygon, contains, middle, polygon
 from table_assistant.core.teaching import Aim
 from table_assistant.vision.arrays import Array, shrunk, size_of
 from table_assistant.vision.cards.outlines import card_outlines
-from table_assistant.vision.lesson import Image, Polygon
+from table_assistant.vision.lesson import Image
 from table_assistant.vision.teaching.cards import has_print, is_pattern
 from table_assistant.vision.teaching.corners import propose_corners
 from table_assistant.vision.teaching.flat import flatten

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from table_assistant.core.geometry import is_outline, polygon, rectangle, within
-from table_assistant.vision.arrays import Array, area, disc, moved, shrunk, size_of
-from table_assistant.vision.lesson import Image, Polygon
+from table_assistant.core.geometry import Polygon, is_outline, polygon, rectangle, within
+from table_assistant.vision.arrays import Array, area, disc, shrunk, size_of, transformed
+from table_assistant.vision.lesson import Image
 from table_assistant.vision.teaching.flat import upright
 
 WORK_SIDE = 640
@@ -40,7 +40,7 @@ def propose_corners(photo: Image) -> Polygon | None:
     ]
     if not good:
         return None
-    best = moved(max(good, key=lambda scored: scored[0])[1], np.linalg.inv(to_small))
+    best = transformed(max(good, key=lambda scored: scored[0])[1], np.linalg.inv(to_small))
     corners = upright([within(size_of(photo), corner) for corner in polygon(best)])
     return corners if is_outline(corners, least_side=EDGE_SAMPLES) else None
 

@@ -7,9 +7,9 @@ from typing import Any
 import cv2
 import numpy as np
 
-from table_assistant.core.geometry import polygon, rectangle, sides
-from table_assistant.vision.arrays import Array, area, moved
-from table_assistant.vision.lesson import Image, Polygon
+from table_assistant.core.geometry import Polygon, polygon, rectangle, sides
+from table_assistant.vision.arrays import Array, area, transformed
+from table_assistant.vision.lesson import Image
 
 FLAT_SIDE = 1200  # pixels along the flattened board's longer side
 FLAT_MARGIN = 0.02  # of that side, so that a space at the very edge stays in view
@@ -28,10 +28,10 @@ class Flat:
     matrix: Array  # from the photo
 
     def from_photo(self, points: Any) -> Array:
-        return moved(points, self.matrix)
+        return transformed(points, self.matrix)
 
     def to_photo(self, points: Any) -> Polygon:
-        return polygon(moved(points, np.linalg.inv(self.matrix)))
+        return polygon(transformed(points, np.linalg.inv(self.matrix)))
 
 
 def flatten(photo: Image, corners: Polygon, side: int = FLAT_SIDE, margin: float = FLAT_MARGIN) -> Flat:

@@ -7,13 +7,13 @@ from functools import cache, cached_property
 import cv2
 import numpy as np
 
-from table_assistant.core.geometry import sides
-from table_assistant.vision.arrays import Array, box, disc, grey, halved, moved, sampled, scaling
-from table_assistant.vision.lesson import Image, Polygon
+from table_assistant.core.geometry import Polygon, sides
+from table_assistant.vision.arrays import Array, box_blur, disc, grey, halved, sampled, scaling, transformed
+from table_assistant.vision.lesson import Image
 from table_assistant.vision.teaching.flat import Flat, flatten
 
 # Lengths are pixels of a flat picture in which a marker is MARKER across.
-MARKER = 20
+MARKER_WIDTH = 20
 LONGEST_PICTURE = 1100
 MARGIN = 0.04  # of the board, so that a space at its very edge is whole
 RADII = (7.5, 8.3, 9.1, 10, 11, 12, 13.2, 14.5, 16, 17.5, 19.2)  # of a circle of a space's area
@@ -22,14 +22,26 @@ TURN = 12  # degrees between the turns at which a shape is tried
 REACH = 7  # how far an example may be from the middle of its space
 WINDOW = 26
 FAINT_EDGE = 0.1  # as a share of the brightness round it
-FIGURE = 0.62  # the share of a space's radius that is left to its figure
-FIGURE_WEIGHT = 1.2
-LEAST_FIGURE, NO_FIGURE = 0.15, 0.35  # the strength of a figure's edges; the worth of a space with none
-OUTLINE_WIDTHS = (1.15 * MARKER, 1.6 * MARKER)
+NUMERAL = 0.62  # the share of a space's radius that is left to its numeral
+NUMERAL_WEIGHT = 1.2
+LEAST_NUMERAL, NO_NUMERAL = 0.15, 0.35  # the strength of a numeral's edges; the worth of a space with none
+OUTLINE_WIDTHS = (1.15 * MARKER_WIDTH, 1.6 * MARKER_WIDTH)
 CLEAR_OUTLINE = 0.3  # how well a shape must fit the print for its spaces to be trusted
 LEAST_LIKENESS = 0.35  # where a usual example has 1
 
 _DOWN, _ACROSS = np.indices((2 * WINDOW + 1,) * 2, np.float32) - WINDOW
+
+SAMPLES = 21  # across a numeral's patch
+INNER = 0.74  # of a space's radius
+SLACK = 3  # samples that two numerals may be out of register
+LEANS = (-24, -12, 0, 12, 24)  # degrees
+LEAST_INK = 18  # grey levels between a numeral and its ground
+MORE_INK = 1.25
+
+_STEPS = np.arange(-(SAMPLES // 2) - SLACK, SAMPLES // 2 + SLACK + 1)
+_PLACES = _STEPS + 1j * _STEPS[:, None]
+_MIDDLE = np.abs(_PLACES) <= SAMPLES / 2
+_ROUND = _MIDDLE[SLACK:-SLACK, SLACK:-SLACK]
 
 
 @dataclass(frozen=True)
@@ -55,11 +67,11 @@ class Shape:
         return half * math.sqrt(self.aspect), half / math.sqrt(self.aspect)
 
 
-class Print:
+class BoardPrint:
     """The empty board from straight above."""
 
     def __init__(self, photo: Image, corners: Polygon, marker_width: float) -> None:
-        side = min(round(max(sides(corners)) * MARKER / marker_width), LONGEST_PICTURE)
+        side = min(round(max(sides(corners)) * MARKER_WIDTH / marker_width), LONGEST_PICTURE)
         # Twice as fine first, or thin lines would fall between the pixels.
         self.fine = flatten(photo, corners, 2 * side, MARGIN)
         self.flat = Flat(halved(self.fine.image), scaling(0.5, 0.5) @ self.fine.matrix)
@@ -70,7 +82,7 @@ class Print:
         smooth = cv2.GaussianBlur(self.flat.image.astype(np.float32), (0, 0), 0.7)
         across, down = (cv2.Sobel(smooth, -1, *way, scale=0.25) for way in ((1, 0), (0, 1)))
         xx, yy, xy = grey(across * across), grey(down * down), grey(across * down)
-        level = xx + yy + (FAINT_EDGE * (box(grey(smooth), 9) + 10)) ** 2
+        level = xx + yy + (FAINT_EDGE * (box_blur(grey(smooth), 9) + 10)) ** 2
         return np.dstack(
             [(xx - yy) / level, 2 * xy / level, cv2.GaussianBlur((xx + yy) / level, (0, 0), 1.5)]
         )
@@ -80,13 +92,13 @@ class Print:
         return cv2.cvtColor(self.flat.image.astype(np.float32) / 255, cv2.COLOR_BGR2Lab)
 
     def to_fine(self, points: Array) -> Array:
-        return moved(points, scaling(2, 2))
+        return transformed(points, scaling(2, 2))
 
 
 class PrintedSpaces:
     """Where the print looks like the spaces at or near some example points."""
 
-    def __init__(self, board: Print, examples: Array) -> None:
+    def __init__(self, board: BoardPrint, examples: Array) -> None:
         self.board = board
         self.shape, self.fit, centers, turns = _common_shape(board.edges, examples)
         pattern = _pattern(board.edges, self.shape, centers, turns)
@@ -101,12 +113,12 @@ class PrintedSpaces:
         scores = np.array([cv2.matchTemplate(edges, _turned(pattern, turn), cv2.TM_CCORR) for turn in near])
         self._turns = np.array(near)[scores.argmax(axis=0)]
         self._likeness = scores.max(axis=0)
-        # The gap between two spaces has much of their outline, but no figure.
-        figure = disc(FIGURE * self.width).astype(np.float32)
-        inked = cv2.filter2D(board.edges[..., 2], -1, figure / figure.sum())
+        # The gap between two spaces has much of their outline, but no numeral.
+        numeral = disc(NUMERAL * self.width).astype(np.float32)
+        inked = cv2.filter2D(board.edges[..., 2], -1, numeral / numeral.sum())
         usual = float(np.median(sampled(inked, centers[None].astype(np.float32))))
-        if usual > LEAST_FIGURE:
-            self._likeness *= np.minimum(NO_FIGURE + inked / usual, 1)
+        if usual > LEAST_NUMERAL:
+            self._likeness *= np.minimum(NO_NUMERAL + inked / usual, 1)
         self._likeness /= max(float(np.median(self.nearest(centers, 2)[1])), 1e-3)
 
     @property
@@ -194,7 +206,7 @@ def _turned(pattern: Array, degrees: float) -> Array:
 
 
 def _pattern(edges: Array, shape: Shape, centers: Array, turns: list[int]) -> Array:
-    """What the examples have in common: their outline, and that there is some figure in the middle."""
+    """What the examples have in common: their outline, and that there is some numeral in the middle."""
     reach = min(math.ceil(np.linalg.norm(shape.outline(0), axis=1).max()) + 2, WINDOW)
     patches = [
         _turned(_patch(edges, center, reach), -turn) for center, turn in zip(centers, turns, strict=True)
@@ -206,8 +218,52 @@ def _pattern(edges: Array, shape: Shape, centers: Array, turns: list[int]) -> Ar
         np.zeros(pattern.shape[:2], np.uint8), [np.rint(shape.outline(0) + reach).astype(np.int32)], (1,)
     )
     near = cv2.dilate(inside, disc(5)) > 0
-    middle = np.hypot(*(np.indices(inside.shape) - reach)) < FIGURE * shape.radius
+    middle = np.hypot(*(np.indices(inside.shape) - reach)) < NUMERAL * shape.radius
     pattern[middle, :2] = 0
-    pattern[..., 2] = FIGURE_WEIGHT * (pattern[..., 2] - pattern[near, 2].mean())
+    pattern[..., 2] = NUMERAL_WEIGHT * (pattern[..., 2] - pattern[near, 2].mean())
     pattern[~near] = 0
     return np.asarray(pattern, np.float32)
+
+
+def _inks(printed: PrintedSpaces, centers: Array, lean: float = 0) -> Array:
+    """A patch a space: from 0 on its ground to 1 on its numeral, whatever their colours."""
+    step = 2 * INNER * printed.width / SAMPLES * np.exp(1j * np.radians(lean))
+    places = printed.board.to_fine(centers)[:, None] + (_PLACES * step).view(float).reshape(-1, 2)
+    patches = sampled(printed.board.fine.image, places.astype(np.float32)).astype(np.float32)
+    ground = np.median(patches[:, _MIDDLE.ravel()], axis=1, keepdims=True)
+    gaps = np.abs(patches - ground).mean(axis=2)
+    full = np.percentile(gaps[:, _MIDDLE.ravel()], 97, axis=1, keepdims=True)
+    inks = np.minimum(gaps / (full + 1), 1) * (full > LEAST_INK)
+    return np.asarray(inks, np.float32).reshape(-1, *_PLACES.shape)
+
+
+def numeral_ink(printed: PrintedSpaces, centers: Array) -> Array:
+    """How much of each space its numeral fills."""
+    return np.asarray((_inks(printed, centers)[:, _MIDDLE] > 0.5).mean(axis=1) + 0.02)
+
+
+def track_direction(printed: PrintedSpaces, ends: Array) -> int:
+    """1 if these tracks' first spaces have the least ink, as a 1 has; -1 if their last do; 0 if neither."""
+    inks = numeral_ink(printed, ends.reshape(-1, 2)).reshape(-1, 2)
+    ratio = float(np.median(inks[:, 1] / inks[:, 0]))
+    return (ratio > MORE_INK) - (ratio < 1 / MORE_INK)
+
+
+def numeral_likeness(printed: PrintedSpaces, centers: Array) -> Array:
+    """From -1 to 1, how alike each two spaces' numerals are. A space with no numeral is like none."""
+
+    def unit(patches: Array) -> Array:
+        rows = patches[:, _ROUND]
+        rows = rows - rows.mean(axis=1, keepdims=True)
+        return np.asarray(rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-3))
+
+    def smooth(lean: float) -> Array:
+        return np.array([cv2.GaussianBlur(one, (0, 0), 0.7) for one in _inks(printed, centers, lean)])
+
+    upright = unit(smooth(0)[:, SLACK:-SLACK, SLACK:-SLACK])
+    best = np.full((len(centers),) * 2, -1, np.float32)
+    for inks in map(smooth, LEANS):
+        for row, column in np.ndindex(2 * SLACK + 1, 2 * SLACK + 1):
+            shifted = unit(inks[:, row : row + SAMPLES, column : column + SAMPLES])
+            np.maximum(best, upright @ shifted.T, out=best)
+    return np.maximum(best, best.T)

@@ -2,22 +2,32 @@
 
 from itertools import compress
 
+import cv2
 import numpy as np
 
 from table_assistant.core.reading import Reading
-from table_assistant.vision.arrays import Array
-from table_assistant.vision.board.spaces import NO_VERDICTS, Verdicts
+from table_assistant.vision.arrays import Array, disc
+from table_assistant.vision.board.spaces import NO_VERDICTS, SpaceVerdicts
 from table_assistant.vision.reader import BoardReading, Reader, with_verdicts
-from table_assistant.vision.watching.arms import Arms
-from table_assistant.vision.watching.glance import GlanceCells, joined_to, widened
-from table_assistant.vision.watching.motion import INSTANT, PATIENCE_SECONDS, Moment
+from table_assistant.vision.watching.motion import INSTANT, PATIENCE_SECONDS, FrameMotion
+from table_assistant.vision.watching.occlusion import STILL_HAND_SECONDS
+from table_assistant.vision.watching.thumbnails import (
+    CellGrid,
+    changed_cells,
+    components,
+    dilated,
+    joined_to,
+    match_lighting,
+)
 
 GRACE_SECONDS = 0.5  # that a change waits for a hand to leave the spaces, which saves a second reading
 REFRESH_SECONDS = 1.0  # between readings that only say that some empty spaces are in view again
 
+IN_DOUBT = 0.25  # of the spaces under an arm; under a new light or a bumped board, fewer are
+
 
 class BoardWatch:
-    def __init__(self, reader: Reader, grid: GlanceCells) -> None:
+    def __init__(self, reader: Reader, grid: CellGrid) -> None:
         self.latest = BoardReading(Reading())
         self.reading = Reading()  # as last given
         self._reader, self._grid = reader, grid
@@ -25,9 +35,9 @@ class BoardWatch:
         self._watched = np.ones(grid.shape, bool)
         self._unread = np.zeros(grid.shape, bool)
         self._unread_since: float | None = None
-        self._given_at = 0.0
+        self._published_at = 0.0
         self._is_lost = False
-        self._arms = Arms()
+        self._arms = ArmFinder()
         self._known = NO_VERDICTS  # each space as last seen with no hand on it
         self._under_hand: frozenset[str] = frozenset()  # in the reading last given
         self._centers = grid.at([])
@@ -42,45 +52,45 @@ class BoardWatch:
         """The cells of a board in view that have changed since `latest`."""
         return self._unread if self.latest.pose else np.zeros_like(self._unread)
 
-    def update(self, moment: Moment) -> Reading | None:
-        self._unread |= moment.settled & self._watched
+    def update(self, motion: FrameMotion) -> Reading | None:
+        self._unread |= motion.settled & self._watched
         if not self.is_busy:
             return None
-        hidden = self._near(moment.moving)
+        hidden = self._near(motion.moving)
         if not (self._unread & ~hidden).any():
             self._unread_since = None
-            return self._uncover(moment, hidden)
+            return self._uncover(motion, hidden)
         if self._unread_since is None:
-            self._unread_since = moment.now
-        waited = moment.now - self._unread_since + INSTANT
+            self._unread_since = motion.now
+        waited = motion.now - self._unread_since + INSTANT
         in_the_way = self._spaces_in(hidden) if self.latest.pose else hidden.any()
         # The search for a board that was lost is slow, and a hand may be why it was lost.
         if in_the_way and waited < (PATIENCE_SECONDS if self._is_lost else GRACE_SECONDS):
             return None
         self._unread_since = None
-        return self._read(moment)
+        return self._read(motion)
 
-    def _read(self, moment: Moment) -> Reading:
-        before, self.latest = self.latest, self._reader.look(moment.frame, self.latest.pose)
+    def _read(self, motion: FrameMotion) -> Reading:
+        before, self.latest = self.latest, self._reader.read_board(motion.frame, self.latest.pose)
         self._is_lost = self.latest.pose is None
         has_moved = self.latest.pose is not before.pose
         if has_moved:
             self._locate()
-        hidden = self._near(moment.moving)
+        hidden = self._near(motion.moving)
         under_hand = self._spaces_in(hidden)
         seen = self.latest.verdicts
         if self.latest.pose:
             is_unsure = np.isin(list(self.latest.reading.centers), list(seen.unsure))
             seen = seen.hiding(
-                self._spaces_in(self._arms.over(moment, self._centers, is_unsure, self._reach))
+                self._spaces_in(self._arms.over(motion, self._centers, is_unsure, self._reach))
             )
         if has_moved:
-            self._unread = moment.moving & self._watched
+            self._unread = motion.moving & self._watched
         else:
             seen = seen.hiding(self._under_resting_hand(seen)).with_spaces_of(self._known, under_hand)
             self._unread &= hidden
         self._known = seen
-        return self._give(moment, under_hand)
+        return self._publish(motion, under_hand)
 
     def _locate(self) -> None:
         pose, board = self.latest.pose, self._reader.profile.board
@@ -89,7 +99,7 @@ class BoardWatch:
         if pose and board:
             self._reach = int(board.layout.space_width * pose.zoom / 2 / self._grid.cell)
 
-    def _under_resting_hand(self, seen: Verdicts) -> frozenset[str]:
+    def _under_resting_hand(self, seen: SpaceVerdicts) -> frozenset[str]:
         """A finger can pass for a shadow on an empty space. The hand that it is joined to cannot."""
         gone = self._known.pieces.keys() - seen.pieces.keys()
         if not gone or not seen.hidden:
@@ -99,24 +109,53 @@ class BoardWatch:
         covered[self._centers[0][is_hidden], self._centers[1][is_hidden]] = True
         return self._spaces_in(joined_to(covered, self._unread)) & gone
 
-    def _uncover(self, moment: Moment, hidden: Array) -> Reading | None:
+    def _uncover(self, motion: FrameMotion, hidden: Array) -> Reading | None:
         """Spaces that look as they did before a hand passed need no new reading."""
         under_hand = self._under_hand & self._spaces_in(hidden)
         cleared = self._under_hand - under_hand
-        is_due = not under_hand or moment.now - self._given_at + INSTANT >= REFRESH_SECONDS
+        is_due = not under_hand or motion.now - self._published_at + INSTANT >= REFRESH_SECONDS
         if cleared and (is_due or not cleared.isdisjoint(self._known.pieces)):
-            return self._give(moment, under_hand)
+            return self._publish(motion, under_hand)
         return None
 
-    def _give(self, moment: Moment, under_hand: frozenset[str]) -> Reading:
-        self._under_hand, self._given_at = under_hand, moment.now
+    def _publish(self, motion: FrameMotion, under_hand: frozenset[str]) -> Reading:
+        self._under_hand, self._published_at = under_hand, motion.now
         self.reading = self.latest.reading
         if self.reading.board:
             self.reading = with_verdicts(self.reading, self._known.hiding(under_hand))
         return self.reading
 
     def _near(self, cells: Array) -> Array:
-        return widened(cells, self._reach) if self._reach else cells
+        return dilated(cells, self._reach) if self._reach else cells
 
     def _spaces_in(self, cells: Array) -> frozenset[str]:
         return frozenset(compress(self.latest.reading.centers, cells[self._centers].tolist()))
+
+
+class ArmFinder:
+    def __init__(self) -> None:
+        self._table: Array | None = None  # each cell as it was last seen with no arm on it
+
+    def over(self, motion: FrameMotion, centers: tuple[Array, Array], is_unsure: Array, reach: int) -> Array:
+        """The cells of arms. `centers` are the spaces' cells, and `reach` the cells to a space's rim."""
+        thumbnail = motion.thumbnail
+        table = match_lighting(thumbnail if self._table is None else self._table, thumbnail)
+        # Skin may match the board here and there.
+        changed = _morphed(changed_cells(thumbnail, table), cv2.MORPH_CLOSE, reach)
+        edge = np.ones_like(changed)
+        edge[1:-1, 1:-1] = False
+        arms, unsettled = np.zeros_like(changed), motion.moving.copy()
+        for patch in components(joined_to(edge, changed)):
+            # A piece that lies beside an arm is no part of it.
+            body = dilated(_morphed(patch, cv2.MORPH_OPEN, reach), reach) & dilated(patch)
+            under = body[centers]
+            moved_lately = motion.now - motion.settled_at[patch].max() < STILL_HAND_SECONDS
+            if moved_lately and is_unsure[under].sum() >= IN_DOUBT * under.sum():
+                arms |= body
+                unsettled |= dilated(patch)
+        self._table = np.where(unsettled[..., None], table, thumbnail)
+        return arms
+
+
+def _morphed(cells: Array, operation: int, reach: int) -> Array:
+    return cv2.morphologyEx(cells.view(np.uint8), operation, disc(2 * max(reach, 1) + 1)).view(bool)

@@ -12,28 +12,32 @@ from table_assistant.core.cards import Kind
 from table_assistant.core.reading import SeenCard
 from table_assistant.vision.arrays import Array, size_of
 from table_assistant.vision.cards.deck import Deck
-from table_assistant.vision.cards.memory import KnownCard
 from table_assistant.vision.cards.pairs import with_mates
-from table_assistant.vision.cards.update import Update, search_again, usual_size
+from table_assistant.vision.cards.update import KnownCard, Update, search_again, usual_size
 from table_assistant.vision.reader import BoardReading
-from table_assistant.vision.watching.covers import LIFELESS_SECONDS, CoverFinder, Covers, EarlierView
-from table_assistant.vision.watching.glance import (
-    NEIGHBOURS,
-    GlanceCells,
-    differing,
-    in_lamplight_of,
-    joined_to,
-    narrowed,
-    patches_of,
-    reaches_edge,
-    widened,
+from table_assistant.vision.watching.motion import FrameMotion
+from table_assistant.vision.watching.occlusion import (
+    STILL_HAND_SECONDS,
+    EarlierView,
+    OcclusionFinder,
+    Occlusions,
 )
-from table_assistant.vision.watching.motion import Moment
+from table_assistant.vision.watching.thumbnails import (
+    NEIGHBOURS,
+    CellGrid,
+    changed_cells,
+    components,
+    dilated,
+    eroded,
+    joined_to,
+    match_lighting,
+    reaches_edge,
+)
 
 STEPS_A_FEED = 16  # a step is about the work of naming one card
 SMALLEST_CHANGE = 6  # cells of the nine round one; less is a blinking light or a crumb
 SMALLEST_CHANGE_ON_CARD = 2  # cells
-FEWEST_SPOTS = 2  # in the nine cells round one; a lone spot is the grain of the table
+FEWEST_KEYPOINTS = 2  # in the nine cells round one; a lone keypoint is the grain of the table
 NEW_VIEW = 0.5  # share of the view; when more changes at once, the earlier view is no guide
 COVERED = 0.3  # share of a card
 FINGERTIP = 3  # cells
@@ -48,15 +52,15 @@ class _Outcome:
 
 
 class CardWatch:
-    def __init__(self, deck: Deck, grid: GlanceCells, glance: Array) -> None:
+    def __init__(self, deck: Deck, grid: CellGrid, thumbnail: Array) -> None:
         self._deck, self._grid = deck, grid
         self._known: list[KnownCard] = []
         self._cards: tuple[SeenCard, ...] | None = None  # None until the first search is over
-        self._table = glance  # as the list describes it, with no hand in it
+        self._table = thumbnail  # as the list describes it, with no hand in it
         self._board: BoardReading | None = None
         self._job: Iterator[None] | None = None
         self._retry_at = math.inf
-        # Masks of the glance.
+        # Masks of the thumbnail.
         self._unread = np.zeros(grid.shape, bool)
         self._unseen = np.ones(grid.shape, bool)  # never searched, so there is nothing to compare with
         self._postponed = np.zeros(grid.shape, bool)  # changes that a hand was part of
@@ -68,10 +72,10 @@ class CardWatch:
     def is_busy(self) -> bool:
         return self._job is not None or bool(self._unread.any())
 
-    def note(self, moment: Moment, board: BoardReading) -> None:
+    def note(self, motion: FrameMotion, board: BoardReading) -> None:
         """Called for every frame, also while cards are not wanted."""
-        self._unread |= moment.settled
-        if moment.now >= self._retry_at:
+        self._unread |= motion.settled
+        if motion.now >= self._retry_at:
             self._unread |= self._postponed
             self._retry_at = math.inf
         if board is self._board:
@@ -85,37 +89,39 @@ class CardWatch:
         if board.backdrop:
             self._bare = cv2.resize(board.backdrop.bare, size_of(self._bare)) > 127
         if was and board.pose and board.pose is not was:
-            self._take_in_bump(
-                moment, self._grid.under([was.outline]) ^ self._grid.under([board.pose.outline])
+            self._allow_for_bump(
+                motion, self._grid.under([was.outline]) ^ self._grid.under([board.pose.outline])
             )
 
-    def _take_in_bump(self, moment: Moment, rim: Array) -> None:
+    def _allow_for_bump(self, motion: FrameMotion, rim: Array) -> None:
         """As one change, a moved board would join an arm on it to the cards beside it, and hide them too."""
-        board = (self._bare | widened(rim, 2)) & ~(self._on_cards | self._loose_print | moment.moving)
-        self._table = np.where(board[..., None], moment.glance, in_lamplight_of(self._table, moment.glance))
+        board = (self._bare | dilated(rim, 2)) & ~(self._on_cards | self._loose_print | motion.moving)
+        self._table = np.where(
+            board[..., None], motion.thumbnail, match_lighting(self._table, motion.thumbnail)
+        )
 
     def cards_at(
-        self, moment: Moment, board: BoardReading, *, may_search: bool
+        self, motion: FrameMotion, board: BoardReading, *, may_search: bool
     ) -> tuple[SeenCard, ...] | None:
         """All the cards, or None while a search is due or under way.
 
         A call does a bounded share of a search, which stays with the frame that it began on.
         """
-        if self._job is None and self._has_news(moment):
+        if self._job is None and self._is_search_due(motion):
             if not may_search:
                 return None
-            self._job = self._search(moment, board)
+            self._job = self._search(motion, board)
         if self._job and may_search and len(list(islice(self._job, STEPS_A_FEED))) < STEPS_A_FEED:
             self._job = None
         return None if self._job else self._cards
 
-    def _has_news(self, moment: Moment) -> bool:
-        ready = self._unread & ~moment.moving
+    def _is_search_due(self, motion: FrameMotion) -> bool:
+        ready = self._unread & ~motion.moving
         if not ready.any():
             return False
         if (ready & (self._postponed | self._unseen)).any() or self._could_matter(ready, self._bare):
             return True
-        self._unread &= moment.moving
+        self._unread &= motion.moving
         return False
 
     def _could_matter(self, change: Array, bare: Array) -> bool:
@@ -124,50 +130,50 @@ class CardWatch:
             return True
         return bool(cv2.filter2D((change & ~bare).view(np.uint8), -1, NEIGHBOURS).max() >= SMALLEST_CHANGE)
 
-    def _search(self, moment: Moment, board: BoardReading) -> Iterator[None]:
-        earlier, moving, bare = self._earlier_view(moment, board), moment.moving, self._bare
-        finder = CoverFinder(moment, earlier)
-        changed = differing(moment.glance, earlier.glance)
-        since = narrowed(widened(changed & ~moving))
+    def _search(self, motion: FrameMotion, board: BoardReading) -> Iterator[None]:
+        earlier, moving, bare = self._earlier_view(motion, board), motion.moving, self._bare
+        finder = OcclusionFinder(motion, earlier)
+        changed = changed_cells(motion.thumbnail, earlier.thumbnail)
+        since = eroded(dilated(changed & ~moving))
         if since.mean() > NEW_VIEW:
             self._unread[:] = self._unseen[:] = True
             since[:] = False
         unseen = self._unseen & ~moving
         changed = (changed & ~self._unseen) | unseen
         due, self._unread = self._unread & ~moving, self._unread & moving
-        known, taken_in = self._known, ~widened(changed | moving, 2)
+        known, taken_in = self._known, ~dilated(changed | moving, 2)
         waiting = np.zeros_like(moving)
-        for patch in patches_of(joined_to(widened(due, 2), widened(changed))):
-            search = search_again(self._deck, moment.frame, board.card_area, board.backdrop, known, patch)
+        for patch in components(joined_to(dilated(due, 2), dilated(changed))):
+            search = search_again(self._deck, motion.frame, board.card_area, board.backdrop, known, patch)
             outcome = _Outcome(known, patch)
             if (patch & unseen).any():
                 update = yield from search
-                arms = self._covers(update, since, finder, bare).arms
+                arms = self._occlusions(update, since, finder, bare).arms
                 outcome = self._after_first_search(update, patch, moving | arms)
             elif not (patch & changed & moving).any():
                 if not self._could_matter(patch & changed, bare):
                     outcome = _Outcome(known, np.zeros_like(patch))
-                elif not finder.is_plainly_a_hand(narrowed(patch)):
+                elif not finder.is_plainly_a_hand(eroded(patch)):
                     outcome = self._after_change((yield from search), patch, finder, bare) or outcome
             known = outcome.cards
             waiting |= outcome.waiting
             taken_in |= patch & ~moving
         taken_in &= ~waiting
-        self._table = np.where(taken_in[..., None], moment.glance, earlier.glance)
+        self._table = np.where(taken_in[..., None], motion.thumbnail, earlier.thumbnail)
         self._unseen &= ~taken_in
         self._unread |= waiting & moving
         self._postponed = (self._postponed & ~taken_in) | waiting
         if waiting.any():
-            self._retry_at = min(self._retry_at, moment.now + LIFELESS_SECONDS)
+            self._retry_at = min(self._retry_at, motion.now + STILL_HAND_SECONDS)
         self._publish(known)
 
-    def _earlier_view(self, moment: Moment, board: BoardReading) -> EarlierView:
+    def _earlier_view(self, motion: FrameMotion, board: BoardReading) -> EarlierView:
         return EarlierView(
-            in_lamplight_of(self._table, moment.glance),
+            match_lighting(self._table, motion.thumbnail),
             self._on_cards,
             self._loose_print,
             board=self._grid.under([board.pose.outline] if board.pose else []),
-            card_area=(usual_size(self._deck, moment.frame, self._known) / self._grid.cell) ** 2,
+            card_area=(usual_size(self._deck, motion.frame, self._known) / self._grid.cell) ** 2,
         )
 
     def _after_first_search(self, update: Update, patch: Array, hands: Array) -> _Outcome:
@@ -177,28 +183,28 @@ class CardWatch:
         return _Outcome([*update.cards_but(held), *hidden], self._cells(held) | (patch & hands))
 
     def _after_change(
-        self, update: Update, patch: Array, finder: CoverFinder, bare: Array
+        self, update: Update, patch: Array, finder: OcclusionFinder, bare: Array
     ) -> _Outcome | None:
         """None while a hand is part of the change, since it may hold or hide any of the cards."""
-        covers = self._covers(update, narrowed(patch), finder, bare)
-        if covers.has_hand:
+        occlusions = self._occlusions(update, eroded(patch), finder, bare)
+        if occlusions.has_hand:
             return None
-        held = self._held(update.found, covers.arms)
-        waiting = widened(self._cells(held) | covers.arms) if held else np.zeros_like(patch)
-        hidden = [card for card in update.missing if self._is_under(card, covers.cells | waiting)]
+        held = self._held(update.found, occlusions.arms)
+        waiting = dilated(self._cells(held) | occlusions.arms) if held else np.zeros_like(patch)
+        hidden = [card for card in update.missing if self._is_under(card, occlusions.cells | waiting)]
         self._note_print(update, patch)
         return _Outcome([*update.cards_but(held), *hidden], waiting)
 
-    def _covers(self, update: Update, change: Array, finder: CoverFinder, bare: Array) -> Covers:
+    def _occlusions(self, update: Update, change: Array, finder: OcclusionFinder, bare: Array) -> Occlusions:
         cards = self._cells([*update.found, *update.checked])
-        return finder.find(change, cards, bare, self._grid.at(update.loose_spots))
+        return finder.find(change, cards, bare, self._grid.at(update.loose_keypoints))
 
     def _held(self, cards: list[KnownCard], hands: Array) -> list[KnownCard]:
         """The cards that touch a hand, or touch another card that does."""
         hands = hands | self._cells(filter(self._may_be_held_from_outside, cards))
         if not cards or not hands.any():
             return []
-        reach = joined_to(hands, widened(hands) | self._cells(cards))
+        reach = joined_to(hands, dilated(hands) | self._cells(cards))
         return [card for card in cards if (self._cells([card]) & reach).any()]
 
     def _may_be_held_from_outside(self, card: KnownCard) -> bool:
@@ -210,7 +216,7 @@ class CardWatch:
             or seen.candidates[0][0].kind not in (Kind.COMPANY, Kind.FORECAST)
         ):
             return False
-        return reaches_edge(widened(self._cells([card]), FINGERTIP))
+        return reaches_edge(dilated(self._cells([card]), FINGERTIP))
 
     def _is_under(self, card: KnownCard, cover: Array) -> bool:
         cells = self._cells([card])
@@ -220,10 +226,10 @@ class CardWatch:
         return self._grid.under([card.quad for card in cards])
 
     def _note_print(self, update: Update, change: Array) -> None:
-        spots = np.zeros(self._grid.shape, np.uint8)
-        spots[self._grid.at(update.loose_spots)] = 1
-        crowded = cv2.filter2D(spots, -1, NEIGHBOURS) >= FEWEST_SPOTS
-        self._loose_print = (self._loose_print & ~change) | widened(crowded)
+        keypoints = np.zeros(self._grid.shape, np.uint8)
+        keypoints[self._grid.at(update.loose_keypoints)] = 1
+        crowded = cv2.filter2D(keypoints, -1, NEIGHBOURS) >= FEWEST_KEYPOINTS
+        self._loose_print = (self._loose_print & ~change) | dilated(crowded)
 
     def _publish(self, known: list[KnownCard]) -> None:
         if self._cards is None or {card.seen for card in known} != {card.seen for card in self._known}:

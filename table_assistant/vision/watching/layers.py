@@ -12,19 +12,20 @@ import numpy as np
 
 from table_assistant.vision.arrays import (
     Array,
-    box,
+    box_blur,
     disc,
+    edge_strength,
     grey,
     halved,
-    moved,
     scaling,
     shifting,
     size_of,
-    thrice,
+    three_channels,
+    transformed,
 )
-from table_assistant.vision.cards.silhouettes import Size
+from table_assistant.vision.cards.silhouettes import CardSize
 from table_assistant.vision.lesson import Image
-from table_assistant.vision.watching.glance import NEIGHBOURS, contrast, in_lamplight_of, narrowed, widened
+from table_assistant.vision.watching.thumbnails import NEIGHBOURS, dilated, eroded, match_lighting
 
 BOARD_LENGTH, WIDEST = 450, 1400  # pixels of the layers' picture, whatever the frame's size
 HALVE_BELOW = 0.6  # a scale at which sampling would skip detail
@@ -32,7 +33,7 @@ HALVE_BELOW = 0.6  # a scale at which sampling would skip detail
 LEAST_CHANGE, OF_BRIGHTNESS, OF_CONTRAST = 5.0, 0.06, 0.3
 SHADE = (0.7, 1.15)  # how much of a change a shadow or a sheen may account for
 GAP = 0.16  # of a card's width: what is closed up where a card matches the cloth
-BARED, LEFT_SHOWING = 0.25, 0.1  # shares of a layer: with more of it bare, or less of it left, it has gone
+BARED, LEFT_VISIBLE = 0.25, 0.1  # shares of a layer: with more of it bare, or less of it left, it has gone
 LARGEST = 7.0  # cards' area; what is larger may be an arm, even away from the edge of the view
 LARGEST_PAIR, SMALLEST_CORE = 2.7, 0.25  # likewise
 PLAIN = 0.1  # contrast, as a share of the brightness
@@ -53,7 +54,7 @@ class Layer:
 
 
 @dataclass(frozen=True, eq=False)
-class Change:
+class LayerChange:
     came: list[Layer]
     went: set[int]  # their numbers
     arms: Array  # cells that were not taken in
@@ -62,21 +63,21 @@ class Change:
 class Layers:
     """Pictures are kept in the light of the first frame."""
 
-    def __init__(self, frame: Image, glance: Array, board_length: float) -> None:
+    def __init__(self, frame: Image, thumbnail: Array, board_length: float) -> None:
         scale = min(1, BOARD_LENGTH / board_length, WIDEST / max(frame.shape[:2]))
         self.from_frame = scaling(scale, scale)
-        self.glance = glance.copy()
-        self._gain = np.ones_like(glance)
+        self.thumbnail = thumbnail.copy()
+        self._gain = np.ones_like(thumbnail)
         rows, columns = (int(side * scale) for side in frame.shape[:2])
         self._top = np.zeros((rows, columns), np.int32)  # the number of the layer that shows; 0 if none
         self.picture = self._seen(frame, (slice(0, rows), slice(0, columns))).astype(np.uint8)
         self._bare = self.picture.copy()
         self._layers = [Layer(0, np.zeros((0, 2)), 0)]  # by number
 
-    def relit(self, glance: Array) -> Array:
-        """Notes the present light, and gives the glance as it would be in the first."""
-        self._gain = self.glance / in_lamplight_of(self.glance, glance)
-        return np.asarray(glance * self._gain)
+    def relit(self, thumbnail: Array) -> Array:
+        """Notes the present light, and gives the thumbnail as it would be in the first."""
+        self._gain = self.thumbnail / match_lighting(self.thumbnail, thumbnail)
+        return np.asarray(thumbnail * self._gain)
 
     def mask_of(self, numbers: list[int], window: Window) -> Array:
         return np.isin(self._top[window], numbers)
@@ -94,8 +95,8 @@ class Layers:
         was, now = was.astype(np.float32), now.astype(np.float32)
         matrix, size = cv2.getPerspectiveTransform(was, now), size_of(self._top)
         before, after = (_filled(outline, self._top.shape) for outline in (was, now))
-        after = widened(after, 2)
-        bared = widened(before, 4) & ~after
+        after = dilated(after, 2)
+        bared = dilated(before, 4) & ~after
         seen = self._seen(frame, (slice(0, size[1]), slice(0, size[0]))).clip(0, 255).astype(np.uint8)
         for picture in (self._bare, self.picture):
             picture[after] = cv2.warpPerspective(picture, matrix, size)[after]
@@ -104,26 +105,26 @@ class Layers:
         self._top[after], self._top[bared] = top[after], 0
         for layer in self._layers[1:]:
             if cv2.pointPolygonTest(was, layer.outline.mean(axis=0).tolist(), False) > 0:
-                layer.outline = np.rint(moved(layer.outline, matrix))
+                layer.outline = np.rint(transformed(layer.outline, matrix))
 
     def read(
-        self, frame: Image, patch: Array, young: Array, card: Size, uncovered: Collection[int]
-    ) -> Change:
-        """Takes in one changed patch of the glance, but for any arm among its `young` cells.
+        self, frame: Image, patch: Array, recent: Array, card: CardSize, uncovered: Collection[int]
+    ) -> LayerChange:
+        """Takes in one changed patch of the thumbnail, but for any arm among its `recent` cells.
 
         Nothing is laid on the `uncovered` layers, so one of those that has changed has been moved.
         """
         scale = size_of(self._top)[0] / patch.shape[1]
         window = self.window((cv2.findNonZero(patch.view(np.uint8)).reshape(-1, 2) + 0.5) * scale, scale + 1)
-        inside, is_young = (
-            self._from_cells(cells.astype(np.float32), window) > 0.25 for cells in (patch, young)
+        inside, is_recent = (
+            self._from_cells(cells.astype(np.float32), window) > 0.25 for cells in (patch, recent)
         )
         seen, top, before = self._seen(frame, window), self._top[window], self.picture[window]
         unlike = _differs(seen, self._bare[window]) & inside
         cover = _solid(unlike, GAP * card[0])
         changed = _solid(_differs(seen, before) & inside, GAP * card[0]) if top.any() else cover
-        arms = self._arms(cover & changed & is_young, seen, window, card)
-        for part in _parts(cover & changed & is_young & ~arms, unlike, card):
+        arms = self._arms(cover & changed & is_recent, seen, window, card)
+        for part in _parts(cover & changed & is_recent & ~arms, unlike, card):
             arms |= part & self._is_at_edge(part, window)  # it may be fingers, with a card in them
         cover, changed = cover | arms, changed & ~arms
         went = set()
@@ -131,7 +132,7 @@ class Layers:
             extent = self._top[self.window(self._layers[number].outline, 2)]
             whole, altered = (extent == number).sum(), (top == number) & changed
             lost = (altered if number in uncovered else altered & ~cover).sum()
-            is_buried = whole - altered.sum() < LEFT_SHOWING * self._layers[number].area
+            is_buried = whole - altered.sum() < LEFT_VISIBLE * self._layers[number].area
             if is_buried or lost > min(BARED * whole, math.prod(card) / 2):
                 went.add(number)
                 extent[extent == number] = top[top == number] = 0
@@ -139,17 +140,19 @@ class Layers:
         cv2.copyTo(cv2.convertScaleAbs(seen), (inside & ~arms).view(np.uint8), before)
         waiting = np.zeros(self._top.shape, np.uint8)
         waiting[window] = arms
-        return Change(came, went, cv2.resize(waiting, size_of(patch), interpolation=cv2.INTER_NEAREST) > 0)
+        return LayerChange(
+            came, went, cv2.resize(waiting, size_of(patch), interpolation=cv2.INTER_NEAREST) > 0
+        )
 
-    def _arms(self, new: Array, seen: Array, window: Window, card: Size) -> Array:
+    def _arms(self, new: Array, seen: Array, window: Window, card: CardSize) -> Array:
         """Whatever has a plain part larger than any card's, with all that it holds or is parted from."""
         arms, area = np.zeros_like(new), math.prod(card)
-        for outline in _outlines(widened(new, round(REACH * card[0]))):
+        for outline in _outlines(dilated(new, round(REACH * card[0]))):
             joined = _filled(outline, new.shape)
             own = new & joined
             if np.count_nonzero(own) > (area if self._is_at_edge(own, window) else LARGEST * area):
-                smooth = box(seen, 3)
-                plain = own & (contrast(smooth) < PLAIN * grey(smooth) + LEAST_CHANGE)
+                smooth = box_blur(seen, 3)
+                plain = own & (edge_strength(smooth) < PLAIN * grey(smooth) + LEAST_CHANGE)
                 arms |= joined & (max(map(cv2.contourArea, _outlines(_opened(plain))), default=0) > area)
         return arms
 
@@ -164,11 +167,11 @@ class Layers:
         top, bare, came = self._top[window], self._bare[window], []
         for own in parts:
             if _has_faded(seen, bare, own & (top == 0)):  # it lay there before the first frame
-                cv2.copyTo(cv2.convertScaleAbs(seen), (widened(own, 2) & (top == 0)).view(np.uint8), bare)
+                cv2.copyTo(cv2.convertScaleAbs(seen), (dilated(own, 2) & (top == 0)).view(np.uint8), bare)
                 continue
             top[own] = len(self._layers)
             outline = np.vstack(_outlines(own))[:, 0] + (window[1].start, window[0].start)
-            self._layers.append(Layer(len(self._layers), outline, float(narrowed(own).sum())))
+            self._layers.append(Layer(len(self._layers), outline, float(eroded(own).sum())))
             came += [] if self._is_at_edge(own, window) else self._layers[-1:]
         return came
 
@@ -192,10 +195,10 @@ class Layers:
 
 
 def _differs(seen: Array, earlier: Array) -> Array:
-    seen, earlier = box(seen, 3), box(earlier.astype(np.float32), 3)
+    seen, earlier = box_blur(seen, 3), box_blur(earlier.astype(np.float32), 3)
     now, then = grey(seen), grey(earlier)
-    shade = np.clip(box(now, 7) / (box(then, 7) + 1), *SHADE)
-    blue, green, red = cv2.split(cv2.absdiff(seen, earlier * thrice(shade)))
+    shade = np.clip(box_blur(now, 7) / (box_blur(then, 7) + 1), *SHADE)
+    blue, green, red = cv2.split(cv2.absdiff(seen, earlier * three_channels(shade)))
     edges = np.minimum(*(cv2.morphologyEx(one, cv2.MORPH_GRADIENT, NEIGHBOURS) for one in (now, then)))
     return np.asarray(
         cv2.max(cv2.max(blue, green), red) > LEAST_CHANGE + OF_BRIGHTNESS * now + OF_CONTRAST * edges
@@ -209,7 +212,7 @@ def _solid(mask: Array, gap: float) -> Array:
     return _opened(cv2.drawContours(solid, _outlines(solid), -1, (1,), cv2.FILLED).view(bool))
 
 
-def _parts(mask: Array, unlike: Array, card: Size) -> list[Array]:
+def _parts(mask: Array, unlike: Array, card: CardSize) -> list[Array]:
     """A mask for each thing. A crowd of cards is parted where a strip of the table shows between them."""
     parts = []
     for outline in _outlines(mask):
@@ -245,5 +248,5 @@ def _filled(outline: Array, shape: tuple[int, ...]) -> Array:
 
 def _has_faded(seen: Array, bare: Array, mask: Array) -> bool:
     rim = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))
-    now, then = (cv2.mean(contrast(one.astype(np.float32)), rim)[0] for one in (seen, bare))
+    now, then = (cv2.mean(edge_strength(one.astype(np.float32)), rim)[0] for one in (seen, bare))
     return bool(then > FADED * now)

@@ -10,12 +10,13 @@ from itertools import product
 import cv2
 import numpy as np
 
+from table_assistant.core.geometry import polygon
 from table_assistant.core.reading import FacePair, Look, SeenCard, Things
-from table_assistant.vision.arrays import Array, area, moved, size_of
-from table_assistant.vision.cards.looks import Looks
+from table_assistant.vision.arrays import Array, area, size_of, transformed
+from table_assistant.vision.cards.learned import KnownFaces
 from table_assistant.vision.cards.pairs import with_mates
-from table_assistant.vision.cards.poses import Pyramid, middle_of, polygon_of
-from table_assistant.vision.cards.silhouettes import USUAL_SHAPE, Placed, Silhouette, Size
+from table_assistant.vision.cards.poses import Pyramid, middle_of
+from table_assistant.vision.cards.silhouettes import USUAL_SHAPE, CardSize, PlacedCard, Silhouette
 from table_assistant.vision.lesson import Image
 from table_assistant.vision.teaching.palette import company_of, white_of
 from table_assistant.vision.watching.layers import LARGEST, LARGEST_PAIR, Layer, Layers, Window
@@ -66,16 +67,16 @@ class Thing:
 class Sorter:
     """Places are pixels of the layers' picture."""
 
-    def __init__(self, layers: Layers, looks: Looks, board: Array) -> None:
+    def __init__(self, layers: Layers, known_faces: KnownFaces, board: Array) -> None:
         self.board = board  # its outline
         self.tracks = np.zeros((0, 2))  # the middles of the spaces on which markers stand
         self.lying: list[Thing] = []
         length = USUAL_CARD * longest_side(board)
-        self.card: Size = length / USUAL_SHAPE, length
-        self._layers, self._looks = layers, looks
-        self._sizes: list[Size] = []  # of the cards of the first pairs
+        self.card: CardSize = length / USUAL_SHAPE, length
+        self._layers, self._known_faces = layers, known_faces
+        self._sizes: list[CardSize] = []  # of the cards of the first pairs
         self._backs: set[frozenset[str]] = set()  # the labels of each kind of face-down pair
-        self._faces = set(looks.names)  # those that have lain face up in a pair
+        self._faces = set(known_faces.names)  # those that have lain face up in a pair
 
     def sort(self, came: list[Layer], went: set[int], frame: Image) -> None:
         dealt = [thing.hull for thing in self.lying if thing.role is Role.BACKS]
@@ -194,12 +195,14 @@ class Sorter:
         to_frame, pyramid = np.linalg.inv(layers.from_frame), Pyramid(frame)
         white = white_of(layers.picture[layers.window(self.board, 0)][::4, ::4])
 
-        def look_of(card: Placed) -> Look | None:
-            under = None if card.under is None else moved(card.under + corner, to_frame)
-            colour = company_of(picture[silhouette.showing(card)][::5], white)
-            return self._looks.identify(pyramid, moved(card.quad + corner, to_frame), under, colour)
+        def look_of(card: PlacedCard) -> Look | None:
+            under = None if card.under is None else transformed(card.under + corner, to_frame)
+            colour = company_of(picture[silhouette.visible(card)][::5], white)
+            return self._known_faces.identify(
+                pyramid, transformed(card.quad + corner, to_frame), under, colour
+            )
 
-        mates = with_mates([SeenCard(None, middle_of(card.quad), polygon_of(card.quad)) for card in cards])
+        mates = with_mates([SeenCard(None, middle_of(card.quad), polygon(card.quad)) for card in cards])
         paired = [(cards[at], cards[one.mate]) for at, one in enumerate(mates) if one.mate and one.mate > at]
         pairs = [tuple(filter(None, map(look_of, pair))) for pair in paired]
         return tuple(pair if len(pair) == 2 else () for pair in pairs)
