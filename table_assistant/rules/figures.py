@@ -1,6 +1,6 @@
-"""The kinds of figure that `Rules` holds. The rules file's reader and the house-rules page follow these."""
+"""The kinds of figure that `Rules` holds. A rules file is checked, and a rule is shown, by its kind."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -11,24 +11,22 @@ MAX_DOLLARS = 999
 class Number:
     low: int
     high: int
-    offered: Sequence[int] = ()  # on the house-rules page; with none, only a rules file sets it
     is_money: bool = False
     zero: str = ""  # the word for 0, where it has a meaning of its own
     if_odd: str = ""  # the refusal of an odd {number}, where it must be even
 
 
-def dollars(offered: Sequence[int] = ()) -> Number:
-    return Number(0, MAX_DOLLARS, offered, is_money=True)
+DOLLARS = Number(0, MAX_DOLLARS, is_money=True)
 
 
 @dataclass(frozen=True)
 class Flag:
-    """Yes or no. Always on the house-rules page."""
+    """Yes or no."""
 
 
 @dataclass(frozen=True)
 class OneOf:
-    """Always on the house-rules page."""
+    """One of a few words."""
 
     labels: Mapping[str, str]  # by the word that is stored
 
@@ -58,15 +56,3 @@ class Rule:
 
     label: str
     values: Values
-
-    @property
-    def offered(self) -> Sequence[int | str]:
-        """What the house-rules page steps through; empty for a figure that has no such row."""
-        match self.values:
-            case Number(offered=offered):
-                return offered
-            case Flag():
-                return False, True
-            case OneOf(labels):
-                return tuple(labels)
-        return ()

@@ -7,7 +7,7 @@ from typing import Annotated, get_args
 from table_assistant.core.language import N_
 from table_assistant.core.names import COMMODITIES, COMPANIES
 from table_assistant.core.teaching import BoardRules
-from table_assistant.rules.figures import Flag, ListOf, Number, OneOf, Rule, Special, dollars
+from table_assistant.rules.figures import DOLLARS, Flag, ListOf, Number, OneOf, Rule, Special
 
 PLAYER_COUNTS = (2, 3, 4, 5)
 SHARES_A_COMPANY = 10
@@ -100,75 +100,67 @@ def _by_player_count(each: Number) -> ListOf:
 
 @dataclass(frozen=True)
 class Rules:
-    """Every figure that a group may change, in the order of the house-rules page.
+    """Every figure that a rules file may change.
 
     Stored games hold these by name: never rename one, and give a new one the default that old games had.
     """
 
     rounds: Annotated[tuple[int, ...], Rule(N_("Rounds"), _by_player_count(Number(1, 20)))] = (6, 7, 6, 5)
-    starting_cash: Annotated[int, Rule(N_("Starting cash"), dollars())] = 20
+    starting_cash: Annotated[int, Rule(N_("Starting cash"), DOLLARS)] = 20
     bids: Annotated[tuple[int, ...], Rule(N_("Bid spaces"), Special.BIDS)] = (0, 1, 3, 6, 10, 15, 20, 25)
     fixed_forecasts: Annotated[
         tuple[str, ...], Rule(N_("Forecasts"), ListOf(Special.FORECAST, len(COMPANIES), "one a company"))
     ] = ("+4", "+2", "+1", "-2", "-3", "$$")
     action_steps: Annotated[int, Rule(N_("Steps of a Boom or Bust"), Number(1, 9))] = 2
-    split_bonus: Annotated[int, Rule(N_("Split bonus"), dollars())] = 10
-    majority_bonus: Annotated[int, Rule(N_("Majority bonus"), dollars())] = 10
-    tied_majority_bonus: Annotated[int, Rule(N_("Tied majority bonus"), dollars())] = 5
-    half_sales: Annotated[
-        int, Rule(N_("Half sales a turn"), Number(0, 99, offered=(1, 2, 3, 0), zero=N_("No limit")))
-    ] = 1
+    split_bonus: Annotated[int, Rule(N_("Split bonus"), DOLLARS)] = 10
+    majority_bonus: Annotated[int, Rule(N_("Majority bonus"), DOLLARS)] = 10
+    tied_majority_bonus: Annotated[int, Rule(N_("Tied majority bonus"), DOLLARS)] = 5
+    half_sales: Annotated[int, Rule(N_("Half sales a turn"), Number(0, 99, zero=N_("No limit")))] = 1
     fee_order: Annotated[str, Rule(N_("Paying late fees"), OneOf(FEE_ORDERS))] = "oldest"
     tie_break: Annotated[str, Rule(N_("A tie for the win"), OneOf(TIE_BREAKS))] = "shared"
 
-    bond_prices: Annotated[tuple[int, ...], Rule(N_("Bond prices"), _by_player_count(dollars()))] = BONDS
+    bond_prices: Annotated[tuple[int, ...], Rule(N_("Bond prices"), _by_player_count(DOLLARS))] = BONDS
     bond_limit: Annotated[int, Rule(N_("Bonds a round"), Number(1, 99))] = 3
-    bond_interest: Annotated[int, Rule(N_("Interest"), dollars())] = 1
+    bond_interest: Annotated[int, Rule(N_("Interest"), DOLLARS)] = 1
     bonds_after_deal: Annotated[bool, Rule(N_("Buy bonds after the deal"), Flag())] = False
-    big_bond: Annotated[int, Rule(N_("Bonds on the “5” card"), Number(1, 99, offered=range(1, 11)))] = 5
+    big_bond: Annotated[int, Rule(N_("Bonds on the “5” card"), Number(1, 99))] = 5
 
     tracks: Annotated[Mapping[str, Mapping[str, Track]], Rule(N_("Changed price tracks"), Special.TRACKS)] = (
         field(default_factory=lambda: TRACKS)
     )
 
     investors: Annotated[tuple[Investor, ...], Rule(N_("Investors"), Special.INVESTORS)] = INVESTORS
-    sale_bonus: Annotated[int, Rule(N_("Golden Graham's bonus a share"), dollars(offered=range(10)))] = 1
-    variety_bonus: Annotated[int, Rule(N_("Investor's bonus a company held"), dollars(offered=range(10)))] = 1
+    sale_bonus: Annotated[int, Rule(N_("Golden Graham's bonus a share"), DOLLARS)] = 1
+    variety_bonus: Annotated[int, Rule(N_("Investor's bonus a company held"), DOLLARS)] = 1
 
-    two_player_cash: Annotated[int, Rule(N_("Two players: cash"), dollars(offered=range(100)))] = 30
+    two_player_cash: Annotated[int, Rule(N_("Two players: cash"), DOLLARS)] = 30
     # Each player has half as many meeples, and wins as many piles.
     two_player_piles: Annotated[
         int,
         Rule(
             N_("Two players: piles"),
-            Number(2, 4, offered=(2, 4), if_odd="two players cannot share {number} piles; choose 2 or 4"),
+            Number(2, 4, if_odd="two players cannot share {number} piles; choose 2 or 4"),
         ),
     ] = 4
-    two_player_pairs: Annotated[
-        int, Rule(N_("Two players: secret pairs each"), Number(1, 3, offered=(1, 2)))
-    ] = 2
+    two_player_pairs: Annotated[int, Rule(N_("Two players: secret pairs each"), Number(1, 3))] = 2
     two_player_public_pair: Annotated[bool, Rule(N_("Two players: a public pair"), Flag())] = False
-    two_player_draws: Annotated[
-        int, Rule(N_("Two players: draws in Supply"), Number(1, 4, offered=(1, 2)))
-    ] = 2
+    two_player_draws: Annotated[int, Rule(N_("Two players: draws in Supply"), Number(1, 4))] = 2
     two_player_outbid_self: Annotated[bool, Rule(N_("Two players: outbid yourself"), Flag())] = False
     two_player_afford_both: Annotated[bool, Rule(N_("Two players: afford both bids"), Flag())] = True
     # Twice as many are dealt.
-    two_player_investors: Annotated[
-        int, Rule(N_("Two players: investors kept"), Number(1, 3, offered=(1, 2)))
-    ] = 2
+    two_player_investors: Annotated[int, Rule(N_("Two players: investors kept"), Number(1, 3))] = 2
 
     # None until the owner has copied them from the box, and then perhaps only as far as a game needed.
     commodity_sets: Annotated[
         tuple[int, ...] | None,
         Rule(
             N_("Commodity sets"),
-            ListOf(dollars(), len(COMMODITIES), f"for a set of 1 to {len(COMMODITIES)} kinds"),
+            ListOf(DOLLARS, len(COMMODITIES), f"for a set of 1 to {len(COMMODITIES)} kinds"),
         ),
     ] = None
     tax_totals: Annotated[
         tuple[int, ...] | None,
-        Rule(N_("Taxes"), ListOf(dollars(), TAX_CARDS, f"the total owed for 1 to {TAX_CARDS} cards")),
+        Rule(N_("Taxes"), ListOf(DOLLARS, TAX_CARDS, f"the total owed for 1 to {TAX_CARDS} cards")),
     ] = None
 
     @property

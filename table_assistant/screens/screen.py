@@ -171,7 +171,7 @@ class SheetColumn:
 
 @dataclass(frozen=True)
 class SheetCell:
-    key: str
+    key: str  # empty for a gap in the grid
     text: str
     tone: Tone = Tone.PLAIN
     is_wanted: bool = False  # it is being counted now
@@ -180,7 +180,7 @@ class SheetCell:
 @dataclass(frozen=True)
 class SheetRow:
     key: str
-    player: Badge
+    player: Badge  # with no colour, a plain heading
     cells: tuple[SheetCell, ...]
 
 

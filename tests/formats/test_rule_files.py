@@ -8,6 +8,7 @@ from table_assistant.core.codec import encode
 from table_assistant.core.errors import InputError
 from table_assistant.formats.rule_files import load_rules
 from table_assistant.rules.tables import FIGURES, INVESTORS, TRACKS, Investor, Rules
+from table_assistant.screens.menus.house_rules import ON_SCREEN
 from tests.formats.samples import RULES
 
 
@@ -26,10 +27,10 @@ def test_the_example_names_every_figure():
     assert set(FIGURES) - set(named) == set()
 
 
-@pytest.mark.parametrize("key", [key for key, figure in FIGURES.items() if figure.offered])
+@pytest.mark.parametrize("key", ON_SCREEN)
 def test_a_file_takes_whatever_the_screen_offers(load, key):
-    assert getattr(Rules(), key) in FIGURES[key].offered
-    for value in FIGURES[key].offered:
+    assert getattr(Rules(), key) in ON_SCREEN[key]
+    for value in ON_SCREEN[key]:
         assert getattr(load(json.dumps({key: value}), "rules.json"), key) == value
 
 

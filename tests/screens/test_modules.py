@@ -1,15 +1,9 @@
-"""Set-up, the modules, house rules and the first game."""
-
-from dataclasses import replace
+"""Set-up, the modules and the first game."""
 
 from table_assistant.core.inputs import Typed
-from table_assistant.rules.events import Advanced, Counted, Moved
+from table_assistant.rules.events import Counted, Moved
 from table_assistant.rules.phases import Phase
-from table_assistant.rules.tables import Rules
-from table_assistant.screens.controller import Controller
-from tests.screens.evening import BACK, DOWN, NEXT, UP, Evening, laid
-
-SETS, TAXES = (3, 8, 15, 24, 35, 48), (1, 3, 6, 10, 15, 21, 28)
+from tests.screens.evening import DOWN, NEXT, UP, Evening
 
 
 def at_setup(count=3, **options):
@@ -35,77 +29,6 @@ def test_names_and_colours():
         ("Red", "red"),
     ]
     assert setup.first == 1
-
-
-def with_goods_counted(*cards):
-    evening = Evening(2, commodities=True).to_count()
-    evening.press(NEXT, NEXT)
-    evening.lay(laid(*cards))
-    evening.controller.session.do(Advanced())
-    evening.look()
-    return evening
-
-
-def test_a_first_game_with_commodities_starts_without_the_boxs_tables():
-    evening = at_setup()
-    evening.choose("commodities", "start")
-    evening.press(NEXT)
-    assert evening.game.phase is Phase.BONDS
-
-
-def test_only_the_figures_that_the_score_needs_are_asked_for_and_only_once():
-    evening = with_goods_counted("commodity/gold", "commodity/oil", "commodity/oil", "tax")
-    evening.press(NEXT, NEXT)
-    assert (evening.screen.figure.text, evening.notice) == ("$", "Enter a number first.")
-    evening.press(BACK)
-    assert evening.screen.name == "missing_table"
-    for figures in (SETS[:2], TAXES[:1]):
-        evening.press(NEXT)
-        for figure in figures:
-            evening.key_in(figure)
-    evening.press(*[NEXT] * 7)
-    assert (evening.screen.name, evening.screen.figure.standings[0].gain) == ("final_commodities", 11)
-    evening.boot()
-    rules = evening.controller.session.house_rules
-    assert (rules.commodity_sets, rules.tax_totals) == (SETS[:2], TAXES[:1])
-
-
-def test_the_figures_can_be_put_off():
-    evening = with_goods_counted("commodity/gold")
-    evening.press(DOWN)
-    evening.choose("resume")
-    assert (evening.screen.name, evening.game.holdings[0].commodities) == ("missing_table", {"gold": 1})
-
-
-def test_a_table_that_disagrees_with_the_known_sum_is_kept_with_a_warning():
-    evening = Evening(commodities=True)
-    evening.menu("correct", "commodity_sets")
-    for figure in range(1, 7):
-        evening.type(figure)
-    assert "$26" in evening.notice
-    assert evening.game.rules.commodity_sets == (1, 2, 3, 4, 5, 6)
-
-
-def test_a_house_rule_is_remembered_shown_and_stays_with_its_game():
-    evening = at_setup(2)
-    evening.choose("house_rules")
-    evening.tap("two_player_cash", 1)
-    evening.tap("epic_after_split", -1)
-    evening.press(BACK)
-    assert evening.screen.lines == (
-        "House rules: Advanced Epic: space after a split: 5; Two players: cash: $31",
-    )
-    evening.choose("start")
-    evening.controller.session.change_house_rules(two_player_cash=5)
-    evening.power_cut()
-    assert evening.game.starting_cash(0) == 31
-
-
-def test_a_rules_file_is_shown_at_set_up_too():
-    evening = Evening(begin=False)
-    evening.controller = Controller(evening.store, rules=replace(Rules(), split_bonus=12))
-    evening.choose("new", "3")
-    assert evening.screen.lines == ("House rules: Split bonus: 12",)
 
 
 def test_investors_are_auctioned_and_reminded_in_their_phase():

@@ -165,7 +165,7 @@ def test_a_power_cut_on_the_winners_screen_leads_back_to_it_once():
 
 
 def test_the_checklist_names_house_rules_since_a_rematch_skips_the_set_up():
-    assert Evening(rules=replace(Rules(), split_bonus=12)).screen.lines[-1] == "House rules: Split bonus: 12"
+    assert Evening(rules=replace(Rules(), split_bonus=12)).screen.lines[-1] == "House rules: Split bonus: $12"
 
 
 def test_a_count_survives_being_gathered_up_by_handfuls_unless_it_is_told_otherwise():

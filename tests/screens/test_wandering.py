@@ -4,7 +4,7 @@ import pytest
 
 from table_assistant.rules.phases import Phase
 from table_assistant.tracking.log import GameLog
-from tests.screens.evening import BACK, MENU, NEXT, Evening
+from tests.screens.evening import BACK, MENU, NEXT, UP, Evening
 from tests.screens.wander import any_setup, wander
 from tests.soak import SOAK
 
@@ -29,8 +29,8 @@ def find_the_way_to_a_winner(evening):
         screen = evening.screen
         if screen.name in ("winner", "afterwards"):
             return
-        if screen.name in ("commodity_sets", "tax_totals"):
-            evening.key_in(3)
+        if screen.name == "box_tables":
+            evening.press(UP, NEXT)
         else:
             evening.press(NEXT)
     raise AssertionError(evening.screen)

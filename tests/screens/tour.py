@@ -66,19 +66,13 @@ def _start_and_house_rules(seen):
     tour.choose("new", "5", "player:0", "name")
     tour.type(LONG_NAMES[seen.language][0])
     tour.choose(
-        "player:0",
-        "colour",
-        "blue",
-        "done",
-        "house_rules",
-        "half_sales",
-        "fee_order",
-        "tie_break",
-        "bonds_after_deal",
+        "player:0", "colour", "blue", "done", "house_rules", "half_sales", "tie_break", "bonds_after_deal"
     )
-    tour.choose("commodity_sets")
-    for figure in (3, 8, 16, 24, 35, 48):
+    tour.controller.session.change_house_rules(two_player_afford_both=False, fee_order="partly")
+    tour.choose("box_tables")
+    for figure in (3, 8, 16, 24, 35, 148):
         tour.type(figure)
+    tour.press(NEXT)
     tour.choose("reset", "no", "investors", "Bid blocker", "name")
     tour.press(BACK)
     tour.choose("cash_two")
@@ -174,7 +168,7 @@ def _the_end(tour):
     session.do(events.ScoreAdjusted(1, -4, "Another card"), Stepped(len(steps(tour.game))))
     tour.look()
     while tour.screen.name != "afterwards":
-        if tour.screen.name in ("commodity_sets", "tax_totals"):
+        if tour.screen.name == "box_tables":
             tour.type(5)
         else:
             tour.press(NEXT)

@@ -31,8 +31,10 @@ def draw_sheet(canvas: Canvas, box: Box, sheet: ScoreSheet) -> None:
         name, *places = strip.columns(shares, _GAP + 1)
         is_lit = any(cell.is_wanted or cell.key == sheet.cursor for cell in row.cells)
         canvas.panel(name, theme.RAISED if is_lit else theme.PANEL, 7)
-        meeple, words = name.inset(4, 0).cut_left(22, 4)
-        draw_meeple(canvas, row.player.colour, meeple.center, 11)
+        words = name.inset(10, 0)
+        if row.player.colour:
+            meeple, words = name.inset(4, 0).cut_left(22, 4)
+            draw_meeple(canvas, row.player.colour, meeple.center, 11)
         canvas.text(_shortened(canvas, row.player.name, words.w), words, 20, bold=True, lines=1)
         canvas.value_target(name, row.key)
         parts = [
@@ -41,7 +43,8 @@ def draw_sheet(canvas: Canvas, box: Box, sheet: ScoreSheet) -> None:
             for half, part in enumerate(place.columns(2, 1) if column.company else [place])
         ]
         for cell, (part, company, is_split) in zip(row.cells, parts, strict=True):
-            _draw_cell(canvas, part, cell, company, is_split=is_split, is_cursor=cell.key == sheet.cursor)
+            if cell.key:
+                _draw_cell(canvas, part, cell, company, is_split=is_split, is_cursor=cell.key == sheet.cursor)
 
 
 def _shortened(canvas: Canvas, name: str, width: float) -> str:

@@ -26,13 +26,12 @@ from table_assistant.screens.corrections.players import (
     retire_seat,
 )
 from table_assistant.screens.keypads import LONGEST_NOTE, NumberPad, TextPad
-from table_assistant.screens.menus import missing_figures
-from table_assistant.screens.menus.house_rules import TABLES
 from table_assistant.screens.pages import Choice, Item, Values, pick
 from table_assistant.screens.phases.bonds import enter_bonds
 from table_assistant.screens.phases.investors import investor_items, which_investor
 from table_assistant.screens.screen import Row, Screen, Tone
 from table_assistant.screens.session import GameSession
+from table_assistant.screens.sheet import box_tables
 from table_assistant.screens.sheet.entry import correct_sheet
 from table_assistant.screens.wording import company_name, investor_name, place
 from table_assistant.tracking.statements import MovedEarly
@@ -160,9 +159,11 @@ def _offers(session: GameSession) -> list[Item]:
             _("Adjust a player's money"),
             lambda: pick_player(session, partial(adjust_score, session)),
         ),
-        *(
-            (game.setup.commodities, key, _(label), partial(missing_figures.ask_table, session, key))
-            for key, label in TABLES.items()
+        (
+            game.setup.commodities,
+            "box_tables",
+            _(box_tables.TITLE),
+            partial(box_tables.edit_game_tables, session),
         ),
     ]
     if card := lone_unclear_card(session):

@@ -9,13 +9,13 @@ from table_assistant.rules.scoring import Result, score
 from table_assistant.screens.ledger.results import result_items, result_screens
 from table_assistant.screens.menus.hall_of_fame import hall_of_fame
 from table_assistant.screens.menus.history import offer_to_save
-from table_assistant.screens.menus.missing_figures import ask_table
 from table_assistant.screens.menus.new_game import rematch
 from table_assistant.screens.pages import Action, Choice, Item
 from table_assistant.screens.phases import results
 from table_assistant.screens.phases.page import Prompt, next_step
 from table_assistant.screens.screen import Picture, Row, Screen
 from table_assistant.screens.session import GameSession
+from table_assistant.screens.sheet.box_tables import MissingFigures
 from table_assistant.screens.sheet.entry import correct_sheet
 from table_assistant.tracking.story import Story
 
@@ -30,8 +30,8 @@ def finale(session: GameSession) -> Prompt:
     game, step = session.game, session.story.step
     try:
         result = score(game.sheet, game.rules)
-    except MissingTable as missing:
-        return _missing_table(session, missing)
+    except MissingTable:
+        return _missing_figures(session)
     reveal = results.reveal(game, result)
     correct = dict.fromkeys(("figure", "sheet"), partial(correct_sheet, session))
     if step < len(reveal):
@@ -50,15 +50,23 @@ def finale(session: GameSession) -> Prompt:
     )
 
 
-def _missing_table(session: GameSession, missing: MissingTable) -> Prompt:
-    lines = (
-        _("Commodities and taxes are scored by tables in your game's rules."),
-        _("I ask only for the figures that this score needs, and remember them."),
-        _("No rules at hand? Choose Later: the game waits on the start screen."),
+def _missing_figures(session: GameSession) -> Prompt:
+    missing = MissingFigures(session)
+    if missing.wanted:
+        line = _("No rules at hand? Choose Later: the game waits on the start screen.")
+        go_on = Action(_("Enter them"), missing.enter)
+    else:
+        line, go_on = (
+            _("These were entered after this game began."),
+            Action(_("That is right"), missing.accept),
+        )
+    return Prompt(
+        Screen("missing_table", _("I need figures from the box"), (line,), missing.figure),
+        go_on,
+        Action(_("Later"), session.leave),
+        typed=lambda text, _cursor: missing.enter().type(text),
+        values=missing.values,
     )
-    screen = Screen("missing_table", _("I need figures from the box"), lines, Picture("commodities"))
-    enter = Action(_("Enter them"), partial(ask_table, session, missing.key, missing.count))
-    return Prompt(screen, enter, Action(_("Later"), session.leave))
 
 
 def _afterwards(session: GameSession) -> None:

@@ -8,7 +8,7 @@ from table_assistant.core.money import money
 from table_assistant.rules.auction import investor_bids
 from table_assistant.rules.events import InvestorKept
 from table_assistant.rules.tables import Investor
-from table_assistant.screens.menus import missing_figures
+from table_assistant.screens.menus.investors import add_investor, ask_investor
 from table_assistant.screens.pages import Item, pick
 from table_assistant.screens.screen import Row, Screen
 from table_assistant.screens.session import GameSession
@@ -23,7 +23,7 @@ def investor_items(
     def choose(investor: Investor) -> None:
         game, name = session.game, investor.name
         if game.investor_cash(name) is None and not game.setup.score_only:
-            missing_figures.ask_investor(session, investor, choose)
+            ask_investor(session, investor, choose)
         elif game.setup.investors == "auction" and not game.setup.score_only:
             title = _("What did {player} bid?").format(player=name_of(game, seat))
             bids = [
@@ -43,7 +43,7 @@ def investor_items(
     free = [item(investor) for investor in session.game.rules.investors if investor.name not in taken]
     return [
         *free,
-        Item(Row("add", _("Another investor…")), lambda: missing_figures.add_investor(session, choose)),
+        Item(Row("add", _("Another investor…")), lambda: add_investor(session, choose)),
     ]
 
 

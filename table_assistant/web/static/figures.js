@@ -75,12 +75,12 @@ function sheet({ columns, rows, cursor, keys }, touch) {
   const lines = columns.map((column) => {
     const [from, to] = [next, (next += column.company ? 2 : 1)];
     const cell = (one, half) =>
-      h(`td.${one.tone}.${half ? "split" : ""}.${one.key === cursor ? "chosen" : ""}.${one.is_wanted ? "wanted" : ""}`,
+      h(`td.${one.tone}.${half ? "split" : ""}.${one.key && one.key === cursor ? "chosen" : ""}.${one.is_wanted ? "wanted" : ""}`,
         { colSpan: column.company ? 1 : 2, ...touch(one.key) }, half && one.text === "0" && one.key !== cursor ? "·" : one.text);
     const label = h("th", touch(`price/${column.company}`), h("span.named", null, owner(column), column.label));
     return h("tr", null, label, rows.map((row) => row.cells.slice(from, to).map(cell)));
   });
-  const names = rows.map((row) => h("th.player", { colSpan: 2, ...touch(row.key) }, meeple(row.player.colour), h("span", null, row.player.name)));
+  const names = rows.map((row) => h("th.player", { colSpan: 2, ...touch(row.key) }, row.player.colour && meeple(row.player.colour), h("span", null, row.player.name)));
   const pad = keys.map((label, at) => h(`button.${label.length > 2 ? "word" : ""}`, touch(`key/${at}`), label));
   return [h("table.sheet", null, h("tr", null, h("th.corner"), names), lines), h(".keys.six", null, pad)];
 }
