@@ -30,7 +30,7 @@ from table_assistant.core.errors import AssistantError, DeviceError
 from table_assistant.core.inputs import Input
 from table_assistant.core.language import _
 from table_assistant.core.reading import Reading
-from table_assistant.devices.power import can_shut_down, shut_down
+from table_assistant.devices.power import shut_down
 from table_assistant.rules.events import Event
 from table_assistant.screens.requests import AppRequest, KeepCard, KeepPieces, RenameCards
 from table_assistant.screens.screen import BoardView, Screen, Tone
@@ -265,7 +265,6 @@ class GameNight:
         except DeviceError as error:
             log.warning("%s", error)
             refusal = _("The Pi refused to shut down. Run the install script again to allow it.")
-            left_on = _("This computer is not a Raspberry Pi, so it was left on.")
-            self.controller.tell(refusal if can_shut_down() else left_on, Tone.WARN)
+            self.controller.tell(refusal, Tone.WARN)
         else:
             self.is_over = True

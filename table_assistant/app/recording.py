@@ -75,6 +75,7 @@ class Recorder:
         rules: Rules | None,
         language: str,
         auto_advance: bool | None = None,
+        can_shut_down: bool = False,
     ) -> None:
         self.has_failed = False
         self._folder = folder
@@ -85,7 +86,13 @@ class Recorder:
             (folder / FRAMES_FOLDER).mkdir(parents=True, exist_ok=True)
             store.copy_to(folder)  # an evening may begin by resuming a game, or with a rematch
             self._write(
-                {"format": FORMAT, "language": language, "rules": encode(rules), "auto_advance": auto_advance}
+                {
+                    "format": FORMAT,
+                    "language": language,
+                    "rules": encode(rules),
+                    "auto_advance": auto_advance,
+                    "can_shut_down": can_shut_down,
+                }
             )
         except (OSError, sqlite3.Error) as error:
             raise InputError(f"{folder}: cannot record here: {error}") from error

@@ -59,18 +59,23 @@ def replay(folder: Path, progress: Callable[[int, int, str], None] | None = None
     """Touches neither the recording nor the user's games."""
     header, *steps = _lines(folder / STEPS_FILE)
     check_format(header, FORMAT)
-    opening = header.record(("format", "language", "rules", "auto_advance"), ("language",))
+    opening = header.record(("format", "language", "rules", "auto_advance", "can_shut_down"), ("language",))
     # A log now holds observations too, so its length is not that of format 1.
     written_as = opening["format"].whole(1) if "format" in opening else 1
     ignored = ("events",) if written_as == 1 else ()
     language = opening["language"].choice(tuple(LANGUAGES), "language")
     rules = _decoded(Rules, opening["rules"]) if "rules" in opening else None
     auto_advance = opening["auto_advance"].flag() if "auto_advance" in opening else None
+    # Presses are replayed in the menu as it was, which in earlier releases always had Shut down.
+    can_shut_down = opening["can_shut_down"].flag() if "can_shut_down" in opening else True
     with tempfile.TemporaryDirectory() as scratch:
         if (folder / FILE_NAME).is_file():
             shutil.copyfile(folder / FILE_NAME, Path(scratch, FILE_NAME))
         with GameStore(Path(scratch)) as store:
-            player = _Player(Controller(store, rules=rules, language=language, auto_advance=auto_advance))
+            controller = Controller(
+                store, rules=rules, language=language, auto_advance=auto_advance, can_shut_down=can_shut_down
+            )
+            player = _Player(controller)
             for done, step in enumerate(steps, 1):
                 fields = step.record(_STEP_KEYS, ("then",))
                 if misread := player.play(fields):

@@ -29,6 +29,7 @@ from table_assistant.devices.buzzer import open_buzzer
 from table_assistant.devices.cameras import ask_for_camera, is_switched_off, open_camera
 from table_assistant.devices.feed import Feed
 from table_assistant.devices.pi import MissingLibrary
+from table_assistant.devices.power import can_shut_down
 from table_assistant.devices.webcam import needs_permission
 from table_assistant.display.painter import Painter
 from table_assistant.display.window import Window
@@ -93,7 +94,7 @@ def open_game_night(options: PlayOptions, closing: ExitStack) -> GameNight:
     store = closing.enter_context(GameStore(options.data_dir))
     language = choose_language(store, settings.language)
     recorder = (
-        Recorder(options.record, store, options.rules, language, settings.auto_advance)
+        Recorder(options.record, store, options.rules, language, settings.auto_advance, can_shut_down())
         if options.record
         else None
     )
@@ -114,6 +115,7 @@ def open_game_night(options: PlayOptions, closing: ExitStack) -> GameNight:
         found=report.lines,
         language=settings.language,
         auto_advance=settings.auto_advance,
+        can_shut_down=can_shut_down(),
     )
 
     if settings.motion is not None:

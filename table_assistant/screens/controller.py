@@ -54,10 +54,12 @@ class Controller:
         found: Callable[[], tuple[str, ...]] = tuple,
         language: str | None = None,
         auto_advance: bool | None = None,
+        can_shut_down: bool = False,
     ) -> None:
         self.session = GameSession(archive, rules or Rules(), taught, choose_language(archive, language))
         remembered = (archive.recall(AUTO_ADVANCE) or {}).get("on") is not False
         self.session.auto_advance = remembered if auto_advance is None else auto_advance
+        self.session.can_shut_down = can_shut_down
         self._found = found
         self._page: Page = StartPage(self.session, found)
         self._has_browsed = False

@@ -41,6 +41,7 @@ class GameSession:
         self.stack = PageStack(language)
         self.seating = Seating(archive)
         self.auto_advance = True
+        self.can_shut_down = False
         self.preferences = Preferences.recall(archive)
         self.log: GameLog | None = None
         self.game_id = 0

@@ -185,7 +185,24 @@ def test_nothing_is_read_while_the_wizard_is_open_and_the_game_is_painted_after_
     assert seen and flips == [table.screen.name]
 
 
+@pytest.mark.parametrize(("model", "last_row"), [(None, "quit"), ("Raspberry Pi 5 Model B", "shut_down")])
+def test_shut_down_is_offered_only_on_a_pi_and_a_replay_has_the_same_menu(
+    tmp_path, monkeypatch, model, last_row
+):
+    with monkeypatch.context() as computer:
+        computer.setattr("table_assistant.devices.power.pi_model", lambda: model)
+        with staged(tmp_path / "data", tmp_path / "profile", record=tmp_path / "evening") as table:
+            table.press(Press.MENU)
+            assert table.screen.rows[-1].key == last_row
+            for press in (Press.UP, Press.NEXT):
+                table.press(press)
+            assert (table.screen.name == "shut_down", table.night.is_over) == (bool(model), not model)
+    assert main(["play", "--replay", str(tmp_path / "evening")]) == 0
+
+
 def test_shutting_down_ends_the_night_only_if_the_system_agrees(untaught, monkeypatch):
+    untaught.controller.session.can_shut_down = True
+
     def refuse():
         raise DeviceError("shut down: refused")
 

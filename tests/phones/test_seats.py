@@ -73,6 +73,7 @@ def test_each_phone_has_its_own_language(table, phone):
 
 @pytest.mark.parametrize("key", ["phones", "teach", "quit", "shut_down"])
 def test_a_phone_cannot_reach_the_seats_the_camera_or_the_power(table, phone, key):
+    table.controller.session.can_shut_down = True
     own = phone(table).connect()
     own.send(press="menu", serial=own.state["serial"])
     row = [row["key"] for row in own.state["screen"]["rows"]].index(key)

@@ -80,6 +80,7 @@ def _start_and_house_rules(seen):
     tour.choose("reminder", "demand")
     tour.type("May do something")
     tour.press(BACK, BACK, BACK)
+    tour.controller.session.can_shut_down = True
     tour.press(MENU)
     tour.choose("shut_down", "no", "camera")
     tour.controller.see(Reading())

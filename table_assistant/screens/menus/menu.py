@@ -142,12 +142,6 @@ class MenuPage(ListPage):
     def items(self) -> list[Item]:
         session = self.session
 
-        def shut_down() -> None:
-            screen = Screen(
-                "shut_down", _("Shut down?"), (_("Wait for the screen to go dark before you unplug."),)
-            )
-            confirm(session.stack, screen, _("Yes, shut down"), lambda: self.send(AppRequest.SHUT_DOWN))
-
         return [
             *(self.game_items() if session.log else []),
             self.instead("help", _("Rules help"), self.help),
@@ -159,8 +153,19 @@ class MenuPage(ListPage):
             language_item(session),
             *([Item(Row("end", _("End the game")), self.end_game)] if session.log else []),
             Item(Row("quit", _("Quit")), partial(session.stack.at_table, lambda: self.send(AppRequest.QUIT))),
-            Item(Row("shut_down", _("Shut down")), partial(session.stack.at_table, shut_down)),
+            *([self.shut_down_item()] if session.can_shut_down else []),
         ]
+
+    def shut_down_item(self) -> Item:
+        stack = self.session.stack
+
+        def ask() -> None:
+            screen = Screen(
+                "shut_down", _("Shut down?"), (_("Wait for the screen to go dark before you unplug."),)
+            )
+            confirm(stack, screen, _("Yes, shut down"), lambda: self.send(AppRequest.SHUT_DOWN))
+
+        return Item(Row("shut_down", _("Shut down")), partial(stack.at_table, ask))
 
     def instead(self, key: str, label: str, run: Callable[[], object]) -> Item:
         """An item that closes the menu, and in a game the pages under it, which it may outdate."""
