@@ -23,7 +23,7 @@ from table_assistant.formats.atomic import unused_path
 from table_assistant.formats.results import result_table
 from table_assistant.formats.rule_files import load_rules
 from table_assistant.formats.settings import add_phones_flag
-from table_assistant.rules.setup import FORECAST_MODES, INVESTOR_MODES, Setup
+from table_assistant.rules.setup import FORECAST_MODES, INVESTOR_MODES, GameKind, Setup
 from table_assistant.rules.tables import PLAYER_COUNTS, Rules
 from table_assistant.screens.controller import Controller
 from table_assistant.simulator.demo.demo_archive import DemoArchive
@@ -63,7 +63,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--investors", choices=INVESTOR_MODES, nargs="?", const="dealt", default="none", help="alone: dealt")
     add("--rules", type=Path, metavar="FILE", help="house rules, and tables from your box")
     add("--ledger", action="store_true", help="keep the books too, and audit them")
-    add("--open-books", action="store_true", help="the ledger, with everybody's books on screen")
     add(
         "--cheat",
         choices=("face-up", "face-down"),
@@ -76,8 +75,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     options.language = options.language or locale_language()
-    if options.phones and options.open_books:
-        raise InputError("--open-books does not go with --phones, whose books are sealed")
     given = load_rules(options.rules) if options.rules else Rules()
     setup = _setup(options, given)
     watched = not options.headless and has_display()
@@ -115,9 +112,7 @@ def _setup(options: argparse.Namespace, rules: Rules) -> Setup:
         bonds=options.bonds,
         commodities=options.commodities,
         investors=options.investors,
-        ledger=bool(options.ledger or options.open_books or options.phones),
-        open_books=options.open_books,
-        sealed=bool(options.phones),
+        kind=GameKind.BOOKS if options.ledger or options.phones else GameKind.GUIDE,
         rules=rules,
     )
     if reason := setups.unplayable_rule(setup):

@@ -8,6 +8,7 @@ from itertools import chain, repeat
 from types import NoneType, UnionType
 from typing import Any, ClassVar, TypeVar, cast, get_args, get_origin, get_type_hints
 
+from table_assistant.core.counts import Counts
 from table_assistant.core.language import Text
 
 T = TypeVar("T")
@@ -112,6 +113,8 @@ def _decode(kind: Any, data: Any) -> Any:
         return frozenset(_decode(parts[0], item) for item in data)
     if origin in (Mapping, dict):
         return {parts[0](key): _decode(parts[1], item) for key, item in data.items()}
+    if origin is Counts:
+        return Counts({parts[0](key): _decode(int, item) for key, item in data.items()})
     if issubclass(kind, Tagged):
         kind, data = kind.kinds[data["kind"]], {key: item for key, item in data.items() if key != "kind"}
     if isinstance(kind, type) and is_dataclass(kind):

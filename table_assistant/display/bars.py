@@ -116,7 +116,8 @@ def _draw_quote(canvas: Canvas, tile: Box, quote: Quote) -> None:
         trend = theme.GOOD if rising else theme.BAD
         icons.triangle(canvas, arrow.center, 5.5, trend, icons.UPWARDS if rising else icons.DOWNWARDS)
         canvas.text(str(abs(quote.change)), amount.moved(1, 0), 19, trend, bold=True, lines=1)
-    canvas.text(icons.money(quote.price), bottom.inset(0, -2).moved(1, -1), 33, bold=True, lines=1)
+    price = "?" if quote.price is None else icons.money(quote.price)
+    canvas.text(price, bottom.inset(0, -2).moved(1, -1), 33, bold=True, lines=1)
 
 
 def draw_button_bar(canvas: Canvas, box: Box, buttons: Buttons) -> None:

@@ -15,10 +15,10 @@ from table_assistant.display.figures import (
     chart,
     entry,
     grid,
+    pairs,
     paths,
     pictures,
     qr_code,
-    sales,
     sheet,
     standings,
 )
@@ -31,11 +31,11 @@ from table_assistant.screens.screen import (
     Grid,
     Mark,
     Notice,
+    PairGrid,
     Paths,
     Picture,
     Progress,
     QrCode,
-    Sales,
     ScoreSheet,
     Screen,
     Standings,
@@ -69,6 +69,9 @@ def draw_body(
 ) -> None:
     if isinstance(screen.figure, ScoreSheet) and screen.figure.keys:
         _draw_sheet_entry(canvas, box, screen, screen.figure)
+        return
+    if isinstance(screen.figure, PairGrid):
+        _draw_pair_entry(canvas, box, screen, screen.figure)
         return
     if screen.notice:
         box = _draw_notice(canvas, box, screen.notice)
@@ -111,6 +114,19 @@ def draw_body(
         _draw_figure(canvas, box, figure, board)
     if screen.rows:
         row_list.draw(canvas, box, screen)
+
+
+def _draw_pair_entry(canvas: Canvas, box: Box, screen: Screen, figure: PairGrid) -> None:
+    """Draws the grid of pairs between words that have a fixed room, so that no cell moves."""
+    title, box = box.cut_top(36)
+    canvas.text(screen.title, title, 31, bold=True, lines=1)
+    remark, box = box.cut_bottom(_NOTICE_HEIGHT + 2, 4)
+    if screen.notice:
+        words = " ".join((screen.notice.text, *screen.lines))
+        _draw_banner(canvas, remark, replace(screen.notice, text=words))
+    else:
+        canvas.text(" ".join(screen.lines), remark, _LINE_SIZE, theme.SOFT)
+    pairs.draw_pair_grid(canvas, box, figure)
 
 
 def _draw_sheet_entry(canvas: Canvas, box: Box, screen: Screen, figure: ScoreSheet) -> None:
@@ -162,8 +178,6 @@ def _least_height(figure: Figure | None) -> float:
             return chart.LEAST_HEIGHT
         case ScoreSheet():
             return sheet.least_height(figure)
-        case Sales():
-            return sales.LEAST_HEIGHT
         case Entry():
             return entry.least_height(figure)
     return 0
@@ -176,8 +190,6 @@ def _draw_figure(canvas: Canvas, box: Box, figure: Figure, board: np.ndarray | N
             canvas.value_target(box, "figure")
         case ScoreSheet():
             sheet.draw_sheet(canvas, box, figure)
-        case Sales():
-            sales.draw_sales(canvas, box, figure)
         case Paths():
             paths.draw_paths(canvas, box, figure)
         case Grid():

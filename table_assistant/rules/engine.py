@@ -1,4 +1,4 @@
-"""State + event -> state."""
+"""The rules engine: `apply` gives the game after an event, or raises `IllegalMove`."""
 
 from collections import Counter
 from dataclasses import replace
@@ -7,7 +7,7 @@ from typing import Any
 
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules import auction, events
-from table_assistant.rules.errors import IllegalMove
+from table_assistant.rules.errors import IllegalMove, require
 from table_assistant.rules.events import Event
 from table_assistant.rules.game import Game, Round
 from table_assistant.rules.market import FORECAST
@@ -18,7 +18,7 @@ from table_assistant.rules.tables import PLAYER_COUNTS
 
 
 def new_game(setup: Setup) -> Game:
-    _require(len(setup.players) in PLAYER_COUNTS, "a game is for 2 to 5 players")
+    require(len(setup.players) in PLAYER_COUNTS, "a game is for 2 to 5 players")
     opening = {company: setup.tracks[company].start for company in COMPANIES}
     holdings = tuple(Holding(player.name) for player in setup.players)
     return Game(setup, evening_phases(setup)[0], (Round(opening, setup.first),), holdings)
@@ -26,15 +26,10 @@ def new_game(setup: Setup) -> Game:
 
 def apply(game: Game, *happened: Event) -> Game:
     for event in happened:
-        _require(getattr(event, "player", 0) in game.setup.seats, "there is no such player")
-        _require(getattr(event, "company", COMPANIES[0]) in COMPANIES, "there is no such company")
+        require(getattr(event, "player", 0) in game.setup.seats, "there is no such player")
+        require(getattr(event, "company", COMPANIES[0]) in COMPANIES, "there is no such company")
         game = _apply(event, game)
     return game
-
-
-def _require(allowed: object, reason: str) -> None:
-    if not allowed:
-        raise IllegalMove(reason)
 
 
 def _in_round(game: Game, **changes: Any) -> Game:
@@ -42,13 +37,8 @@ def _in_round(game: Game, **changes: Any) -> Game:
 
 
 def _uncorrected(game: Game, company: str) -> Game:
-    """A closing price that was set by hand must not hide a move or a forecast that is entered later."""
+    """Drops a closing price that was set by hand, which would hide a move or a forecast entered later."""
     return _in_round(game, closing={c: kept for c, kept in game.round.closing.items() if c != company})
-
-
-def _enter(game: Game, phase: Phase) -> Game:
-    game = replace(game, phase=phase)
-    return _in_round(game, piles_taken=False) if phase is Phase.DEMAND else game
 
 
 @singledispatch
@@ -58,20 +48,20 @@ def _apply(event: Event, game: Game) -> Game:
 
 @_apply.register
 def _advance(event: events.Advanced, game: Game) -> Game:
-    _require(game.phase is not Phase.FINALE, "the game is over")
+    require(game.phase is not Phase.FINALE, "the game is over")
     if game.phase is Phase.MOVEMENT:
-        _require(len(game.forecasts(game.round)) == len(COMPANIES), "not every pair has been revealed")
+        require(len(game.forecasts(game.round)) == len(COMPANIES), "not every pair has been revealed")
     if game.phase is Phase.ROUND_END and not game.last_round:
         rounds = (*game.rounds, Round(game.spaces, game.next_first, game.retired, game.retired))
         return replace(game, rounds=rounds, phase=round_phases(game.setup)[0])
     order = evening_phases(game.setup)
-    return _enter(game, order[order.index(game.phase) + 1])
+    return replace(game, phase=order[order.index(game.phase) + 1])
 
 
 @_apply.register
 def _jump(event: events.Jumped, game: Game) -> Game:
     allowed = [*round_phases(game.setup), Phase.COUNT, *([] if game.setup.follows_prices else [Phase.PRICES])]
-    _require(event.phase in allowed, "this game has no such phase")
+    require(event.phase in allowed, "this game has no such phase")
     if event.phase is Phase.COUNT and not (
         game.forecasts_applied and game.round.pairs.keys() - {game.round.public}
     ):
@@ -79,7 +69,7 @@ def _jump(event: events.Jumped, game: Game) -> Game:
         game = _in_round(
             game, pairs={}, public=None, closing=game.round.closing if game.forecasts_applied else {}
         )
-    return _enter(game, event.phase)
+    return replace(game, phase=event.phase)
 
 
 @_apply.register
@@ -88,35 +78,35 @@ def _change_rules(event: events.RulesChanged, game: Game) -> Game:
     supplied = replace(
         game.rules, investors=new.investors, commodity_sets=new.commodity_sets, tax_totals=new.tax_totals
     )
-    _require(supplied == new, "only figures from the box can change during a game")
+    require(supplied == new, "only figures from the box can change during a game")
     known = {investor.name for investor in new.investors}
-    _require(all(kept.name in known for kept in game.investors), "an investor in play cannot be removed")
+    require(all(kept.name in known for kept in game.investors), "an investor in play cannot be removed")
     return replace(game, setup=replace(game.setup, rules=new))
 
 
 @_apply.register
 def _change_players(event: events.PlayersChanged, game: Game) -> Game:
-    _require(len(event.players) == len(game.setup.players), "the seats cannot change")
+    require(len(event.players) == len(game.setup.players), "the seats cannot change")
     holdings = tuple(replace(h, name=p.name) for h, p in zip(game.holdings, event.players, strict=True))
     return replace(game, setup=replace(game.setup, players=event.players), holdings=holdings)
 
 
 @_apply.register
 def _change_first_player(event: events.FirstPlayerChanged, game: Game) -> Game:
-    _require(event.player in game.seats, "that player has gone home")
+    require(event.player in game.seats, "that player has gone home")
     return _in_round(game, first=event.player)
 
 
 @_apply.register
 def _retire(event: events.SeatRetired, game: Game) -> Game:
-    _require(game.phase not in (Phase.COUNT, Phase.FINALE), "the count has begun")
+    require(game.phase not in (Phase.COUNT, Phase.FINALE), "the count has begun")
     retired = game.retired | {event.player} if event.retired else game.retired - {event.player}
-    _require(len(game.setup.players) - len(retired) >= PLAYER_COUNTS[0], "a game needs two players")
+    require(len(game.setup.players) - len(retired) >= PLAYER_COUNTS[0], "a game needs two players")
     game, order = replace(game, retired=retired), evening_phases(game.setup)
     to_come = order[order.index(game.phase) :]
     if Phase.SUPPLY in to_come:
         game = _in_round(game, absent=retired)
-    if Phase.DEMAND in to_come and not game.round.piles_taken:
+    if Phase.DEMAND in to_come:
         away = retired | game.round.absent
         bids = tuple(bid for bid in game.round.bids if bid.player not in away)
         game = _in_round(game, not_bidding=away, bids=bids)
@@ -125,12 +115,13 @@ def _retire(event: events.SeatRetired, game: Game) -> Game:
 
 @_apply.register
 def _keep_investor(event: events.InvestorKept, game: Game) -> Game:
-    _require(any(investor.name == event.name for investor in game.rules.investors), "no such investor")
-    _require(all(kept.name != event.name for kept in game.investors), "that investor is taken")
-    _require(len(game.investors_of(event.player)) < game.setup.investors_each, "no more investors are kept")
-    _require(game.setup.score_only or game.investor_cash(event.name) is not None, "its cash is not known")
+    require(any(investor.name == event.name for investor in game.rules.investors), "no such investor")
+    require(all(kept.name != event.name for kept in game.investors), "that investor is taken")
+    require(len(game.investors_of(event.player)) < game.setup.investors_each, "no more investors are kept")
+    is_known = game.investor_cash(event.name) is not None
+    require(is_known or not game.setup.follows_prices, "its cash is not known")
     allowed = auction.investor_bids(game, event.name) if game.setup.investors == "auction" else []
-    _require(event.bid in (0, *allowed), "that bid is not allowed")
+    require(event.bid in (0, *allowed), "that bid is not allowed")
     return replace(game, investors=(*game.investors, event))
 
 
@@ -141,26 +132,26 @@ def _return_investor(event: events.InvestorReturned, game: Game) -> Game:
 
 @_apply.register
 def _buy_bonds(event: events.BondsBought, game: Game) -> Game:
-    _require(game.setup.bonds, "this game has no bonds")
-    _require(0 <= event.count <= game.rules.bond_limit, "that is more bonds than a round allows")
+    require(game.setup.bonds, "this game has no bonds")
+    require(0 <= event.count <= game.rules.bond_limit, "that is more bonds than a round allows")
     at = (event.round or game.round_number) - 1
-    _require(0 <= at < game.round_number, "that round has not been played")
+    require(0 <= at < game.round_number, "that round has not been played")
     bought = replace(game.rounds[at], bonds={**game.rounds[at].bonds, event.player: event.count})
     return replace(game, rounds=(*game.rounds[:at], bought, *game.rounds[at + 1 :]))
 
 
 @_apply.register
 def _hold_bonds(event: events.BondsHeld, game: Game) -> Game:
-    _require(game.setup.bonds, "this game has no bonds")
-    _require(event.count >= 0, "a count is negative")
+    require(game.setup.bonds, "this game has no bonds")
+    require(event.count >= 0, "a count is negative")
     return replace(game, bonds_held={**game.bonds_held, event.player: event.count})
 
 
 @_apply.register
 def _roll(event: events.DiceRolled, game: Game) -> Game:
-    _require(game.setup.forecasts == "dice", "this game has no dice")
-    _require(len(event.values) <= len(COMPANIES), "there are six dice")
-    _require(all(map(FORECAST.fullmatch, event.values)), "there is no such forecast")
+    require(game.setup.forecasts == "dice", "this game has no dice")
+    require(len(event.values) <= len(COMPANIES), "there are six dice")
+    require(all(map(FORECAST.fullmatch, event.values)), "there is no such forecast")
     game = _in_round(game, dice=event.values)
     if len(event.values) == len(COMPANIES):
         surplus = Counter(game.round.pairs.values()) - Counter(event.values)
@@ -171,11 +162,11 @@ def _roll(event: events.DiceRolled, game: Game) -> Game:
 
 @_apply.register
 def _reveal(event: events.PairRevealed, game: Game) -> Game:
-    _require(FORECAST.fullmatch(event.forecast), "there is no such forecast")
+    require(FORECAST.fullmatch(event.forecast), "there is no such forecast")
     if event.public and game.round.public:
         game = _withdraw_pair(events.PairWithdrawn(game.round.public), game)
     unused = game.unused_forecasts(game.round, but_for=event.company)
-    _require(unused is None or event.forecast in unused, "that forecast is not among those left")
+    require(unused is None or event.forecast in unused, "that forecast is not among those left")
     return _in_round(
         _uncorrected(game, event.company),
         pairs={**game.round.pairs, event.company: event.forecast},
@@ -191,7 +182,7 @@ def _withdraw_pair(event: events.PairWithdrawn, game: Game) -> Game:
 
 @_apply.register
 def _bid(event: events.Bid, game: Game) -> Game:
-    _require(game.phase is Phase.DEMAND, "bids are made in Demand")
+    require(game.phase is Phase.DEMAND, "bids are made in Demand")
     if refused := auction.refusal(game, game.round.bids, event):
         raise IllegalMove(refused.value)
     return _in_round(game, bids=auction.place(game.round.bids, event))
@@ -201,16 +192,11 @@ def _bid(event: events.Bid, game: Game) -> Game:
 def _take_bids(event: events.BidsStand, game: Game) -> Game:
     standing: tuple[events.Bid, ...] = ()
     for bid in event.bids:
-        _require(bid.player in game.setup.seats, "there is no such player")
-        _require(bid.amount in game.rules.bids and 1 <= bid.pile <= game.piles, "no such bid space")
+        require(bid.player in game.setup.seats, "there is no such player")
+        require(bid.amount in game.rules.bids and 1 <= bid.pile <= game.piles, "no such bid space")
         standing = auction.place(standing, bid)
-    _require(len(standing) == len(event.bids), "a pile has one standing bid")
+    require(len(standing) == len(event.bids), "a pile has one standing bid")
     return _in_round(game, bids=standing)
-
-
-@_apply.register
-def _take_piles(event: events.PilesTaken, game: Game) -> Game:
-    return _in_round(game, piles_taken=True)
 
 
 @_apply.register
@@ -220,7 +206,7 @@ def _move(event: events.Moved, game: Game) -> Game:
 
 @_apply.register
 def _set_marker(event: events.MarkerSet, game: Game) -> Game:
-    _require(1 <= event.space <= len(game.setup.tracks[event.company].prices), "the track has no such space")
+    require(1 <= event.space <= len(game.setup.tracks[event.company].prices), "the track has no such space")
     awaits_forecast = game.phase is Phase.MOVEMENT and event.company not in game.forecasts(game.round)
     if game.forecasts_applied and not awaits_forecast:
         return _in_round(game, closing={**game.round.closing, event.company: event})
@@ -230,7 +216,7 @@ def _set_marker(event: events.MarkerSet, game: Game) -> Game:
 @_apply.register
 def _withdraw_move(event: events.MoveWithdrawn, game: Game) -> Game:
     moves = game.round.moves
-    _require(0 <= event.index < len(moves), "there is no such move")
+    require(0 <= event.index < len(moves), "there is no such move")
     return _in_round(game, moves=moves[: event.index] + moves[event.index + 1 :])
 
 
@@ -243,14 +229,14 @@ def _adjust(event: events.ScoreAdjusted, game: Game) -> Game:
 def _count(event: events.Counted, game: Game) -> Game:
     held = event.holding
     counts = (*held.shares.values(), *held.split.values(), *held.commodities.values())
-    _require(min(held.cash, held.bonds, held.tax_cards, held.fees_owed, *counts) >= 0, "a count is negative")
+    require(min(held.cash, held.bonds, held.tax_cards, held.fees_owed, *counts) >= 0, "a count is negative")
     holdings = tuple(held if seat == event.player else other for seat, other in enumerate(game.holdings))
     return replace(game, holdings=holdings)
 
 
 @_apply.register
 def _close_ledger(event: events.LedgerClosed, game: Game) -> Game:
-    _require(game.keeps_books, "no books are being kept")
+    require(game.keeps_books, "no books are being kept")
     return replace(game, ledger_closed=(game.round_number, game.phase))
 
 
@@ -262,5 +248,5 @@ def _enter_in_books(event: events.BookEntry, game: Game) -> Game:
 
 @_apply.register
 def _seal(event: events.SealedNote, game: Game) -> Game:
-    """Never refused, since it outlasts an undo. The books make of it what the round then allows."""
+    """Files a note. None is refused, since it outlasts an undo: the books take what the round allows."""
     return replace(game, notes=(*game.notes, event))

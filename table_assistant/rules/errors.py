@@ -5,6 +5,11 @@ class IllegalMove(ValueError):
     """An event that the rules do not allow in this state."""
 
 
+def require(allowed: object, reason: str) -> None:
+    if not allowed:
+        raise IllegalMove(reason)
+
+
 class MissingTable(LookupError):
     """A score needs figures that only the owner's box has."""
 

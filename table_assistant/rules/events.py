@@ -124,11 +124,6 @@ class BidsStand(Event):
 
 
 @dataclass(frozen=True)
-class PilesTaken(Event):
-    """The auction is over: the winners pay and take their cards."""
-
-
-@dataclass(frozen=True)
 class Moved(Event):
     """A Boom, a Bust, an investor's single step, or with a note a card that the rules do not know."""
 
@@ -176,6 +171,11 @@ class SealedNote(Event):
     """The base of what a player tells the sealed books. Nobody else may learn it until the game is over."""
 
     player: int
+
+    @property
+    def round_number(self) -> int:
+        """The round that it is about; 0 for the start of the game."""
+        return int(getattr(self, "round", 0))
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,15 @@
 
 A round keeps what was done in it, and prices are worked out from that. So a move or a pair can be
 corrected at any time, and a forecast always counts from the price at which Action ended.
+
+A game never changes, and can be a cache's key. Its mappings count in equality, but not in the hash.
 """
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import (
@@ -18,27 +22,27 @@ from table_assistant.rules.events import (
     ScoreAdjusted,
     SealedNote,
 )
+from table_assistant.rules.ledger.accounts import Books
 from table_assistant.rules.market import Journey, follow_forecast, move
 from table_assistant.rules.phases import AFTER_SELLING, Phase
 from table_assistant.rules.scoring import Holding, Sheet
-from table_assistant.rules.setup import Setup
+from table_assistant.rules.setup import GameKind, Setup
 from table_assistant.rules.tables import Rules
 
 
 @dataclass(frozen=True)
 class Round:
-    opening: Mapping[str, int]  # each marker's space
+    opening: Mapping[str, int] = field(hash=False)  # each marker's space
     first: int = 0
     absent: frozenset[int] = frozenset()  # seats for which no pile was built
     not_bidding: frozenset[int] = frozenset()  # seats that had retired before the auction ended
-    bonds: Mapping[int, int] = field(default_factory=dict)  # bought, by seat
+    bonds: Mapping[int, int] = field(default_factory=dict, hash=False)  # bought, by seat
     dice: tuple[str, ...] = ()
     public: str | None = None
-    pairs: Mapping[str, str] = field(default_factory=dict)  # in the order in which they were revealed
+    pairs: Mapping[str, str] = field(default_factory=dict, hash=False)  # in the order of revealing
     bids: tuple[Bid, ...] = ()  # standing
-    piles_taken: bool = False
     moves: tuple[Moved | MarkerSet, ...] = ()
-    closing: Mapping[str, MarkerSet] = field(default_factory=dict)  # corrections after the forecasts
+    closing: Mapping[str, MarkerSet] = field(default_factory=dict, hash=False)  # set after Movement
     entries: tuple[tuple[Phase, BookEntry], ...] = ()
 
 
@@ -51,11 +55,11 @@ class Game:
     investors: tuple[InvestorKept, ...] = ()
     adjustments: tuple[ScoreAdjusted, ...] = ()
     retired: frozenset[int] = frozenset()
-    bonds_held: Mapping[int, int] = field(default_factory=dict)  # by seat, where the count asked for them
-    bonds_unknown: bool = False  # to the books: a round's purchases were never entered
+    bonds_held: Mapping[int, int] = field(default_factory=dict, hash=False)  # as the count gave them
     notes: tuple[SealedNote, ...] = ()
     doubted: frozenset[str] = frozenset()  # to sealed books: companies with a payout that is in doubt
     ledger_closed: tuple[int, Phase] | None = None  # the round and phase in which it was
+    stored_books: Books | None = field(default=None, hash=False)  # as an earlier release kept them
 
     @property
     def rules(self) -> Rules:
@@ -74,13 +78,24 @@ class Game:
         return self.round_number >= self.setup.rounds
 
     @property
-    def keeps_books(self) -> bool:
-        return self.setup.ledger and self.ledger_closed is None
+    def has_books(self) -> bool:
+        """Whether there are books to audit, even if they were closed early."""
+        return self.setup.kind is GameKind.BOOKS or self.stored_books is not None
 
     @property
-    def lays_cards(self) -> bool:
-        """Whether the books are kept from cards that are laid open, and not from phones."""
-        return self.keeps_books and not self.setup.sealed
+    def keeps_books(self) -> bool:
+        """Whether the books are being kept now."""
+        return self.setup.kind is GameKind.BOOKS and self.ledger_closed is None
+
+    @property
+    def has_price_record(self) -> bool:
+        """Whether the record tells how prices went. A table with no camera may have entered no pairs."""
+        revealed = (played.pairs.keys() - {played.public} for played in self.rounds[:-1])
+        return self.setup.follows_prices and all(revealed)
+
+    @property
+    def lacks_investors(self) -> bool:
+        return len(self.investors) < len(self.setup.players) * self.setup.investors_each
 
     @property
     def seats(self) -> list[int]:
@@ -101,6 +116,9 @@ class Game:
     def piles_to_win(self, played: Round) -> int:
         """Fewer than were built, where a player left between Supply and the end of the auction."""
         return self.setup.piles - len(played.not_bidding) * self.setup.meeples
+
+    def is_auction_complete(self, played: Round) -> bool:
+        return len(played.bids) >= self.piles_to_win(played)
 
     @property
     def piles(self) -> int:
@@ -198,7 +216,18 @@ class Game:
 
     @cached_property
     def prices(self) -> Mapping[str, int]:
-        return {company: self.setup.tracks[company].price(space) for company, space in self.spaces.items()}
+        return self.prices_at(self.spaces)
+
+    def prices_at(self, spaces: Mapping[str, int]) -> dict[str, int]:
+        return {company: self.setup.tracks[company].price(space) for company, space in spaces.items()}
+
+    @cached_property
+    def filed_notes(self) -> Mapping[tuple[type, int], Sequence[Any]]:
+        """The notes by class and round, latest first."""
+        filed = defaultdict(list)
+        for note in reversed(self.notes):
+            filed[type(note), note.round_number].append(note)
+        return dict(filed)
 
     def holding(self, seat: int) -> Holding:
         """What was counted, with bonds, investors and adjustments from the record."""

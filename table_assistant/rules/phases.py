@@ -1,4 +1,4 @@
-"""The steps of an evening and their order."""
+"""The phases of a game, and their order."""
 
 from enum import StrEnum
 
@@ -17,7 +17,7 @@ class Phase(StrEnum):
     SELLING = "selling"
     MOVEMENT = "movement"
     ROUND_END = "round_end"
-    PRICES = "prices"  # where a game without a record gets its closing prices
+    PRICES = "prices"  # Score only begins with the closing prices
     COUNT = "count"
     FINALE = "finale"
 
@@ -27,10 +27,8 @@ AFTER_SELLING = (Phase.MOVEMENT, Phase.ROUND_END, Phase.PRICES, Phase.COUNT, Pha
 
 
 def round_phases(setup: Setup) -> list[Phase]:
-    if setup.score_only:
+    if not setup.follows_prices:
         return []
-    if setup.prompts_only:
-        return [*SIX_PHASES, Phase.ROUND_END]
     phases = [*([Phase.DICE] if setup.forecasts == "dice" else []), *SIX_PHASES, Phase.ROUND_END]
     if setup.bonds:
         phases.insert(phases.index(Phase.SUPPLY) if setup.rules.bonds_after_deal else 0, Phase.BONDS)
@@ -40,5 +38,5 @@ def round_phases(setup: Setup) -> list[Phase]:
 def evening_phases(setup: Setup) -> list[Phase]:
     """From the first screen to the last, with a round's phases once."""
     opening = [Phase.INVESTORS] if setup.investors_each else []
-    play = [] if setup.score_only else [Phase.SETUP, *round_phases(setup)]
-    return [*opening, *play, *([] if setup.follows_prices else [Phase.PRICES]), Phase.COUNT, Phase.FINALE]
+    play = [Phase.SETUP, *round_phases(setup)] if setup.follows_prices else [Phase.PRICES]
+    return [*opening, *play, Phase.COUNT, Phase.FINALE]

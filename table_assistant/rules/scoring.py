@@ -16,10 +16,10 @@ class Holding:
 
     name: str
     cash: int = 0
-    shares: Mapping[str, int] = field(default_factory=dict)
-    split: Mapping[str, int] = field(default_factory=dict)
+    shares: Mapping[str, int] = field(default_factory=dict, hash=False)
+    split: Mapping[str, int] = field(default_factory=dict, hash=False)
     bonds: int = 0
-    commodities: Mapping[str, int] = field(default_factory=dict)
+    commodities: Mapping[str, int] = field(default_factory=dict, hash=False)
     tax_cards: int = 0
     fees_owed: int = 0
     investors: tuple[str, ...] = ()

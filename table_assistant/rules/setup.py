@@ -2,11 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 
 from table_assistant.rules.tables import PLAYER_COUNTS, Rules, Track
 
 FORECAST_MODES = ("fixed", "drawn", "dice")
 INVESTOR_MODES = ("none", "dealt", "auction")
+
+
+class GameKind(StrEnum):
+    GUIDE = auto()  # prompts each phase; cash and cards stay with the players
+    BOOKS = auto()  # the guide, with each player's cash and cards kept sealed on their phone
+    SCORE_ONLY = auto()  # the count alone
 
 
 @dataclass(frozen=True)
@@ -24,12 +31,8 @@ class Setup:
     bonds: bool = True
     commodities: bool = False
     investors: str = "none"
-    ledger: bool = False
-    open_books: bool = False
-    sealed: bool = False  # the ledger is kept from the players' phones
-    first_game: bool = False
-    score_only: bool = False
-    prompts_only: bool = False
+    kind: GameKind = GameKind.GUIDE
+    first_game: bool = False  # each phase is explained as it first comes up
     rules: Rules = field(default_factory=Rules)
 
     @property
@@ -38,8 +41,8 @@ class Setup:
 
     @property
     def follows_prices(self) -> bool:
-        """Otherwise there is no record of moves, pairs or bonds, and the closing prices are asked for."""
-        return not (self.score_only or self.prompts_only)
+        """Whether rounds are played. Score only has no moves, pairs or bonds on record."""
+        return self.kind is not GameKind.SCORE_ONLY
 
     @property
     def two_players(self) -> bool:

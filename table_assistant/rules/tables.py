@@ -126,7 +126,7 @@ class Rules:
     big_bond: Annotated[int, Rule(N_("Bonds on the “5” card"), Number(1, 99))] = 5
 
     tracks: Annotated[Mapping[str, Mapping[str, Track]], Rule(N_("Changed price tracks"), Special.TRACKS)] = (
-        field(default_factory=lambda: TRACKS)
+        field(default_factory=lambda: TRACKS, hash=False)
     )
 
     investors: Annotated[tuple[Investor, ...], Rule(N_("Investors"), Special.INVESTORS)] = INVESTORS
@@ -166,6 +166,14 @@ class Rules:
     @property
     def board(self) -> BoardRules:
         return BoardRules(self.tracks, max(self.rounds))
+
+    @property
+    def half_sale_limit(self) -> int | None:
+        """How many half sales a turn allows; None where there is no limit."""
+        return self.half_sales or None
+
+    def half_sales_left(self, made: int) -> int:
+        return (self.half_sale_limit or SHARES_A_COMPANY * len(COMPANIES)) - made
 
     def bond_price(self, players: int) -> int:
         return self.bond_prices[PLAYER_COUNTS.index(players)]

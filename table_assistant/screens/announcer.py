@@ -42,7 +42,7 @@ class Announced:
     alarm: Notice | None = None
 
     def followed_by(self, session: GameSession, page: PhasePage) -> "Announced":
-        """A payout that was told stays so while it is merely in doubt."""
+        """What has been told once this page is shown. A payout stays told while it is merely in doubt."""
         notice, game = page.prompt.screen.notice, session.game
         alarm = notice if notice and notice.tone is Tone.BAD else None
         sure = Counter(_sure_payouts(session))
@@ -85,9 +85,9 @@ def _entries(before: Game, game: Game, page: PhasePage, *, by_camera: bool) -> I
         yield Chime.TICK
     if now.moves[: len(was.moves)] != was.moves:
         yield Headline(Topic.NEWS)
-    elif game.phase in (Phase.ACTION, Phase.SELLING):
+    elif game.phase in (Phase.DEMAND, Phase.ACTION, Phase.SELLING):
         for made, journey in game.action(now)[len(was.moves) :]:
-            if made.company not in page.session.now.doubted("before"):
+            if made.company not in (*page.session.now.doubted("before"), *page.session.now.unpriced):
                 yield Headline(Topic.NEWS, headlines.move_told(game, made, journey))
     if now.bids != was.bids and before.phase is game.phase is Phase.DEMAND:
         waiting = auction.still_to_bid(game)

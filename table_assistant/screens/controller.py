@@ -33,8 +33,6 @@ from table_assistant.screens.status import with_game
 from table_assistant.tracking.statements import Stepped
 from table_assistant.tracking.story import Place
 
-ENTERED_AT_LEISURE = (Phase.INVESTORS, Phase.DICE)
-
 
 def choose_language(archive: Archive, language: str | None = None) -> str:
     """The language asked for, or else the menu's last choice, or else the locale's."""
@@ -43,7 +41,7 @@ def choose_language(archive: Archive, language: str | None = None) -> str:
 
 
 class Controller:
-    """Not thread-safe. It keeps the last reading, so a still table need not be sent again."""
+    """Runs the screens, on one thread. It keeps the last reading, so a still table need not be sent again."""
 
     def __init__(
         self,
@@ -68,6 +66,7 @@ class Controller:
 
     @property
     def game(self) -> Game | None:
+        """The open game with all its secrets, which no page is given."""
         return self.session.log.game if self.session.log else None
 
     @property
@@ -77,7 +76,7 @@ class Controller:
     @property
     def wants_cards(self) -> bool:
         taught = self.session.camera.taught
-        game = self.game
+        game = self.session.story.game if self.session.log else None
         if not (game and taught and taught.cards):
             return False
         # Shares and money are of no use until the count, but for the books.
@@ -107,7 +106,7 @@ class Controller:
         sure = [
             paid for paid in announced.told if paid in announced.fresh or (place and paid[0] == place.round)
         ]
-        doubt = open_question(self.session) if self.screen.buttons.down == _("Answer") else None
+        doubt = open_question(self.session) if self._is_asking else None
         asked = [(doubt.company, kind) for kind in (SPLIT, BANKRUPTCY) if doubt and doubt.differs_over(kind)]
         return [
             *({"kind": paid[2].kind, "company": paid[1], "sure": True} for paid in sure if paid[2] in CHIMES),
@@ -126,7 +125,7 @@ class Controller:
         return replace(screen, notice=self._notice(screen), buttons=buttons, camera=self._camera())
 
     def begin(self, setup: Setup) -> None:
-        """As choosing Start does."""
+        """Starts a game, as choosing Start does."""
         self.session.begin(setup)
         self._refresh()
 
@@ -136,7 +135,7 @@ class Controller:
         return any(page.is_local for page in self.session.stack.opened)
 
     def hear(self, said: Sequence[Event]) -> None:
-        """What a player says from their own seat. It leaves the table's pages as they are."""
+        """Enters what a player says from their own seat. It leaves the table's pages as they are."""
         if notes := [event for event in said if isinstance(event, SealedNote)]:
             self.session.note(*notes)
         if public := [event for event in said if not isinstance(event, SealedNote)]:
@@ -158,9 +157,10 @@ class Controller:
         self._refresh()
 
     def see(self, reading: Reading) -> None:
-        stack, before = self.session.stack, self.game
-        self.session.see(reading)
-        if before and (game := self.game) and game is not before:
+        session, stack = self.session, self.session.stack
+        before = session.story.game if session.log else None
+        session.see(reading)
+        if before and (game := session.story.game) is not before:
             if stack.notice and stack.notice.tone is Tone.PLAIN:
                 stack.notice = None
             if game.round_number != before.round_number:  # what was being entered belongs to another round
@@ -169,7 +169,7 @@ class Controller:
         self._refresh(by_camera=True)
 
     def look_at_records(self) -> None:
-        """After something other than a page has changed them."""
+        """Reads the records again, after something other than a page has changed them."""
         if isinstance(self._page, StartPage):
             self._page.look_again()
 
@@ -188,6 +188,10 @@ class Controller:
         requests, self.session.stack.requests = self.session.stack.requests, []
         chimes = dict.fromkeys(request for request in requests if isinstance(request, Chime))
         return [*chimes, *(request for request in requests if not isinstance(request, Chime))]
+
+    @property
+    def _is_asking(self) -> bool:
+        return isinstance(top := self._top, PhasePage) and top.prompt.is_question
 
     @property
     def _top(self) -> Page:
@@ -228,7 +232,7 @@ class Controller:
         self._stay_at_winner()
         same = old if isinstance(old, PhasePage) and old.session.log is session.log else None
         place, at = self._place_to_show(same), session.story.place
-        shown = session if place >= at else session.showing(lambda: session.now.held_back(place))
+        shown = session if place >= at else session.looking_at(lambda: session.now.held_back(place))
         self._page = PhasePage(shown, prompt_for(shown, is_behind=place[:2] < at[:2]), same)
         self._announce(self._page, by_camera=by_camera)
 
@@ -237,7 +241,7 @@ class Controller:
         if not self.session.auto_advance:
             return now.told
         # A list that somebody is filling in does not vanish as the cards are dealt.
-        is_entering = page and page.is_in_use and page.place.phase in ENTERED_AT_LEISURE
+        is_entering = page and page.is_in_use and page.place.phase is Phase.INVESTORS
         if page and is_entering and now.told <= page.place < now.story.place:
             return (
                 page.place
@@ -247,7 +251,7 @@ class Controller:
         return now.story.place
 
     def _stay_at_winner(self) -> None:
-        """A correction can add a page to the reveal, which must not take the result back."""
+        """Keeps the winner on screen when a correction adds a page to the reveal."""
         session, old = self.session, self._announced
         is_same_page = old.game_id == session.game_id and old.place == session.story.place
         if self._result and is_same_page and (step := winner_step(session.game)) > session.story.step:

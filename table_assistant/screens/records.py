@@ -13,6 +13,7 @@ from table_assistant.core.language import LANGUAGES, translated
 from table_assistant.core.names import COLOURS
 from table_assistant.rules.setup import Player, Setup
 from table_assistant.screens.wording import colour_name
+from table_assistant.tracking.migration.upgrade import setup_of
 
 MEMORY = "records"
 
@@ -144,8 +145,8 @@ class Records:
 
     def _stored_setup(self, game: StoredGame) -> Setup | None:
         try:
-            setup = self._archive.entries(game.id)[0]["setup"]
-            return decode(Setup, {**setup, "players": self._note(game).get("players", setup["players"])})
+            setup, players = setup_of(self._archive.entries(game.id)[0]), self._note(game).get("players")
+            return replace(setup, players=decode(tuple[Player, ...], players)) if players else setup
         except (ValueError, LookupError, TypeError):
             return None
 

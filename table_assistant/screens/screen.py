@@ -47,7 +47,7 @@ class Quote:
     """One company on the ticker."""
 
     company: str
-    price: int
+    price: int | None  # None: nobody has told it
     change: int = 0  # dollars since the round began
     forecast: str = ""  # the public pair's, all round
     mark: Mark = Mark.NONE
@@ -129,6 +129,24 @@ class Paths(Figure):
 
 
 @dataclass(frozen=True)
+class PairRow:
+    company: str
+    forecast: str = ""  # empty until the pair is known
+    note: str = ""  # "$5 → $9"
+    tone: Tone = Tone.PLAIN
+
+
+@dataclass(frozen=True)
+class PairGrid(Figure):
+    """A row for each company and a column for each forecast. A cell's key is `pair/<company>/<forecast>`."""
+
+    forecasts: tuple[str, ...]  # the first is empty, for a pair that is not known
+    rows: tuple[PairRow, ...]
+    taken: tuple[str, ...] = ()  # forecasts of which none is left
+    cursor: str = ""  # a cell's key
+
+
+@dataclass(frozen=True)
 class MarketEvent(Figure):
     """A "split" or a "bankruptcy", which takes the whole screen for a moment."""
 
@@ -151,14 +169,6 @@ class Grid(Figure):
 
     columns: tuple[str, ...]
     rows: tuple[GridRow, ...]
-
-
-@dataclass(frozen=True)
-class Sales(Figure):
-    """Who sells what, beside the prices, each column of which is headed by the way to lay such a card."""
-
-    sellers: Grid
-    prices: Grid
 
 
 @dataclass(frozen=True)

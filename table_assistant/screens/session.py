@@ -14,6 +14,7 @@ from table_assistant.rules.game import Game
 from table_assistant.rules.phases import Phase, round_phases
 from table_assistant.rules.setup import Setup
 from table_assistant.rules.tables import Rules
+from table_assistant.rules.view import view
 from table_assistant.screens.camera import CameraStatus
 from table_assistant.screens.phone.seating import Seating
 from table_assistant.screens.preferences import Preferences
@@ -23,7 +24,7 @@ from table_assistant.screens.stack import PageStack
 from table_assistant.screens.undoing import undone
 from table_assistant.tracking.explain import Explanation
 from table_assistant.tracking.log import GameLog
-from table_assistant.tracking.migration import carried_over
+from table_assistant.tracking.migration.repair import carried_over
 from table_assistant.tracking.observations import View
 from table_assistant.tracking.observe import observe
 from table_assistant.tracking.statements import Reached
@@ -48,6 +49,8 @@ class GameSession:
         self.is_resumed = False
         self._shown: Callable[[], Explanation] | None = None
         self._before: Reading | None = None
+        self._viewed: tuple[object, object] = (None, None)  # what the views were made from
+        self._views: dict[int | None, Story] = {}
 
     @property
     def _log(self) -> GameLog:
@@ -64,13 +67,25 @@ class GameSession:
 
     @property
     def game(self) -> Game:
-        return self.now.game
+        """The game as the whole table may know it."""
+        return self.story_for(None).game
+
+    def story_for(self, seat: int | None) -> Story:
+        """The story with those sealed notes that the player in this seat may know."""
+        now, notes = self.now, self.log.notes if self.log else ()
+        if not notes:
+            return now.story
+        if self._viewed[0] is not now or self._viewed[1] is not notes:
+            self._viewed, self._views = (now, notes), {}
+        if seat not in self._views:
+            self._views[seat] = replace(now.story, game=view(replace(now.game, notes=notes), seat))
+        return self._views[seat]
 
     @property
     def view(self) -> View:
         return self.now.view
 
-    def showing(self, shown: Callable[[], Explanation]) -> "GameSession":
+    def looking_at(self, shown: Callable[[], Explanation]) -> "GameSession":
         """The same session, for a page that shows an earlier moment."""
         earlier = copy(self)
         earlier._shown = shown

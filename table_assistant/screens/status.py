@@ -44,7 +44,7 @@ def marks(session: GameSession) -> dict[str, Mark]:
 def is_settling(session: GameSession) -> bool:
     """Whether the markers have all moved with no stop for a split or bankruptcy, which is settled next."""
     game, view = session.game, session.view
-    if game.phase is not Phase.ROUND_END or game.lays_cards or not view.has_open_pairs:
+    if game.phase is not Phase.ROUND_END or not view.has_open_pairs:
         return False
     journeys = (
         session.now.sure_of(c, way) for c, way in game.movement(game.round).items() if c in view.swept
@@ -76,15 +76,16 @@ def with_game(screen: Screen, session: GameSession) -> Screen:
         SIX_PHASES.index(phase) if phase in SIX_PHASES else None,
         badge(game, game.turn_order[0]) if in_round or game.phase is Phase.SETUP else None,
     )
-    has_prices = game.setup.follows_prices or game.phase in (Phase.COUNT, Phase.FINALE)
-    if game.phase is Phase.INVESTORS or not has_prices:
+    unpriced = session.now.unpriced
+    if game.phase in (Phase.INVESTORS, Phase.PRICES) or len(unpriced) == len(COMPANIES):
         return replace(screen, header=header)
     played, marked, events = game.round, marks(session), _events(session) if in_round else {}
+    opening = game.prices_at(played.opening)
     ticker = tuple(
         Quote(
             company,
-            price,
-            price - game.setup.tracks[company].price(played.opening[company]) if in_round else 0,
+            None if company in unpriced else price,
+            0 if company in unpriced or not in_round else price - opening[company],
             played.pairs[company] if company == played.public and not game.forecasts_applied else "",
             marked[company],
             events.get(company, ""),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from table_assistant.core.language import _
 from table_assistant.rules.game import Game
-from table_assistant.rules.ledger.events import Laid, PileSeen
+from table_assistant.rules.ledger.events import PileSeen
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.wording import company_name, move_made, name_of, phase_name
 from table_assistant.tracking.explain import Explanation
@@ -49,8 +49,6 @@ def _of_round(was: Game, now: Game) -> Iterator[str]:
     for _phase, entry in (one for one in reversed(old.entries) if one not in new.entries):
         if isinstance(entry, PileSeen):
             yield _("the cards of pile {pile}").format(pile=entry.pile)
-        elif isinstance(entry, Laid):
-            yield _("the cards of {player}").format(player=name_of(was, entry.player))
         elif was.phase is now.phase is not Phase.COUNT:
             yield _("an entry in the books")
 

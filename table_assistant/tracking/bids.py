@@ -6,19 +6,12 @@ from table_assistant.rules import auction
 from table_assistant.rules.auction import Refusal
 from table_assistant.rules.events import Bid, BidsStand
 from table_assistant.rules.game import Game
-from table_assistant.rules.ledger.books import books_before
 from table_assistant.tracking.observations import View
 from table_assistant.tracking.story import Story
 
 
 def is_complete(game: Game) -> bool:
-    return len(game.round.bids) >= game.piles_to_win(game.round)
-
-
-def known_cash(game: Game, player: int) -> int | None:
-    """What the player can pay, where the books are sure of it."""
-    account = books_before(game).accounts[player] if game.lays_cards else None
-    return account.cash if account and account.cash_certain else None
+    return game.is_auction_complete(game.round)
 
 
 def bidding(story: Story, view: View) -> frozenset[Bid]:
@@ -45,7 +38,7 @@ def follow_meeples(story: Story, view: View) -> tuple[Story, list[tuple[Bid, Ref
         left = own[:1] if len(own) >= game.setup.meeples else []
         left += [other for other in own if other.pile == bid.pile and other not in seen]
         rest = [other for other in standing if other not in left]
-        if refusal := auction.refusal(game, rest, bid, known_cash(game, bid.player)):
+        if refusal := auction.refusal(game, rest, bid):
             refused.append((bid, refusal))
         else:
             standing = auction.place(rest, bid)
@@ -56,7 +49,7 @@ def follow_meeples(story: Story, view: View) -> tuple[Story, list[tuple[Bid, Ref
 
 
 def completed(story: Story, view: View) -> Story:
-    """As the auction ends: the last bidder may have let a meeple stay where it was left."""
+    """Adds the last bid as the auction ends, where its bidder let a meeple stay where it was left."""
     game, waiting = story.game, auction.still_to_bid(story.game)
     taken = {bid.pile for bid in game.round.bids}
     left = [bid for bid in story.signs.idle if [bid.player] == waiting and bid.pile not in taken]
@@ -66,6 +59,6 @@ def completed(story: Story, view: View) -> Story:
 
 
 def overruled(story: Story, view: View) -> Story:
-    """No meeple that stands there now changes the bids, until it is moved."""
+    """Ignores the meeples that stand on the board now, until they are moved."""
     idle = view.bids(story.game).difference(story.game.round.bids)
     return replace(story, signs=replace(story.signs, idle=idle))

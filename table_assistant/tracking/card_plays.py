@@ -23,12 +23,8 @@ def plays(game: Game, company: str, start: int) -> tuple[Play, ...]:
     nudged = any(
         isinstance(made, Moved) and abs(made.steps) == 1 and not made.note for made in game.round.moves
     )
-    nudge = not nudged and bool(game.able("nudges_price") or lacks_investors(game))
+    nudge = not nudged and bool(game.able("nudges_price") or game.lacks_investors)
     return _plays(game.setup.tracks[company], start, game.rules.action_steps, nudge)
-
-
-def lacks_investors(game: Game) -> bool:
-    return len(game.investors) < len(game.setup.players) * game.setup.investors_each
 
 
 def cards_played(game: Game, steps: int) -> int:

@@ -46,7 +46,6 @@ LIFTED = _of(0.000005)  # a marker is off its track, and no payout is due
 HELD_UP = _of(0.05)  # one marker stays behind when all the others have moved
 NEVER_MOVED = _of(0.0001)  # Movement is over, and a marker fits no forecast that is left
 MOVED_EARLY = FIRST_MOVER + _of(0.03)  # for its forecast, before Movement
-SELLING_SKIPPED = _of(0.05)  # a table that keeps the ledger begins Movement without pressing on
 ROUND_UNDER_A_HAND = _of(0.001)  # a marker made its last move of a round and its first of the next at once
 
 # How people handle Booms and Busts.

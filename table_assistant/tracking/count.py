@@ -9,8 +9,6 @@ from table_assistant.core.cards import TAX, Card, Kind
 from table_assistant.core.names import COMMODITIES, COMPANIES
 from table_assistant.rules.events import BondsHeld, Counted
 from table_assistant.rules.game import Game
-from table_assistant.rules.ledger.books import books_before
-from table_assistant.rules.ledger.events import CountBegun
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import Holding
 from table_assistant.rules.tables import CARDS_A_COMMODITY, TAX_CARDS
@@ -139,20 +137,6 @@ def recounted(story: Story, view: View) -> Story:
         story.cards, recounted={**story.cards.recounted, **taken}, by_hand=story.cards.by_hand - {story.step}
     )
     return read(replace(story, cards=cards), view, afresh=True)
-
-
-def begun(story: Story) -> Story:
-    """With the ledger, the count starts from the books; and again if more was booked since it did."""
-    game = story.game
-    if game.phase is not Phase.COUNT or not game.lays_cards or story.cards.by_hand:
-        return story
-    after_play = (Phase.COUNT, Phase.FINALE)
-    entries = [e for when, e in game.round.entries if when not in after_play or isinstance(e, CountBegun)]
-    if entries[-1:] == [CountBegun()]:
-        return story
-    # Bonds and investors reach the score from the game's own record.
-    known = (replace(account.holding, bonds=0, investors=()) for account in books_before(game).accounts)
-    return story.doing(*(Counted(seat, held) for seat, held in enumerate(known)), CountBegun())
 
 
 def _names(cards: Iterable[LyingCard]) -> Counter[Card]:

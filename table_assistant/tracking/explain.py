@@ -9,17 +9,17 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 
 from table_assistant.core.names import COMPANIES
-from table_assistant.rules.engine import new_game
-from table_assistant.rules.events import Event, SealedNote
+from table_assistant.rules.events import Event
 from table_assistant.rules.game import Game
 from table_assistant.rules.market import BANKRUPTCY, SPLIT, Journey
 from table_assistant.rules.phases import Phase
-from table_assistant.rules.setup import Setup
-from table_assistant.tracking import bids, costs, count, laying, markers, open_cards, phase_evidence, progress
+from table_assistant.rules.setup import GameKind
+from table_assistant.tracking import bids, costs, count, markers, phase_evidence, piles, progress
+from table_assistant.tracking.apply_statement import apply_statement
 from table_assistant.tracking.doubts import Doubt, courses, differences, parts_in_doubt
-from table_assistant.tracking.hearing import hear
 from table_assistant.tracking.learning import PairHistory
 from table_assistant.tracking.observations import Seen, View
 from table_assistant.tracking.statements import CardsRenamed
@@ -45,8 +45,8 @@ class Explanation:
     unfinished: "tuple[Explanation, Seen] | None" = field(default=None, compare=False, repr=False)
 
     @classmethod
-    def opening(cls, setup: Setup) -> "Explanation":
-        story = Story(new_game(setup))
+    def opening(cls, game: Game) -> "Explanation":
+        story = Story(game)
         return cls((story,), View(), story.place)
 
     @property
@@ -58,13 +58,13 @@ class Explanation:
         return self.story.game
 
     def rivals(self, margin: float = costs.DOUBT) -> list[Story]:
-        """A story that waits for its last marker gives way on the screen, but that settles nothing."""
+        """The stories that are about as good as the one on show, even if they wait for a last marker."""
         limit, waits = self.story.cost + margin, costs.HELD_UP * (not self.story.is_held_up)
         return [other for other in self.stories[1:] if other.cost - waits * other.is_held_up <= limit]
 
     @cached_property
     def doubts(self) -> tuple[Doubt, ...]:
-        """About this round and the last. Whether Movement has begun is no doubt: the table will show."""
+        """Where the rivals differ, in this round and the last, other than on whether Movement has begun."""
         game = self.game
         rivals = [one.game for one in self.rivals() if one.game.forecasts_applied == game.forecasts_applied]
         doubts = {(doubt.round, doubt.company): doubt for doubt in differences(game, rivals, self._recent)}
@@ -80,7 +80,13 @@ class Explanation:
     def unsure(self) -> frozenset[tuple[int, str, str]]:
         """Each round, company and part of its course that is in doubt."""
         unpaid = (part for part in parts_in_doubt(self._disputed) if part[2] in ("outcome", "payouts"))
-        return self.story.doubts.union(parts_in_doubt(self.doubts), unpaid)
+        unpriced = product([self.game.round_number], self.unpriced, ("outcome", "payouts"))
+        return self.story.doubts.union(parts_in_doubt(self.doubts), unpaid, unpriced)
+
+    @cached_property
+    def unpriced(self) -> tuple[str, ...]:
+        """The companies whose price nobody has told, and whose marker is not in sight."""
+        return tuple(company for company in COMPANIES if self.story.lacks_price(company, self.view))
 
     @cached_property
     def _disputed(self) -> list[Doubt]:
@@ -114,7 +120,7 @@ class Explanation:
         return replace(journey, payouts=tuple(payout for payout in journey.payouts if payout in kept))
 
     def held_back(self, place: Place) -> "Explanation":
-        """For a screen that stays at an earlier place."""
+        """The game as it is known now, for a screen that stays at an earlier place."""
         if place >= self.story.place:
             return self
         game = replace(self.game, rounds=self.game.rounds[: place.round], phase=place.phase)
@@ -122,7 +128,7 @@ class Explanation:
 
 
 def explain(explained: Explanation, trail: Iterable[Event | Undone]) -> Explanation:
-    """Raises IllegalMove for a statement that the game on the screen cannot take."""
+    """Extends an explanation by what was seen and said. Raises IllegalMove for a refused statement."""
     for event in trail:
         unfinished = explained.unfinished
         explained = replace(explained, unfinished=None) if unfinished else explained
@@ -135,17 +141,15 @@ def explain(explained: Explanation, trail: Iterable[Event | Undone]) -> Explanat
             explained = _see(before, seen)
             if seen.markers and not (seen.cards or seen.cards_gone):
                 explained = replace(explained, unfinished=(before, seen))
-        elif isinstance(event, SealedNote):
-            explained = replace(explained, stories=tuple(story.doing(event) for story in explained.stories))
         elif isinstance(event, CardsRenamed):
             explained = replace(explained, history=PairHistory())
         else:
-            explained = _hear(explained, event)
-    return _with_doubts(explained) if explained.game.setup.sealed else explained
+            explained = _state(explained, event)
+    return _with_doubts(explained) if explained.game.setup.kind is GameKind.BOOKS else explained
 
 
 def _with_doubts(explained: Explanation) -> Explanation:
-    """No card is laid open to confirm a payout, so sealed books are told which ones are only guessed."""
+    """Tells the books which payouts are only guessed, so that the audit does not rest on those."""
     story, doubts = explained.story, explained.unsure
     doubted = frozenset(company for _round, company, part in doubts if part == "payouts")
     if doubted == story.game.doubted:
@@ -164,7 +168,7 @@ def _see(explained: Explanation, seen: Seen) -> Explanation:
     covered = {c: None for c in seen.markers if c not in sighted or (is_gap and c in moved)}
     view = before.after(replace(seen, markers=covered))
     if seen.cards or seen.cards_gone:
-        stories = tuple(laying.read(story, view) for story in stories)
+        stories = tuple(piles.read(story, view) for story in stories)
     for weigh in phase_evidence.weighings(phase_evidence.ViewChange(seen, before, view)):
         stories = _each(stories, view, weigh)
     # Markers that have merely come back into sight go first, so that they count as checked.
@@ -200,35 +204,35 @@ def _ignore(explained: Explanation, seen: Seen) -> Explanation:
 
     def ignoring(story: Story) -> Story:
         story = story.marking(Marker.OVERRULED, moved)
-        story = bids.overruled(story, view) if seen.meeples else story
-        return open_cards.spend(story, seen.cards) if story.game.phase is Phase.SELLING else story
+        return bids.overruled(story, view) if seen.meeples else story
 
     return replace(explained, stories=tuple(map(ignoring, explained.stories)), view=view)
 
 
-def _hear(explained: Explanation, event: Event) -> Explanation:
-    stories, told, may_end = hear(explained.stories, explained.view, explained.told, event)
+def _state(explained: Explanation, event: Event) -> Explanation:
+    stories, told, may_end = apply_statement(explained.stories, explained.view, explained.told, event)
     kept = _cheapest(story.checked(explained.view) for story in stories)
     kept = _settled(kept, explained.view, may_end=may_end)
     return Explanation(kept, explained.view, told, explained.history)
 
 
 def _settled(stories: Sequence[Story], view: View, *, may_end: bool) -> tuple[Story, ...]:
-    """Ends Movement once every marker has arrived, and books the cards that lie open."""
+    """Ends Movement once every marker has arrived, and enters the piles or the count that lie in view."""
 
     def ended(story: Story) -> list[Story]:
-        return progress.end_movement(story, view) if progress.is_all_moved(story, view) else [story]
+        is_over = progress.is_all_moved(story, view)
+        return progress.advance_to(story, view, Phase.ROUND_END) if is_over else [story]
 
     def counting(story: Story) -> list[Story]:
         # With no cards to clear away, nothing would ever show that the last round is over.
         game = story.game
         is_over = game.phase is Phase.ROUND_END and game.last_round and not story.marked(Marker.ASTRAY)
-        is_bare = view.markers and not (view.has_open_pairs or game.lays_cards)
+        is_bare = view.markers and not view.has_open_pairs
         return progress.next_round(story, view) if is_over and is_bare else [story]
 
     if may_end:
         stories = _each(_each(stories, view, ended), view, counting)
-    return tuple(count.read(laying.read(story, view), view) for story in stories)
+    return tuple(count.read(piles.read(story, view), view) for story in stories)
 
 
 def _each(
@@ -241,7 +245,7 @@ def _each(
 
 
 def _cheapest(stories: Iterable[Story]) -> tuple[Story, ...]:
-    """Of stories that agree on the present, a dearer one can never win, and is kept only as a doubt."""
+    """The stories worth keeping. Of two that agree on the present, the dearer is kept only as a doubt."""
     ranked = sorted(stories, key=lambda story: round(story.cost, 6))
     alike: dict[object, list[Story]] = {}
     for story in ranked:
@@ -259,7 +263,7 @@ def _cheapest(stories: Iterable[Story]) -> tuple[Story, ...]:
 
 
 def _join(group: list[Story], story: Story) -> None:
-    """A rival stays for as long as the screen may ask about it. After that, only the doubt is kept."""
+    """Adds a rival to its group while the screen may ask about it. After that, only its doubt is kept."""
     last = story.game.round_number - 1
     for index, other in enumerate(group):
         doubts = list(differences(other.game, [story.game], range(1, last + 1)))

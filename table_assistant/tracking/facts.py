@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from table_assistant.rules.engine import apply
-from table_assistant.rules.events import Advanced, Event, SealedNote
+from table_assistant.rules.events import Advanced, Event
 from table_assistant.rules.game import Game, Round
 from table_assistant.rules.phases import Phase
 from table_assistant.tracking import costs
@@ -16,12 +16,12 @@ from table_assistant.tracking.explain import Explanation, Undone, explain
 from table_assistant.tracking.learning import PairHistory
 from table_assistant.tracking.observations import LyingCard, Seen
 from table_assistant.tracking.statements import CardsRenamed
-from table_assistant.tracking.story import Marker, OpenCards, Place, Signs, Source, Story
+from table_assistant.tracking.story import CountCards, Marker, Place, Signs, Source, Story
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """The game at one moment, with no sealed note."""
+    """The game at one moment."""
 
     game: Game
     step: int = 0
@@ -38,14 +38,14 @@ class Snapshot:
     recounted: frozenset[tuple[int, int]] = frozenset()  # a card's number, and the step that took it over
 
     def is_shown_by(self, now: Explanation) -> bool:
-        return (self.game, self.step) == (_public(now.game), now.story.step)
+        return (self.game, self.step) == (replace(now.game, doubted=frozenset()), now.story.step)
 
 
 def snapshot_of(now: Explanation) -> Snapshot:
     story, game, counted = now.story, now.game, now.story.cards.counted
     rivals = differences(game, (rival.game for rival in now.rivals()), range(1, game.round_number + 1))
     return Snapshot(
-        _public(game),
+        replace(game, doubted=frozenset()),
         story.step,
         (now.told.round, now.told.phase, now.told.step),
         story.doubts | parts_in_doubt(rivals),
@@ -62,8 +62,8 @@ def snapshot_of(now: Explanation) -> Snapshot:
 
 
 def restored(snapshot: Snapshot, table: Explanation) -> Explanation:
-    """One story, which starts from the table as it lies. `table` gives the view and the sealed notes."""
-    game, view = replace(snapshot.game, notes=table.game.notes), table.view
+    """An explanation of one story, which starts from a snapshot. `table` gives the view."""
+    game, view = snapshot.game, table.view
     states = {Marker.EARLY: snapshot.early, Marker.OVERRULED: snapshot.misread, Marker.LOST: snapshot.unseen}
     story = Story(
         game,
@@ -74,8 +74,7 @@ def restored(snapshot: Snapshot, table: Explanation) -> Explanation:
         bonds_passed=snapshot.bonds_passed,
         doubts=snapshot.doubts,
         signs=Signs(idle=view.bids(game).difference(game.round.bids)),
-        cards=OpenCards(
-            spent={card.number: card for card in view.cards if card.name},
+        cards=CountCards(
             counted={step: cards for step, cards in enumerate(snapshot.counted) if cards},
             recounted=dict(snapshot.recounted),
             by_hand=snapshot.by_hand,
@@ -89,30 +88,27 @@ def restored(snapshot: Snapshot, table: Explanation) -> Explanation:
 
 
 def skimmed(start: Explanation, trail: Iterable[Event | Undone]) -> Explanation:
-    """With what `restored` needs of a trail that a fact already explains."""
-    view, history, notes = start.view, start.history, list(start.game.notes)
+    """Takes from a trail only what `restored` needs, since a fact explains the rest."""
+    view, history = start.view, start.history
     for event in trail:
         if isinstance(event, Undone):
             view = view.after(event.seen)
         elif isinstance(event, Seen):
             before, view = view, view.after(event)
             history = history.after(event, before, view, start.game.setup)
-        elif isinstance(event, SealedNote):
-            notes.append(event)
         elif isinstance(event, CardsRenamed):
             history = PairHistory()
-    story = replace(start.story, game=replace(start.game, notes=tuple(notes)))
-    return Explanation((story,), view, start.told, history)
+    return Explanation((start.story,), view, start.told, history)
 
 
 def is_play_over(now: Explanation) -> bool:
-    """Until the count is under way, the last round may yet turn out not to be over."""
+    """Whether the count is under way. Until then, the last round may yet turn out not to be over."""
     story, phase = now.story, now.game.phase
     return phase is Phase.FINALE or (phase is Phase.COUNT and bool(story.step or story.cards.by_hand))
 
 
 def rounds_past_mending(now: Explanation) -> int:
-    """How many, from the first: the next auction has begun at prices beyond doubt, or a round is past."""
+    """How many rounds are final: the next auction has begun at sure prices, or the next round is over."""
     story, last = now.story, now.game.round_number - 1
     if not last:
         return 0
@@ -166,12 +162,7 @@ def _so_far(known: Round, story: Story) -> Round:
         public=known.public if known.public in is_open else None,
         pairs={company: forecast for company, forecast in known.pairs.items() if company in is_open},
         bids=known.bids if story.has_reached(Phase.ACTION) else then.bids,
-        piles_taken=then.piles_taken,
         moves=known.moves if phase is Phase.MOVEMENT else known.moves[: len(then.moves)],
         closing={},
         entries=booked,
     )
-
-
-def _public(game: Game) -> Game:
-    return replace(game, notes=(), doubted=frozenset())

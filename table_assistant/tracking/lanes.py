@@ -1,13 +1,12 @@
-"""Which pile's place a card lies in, and which way it points.
+"""Which pile a card belongs to, by where it lies.
 
-The bid tracks stand in a line. A pile's place is the lane that runs away from its track, square to that line.
+The bid tracks stand in a line. A pile lies in the lane that runs away from its track, square to that line.
 """
 
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum, auto
 from statistics import fmean
 
 from table_assistant.core.names import bid_of
@@ -18,22 +17,12 @@ OUT_OF_LINE = 0.3  # tracks further than this from one line make no lanes
 WELL_INSIDE = 0.4  # from the middle of a lane
 OUTSIDE = 0.65
 LONGEST_GAP = 2.5  # along a lane, from the track or the card before
-LONGEST_ROW = 7.0  # a card that is left behind may lie anywhere along what was the pile
-# Degrees between a card's long side and its lane.
-STRAIGHT, CROSSWISE = 25, 65
-
-
-class Lie(StrEnum):
-    STRAIGHT = auto()
-    SLANTED = auto()
-    CROSSWISE = auto()
 
 
 @dataclass
-class Sorted:
+class CardsByLane:
     lanes: defaultdict[int, list[SeenCard]] = field(default_factory=lambda: defaultdict(list))
     doubtful: set[int] = field(default_factory=set)  # lanes with a card on the line between them
-    strays: list[SeenCard] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -42,19 +31,18 @@ class Lanes:
     step: Point  # from one track to the next
     middles: Mapping[int, float]  # by pile
 
-    def place(self, point: Point) -> tuple[float, float]:
-        """Across the lanes and along them."""
+    def coordinates(self, point: Point) -> tuple[float, float]:
+        """How far a point is across the lanes, and how far along them."""
         x, y = point[0] - self.origin[0], point[1] - self.origin[1]
         scale = self.step[0] ** 2 + self.step[1] ** 2
         return (x * self.step[0] + y * self.step[1]) / scale, abs(x * self.step[1] - y * self.step[0]) / scale
 
-    def sort(self, cards: Iterable[SeenCard], gap: float = LONGEST_GAP) -> Sorted:
-        found, middles, reach = Sorted(), dict(self.middles), dict.fromkeys(self.middles, 0.0)
-        for card in sorted(cards, key=lambda card: self.place(card.center)[1]):
-            across, along = self.place(card.center)
+    def sort(self, cards: Iterable[SeenCard]) -> CardsByLane:
+        found, middles, reach = CardsByLane(), dict(self.middles), dict.fromkeys(self.middles, 0.0)
+        for card in sorted(cards, key=lambda card: self.coordinates(card.center)[1]):
+            across, along = self.coordinates(card.center)
             (off, pile), (_, neighbour), *_rest = sorted((abs(m - across), n) for n, m in middles.items())
-            if off > OUTSIDE or along - reach[pile] > gap:
-                found.strays.append(card)
+            if off > OUTSIDE or along - reach[pile] > LONGEST_GAP:
                 continue
             found.lanes[pile].append(card)
             reach[pile] = along
@@ -64,15 +52,6 @@ class Lanes:
             elif abs(middles[neighbour] - across) <= OUTSIDE:
                 found.doubtful |= {pile, neighbour}
         return found
-
-    def lie(self, card: SeenCard) -> Lie:
-        if len(card.corners) < 3:
-            return Lie.STRAIGHT
-        a, b, c = card.corners[:3]
-        start, end = (a, b) if math.dist(a, b) > math.dist(b, c) else (b, c)
-        (x0, y0), (x1, y1) = self.place(start), self.place(end)
-        degrees = math.degrees(math.atan2(abs(x1 - x0), abs(y1 - y0)))
-        return Lie.STRAIGHT if degrees < STRAIGHT else Lie.SLANTED if degrees < CROSSWISE else Lie.CROSSWISE
 
 
 def find_lanes(centers: Mapping[str, Point], piles: int) -> Lanes | None:
@@ -89,7 +68,7 @@ def find_lanes(centers: Mapping[str, Point], piles: int) -> Lanes | None:
         return None
     gaps = len(tracks) - 1
     line = Lanes(first, ((last[0] - first[0]) / gaps, (last[1] - first[1]) / gaps), {})
-    places = {pile: line.place(center) for pile, center in tracks.items()}
+    places = {pile: line.coordinates(center) for pile, center in tracks.items()}
     if any(along > OUT_OF_LINE for _, along in places.values()):
         return None
     return Lanes(line.origin, line.step, {pile: across for pile, (across, _) in places.items()})

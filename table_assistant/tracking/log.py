@@ -5,24 +5,25 @@ would show something else. Its `fact` is where explaining starts: nothing before
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import MISSING, dataclass, fields
+from dataclasses import MISSING, dataclass, fields, replace
 from typing import Any, Self
 
 from table_assistant.core.archive import Json
 from table_assistant.core.codec import decode, decode_changes, encode, encode_changes
+from table_assistant.rules.engine import apply, new_game
 from table_assistant.rules.errors import IllegalMove
 from table_assistant.rules.events import Event, SealedNote
 from table_assistant.rules.game import Game
 from table_assistant.rules.ledger import notes as _notes  # noqa: F401  (defines the kinds that a log may hold)
-from table_assistant.rules.ledger.events import laid_in
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import Setup
-from table_assistant.tracking import facts, migration
+from table_assistant.tracking import facts
 from table_assistant.tracking.explain import Explanation, Undone, explain
 from table_assistant.tracking.facts import Snapshot
+from table_assistant.tracking.migration import old_ledger, repair, upgrade
 from table_assistant.tracking.observations import Seen
 
-FORMAT = 3  # format 2 has no snapshots, and format 1 no observations either
+FORMAT = 4  # format 3 has no kind of game, format 2 no snapshots, and format 1 no observations either
 KEPT_EVERY = 32  # explanations, so that an undo need not start from the last fact
 
 Entry = dict[str, Any]
@@ -34,7 +35,6 @@ class _Line:
     is_step: bool = False  # BACK undoes it
     stands: bool = True
     is_amendment: bool = False  # by the migration, to the count
-    notes: tuple[SealedNote, ...] = ()  # made after it. They are no lines, as a backup may lack them
     undone_before: frozenset[int] = frozenset()  # the lines that were undone when it was written
     state: Snapshot | None = None
     fact: Snapshot | None = None
@@ -57,17 +57,19 @@ class _Base:
 
     written: int  # the line that carries the fact; 0 for the set-up
     at: int
-    explained: Explanation  # without the notes of line `at`, which may yet grow
+    explained: Explanation
 
 
 class GameLog:
     """Each method that changes the game returns the entry that `replay` needs to do the same."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, start: Game | None = None) -> None:
+        """`start` is for a migrated game, which may hold more than its set-up from the outset."""
         self.opening: Entry = {"format": FORMAT, "setup": encode(setup)}
         self.migration: Entry | None = None  # for a log of an earlier format: to be stored before any other
         self.unplaced: tuple[Event, ...] = ()  # statements of such a log for which its game has no place
-        self.explanation = Explanation.opening(setup)
+        self.notes: tuple[SealedNote, ...] = ()  # the tracker never sees them, and no undo takes one back
+        self.explanation = Explanation.opening(start or new_game(setup))
         self._base = self._start = _Base(0, 0, self.explanation)
         self._lines = [_Line(())]
         self._undone: list[list[int]] = []
@@ -77,29 +79,36 @@ class GameLog:
 
     @classmethod
     def replay(cls, entries: Iterable[Entry], result: Json | None = None) -> Self:
-        """Raises ValueError on a log that is damaged, or of a later format.
+        """Opens a stored log. Raises ValueError on one that is damaged, or of a later format.
 
         One of an earlier format is migrated, so that it arrives at its stored `result`.
         """
-        opening, *rest = entries
+        opening, *stored = entries
         if opening.get("format") not in range(1, FORMAT + 1):
             raise ValueError(
                 f"the game has format {opening.get('format')}; this release reads up to {FORMAT}"
             )
-        log = cls(decode(Setup, opening.get("setup")))
-        migrated = next((entry for entry in rest if is_migration(entry)), None)
         try:
-            if opening["format"] < FORMAT and not migrated:
-                log._migrate(rest, result)
-            else:
+            setup, rest = upgrade.setup_of(opening), upgrade.entries_of(opening, stored)
+            migrated, new = next(filter(is_migration, rest), None), new_game(setup)
+            if migrated or not upgrade.needs_migration(opening):
+                log = cls(setup, decode_changes(new, migrated.get("start", {})) if migrated else new)
                 log._read(rest, migrated["snapshots"] if migrated else {})
+                return log
+            if upgrade.is_old_ledger(opening):
+                lines = cls(setup)._lines_of(upgrade.without_retired_fields(upgrade.unexplained(stored)))
+                log = cls(setup, old_ledger.with_books(new, (line.trail for line in lines), stored))
+            else:
+                log = cls(setup)
+            log._migrate(rest, result)
         except (AttributeError, LookupError, TypeError) as error:
             raise ValueError(f"the log is damaged: {error!r}") from error
         return log
 
     @property
     def game(self) -> Game:
-        return self.explanation.game
+        """The whole game, with every sealed note. A page is given only a `view` of it."""
+        return replace(self.explanation.game, notes=self.notes) if self.notes else self.explanation.game
 
     def steps(self) -> Iterator[Explanation]:
         """The game as each step that stands left it, from the set-up on, and no guess that was mended."""
@@ -111,7 +120,7 @@ class GameLog:
                 yield explained if is_told else facts.looking_back(explained, now)
             if index in written:
                 base = self._base_after(base, written[index])
-                explained = explain(base.explained, line.notes)
+                explained = base.explained
             else:
                 explained = self._explained(explained, index, base)
         yield now
@@ -125,7 +134,7 @@ class GameLog:
         return bool(self._undone)
 
     def do(self, *happened: Event) -> Entry:
-        """One step, however many events it takes."""
+        """Adds one step, however many events it takes."""
         line = _Line(happened, is_step=True)
         return {"do": encode(happened)} | self._write(line, explain(self.explanation, happened))
 
@@ -134,13 +143,12 @@ class GameLog:
         return {"also": encode(happened)} | self._write(_Line(happened), explain(self.explanation, happened))
 
     def note(self, *notes: SealedNote) -> Entry:
-        """It is no step: the table's BACK does not take it back, and only its owner can replace it."""
-        self._keep(len(self._lines) - 1, explain(self.explanation, notes))
-        self._lines[-1].notes += notes
+        """Adds sealed notes. They are no step: only their owner can replace them."""
+        self.notes = apply(self.game, *notes).notes
         return {"note": encode(notes)}
 
     def see(self, seen: Seen, *, aside: bool = False) -> Entry:
-        """An observation is a step if it changes the phase, a price, a pair or a sale."""
+        """Adds an observation. It is a step if it changes the phase, a price or a pair."""
         line = _Line((seen,), stands=not aside)
         after = explain(self.explanation, line.trail)
         line.is_step = not aside and _gist(after) != _gist(self.explanation)
@@ -152,7 +160,7 @@ class GameLog:
         )
 
     def undo(self) -> Entry:
-        """What the camera saw after a statement stays. What it saw after a step of its own goes with that."""
+        """Takes back the last step. What the camera saw since stays, unless that step was the camera's."""
         self._explain_from(self._take_back())
         return {"undo": True}
 
@@ -168,6 +176,13 @@ class GameLog:
                 self._attach(migrated.get(str(len(self._lines) - 1), entry))
         self._explain_from(0)
 
+    def _lines_of(self, entries: Iterable[Entry]) -> list[_Line]:
+        """The lines of a log, with its undos and redos carried out, and nothing explained."""
+        for entry in entries:
+            if line := self._take(entry):
+                self._append(line)
+        return self._lines
+
     def _take(self, entry: Entry) -> _Line | None:
         """The line that an entry adds, if any."""
         match entry:
@@ -180,7 +195,7 @@ class GameLog:
                 self.unplaced = decode(tuple[Event, ...], unplaced)
                 return _Line(decode(tuple[Event, ...], amended), is_amendment=True)
             case {"note": list(notes)}:
-                self._lines[-1].notes += decode(tuple[SealedNote, ...], notes)
+                self.notes += decode(tuple[SealedNote, ...], notes)
             case {"undo": True}:
                 self._take_back()
             case {"redo": True}:
@@ -198,12 +213,12 @@ class GameLog:
                 self._explain_from(min(undone ^ self._undone_lines, default=index - 1))
                 continue
             if self._is_watched and line.stands:
-                after, unplaced[index] = migration.honoured(self.explanation, line.events)
+                after, unplaced[index] = repair.honoured(self.explanation, line.events)
             else:
                 after = explain(self.explanation, line.trail)
             if written := self._write(line, after):
                 snapshots[str(index)] = written
-        amended = migration.amendments(self.explanation, result) if result else []
+        amended = repair.amendments(self.explanation, result) if result else []
         line, index = _Line(tuple(amended), is_amendment=True), len(self._lines)
         snapshots[str(index)] = self._write(line, explain(self.explanation, amended))
         self.unplaced = tuple(e for at, left in unplaced.items() if self._lines[at].stands for e in left)
@@ -211,6 +226,7 @@ class GameLog:
             "format": FORMAT,
             "amend": encode(amended),
             "unplaced": encode(self.unplaced),
+            "start": encode_changes(self._start.explained.game, new_game(self._start.explained.game.setup)),
             "snapshots": snapshots,
         }
 
@@ -233,14 +249,14 @@ class GameLog:
         return written
 
     def _write_round(self, over: int) -> Entry:
-        """The fact holds from the next round's start, where least is loose, and must change nothing shown."""
+        """Writes a finished round as a fact from the next one's start, if nothing shown changes."""
         lines, base, now = self._lines, self._base, self.explanation
         begun = (at for at in range(base.at + 1, len(lines)) if lines[at - 1].round <= over < lines[at].round)
         for first in reversed(list(begun)):
             # What the camera saw first of a round belongs to it. A statement that began it ends the last.
             at = first - lines[first].is_seen
             fact = facts.round_opened(self._after(at), now, over)
-            explained = explain(self._restored(base, fact, at), lines[at].notes)
+            explained = self._restored(base, fact, at)
             for index in range(at + 1, len(lines)):
                 explained = self._explained(explained, index, _Base(len(lines), at, explained))
             if facts.snapshot_of(explained) == facts.snapshot_of(now):
@@ -301,7 +317,7 @@ class GameLog:
 
     def _restored(self, base: _Base, fact: Snapshot, at: int) -> Explanation:
         lines = self._lines
-        trail = (e for i in range(base.at, at) for e in (*lines[i].notes, *lines[i + 1].trail))
+        trail = (e for i in range(base.at, at) for e in lines[i + 1].trail)
         return facts.restored(fact, facts.skimmed(base.explained, trail))
 
     def _base_after(self, base: _Base, written: int) -> _Base:
@@ -314,7 +330,7 @@ class GameLog:
         state = line.state if line.state and self._holds(index) else None
         if state and state.game.round_number > before.game.round_number + 1:
             # The ways to guess several unseen rounds are too many to try.
-            return explain(facts.restored(state, facts.skimmed(before, line.trail)), line.notes)
+            return facts.restored(state, facts.skimmed(before, line.trail))
         is_moot = line.is_amendment and not facts.is_play_over(before)
         try:
             after = before if is_moot else explain(before, line.trail)
@@ -325,7 +341,7 @@ class GameLog:
         # Before the line that carries the fact, the screen did not yet know all that the fact does.
         if state and index >= base.written and not state.is_shown_by(after):
             after = facts.restored(state, after)
-        return explain(after, line.notes) if line.notes else after
+        return after
 
     def _explain_from(self, changed: int) -> None:
         written = self._facts()
@@ -336,7 +352,7 @@ class GameLog:
             changed = 0
         base, changed = self._base, max(changed, self._base.at)
         if changed == base.at:
-            self._keep(changed, explain(base.explained, self._lines[changed].notes))
+            self._keep(changed, base.explained)
             changed += 1
         explained = self._after(changed - 1)
         for index in range(changed, len(self._lines)):
@@ -346,7 +362,7 @@ class GameLog:
         """The game after a line that is no earlier than the last fact."""
         base, lines = self._base, self._lines
         kept = next((at for at in range(index, base.at, -1) if lines[at].after), base.at)
-        explained = lines[kept].after or explain(base.explained, lines[kept].notes)
+        explained = lines[kept].after or base.explained
         for later in range(kept + 1, index + 1):
             explained = self._explained(explained, later, base)
         return explained
@@ -369,13 +385,12 @@ def without_notes(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def _gist(explained: Explanation) -> object:
-    played = explained.game.round
-    sales = {seat: laid.cards for seat, laid in laid_in(played, Phase.SELLING).items() if laid.cards}
-    return explained.story.place, played.moves, played.pairs, sales
+    """What an observation must change to be a step that BACK undoes."""
+    return explained.story.place, explained.game.round.moves, explained.game.round.pairs
 
 
 def _brief(seen: Seen) -> Entry:
-    """Without the fields that say nothing, which are most of them."""
+    """An observation as it is stored: without the fields that say nothing, which are most of them."""
     entry: Entry = encode(seen)
     del entry["kind"]
     entry["cards"] = [

@@ -217,9 +217,8 @@ def _by_forecast(story: Story, seen: Sighting, *, after_cards: bool = False) -> 
         if is_known and not after_cards and _forecast_fits(story, seen, story.starts[company]):
             yield story.marking(Marker.EARLY, [company]).paying(costs.MOVED_EARLY)
         cost = costs.ACTION_ENDS + costs.FIRST_MOVER * is_known + missed_phases(story, view, Phase.MOVEMENT)
-        is_unturned = (view.backs.value >= A_PAIR and story.signs.lifted <= 0) or story.game.lays_cards
+        is_unturned = view.backs.value >= A_PAIR and story.signs.lifted <= 0
         cost += costs.PAIR_AFTER_ITS_MOVE if is_unturned else costs.PAIR_OUT_OF_VIEW
-        cost += costs.SELLING_SKIPPED * story.game.lays_cards
         begun = (
             advance_to(story.paying(cost), view, Phase.MOVEMENT) if story.cost + cost <= seen.budget else []
         )

@@ -10,7 +10,6 @@ from table_assistant.core.reading import FacePair
 from table_assistant.rules.events import Bid, Event
 from table_assistant.rules.game import Game
 from table_assistant.rules.phases import Phase
-from table_assistant.tracking.lanes import Lie
 
 T = TypeVar("T")
 
@@ -70,7 +69,7 @@ class Level:
 
 @dataclass(frozen=True)
 class LyingCard:
-    """A card that the ledger or the count follows. It keeps its number wherever it is moved."""
+    """A card of a pile, or of the count. It keeps its number wherever it is moved."""
 
     number: int
     name: Card | None
@@ -80,7 +79,6 @@ class LyingCard:
     angle: int  # degrees, below 180
     pile: int = 0  # whose lane it lies in
     between: bool = False  # its lane has a card that may belong to the next one
-    lie: Lie = Lie.STRAIGHT
     step: int | None = None  # of the count, in which it was laid
     stale: bool = False  # it lay there before anybody asked for it
 

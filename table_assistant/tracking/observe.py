@@ -37,7 +37,7 @@ def sees_cards(taught: Taught, reading: Reading) -> bool:
 def observe(now: Explanation, taught: Taught, reading: Reading, before: Reading | None) -> Seen | None:
     """`before` is the last reading that had cards; None if this is the first since the game was opened."""
     story, view, game = now.story, now.view, now.game
-    if game.phase is Phase.FINALE or (game.setup.prompts_only and not story.has_reached(Phase.PRICES)):
+    if game.phase is Phase.FINALE:
         return None
     seen = Seen()
     # Until the first count is accepted, the last round may yet turn out not to be over.

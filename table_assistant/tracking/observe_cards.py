@@ -1,43 +1,47 @@
-"""The part of an observation that follows cards one by one, for the count and the ledger."""
+"""The part of an observation that follows cards one by one: those of the piles, and those of the count."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from table_assistant.core.cards import Card, Kind
 from table_assistant.core.reading import SeenCard
+from table_assistant.rules.game import Game
 from table_assistant.rules.ledger.events import PILE_CARDS, SHARES
-from table_assistant.rules.phases import Phase, round_phases
+from table_assistant.rules.phases import Phase
 from table_assistant.tracking import count, piles
-from table_assistant.tracking.card_tracking import Match, lying, recognised, updated
-from table_assistant.tracking.lanes import LONGEST_GAP, LONGEST_ROW, Lanes, Sorted
+from table_assistant.tracking.lanes import Lanes
 from table_assistant.tracking.observations import (
     SOME_SHARE,
     LyingCard,
     Seen,
     View,
 )
-from table_assistant.tracking.open_cards import asked_for, is_declaring, is_spent, shows_variety
 from table_assistant.tracking.story import Story
+
+# Shares of a card's diagonal.
+SAME_PLACE = 0.1
+VERY_SAME_PLACE = 0.02  # no hand lays a card so exactly: it was only out of sight
+VERY_SAME_ANGLE = 2  # degrees
+
+Match = tuple[LyingCard, LyingCard | None]  # a card of a reading, and the card of the view that it is
 
 
 def with_cards(seen: Seen, story: Story, view: View, cards: Sequence[SeenCard], lanes: Lanes | None) -> Seen:
-    """Cards are followed one by one only for the count and the ledger."""
+    """Adds the cards that are new, have moved or have gone."""
     game, counting = story.game, story.game.phase is Phase.COUNT
     found: list[LyingCard] = []
     if counting:
         kinds = {kind for kinds in count.KINDS.values() for kind in kinds}
         found = [lying(card, card.name) for card in cards if card.name is None or card.name.kind in kinds]
-    elif game.phase in round_phases(game.setup) and (
-        game.lays_cards or (game.keeps_books and not story.has_reached(Phase.ACTION))
-    ):
-        found = _in_lanes(story, view, [card for card in cards if card.name in (None, *PILE_CARDS)], lanes)
+    elif lanes and game.keeps_books and story.at(Phase.SETUP) < story.place < story.at(Phase.ACTION):
+        found = _in_piles(game, [card for card in cards if card.name in (None, *PILE_CARDS)], lanes)
     # What lies there as the count begins is money, discards or shares that were shown, and nobody's count.
     is_stale = counting and not view.counting and game.setup.follows_prices
     followed, number = [], view.numbered
-    for card, old in _with_relaid(story, view, recognised(view, found)):
+    for card, old in recognised(view, found):
         if old:
             card = updated(old, card)
-            if old.name == SOME_SHARE and not counting and is_spent(story, card):
-                card = replace(card, name=SOME_SHARE)  # a leftover is shown to nobody
             if counting and not (old.name or old.stale) and card.name:
                 card = replace(card, step=story.step)
         elif counting and not (is_stale or card.name is None or count.is_wanted(story, card.name)):
@@ -55,31 +59,74 @@ def with_cards(seen: Seen, story: Story, view: View, cards: Sequence[SeenCard], 
     )
 
 
-def _with_relaid(story: Story, view: View, matches: Sequence[Match]) -> list[Match]:
-    """A booked card is back only if its whole lane is. Otherwise another of its name was laid there."""
-    back = {old.number for _card, old in matches if old}
-    changed = {card.pile for card, old in matches if not old}
-    changed |= {old.pile for old in view.vanished if old.number not in back}
-    relaid = [old for old in view.vanished if old.pile and old.pile in changed and is_spent(story, old)]
-    return [(card, None if old in relaid else old) for card, old in matches]
-
-
-def _in_lanes(story: Story, view: View, cards: Sequence[SeenCard], lanes: Lanes | None) -> list[LyingCard]:
-    """A share keeps its company only where the step asks to see it."""
-    game, has_piles = story.game, story.place <= story.at(Phase.DEMAND)
-    found = lanes.sort(cards, LONGEST_GAP if has_piles else LONGEST_ROW) if lanes else Sorted(strays=[*cards])
+def _in_piles(game: Game, cards: Sequence[SeenCard], lanes: Lanes) -> list[LyingCard]:
+    """The cards that lie in the piles. A share loses its company if it may be in a hand, and so a secret."""
+    found = lanes.sort(cards)
     placed = [
-        replace(lying(card, card.name), pile=pile, between=pile in found.doubtful, lie=lanes.lie(card))
+        replace(lying(card, card.name), pile=pile, between=pile in found.doubtful)
         for pile, row in found.lanes.items()
         for card in row
-        if lanes
     ]
-    placed += [lying(card, card.name) for card in found.strays if card.name and not has_piles]
-    is_any = piles.are_open(game, placed) if has_piles else is_declaring(story) and not asked_for(story)
-    asked = SHARES if is_any else asked_for(story)
-    return [
-        card
-        if card.name not in SHARES or card.name in asked or shows_variety(story, view, card.pile)
-        else replace(card, name=SOME_SHARE)
-        for card in placed
+    if piles.are_open(game, placed):
+        return placed
+    return [replace(card, name=SOME_SHARE) if card.name in SHARES else card for card in placed]
+
+
+def lying(card: SeenCard, name: Card | None) -> LyingCard:
+    """A card of a reading as the log keeps it, with no number yet."""
+    size = angle = 0.0
+    if len(card.corners) > 2:
+        (x0, y0), (x1, y1), opposite = card.corners[:3]
+        size, angle = math.dist((x0, y0), opposite), math.degrees(math.atan2(y1 - y0, x1 - x0))
+    return LyingCard(0, name, round(card.center[0]), round(card.center[1]), round(size), round(angle) % 180)
+
+
+def recognised(view: View, cards: Sequence[LyingCard]) -> list[Match]:
+    """Pairs each card of a reading with the one that it was in the last, if any."""
+    known: dict[int, LyingCard] = {}
+    tests: list[tuple[Sequence[LyingCard], Callable[[LyingCard, LyingCard], bool]]] = [
+        (view.cards, lambda old, new: old.name == new.name and distance(old, new) <= SAME_PLACE),
+        (view.cards, lambda old, new: _may_be(old.name, new.name) and distance(old, new) <= SAME_PLACE),
+        (view.vanished, lambda old, new: _may_be(old.name, new.name) and _is_untouched(old, new)),
+        # A card that vanishes as one of its name appears has been moved. A stale one is being laid out.
+        (view.cards, lambda old, new: bool(old.name) and old.name == new.name and not old.stale),
     ]
+    for olds, is_same in tests:
+        taken = {old.number for old in known.values()}
+        matches = [
+            (distance(old, new), index, at)
+            for index, new in enumerate(cards)
+            if index not in known
+            for at, old in enumerate(olds)
+            if old.number not in taken and is_same(old, new)
+        ]
+        for _distance, index, at in sorted(matches):
+            if index not in known and olds[at].number not in taken:
+                known[index] = olds[at]
+                taken.add(olds[at].number)
+    return [(card, known.get(index)) for index, card in enumerate(cards)]
+
+
+def updated(old: LyingCard, new: LyingCard) -> LyingCard:
+    """The card as it lies now. If it has not moved it keeps its place, and if it is unclear its name."""
+    name = old.name if old.name and new.name in (None, SOME_SHARE) else new.name
+    card = replace(new, number=old.number, name=name, step=old.step, stale=old.stale)
+    return (
+        replace(card, x=old.x, y=old.y, size=old.size, angle=old.angle) if _is_untouched(old, new) else card
+    )
+
+
+def _is_untouched(old: LyingCard, new: LyingCard) -> bool:
+    turn = abs((old.angle - new.angle + 90) % 180 - 90)
+    return distance(old, new) <= VERY_SAME_PLACE and turn <= VERY_SAME_ANGLE
+
+
+def distance(old: LyingCard, new: LyingCard) -> float:
+    """How far apart two cards lie, in diagonals."""
+    return math.dist((old.x, old.y), (new.x, new.y)) / (old.size or 1)
+
+
+def _may_be(one: Card | None, other: Card | None) -> bool:
+    if one is None or other is None or one == other:
+        return True
+    return SOME_SHARE in (one, other) and one.kind is other.kind is Kind.SHARE

@@ -19,14 +19,12 @@ from table_assistant.tracking.doubts import PARTS
 from table_assistant.tracking.observations import A_PAIR, Seen, View
 from table_assistant.tracking.pairs import with_guesses, with_pair
 from table_assistant.tracking.progress import (
-    advance,
     advance_to,
-    end_movement,
     may_be_over,
     missed_phases,
     next_round,
 )
-from table_assistant.tracking.story import OpenCards, Source, Story
+from table_assistant.tracking.story import Source, Story
 
 FEWEST_PILES = 3
 
@@ -62,16 +60,13 @@ def _after_the_deal(story: Story, view: View) -> list[Story]:
 
 def cleared(change: ViewChange, story: Story) -> list[Story]:
     """The pairs are gathered up, or the round marker is moved on."""
-    before, view, game = change.before, change.view, story.game
+    before, view = change.before, change.view
     gathered = before.has_open_pairs and not view.has_open_pairs
     moved_on = before.calendar and view.calendar and view.calendar > before.calendar
     if not ((gathered or moved_on) and _is_in_play(story)):
         return [story]
     stray = story.paying(costs.FALSE_END)
-    if game.lays_cards and game.phase is Phase.MOVEMENT:
-        return [*end_movement(story, view), stray]
-    is_paying = game.lays_cards and (game.able("declares_dividend") or game.able("earns_variety"))
-    if view.has_open_pairs or is_paying:
+    if view.has_open_pairs:
         return [*advance_to(story, view, Phase.ROUND_END), stray]
     return [*next_round(story, view), stray]
 
@@ -114,9 +109,9 @@ def _is_all_dealt(view: View) -> bool:
 
 def lifted(change: ViewChange, story: Story) -> list[Story]:
     """Face-down pairs leave their places: to be revealed, perhaps out of view, or only to be looked at."""
-    before, view, game = change.before, change.view, story.game
+    before, view = change.before, change.view
     pairs = view.backs.fall // A_PAIR - before.backs.fall // A_PAIR
-    if pairs <= 0 or game.lays_cards or story.has_reached(Phase.MOVEMENT):
+    if pairs <= 0 or story.has_reached(Phase.MOVEMENT):
         return [story]
     if not story.has_reached(Phase.DEMAND):  # players take their pairs in hand
         return [story.paying(costs.COMMON_STRAY)]
@@ -145,8 +140,6 @@ def turned(change: ViewChange, story: Story) -> list[Story]:
         if is_public or (story.game.phase is Phase.INFORMATION and _is_all_dealt(view)):
             stray = costs.STRAY if story.place <= story.at(Phase.INFORMATION) else 0
             return [*_after_the_deal(story, view), story.paying(stray)]
-        return [story]
-    if story.game.lays_cards:
         return [story]
     # Two shares or banknotes look like a pair too, but they take no face-down pair's place.
     is_plain = view.backs.fall >= A_PAIR or not (view.backs.value or view.coverage.pairs)
@@ -185,16 +178,11 @@ def _piles_grown(story: Story, view: View) -> list[Story]:
     if grown < min(game.piles, FEWEST_PILES) or (is_setting_up and grown <= len(game.setup.players) + 1):
         return [story]
     if story.at(Phase.DEMAND) < story.place and not _is_in_play(story):
-        if story.place == story.at(Phase.DEMAND, 1) and not bids.is_complete(game):
-            return _piles_grown(_reopened(story, Phase.DEMAND if game.round.bids else Phase.SUPPLY), view)
-        return [story.paying(costs.STRAY * (not game.lays_cards))]
+        return [story.paying(costs.STRAY)]
     phase = Phase.DEMAND if grown >= cards_in_piles(game) else Phase.SUPPLY
     if game.phase in (Phase.SUPPLY, Phase.DEMAND):
         return advance_to(story, view, phase)
     built = [s for one in _gone_on(story, view, Phase.SUPPLY) for s in advance_to(one, view, phase)]
-    if game.lays_cards and _is_in_play(story):  # holders lay their shares where the piles were
-        is_late = game.phase is Phase.ROUND_END and not view.has_open_pairs
-        return [story.paying(costs.STRAY * is_late)]
     return [*built, story.paying(costs.STRAY)]
 
 
@@ -205,19 +193,7 @@ def _piles_shrunk(change: ViewChange, story: Story) -> list[Story]:
     is_most = piles.fall >= game.piles and 2 * piles.fall > piles.high - piles.low
     is_bid_for = bids.is_complete(game) if view.coverage.bids else len(change.before.pieces) >= A_PAIR
     stray = story.paying(costs.STRAY * (1 + is_most))
-    return [*_piles_taken(story.paying(costs.PHASE_MISSED * (not is_bid_for)), view), stray]
-
-
-def _piles_taken(story: Story, view: View) -> list[Story]:
-    """On to Action, or with the ledger to the winners' showing their fees."""
-    return advance(
-        story, view, story.at(Phase.DEMAND, 1) if story.game.lays_cards else story.at(Phase.ACTION)
-    )
-
-
-def _reopened(story: Story, phase: Phase) -> Story:
-    """Back before the auction's end, since the piles had not been taken after all."""
-    return replace(story.doing(Jumped(Phase.DEMAND), Jumped(phase)), step=0, cards=OpenCards())
+    return [*advance_to(story.paying(costs.PHASE_MISSED * (not is_bid_for)), view, Phase.ACTION), stray]
 
 
 def landed(change: ViewChange, story: Story) -> list[Story]:
@@ -235,7 +211,7 @@ def landed(change: ViewChange, story: Story) -> list[Story]:
     if story.place == story.at(Phase.DEMAND) and not view.pieces:
         # With the piles in view, it is their going that ends the auction.
         early = costs.STRAY * (view.piled.rise >= FEWEST_PILES)
-        return [*_piles_taken(story.paying(early), view), story.paying(2 * costs.COMMON_STRAY)]
+        return [*advance_to(story.paying(early), view, Phase.ACTION), story.paying(2 * costs.COMMON_STRAY)]
     return [story]
 
 
@@ -261,10 +237,10 @@ def bid(change: ViewChange, story: Story) -> list[Story]:
     if story.place == story.at(Phase.DEMAND):
         story = bids.follow_meeples(story, view)[0]
         is_taken = bids.is_complete(story.game) and not lying.issuperset(story.game.round.bids)
-        return _piles_taken(story, view) if is_taken and not arrived else [story]
-    if arrived and game.phase in (Phase.DEMAND, Phase.ACTION) and not game.round.moves:
+        return advance_to(story, view, Phase.ACTION) if is_taken and not arrived else [story]
+    if arrived and game.phase is Phase.ACTION and not game.round.moves:
         # A meeple was lifted for second thoughts, and not because its pile was taken.
-        reopened, refused = bids.follow_meeples(_reopened(story, Phase.DEMAND), view)
+        reopened, refused = bids.follow_meeples(replace(story.doing(Jumped(Phase.DEMAND)), step=0), view)
         if not refused and reopened.game.round.bids != game.round.bids:
             return [reopened, stray]
     return [stray]

@@ -1,19 +1,14 @@
-"""What lies on each pile, for the ledger."""
+"""What lies on each pile, for the books."""
 
 from collections import Counter
 from collections.abc import Sequence
 
-from table_assistant.core.cards import Card
 from table_assistant.rules.game import Game
-from table_assistant.rules.ledger.events import FACE_DOWN, GOODS, PILE_CARDS, UNREAD, PileSeen, piles_of
-from table_assistant.rules.ledger.piles import cards_in_piles, piles_seen
+from table_assistant.rules.ledger.events import FACE_DOWN, UNREAD, PileSeen, piles_of
+from table_assistant.rules.ledger.piles import cards_in_piles, pile_names, piles_seen
 from table_assistant.rules.phases import Phase
-from table_assistant.tracking.observations import LyingCard
+from table_assistant.tracking.observations import LyingCard, View
 from table_assistant.tracking.story import Story
-
-
-def pile_names(game: Game) -> list[Card]:
-    return [name for name in PILE_CARDS if game.setup.commodities or name not in GOODS]
 
 
 def recorded(game: Game) -> list[PileSeen]:
@@ -22,7 +17,7 @@ def recorded(game: Game) -> list[PileSeen]:
 
 
 def with_noted_backs(game: Game) -> list[PileSeen]:
-    seen = piles_seen(game, game.round)
+    seen = piles_seen(game, game.round_number)
     return [seen.get(pile, PileSeen(pile)) for pile in range(1, game.piles + 1)]
 
 
@@ -43,9 +38,18 @@ def are_open(game: Game, cards: Sequence[LyingCard]) -> bool:
     return len(cards) == cards_in_piles(game) and sum(card.name == FACE_DOWN for card in cards) >= backs
 
 
-def read(story: Story, cards: Sequence[LyingCard]) -> Story:
-    """Once every card dealt is on record, a reading with some missing is a hand, or a pile being taken."""
-    game, old = story.game, recorded(story.game)
+def read(story: Story, view: View) -> Story:
+    """Enters the piles in view in the books, while they are being built and bid for."""
+    if not (view.cards and story.game.keeps_books and story.game.phase in (Phase.SUPPLY, Phase.DEMAND)):
+        return story
+    changed = changes(story.game, [card for card in view.cards if not card.stale])
+    return story.doing(*changed) if changed else story
+
+
+def changes(game: Game, lying: Sequence[LyingCard]) -> list[PileSeen]:
+    """The piles that differ from the record. Once that is whole, missing cards are only hidden or taken."""
+    old, names = recorded(game), (None, *pile_names(game))
+    cards = [card for card in lying if card.name in names]
 
     def as_seen(pile: PileSeen) -> PileSeen:
         own = [card for card in cards if card.pile == pile.pile]
@@ -59,9 +63,9 @@ def read(story: Story, cards: Sequence[LyingCard]) -> Story:
         new = seen  # a pile's only card may have been moved to another
     was_whole = _is_whole(game, old)
     if (was_whole or game.phase is Phase.DEMAND) and not _is_whole(game, new):
-        return story
+        return []
     changed = [pile for pile, before in zip(new, old, strict=True) if pile != before]
-    return story.doing(*changed) if changed and not (was_whole and _unread(new) > _unread(old)) else story
+    return [] if was_whole and _unread(new) > _unread(old) else changed
 
 
 def _is_whole(game: Game, piles: Sequence[PileSeen]) -> bool:

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from table_assistant.core.names import COMPANIES
-from table_assistant.rules.events import Advanced, Jumped, PilesTaken
-from table_assistant.rules.ledger.piles import calls_in
+from table_assistant.rules.events import Advanced, Jumped
 from table_assistant.rules.phases import AFTER_SELLING, Phase, round_phases
-from table_assistant.tracking import bids, costs, count, laying
+from table_assistant.tracking import bids, costs
 from table_assistant.tracking.observations import A_PAIR, View
 from table_assistant.tracking.pairs import with_guesses, without_guess
 from table_assistant.tracking.story import Marker, Place, Signs, Source, Story
@@ -16,25 +15,16 @@ MOST_UNMOVED = 3  # markers, in a round that is over
 
 
 def advance(story: Story, view: View, place: Place) -> list[Story]:
-    """Every way of being at least that far on."""
+    """Takes the story on to a place, in every way that fits. One that is further on stays as it is."""
     if story.place >= place:
         return [story]
     if story.place[:2] == place[:2]:
-        return [at_step(story, view, place.step)]
+        return [replace(story, step=place.step)]
     return [reached for following in next_phase(story, view) for reached in advance(following, view, place)]
 
 
 def advance_to(story: Story, view: View, phase: Phase) -> list[Story]:
     return advance(story, view, story.at(phase))
-
-
-def at_step(story: Story, view: View, step: int) -> Story:
-    game = story.game
-    if game.phase is Phase.DEMAND and step:
-        story = laying.piles_taken(bids.completed(story, view).doing(PilesTaken()), view)
-    elif game.phase is Phase.ROUND_END and step:
-        story = laying.closed(story, view)
-    return replace(story, step=step)
 
 
 def next_phase(story: Story, view: View) -> list[Story]:
@@ -46,24 +36,23 @@ def next_phase(story: Story, view: View) -> list[Story]:
 
 
 def jump(story: Story, view: View, phase: Phase) -> list[Story]:
-    """To any phase of this round, or to the count, on the players' word."""
-    story = laying.closed(story, view)
+    """Takes the story to any phase of this round, or to the count, on the players' word."""
     if story.at(phase) > story.place:
         return _entered(story.doing(Jumped(phase)), view)
     for company in () if phase in AFTER_SELLING else story.known_as(Source.GUESSED):
         story = without_guess(story, company)
-    story = count.begun(replace(story.doing(Jumped(phase)), step=0))
+    story = replace(story.doing(Jumped(phase)), step=0)
     return [with_markers_overruled(story, view, COMPANIES)]
 
 
 def with_markers_overruled(story: Story, view: View, companies: Iterable[str]) -> Story:
-    """The players have changed the record, and these markers may not have followed yet."""
+    """Overrules those of these markers that have yet to follow a change that the players made."""
     behind = {c for c in companies if (space := view.markers.get(c)) and not story.allows(c, space)}
     return story.marking(Marker.OVERRULED, behind)
 
 
 def next_round(story: Story, view: View) -> list[Story]:
-    """After the last round comes the count."""
+    """Takes the story on to the next round, or after the last one to the count."""
     game = story.game
     if game.last_round:
         return advance_to(story, view, Phase.COUNT)
@@ -76,22 +65,10 @@ def may_be_over(story: Story, view: View) -> bool:
     return story.game.forecasts_applied and not story.game.last_round and len(waiting) <= MOST_UNMOVED
 
 
-def end_movement(story: Story, view: View) -> list[Story]:
-    """Ends Movement. With the ledger, holders show their cards first."""
-    game = story.game
-    if (
-        game.lays_cards
-        and game.phase is Phase.MOVEMENT
-        and (story.unknown or calls_in(game, game.round, game.phase))
-    ):
-        return advance(story, view, story.at(Phase.MOVEMENT, 1))
-    return advance_to(story, view, Phase.ROUND_END)
-
-
 def is_all_moved(story: Story, view: View) -> bool:
     """Whether every marker has followed its forecast. One that pays a dividend has nowhere to go."""
     game = story.game
-    if game.phase is not Phase.MOVEMENT or story.step or story.conflicts:
+    if game.phase is not Phase.MOVEMENT or story.conflicts:
         return False
     # A marker that is overruled where it belongs was undone; one that is overruled elsewhere was misread.
     overruled = story.marked(Marker.OVERRULED)
@@ -120,12 +97,12 @@ def missed_phases(story: Story, view: View, phase: Phase) -> float:
     if passes(Phase.DEMAND):
         has_bids = bids.is_complete(story.game) if coverage.bids else story.game.phase is Phase.DEMAND
         unseen = costs.PHASE_MISSED if coverage.bids else costs.PHASE_OUT_OF_VIEW * coverage.things
-        cost += unseen * (not has_bids) + costs.PILES_LEFT * (has_piles and not story.game.lays_cards)
+        cost += unseen * (not has_bids) + costs.PILES_LEFT * has_piles
     return cost
 
 
 def _leaving(story: Story, view: View) -> Story:
-    story, game = laying.closed(story, view), story.game
+    game = story.game
     if game.phase is Phase.BONDS and not game.round.bonds:
         return replace(story, bonds_passed=story.bonds_passed | {game.round_number})
     if game.phase is Phase.DEMAND:
@@ -142,12 +119,7 @@ def _leaving(story: Story, view: View) -> Story:
 
 
 def _new_round(story: Story, view: View) -> Story:
-    signs = Signs(idle=view.bids(story.game))
-    # A card that is dealt where another once lay is not that card.
-    spent = {
-        card.number: story.cards.spent[card.number] for card in view.cards if card.number in story.cards.spent
-    }
-    story = replace(story, signs=signs, cards=replace(story.cards, spent=spent))
+    story = replace(story, signs=Signs(idle=view.bids(story.game)))
     return story.unmarking(Marker.EARLY).unmarking(Marker.COVERED)
 
 
@@ -161,4 +133,4 @@ def _entered(story: Story, view: View) -> list[Story]:
     if game.phase is Phase.ROUND_END:
         unseen = story.marked(Marker.IN_PLACE).intersection(c for c in story.unknown if not view.marker(c))
         return with_guesses(story.marking(Marker.LOST, unseen), view, unmoved=True)
-    return [count.begun(story)]
+    return [story]

@@ -51,13 +51,6 @@ class MovedEarly(Event):
 
 
 @dataclass(frozen=True)
-class CardsGiven(Event):
-    """The cards that lie in nobody's lane are this player's."""
-
-    player: int
-
-
-@dataclass(frozen=True)
 class Recounted(Event):
     """This step of the count takes all the cards in view, and no others."""
 
@@ -65,10 +58,3 @@ class Recounted(Event):
 @dataclass(frozen=True)
 class CardsRenamed(Event):
     """The profile's cards have been given other names, so pairs read earlier say nothing of them."""
-
-
-@dataclass(frozen=True)
-class CardsLeft(Event):
-    """Only in logs of format 1, which noted whether last round's pairs still lay there."""
-
-    lying: bool

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.engine import apply
-from table_assistant.rules.events import Bid, Event, Moved
+from table_assistant.rules.events import Bid, Event, MarkerSet, Moved
 from table_assistant.rules.game import Game
 from table_assistant.rules.market import EXPANSION_FORECASTS, Journey, miscounts
 from table_assistant.rules.phases import Phase, evening_phases
@@ -48,23 +48,6 @@ class Source(Enum):
     ENTERED = auto()  # by the players, whom the camera never overrules
 
 
-class Fate(Enum):
-    """What became of a card that was laid open."""
-
-    LYING = auto()
-    CLEARED = auto()  # with all the rest of its lane
-    WITHDRAWN = auto()  # while others stayed
-    MOVED = auto()  # to another player's lane
-
-
-@dataclass(frozen=True)
-class LaneCard:
-    seat: int  # in whose lane
-    card: LyingCard
-    fate: Fate = Fate.LYING
-    again: bool = False  # one of its name had been taken from that lane, and may be the same card
-
-
 @dataclass(frozen=True)
 class Signs:
     """What a round's cards and meeples have shown so far."""
@@ -76,13 +59,11 @@ class Signs:
 
 
 @dataclass(frozen=True)
-class OpenCards:
-    """What the ledger and the count have made of the cards in view, by their numbers."""
+class CountCards:
+    """What the count has made of the cards in view."""
 
-    spent: Mapping[int, LyingCard] = field(default_factory=dict)  # as they lay when their step ended
-    laid: tuple[LaneCard, ...] = ()  # in this step
     counted: Mapping[int, tuple[LyingCard, ...]] = field(default_factory=dict)  # by step of the count
-    recounted: Mapping[int, int] = field(default_factory=dict)  # the step that took a card from another
+    recounted: Mapping[int, int] = field(default_factory=dict)  # by card, the step that took it over
     by_hand: frozenset[int] = frozenset()  # steps of the count
 
 
@@ -100,7 +81,7 @@ class Story:
     bonds_passed: frozenset[int] = frozenset()  # rounds in which nobody said what was bought
     doubts: frozenset[tuple[int, str, str]] = frozenset()  # round, company and part, from stories now dropped
     signs: Signs = Signs()
-    cards: OpenCards = OpenCards()
+    cards: CountCards = CountCards()
 
     @cached_property
     def place(self) -> Place:
@@ -220,10 +201,32 @@ class Story:
         return replace(self, spent=self.spent + cost) if cost else self
 
     def is_behind_calendar(self, view: View) -> bool:
-        """The round marker may lag, but it is never moved ahead. A game ends on the calendar's last space."""
+        """Whether the round marker is ahead of the story. It may lag, but nobody moves it on early."""
         game, spaces = self.game, view.coverage.calendar
         marked = game.setup.rounds - (spaces - view.calendar) if view.calendar and spaces else 0
         return marked > game.round_number + game.forecasts_applied
+
+    def lacks_price(self, company: str, view: View) -> bool:
+        """Whether a Movement has passed with this pair unknown, and the price has not been told since."""
+        game, is_lost = self.game, self.markers[company] is Marker.LOST
+        if not game.setup.follows_prices:
+            return company not in game.round.closing
+        if view.marker(company) or game.phase is Phase.FINALE:
+            return False
+        for number, played in reversed(list(enumerate(game.rounds, 1))):
+            if company in played.closing:
+                return False
+            if number == game.round_number:
+                is_missed = is_lost and self.has_reached(Phase.ROUND_END)
+            else:
+                is_missed = (
+                    is_lost or company not in view.markers or (number, company, "after") in self.doubts
+                )
+            if is_missed and company not in game.forecasts(played):
+                return True
+            if any(isinstance(made, MarkerSet) and made.company == company for made in played.moves):
+                return False
+        return False
 
     def belongs(self, company: str) -> int:
         """The space on which a marker should stand."""
@@ -255,7 +258,7 @@ class Story:
                 story = story.unmarking(Marker.ASTRAY, [company])
             elif state is not Marker.ASTRAY:
                 story = story.marking(Marker.ASTRAY, [company]).paying(self.going_astray(company, space))
-        is_held_up = game.phase is Phase.MOVEMENT and not self.step and self._still_to_move(view) == 1
+        is_held_up = game.phase is Phase.MOVEMENT and self._still_to_move(view) == 1
         if (is_held_up, view.coverage.pairs) == (story.is_held_up, story.reads_pairs):
             return story
         return replace(story, is_held_up=is_held_up, reads_pairs=view.coverage.pairs)

@@ -132,8 +132,8 @@ class Routes:
         return web.Response(text=art, content_type="image/svg+xml", headers=KEPT)
 
     async def _rules(self, request: web.Request) -> web.Response:
-        story, language = self._latest().story, self._language(request)
-        setup = story.game.setup if story else Setup((Player("", ""),) * PLAYER_COUNTS[2])
+        stories, language = self._latest().stories, self._language(request)
+        setup = stories[0].game.setup if stories else Setup((Player("", ""),) * PLAYER_COUNTS[2])
         return web.json_response([screen_json(page, language) for page in rulebook(setup)])
 
     async def _records(self, _request: web.Request) -> web.Response:

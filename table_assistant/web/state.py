@@ -28,7 +28,7 @@ class Snapshot:
     screen: Screen
     language: str  # the table's
     game_id: int = 0
-    story: Story | None = None
+    stories: tuple[Story, ...] = ()  # by seat, each with only what that player may know
     holders: Mapping[int, str] = field(default_factory=dict)
     shares_seats: bool = False
     reads_cards: bool = False
@@ -59,7 +59,7 @@ class Snapshot:
 
     def _shared(self, language: str) -> Json:
         if language not in self._tables:
-            players = self.story.game.setup.players if self.story else ()
+            players = self.stories[0].game.setup.players if self.stories else ()
             self._tables[language] = {
                 "serial": self.serial,
                 "screen": screen_json(self.screen, language),
@@ -72,6 +72,7 @@ class Snapshot:
         return self._tables[language]
 
     def _panels(self, seat: int | None, language: str) -> object:
-        if seat is None or self.story is None:
+        if seat is None:
             return []
-        return encode(translated(SeatPage(self.story, seat, reads_cards=self.reads_cards).panels, language))
+        page = SeatPage(self.stories[seat], seat, reads_cards=self.reads_cards)
+        return encode(translated(page.panels, language))

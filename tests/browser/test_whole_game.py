@@ -5,7 +5,7 @@ from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import PairRevealed
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import score
-from table_assistant.rules.setup import Setup
+from table_assistant.rules.setup import GameKind, Setup
 from table_assistant.simulator.evening.counting import sheet_of
 from table_assistant.simulator.evening.phone_uses import PhoneUse, count_of, uses_in
 from table_assistant.simulator.evening.script import play_ahead
@@ -46,7 +46,7 @@ def enter_at_the_table(host, played):
 
 def test_five_phones_keep_sealed_books_through_a_reload_and_a_power_cut(play, open_page):
     players = tuple(replace(player, name=name) for player, name in zip(seated(5), NAMES, strict=True))
-    table = Table(Setup(players, ledger=True, sealed=True), SEED, cheat=True, face_down=True)
+    table = Table(Setup(players, kind=GameKind.BOOKS), SEED, cheat=True, face_down=True)
     phones = [open_page("ko" if seat == 1 else "en") for seat in range(5)]
     host, television = phones[0], open_page(size=(1280, 720))
 

@@ -9,6 +9,7 @@ from table_assistant.rules.events import Advanced, BondsBought, Counted, Jumped
 from table_assistant.rules.ledger.audit import findings
 from table_assistant.rules.ledger.books import books_of
 from table_assistant.rules.phases import Phase
+from table_assistant.rules.setup import GameKind
 from tests.ledger.evening import CALM, FACE_DOWN, PILES, LedgerEvening
 from tests.ledger.players import Players
 from tests.ledger.tour import RULES
@@ -29,7 +30,7 @@ def certain(evening):
 @pytest.mark.parametrize(("care", "auto_advance"), HOSTS)
 @pytest.mark.parametrize("seed", range(40) if SOAK else [3])
 def test_an_honest_table(seed, care, auto_advance):
-    players = Players(random_setup(seed, ledger=True), seed, care, auto_advance=auto_advance)
+    players = Players(random_setup(seed, kind=GameKind.BOOKS), seed, care, auto_advance=auto_advance)
     for _step in players.play(rounds=99 if SOAK else 2):
         pass
     seats, game = players.table.seats, players.evening.game

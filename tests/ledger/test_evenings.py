@@ -6,6 +6,7 @@ import pytest
 
 from table_assistant.cli import main
 from table_assistant.rules.phases import round_phases
+from table_assistant.rules.setup import GameKind
 from table_assistant.simulator.demo.run import Demo
 from table_assistant.simulator.game.table import Table
 from table_assistant.store.games import GameStore
@@ -46,7 +47,7 @@ def presses_by_round(setup, seed):
 @pytest.mark.parametrize("seed", range(2))
 def test_an_honest_evening_ends_with_the_tables_books_and_no_finding(seed):
     # The demo itself raises where the books or the score differ from the table.
-    demo, _controller = evening(Table(random_setup(seed, ledger=True), seed), seed)
+    demo, _controller = evening(Table(random_setup(seed, kind=GameKind.BOOKS), seed), seed)
     assert demo.play()["audit"] == []
 
 
@@ -58,13 +59,13 @@ MISCOUNT_LIKE_A_BANKRUPTCY = pytest.param(
 # 18: the cheat ends with no ordinary card
 @pytest.mark.parametrize("seed", [0, 1, MISCOUNT_LIKE_A_BANKRUPTCY, *range(3, 40)] if SOAK else [18])
 def test_the_demos_cheat_is_found(seed):
-    result = evening(Table(random_setup(seed, ledger=True), seed, cheat=True), seed)[0].play()
+    result = evening(Table(random_setup(seed, kind=GameKind.BOOKS), seed, cheat=True), seed)[0].play()
     assert {finding["player"] for finding in result["audit"]} == set(result["cheats"]) != set()
 
 
 @pytest.mark.parametrize("seed", range(40 if SOAK else 1))
 def test_the_ledger_takes_few_presses_however_many_play(seed):
-    assert max(presses_by_round(random_setup(seed, ledger=True), seed)) <= PRESSES_A_ROUND
+    assert max(presses_by_round(random_setup(seed, kind=GameKind.BOOKS), seed)) <= PRESSES_A_ROUND
 
 
 @only_in_soak

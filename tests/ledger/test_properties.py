@@ -2,6 +2,7 @@
 
 import pytest
 
+from table_assistant.rules.setup import GameKind
 from tests.ledger.players import Players
 from tests.screens.evening import BACK
 from tests.simulator.setups import random_setup
@@ -23,7 +24,7 @@ def undo_and_redo(evening):
 @pytest.mark.parametrize("interrupt", [restart, undo_and_redo])
 @pytest.mark.parametrize(("seed", "care"), GAMES)
 def test_an_interruption_after_any_step_changes_nothing(seed, care, interrupt):
-    setup, rounds = random_setup(seed, ledger=True), 2 if SOAK else 1
+    setup, rounds = random_setup(seed, kind=GameKind.BOOKS), 2 if SOAK else 1
     left_alone, interrupted = Players(setup, seed, care), Players(setup, seed, care)
     for _steps in zip(left_alone.play(rounds), interrupted.play(rounds), strict=True):
         interrupt(interrupted.evening)

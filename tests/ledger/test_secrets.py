@@ -7,6 +7,7 @@ from table_assistant.rules.ledger.books import books_of
 from table_assistant.rules.ledger.events import BooksAdjusted
 from table_assistant.rules.ledger.piles import calls_in
 from table_assistant.rules.phases import Phase
+from table_assistant.rules.setup import GameKind
 from tests.ledger.evening import FACE_DOWN, PILES, LedgerEvening, seen_card
 from tests.ledger.players import Players
 from tests.screens.evening import NEXT
@@ -28,7 +29,7 @@ def log_of(evening):
 
 def played(seed, secrets=(), adjustments=()):
     """The secret cards pass through the lanes, and beside them, whenever no share is asked for."""
-    players, screens = Players(random_setup(seed, ledger=True), seed), []
+    players, screens = Players(random_setup(seed, kind=GameKind.BOOKS), seed), []
     evening = players.evening
     if adjustments:
         evening.controller.session.do(*adjustments, quietly=True)

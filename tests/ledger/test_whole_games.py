@@ -12,6 +12,7 @@ from table_assistant.rules.ledger.books import books_of, counted_books
 from table_assistant.rules.ledger.worth import worth_by_round
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import score
+from table_assistant.rules.setup import GameKind
 from table_assistant.rules.tables import SHARES_A_COMPANY
 from table_assistant.simulator.game.table import Table
 from table_assistant.tracking.log import GameLog
@@ -25,7 +26,7 @@ BY_THE_DEAL = (13, 62)  # cheats that only the starting shares prove
 
 @pytest.mark.parametrize("seed", range(1000 if SOAK else 36))
 def test_honest_books_follow_the_table_and_find_nothing(seed):
-    table = Table(random_setup(seed, ledger=True), seed)
+    table = Table(random_setup(seed, kind=GameKind.BOOKS), seed)
     recorder = Recorder(table)
     for phase in recorder.phases():
         if phase not in (Phase.ACTION, Phase.SELLING, Phase.MOVEMENT, Phase.SUPPLY):
@@ -49,7 +50,7 @@ def test_honest_books_follow_the_table_and_find_nothing(seed):
 
 @pytest.mark.parametrize("seed", range(200 if SOAK else 8))
 def test_cards_and_money_are_conserved(seed):
-    table = Table(random_setup(seed, ledger=True), seed)
+    table = Table(random_setup(seed, kind=GameKind.BOOKS), seed)
     game = Recorder(table).finish()
     accounts, cards = counted_books(game).accounts, Counter([*table.deck, *table.discards])
     for company in COMPANIES:
@@ -64,7 +65,7 @@ def test_cards_and_money_are_conserved(seed):
 
 @pytest.mark.parametrize("seed", range(50 if SOAK else 3))
 def test_a_log_replays_and_undo_restores_the_books(seed):
-    recorder = Recorder(Table(random_setup(seed, ledger=True), seed))
+    recorder = Recorder(Table(random_setup(seed, kind=GameKind.BOOKS), seed))
     earlier = {len(recorder.log): books_of(recorder.game) for _phase in recorder.phases()}
     game_log = GameLog.replay(json.loads(json.dumps(recorder.log)))
     assert game_log.game == recorder.game
@@ -75,7 +76,7 @@ def test_a_log_replays_and_undo_restores_the_books(seed):
 
 @pytest.mark.parametrize("seed", range(1000) if SOAK else (*range(12), *BY_THE_DEAL))
 def test_a_cheat_is_found_exactly_when_open_information_proves_it(seed):
-    table = CheatingTable(with_bankruptcies(random_setup(seed, ledger=True)), seed)
+    table = CheatingTable(with_bankruptcies(random_setup(seed, kind=GameKind.BOOKS)), seed)
     recorder = Recorder(table)
     accused = {finding.player for finding in findings(recorder.finish())}
     assert accused == {

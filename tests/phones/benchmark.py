@@ -23,7 +23,7 @@ from table_assistant.core.names import COMPANIES
 from table_assistant.formats.photos import png_bytes
 from table_assistant.rules.ledger.notes import StartNoted
 from table_assistant.rules.phases import Phase
-from table_assistant.rules.setup import Setup
+from table_assistant.rules.setup import GameKind, Setup
 from table_assistant.simulator.demo.rig import DEMO_LOOK
 from table_assistant.simulator.game.setups import seated
 from table_assistant.simulator.view.lesson import make_lesson
@@ -100,7 +100,7 @@ def times(folder, count, floods):
         loop, session, flips, drawn, flipped = table.night.loop, table.controller.session, [], [], {}
         real_flip = loop.window.flip
         loop.window.flip = lambda: (real_flip(), flips.append(time.monotonic()))
-        table.controller.begin(Setup(seated(5), ledger=True, sealed=True))
+        table.controller.begin(Setup(seated(5), kind=GameKind.BOOKS))
         loop.turn(0)
         with crowd(session.seating.address, count, lambda: idle(loop, 0.1), floods) as arrivals:
             idle(loop, 1)

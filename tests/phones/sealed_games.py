@@ -8,6 +8,7 @@ from table_assistant.rules.engine import apply, new_game
 from table_assistant.rules.events import Advanced, BondsBought, Counted, Event
 from table_assistant.rules.ledger.events import PileSeen
 from table_assistant.rules.phases import Phase
+from table_assistant.rules.setup import GameKind
 from table_assistant.screens.phone.seat import SeatPage
 from table_assistant.simulator.evening.phone_uses import PhoneUse, uses_in
 from table_assistant.simulator.evening.script import play_ahead
@@ -17,7 +18,7 @@ from tests.simulator.setups import random_setup
 
 
 def sealed_setup(seed):
-    return replace(random_setup(seed, ledger=True), sealed=True, open_books=False)
+    return random_setup(seed, kind=GameKind.BOOKS)
 
 
 def controls_of(page):

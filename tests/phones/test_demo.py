@@ -3,7 +3,7 @@ from contextlib import closing
 
 import aiohttp
 
-from table_assistant.rules.setup import Setup
+from table_assistant.rules.setup import GameKind, Setup
 from table_assistant.simulator.demo.demo_phones import DemoPhones
 from table_assistant.simulator.demo.run import Demo
 from table_assistant.simulator.game.setups import seated
@@ -22,7 +22,7 @@ async def sit_and_leave(phones):
 
 
 def test_simulated_players_keep_books_through_the_server_whatever_a_visitor_does_to_their_seats(monkeypatch):
-    table = Table(Setup(seated(2), ledger=True, sealed=True), 1, cheat=True, face_down=True)
+    table = Table(Setup(seated(2), kind=GameKind.BOOKS), 1, cheat=True, face_down=True)
     rig = PerfectReader(table.setup, GameStore(None))
     rig.give = rig.controller.hear
     monkeypatch.setattr(DemoPhones, "profile", None)

@@ -7,7 +7,7 @@ import pytest
 
 from table_assistant.rules.ledger.audit import findings
 from table_assistant.rules.ledger.books import books_of
-from table_assistant.rules.setup import Setup
+from table_assistant.rules.setup import GameKind, Setup
 from table_assistant.simulator.demo.run import Demo
 from table_assistant.simulator.game.setups import seated
 from table_assistant.simulator.game.table import Table
@@ -86,7 +86,7 @@ def test_a_sale_that_was_left_out_raises_at_most_a_question_about_that_players_c
 
 
 def test_a_round_takes_two_taps_a_player_and_no_pile_needs_putting_right():
-    played = SealedGame(Table(Setup(seated(4), ledger=True, sealed=True), 1))
+    played = SealedGame(Table(Setup(seated(4), kind=GameKind.BOOKS), 1))
     played.play()
     assert (played.taps["note"], played.taps["pile"]) == (2 * 4 * 6, 0)
 
@@ -99,12 +99,12 @@ def evening(table, seed):
 @pytest.mark.parametrize("seed", range(40 if SOAK else 1))
 def test_a_careless_table_under_the_camera_ends_with_its_own_books(seed):
     # The demo itself raises where the books or the score differ from the table.
-    setup = replace(Setup(seated(2 + seed % 4)), ledger=True, sealed=True)
+    setup = replace(Setup(seated(2 + seed % 4)), kind=GameKind.BOOKS)
     assert evening(Table(setup, seed), seed)["audit"] == []
 
 
 @pytest.mark.parametrize("seed", range(40 if SOAK else 1))
 def test_the_demos_face_down_cheat_is_found(seed):
-    setup = Setup(seated(2 + seed % 4), ledger=True, sealed=True)
+    setup = Setup(seated(2 + seed % 4), kind=GameKind.BOOKS)
     result = evening(Table(setup, seed, cheat=True, face_down=True), seed)
     assert {finding["player"] for finding in result["audit"]} == set(result["cheats"]) != set()

@@ -11,12 +11,12 @@ from table_assistant.cli import main
 from table_assistant.core.inputs import Press
 from table_assistant.formats.settings import Settings
 from table_assistant.rules.phases import Phase
-from table_assistant.rules.setup import Setup
+from table_assistant.rules.setup import GameKind, Setup
 from table_assistant.simulator.game.setups import seated
 from tests.app.staged import staged
 from tests.phones.conftest import LOOPBACK
 
-SEALED = Setup(seated(3), ledger=True, sealed=True)
+SEALED = Setup(seated(3), kind=GameKind.BOOKS)
 
 
 def begun(table, setup=SEALED):

@@ -12,7 +12,7 @@ from table_assistant.rules.auction import Refusal
 from table_assistant.rules.engine import apply, new_game
 from table_assistant.rules.errors import IllegalMove
 from table_assistant.rules.phases import SIX_PHASES, Phase, round_phases
-from table_assistant.rules.setup import Setup
+from table_assistant.rules.setup import GameKind, Setup
 from table_assistant.rules.tables import BOOM_CARDS, BUST_CARDS, FEE_CARDS, SHARES_A_COMPANY, Investor, Rules
 from table_assistant.tracking.log import GameLog
 from tests.screens.evening import PAIRS, players
@@ -180,7 +180,9 @@ def test_random_whole_games_undo_redo_and_replay(seed):
             assert game_log.game == before
             log.append(game_log.redo())
             assert game_log.game == after
-    assert game_log.game.round_number == (1 if game_log.game.setup.score_only else game_log.game.setup.rounds)
+    assert game_log.game.round_number == (
+        1 if game_log.game.setup.kind is GameKind.SCORE_ONLY else game_log.game.setup.rounds
+    )
     assert list(GameLog.replay(json.loads(json.dumps(log))).steps()) == list(game_log.steps())
 
 

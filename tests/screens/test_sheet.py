@@ -5,6 +5,7 @@ import pytest
 from table_assistant.core.inputs import Press
 from table_assistant.rules.events import Moved
 from table_assistant.rules.phases import Phase
+from table_assistant.rules.setup import GameKind
 from table_assistant.screens.screen import Tone
 from tests.screens.evening import BACK, DOWN, NEXT, UP, Evening, laid
 from tests.screens.scoring_effort import presses_with_prompts_only, taps_to_score
@@ -52,7 +53,7 @@ def test_a_player_whose_row_was_entered_is_not_asked_to_lay_out():
 def test_the_buttons_mean_the_same_for_bonds_prices_and_the_count():
     bonds = Evening(camera=False).go_to(Phase.BONDS)
     bonds.press(DOWN)
-    prices = Evening(camera=False, score_only=True)
+    prices = Evening(camera=False, kind=GameKind.SCORE_ONLY)
     prices.press(NEXT)
     count = Evening(camera=False).to_count()
     count.press(NEXT)

@@ -8,6 +8,7 @@ from table_assistant.display.canvas import Placements
 from table_assistant.display.inputs import input_for
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import score
+from table_assistant.rules.setup import GameKind
 from table_assistant.screens.screen import Tone
 from tests.screens.evening import BACK, DOWN, NEXT, UP, Evening
 
@@ -22,7 +23,7 @@ def keyboard(evening, keys):
 
 
 def at_prices(**setup):
-    evening = Evening(2, camera=False, score_only=True, bonds=True, **setup)
+    evening = Evening(2, camera=False, kind=GameKind.SCORE_ONLY, bonds=True, **setup)
     evening.press(NEXT)
     return evening
 

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from table_assistant.rules.phases import Phase
+from table_assistant.rules.setup import GameKind
 from table_assistant.tracking.log import GameLog
 from tests.screens.evening import BACK, MENU, NEXT, UP, Evening
 from tests.screens.wander import any_setup, wander
@@ -21,7 +22,7 @@ def find_the_way_to_a_winner(evening):
     assert not evening.controller.session.stack.opened
     if evening.game is None:
         evening.choose("new", "3", "start")
-    if evening.game.setup.score_only and evening.game.phase is Phase.INVESTORS:
+    if evening.game.setup.kind is GameKind.SCORE_ONLY and evening.game.phase is Phase.INVESTORS:
         evening.choose("done")
     if evening.game.phase not in (Phase.PRICES, Phase.COUNT, Phase.FINALE):
         evening.to_count()

@@ -10,7 +10,7 @@ from table_assistant.rules import events
 from table_assistant.rules.ledger.notes import StartNoted
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import Holding
-from table_assistant.rules.setup import Player
+from table_assistant.rules.setup import GameKind, Player
 from table_assistant.rules.tables import Rules
 from table_assistant.screens.menus.phones import ConsentPage
 from table_assistant.screens.requests import Interlude
@@ -238,7 +238,7 @@ def _without_a_camera(seen):
 
 
 def _score_only(seen):
-    tour = Tour(seen, camera=False, score_only=True, commodities=True)
+    tour = Tour(seen, camera=False, kind=GameKind.SCORE_ONLY, commodities=True)
     tour.press(*[NEXT] * 7, *[UP] * 11, *[NEXT] * 15, UP)
     tour.touch("key/11")
     tour.controller.session.do(events.Advanced())
@@ -289,7 +289,7 @@ def _four_photos(seen):
 
 
 def _phones(seen):
-    tour = Tour(seen, camera=False, ledger=True, sealed=True)
+    tour = Tour(seen, camera=False, kind=GameKind.BOOKS)
     session = tour.controller.session
     tour.peek("phones")
     session.seating.address = "http://192.168.100.100:8642/" + "w" * len(session.seating.code)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from table_assistant.core.inputs import Scroll, Select, Tap, Typed
 from table_assistant.core.names import COLOURS, COMPANIES, SIDES
-from table_assistant.rules.setup import FORECAST_MODES, INVESTOR_MODES, Setup
+from table_assistant.rules.setup import FORECAST_MODES, INVESTOR_MODES, GameKind, Setup
 from table_assistant.rules.tables import Rules
 from table_assistant.screens.screen import Entry
 from tests.screens.evening import BACK, CARDS, DOWN, MENU, NEXT, UP, laid, players
@@ -21,15 +21,11 @@ def any_setup(chance: random.Random, **fixed):
         bonds=coin(),
         commodities=coin(),
         investors=chance.choice(INVESTOR_MODES),
-        ledger=chance.random() < 0.3,
-        open_books=coin(),
+        kind=chance.choices(list(GameKind), (6, 3, 1))[0],
         first_game=chance.random() < 0.2,
-        score_only=chance.random() < 0.1,
-        prompts_only=chance.random() < 0.1,
         rules=rules,
     )
-    setup = replace(setup, prompts_only=setup.prompts_only and not setup.score_only)
-    return replace(setup, **{"ledger": setup.ledger and setup.follows_prices, **fixed})
+    return replace(setup, **fixed)
 
 
 def change_table(evening, chance):

@@ -49,5 +49,8 @@ class PerfectReader:
     def wait(self, seconds: float) -> None:
         """A still table gives no readings."""
 
+    def give(self, said) -> None:
+        self.controller.hear(said)
+
     def press(self, press: Press) -> None:
         self.controller.press(press)

@@ -4,12 +4,12 @@ import random
 from dataclasses import replace
 
 from table_assistant.core.names import SIDES
-from table_assistant.rules.setup import FORECAST_MODES, INVESTOR_MODES, Setup
+from table_assistant.rules.setup import FORECAST_MODES, INVESTOR_MODES, GameKind, Setup
 from table_assistant.rules.tables import FEE_ORDERS, PLAYER_COUNTS, Rules
 from table_assistant.simulator.game.setups import seated, with_made_up_figures
 
 
-def random_setup(seed: int, *, ledger: bool = False) -> Setup:
+def random_setup(seed: int, *, kind: GameKind = GameKind.GUIDE) -> Setup:
     """Any number of players and any mix of modules; one game in three has house rules."""
     rng = random.Random(f"setup {seed}")
     count, rules = rng.choice(PLAYER_COUNTS), with_made_up_figures(Rules())
@@ -30,6 +30,6 @@ def random_setup(seed: int, *, ledger: bool = False) -> Setup:
         bonds=rng.random() < 0.5,
         commodities=rng.random() < 0.5,
         investors=rng.choice(INVESTOR_MODES),
-        ledger=ledger,
+        kind=kind,
         rules=rules,
     )

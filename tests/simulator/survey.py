@@ -15,7 +15,7 @@ from table_assistant.simulator.evening.checks import Mismatch
 from table_assistant.simulator.game.setups import seated
 from table_assistant.simulator.game.table import Table
 from table_assistant.store.games import GameStore
-from tests.phones.sealed_games import sealed_setup, use_directly
+from tests.phones.sealed_games import sealed_setup
 from tests.simulator.perfect_reader import PerfectReader
 from tests.simulator.setups import random_setup
 from tests.simulator.true_record import facts
@@ -26,7 +26,6 @@ KINDS = {  # each with its lesson
     "four photos, only the board in view": ("board", lambda seed: Setup(seated(2 + seed % 4))),
     "full lesson, base game with bonds": ("full", lambda seed: Setup(seated(2 + seed % 4))),
     "full lesson, any modules": ("full", random_setup),
-    "ledger, any modules": ("full", lambda seed: random_setup(seed, ledger=True)),
     "sealed books, any modules": ("full", sealed_setup),
 }
 
@@ -34,8 +33,7 @@ KINDS = {  # each with its lesson
 def demo_of(kind, seed, store):
     lesson, setup = KINDS[kind][0], KINDS[kind][1](seed)
     reader = PerfectReader(setup, store, lesson=lesson)
-    phones = use_directly(reader.controller)
-    return reader, Demo(Table(setup, seed), reader, seed, phones, sees_table=lesson != "board")
+    return reader, Demo(Table(setup, seed), reader, seed, sees_table=lesson != "board")
 
 
 def tally(kind, seed):

@@ -57,7 +57,7 @@ def described(store, game_id, *, with_doubts=False):
         "sheet": asdict(game.sheet),
         "rounds": [{part: encode(getattr(played, part)) for part in ROUND_PARTS} for played in game.rounds],
     }
-    if game.setup.ledger:
+    if game.has_books:
         told["books"] = [asdict(account.holding) for account in books_of(game).accounts]
         told["audit"] = findings_json(game)
     if with_doubts and game.setup.follows_prices:

@@ -76,10 +76,7 @@ class PhoneHost:
     def publish(self) -> None:
         if self._server:
             old, new = self._server.latest, self._snapshot()
-            is_same = old.story is new.story and vars(replace(old, story=None)) == vars(
-                replace(new, story=None)
-            )
-            if not is_same:
+            if vars(replace(old)) != vars(new):  # the copy has nothing cached
                 self._server.publish(new)
 
     def _snapshot(self) -> Snapshot:
@@ -98,7 +95,7 @@ class PhoneHost:
         return replace(
             snapshot,
             game_id=session.game_id,
-            story=session.story,
+            stories=tuple(map(session.story_for, game.setup.seats)),
             holders=seating.holders(session.game_id),
             shares_seats=self._seats.are_shared,
             reads_cards=bool(profile and profile.deck),

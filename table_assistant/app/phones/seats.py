@@ -11,6 +11,7 @@ from table_assistant.app.phones.bridge import Bridge, Venue
 from table_assistant.core.inputs import Input
 from table_assistant.core.language import N_, _
 from table_assistant.rules.phases import Phase
+from table_assistant.rules.setup import GameKind
 from table_assistant.screens.menus.phones import ConsentPage
 from table_assistant.screens.phone.panels import Refused
 from table_assistant.screens.phone.seat import SeatPage
@@ -104,16 +105,12 @@ class PhoneSeats:
                     _("That seat has a phone. The host can free it, under Phones in the table's menu.")
                 )
             game = session.game
-            has_secrets = (
+            has_secrets = game.setup.kind is GameKind.BOOKS and (
                 any(note.player == seat for note in game.notes)
                 or game.round_number > 1
                 or session.story.has_reached(Phase.DEMAND)
             )
-            return (
-                session.game_id,
-                name_of(game, seat),
-                game.setup.sealed and has_secrets and game.phase is not Phase.FINALE,
-            )
+            return session.game_id, name_of(game, seat), has_secrets and game.phase is not Phase.FINALE
 
         def take() -> str:
             session, (now_id, _name, is_guarded) = self._session, check()
@@ -138,7 +135,8 @@ class PhoneSeats:
     async def set(self, fingerprint: str, key: str, value: str) -> None:
         def say() -> None:
             session, seat = self._session, self.seat_of(fingerprint)
-            if said := SeatPage(session.story, seat, can_draw=session.stack.can_draw).said_by(key, value):
+            page = SeatPage(session.story_for(seat), seat, can_draw=session.stack.can_draw)
+            if said := page.said_by(key, value):
                 self._venue.hear(said)
 
         await self._bridge.at_table(say)

@@ -1,30 +1,21 @@
-"""The audit: what each player can hold, and where the open record says that something is amiss."""
+"""The audit: where the final count does not fit the books."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.game import Game
-from table_assistant.rules.ledger.books import Books, books_of, counted_books
-from table_assistant.rules.ledger.cache import cached
+from table_assistant.rules.ledger.books import books_of, counted_books
 from table_assistant.rules.ledger.portfolio import START, Finding, FindingKind, Portfolio
 from table_assistant.rules.phases import Phase
-from table_assistant.rules.tables import SHARES_A_COMPANY
 
 
-def bounds(books: Books, player: int, company: str) -> tuple[int, int]:
-    """The least and the most cards of the company that the player can hold."""
-    portfolios = [account.portfolio for account in books.accounts]
-    elsewhere = sum(other.least[company] for other in portfolios if other.player != player)
-    least = portfolios[player].least[company]
-    return least, max(least, min(portfolios[player].most(company), SHARES_A_COMPANY - elsewhere))
-
-
-@cached()
+@lru_cache(4)
 def findings(game: Game) -> tuple[Finding, ...]:
-    if not game.setup.ledger:
+    if not game.has_books:
         return ()
     portfolios = [account.portfolio for account in counted_books(game).accounts]
     found = [finding for portfolio in portfolios for finding in portfolio.findings]
@@ -35,8 +26,8 @@ def findings(game: Game) -> tuple[Finding, ...]:
 
 
 def _by_the_cash(game: Game) -> Iterator[Finding]:
-    """A kept share that was sold leaves only money. With cards missing too, a sale was not noted."""
-    if not (game.setup.sealed and game.keeps_books and game.phase is Phase.FINALE) or game.doubted:
+    """Finds cash beyond the books', as from a kept share that was sold. Not where cards are missing too."""
+    if not (game.keeps_books and game.phase is Phase.FINALE) or game.doubted:
         return
     for seat, account in enumerate(books_of(game).accounts):
         books, counted = account.holding, game.holding(seat)

@@ -1,7 +1,10 @@
-"""Enters one round of a game's record in the players' accounts, phase by phase."""
+"""Enters one round of a game's record, and the players' notes on it, in their accounts.
+
+For a player with no phone the books take the likeliest course, and widen their bounds.
+"""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from table_assistant.core.cards import Card, Kind
@@ -9,239 +12,231 @@ from table_assistant.core.names import COMPANIES
 from table_assistant.rules import auction
 from table_assistant.rules.events import MarkerSet
 from table_assistant.rules.game import Game
-from table_assistant.rules.ledger.account import Account, fees_in, payout_dollars, sale_dollars
-from table_assistant.rules.ledger.account_keeper import AccountKeeper
+from table_assistant.rules.ledger.accounts import (
+    Account,
+    AccountKeeper,
+    Pile,
+    fees_in,
+    payout_dollars,
+    sale_dollars,
+)
 from table_assistant.rules.ledger.events import (
-    ACTIONS,
     FACE_DOWN,
-    FEES,
     GOODS,
     UNREAD,
     BooksAdjusted,
-    Call,
-    Glimpsed,
-    Laid,
-    Settled,
-    claims_of,
     entries_of,
+    sale_cards,
 )
-from table_assistant.rules.ledger.piles import Pile, calls_in, cards_in_piles, piles_in, taken, won_face_up
-from table_assistant.rules.ledger.portfolio import ClueKind
+from table_assistant.rules.ledger.notes import DividendClaimed, DividendDeclared, SaleNoted, has_phone, latest
+from table_assistant.rules.ledger.payouts import PayoutDue, payouts_due
+from table_assistant.rules.ledger.piles import cards_in_piles, piles_in
+from table_assistant.rules.ledger.portfolio import ClueKind, Portfolio, PortfolioKeeper
 from table_assistant.rules.market import BANKRUPTCY, SPLIT
 from table_assistant.rules.phases import Phase, evening_phases
 
 
-def prices_at(game: Game, spaces: Mapping[str, int]) -> dict[str, int]:
-    return {company: game.setup.tracks[company].price(space) for company, space in spaces.items()}
+def most_to_lay(portfolio: Portfolio | PortfolioKeeper, company: str) -> tuple[int, int]:
+    """How many ordinary cards the player may have, with any that were never named, and how many split."""
+    return portfolio.most(company) - portfolio.split[company], portfolio.split[company]
 
 
 class Bookkeeper:
     def __init__(self, game: Game, number: int, opening: Sequence[Account]) -> None:
         self.game, self.number, self.played = game, number, game.rounds[number - 1]
         self.accounts = tuple(AccountKeeper(account, game.rules) for account in opening)
+        self.piles = piles_in(game, number)
+        self.with_phones = {s for s in game.setup.seats if has_phone(game, s)} - self.played.not_bidding
         self.phase = Phase.SETUP
-        self.piles = piles_in(game, self.played)
-        # Players who may have laid cards that are not on record.
-        self.out_of_turn = {seen.player for seen in entries_of(self.played, Glimpsed)}
-        self.laid: dict[int, Laid] = {}
-        self.settled: Settled | None = None
         self.under_way = False  # what is missing from this phase may yet come
-        self.steps: dict[Phase, Callable[[], None]] = {
-            Phase.BONDS: self._bonds,
-            Phase.DEMAND: self._demand,
-            Phase.ACTION: self._action,
-            Phase.SELLING: self._selling,
-            Phase.MOVEMENT: self._movement,
-            Phase.ROUND_END: self._round_end,
-        }
+        self.is_last = False  # no round follows, so this one may have been cut short
 
     def keep(self, until: Phase | None = None, *, inclusive: bool = False) -> tuple[Account, ...]:
         """The accounts after the whole round, or up to a phase under way. Adjustments always count."""
+        steps: dict[Phase, Callable[[], None]] = {
+            Phase.BONDS: self.bonds,
+            Phase.DEMAND: self.demand,
+            Phase.ACTION: self.action,
+            Phase.SELLING: self.selling,
+            Phase.MOVEMENT: self.movement,
+            Phase.ROUND_END: self.round_end,
+        }
         order = evening_phases(self.game.setup)
         reached = order.index(until) if until else len(order)
+        self.is_last = until is not None and self.number == self.game.round_number
         for seat in self.played.not_bidding:  # nobody shows or discards the cards of a player who is away
-            self.accounts[seat].portfolio.lose_track(*COMPANIES)
-            self.accounts[seat].income_known = False
+            self.lose_track(seat)
         for index, phase in enumerate(order):
             self.phase, self.under_way = phase, index == reached
-            self._keep_phase(happened=index < reached + inclusive)
+            for account in self.accounts:
+                account.portfolio.now = (self.number, phase)
+            before, after = self.adjustments()
+            self._adjust(before)
+            if index < reached + inclusive and phase in steps:
+                steps[phase]()
+            self._adjust(after)
         return tuple(account.frozen() for account in self.accounts)
 
-    def _keep_phase(self, *, happened: bool) -> None:
-        before: list[BooksAdjusted] = []
-        after: list[BooksAdjusted] = []
-        self.laid, self.settled = {}, None
-        for entry in (entry for when, entry in self.played.entries if when is self.phase):
-            if isinstance(entry, Laid):
-                self.laid[entry.player] = entry
-            elif isinstance(entry, Settled):
-                self.settled = entry
-            elif isinstance(entry, BooksAdjusted):
-                # Cash has to be there for a bid, but a pile has to be won before its cards can be mended.
-                late = self.settled or (self.phase is Phase.DEMAND and entry.item != "cash")
-                (after if late else before).append(entry)
-        for account in self.accounts:
-            account.portfolio.now = (self.number, self.phase)
-        for made in before:
-            self.accounts[made.player].adjust(made.item, made.change)
-        if happened and self.phase in self.steps:
-            self.steps[self.phase]()
-        for made in after:
-            self.accounts[made.player].adjust(made.item, made.change)
+    def adjustments(self) -> tuple[list[BooksAdjusted], list[BooksAdjusted]]:
+        """Those of this phase that count before it, and those that count after it."""
+        made = entries_of(self.played, BooksAdjusted, self.phase)
+        # Cash has to be there for a bid, but a pile has to be won before its cards can be mended.
+        after = [one for one in made if self.phase is Phase.DEMAND and one.item != "cash"]
+        return [one for one in made if one not in after], after
 
-    def _laid(self, seat: int) -> Laid:
-        return self.laid.get(seat) or Laid(seat)
-
-    def _complete(self, seat: int, call: Call | None = None) -> bool:
-        """Whether all that the player laid open in this phase is on record."""
-        settled = self.settled
-        if not settled or (call and call not in settled.calls):
-            return False
-        laid = self._laid(seat)
-        return not laid.unsure and (laid.by_hand or not settled.unsure)
-
-    def _is_proof(self, seat: int, call: Call | None = None) -> bool:
-        """Cards that only the camera has read may be somebody else's, or laid for another purpose."""
-        laid, is_open = self._laid(seat), self.under_way and self.game.keeps_books
-        return not laid.unsure and (laid.by_hand or is_open or self._complete(seat, call))
-
-    def _bonds(self) -> None:
+    def bonds(self) -> None:
         for seat, count in self.played.bonds.items():
             self.accounts[seat].bonds += count
             self.accounts[seat].pay("bonds", count * self.game.setup.bond_price)
 
-    def _demand(self) -> None:
-        if self.under_way and not (self.game.round.piles_taken and self.game.keeps_books):
+    def demand(self) -> None:
+        if self.under_way:
             return  # the bids may still change
-        finished = len(self.played.bids) >= self.game.piles_to_win(self.played)
+        self.take_piles()
+        for seat, account in enumerate(self.accounts):
+            account.take_fees(fees_in(self.cards_won(seat)))
+            account.income_known &= seat in self.with_phones and all(p.is_known for p in self._won_by(seat))
+
+    def action(self) -> None:
+        self._markers_set({made.company for made in self.played.moves if isinstance(made, MarkerSet)})
+        self.settle_payouts()
+
+    def selling(self) -> None:
+        for seat in self.game.setup.seats:
+            if seat in self.with_phones:
+                self.sell(seat, self._sale(seat))
+            else:
+                self.lose_track(seat)
+
+    def movement(self) -> None:
+        self._markers_set(set(self.played.closing))
+        self.settle_payouts()
+        unknown = set(COMPANIES).difference(self.game.forecasts(self.played))
+        if unknown and not (self.under_way or self.is_last):  # they may have paid, split or failed
+            self._markers_set(unknown)
+            self._doubt_cash()
+
+    def round_end(self) -> None:
+        if len(self.game.forecasts(self.played)) < len(COMPANIES) and self.is_last and not self.under_way:
+            return
+        self.settle_payouts()
+        if self.game.able("declares_dividend") and not (self.is_declared() or self.under_way):
+            self._doubt_cash()
+        for seat, account in enumerate(self.accounts):
+            account.receive("interest", account.bonds * self.game.rules.bond_interest)
+            self.pay_for_variety(seat)
+
+    def take_piles(self) -> None:
+        """Has each winner pay their bid and take the pile's shares and commodities."""
+        finished = self.game.is_auction_complete(self.played)
         for pile in self.piles:
             if pile.bid:
                 account = self.accounts[pile.bid.player]
                 account.pay("bids", auction.cost(self.game, pile.bid))
-                self._take_pile(account, replace(pile, certain=pile.certain and finished))
+                _take_pile(account, replace(pile, certain=pile.certain and finished))
         for account in () if finished else self.accounts:
             # Even the bids on record may have been beaten, so anybody may have won anything.
             account.portfolio.win_face_down(cards_in_piles(self.game, self.played), certain=False)
             account.income_known = False
-        for seat, account in enumerate(self.accounts):
-            account.take_fees(fees_in(self._turn_over(seat, FEES, is_proof=self._is_proof(seat))))
-            account.income_known &= self._complete(seat) or self.under_way
 
-    @staticmethod
-    def _take_pile(account: AccountKeeper, pile: Pile) -> None:
-        for card, count in (+pile.cards).items():
-            if card.kind is Kind.SHARE:
-                for step, cards in (
-                    (ClueKind.WON, count - pile.noted[card]),
-                    (ClueKind.NOTED, pile.noted[card]),
-                ):
-                    if cards:
-                        account.portfolio.win(card.company, cards, certain=pile.certain, step=step)
-            elif card in GOODS:
-                account.goods[card] += count
-        account.portfolio.win_face_down(pile.cards[FACE_DOWN] + pile.cards[UNREAD], pile.number)
-        account.portfolio.win_face_down(pile.room, pile.number, certain=False)
+    def cards_won(self, seat: int) -> Counter[Card]:
+        return sum((Counter(pile.cards) for pile in self._won_by(seat)), Counter())
 
-    def _turn_over(self, seat: int, names: tuple[Card, ...], *, is_proof: bool) -> Counter[Card]:
-        cards, portfolio = taken(self.piles, self._laid(seat), names), self.accounts[seat].portfolio
-        for name, count in (cards - won_face_up(self.piles, seat, names)).items():
-            if is_proof:
-                portfolio.turn_over(name, count)
+    def sell(self, seat: int, cards: Counter[Card]) -> None:
+        for company in COMPANIES:
+            if any(sold := [cards[name] for name in sale_cards(company)]):
+                self.accounts[seat].portfolio.sell(company, *sold)
+        self.pay_for_sale(seat, cards)
+
+    def pay_for_sale(self, seat: int, cards: Counter[Card]) -> None:
+        account, prices = self.accounts[seat], self.game.prices_at(self.game.after_action(self.played))
+        account.receive("sales", sale_dollars(cards, prices, account.investors, self.game.rules))
+
+    def lose_track(self, seat: int) -> None:
+        """Notes that the player may have sold anything."""
+        self.accounts[seat].portfolio.lose_track(*COMPANIES)
+        self.accounts[seat].income_known = False
+
+    def is_declared(self) -> bool:
+        return latest(self.game, DividendDeclared, round=self.number) is not None
+
+    def pay_for_variety(self, seat: int) -> None:
+        account = self.accounts[seat]
+        if seat in self.game.able("earns_variety") and not self.under_way:
+            known = sum(account.portfolio.known(company) > 0 for company in COMPANIES)
+            account.receive("variety", known * self.game.rules.variety_bonus)
+            account.income_known &= seat in self.with_phones and not account.portfolio.frozen().unknown
+
+    def settle_payouts(self) -> None:
+        for due in payouts_due(self.game, self.number, self.phase):
+            for seat in self.game.setup.seats:
+                self.settle(seat, due)
+
+    def settle(self, seat: int, due: PayoutDue) -> None:
+        """Pays one player for one company. Unless they claim otherwise, they show all that they hold."""
+        account, company = self.accounts[seat], due.company
+        portfolio, has_notes = account.portfolio, seat in self.with_phones
+        ordinary, split = portfolio.ordinary[company], portfolio.split[company]
+        is_exact = has_notes and portfolio.most(company) == ordinary + split
+        if has_notes and due.is_optional:
+            wanted = {"player": seat, "phase": self.phase, "company": company}
+            if claim := latest(self.game, DividendClaimed, self.number, **wanted):
+                ordinary = min(claim.ordinary, most_to_lay(portfolio, company)[0])
+                split = min(claim.split, split)
+                is_exact = (ordinary, split) == (claim.ordinary, claim.split)
             else:
-                portfolio.doubt_face_down(count)
-        return cards
+                account.cash_agrees &= not portfolio.most(company)
+        account.income_known &= is_exact or due.payouts == (BANKRUPTCY,)
+        if has_notes and BANKRUPTCY in due.payouts:
+            portfolio.show(company, ordinary, split, ClueKind.DISCARDED)
+        self.pay_out(seat, due, ordinary, split)
 
-    def _action(self) -> None:
-        # Booms and Busts need no press: the markers confirm them, unless one was laid in the wrong place.
-        seats = self.game.setup.seats
-        laid = sum(taken(self.piles, self._laid(seat), ACTIONS).total() for seat in seats)
-        for seat in seats:
-            self._turn_over(seat, ACTIONS, is_proof=self._is_proof(seat) or laid <= len(self.played.moves))
-        self._markers_set({made.company for made in self.played.moves if isinstance(made, MarkerSet)})
-        self._answer_calls()
+    def pay_out(self, seat: int, due: PayoutDue, ordinary: int, split: int) -> None:
+        """Pays for these cards, and then splits or discards them."""
+        account, reason = self.accounts[seat], "splits" if SPLIT in due.payouts else "dividends"
+        account.receive(reason, payout_dollars(due.payouts, ordinary, split, self.game.rules))
+        if BANKRUPTCY in due.payouts:
+            account.portfolio.go_bankrupt(due.company)
+        elif SPLIT in due.payouts:
+            account.portfolio.split_up(due.company, ordinary)
+
+    def _won_by(self, seat: int) -> list[Pile]:
+        return [pile for pile in self.piles if pile.bid and pile.bid.player == seat]
+
+    def _sale(self, seat: int) -> Counter[Card]:
+        """What the player noted as sold, but no more than the books have, which may have changed."""
+        note, account = latest(self.game, SaleNoted, player=seat, round=self.number), self.accounts[seat]
+        noted, sold = Counter(note.cards if note else {}), Counter[Card]()
+        for company in COMPANIES if noted else ():
+            ordinary, split, half = sale_cards(company)
+            most_ordinary, most_split = most_to_lay(account.portfolio, company)
+            sold[ordinary], sold[split] = min(noted[ordinary], most_ordinary), min(noted[split], most_split)
+            sold[half] = min(noted[half], most_split - sold[split])
+        account.income_known &= sold == noted
+        return +sold
+
+    def _adjust(self, adjustments: Iterable[BooksAdjusted]) -> None:
+        for made in adjustments:
+            self.accounts[made.player].adjust(made.item, made.change)
 
     def _markers_set(self, companies: set[str]) -> None:
-        """A marker that was simply put right may have been through a split or a bankruptcy."""
+        """Widens the bounds, since a marker that was simply put right may have split or gone bankrupt."""
         for account in self.accounts:
             account.portfolio.lose_track(*companies)
             account.portfolio.may_be_split |= companies
-
-    def _selling(self) -> None:
-        prices = prices_at(self.game, self.game.after_action(self.played))
-        for seat, account in enumerate(self.accounts):
-            cards, portfolio = Counter(self._laid(seat).cards), account.portfolio
-            for company in COMPANIES if cards else ():
-                sold = [cards[Card.of(kind, company)] for kind in (Kind.SHARE, Kind.SPLIT, Kind.HALF)]
-                if any(sold):
-                    (portfolio.sell if self._is_proof(seat) else portfolio.may_have_sold)(company, *sold)
-            account.receive("sales", sale_dollars(cards, prices, account.investors, self.game.rules))
-            is_whole = self._complete(seat) or (self.under_way and self._is_proof(seat))
-            if seat in self.out_of_turn or not is_whole:
-                portfolio.lose_track(*COMPANIES)
-                account.income_known = False
-
-    def _movement(self) -> None:
-        self._markers_set(set(self.played.closing))
-        self._answer_calls()
-        unknown = set(COMPANIES).difference(self.game.forecasts(self.played))
-        if unknown and not (self.under_way or self._cut_short()):  # they may have paid, split or failed
-            self._markers_set(unknown)
-            self._doubt_cash()
 
     def _doubt_cash(self) -> None:
         for account in self.accounts:
             account.income_known = False
 
-    def _round_end(self) -> None:
-        if len(self.game.forecasts(self.played)) < len(COMPANIES) and self._cut_short():
-            return
-        self._answer_calls()
-        if self.game.able("declares_dividend") and not (self._is_declared() or self.under_way):
-            self._doubt_cash()
-        claims = claims_of(self.played)
-        for seat, account in enumerate(self.accounts):
-            account.receive("interest", account.bonds * self.game.rules.bond_interest)
-            if seat in claims:
-                account.income_known &= self.under_way or not claims[seat].unsure
-                for company in () if claims[seat].unsure else claims[seat].shown:
-                    split = min(1, account.portfolio.split[company])
-                    account.portfolio.show(company, 1 - split, split)
-                account.receive("variety", claims[seat].count * self.game.rules.variety_bonus)
-            elif seat in self.game.able("earns_variety") and not self.under_way:
-                known = sum(account.portfolio.known(company) > 0 for company in COMPANIES)
-                account.receive("variety", known * self.game.rules.variety_bonus)
-                account.income_known &= self._knows_hand(seat)
 
-    def _is_declared(self) -> bool:
-        return self.settled is not None
-
-    def _knows_hand(self, seat: int) -> bool:
-        return False
-
-    def _cut_short(self) -> bool:
-        return self.played is self.game.round and not self.under_way
-
-    def _answer_calls(self) -> None:
-        for call in calls_in(self.game, self.played, self.phase):
-            for seat in self.game.setup.seats:
-                if self._complete(seat, call) or not self.under_way:
-                    self._answer(seat, call)
-
-    def _answer(self, seat: int, call: Call) -> None:
-        account, company = self.accounts[seat], call.company
-        portfolio, cards = account.portfolio, Counter(self._laid(seat).cards)
-        ordinary, split = cards[Card.of(Kind.SHARE, company)], cards[Card.of(Kind.SPLIT, company)]
-        complete, bankrupt = self._complete(seat, call), BANKRUPTCY in call.payouts
-        if complete or (ordinary + split and self._is_proof(seat, call)):
-            portfolio.show(company, ordinary, split, ClueKind.DISCARDED if bankrupt else ClueKind.SHOWN)
-        if not complete:
-            # The likeliest is that they showed all that they are known to hold.
-            ordinary, split = max(ordinary, portfolio.ordinary[company]), portfolio.split[company]
-            account.income_known &= call.payouts == (BANKRUPTCY,)
-        reason = "splits" if SPLIT in call.payouts else "dividends"
-        account.receive(reason, payout_dollars(call.payouts, ordinary, split, self.game.rules))
-        if bankrupt:
-            checked = complete and seat not in self.out_of_turn
-            portfolio.go_bankrupt(company, ordinary + split if checked else None)
-        elif SPLIT in call.payouts:
-            portfolio.split_up(company, ordinary)
+def _take_pile(account: AccountKeeper, pile: Pile) -> None:
+    for card, count in pile.cards.items():
+        if card.kind is Kind.SHARE:
+            for step, cards in ((ClueKind.WON, count - pile.noted[card]), (ClueKind.NOTED, pile.noted[card])):
+                if cards:
+                    account.portfolio.win(card.company, cards, certain=pile.certain, step=step)
+        elif card in GOODS:
+            account.goods[card] += count
+    account.portfolio.win_face_down(pile.cards[FACE_DOWN] + pile.cards[UNREAD], pile.number)
+    account.portfolio.win_face_down(pile.room, pile.number, certain=False)

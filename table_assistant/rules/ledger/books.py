@@ -4,46 +4,33 @@ They depend on the record alone, so an undo, an edited move or a jump needs no m
 """
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import lru_cache
 
 from table_assistant.core.counts import Counts
 from table_assistant.rules.game import Game
-from table_assistant.rules.ledger.account import Account
+from table_assistant.rules.ledger.accounts import Account, Books
 from table_assistant.rules.ledger.bookkeeper import Bookkeeper
-from table_assistant.rules.ledger.cache import cached
-from table_assistant.rules.ledger.notes import StartNoted, latest, round_of
-from table_assistant.rules.ledger.portfolio import ClueKind, Portfolio
-from table_assistant.rules.ledger.portfolio_keeper import PortfolioKeeper
-from table_assistant.rules.ledger.sealed import SealedBookkeeper
-from table_assistant.rules.phases import Phase, evening_phases, round_phases
+from table_assistant.rules.ledger.events import BooksAdjusted, entries_of
+from table_assistant.rules.ledger.notes import StartNoted, latest
+from table_assistant.rules.ledger.portfolio import ClueKind, Portfolio, PortfolioKeeper
+from table_assistant.rules.phases import Phase, evening_phases
+
+Keeper = Callable[[Game, int, Sequence[Account]], Bookkeeper]
+
+CACHED = 128  # five seats' views, each of a few phases and of every earlier round
 
 
-@dataclass(frozen=True)
-class Books:
-    accounts: tuple[Account, ...]
-    positions: tuple[tuple[Account, ...], ...] = ()  # the accounts as each finished round ended
-
-
-@cached()
 def books_of(game: Game) -> Books:
-    """Up to the phase that the game is in, or to the one in which the ledger was closed.
-
-    The final count is not in them.
-    """
-    return _books(game, with_this_phase=True)
+    """The books up to the phase that the game is in, or in which they were closed, without the count."""
+    return game.stored_books or books_at(game, *(game.ledger_closed or (game.round_number, game.phase)), True)
 
 
-@cached()
-def books_before(game: Game) -> Books:
-    """As the phase that the game is in began, but for adjustments."""
-    return _books(game, with_this_phase=False)
-
-
-@cached()
 def counted_books(game: Game) -> Books:
     """The books with the final count in them, once there is one and if they were kept to the end."""
     books = books_of(game)
-    if not game.keeps_books or game.phase is not Phase.FINALE:
+    if game.ledger_closed or game.phase is not Phase.FINALE:
         return books
     accounts = []
     for account, holding in zip(books.accounts, game.holdings, strict=True):
@@ -53,44 +40,47 @@ def counted_books(game: Game) -> Books:
     return replace(books, accounts=tuple(accounts))
 
 
-def _books(game: Game, *, with_this_phase: bool) -> Books:
-    return books_at(game, *(game.ledger_closed or (game.round_number, game.phase)), with_this_phase)
-
-
-@cached()
-def books_at(game: Game, number: int, phase: Phase, with_this_phase: bool) -> Books:
-    opening = _after_rounds(game, number - 1)
-    accounts = _bookkeeper(game)(game, number, opening.accounts).keep(phase, inclusive=with_this_phase)
-    # Money has changed hands for bonds or by investors that nobody entered.
-    if game.bonds_unknown or len(game.investors) < len(game.setup.players) * game.setup.investors_each:
+@lru_cache(CACHED)
+def books_at(
+    game: Game, number: int, phase: Phase, with_this_phase: bool, keeper: Keeper = Bookkeeper
+) -> Books:
+    """The books as a phase of a round begins, or as it stands."""
+    opening = _closing_books(_first_rounds(game, number - 1), keeper)
+    kept = keeper(game, number, opening.accounts)
+    accounts = kept.keep(phase, inclusive=with_this_phase)
+    if game.lacks_investors:  # they have made money change hands
         accounts = tuple(replace(account, income_known=False) for account in accounts)
+    rounds = enumerate(game.rounds, 1)
+    adjustments = tuple((at, made) for at, played in rounds for made in entries_of(played, BooksAdjusted))
     order = evening_phases(game.setup)
-    finished = order.index(phase) > order.index(round_phases(game.setup)[-1])
-    return Books(accounts, (*opening.positions, accounts) if finished else opening.positions)
+    is_finished = order.index(phase) > order.index(Phase.ROUND_END)
+    books = _with_round(opening, kept, accounts) if is_finished else opening
+    return replace(books, accounts=accounts, adjustments=adjustments)
 
 
-def _record_of(game: Game, rounds: int) -> tuple[object, ...]:
-    notes = (note for note in game.notes if round_of(note) <= rounds)
-    return game.setup, game.investors, game.retired, *game.rounds[:rounds], *notes
+def _first_rounds(game: Game, rounds: int) -> Game:
+    """All on which the books of so many rounds depend. Games that differ only later share their work."""
+    notes = tuple(note for note in game.notes if note.round_number <= rounds)
+    played = game.rounds[:rounds]
+    return Game(game.setup, Phase.ROUND_END, played, (), game.investors, retired=game.retired, notes=notes)
 
 
-# Games that differ only in their latest round share this, so each of them costs one round's work.
-@cached(depends_on=_record_of)
-def _after_rounds(game: Game, rounds: int) -> Books:
-    if not rounds:
+@lru_cache(CACHED)
+def _closing_books(game: Game, keeper: Keeper) -> Books:
+    if not game.rounds:
         return Books(tuple(_opening_account(game, seat) for seat in game.setup.seats))
-    opening = _after_rounds(game, rounds - 1)
-    accounts = _bookkeeper(game)(game, rounds, opening.accounts).keep()
-    return Books(accounts, (*opening.positions, accounts))
+    opening = _closing_books(_first_rounds(game, game.round_number - 1), keeper)
+    kept = keeper(game, game.round_number, opening.accounts)
+    return _with_round(opening, kept, kept.keep())
+
+
+def _with_round(opening: Books, kept: Bookkeeper, accounts: tuple[Account, ...]) -> Books:
+    return Books(accounts, (*opening.positions, accounts), (*opening.piles, tuple(kept.piles)))
 
 
 def _opening_account(game: Game, seat: int) -> Account:
     cash = Counts({"start": game.starting_cash(seat)})
     portfolio = PortfolioKeeper(Portfolio(seat))
-    if start := latest(game, StartNoted, player=seat):
+    if (start := latest(game, StartNoted, player=seat)) and start.company:
         portfolio.show(start.company, 1, 0, ClueKind.NOTED)
     return Account(game.setup.players[seat].name, game.investors_of(seat), portfolio.frozen(), cash)
-
-
-def _bookkeeper(game: Game) -> type[Bookkeeper]:
-    return SealedBookkeeper if game.setup.sealed else Bookkeeper

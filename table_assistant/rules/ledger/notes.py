@@ -3,15 +3,13 @@
 Stored games hold these by class and field name: never rename one, and give a new field a default.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from dataclasses import dataclass, field
+from typing import TypeVar
 
 from table_assistant.core.cards import Card
 from table_assistant.rules.events import SealedNote
 from table_assistant.rules.game import Game
-from table_assistant.rules.ledger.cache import cached
 from table_assistant.rules.phases import Phase
 
 N = TypeVar("N", bound=SealedNote)
@@ -40,13 +38,13 @@ class PileChecked(SealedNote):
 
     round: int
     pile: int
-    cards: Mapping[Card, int]
+    cards: Mapping[Card, int] = field(hash=False)
 
 
 @dataclass(frozen=True)
 class SaleNoted(SealedNote):
     round: int
-    cards: Mapping[Card, int]
+    cards: Mapping[Card, int] = field(hash=False)
 
 
 @dataclass(frozen=True)
@@ -68,22 +66,9 @@ class DividendDeclared(SealedNote):
     paying: str
 
 
-def round_of(note: SealedNote) -> int:
-    """0 for one that is about the start of the game."""
-    return int(getattr(note, "round", 0))
-
-
-@cached()
-def _filed(notes: tuple[SealedNote, ...]) -> Mapping[tuple[type, int], list[Any]]:
-    filed = defaultdict(list)
-    for note in reversed(notes):
-        filed[type(note), round_of(note)].append(note)
-    return dict(filed)
-
-
 def notes_of(game: Game, kind: type[N], round: int = 0, **wanted: object) -> Iterator[N]:
-    """The latest first."""
-    for note in _filed(game.notes).get((kind, round), ()):
+    """The notes of a kind that have the `wanted` values, latest first."""
+    for note in game.filed_notes.get((kind, round), ()):
         if all(getattr(note, name) == value for name, value in wanted.items()):
             yield note
 

@@ -9,7 +9,7 @@ from table_assistant.rules.events import Bid, BidsStand
 from table_assistant.screens.pages import pick
 from table_assistant.screens.screen import Row, Screen, Tone
 from table_assistant.screens.session import GameSession
-from table_assistant.tracking.bids import bidding, known_cash
+from table_assistant.tracking.bids import bidding
 
 
 def accept_meeples(session: GameSession) -> None:
@@ -46,7 +46,7 @@ def enter_bid(session: GameSession, on_pile: int = 0) -> None:
     def pick_amount(seat: int, pile: int) -> None:
         rest = [bid for bid in game.round.bids if bid.pile == pile and bid.player != seat]
         bids = [Bid(seat, pile, amount) for amount in game.rules.bids]
-        legal = [bid for bid in bids if not auction.refusal(game, rest, bid, known_cash(game, seat))]
+        legal = [bid for bid in bids if not auction.refusal(game, rest, bid)]
         rows = [
             (Row(str(b.amount), money(b.amount), tone=Tone.PLAIN if b in legal else Tone.QUIET), b)
             for b in bids

@@ -10,7 +10,7 @@ from table_assistant.rules.market import follow_forecast
 from table_assistant.rules.phases import Phase, round_phases
 from table_assistant.screens.corrections.examples import offer_marker
 from table_assistant.screens.corrections.moves import MOST_PLAYS, play_row
-from table_assistant.screens.corrections.pairs import pick_forecast
+from table_assistant.screens.corrections.pairs import enter_pairs
 from table_assistant.screens.pages import Action, pick
 from table_assistant.screens.screen import Mark, Notice, Path, Paths, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
@@ -101,7 +101,7 @@ def _ask(session: GameSession, company: str) -> None:
 
     ways: list[tuple[Row, Callable[[], object]]] = [(Row("fix", _("We will fix the table")), tuple)]
     if game.phase in (Phase.MOVEMENT, Phase.ROUND_END):
-        ways.append((Row("pair", _("Enter its pair")), partial(pick_forecast, session, company)))
+        ways.append((Row("pair", _("Enter its pair")), partial(enter_pairs, session, company)))
     elif not game.forecasts_applied and ends_on(story.starts[company], after_forecast=True) == seen:
         ways.append(
             (Row("early", _("Moved early for its forecast")), partial(session.do, MovedEarly(company, seen)))

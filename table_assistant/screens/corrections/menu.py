@@ -18,7 +18,7 @@ from table_assistant.rules.phases import Phase, round_phases
 from table_assistant.screens.corrections.examples import lone_unclear_card, name_card, offer_marker
 from table_assistant.screens.corrections.markers import choose_phase
 from table_assistant.screens.corrections.moves import add_move, edit_moves, pick_company, pick_steps
-from table_assistant.screens.corrections.pairs import any_forecast, enter_pair
+from table_assistant.screens.corrections.pairs import any_forecast, enter_pairs
 from table_assistant.screens.corrections.players import (
     change_first_player,
     correct_player,
@@ -29,6 +29,7 @@ from table_assistant.screens.keypads import LONGEST_NOTE, NumberPad, TextPad
 from table_assistant.screens.pages import Choice, Item, Values, pick
 from table_assistant.screens.phases.bonds import enter_bonds
 from table_assistant.screens.phases.investors import investor_items, which_investor
+from table_assistant.screens.phases.page import phases_shown
 from table_assistant.screens.screen import Row, Screen, Tone
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.sheet import box_tables
@@ -129,7 +130,7 @@ def _offers(session: GameSession) -> list[Item]:
             in_round and (game.forecasts_applied or game.setup.public_pair),
             "pairs",
             _("A pair") if game.forecasts_applied else _("The public pair"),
-            lambda: enter_pair(session, public=not game.forecasts_applied),
+            lambda: enter_pairs(session, public=not game.forecasts_applied),
         ),
         (
             game.setup.bonds and game.setup.follows_prices and game.phase is not Phase.INVESTORS,
@@ -148,7 +149,7 @@ def _offers(session: GameSession) -> list[Item]:
         (has_turns, "first", _("The first player"), partial(change_first_player, session)),
         (True, "player", _("A name or a colour"), partial(correct_player, session)),
         (
-            not (is_over or game.setup.score_only),
+            game.setup.follows_prices and not is_over,
             "retire",
             _("Somebody goes home"),
             partial(retire_seat, session),
@@ -188,8 +189,8 @@ def status_values(session: GameSession) -> Values:
 
 
 def _touch_price(session: GameSession, company: str) -> None:
-    """In Action a price has changed by a card, which may have split or bankrupted the company."""
-    if session.game.phase is Phase.ACTION:
+    """Corrects a price. In Action it has changed by a card, which may bring a split or a bankruptcy."""
+    if Phase.ACTION in phases_shown(session) and company not in session.now.unpriced:
         add_move(session, company)
     else:
         _set_price(session, company)
@@ -198,7 +199,7 @@ def _touch_price(session: GameSession, company: str) -> None:
 def choose_any_phase(session: GameSession) -> None:
     game = session.game
     phases = round_phases(game.setup)
-    if game.setup.score_only or game.phase in (Phase.PRICES, Phase.COUNT, Phase.FINALE):
+    if not game.setup.follows_prices or game.phase in (Phase.PRICES, Phase.COUNT, Phase.FINALE):
         phases += [] if game.setup.follows_prices else [Phase.PRICES]
         phases += [Phase.COUNT] if game.phase in (Phase.COUNT, Phase.FINALE) else []
     choose_phase(session, phases)

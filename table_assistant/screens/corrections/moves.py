@@ -20,7 +20,8 @@ MOST_PLAYS = 3  # offered at once
 
 def pick_company(session: GameSession, then: Callable[[str], object]) -> None:
     prices = session.game.prices
-    options = [(Row(c, company_name(c), money(prices[c]), company=c), c) for c in COMPANIES]
+    shown = {c: "?" if c in session.now.unpriced else money(prices[c]) for c in COMPANIES}
+    options = [(Row(c, company_name(c), shown[c], company=c), c) for c in COMPANIES]
     pick(session.stack, Screen("pick_company", _("Which company?")), options, then)
 
 

@@ -1,4 +1,4 @@
-"""The ledger's part of the menu: adjust the books, open them, or close them."""
+"""The books' part of the menu: adjust the books, or close them."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,28 +7,23 @@ from functools import partial
 from table_assistant.core.cards import Card
 from table_assistant.core.language import Text, _, joined
 from table_assistant.core.money import money
-from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import LedgerClosed
 from table_assistant.rules.game import Game
-from table_assistant.rules.ledger.audit import bounds
 from table_assistant.rules.ledger.books import books_of
 from table_assistant.rules.ledger.events import (
     ADJUSTABLE,
     GOODS,
     BooksAdjusted,
-    BooksOpened,
-    books_are_open,
-    entries_of,
 )
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.corrections.menu import ask_note, pick_player
 from table_assistant.screens.keypads import NumberPad
 from table_assistant.screens.ledger.piles import enter_piles
 from table_assistant.screens.ledger.words import card_row, player_row
-from table_assistant.screens.pages import Choice, Item, Page, confirm, pick
-from table_assistant.screens.screen import Grid, GridRow, Row, Screen, Tone
+from table_assistant.screens.pages import Choice, Item, confirm, pick
+from table_assistant.screens.screen import Row, Screen, Tone
 from table_assistant.screens.session import GameSession
-from table_assistant.screens.wording import company_name, name_of
+from table_assistant.screens.wording import name_of
 
 MOST_CARDS_AT_ONCE = 5
 IN_DOLLARS = ("cash", "fees_owed")
@@ -56,8 +51,7 @@ def adjustment_rows(game: Game) -> list[Row]:
             change,
         )
 
-    rounds = enumerate(game.rounds, 1)
-    rows = [row(number, made) for number, played in rounds for made in entries_of(played, BooksAdjusted)]
+    rows = [row(number, made) for number, made in books_of(game).adjustments]
     return [replace(one, key=f"adjustment:{index}") for index, one in enumerate(rows)]
 
 
@@ -69,7 +63,7 @@ def adjustments_item(session: GameSession) -> list[Item]:
 
 
 def _adjust(session: GameSession, seat: int, item: str) -> None:
-    """By so much more or less, so that the screen need not say what the books have."""
+    """Asks for a change and not a total, so that the screen need not say what the books have."""
 
     def noted(change: int, note: str) -> None:
         session.stack.clear()
@@ -104,67 +98,6 @@ def _pick_item(session: GameSession, seat: int) -> None:
     pick(session.stack, screen, [(_item_row(item), item) for item in items], partial(_adjust, session, seat))
 
 
-class AccountPage(Page):
-    def __init__(self, session: GameSession, seat: int) -> None:
-        super().__init__()
-        self.session = session
-        books = books_of(session.game)
-        self.account = books.accounts[seat]
-        self.bounds = {company: bounds(books, seat, company) for company in COMPANIES}
-
-    def describe(self) -> Screen:
-        account, portfolio = self.account, self.account.portfolio
-        cash = _("Cash: {money}") if account.cash_certain else _("Cash: about {money}")
-        lines = [cash.format(money=money(account.cash))]
-        if account.debts:
-            lines.append(_("Fees owed: {money}").format(money=money(sum(account.debts))))
-        if account.bonds:
-            lines.append(_("Bonds: {count}").format(count=account.bonds))
-        lines.append(_("Face down: {count}").format(count=portfolio.hidden))
-        if goods := account.goods.total():
-            lines.append(_("Commodities and taxes: {count}").format(count=goods))
-
-        def row(company: str) -> GridRow:
-            least, most = self.bounds[company]
-            counts = (str(portfolio.ordinary[company]), str(portfolio.split[company]))
-            span = str(least) if least == most else f"{least}-{most}"
-            return GridRow((company_name(company), *counts, span), company=company)
-
-        grid = Grid(("", _("Ordinary"), _("Split"), _("In all")), tuple(map(row, COMPANIES)))
-        return Screen("ledger_account", account.name, (joined(" · ", lines),), grid)
-
-
-def _show_books(session: GameSession) -> None:
-    game = session.game
-
-    def item(seat: int, cash: int) -> Item:
-        return Item(
-            player_row(game, seat, value=money(cash)), lambda: session.stack.open(AccountPage(session, seat))
-        )
-
-    def hide() -> None:
-        session.stack.clear()
-        session.do(BooksOpened(wanted=False))
-
-    items = [item(seat, account.cash) for seat, account in enumerate(books_of(game).accounts)]
-    secret = Item(Row("secret", _("Keep the books secret again")), hide)
-    session.stack.open(Choice(Screen("ledger_books", _("The books")), [*items, secret]))
-
-
-def _open_books(session: GameSession) -> None:
-    def agreed() -> None:
-        if session.do(BooksOpened()):
-            _show_books(session)
-
-    if books_are_open(session.game):
-        _show_books(session)
-    else:
-        lines = (_("Everybody will see everybody's cash and known shares."),)
-        confirm(
-            session.stack, Screen("ledger_open", _("Open the books?"), lines), _("Yes, we all agree"), agreed
-        )
-
-
 def _close_ledger(session: GameSession) -> None:
     lines = (_("The game goes on. What the books hold so far is kept for the end."),)
     screen = Screen("ledger_close", _("Stop keeping the books?"), lines)
@@ -183,7 +116,6 @@ def menu_items(session: GameSession) -> list[Item]:
 
         return Item(Row(key, label), choose)
 
-    books = _("See the books") if books_are_open(game) else _("Open the books")
     close = [item("close_ledger", _("Stop keeping the books"), partial(_close_ledger, session))]
     piles = enter_piles(session)
     return [
@@ -192,6 +124,5 @@ def menu_items(session: GameSession) -> list[Item]:
             "adjust_books", _("Adjust the books"), lambda: pick_player(session, partial(_pick_item, session))
         ),
         *adjustments_item(session),
-        *([] if game.setup.sealed else [item("books", books, partial(_open_books, session))]),
         *(close if game.phase is not Phase.COUNT else []),
     ]

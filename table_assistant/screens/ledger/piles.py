@@ -1,7 +1,7 @@
 """Supply: what lies on each pile."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -9,18 +9,18 @@ from table_assistant.core.cards import Card
 from table_assistant.core.language import _, joined
 from table_assistant.rules.game import Game
 from table_assistant.rules.ledger.events import FACE_DOWN, UNREAD, PileSeen
-from table_assistant.rules.ledger.piles import cards_in_piles
+from table_assistant.rules.ledger.piles import cards_in_piles, pile_names
 from table_assistant.rules.phases import Phase
-from table_assistant.screens.ledger.editor import CardsEditor
-from table_assistant.screens.ledger.words import listed
+from table_assistant.rules.tables import SHARES_A_COMPANY
+from table_assistant.screens.ledger.words import card_row, listed
 from table_assistant.screens.pages import Action, Choice, Item
 from table_assistant.screens.phases.page import Prompt, onward
 from table_assistant.screens.screen import Grid, GridRow, Notice, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
-from table_assistant.tracking.piles import are_known, pile_names, recorded, total, with_noted_backs
+from table_assistant.tracking.piles import are_known, recorded, total, with_noted_backs
 
 
-def supply(session: GameSession, prompt: Prompt) -> Prompt:
+def with_pile_entry(session: GameSession, prompt: Prompt) -> Prompt:
     game = session.game
     if total(with_noted_backs(game)):
         prompt = with_piles(game, prompt.with_lines(_count_line(game)))
@@ -51,7 +51,7 @@ def with_piles(game: Game, prompt: Prompt) -> Prompt:
 
 
 def enter_piles(session: GameSession) -> Action:
-    """The list stays open through Demand, since the camera goes on as soon as the last card is dealt."""
+    """Opens the list of piles. It stays open through Demand, which the last card dealt may begin."""
 
     def finish() -> None:
         session.stack.clear()
@@ -118,3 +118,38 @@ def _edit(session: GameSession, pile: int) -> None:
     names = [FACE_DOWN, *(name for name in pile_names(session.game) if name not in (FACE_DOWN, UNREAD))]
     screen = Screen("ledger_pile", _("What lies on pile {pile}?").format(pile=pile))
     session.stack.open(CardsEditor(screen, names, cards, store))
+
+
+class CardsEditor(Choice):
+    """A count for each kind of card. NEXT adds one, since most rows stay at none, one or two."""
+
+    def __init__(
+        self,
+        screen: Screen | Callable[[], Screen],
+        names: Sequence[Card],
+        cards: Callable[[], Mapping[Card, int]],
+        store: Callable[[dict[Card, int]], object],
+    ) -> None:
+        super().__init__(screen, self._rows)
+        self._names, self._cards, self._store = names, cards, store
+
+    def type(self, text: str) -> None:
+        if 1 <= self.cursor <= len(self._names) and len(text) == 1 and text in "0123456789":
+            self._set(self._names[self.cursor - 1], int(text))
+
+    def _set(self, name: Card, count: int) -> None:
+        if 0 <= count <= SHARES_A_COMPANY and count != self._cards().get(name, 0):
+            self._store(dict(+Counter({**self._cards(), name: count})))
+
+    def _rows(self) -> list[Item]:
+        cards = self._cards()
+
+        def item(name: Card) -> Item:
+            def change(step: int = 1) -> None:
+                self._set(name, cards.get(name, 0) + step)
+
+            return Item(card_row(name, str(cards.get(name, 0))), change, change, _("Add one"))
+
+        done = Item(Row("done", _("Done"), tone=Tone.GOOD), self.close, verb=_("Done"))
+        again = Item(Row("clear", _("Start again")), lambda: self._store({}), verb=_("Clear"))
+        return [done, *map(item, self._names), again]

@@ -12,6 +12,7 @@ from table_assistant.rules.engine import apply
 from table_assistant.rules.events import PlayersChanged
 from table_assistant.rules.game import Game
 from table_assistant.rules.phases import Phase
+from table_assistant.rules.view import view
 from table_assistant.screens.ledger.results import result_screens
 from table_assistant.screens.menus.new_game import rematch
 from table_assistant.screens.menus.phones import open_phones
@@ -46,7 +47,7 @@ def _stored_game(session: GameSession, game_id: int) -> StoredGame:
 
 
 def open_stored(session: GameSession, game_id: int) -> GameLog | None:
-    """A result may outlive its log. It is then shown alone, since playing on would take it back."""
+    """Opens a game's log. A result that has outlived it is shown alone, since playing on would lose it."""
     log, result = session.stored(game_id), _stored_game(session, game_id).result
     if result and not (log and log.game.phase is Phase.FINALE):
         ranked = sorted(result["players"], key=lambda player: -player["total"])
@@ -63,7 +64,7 @@ def open_stored(session: GameSession, game_id: int) -> GameLog | None:
 
 
 def _renaming(session: GameSession, game_id: int, log: GameLog) -> list[PlayersChanged]:
-    """For the players that the records have renamed since."""
+    """The event that gives the players the names that the records have given them since."""
     players = log.game.setup.players
     renamed = Records(session.archive).players_in(_stored_game(session, game_id), players)
     return [PlayersChanged(renamed)] if renamed != players else []
@@ -84,7 +85,7 @@ def resume(session: GameSession, game_id: int) -> None:
 
 
 def _reopen(session: GameSession, game_id: int) -> None:
-    """At its result, which follows each correction, so that the records are never without one."""
+    """Opens a finished game for correction. Its result follows, so the records are never without one."""
     resume(session, game_id)
     if session.log:
         correct_sheet(session)
@@ -136,9 +137,10 @@ class Slideshow(Page):
 def _step_through(session: GameSession, log: GameLog, prompt_for: Callable[[GameSession], Prompt]) -> None:
     steps = list(log.steps())
     without_camera = GameSession(session.archive, session.given_rules, None)
+    without_camera.log = log
 
     def screen_at(at: int) -> Screen:
-        then = without_camera.showing(lambda: steps[at])
+        then = without_camera.looking_at(lambda: steps[at])
         prompt = prompt_for(then)
         rows = tuple(item.row for item in prompt.items if item.row.key != "done")
         step = _("Looking back: step {step} of {steps}").format(step=at + 1, steps=len(steps))
@@ -168,7 +170,7 @@ def past_games(session: GameSession, prompt_for: Callable[[GameSession], Prompt]
             if len(session.stack.opened) == depth:  # even a game that cannot be read can be left out
                 session.stack.open(Choice(Screen("past_game", title(stored)), [_removal(session, stored.id)]))
             return
-        game = apply(log.game, *_renaming(session, stored.id, log))
+        game = view(apply(log.game, *_renaming(session, stored.id, log)), None)
         items = [
             Item(Row("steps", _("Step through the game")), lambda: _step_through(session, log, prompt_for)),
             Item(Row("rematch", _("Rematch")), lambda: rematch(session, game.setup)),
@@ -176,7 +178,7 @@ def past_games(session: GameSession, prompt_for: Callable[[GameSession], Prompt]
         if stored.result and (result := results.result_of(game)):
             screens = [
                 *results.summary(game, result),
-                *(result_screens(game) if game.setup.ledger else []),
+                *(result_screens(game) if game.has_books else []),
             ]
             album = Item(
                 Row("result", _("See the result")),

@@ -179,7 +179,7 @@ class MenuPage(ListPage):
 
     def game_items(self) -> list[Item]:
         session, game = self.session, self.session.game
-        books = menu_items(session) if game.setup.ledger else []
+        books = menu_items(session) if game.has_books else []
         return [
             *(
                 [self.instead("redo", _("Redo"), session.redo)]
@@ -206,10 +206,8 @@ class MenuPage(ListPage):
     def end_game(self) -> None:
         session = self.session
         options: list[tuple[Row, Callable[[], object]]] = [(Row("no", _("Keep playing")), self.close)]
-        setup = session.game.setup
-        if session.game.phase not in (Phase.PRICES, Phase.COUNT, Phase.FINALE) and not setup.score_only:
-            scoring = Phase.COUNT if setup.follows_prices else Phase.PRICES
-            options.append((Row("score", _("Score it as it stands")), lambda: session.jump(scoring)))
+        if session.game.setup.follows_prices and session.game.phase not in (Phase.COUNT, Phase.FINALE):
+            options.append((Row("score", _("Score it as it stands")), lambda: session.jump(Phase.COUNT)))
         options.append((Row("leave", _("Put it aside for later")), session.leave))
         if session.game.phase is not Phase.FINALE:
             options.append(

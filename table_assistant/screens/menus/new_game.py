@@ -7,7 +7,7 @@ from typing import Any
 
 from table_assistant.core.language import N_, _
 from table_assistant.core.names import SIDES
-from table_assistant.rules.setup import FORECAST_MODES, INVESTOR_MODES, Setup
+from table_assistant.rules.setup import FORECAST_MODES, INVESTOR_MODES, GameKind, Setup
 from table_assistant.rules.tables import PLAYER_COUNTS
 from table_assistant.screens.menus.house_rules import HouseRulesPage, house_rule_lines
 from table_assistant.screens.menus.seats import open_seat, seated
@@ -18,7 +18,7 @@ from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import yes_or_no
 
 USUAL_PLAYERS = 4
-WORDS = {
+WORDS: dict[str, str] = {
     "standard": N_("Standard"),
     "advanced": N_("Advanced"),
     "fixed": N_("The usual six"),
@@ -27,44 +27,35 @@ WORDS = {
     "none": N_("None"),
     "dealt": N_("Dealt"),
     "auction": N_("Auctioned"),
-    "guide": N_("No, guide only"),
-    "ledger": N_("Yes, in secret"),
-    "sealed": N_("Yes, sealed on phones"),
-    "open": N_("Yes, open books"),
+    GameKind.GUIDE: N_("No, guide only"),
+    GameKind.BOOKS: N_("Yes, sealed on phones"),
 }
-
-
-def books_kept(setup: Setup) -> str:
-    return "sealed" if setup.sealed else "open" if setup.open_books else "ledger" if setup.ledger else "guide"
 
 
 def last_setup(session: GameSession) -> Setup | None:
     records = Records(session.archive)
     setups = map(records.setup_of, reversed(records.games()))
-    return next((setup for setup in setups if setup and not setup.score_only), None)
+    return next((setup for setup in setups if setup and setup.follows_prices), None)
 
 
 def rematch(session: GameSession, setup: Setup) -> None:
-    first = (setup.first + 1) % len(setup.players)
-    session.begin(replace(setup, first=first, first_game=False, score_only=False, rules=session.house_rules))
+    first, kind = (
+        (setup.first + 1) % len(setup.players),
+        setup.kind if setup.follows_prices else GameKind.GUIDE,
+    )
+    session.begin(replace(setup, first=first, first_game=False, kind=kind, rules=session.house_rules))
 
 
-def ask_players(
-    session: GameSession, *, score_only: bool = False, prompts_only: bool = False, first_game: bool = False
-) -> None:
+def ask_players(session: GameSession, kind: GameKind = GameKind.GUIDE, *, first_game: bool = False) -> None:
+    """Begins a new game's set-up, from the last game's modules or else from the base game."""
     last = last_setup(session)
     side = session.camera.taught.side if session.camera.taught else SIDES[0]
-    modules = Setup((), side=side, bonds=not first_game) if first_game or last is None else last
+    modules = Setup((), side=side, bonds=False) if first_game or last is None else last
 
     def chosen(count: int) -> None:
         players = seated(session, last.players if last else (), count)
-        fresh = replace(modules, players=players, first=0, score_only=score_only, first_game=first_game)
-        session.stack.open(
-            SetupPage(
-                session,
-                replace(fresh, prompts_only=prompts_only, ledger=False, open_books=False, sealed=False),
-            )
-        )
+        setup = replace(modules, players=players, first=0, kind=kind, first_game=first_game)
+        session.stack.open(SetupPage(session, setup))
 
     items = [
         Item(Row(str(count), _("{count} players").format(count=count)), partial(chosen, count))
@@ -82,8 +73,7 @@ class SetupPage(ListPage):
 
     def describe(self) -> Screen:
         lines = house_rule_lines(self.session.house_rules)
-        title = _("Prompts only") if self.setup.prompts_only else _("New game")
-        return Screen("new_game", _("Score only") if self.setup.score_only else title, lines)
+        return Screen("new_game", _("New game") if self.setup.follows_prices else _("Score only"), lines)
 
     def change(self, **changes: Any) -> None:
         self.setup = replace(self.setup, **changes)
@@ -106,7 +96,6 @@ class SetupPage(ListPage):
             )
             return Item(row, lambda: self.edit_seat(seat), verb=_("Change"))
 
-        books = books_kept(setup)
         first = Row("first", _("First player"), setup.players[setup.first].name)
         start = Row("start", _("Start"), tone=Tone.GOOD)
         items = [
@@ -120,18 +109,12 @@ class SetupPage(ListPage):
             self.option("investors", _("Investors"), INVESTOR_MODES),
             self.option("first_game", _("Explain each phase"), (False, True)),
             Item(Row("house_rules", _("House rules")), lambda: session.stack.open(HouseRulesPage(session))),
-            cycle(
-                Row("ledger", _("Keep the books"), _(WORDS[books])),
-                ("guide", "ledger", "open", "sealed"),
-                books,
-                lambda new: self.change(
-                    ledger=new != "guide", open_books=new == "open", sealed=new == "sealed"
-                ),
-            ),
+            self.option("kind", _("Keep the books"), (GameKind.GUIDE, GameKind.BOOKS))
+            if setup.follows_prices
+            else None,
         ]
-        needless: tuple[str, ...] = ("first", "forecasts", "ledger", "first_game") if setup.score_only else ()
-        needless += ("ledger",) if setup.prompts_only else ()
-        return [item for item in items if item.row.key not in needless]
+        needless = () if setup.follows_prices else ("first", "forecasts", "first_game")
+        return [item for item in items if item and item.row.key not in needless]
 
     def edit_seat(self, seat: int) -> None:
         open_seat(

@@ -23,7 +23,7 @@ from table_assistant.screens.wording import colour_name, phase_name
 def rulebook(setup: Setup) -> list[Screen]:
     phases = [phase for phase in evening_phases(setup) if phase not in (Phase.PRICES, Phase.FINALE)]
     pages = [page for phase in phases for page in chapter(setup, phase)]
-    return pages if setup.score_only else [*pages[:-1], last_round(setup), pages[-1]]
+    return [*pages[:-1], last_round(setup), pages[-1]] if setup.follows_prices else pages
 
 
 def chapter(setup: Setup, phase: Phase) -> list[Screen]:
@@ -179,16 +179,13 @@ def _dice(setup: Setup) -> list[Screen]:
             "dice",
             _("Roll the six dice and take the six forecast cards that match them."),
             _("Everybody knows the six values, but not which company gets which."),
-            _("You may skip entering them. Use those six cards all the same."),
+            _("You need not enter them. Use those six cards all the same."),
         )
     ]
 
 
 def _information(setup: Setup) -> list[Screen]:
-    # Prompts only has no phases of its own for these.
-    earlier = [*(_bonds(setup) if setup.bonds else []), *(_dice(setup) if setup.forecasts == "dice" else [])]
     return [
-        *(earlier if setup.prompts_only else []),
         _page(
             phase_name(Phase.INFORMATION),
             deal_picture(setup),

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from table_assistant.core.language import _
+from table_assistant.rules.setup import GameKind
 from table_assistant.screens.menus.hall_of_fame import hall_of_fame
 from table_assistant.screens.menus.history import past_games, resume
 from table_assistant.screens.menus.menu import language_item, teach_item
@@ -45,8 +46,7 @@ class StartPage(ListPage):
             items.append(Item(Row("resume", _("Back to the result")), lambda: resume(session, games[-1].id)))
         items += [
             Item(Row("learn", _("Learn to play")), lambda: ask_players(session, first_game=True)),
-            Item(Row("score_only", _("Score only")), lambda: ask_players(session, score_only=True)),
-            Item(Row("prompts_only", _("Prompts only")), lambda: ask_players(session, prompts_only=True)),
+            Item(Row("score_only", _("Score only")), lambda: ask_players(session, GameKind.SCORE_ONLY)),
         ]
         if self.has_history:
             items += [

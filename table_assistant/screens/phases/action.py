@@ -4,14 +4,17 @@ from functools import partial
 
 from table_assistant.core.language import _, joined, ngettext
 from table_assistant.core.money import money
+from table_assistant.core.names import COMPANIES
 from table_assistant.rules.game import Game
+from table_assistant.rules.phases import Phase
 from table_assistant.rules.tables import BOOM_CARDS, BUST_CARDS
 from table_assistant.screens.corrections.moves import add_move, edit_move, edit_moves, way_taken
 from table_assistant.screens.pages import Action
-from table_assistant.screens.phases.page import Prompt, onward, sells_in_action
+from table_assistant.screens.phases.information import BIDDING
+from table_assistant.screens.phases.page import Prompt, onward, phases_shown
 from table_assistant.screens.screen import Grid, GridRow, Notice, Picture, Screen, Tone
 from table_assistant.screens.session import GameSession
-from table_assistant.screens.wording import company_name, holders_must, move_made, turn_order
+from table_assistant.screens.wording import company_name, holders_must, move_made, picture, turn_order
 from table_assistant.tracking.card_plays import cards_played
 
 MOVES_SHOWN = 4
@@ -20,20 +23,28 @@ MOVES_SHOWN = 4
 def action(session: GameSession) -> Prompt:
     game = session.game
     told = [(made, session.now.sure_of(made.company, way)) for made, way in game.action(game.round)]
-    title, lines = _("Play every Boom and Bust"), [turn_order(game)]
-    if sells_in_action(session):
+    shown, title, lines = phases_shown(session), _("Play every Boom and Bust"), [turn_order(game)]
+    has_prices = len(session.now.unpriced) < len(COMPANIES)
+    if Phase.DEMAND in shown:
+        title = _("Bid, act and sell")
+        sell = joined(
+            " ", (_("Sell any shares. A split card brings twice the price."), *half_sale_rule(game))
+        )
+        play = (
+            _("Play every Boom and Bust; enter them to keep the prices.")
+            if has_prices
+            else _("Play every Boom and Bust.")
+        )
+        steps = [_(BIDDING), play, sell]
+        lines += steps[2:] if told else steps
+    elif Phase.SELLING in shown:
         title = _("Play Booms and Busts, then sell")
         lines.append(
             joined(" ", (_("Sell at the prices above; a split card brings twice."), *half_sale_rule(game)))
         )
         lines += [] if told else [_("Then reveal the pairs.")]
     elif not told:
-        watched = session.camera.reads_markers(game.setup)
-        lines.append(
-            _("Move the markers; the camera follows.")
-            if watched
-            else _("Move the markers, and enter each move.")
-        )
+        lines.append(_("Move the markers, and enter each move."))
     rows = tuple(
         GridRow(
             (company_name(made.company), move_made(made, game.rules), way_taken(game, made.company, journey)),
@@ -43,9 +54,12 @@ def action(session: GameSession) -> Prompt:
         )
         for index, (made, journey) in list(enumerate(told))[-MOVES_SHOWN:]
     )
+    drawing = picture(game, "demand") if Phase.DEMAND in shown else Picture("action")
     screen = Screen(
-        "action", title, tuple(lines), Grid((), rows) if told else Picture("action"), notice=_notice(session)
+        "action", title, tuple(lines), Grid((), rows) if told else drawing, notice=_notice(session)
     )
+    if not has_prices:
+        return Prompt(screen, onward(session))
     edit = Action(_("Edit moves"), partial(edit_moves, session))
     return Prompt(
         screen,
@@ -68,15 +82,16 @@ def _notice(session: GameSession) -> Notice | None:
 
 
 def half_sale_rule(game: Game) -> list[str]:
-    limit = game.rules.half_sales
-    text = ngettext("{count} half sale a turn.", "{count} half sales a turn.", limit)
-    return [text.format(count=limit)] if limit else []
+    if (limit := game.rules.half_sale_limit) is None:
+        return []
+    return [ngettext("{count} half sale a turn.", "{count} half sales a turn.", limit).format(count=limit)]
 
 
-def sale_prices(game: Game) -> Grid:
+def _sale_prices(session: GameSession) -> Grid:
     rows = tuple(
         GridRow((company_name(c), money(price), money(2 * price), money(price)), company=c, key=f"price/{c}")
-        for c, price in game.prices.items()
+        for c, price in session.game.prices.items()
+        if c not in session.now.unpriced
     )
     return Grid(("", _("Ordinary"), _("Split card"), _("Half sale")), rows)
 
@@ -84,4 +99,4 @@ def sale_prices(game: Game) -> Grid:
 def selling(session: GameSession) -> Prompt:
     game = session.game
     lines = (turn_order(game), *half_sale_rule(game))
-    return Prompt(Screen("selling", _("Sell any shares"), lines, sale_prices(game)), onward(session))
+    return Prompt(Screen("selling", _("Sell any shares"), lines, _sale_prices(session)), onward(session))

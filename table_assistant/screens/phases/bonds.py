@@ -42,7 +42,7 @@ def bond_terms(setup: Setup) -> str:
 def bonds(session: GameSession) -> Prompt:
     game, title = session.game, bond_terms(session.game.setup)
     go_on = onward(session, label="" if any(game.round.bonds.values()) else _("Nobody buys"))
-    watched = session.auto_advance and session.camera.reads_markers(game.setup) and not game.lays_cards
+    watched = session.auto_advance and session.camera.reads_markers(game.setup)
     lines = (_("Enter them here, or just play on: the count will ask."),) if watched else ()
 
     def enter(cursor: int = 0) -> Tally:

@@ -18,7 +18,6 @@ from table_assistant.screens.sheet.entry import SheetEntry, correct_sheet, enter
 from table_assistant.screens.sheet.figure import score_sheet
 from table_assistant.screens.wording import phase_name
 from table_assistant.tracking import count
-from table_assistant.tracking.card_plays import lacks_investors
 from table_assistant.tracking.count import Part
 from table_assistant.tracking.story import Place, Story
 
@@ -176,7 +175,7 @@ def _left_over(session: GameSession) -> list[str]:
     has_bonds = session.story.bonds_passed or any(map(game.bonds, game.setup.seats))
     due = [*_unsettled(session), *([interest_by_the_bond(session)] if has_bonds else [])]
     return (
-        [_("Some investors were never entered. The menu can correct that.")] if lacks_investors(game) else due
+        [_("Some investors were never entered. The menu can correct that.")] if game.lacks_investors else due
     )
 
 

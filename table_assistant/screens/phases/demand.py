@@ -26,7 +26,6 @@ def demand(session: GameSession) -> Prompt:
         text = {
             Refusal.BLOCKED: _("{player}: {bid} on pile {pile} is blocked."),
             Refusal.OWN_BID: _("{player} may not outbid themself on pile {pile}."),
-            Refusal.TOO_DEAR: _("{player}: can you pay {bid} for pile {pile}?"),
         }.get(refusal, _("{player}: {bid} does not beat the bid on pile {pile}."))
         text = text.format(player=name_of(game, bid.player), bid=money(bid.amount), pile=bid.pile)
         accept = Action(_("Accept bids"), partial(accept_meeples, session))

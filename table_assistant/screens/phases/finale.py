@@ -39,7 +39,7 @@ def finale(session: GameSession) -> Prompt:
         if step + 1 == len(reveal):
             return Prompt(reveal[step], winner, values=correct)
         return Prompt(reveal[step], next_step(session, _("Next")), winner, values=correct)
-    screens = [*reveal, *results.summary(game, result), *(result_screens(game) if game.setup.ledger else [])]
+    screens = [*reveal, *results.summary(game, result), *(result_screens(game) if game.has_books else [])]
     is_last = step + 1 >= len(screens)
     return Prompt(
         screens[-1 if is_last else step],
@@ -73,7 +73,7 @@ def _afterwards(session: GameSession) -> None:
     def items() -> list[Item]:
         game = session.game
         return [
-            *(result_items(session) if game.setup.ledger else []),
+            *(result_items(session) if game.has_books else []),
             Item(Row("start", _("Back to the start")), session.leave),
             Item(Row("rematch", _("Rematch")), partial(rematch, session, game.setup)),
             Item(Row("save", _("Save the result")), partial(offer_to_save, session, game)),

@@ -4,14 +4,16 @@ from dataclasses import replace
 from functools import partial
 
 from table_assistant.core.cards import Card, Kind
-from table_assistant.core.language import _, ngettext
+from table_assistant.core.language import N_, _, joined, ngettext
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import DiceRolled
-from table_assistant.screens.corrections.pairs import any_forecast, enter_pair
+from table_assistant.rules.game import Game
+from table_assistant.rules.phases import Phase
+from table_assistant.screens.corrections.pairs import any_forecast, enter_pairs
 from table_assistant.screens.menus.rulebook import deal_picture
-from table_assistant.screens.pages import Action, Item
-from table_assistant.screens.phases.page import Prompt, onward
-from table_assistant.screens.phases.prompts_only import BIDDING, dealing
+from table_assistant.screens.pages import Action, Choice, Item
+from table_assistant.screens.phases.bonds import bond_terms, enter_bonds
+from table_assistant.screens.phases.page import Prompt, onward, phases_shown
 from table_assistant.screens.screen import Cards, Figure, Notice, Picture, Row, Screen
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import name_of, picture, turn_order
@@ -19,20 +21,35 @@ from table_assistant.screens.wording import name_of, picture, turn_order
 DICE = len(COMPANIES)
 
 
+BIDDING = N_("Bid until every pile has one meeple. Pay, and pay your fees.")
+ROLLING = N_("Roll the six dice and take the six forecast cards that match them.")
+
+
 def dice(session: GameSession) -> Prompt:
-    # A full roll is there only when the players came back to enter it again.
-    rolled = session.game.round.dice if len(session.game.round.dice) < DICE else ()
+    lines = (_(ROLLING), _("Entering them is optional. It helps to tell a forecast from a Boom or Bust."))
+    screen = Screen("dice", _("Roll the forecast dice"), lines, Picture("dice"))
+    return Prompt(screen, onward(session), Action(_("Enter dice"), partial(_enter_dice, session)))
 
-    def item(value: str) -> Item:
-        roll = DiceRolled((*rolled, value))
-        run = onward(session, roll).run if len(roll.values) == DICE else partial(session.do, roll)
-        return Item(Row(value, value), run)
 
-    title = _("Roll the dice. What is die {number} of {dice}?").format(number=len(rolled) + 1, dice=DICE)
-    figure = Cards(tuple(Card.of(Kind.FORECAST, value) for value in rolled)) if rolled else Picture("dice")
-    skip = onward(session, DiceRolled(()))
-    items = [*map(item, any_forecast(session)), Item(Row("skip", _("Skip the dice")), skip.run)]
-    return Prompt(Screen("dice", title, figure=figure), skip, items=items)
+def _enter_dice(session: GameSession) -> None:
+    rolled, go_on = list[str](), onward(session).run
+
+    def add(value: str) -> None:
+        rolled.append(value)
+        if len(rolled) == DICE:
+            page.close()
+            if session.do(DiceRolled(tuple(rolled))) and session.game.phase is Phase.DICE:
+                go_on()
+
+    def screen() -> Screen:
+        title = _("What is die {number} of {dice}?").format(number=len(rolled) + 1, dice=DICE)
+        figure = (
+            Cards(tuple(Card.of(Kind.FORECAST, value) for value in rolled)) if rolled else Picture("dice")
+        )
+        return Screen("dice_entry", title, figure=figure)
+
+    page = Choice(screen, [Item(Row(value, value), partial(add, value)) for value in any_forecast(session)])
+    session.stack.open(page)
 
 
 def information(session: GameSession) -> Prompt:
@@ -48,7 +65,7 @@ def information(session: GameSession) -> Prompt:
     if setup.forecasts == "drawn":
         lines.insert(1, _("Draw six forecasts from the whole forecast deck."))
     elif setup.forecasts == "dice" and len(game.round.dice) < DICE:
-        lines.insert(1, _("The dice were not entered: just use the six forecast cards that match the roll."))
+        lines.insert(1, _("Use the six forecast cards that match the roll."))
     public = _public_pair(session)
     if public:
         lines.append(_("Look at what you were dealt, and keep it secret."))
@@ -87,10 +104,35 @@ def supply(session: GameSession) -> Prompt:
     return _with_public_pair(session, screen)
 
 
+def dealing(session: GameSession) -> Prompt:
+    """Bonds, the deal and the piles at once, for a table with no camera."""
+    game, has_bonds = session.game, Phase.BONDS in phases_shown(session)
+    title = _("Deal, and build {count} piles").format(count=game.piles)
+    figure = _public_pair(session) or picture(game, "supply")
+    prompt = _with_public_pair(session, Screen("deal", title, _deal_lines(game, has_bonds=has_bonds), figure))
+    tally = Screen("bonds_tally", bond_terms(game.setup))
+    enter = Action(_("Enter bonds"), partial(enter_bonds, session, tally, game.round_number, tuple))
+    return replace(prompt, extra=enter) if has_bonds else prompt
+
+
+def _deal_lines(game: Game, *, has_bonds: bool) -> tuple[str, ...]:
+    setup = game.setup
+    forecasts = {"drawn": _("Draw six forecasts from the whole forecast deck."), "dice": _(ROLLING)}
+    deal = [
+        *([forecasts[setup.forecasts]] if setup.forecasts in forecasts else []),
+        _("Deal the secret pairs, and one face up.") if setup.public_pair else _("Deal the secret pairs."),
+    ]
+    if has_bonds:
+        deal.insert(len(deal) if setup.rules.bonds_after_deal else 0, joined("", (bond_terms(setup), ".")))
+    goods = [_("Then each adds a commodity card, face up.")] if setup.commodities else []
+    piles = _("Start each pile face up. Each then adds one card face up and one face down.")
+    return (turn_order(game), *deal, piles, *goods)
+
+
 def up_to_the_auction(session: GameSession) -> Prompt:
     """Dealing, building and bidding at once, for a camera that cannot tell them apart."""
     game = session.game
-    lines = (*dealing(replace(game, setup=replace(game.setup, bonds=False))), _(BIDDING))
+    lines = (*_deal_lines(game, has_bonds=False), _(BIDDING))
     figure = _public_pair(session) or picture(game, "supply")
     screen = Screen(
         "up_to_auction", _("Deal, build the piles, and bid"), lines, figure, notice=_notice(session)
@@ -107,10 +149,10 @@ def _public_pair(session: GameSession) -> Figure | None:
 
 
 def _with_public_pair(session: GameSession, screen: Screen) -> Prompt:
-    """Even a known one may be put right."""
+    """Lets the public pair be entered, or put right."""
     if not session.game.setup.public_pair:
         return Prompt(screen, onward(session))
-    enter = partial(enter_pair, session, public=True)
+    enter = partial(enter_pairs, session, public=True)
     values = {"figure": enter} if session.game.round.public or screen.name == "information" else {}
     return Prompt(screen, onward(session), Action(_("Enter pair"), enter), values=values)
 

@@ -22,9 +22,9 @@ def investor_items(
 
     def choose(investor: Investor) -> None:
         game, name = session.game, investor.name
-        if game.investor_cash(name) is None and not game.setup.score_only:
+        if game.investor_cash(name) is None and game.setup.follows_prices:
             ask_investor(session, investor, choose)
-        elif game.setup.investors == "auction" and not game.setup.score_only:
+        elif game.setup.investors == "auction" and game.setup.follows_prices:
             title = _("What did {player} bid?").format(player=name_of(game, seat))
             bids = [
                 (Row(str(bid), money(bid)), InvestorKept(seat, name, bid))

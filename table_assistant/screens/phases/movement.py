@@ -7,9 +7,10 @@ from table_assistant.core.money import money
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.game import Game
 from table_assistant.rules.market import Journey
-from table_assistant.screens.corrections.pairs import enter_pair, pick_forecast
+from table_assistant.rules.phases import Phase
+from table_assistant.screens.corrections.pairs import enter_pairs, pair_grid, pair_values, set_pair
 from table_assistant.screens.pages import Action
-from table_assistant.screens.phases.page import Prompt, onward
+from table_assistant.screens.phases.page import Prompt, onward, phases_shown, reads_markers
 from table_assistant.screens.screen import (
     Figure,
     Grid,
@@ -58,32 +59,43 @@ def movement(session: GameSession) -> Prompt:
         notices.append(Notice(text.format(company=company_name(company), forecast=forecast), Tone.BAD))
     is_known = len(story.forecasts) == len(COMPANIES)
     title = _("Move the markers") if is_known else _("Reveal the pairs, move the markers")
-    screen = Screen(
-        "movement", title, (), Paths(tuple(map(path, COMPANIES))), notice=notices[-1] if notices else None
-    )
-    enter = partial(enter_pair, session)
-    # With no camera on the markers, the pairs are all that tells the prices.
-    go_on = (
-        onward(session)
-        if is_known or session.camera.reads_markers(game.setup)
-        else Action(_("Enter pair"), enter)
-    )
-    values = {f"path/{company}": partial(pick_forecast, session, company) for company in COMPANIES}
-    return Prompt(screen, go_on, Action(_("Edit pairs"), enter), values=values)
+    notice = notices[-1] if notices else None
+    if reads_markers(session):
+        screen = Screen("movement", title, (), Paths(tuple(map(path, COMPANIES))), notice=notice)
+        values = {f"path/{company}": partial(enter_pairs, session, company) for company in COMPANIES}
+        return Prompt(
+            screen, onward(session), Action(_("Edit pairs"), partial(enter_pairs, session)), values=values
+        )
+    screen = Screen("movement", title, (), pair_grid(session), notice=notice or _closing_steps(session))
+    enter = Action(_("Edit pairs") if is_known else _("Enter pairs"), partial(enter_pairs, session))
+    return Prompt(screen, onward(session), enter, values=pair_values(session, partial(set_pair, session)))
 
 
-def round_end(session: GameSession, *, with_payouts: bool = True) -> Prompt:
+def _closing_steps(session: GameSession) -> Notice:
+    """What is left of the round. It is always there, so that the grid does not move under a finger."""
+    game = session.game
+    if Phase.ROUND_END not in phases_shown(session):
+        return Notice(_("Touch a forecast to enter it, or to put it right."), Tone.PLAIN)
+    steps = (
+        _("Settle dividends, splits and bankruptcies."),
+        *([interest_by_the_bond(session)] if game.setup.bonds else []),
+        *([] if game.last_round else [passing_on(game)]),
+    )
+    return Notice(joined(" ", steps), Tone.PLAIN)
+
+
+def round_end(session: GameSession) -> Prompt:
     game, story = session.game, session.story
     lines = [] if game.last_round else [passing_on(game)]
     notice = None
-    if story.unknown and not session.camera.reads_markers(game.setup):
-        text = _("Forecasts not entered: {count}. Those prices have not moved; the menu can correct that.")
-        notice = Notice(text.format(count=len(story.unknown)), Tone.BAD)
+    if story.unknown and not reads_markers(session):
+        text = _("Pairs not entered: {count}. The count will ask for those prices.")
+        notice = Notice(text.format(count=len(story.unknown)))
     elif story.without_forecast and game.unused_forecasts(game.round) is not None:
         notice = Notice(_("Not every marker has followed its forecast yet."))
     elif any(rival.is_held_up for rival in session.now.rivals()):
         notice = Notice(_("If a marker has yet to follow its forecast, move it now."))
-    due = unsettled(session) if with_payouts else []
+    due = unsettled(session)
     holders = [seat for seat in game.seats if game.bonds(seat)]
     title = (
         _("Take interest, clear the cards") if story.bonds_passed or holders else _("Clear the cards away")
@@ -100,7 +112,7 @@ def round_end(session: GameSession, *, with_payouts: bool = True) -> Prompt:
     if due:
         rows = tuple(GridRow((duty,), company=company, key=f"path/{company}") for company, duty in due)
         figure, lines = Grid((_("Only if not settled yet"),), rows), [joined(" ", lines)] if lines else []
-    values = {f"path/{company}": partial(pick_forecast, session, company) for company, _duty in due}
+    values = {f"path/{company}": partial(enter_pairs, session, company) for company, _duty in due}
     return Prompt(
         Screen("round_end", title, tuple(lines), figure, notice=notice), onward(session), values=values
     )
@@ -130,7 +142,7 @@ def unsettled(session: GameSession) -> list[tuple[str, str]]:
 
 
 def _sure_journeys(session: GameSession) -> dict[str, Journey]:
-    """Those with a payout that is beyond doubt."""
+    """The markers' moves that bring a payout which is beyond doubt."""
     game = session.game
     sure = {c: session.now.sure_of(c, journey) for c, journey in game.movement(game.round).items()}
     return {company: journey for company, journey in sure.items() if journey.payouts}

@@ -7,7 +7,6 @@ from table_assistant.rules.events import InvestorKept
 from table_assistant.screens.menus.house_rules import house_rule_lines
 from table_assistant.screens.menus.rulebook import investor_deal
 from table_assistant.screens.pages import Item
-from table_assistant.screens.phases.bonds import bond_terms
 from table_assistant.screens.phases.investors import investor_items, which_investor
 from table_assistant.screens.phases.page import Prompt, onward, sees_only_the_board
 from table_assistant.screens.screen import Grid, GridRow, Notice, Row, Screen, Tone
@@ -29,7 +28,7 @@ def investors(session: GameSession) -> Prompt:
         else:
             session.do(kept)
 
-    lines = () if game.investors or game.setup.score_only else tuple(investor_deal(game.setup))
+    lines = () if game.investors or not game.setup.follows_prices else tuple(investor_deal(game.setup))
     items = [*investor_items(session, seat, keep), Item(Row("done", _("No more investors")), go_on.run)]
     return Prompt(Screen("investors", which_investor(session, seat), lines), go_on, items=items)
 
@@ -44,13 +43,14 @@ def checklist(session: GameSession) -> Prompt:
     )
     token, first = _("{player} takes the first-player token."), name_of(game, game.turn_order[0])
     cash = _("their starting cash") if game.investors else money(game.starting_cash(0))
+    bonds = _("Put the bonds, worth {price} each, with the bank.")
     lines = (
         *([_("Turn the board to its advanced side.")] if setup.side == "advanced" else []),
         markers.format(players=len(setup.players), rounds=setup.rounds),
         _("Deal one share each, face down, from six different ones. Shuffle the rest into the deck."),
         joined(" ", (takes.format(cash=cash, count=setup.meeples), token.format(player=first))),
         *([_("Shuffle the commodity and tax cards into a deck of their own.")] if setup.commodities else []),
-        *([bond_terms(setup)] if setup.bonds and not setup.rules.bonds_after_deal else []),
+        *([bonds.format(price=money(setup.bond_price))] if setup.bonds else []),
         *house_rule_lines(game.rules),
     )
     rows = (
@@ -64,12 +64,7 @@ def checklist(session: GameSession) -> Prompt:
 
 def _check(session: GameSession) -> Notice | None:
     setup, camera, view = session.game.setup, session.camera, session.view
-    if (
-        setup.prompts_only
-        or camera.taught is None
-        or camera.lost
-        or not any(map(price_of, camera.taught.spaces))
-    ):
+    if camera.taught is None or camera.lost or not any(map(price_of, camera.taught.spaces)):
         return None
     if not camera.reads_markers(setup):
         return Notice(_("The camera knows only the board's other side, so enter moves by hand."))

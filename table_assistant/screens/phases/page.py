@@ -15,17 +15,15 @@ from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import phase_name
 from table_assistant.tracking.story import Place
 
-# With nothing to enter between them, these share a screen in a game of prompts only.
-PROMPTED_TOGETHER: tuple[tuple[Phase, ...], ...] = (
-    (Phase.INFORMATION, Phase.SUPPLY),
-    (Phase.DEMAND, Phase.ACTION, Phase.SELLING),
-    (Phase.MOVEMENT, Phase.ROUND_END),
-)
+# A table with no camera presses once for each of these.
+DEALING = (Phase.BONDS, Phase.DICE, Phase.INFORMATION, Phase.SUPPLY)
+TRADING = (Phase.DEMAND, Phase.ACTION, Phase.SELLING)
+CLOSING = (Phase.MOVEMENT, Phase.ROUND_END)
 
 
 @dataclass(frozen=True)
 class Prompt:
-    """With `items` it is a list, which NEXT and DOWN then belong to."""
+    """What a phase shows and offers. With `items` it is a list, which NEXT and DOWN then belong to."""
 
     screen: Screen
     onward: Action  # NEXT
@@ -34,6 +32,7 @@ class Prompt:
     typed: Callable[[str, int], object] | None = None  # takes the text, and the row of the cursor
     up: Action | None = None  # in place of help
     values: Values = field(default_factory=dict)
+    is_question: bool = False  # DOWN answers the tracker's open question
 
     def saying(self, notice: Notice | None) -> "Prompt":
         return replace(self, screen=replace(self.screen, notice=notice))
@@ -45,28 +44,35 @@ class Prompt:
         return replace(self, screen=replace(self.screen, lines=lines))
 
 
-def sells_in_action(session: GameSession) -> bool:
-    """The camera cannot see Action end, so one screen serves Selling too. The ledger needs them apart."""
-    return session.camera.reads_markers(session.game.setup) and not session.game.lays_cards
+def reads_markers(session: GameSession) -> bool:
+    return session.camera.reads_markers(session.game.setup)
+
+
+def is_unwatched(session: GameSession) -> bool:
+    """Whether this is a guide game that no camera has followed. The books need their phases apart."""
+    return not (reads_markers(session) or session.view.markers or session.game.keeps_books)
 
 
 def sees_only_the_board(session: GameSession) -> bool:
-    """Then nothing shows the deal or the piles, and one screen serves until the auction is over."""
+    """Whether the deal and the piles are out of the camera's view."""
     game, view = session.game, session.view
     may_see_piles = Phase.SUPPLY in view.witnessed or (view.coverage.table and game.round_number == 1)
-    return view.coverage.things and not (may_see_piles or game.keeps_books) and sells_in_action(session)
+    return view.coverage.things and not (may_see_piles or game.keeps_books) and reads_markers(session)
 
 
 def phases_shown(session: GameSession) -> list[Phase]:
-    game = session.game
-    together = PROMPTED_TOGETHER if game.setup.prompts_only else ()
-    if not together and sells_in_action(session):
-        together = ((Phase.ACTION, Phase.SELLING),)
+    """The game's phase, and the later ones that share its screen because nothing shows where they begin."""
+    game, together = session.game, list[Sequence[Phase]]()
+    if is_unwatched(session):
+        together = [DEALING, TRADING, *([CLOSING] if session.story.unknown else [])]
+    elif reads_markers(session):
+        together = [(Phase.ACTION, Phase.SELLING)]
     if sees_only_the_board(session) and not game.round.bids:
         has_bonds_between = game.setup.bonds and game.rules.bonds_after_deal
-        together += ((Phase.INFORMATION, Phase.SUPPLY, Phase.DEMAND)[has_bonds_between:],)
-    shown = next((phases for phases in together if game.phase in phases), (game.phase,))
-    return list(shown[shown.index(game.phase) :])
+        together.append((Phase.INFORMATION, Phase.SUPPLY, Phase.DEMAND)[has_bonds_between:])
+    shared = next((phases for phases in together if game.phase in phases), (game.phase,))
+    order = evening_phases(game.setup)
+    return [phase for phase in order[order.index(game.phase) :] if phase in shared]
 
 
 def following(session: GameSession) -> Place:
@@ -102,7 +108,7 @@ class PhasePage(ListPage):
         self.is_in_use: bool = False
         if before and before.place == self.place:
             self.is_in_use = before.is_in_use
-            if before.prompt.screen.title == prompt.screen.title or self.place.phase is Phase.DICE:
+            if before.prompt.screen.title == prompt.screen.title:
                 self.cursor, self.editing = before.cursor, before.editing
 
     def describe(self) -> Screen:

@@ -21,7 +21,7 @@ LESSER_ITEMS = {
 
 
 def result_of(game: Game) -> Result | None:
-    """None while the owner has yet to supply a table that the score needs."""
+    """The score; None while the owner has yet to supply a table that it needs."""
     try:
         return score(game.sheet, game.rules)
     except MissingTable:
@@ -29,7 +29,7 @@ def result_of(game: Game) -> Result | None:
 
 
 def reveal(game: Game, result: Result) -> list[Screen]:
-    """Each step shows only what it brings. No total is shown, and the cash comes with the winner."""
+    """The score, step by step. No total is shown, and the cash comes with the winner."""
     sheet, badges = game.sheet, [badge(game, seat) for seat in game.seats]
     screens = []
 
@@ -124,7 +124,7 @@ def items_screen(game: Game, result: Result) -> Screen:
 
 
 def price_chart(game: Game) -> Screen:
-    """Two points a round: after Action and after Movement."""
+    """The chart of prices, with two points a round: after Action and after Movement."""
 
     spaces = [game.rounds[0].opening]
     journeys: list[list[tuple[str, Journey]]] = [[]]
@@ -151,7 +151,7 @@ def price_chart(game: Game) -> Screen:
 
 
 def summary(game: Game, result: Result) -> list[Screen]:
-    chart = [price_chart(game)] if game.setup.follows_prices else []
+    chart = [price_chart(game)] if game.has_price_record else []
     return [winner_screen(game, result), items_screen(game, result), *chart]
 
 

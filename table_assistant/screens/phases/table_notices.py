@@ -65,7 +65,7 @@ def with_reminders(session: GameSession, prompt: Prompt) -> Prompt:
 
 
 def with_table(session: GameSession, prompt: Prompt) -> Prompt:
-    """Only a marker that is surely wrong raises an alarm, and nothing holds the game up."""
+    """Adds the most pressing notice about the table. Only a marker that is surely wrong raises an alarm."""
     own = prompt.screen.notice
     wrong = markers.wrong_markers(session)
     # It is the cause of such alarms, and is offered again at each round's start if nobody took it up.
@@ -79,7 +79,8 @@ def with_table(session: GameSession, prompt: Prompt) -> Prompt:
         return prompt.saying(Notice(duty))
     if doubt := questions.open_question(session):
         answer = Action(_("Answer"), partial(questions.ask, session, doubt))
-        return _offering(session, prompt, Notice(questions.wording(session.game, doubt)), answer)
+        asking = _offering(session, prompt, Notice(questions.wording(session.game, doubt)), answer)
+        return replace(asking, is_question=asking.extra is answer)
     for company in markers.misplaced(session):
         notice, sort_out = markers.notice(session, company, Tone.WARN), markers.sort_out(session, company)
         if session.story.markers[company] is not Marker.OVERRULED:
@@ -91,8 +92,8 @@ def with_table(session: GameSession, prompt: Prompt) -> Prompt:
 
 
 def _duty_awaited(session: GameSession) -> str:
-    """What holders must do while a marker waits off its track. The ledger has its own words for that."""
-    for company, space in () if session.game.lays_cards else session.view.markers.items():
+    """What holders must do while a marker waits off its track."""
+    for company, space in session.view.markers.items():
         if space == OFF_TRACK and (journey := session.story.last_journey(company)):
             return holders_must(company, session.now.sure_of(company, journey), session.game.rules)
     return ""
@@ -100,7 +101,7 @@ def _duty_awaited(session: GameSession) -> str:
 
 def _offering(session: GameSession, prompt: Prompt, notice: Notice, action: Action) -> Prompt:
     row = [Item(Row("sort_out", action.label, tone=Tone.WARN), action.run)] if prompt.items else []
-    if session.game.phase is Phase.BONDS and prompt.extra:  # the buttons have no other way to enter bonds
+    if session.game.phase in (Phase.BONDS, Phase.DICE) and prompt.extra:  # buttons have no other way to enter
         ways = [(Row(key, way.label), way) for key, way in (("sort_out", action), ("own", prompt.extra))]
         screen = Screen("more", notice.text)
         action = Action(_("More…"), partial(pick, session.stack, screen, ways, lambda way: way.run()))

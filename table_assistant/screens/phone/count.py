@@ -34,7 +34,7 @@ def count_panels(form: Form, story: Story, seat: int, *, reads_cards: bool) -> I
     doubts = [one.notice.text for one in sheet_doubts(story) if any(cell.seat == seat for cell in one.cells)]
     parts = tuple(part.value for part in Part)
     from_books = []
-    if game.setup.sealed and game.keeps_books and has_phone(game, seat):
+    if game.keeps_books and has_phone(game, seat):
         books = replace(books_of(game).accounts[seat].holding, bonds=0, investors=())
         from_books = [
             form.button("count/books", _("Fill it in from my books"), Counted(seat, books, True, parts))
@@ -73,7 +73,7 @@ def count_panels(form: Form, story: Story, seat: int, *, reads_cards: bool) -> I
             if reads_cards
             else []
         )
-        is_rare = part is Part.SPLIT and game.setup.follows_prices and not may_be_split(story)
+        is_rare = part is Part.SPLIT and game.has_price_record and not may_be_split(story)
         if cells:
             is_folded = is_rare and not any(cell.value(game) for cell in cells)
             yield Panel(

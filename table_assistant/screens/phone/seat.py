@@ -47,7 +47,7 @@ class SeatPage:
             and story.at(Phase.BONDS) <= story.place < story.at(Phase.ACTION)
         ):
             yield self._bonds(game)
-        if is_playing and game.setup.sealed and game.keeps_books:
+        if is_playing and game.keeps_books:
             yield from book_panels(self._form, story, seat)
         name = game.setup.players[seat].name
         field = self._form.text("name", _("Name"), name, LONGEST_NAME, self._named)

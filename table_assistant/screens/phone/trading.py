@@ -7,16 +7,16 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from table_assistant.core.cards import Card, Kind
+from table_assistant.core.cards import Card
 from table_assistant.core.language import _, joined, ngettext
 from table_assistant.core.money import money
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.auction import cost
 from table_assistant.rules.game import Game
-from table_assistant.rules.ledger.account import payout_dollars, sale_dollars
-from table_assistant.rules.ledger.bookkeeper import prices_at
+from table_assistant.rules.ledger.accounts import Pile, payout_dollars, sale_dollars
+from table_assistant.rules.ledger.bookkeeper import most_to_lay
 from table_assistant.rules.ledger.books import books_at
-from table_assistant.rules.ledger.events import FACE_DOWN, HALF_SALES, UNREAD, Call
+from table_assistant.rules.ledger.events import FACE_DOWN, HALF_SALES, UNREAD, sale_cards
 from table_assistant.rules.ledger.notes import (
     DividendClaimed,
     DividendDeclared,
@@ -24,14 +24,8 @@ from table_assistant.rules.ledger.notes import (
     SaleNoted,
     latest,
 )
-from table_assistant.rules.ledger.piles import Pile
-from table_assistant.rules.ledger.sealed import (
-    is_known,
-    is_optional,
-    most_to_lay,
-    sealed_calls,
-    unsealed_piles,
-)
+from table_assistant.rules.ledger.payouts import PayoutDue, payouts_due
+from table_assistant.rules.ledger.piles import pile_names, piles_in
 from table_assistant.rules.market import BANKRUPTCY
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.tables import SHARES_A_COMPANY
@@ -39,7 +33,6 @@ from table_assistant.screens.ledger.words import listed, short_name
 from table_assistant.screens.phone.panels import Control, Form, Option, Panel
 from table_assistant.screens.screen import Tone
 from table_assistant.screens.wording import company_name
-from table_assistant.tracking.piles import pile_names
 from table_assistant.tracking.story import Place, Story
 
 
@@ -49,11 +42,11 @@ def trading_panels(form: Form, story: Story, seat: int, number: int) -> Iterator
     def has_reached(phase: Phase) -> bool:
         return story.place >= Place.of(game.setup, number, phase)
 
-    piles = [pile for pile in unsealed_piles(game, number) if pile.bid and pile.bid.player == seat]
+    piles = [pile for pile in piles_in(game, number) if pile.bid and pile.bid.player == seat]
     yield from (_pile(form, game, seat, number, pile) for pile in piles)
     for phase in filter(has_reached, (Phase.ACTION, Phase.MOVEMENT, Phase.ROUND_END)):
-        for call in sealed_calls(game, number, phase):
-            if panel := _call(form, game, seat, number, phase, call):
+        for due in payouts_due(game, number, phase):
+            if panel := _payout(form, game, seat, number, phase, due):
                 yield panel
     if seat in game.able("declares_dividend") and has_reached(Phase.MOVEMENT):
         yield _declaration(form, game, seat, number)
@@ -62,7 +55,7 @@ def trading_panels(form: Form, story: Story, seat: int, number: int) -> Iterator
 
 
 def _pile(form: Form, game: Game, seat: int, number: int, pile: Pile) -> Panel:
-    """What the notes say that it held. Its winner's word replaces them, and nobody else learns of that."""
+    """A pile that the player won, as the notes have it. They may put it right, and nobody else is told."""
     assert pile.bid
     cards = Counter({name: count for name, count in pile.cards.items() if name not in (FACE_DOWN, UNREAD)})
     key = f"pile/{number}/{pile.number}"
@@ -81,7 +74,7 @@ def _pile(form: Form, game: Game, seat: int, number: int, pile: Pile) -> Panel:
             money=money(cost(game, pile.bid))
         )
     ]
-    if is_known(pile):
+    if pile.is_known:
         title = _("Your pile {pile}: {cards}").format(pile=pile.number, cards=listed(cards))
         return Panel(key, title, tuple(lines), tuple(controls), is_folded=True)
     title = _("What was in your pile {pile}?").format(pile=pile.number)
@@ -96,9 +89,9 @@ def _sale(form: Form, game: Game, seat: int, number: int) -> Panel | None:
     note = latest(game, SaleNoted, player=seat, round=number)
     sold, prices = (
         Counter(note.cards if note else {}),
-        prices_at(game, game.after_action(game.rounds[number - 1])),
+        game.prices_at(game.after_action(game.rounds[number - 1])),
     )
-    halves_left = (game.rules.half_sales or SHARES_A_COMPANY) - sum(sold[name] for name in HALF_SALES)
+    halves_left = game.rules.half_sales_left(sum(sold[name] for name in HALF_SALES))
 
     def control(name: Card, most: int) -> Control:
         def sell(count: int) -> list[SaleNoted]:
@@ -110,7 +103,7 @@ def _sale(form: Form, game: Game, seat: int, number: int) -> Panel | None:
 
     controls = []
     for company in COMPANIES:
-        ordinary, split, half = (Card.of(kind, company) for kind in (Kind.SHARE, Kind.SPLIT, Kind.HALF))
+        ordinary, split, half = sale_cards(company)
         most_ordinary, most_split = most_to_lay(portfolio, company)
         controls += [control(ordinary, most_ordinary)] if most_ordinary or sold[ordinary] else []
         if most_split or sold[split] or sold[half]:
@@ -125,22 +118,22 @@ def _sale(form: Form, game: Game, seat: int, number: int) -> Panel | None:
     )
 
 
-def _call(form: Form, game: Game, seat: int, number: int, phase: Phase, call: Call) -> Panel | None:
-    company, key = call.company, f"call/{number}/{phase}/{call.company}"
+def _payout(form: Form, game: Game, seat: int, number: int, phase: Phase, due: PayoutDue) -> Panel | None:
+    company, key = due.company, f"call/{number}/{phase}/{due.company}"
     portfolio = books_at(game, number, phase, False).accounts[seat].portfolio
     ordinary, split, name = portfolio.ordinary[company], portfolio.split[company], company_name(company)
     if not portfolio.most(company):
         return None
-    if is_optional(call):
+    if due.is_optional:
         claim = latest(game, DividendClaimed, player=seat, round=number, phase=phase, company=company)
         whole = DividendClaimed(seat, number, phase, company, ordinary, split)
         return _dividend(
-            form, game, key, call, claim or whole, most_to_lay(portfolio, company), is_claimed=bool(claim)
+            form, game, key, due, claim or whole, most_to_lay(portfolio, company), is_claimed=bool(claim)
         )
     lines = []
-    if dollars := payout_dollars(call.payouts, ordinary, split, game.rules):
+    if dollars := payout_dollars(due.payouts, ordinary, split, game.rules):
         lines.append(_("Take {money} from the bank.").format(money=money(dollars)))
-    if BANKRUPTCY in call.payouts:
+    if BANKRUPTCY in due.payouts:
         title, cards = _("{company} is bankrupt!").format(company=name), ordinary + split
         text = ngettext("Discard your {count} card.", "Discard your {count} cards.", cards)
     else:
@@ -153,7 +146,7 @@ def _call(form: Form, game: Game, seat: int, number: int, phase: Phase, call: Ca
     lines += [text.format(count=cards)] if cards else []
     if portfolio.most(company) > ordinary + split:
         lines.append(_("Look among the cards that your books cannot name, too."))
-    tone = Tone.BAD if BANKRUPTCY in call.payouts else Tone.GOOD
+    tone = Tone.BAD if BANKRUPTCY in due.payouts else Tone.GOOD
     return Panel(key, title, tuple(lines), tone=tone)
 
 
@@ -161,15 +154,15 @@ def _dividend(
     form: Form,
     game: Game,
     key: str,
-    call: Call,
+    due: PayoutDue,
     claim: DividendClaimed,
     most: tuple[int, int],
     *,
     is_claimed: bool,
 ) -> Panel:
     dollars, art = (
-        money(payout_dollars(call.payouts, claim.ordinary, claim.split, game.rules)),
-        f"company/{call.company}",
+        money(payout_dollars(due.payouts, claim.ordinary, claim.split, game.rules)),
+        f"company/{due.company}",
     )
     controls = []
     if not is_claimed:
@@ -197,7 +190,7 @@ def _dividend(
             )
         )
     title = _("{company}'s dividend: take {money}") if is_claimed else _("{company} pays a dividend")
-    title = title.format(company=company_name(call.company), money=dollars)
+    title = title.format(company=company_name(due.company), money=dollars)
     return Panel(key, title, controls=tuple(controls), tone=Tone.GOOD if is_claimed else Tone.WARN)
 
 

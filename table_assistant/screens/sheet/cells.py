@@ -48,7 +48,7 @@ class Cell:
         return self.of(game.holding(self.seat))
 
     def most(self, game: Game) -> int:
-        if self.part is Part.SHARES and not game.setup.follows_prices:
+        if self.part is Part.SHARES and not game.has_price_record:
             return 2 * SHARES_A_COMPANY  # split cards may be entered here, as two shares each
         bonds = game.setup.rounds * game.rules.bond_limit
         cards = CARDS_A_COMMODITY if self.part is Part.GOODS else SHARES_A_COMPANY
@@ -86,7 +86,7 @@ def all_cells(game: Game) -> list[Cell]:
 def usual_cells(story: Story) -> list[Cell]:
     """The cells that NEXT stops at: not those that the record fills, nor those that are nearly always 0."""
     game = story.game
-    split = may_be_split(story) if game.setup.follows_prices else ()
+    split = may_be_split(story) if game.has_price_record else ()
 
     def is_usual(cell: Cell) -> bool:
         if cell.part is Part.BONDS:

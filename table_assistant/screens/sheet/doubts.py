@@ -31,7 +31,7 @@ class SheetDoubt:
 def sheet_doubts(story: Story) -> list[SheetDoubt]:
     game = story.game
     filled = [cell for cell in all_cells(game) if cell.counts_cards and cell.value(game)]
-    ruled_out = _ruled_out(story, filled) if game.setup.follows_prices and filled else ()
+    ruled_out = _ruled_out(story, filled) if game.has_price_record and filled else ()
     return [*_beyond_the_box(game, filled), *ruled_out]
 
 
@@ -41,7 +41,7 @@ def _beyond_the_box(game: Game, filled: list[Cell]) -> Iterator[SheetDoubt]:
         if (count := sum(cell.value(game) for cell in cells)) <= most:
             continue
         text, tone = _("That makes {count} {company} cards in all; the box has {most}."), Tone.BAD
-        if not game.setup.follows_prices and sum(_fewest_cards(game, cell) for cell in cells) <= most:
+        if not game.has_price_record and sum(_fewest_cards(game, cell) for cell in cells) <= most:
             text, tone = _("{count} {company} shares from {most} cards: are some of them split?"), Tone.WARN
             count = sum(game.holding(seat).shares_of(item) for seat in game.seats)
         yield SheetDoubt(Notice(text.format(count=count, company=item_name(item), most=most), tone), cells)

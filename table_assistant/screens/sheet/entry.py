@@ -61,7 +61,7 @@ class SheetEntry(CellEntry):
         lines = []
         if cell.item == CASH and self.typing.digits is None:
             lines = [_("UP and DOWN change it by $10.") if self.step == TENS else _("Now by $1.")]
-        elif cell.part is Part.SHARES and not story.game.setup.follows_prices:
+        elif cell.part is Part.SHARES and not story.game.has_price_record:
             lines = [_("Count a split card as two, or touch its own cell.")]
         doubts = sorted(sheet_doubts(story), key=lambda doubt: cell not in doubt.cells)
         return Screen(
@@ -97,7 +97,7 @@ class SheetEntry(CellEntry):
     def _value(self) -> int:
         """The figure under the cursor. Uncounted cash shows as the starting cash, to save presses."""
         game, cell = self.session.game, self.cursor
-        is_blank = cell.item == CASH and not (cell.value(game) or self._is_confirmed or game.setup.ledger)
+        is_blank = cell.item == CASH and not (cell.value(game) or self._is_confirmed)
         return game.rules.starting_cash if is_blank else cell.value(game)
 
     @property

@@ -16,13 +16,11 @@ from table_assistant.screens.tally import Count, Tally
 from table_assistant.screens.wording import company_name, track_of
 
 
-def unset_prices(game: Game) -> list[str]:
-    return [] if game.setup.follows_prices else [c for c in COMPANIES if c not in game.round.closing]
+def price_tracks(session: GameSession, companies: Sequence[str] = COMPANIES, cursor: str = "") -> Paths:
+    game = session.game
 
-
-def price_tracks(game: Game, companies: Sequence[str] = COMPANIES, cursor: str = "") -> Paths:
     def track(company: str) -> Path:
-        is_set = company == cursor or company not in unset_prices(game)
+        is_set = company == cursor or company not in session.now.unpriced
         note = money(game.prices[company]) if is_set else "?"
         return replace(track_of(game, company, game.spaces[company]), note=note, is_set=is_set)
 
@@ -52,7 +50,7 @@ class PriceEntry(Tally):
 
     def move(self, step: int) -> None:
         company, game = self.companies[self.cursor], self.session.game
-        if step > 0 and company in unset_prices(game):
+        if step > 0 and company in self.session.now.unpriced:
             self._put(company, game.spaces[company])
         super().move(step)
 
@@ -71,7 +69,7 @@ class PriceEntry(Tally):
 
     def _tracks(self) -> Screen:
         company = self.companies[self.cursor]
-        figure = price_tracks(self.session.game, self.companies, company)
+        figure = price_tracks(self.session, self.companies, company)
         if self.typing.digits == "":
             paths = (replace(path, note="$") if path.company == company else path for path in figure.paths)
             figure = replace(figure, paths=tuple(paths))
@@ -90,7 +88,7 @@ class PriceEntry(Tally):
     def _touch(self, company: str, space: int) -> None:
         self._put(company, space)
         self.point(self.companies.index(company))
-        if self.cursor + 1 < len(self.companies) or not unset_prices(self.session.game):
+        if self.cursor + 1 < len(self.companies) or not self.session.now.unpriced:
             self.move(1)
 
 

@@ -12,7 +12,7 @@ from table_assistant.core.reading import Reading
 from table_assistant.devices.buttons import GpioButtons
 from table_assistant.formats.settings import Settings
 from table_assistant.rules.events import Event
-from table_assistant.rules.setup import Setup
+from table_assistant.rules.setup import GameKind, Setup
 from table_assistant.screens.controller import Controller
 from table_assistant.simulator.view.lesson import cards_for, four_photo_lesson, make_lesson
 from table_assistant.simulator.view.optics import Lens
@@ -38,7 +38,7 @@ class DrawnCamera:
         """The books need the full lesson, for the bids and the piles."""
         profile = teach(
             make_lesson(look, FRAME_SIZE, side=setup.side, cards=cards_for(setup), card_area=False)
-            if full_lesson or setup.ledger
+            if full_lesson or setup.kind is GameKind.BOOKS
             else four_photo_lesson(look, FRAME_SIZE, setup.rules.board, setup.side)
         )
         self.taught = profile.taught

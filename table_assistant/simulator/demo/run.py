@@ -5,14 +5,16 @@ from dataclasses import asdict
 from typing import Any, Protocol
 
 from table_assistant.core.inputs import Press
+from table_assistant.rules.events import Event
 from table_assistant.rules.ledger.audit import findings_json
 from table_assistant.rules.scoring import score
 from table_assistant.screens.controller import Controller
-from table_assistant.simulator.evening import guide_evening, ledger_evening, sealed_evening
+from table_assistant.screens.phone.seat import SeatPage
+from table_assistant.simulator.evening import guide_evening, sealed_evening
 from table_assistant.simulator.evening.checks import Mismatch, check_books
 from table_assistant.simulator.evening.evening import Evening
 from table_assistant.simulator.evening.habits import Habit
-from table_assistant.simulator.evening.phone_uses import PhoneUse
+from table_assistant.simulator.evening.phone_uses import PhoneUse, controls_of
 from table_assistant.simulator.game.table import Table
 from table_assistant.simulator.view.scene import Hand, Scene
 
@@ -28,6 +30,8 @@ class WatchingAssistant(Protocol):
 
     def wait(self, seconds: float) -> None: ...
 
+    def give(self, given: tuple[Event, ...]) -> None: ...
+
 
 class Demo:
     def __init__(
@@ -39,7 +43,8 @@ class Demo:
         *,
         sees_table: bool = True,
     ) -> None:
-        self.table, self._phones = table, phones
+        """Without `phones`, the players' taps reach their seats' pages with no server between."""
+        self.table, self._phones = table, phones or self._use_page
         self.presses = 0
         self.result: dict[str, Any] = {}  # as `demo --json` prints it, once the evening is over
         self.habits: list[Habit] = []
@@ -50,8 +55,7 @@ class Demo:
             table, lambda: rig.controller.screen, seed, reads_cards=reads_cards, sees_table=sees_table
         )
         self.lapses = evening.expects.lapses
-        phases = ledger_evening.PHASES if table.setup.ledger else guide_evening.PHASES
-        self._steps = evening.steps(sealed_evening.PHASES if table.setup.sealed else phases)
+        self._steps = evening.steps(sealed_evening.PHASES if table.game.keeps_books else guide_evening.PHASES)
         self.upcoming = next(self._steps, None)
 
     def step(self, *, hurried: bool = False) -> None:
@@ -60,7 +64,7 @@ class Demo:
         if step.press:
             self._rig.press(step.press)
             self.presses += step.counts
-        elif step.phone and self._phones:
+        elif step.phone:
             self._phones(step.phone)
         elif not (hurried and step.passing):
             self._rig.show(step.scene, step.hand)
@@ -80,6 +84,14 @@ class Demo:
             after_each()
         return self.result
 
+    def _use_page(self, use: PhoneUse) -> None:
+        def page() -> SeatPage:
+            return SeatPage(self._rig.controller.session.story_for(use.seat), use.seat)
+
+        use.carry_out(
+            lambda: controls_of(page()), lambda *set_to: self._rig.give(tuple(page().said_by(*set_to)))
+        )
+
     def _checked_result(self) -> dict[str, Any]:
         """The assistant's own result, once it has been checked against what lies on the table."""
         game, table = self._rig.controller.game, self.table
@@ -91,10 +103,10 @@ class Demo:
         outcome |= {"sheet": counted, "rounds": game.round_number, "presses": self.presses}
         outcome["slips"] = [habit.name.lower() for habit in self.habits]
         outcome["lapses"] = self.lapses
-        if table.setup.ledger:
+        if game.has_books:
             check_books(game, table)
             outcome["audit"] = findings_json(game)
-        if table.setup.ledger or table.cheats:
+        if game.has_books or table.cheats:
             outcome["cheats"] = [table.seats[cheat.player].name for cheat in table.cheats]
         return outcome
 

@@ -34,20 +34,20 @@ def set_up(evening: Evening, played: PlayedPhase) -> DemoSteps:
 
 
 def _handle_belongings(evening: Evening, *rows: int) -> None:
-    """Money and portfolios lie in view, except with the ledger, which needs the whole of each lane."""
-    for row in () if evening.setup.ledger else rows:
+    """Money and portfolios lie in view, except with the books, which need the whole of each lane."""
+    for row in () if evening.keeps_books else rows:
         name = Card.of(Kind.MONEY, evening.rng.choice(NOTES[:-1])) if row in places.MONEY else MARKET_BACK
         evening.stage.lay(("edge", row), places.at_edge(row, name))
 
 
 def discard(evening: Evening, card: Card) -> None:
-    if not evening.setup.ledger:
+    if not evening.keeps_books:
         evening.stage.lay(("edge", places.DISCARDS), places.at_edge(places.DISCARDS, card))
 
 
 def turn_up(evening: Evening, company: str) -> None:
     row, pair = _place_of(evening, company)
-    evening.stage.lay(PAIRS[row], places.face_up(row, pair, at_edge=evening.setup.ledger))
+    evening.stage.lay(PAIRS[row], places.face_up(row, pair, at_edge=evening.keeps_books))
 
 
 def pick_up(evening: Evening, company: str) -> None:
@@ -65,10 +65,10 @@ def information(evening: Evening, played: PlayedPhase) -> DemoSteps:
     for row, pair in enumerate(reversed(evening.pairs)):
         if pair.public:
             turn_up(evening, pair.company)
-        elif not evening.setup.ledger:  # there, players keep them in hand and out of the lanes
+        elif not evening.keeps_books:  # there, players keep them in hand and out of the lanes
             stage.lay(PAIRS[row], places.face_down(row))
     yield evening.step(_("{player} deals the forecasts."), dealer)
-    if evening.sees_table and not evening.setup.ledger:
+    if evening.sees_table and not evening.keeps_books:
         evening.expects.in_step(played.before, "information", "bonds", "supply")
     yield from peek(evening, dealer)
     if evening.has(Habit.LAMP):
@@ -88,13 +88,13 @@ def peek(evening: Evening, player: int) -> DemoSteps:
     )
     hand = places.holding_hand(row, evening.setup.players[player].colour)
     yield replace(step, scene=replace(step.scene, hands=(*step.scene.hands, hand)), hand=None, seconds=5)
-    evening.stage.lay(PAIRS[row], [] if evening.setup.ledger else places.face_down(row))
+    evening.stage.lay(PAIRS[row], [] if evening.keeps_books else places.face_down(row))
     yield evening.step(_("{player} puts the pair back."), player)
 
 
 def supply(evening: Evening, played: PlayedPhase) -> DemoSteps:
     (built,), stage = played.of(PilesBuilt), evening.stage
-    columns = places.LEDGER_PILE_COLUMNS if evening.setup.ledger else places.PILE_COLUMNS
+    columns = places.LEDGER_PILE_COLUMNS if evening.keeps_books else places.PILE_COLUMNS
     for number, pile in enumerate(built.piles, 1):
         stage.lay(PILES[number - 1], layout.pile_cards(number, [card.visible for card in pile], columns))
     yield evening.step(_("The players build the piles, some cards face up and some face down."))

@@ -21,10 +21,10 @@ def investors(evening: Evening, played: PlayedPhase) -> DemoSteps:
 
 
 def bonds(evening: Evening, played: PlayedPhase) -> DemoSteps:
-    """Only if the list is on the screen already, unless the ledger or the dice have the host press anyway."""
+    """Enters the bonds if their screen is up already, or if the dice have the host press anyway."""
     host, setup, purchases = evening.host, evening.setup, played.of(BondsBought)
     dice_follow = setup.forecasts == "dice" and not setup.rules.bonds_after_deal
-    is_pressing = setup.ledger or (dice_follow and not evening.has(Habit.DICE_NOT_ENTERED))
+    is_pressing = dice_follow and not evening.has(Habit.DICE_NOT_ENTERED)
     if is_pressing:
         yield from host.press_on_to("bonds")
         if not purchases:
@@ -66,6 +66,9 @@ def dice(evening: Evening, played: PlayedPhase) -> DemoSteps:
         yield evening.step(caption, habit=Habit.DICE_NOT_ENTERED, passing=True, values=values)
         return
     yield from host.press_on_to("dice")
+    yield from host.press(Press.DOWN, caption.format(values=values))
+    if host.screen.name == "more":
+        yield from host.choose("own", caption.format(values=values))
     listed = [row.key for row in host.screen.rows]
     for value in sorted(rolled.values, key=listed.index):
         yield from host.choose(value, caption.format(values=values))

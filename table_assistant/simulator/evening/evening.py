@@ -26,7 +26,7 @@ class Evening:
         self, table: Table, look: Callable[[], Screen], seed: int, *, reads_cards: bool, sees_table: bool
     ) -> None:
         self.table, self.setup, self.reads_cards = table, table.setup, reads_cards
-        self.sees_table = sees_table
+        self.sees_table, self.keeps_books = sees_table, table.game.keeps_books
         self.rng = random.Random(f"evening {seed}")
         self.stage = Stage(self.setup.side, self.rng)
         self.host = Host(self.stage, look)

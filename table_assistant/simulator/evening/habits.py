@@ -79,7 +79,7 @@ def plan_habits(game: Game, rng: random.Random) -> HabitPlan:
     with_moves = rounds_with(lambda played: played.moves)
     suitable[Habit.CARD_MISCOUNTED] = [n for n in with_moves if (Habit.WRONG_SPACE, n) not in plan]
     plan |= {(habit, rng.choice(numbers)) for habit, numbers in suitable.items() if numbers}
-    if not game.setup.ledger:  # books that lack a purchase cannot be checked against the table
+    if not game.keeps_books:  # books that lack a purchase cannot be checked against the table
         for habit in (Habit.BONDS_NOT_ENTERED, Habit.DICE_NOT_ENTERED):
             plan |= {(habit, number) for number in rounds} if rng.random() < 0.5 else set()
     return plan

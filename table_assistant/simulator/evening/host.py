@@ -8,8 +8,8 @@ from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import PairRevealed
 from table_assistant.rules.game import Game
 from table_assistant.rules.setup import Setup
-from table_assistant.screens.menus.new_game import WORDS, books_kept
-from table_assistant.screens.screen import Paths, Row, ScoreSheet, Screen
+from table_assistant.screens.menus.new_game import WORDS
+from table_assistant.screens.screen import PairGrid, Paths, Row, ScoreSheet, Screen
 from table_assistant.screens.wording import company_name, yes_or_no
 from table_assistant.simulator.evening.checks import Mismatch, is_asking, mismatch
 from table_assistant.simulator.evening.stage import DemoStep, DemoSteps, Stage
@@ -106,7 +106,7 @@ class Host:
             "forecasts": _(WORDS[setup.forecasts]),
             "commodities": yes_or_no(setup.commodities),
             "investors": _(WORDS[setup.investors]),
-            "ledger": _(WORDS[books_kept(setup)]),
+            "kind": _(WORDS[setup.kind]),
         }
         for key, value in choices.items():
             yield from self.turn_to(key, value, caption)
@@ -147,12 +147,22 @@ class Host:
             yield from self.choose(true[0], caption)
 
     def enter_pair(self, pair: PairRevealed) -> DemoSteps:
-        """Unless the assistant has worked it out."""
+        """Enters a pair, unless the assistant has worked it out."""
         screen, caption = self.screen, _("The host enters the pair with the buttons.")
         paths = screen.figure.paths if screen.name == "movement" and isinstance(screen.figure, Paths) else ()
         if any(path.company == pair.company and path.forecast != pair.forecast for path in paths):
             if is_asking(screen):  # the question has the button, and is answered when Movement is over
                 return
             yield from self.press(Press.DOWN, caption)
-            yield from self.choose(pair.company, caption)
-            yield from self.choose(pair.forecast, caption)
+            yield from self.set_pair(pair.company, pair.forecast, caption)
+
+    def set_pair(self, company: str, forecast: str, caption: str) -> DemoSteps:
+        """On the grid of pairs: to the company's row, along it to the forecast, and NEXT."""
+        while (
+            isinstance(grid := self.screen.figure, PairGrid) and grid.cursor != f"pair/{company}/{forecast}"
+        ):
+            rows = COMPANIES.index(company) - COMPANIES.index(grid.cursor.split("/")[1])
+            if forecast not in grid.forecasts:
+                raise self.surprise(f"a column for {forecast}")
+            yield from self.press(Press.NEXT if rows > 0 else Press.BACK if rows else Press.DOWN, caption)
+        yield from self.press(Press.NEXT, caption)

@@ -16,7 +16,7 @@ from table_assistant.simulator.evening.script import PlayedPhase
 from table_assistant.simulator.evening.stage import DemoSteps
 
 ALL_TOGETHER = 0.5  # the share of plain rounds in which all pairs are turned before a marker moves
-AFTER_MOVEMENT = ("movement", "round_end", "count_shares", "ledger_show", "ledger_declared")
+AFTER_MOVEMENT = ("movement", "round_end", "count_shares")
 
 
 def movement(evening: Evening, played: PlayedPhase) -> DemoSteps:
@@ -24,7 +24,7 @@ def movement(evening: Evening, played: PlayedPhase) -> DemoSteps:
     secret = [pair for pair in pairs if not pair.public]
     if evening.has(Habit.OUT_OF_VIEW):
         unseen = evening.rng.sample(secret, evening.rng.randint(2, len(secret)))
-        if evening.setup.ledger:  # the books should not rest on a guess
+        if evening.keeps_books:  # the books should not rest on a guess
             unseen = [pair for pair in unseen if not _journey(evening, pair.company).payouts]
         for pair in pairs:
             yield from _call_out(evening, pair) if pair in unseen else _in_turn(evening, pair)

@@ -10,6 +10,7 @@ from table_assistant.rules.game import Game
 from table_assistant.rules.ledger.events import PILE_CARDS
 from table_assistant.rules.market import BANKRUPTCY, SPLIT
 from table_assistant.rules.phases import Phase
+from table_assistant.screens.phone.seat import SeatPage
 from table_assistant.simulator.evening.script import PlayedPhase
 from table_assistant.simulator.game.happenings import DividendDeclared, PaidOut, PilesBuilt, PileWon, Sold
 
@@ -32,6 +33,10 @@ class PhoneUse:
                 if not value or value != shown:
                     touch(key, value)
                     controls = look()
+
+
+def controls_of(page: SeatPage) -> Controls:
+    return {one.key: (one.value, one.most) for panel in page.panels for one in panel.controls}
 
 
 def uses_in(played: PlayedPhase) -> Iterator[PhoneUse]:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from table_assistant.core.inputs import Press
 from table_assistant.core.language import N_, _
 from table_assistant.rules.phases import Phase, round_phases
 from table_assistant.simulator.evening import (
@@ -9,7 +10,6 @@ from table_assistant.simulator.evening import (
     counting,
     dealing,
     guide_evening,
-    ledger_evening,
     movement,
 )
 from table_assistant.simulator.evening.evening import Acting, Evening
@@ -43,6 +43,13 @@ def _set_up(evening: Evening, played: PlayedPhase) -> DemoSteps:
     yield from dealing.set_up(evening, played)
     for seat, company in enumerate(evening.table.starts):
         yield from _use(evening, PhoneUse(seat, {"start": company}), CAPTIONS[Phase.SETUP])
+
+
+def _information(evening: Evening, played: PlayedPhase) -> DemoSteps:
+    """With the secret pairs in hand, nothing may show that the round has begun."""
+    while evening.host.screen.name in ("setup", "round_end"):
+        yield from evening.host.press(Press.NEXT, _("The host presses on."))
+    yield from dealing.information(evening, played)
 
 
 def _supply(evening: Evening, played: PlayedPhase) -> DemoSteps:
@@ -85,7 +92,7 @@ def _count(evening: Evening, _played: PlayedPhase) -> DemoSteps:
 PHASES: dict[Phase, Acting] = guide_evening.PHASES | {
     Phase.SETUP: _set_up,
     Phase.BONDS: lambda _evening, _played: iter(()),  # they are entered with the notes
-    Phase.INFORMATION: ledger_evening.information,
+    Phase.INFORMATION: _information,
     Phase.SUPPLY: _supply,
     Phase.DEMAND: _demand,
     Phase.SELLING: _selling,

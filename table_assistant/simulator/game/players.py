@@ -66,7 +66,7 @@ def company_to_move(seat: Seat, companies: Sequence[str], steps: int, rng: rando
 def choose_sales(seat: Seat, game: Game, rng: random.Random, *, keep: str | None) -> tuple[Sale, ...]:
     """They get out of what they know will fall, and now and then sell a card for the cash."""
     sales = []
-    halves = game.rules.half_sales or sum(seat.split.values())
+    halves = game.rules.half_sales_left(0)
     for company in COMPANIES:
         if company == keep:
             continue

@@ -378,9 +378,9 @@ class Table:
         return Shown(player, ordinary, split, dollars)
 
     def _cards_to_keep(self, player: int, company: str) -> int:
-        """Sealed books find a kept share only in the count, so there the cheat holds on to it."""
+        """How many cards the player holds back at a bankruptcy. The cheat keeps them to the count."""
         seat = self.seats[player]
-        if self._plot != Cheat(player, company) or (self.cheats and not self.setup.sealed):
+        if self._plot != Cheat(player, company):
             return 0
         if not self.cheats:
             self._kept = seat.unseen[company] if self._face_down else seat.cards(company)

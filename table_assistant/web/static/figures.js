@@ -85,10 +85,16 @@ function sheet({ columns, rows, cursor, keys }, touch) {
   return [h("table.sheet", null, h("tr", null, h("th.corner"), names), lines), h(".keys.six", null, pad)];
 }
 
-function sales({ sellers, prices }, touch) {
-  const table = grid(prices, touch);
-  table.classList.add("lies");
-  return [grid(sellers, touch), table];
+function pairs({ forecasts, rows, taken, cursor }, touch) {
+  return rows.map((row) => {
+    const cell = (value) => {
+      const key = `pair/${row.company}/${value}`;
+      const states = [value === row.forecast && "set", (row.forecast || taken.includes(value)) && "taken", key === cursor && "chosen"];
+      return h(`span.chip.${TRENDS[value[0]] || "unknown"}.${states.filter(Boolean).join(".")}`, touch(key), signed(value) || "?");
+    };
+    const words = [art(`company/${row.company}`), h("b", null, companyName(row.company)), h(`span.note.${row.tone}`, null, row.note)];
+    return h(".path", null, h(".named", null, words), h(".pairs", null, forecasts.map(cell)));
+  });
 }
 
 function event({ event: kind, path }, touch) {
@@ -96,7 +102,7 @@ function event({ event: kind, path }, touch) {
   return [h(`.event.${kind}`, null, emblem(), kind === "split" ? [h("b", null, "×2"), emblem()] : h("b", null, "✕")), track(path, touch)];
 }
 
-const FIGURES = { Grid: grid, Paths: paths, Standings: standings, Entry: entry, ScoreSheet: sheet, Sales: sales, MarketEvent: event };
+const FIGURES = { Grid: grid, Paths: paths, Standings: standings, Entry: entry, ScoreSheet: sheet, PairGrid: pairs, MarketEvent: event };
 
 export function figure(screen, touch, give) {
   if (screen.drawing) return h(".figure", touch("figure"), drawing(screen.drawing));

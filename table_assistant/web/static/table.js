@@ -42,7 +42,7 @@ function quote({ company, price, change, event, forecast: pair, mark: state }, t
     `.quote.${company}.${state}`,
     touch(`price/${company}`),
     h(".name", null, companyName(company), pair && forecast(pair)),
-    h(".price", null, art(`company/${company}`), h("b", null, money(price)), trend || (state !== "arrived" && mark(state))),
+    h(".price", null, art(`company/${company}`), h("b", null, price === null ? "?" : money(price)), trend || (state !== "arrived" && mark(state))),
   );
 }
 

@@ -27,10 +27,10 @@ from table_assistant.rules.events import (
 from table_assistant.rules.game import Game
 from table_assistant.rules.phases import Phase, round_phases
 from table_assistant.rules.scoring import sale_price, score
-from table_assistant.tracking.card_tracking import lying
 from table_assistant.tracking.doubts import courses
 from table_assistant.tracking.explain import Explanation, explain
 from table_assistant.tracking.observations import Seen
+from table_assistant.tracking.observe_cards import lying
 from table_assistant.tracking.statements import Answered, Reached
 
 

@@ -1,4 +1,4 @@
-"""What a statement by the players does to the stories. It binds: one that it does not fit is dropped."""
+"""Applies what the players have said to the stories. It binds: a story that it does not fit is dropped."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,9 +8,8 @@ from table_assistant.rules import events
 from table_assistant.rules.engine import apply
 from table_assistant.rules.errors import IllegalMove
 from table_assistant.rules.events import Event
-from table_assistant.rules.ledger.events import Settled
 from table_assistant.rules.phases import Phase, evening_phases
-from table_assistant.tracking import bids, count, laying, progress, statements
+from table_assistant.tracking import bids, count, progress, statements
 from table_assistant.tracking.doubts import courses
 from table_assistant.tracking.observations import View
 from table_assistant.tracking.pairs import guesses, with_guesses, with_pair, without_guess
@@ -34,20 +33,22 @@ AFTER_PLAY = (Phase.PRICES, Phase.COUNT, Phase.FINALE)
 PRESSING_ON = (statements.Stepped, events.Advanced, events.Jumped, events.LedgerClosed)
 
 
-def hear(stories: Sequence[Story], view: View, told: Place, event: Event) -> tuple[list[Story], Place, bool]:
+def apply_statement(
+    stories: Sequence[Story], view: View, told: Place, event: Event
+) -> tuple[list[Story], Place, bool]:
     """The stories after it, how far the players have now pressed on, and whether it may end Movement."""
     shown = stories[0]
     if isinstance(event, statements.Reached):
         return (*_reached(stories, view, event), True)
     if isinstance(event, statements.Answered):
         return [story for story in stories if _agrees(story, event)] or list(stories), told, True
-    heard = _said(shown, view, event)
+    after = _said(shown, view, event)
     for story in stories[1:]:
         if _is_meant_too(story, shown, event):
             with suppress(IllegalMove):
-                heard += _said(story, view, event)
+                after += _said(story, view, event)
     may_end = isinstance(event, (*ABOUT_MOVES, *ABOUT_PAIRS, statements.MarkerMisread))
-    return heard, heard[0].place if isinstance(event, PRESSING_ON) else told, may_end
+    return after, after[0].place if isinstance(event, PRESSING_ON) else told, may_end
 
 
 def _reached(stories: Sequence[Story], view: View, event: statements.Reached) -> tuple[list[Story], Place]:
@@ -60,7 +61,7 @@ def _reached(stories: Sequence[Story], view: View, event: statements.Reached) ->
     from_bonds = {event.round} if evening_phases(setup)[place.order - 1] is Phase.BONDS else set()
     reached = []
     for story in stories:
-        if not is_last or story.game.last_round or story.game.phase in AFTER_PLAY or setup.score_only:
+        if not is_last or story.game.last_round or story.game.phase in AFTER_PLAY or not setup.follows_prices:
             reached += progress.advance(story, view, place)
     if not reached:
         raise IllegalMove("there are rounds to play")
@@ -75,13 +76,11 @@ def _agrees(story: Story, answer: statements.Answered) -> bool:
 
 
 def _is_meant_too(story: Story, shown: Story, event: Event) -> bool:
-    """Players speak of the game on the screen. A rival survives where their words fit it as well."""
+    """Whether a statement about the game on the screen fits this rival story as well."""
     if isinstance(event, ABOUT_NO_PHASE + ABOUT_PAIRS):
         return story.game.round_number == shown.game.round_number
     same_moves = story.game.round.moves == shown.game.round.moves
-    # To settle a split in the books is to say that it took place.
-    rests_on_moves = isinstance(event, ABOUT_MOVES) or (isinstance(event, Settled) and event.calls)
-    return story.place == shown.place and (same_moves or not rests_on_moves)
+    return story.place == shown.place and (same_moves or not isinstance(event, ABOUT_MOVES))
 
 
 def _said(story: Story, view: View, event: Event) -> list[Story]:
@@ -96,7 +95,7 @@ def _said(story: Story, view: View, event: Event) -> list[Story]:
         case statements.Stepped(step):
             if step < 0:
                 raise IllegalMove("there is no such step")
-            return [progress.at_step(story, view, step)]
+            return [replace(story, step=step)]
         case events.PairRevealed(company) | events.PairWithdrawn(company):
             said = (
                 with_pair(story, event)
@@ -135,12 +134,8 @@ def _noted(story: Story, view: View, event: Event) -> Story:
         case statements.MovedEarly(company, space):
             change = story.marking if space else story.unmarking
             return change(Marker.EARLY, [company])
-        case statements.CardsGiven(seat):
-            return laying.given(story, view, seat)
         case statements.Recounted():
             return count.recounted(story, view)
-        case statements.CardsLeft():
-            return story
     said = story.doing(event)
     match event:
         case events.BidsStand() | events.Bid():
@@ -151,6 +146,4 @@ def _noted(story: Story, view: View, event: Event) -> Story:
             own = {count.step_of(said.game, seat, part) for part in parts} if parts else {said.step}
             steps = said.cards.by_hand | own if by_hand else said.cards.by_hand - own
             return replace(said, cards=replace(said.cards, by_hand=steps))
-        case events.LedgerClosed():
-            return replace(said, step=0)
     return said

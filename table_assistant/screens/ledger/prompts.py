@@ -1,4 +1,4 @@
-"""The table's part in sealed books: the piles and the bids. Nothing here reads a note's card."""
+"""What the books add to the guide's prompts: the piles, the bids, and whose note is awaited."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,7 +6,7 @@ from functools import partial
 from table_assistant.core.language import _
 from table_assistant.rules.ledger.notes import CardNoted, has_phone, latest
 from table_assistant.screens.corrections.bids import enter_bid
-from table_assistant.screens.ledger import piles
+from table_assistant.screens.ledger.piles import with_pile_entry
 from table_assistant.screens.menus.phones import open_phones
 from table_assistant.screens.pages import Action
 from table_assistant.screens.phases.page import Prompt, onward
@@ -25,7 +25,7 @@ def set_up(session: GameSession, prompt: Prompt) -> Prompt:
 
 
 def supply(session: GameSession, prompt: Prompt) -> Prompt:
-    prompt = piles.supply(session, prompt)
+    prompt = with_pile_entry(session, prompt)
     return prompt.saying(prompt.screen.notice or _notes_awaited(session))
 
 

@@ -1,0 +1,1 @@
+"""Opens the games that earlier releases stored. Nothing else knows their formats."""
