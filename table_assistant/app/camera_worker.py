@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, eq=False)
 class FrameRead:
+    """A reading, with the frame that it came from."""
+
     reading: Reading
     frame: Image
     profile: Profile  # that it was read with
@@ -29,24 +31,31 @@ class FrameRead:
 
 @dataclass(frozen=True, eq=False)
 class BoardPicture:
+    """The flattened board, for a screen that shows it."""
+
     image: Image | None  # None while anything covers the board
 
 
 @dataclass(frozen=True)
 class CameraLost:
+    """The camera has stopped giving frames, or has started again."""
+
     is_lost: bool
 
 
 @dataclass(frozen=True)
 class CameraFound:
-    """One that was absent at the start."""
+    """A camera that was absent at the start has been connected."""
 
 
 Report = FrameRead | BoardPicture | CameraLost | CameraFound
 
 
 class CameraWorker:
-    """The `on_` methods belong to the camera's thread. The others only swap a reference, and never wait."""
+    """Feeds the camera's frames to the watcher, and sends its readings to the main loop.
+
+    The `on_` methods belong to the camera's thread. The others only swap a reference, and never wait.
+    """
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self.wants_board = False

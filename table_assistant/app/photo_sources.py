@@ -13,7 +13,7 @@ MAX_PHOTOS = 200
 
 
 class LiveCamera:
-    """`frames` gives the newest frame without waiting."""
+    """Gives the wizard a camera's pictures. `frames` returns the newest without waiting."""
 
     def __init__(self, frames: Callable[[], Image | None]) -> None:
         self._frames = frames
@@ -28,11 +28,14 @@ class LiveCamera:
             self.has_photo = frame is not None
 
     def turn(self, by: int) -> None:
-        """A camera has one picture."""
+        """Does nothing: a camera has one picture."""
 
 
 class Album:
-    """Only the photo on show is kept in memory, and those that the lesson uses."""
+    """Gives the wizard photos from files.
+
+    Only the photo on show is kept in memory, and those that the lesson uses.
+    """
 
     def __init__(self, places: Sequence[Path]) -> None:
         self.paths: Sequence[Path] = [path for place in places for path in _photos_at(place)]
@@ -51,7 +54,7 @@ class Album:
         self.photo = self._loaded[path] = self._loaded.get(path) or load_lesson_photo(path)[0]
 
     def refresh(self) -> None:
-        """Files do not change."""
+        """Does nothing: files do not change."""
 
 
 def _photos_at(place: Path) -> list[Path]:

@@ -30,6 +30,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class ProfileUpdate:
+    """The result of one job, with any message for the screen."""
+
     profile: Profile | None  # None: go on with the one in use, if any
     message: str = ""
     tone: Tone = Tone.WARN
@@ -37,7 +39,7 @@ class ProfileUpdate:
 
 
 class ProfileWorker:
-    """Each job ends by sending one ProfileUpdate, from the worker's thread."""
+    """Queues jobs on the profile. Each ends by sending one ProfileUpdate, from the worker's thread."""
 
     def __init__(
         self, folder: Path, send: Callable[[ProfileUpdate], None], recorder: Recorder | None
@@ -54,10 +56,11 @@ class ProfileWorker:
         self._jobs.put(lambda: self._load(side))
 
     def adopt(self, profile: Profile) -> None:
-        """For a profile that the wizard has just saved."""
+        """Takes up a profile that the wizard has just saved."""
         self._jobs.put(lambda: self._taught(profile))
 
     def keep(self, example: KeepCard | KeepPieces, frame: Image, side: str) -> None:
+        """Adds a correction made in play to the profile, as another example."""
         self._jobs.put(lambda: self._keep(example, frame, side))
 
     def rename(self, names: Mapping[Card, Card], side: str | None) -> None:
@@ -101,7 +104,10 @@ class ProfileWorker:
         return self._taught(profile, KEPT)
 
     def _keep_learned(self, cards: Sequence[LearnedCard]) -> ProfileUpdate:
-        """If the disk refuses them, tonight's game still has the names, and the next learns them again."""
+        """Stores the cards that were learned by watching.
+
+        If the disk refuses them, tonight's game still has the names, and the next learns them again.
+        """
         try:
             profiles.keep_learned(self.folder, cards)
         except InputError as error:

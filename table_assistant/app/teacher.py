@@ -30,7 +30,7 @@ from table_assistant.vision.watcher import Watcher
 
 
 class PhotoTeacher:
-    """The wizard's `Teacher`."""
+    """The wizard's `Teacher`. That protocol says what each method does."""
 
     _taken: Photo
     _flat: Photo
@@ -152,6 +152,7 @@ class PhotoTeacher:
         return self._finder
 
     def _untaught(self, photo: Photo, found: Sequence[Polygon], batch: Collection[Card]) -> list[Polygon]:
+        """The outlines found, without the cards of other batches that still lie where they were taught."""
         others = (card for card in self._draft.lesson.cards if card.name not in batch)
         taught = [middle(card.corners) for card in others if card.corners and still_lies(photo.image, card)]
         return [card for card in found if not any(contains(card, center) for center in taught)]
@@ -165,6 +166,7 @@ class PhotoTeacher:
         self._draft.lesson = replace(self._draft.lesson, cards=self._with(cards))
 
     def _with(self, cards: Mapping[Card, Polygon]) -> tuple[CardLesson, ...]:
+        """The lesson's cards, with these added in place of any of the same names."""
         kept = (card for card in self._draft.lesson.cards if card.name not in cards)
         return (*kept, *(CardLesson(name, self._taken, corners) for name, corners in cards.items()))
 

@@ -1,4 +1,4 @@
-"""The wizard in the main loop, wired to its photos, its draft and its worker thread."""
+"""Runs the wizard in the main loop, wired to its photos, its draft and its worker thread."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -22,7 +22,7 @@ from table_assistant.vision.profile import Profile
 
 
 class Teaching:
-    """An `Activity` of the main loop."""
+    """The wizard as an `Activity` of the main loop."""
 
     timeout = 0.1  # the camera's picture and the progress bar change without waking the loop
 
@@ -68,6 +68,6 @@ class Teaching:
         return self.view.paint(surface, screen, self._language, photo.image if photo else None)
 
     def close(self, *, wait: bool) -> None:
-        """With `wait`, lets the worker finish: the window may have been closed during a save."""
+        """Stops the worker. With `wait`, lets it finish: the window may have been closed during a save."""
         self._worker.shutdown(wait)
         self.wizard.session.stack.clear()  # the pages refer back to it, which would keep the photos in memory

@@ -1,4 +1,4 @@
-"""`benchmark`: the reader's times on one thread, beside a baseline that cancels the machine's speed."""
+"""`benchmark`: times the reader on one thread, beside a baseline that cancels the machine's speed."""
 
 import argparse
 import itertools
@@ -65,6 +65,8 @@ LOOKS_A_CHANGE = 12
 
 @dataclass(frozen=True)
 class Timing:
+    """One row of the report."""
+
     what: str
     ms: float
     target: float | None = None  # at most the baseline divided by this
@@ -72,6 +74,8 @@ class Timing:
 
 @dataclass(frozen=True)
 class FilmCost:
+    """The CPU time of following a film, beside that of only decoding it."""
+
     decode: float  # CPU seconds
     follow: float
 
@@ -168,6 +172,7 @@ def _teach_from_photos(photos: Sequence[Photo]) -> None:
 
 
 def _timed(what: str, jobs: Sequence[Job], progress: Progress, target: float | None = None) -> Timing:
+    """Runs the jobs, and takes their median CPU time."""
     times = []
     for done, job in enumerate(jobs):
         progress(done, len(jobs), what)
@@ -212,7 +217,10 @@ def _timings(
 
 
 def _baseline(frames: Sequence[Image], progress: Progress) -> Timing:
-    """Without a first run, or the kernel's time in finding it memory: both would flatter the reader."""
+    """Times OpenCV's SIFT on these frames.
+
+    A first run and the kernel's time in finding it memory are left out: both would flatter the reader.
+    """
     what, times = "SIFT baseline", []
     for done, frame in enumerate([frames[0], *frames]):
         progress(done, 1 + len(frames), what)
@@ -224,7 +232,7 @@ def _baseline(frames: Sequence[Image], progress: Progress) -> Timing:
 
 
 def _still_feeds(reader: Reader, frame: Image) -> list[Job]:
-    """Frames of a table that has been read, which differ as a sensor's do."""
+    """Jobs that each feed a watcher one frame of an unchanged table, with a sensor's noise."""
     watcher, noise = Watcher(reader), np.random.default_rng(0)
     shots = [
         np.asarray(cv2.add(frame, noise.integers(0, 6, frame.shape, np.uint8)), np.uint8) for _ in range(2)
@@ -284,12 +292,17 @@ def _verdict(target: str, is_met: bool) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Watched:
+    """What it cost to watch a film."""
+
     seconds: list[float]  # the CPU time of each reading
     frames: list[Image]  # some that gave a reading, evenly spread
 
 
 def watch(reader: Reader, looks: Iterable[tuple[float, Image]]) -> Watched:
-    """A reading is charged its own frame, and all that the frames since the last took beyond the usual."""
+    """Feeds a film to a watcher, and times each reading.
+
+    A reading is charged its own frame, and all that the frames since the last took beyond the usual.
+    """
     watcher, feeds, ends = Watcher(reader), [], [0]
     frames: list[Image] = []
     stride = 1
@@ -317,14 +330,17 @@ def decoding_seconds(film: Path) -> float:
 
 
 def following_seconds(film: Path, folder: Path, setup: Setup, progress: Progress) -> float:
-    """With the loading of the profile, and the decoding."""
+    """The CPU time of following a film, with loading the profile and decoding."""
     start = time.process_time()
     follow_film(film, Watcher(Reader(load_profile(folder, setup.side))), setup, progress)
     return time.process_time() - start
 
 
 def full_table() -> list[Image]:
-    """Five fanned piles. In turn, each gets its last card and a marker moves, until forty cards lie there."""
+    """Draws frames of five fanned piles.
+
+    In turn, each gets its last card and a marker moves, until forty cards lie there.
+    """
     rng, scene = random.Random(0), setup_scene()
     names = (rng.choices((*GUIDE_CARDS, *PILE_CARDS), k=CARDS_A_PILE) for _ in range(layout.PILES))
     fans = (layout.pile_cards(pile, cards) for pile, cards in enumerate(names, 1))
@@ -339,5 +355,6 @@ def full_table() -> list[Image]:
 
 
 def as_film(frames: Iterable[Image]) -> Iterator[tuple[float, Image]]:
+    """Holds each frame still for a few seconds, and gives each look its time."""
     looks = (frame for frame in frames for _ in range(LOOKS_A_CHANGE))
     return ((look / LOOKS_A_SECOND, frame) for look, frame in enumerate(looks))

@@ -10,6 +10,7 @@ Size = tuple[int, int]
 
 
 def polygon(points: Iterable[Iterable[float]]) -> Polygon:
+    """The points as plain floats, rounded to a tenth of a pixel."""
     return tuple((round(float(x), 1), round(float(y), 1)) for x, y in points)
 
 
@@ -50,6 +51,7 @@ def is_outline(corners: Polygon, *, least_side: float) -> bool:
 
 
 def contains(outline: Polygon, point: Point) -> bool:
+    """Whether a point lies in or on a convex outline."""
     crosses = [_cross(start, end, point) for start, end in zip(outline, turned(outline), strict=True)]
     return min(crosses) >= 0 or max(crosses) <= 0
 

@@ -1,4 +1,4 @@
-"""A lesson in the making, without its photos: what the wizard's pages share with the image work."""
+"""Plain data about a lesson in the making, which the wizard's pages share with the image work."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -28,6 +28,8 @@ class PriceTrack(Protocol):
 
 @dataclass(frozen=True)
 class BoardRules:
+    """What the rules say is printed on the board."""
+
     tracks: Mapping[str, Mapping[str, PriceTrack]]  # by side, then company
     days: int  # of the longest game, so the calendar has no fewer spaces
 
@@ -42,7 +44,7 @@ class LessonWarning:
 
 
 class Shot(IntEnum):
-    """The four photos that show a board."""
+    """Each of the four photos from which a board is taught."""
 
     EMPTY = 0
     LOWEST = 1
@@ -52,7 +54,7 @@ class Shot(IntEnum):
 
 @dataclass(frozen=True)
 class FoundBoard:
-    """What showing has found. Polygons are pixels of the empty board's photo."""
+    """The board as found in the four photos. Polygons are pixels of the empty board's photo."""
 
     corners: Polygon
     side: str
@@ -69,6 +71,7 @@ class FoundBoard:
         return next((track for track, names in enumerate(self.companies) if len(names) > 1), None)
 
     def naming(self, track: int, company: str) -> "FoundBoard":
+        """The board with one track given to a company, and any others named that this settles."""
         companies = list(self.companies)
         waiting = [(track, company)]
         for track, company in waiting:
@@ -99,7 +102,7 @@ class Aim:
 
 @dataclass(frozen=True)
 class CaptureState:
-    """How far a live showing has come. Points are pixels of the camera's picture."""
+    """How far the taking of the four photos has come. Points are pixels of the camera's picture."""
 
     shot: Shot = Shot.EMPTY  # the one that is wanted
     aim: Aim | None = None

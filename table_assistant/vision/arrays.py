@@ -1,4 +1,4 @@
-"""Array types and the few image helpers that the board reader's parts share."""
+"""Array types, and the small image and matrix helpers that the whole package shares."""
 
 from typing import Any
 
@@ -13,13 +13,13 @@ _MEAN = np.full((1, 3), 1 / 3, np.float32)
 
 
 def transformed(points: Any, matrix: Array) -> Array:
-    """Points, in an array of any shape that ends in (x, y), carried through a homography."""
+    """Applies a homography to points, given in an array of any shape that ends in (x, y)."""
     array = np.asarray(points, np.float64)
     return cv2.perspectiveTransform(array.reshape(-1, 1, 2), matrix).reshape(array.shape)
 
 
 def scaling(across: float, down: float) -> Array:
-    """What resizing an image does to its pixels' centres."""
+    """The homography that maps pixel centres as `cv2.resize` does."""
     return np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2], [0, 0, 1]])
 
 
@@ -28,22 +28,26 @@ def shifting(right: float, down: float) -> Array:
 
 
 def area(polygon: Any) -> float:
-    """Signed: positive for corners that run clockwise on the screen."""
+    """A polygon's signed area: positive if its corners run clockwise on the screen."""
     return float(cv2.contourArea(np.asarray(polygon, np.float32), oriented=True))
 
 
 def size_of(image: Array) -> tuple[int, int]:
+    """An image's width and height."""
     return image.shape[1], image.shape[0]
 
 
 def halved(image: Array) -> Array:
-    """When the size halves exactly, interpolating gives the mean of four pixels, and is the quickest way."""
+    """The image at half size.
+
+    At exactly half, linear interpolation gives the mean of four pixels, and is the quickest way.
+    """
     rows, columns = image.shape[0] // 2, image.shape[1] // 2
     return cv2.resize(image[: rows * 2, : columns * 2], (columns, rows))
 
 
 def shrunk(image: Array, longest: int) -> tuple[Array, Array]:
-    """The image with this longest side, and the homography from the image to it."""
+    """Resizes an image to this longest side. Also returns the homography from the old image to the new."""
     scale = 1.0
     while max(image.shape[:2]) >= 1.8 * longest and min(image.shape[:2]) >= 2:
         image, scale = halved(image), scale / 2
@@ -63,23 +67,24 @@ def grey(image: Array) -> Array:
 
 
 def three_channels(plane: Array) -> Array:
-    """One plane as three: numpy broadcasts slowly over a short last axis."""
+    """Repeats one channel three times, since numpy broadcasts slowly over a short last axis."""
     return cv2.cvtColor(plane, cv2.COLOR_GRAY2BGR)
 
 
 def ramp(values: Array, low: float, high: float) -> Array:
-    """0 at `low`, 1 at `high`, and straight between."""
+    """Maps values linearly to 0 at `low` and 1 at `high`, and clips the rest."""
     share: Array = (values - low) * (1 / (high - low))
     return share.clip(0, 1, out=share)
 
 
 def disc(width: float) -> Array:
+    """A round kernel about this wide, for erosion and dilation."""
     odd = int(width) // 2 * 2 + 1
     return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (odd, odd))
 
 
 def sampled(image: Array, places: Array) -> Array:
-    """The image at an array of float32 (x, y) places."""
+    """Interpolates the image at an array of float32 (x, y) points."""
     # The stubs want a second map, but OpenCV 5 misreads the first when given an empty one.
     no_map: Any = None
     return cv2.remap(image, places, no_map, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
@@ -94,11 +99,15 @@ def mirrored(image: Array) -> Array:
 
 
 def edge_strength(image: Array) -> Array:
+    """The range of levels within the 3 by 3 pixels round each pixel."""
     return grey(cv2.morphologyEx(image, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
 
 
 def assign(costs: Array, unmatched: float = float("inf")) -> tuple[float, dict[int, int]]:
-    """The total and each matched row's column. A row may go without one, at the cost `unmatched`."""
+    """Gives each of a few rows a column of its own, at the least total cost.
+
+    Returns the total, and each matched row's column. A row may go without one, at the cost `unmatched`.
+    """
     ways: dict[int, tuple[float, dict[int, int]]] = {0: (0.0, {})}  # by the set of columns taken
     for row, prices in enumerate(costs.tolist()):
         longer = {taken: (total + unmatched, chosen) for taken, (total, chosen) in ways.items()}

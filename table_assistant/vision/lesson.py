@@ -1,4 +1,7 @@
-"""What an owner shows the assistant of their copy. Points are pixels of the upright photo."""
+"""A lesson: an owner's photos of their copy of the game, and what is marked on them.
+
+Points are pixels of the upright photo.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -19,6 +22,8 @@ class Photo:
 
 @dataclass(frozen=True)
 class BoardLesson:
+    """A photo of the empty board, with its corners and the outline of each space."""
+
     photo: Photo
     corners: Polygon
     spaces: Mapping[str, Polygon]
@@ -28,12 +33,16 @@ class BoardLesson:
 
 @dataclass(frozen=True)
 class PiecesLesson:
+    """A photo of the board with pieces on it. `on` names the piece on every occupied space."""
+
     photo: Photo
     on: Mapping[str, str]
 
 
 @dataclass(frozen=True)
 class CardLesson:
+    """One card, and where it lies in a photo."""
+
     name: str
     photo: Photo
     corners: Polygon | None = None  # None: the card fills its photo
@@ -50,6 +59,8 @@ class LearnedCard:
 
 @dataclass(frozen=True)
 class Lesson:
+    """All that a profile is taught from. Every part is optional."""
+
     board: BoardLesson | None = None
     pieces: tuple[PiecesLesson, ...] = ()
     cards: tuple[CardLesson, ...] = ()

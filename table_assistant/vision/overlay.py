@@ -1,4 +1,4 @@
-"""Draws what the reader saw on the frame that it saw it in."""
+"""Draws a reading on the frame that it was read from."""
 
 import cv2
 import numpy as np
@@ -16,7 +16,11 @@ USUAL_WIDTH = 2000  # of a frame on which lines and letters have their plain siz
 
 
 def draw(frame: Image, reader: Reader, reading: Reading) -> Image:
-    """Empty spaces are white, pieces and named cards green, doubts orange, the board and card area blue."""
+    """Returns a copy of the frame with the reading drawn on it.
+
+    Empty spaces are white, pieces and named cards green, what is unsure orange, and the board and card area
+    blue.
+    """
     pen = _Pen(frame.copy())
     board, seen = reader.profile.board, reader.read_board(frame)
     if board and seen.pose:
@@ -48,6 +52,8 @@ def draw(frame: Image, reader: Reader, reading: Reading) -> Image:
 
 
 class _Pen:
+    """Draws outlines and labels at a size that suits the image."""
+
     def __init__(self, image: Image) -> None:
         self.image = image
         self._scale = max(0.6, max(image.shape[:2]) / USUAL_WIDTH)

@@ -24,6 +24,8 @@ Progress = Callable[[int, int, str], None]
 
 @dataclass(frozen=True, eq=False)
 class Profile:
+    """What has been learned from a lesson, ready for reading frames."""
+
     taught: Taught
     board: Board | None
     kinds: tuple[PieceKind, ...]
@@ -33,7 +35,10 @@ class Profile:
 
 
 def teach(lesson: Lesson, progress: Progress | None = None) -> Profile:
-    """`progress` hears the steps done, the steps in all, and what is being learnt."""
+    """Builds a profile from a lesson. Raises InputError for a lesson that cannot be used.
+
+    `progress` is called with the steps done, the steps in all, and what is being learnt.
+    """
     report = progress or (lambda done, total, what: None)
     board_steps = bool(lesson.board) + len(lesson.pieces)
     total = board_steps + len(lesson.cards)
@@ -83,6 +88,7 @@ def _teach_board(lesson: BoardLesson) -> Board:
 
 
 def _see_pieces(board: Board, lesson: PiecesLesson, empty_photo: str) -> Change:
+    """Finds the board in a photo of the pieces, and returns how it differs from the empty board."""
     name = lesson.photo.name
     for space in lesson.on:
         if space not in board.layout.names:
@@ -106,6 +112,7 @@ def _see_pieces(board: Board, lesson: PiecesLesson, empty_photo: str) -> Change:
 
 
 def board_warnings(lesson: Lesson, rules: BoardRules) -> list[LessonWarning]:
+    """Checks the lesson's price tracks against the rules."""
     if lesson.board is None:
         return []
     check_outlines(lesson.board)
@@ -113,7 +120,10 @@ def board_warnings(lesson: Lesson, rules: BoardRules) -> list[LessonWarning]:
 
 
 def teach_checked(lesson: Lesson, rules: BoardRules, progress: Progress | None = None) -> Profile:
-    """The profile's `warnings` hold them all."""
+    """Teaches a new lesson, with a warning in the profile for everything that looks mistaken.
+
+    A stored profile is opened by `teach` alone, without these checks.
+    """
     tracks = board_warnings(lesson, rules)
     try:
         profile = teach(lesson, progress)

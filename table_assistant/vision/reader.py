@@ -1,4 +1,4 @@
-"""Frame to reading."""
+"""Reads one frame: the board, the pieces on it, and the cards."""
 
 from dataclasses import dataclass, replace
 
@@ -41,7 +41,10 @@ class BoardReading:
 
 
 class Reader:
-    """Keeps nothing from frame to frame, so one photo cannot affect the reading of another."""
+    """Reads frames with one profile.
+
+    It keeps nothing between frames, so one photo cannot affect the reading of another.
+    """
 
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
@@ -92,7 +95,10 @@ class Reader:
         )
 
     def can_read_cards(self, board_reading: BoardReading) -> bool:
-        """Without the board nobody knows where its card area is, and any card might be in a hand."""
+        """Whether it is known where cards may be read.
+
+        A card area moves with the board. While the board is not found, any card might be in a player's hand.
+        """
         board = self.profile.board
         return board is None or board.layout.card_area is None or board_reading.card_area is not None
 
@@ -103,7 +109,10 @@ class Reader:
         return find_cards(deck, frame, area=board_reading.card_area, backdrop=board_reading.backdrop)
 
     def board_view(self, frame: Image) -> Image | None:
-        """The board alone, flattened; None while anything but pieces is on it, which could be a secret."""
+        """The board alone, flattened, for showing on screen.
+
+        None while anything but pieces is on it, which could be a secret card.
+        """
         board_reading = self.read_board(frame)
         if board_reading.pose is None or not board_reading.is_clear:
             return None
@@ -114,10 +123,12 @@ class Reader:
 
 
 def with_cards(reading: Reading, cards: tuple[SeenCard, ...]) -> Reading:
+    """The reading with these cards, and the pairs that they make."""
     return replace(reading, cards=cards, pairs=pair_up(cards))
 
 
 def with_verdicts(reading: Reading, verdicts: SpaceVerdicts) -> Reading:
+    """The reading with its pieces, unsure spaces and markers taken from these verdicts."""
     found = markers(tuple(reading.centers), verdicts)
     return replace(reading, pieces=verdicts.pieces, unsure=verdicts.unsure, markers=found)
 
@@ -132,7 +143,7 @@ def _points(pose: Pose, flat: Array) -> Polygon:
 
 
 def _bare(frame: Image, pose: Pose, doubt: Array) -> Image:
-    """Where the board's own print shows, as a small mask of the whole frame."""
+    """A small mask of the whole frame: 255 where the board's own print shows."""
     bare = cv2.morphologyEx((halved(doubt) < 0.3).astype(np.uint8) * 255, cv2.MORPH_OPEN, disc(5))
     size = frame.shape[1] // BACKDROP_STEP, frame.shape[0] // BACKDROP_STEP
     matrix = scaling(size[0] / frame.shape[1], size[1] / frame.shape[0]) @ pose.matrix @ scaling(2, 2)

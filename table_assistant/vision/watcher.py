@@ -18,7 +18,10 @@ __all__ = ["SETTLE_SECONDS", "Watcher"]
 
 
 class Watcher:
-    """Holds no thread and no clock: `now` is the caller's, in seconds."""
+    """Turns a stream of frames into a reading for each change to the table.
+
+    It has no thread and no clock: the caller gives `now`, in seconds.
+    """
 
     def __init__(self, reader: Reader, known_faces: KnownFaces | None = None) -> None:
         self.reader = reader
@@ -35,7 +38,10 @@ class Watcher:
         return self._stream is None or self._stream.is_busy
 
     def feed(self, frame: Image, now: float, *, cards: bool) -> Reading | None:
-        """A reading when there is news. Its `cards` are all on the table, or None while some are unread."""
+        """Takes the next frame, and returns a reading if anything has changed.
+
+        The reading's `cards` are all those on the table, or None while some are still unread.
+        """
         frame = self.as_taught(frame)
         if self._stream is None or self._stream.shape != frame.shape:
             self._stream = _Stream(self.reader, self.known_faces, frame, now)
@@ -51,12 +57,12 @@ class Watcher:
         return reading
 
     def as_taught(self, frame: Image) -> Image:
-        """Some cameras mirror their picture, as for a video call."""
+        """Flips the frame back if the camera mirrors its picture, as some do for video calls."""
         return mirrored(frame) if self._is_mirrored else frame
 
 
 class _Stream:
-    """All that is remembered of frames of one size."""
+    """The watcher's state. It starts afresh when the frames change size."""
 
     def __init__(self, reader: Reader, known_faces: KnownFaces, frame: Image, now: float) -> None:
         thumbnail = thumbnail_of(frame)
@@ -103,5 +109,5 @@ class _Stream:
         return reading if cards is None else with_cards(reading, cards)
 
     def _after_board(self, motion: FrameMotion) -> FrameMotion:
-        """What lies on the board can only be told once the board has been read, so there it waits."""
+        """Marks the board's unread cells as moving, so that what lies there waits until the board is read."""
         return replace(motion, moving=motion.moving | self._board.unread) if self._board.is_busy else motion

@@ -13,6 +13,8 @@ CARD_PIXELS = (70, 50)  # across the short side: good from the first figure, and
 
 
 class AimPage(LivePage):
+    """Shows the camera's picture, with gauges of its quality and advice."""
+
     aim: Aim | None = None
 
     def study(self, now: float) -> None:
@@ -35,6 +37,7 @@ class AimPage(LivePage):
 
 
 def card_pixels(cards: list[Polygon]) -> int:
+    """The usual width of these cards in pixels; 0 if there are none."""
     return round(median(min(sides(card)) for card in cards)) if cards else 0
 
 
@@ -61,7 +64,7 @@ def card_advice(cards: list[Polygon]) -> Notice | None:
 
 
 def advice(aim: Aim) -> Notice:
-    """The worst fault first; darkness comes before blur, which it causes."""
+    """What to do about the picture's worst fault. Darkness comes before blur, which it causes."""
     cut_off = Tone.BAD if aim.is_cut_off else Tone.GOOD
     faults = [
         Notice(_("Too dark. Add a lamp, to one side."), _tone(aim.light, LIGHT)),

@@ -1,4 +1,4 @@
-"""The cards to teach, in the batches and the order in which the owner is asked to lay them."""
+"""The batches of cards that the owner is asked to lay out, and how laid cards get their names."""
 
 from collections.abc import Sequence
 
@@ -54,7 +54,7 @@ FACES: dict[str, str] = {
 
 
 def batch_cards(batch: str, rules: Rules) -> list[Card]:
-    """Any name that is not a batch's is one card's."""
+    """The cards of a batch, in the order to lay them. Any other name is taken as that of one card."""
 
     def cards(kind: Kind, *values: str | int) -> list[Card]:
         return [Card.of(kind, value) for value in dict.fromkeys(values)]
@@ -97,14 +97,14 @@ def card_row(card: Card) -> Row:
 
 
 class LaidCards:
-    """The card at each place bears the name at that place. Cards beyond the last name are spare."""
+    """The cards of one photo, matched in order with the names of a batch. Those left over are spare."""
 
     def __init__(self, cards: Sequence[Polygon], names: Sequence[Card]) -> None:
         self.cards, self.names = list(cards), list(names)
 
     @property
     def found(self) -> int:
-        """How many cards there are for the names. Of several rows as long as the batch, one is the batch."""
+        """How many cards there are for the names. Where each batch has a row, only the first row counts."""
         return len(self._row_of(self.cards[0])) if self._is_a_batch_a_row else len(self.cards)
 
     @property
@@ -113,7 +113,7 @@ class LaidCards:
 
     @property
     def named(self) -> dict[Card, Polygon]:
-        """Empty while a card is missing, since all that lie after it would bear the wrong names."""
+        """Each name's card. Empty while one is missing, since all after it would bear the wrong names."""
         return {} if self.missing else dict(zip(self.names, self.cards, strict=False))
 
     @property
@@ -126,7 +126,7 @@ class LaidCards:
         return len(self.cards) > len(self.names) == max(lengths, default=0)
 
     def _row_of(self, card: Polygon) -> list[Polygon]:
-        """It goes from neighbour to neighbour, since a row is seldom level."""
+        """The cards in this one's row, found from neighbour to neighbour, since a row is seldom level."""
         row = [card]
         for known in row:
             row += [other for other in self.cards if other not in row and are_level(other, known)]

@@ -13,6 +13,8 @@ SIDE_NAMES = {"standard": N_("Standard side"), "advanced": N_("Advanced side")}
 
 
 class PhotoPage(LivePage):
+    """Takes the photo of the empty board, for teaching by hand."""
+
     def describe(self) -> Screen:
         title = _("Take every piece and card off the board, and keep your hands out of view.")
         return step_screen("photo", _("The empty board"), title, PhotoView(PhotoKind.LIVE))
@@ -27,6 +29,8 @@ class PhotoPage(LivePage):
 
 
 class CornersPage(OutlinePage):
+    """Lets the owner drag the board's corners, and turn it upright."""
+
     def begin(self) -> None:
         self.corners = self.session.board.corners
 
@@ -48,6 +52,8 @@ class CornersPage(OutlinePage):
 
 
 class SidePage(StepPage):
+    """Asks which side of the board is up."""
+
     def begin(self) -> None:
         self.teacher.flatten_board()
 
@@ -70,6 +76,8 @@ class SidePage(StepPage):
 
 
 class AreaPage(OutlinePage):
+    """Lets the owner outline where cards are read."""
+
     def begin(self) -> None:
         taught = self.session.board.card_area
         self.corners = taught if taught and len(taught) == 4 else self.teacher.propose_card_area()

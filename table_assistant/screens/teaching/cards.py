@@ -33,6 +33,8 @@ from table_assistant.screens.teaching.session import TeachingSession
 
 
 class CardsPage(LivePage):
+    """Asks for a batch of cards to be laid out, and takes their photo."""
+
     def begin(self) -> None:
         batch = self.session.step_name.removeprefix("cards:")
         self._heading = _(BATCH_TITLES.get(batch, N_("One card")))
@@ -56,7 +58,7 @@ class CardsPage(LivePage):
         return [*super().items(), Item(Row("skip", _("Skip")), self.session.advance)]
 
     def touch(self, touch: Touch) -> None:
-        """A tap on a card that has no outline takes the photo, and outlines it."""
+        """Takes the photo at a tap, and outlines the card there if none was found."""
         if touch.finger is Finger.DOWN and self.session.source.has_photo:
             self.teacher.take_photo()
             self.use_photo(touch.point)
@@ -72,7 +74,7 @@ class CardsPage(LivePage):
 
 
 class ReviewPage(StepPage):
-    """The cards that were found, each above the name that it will be given."""
+    """Shows the cards that were found, each above the name that it will be given, for mending."""
 
     def __init__(self, session: TeachingSession, heading: str, laid: LaidCards) -> None:
         super().__init__(session)
@@ -208,6 +210,7 @@ class ReviewPage(StepPage):
         self.session.stack.open(CardOutlinePage(self.session, self._heading, title, cards, reshape))
 
     def _select(self, place: int, *, is_name: bool) -> None:
+        """Selects a card or a name. Selecting a second card swaps the two."""
         laid = self._laid
         if not laid.named:
             self._card, self._name = (None, place) if is_name else (place, None)
@@ -221,7 +224,7 @@ class ReviewPage(StepPage):
         self._card, self._name, self.cursor = None, None, NO_ROW
 
     def _change(self, change: Callable[[], object]) -> None:
-        """Changes which cards or names there are."""
+        """Applies a change to the cards or the names, and clears the selection."""
         change()
         self._card = self._name = None
         self._name_by_colour()
@@ -243,7 +246,7 @@ class ReviewPage(StepPage):
 
 
 class CardOutlinePage(OutlinePage):
-    """One outline to mend or accept. With several, the owner may ask for the next instead."""
+    """Shows one card's outline to mend or accept. With several, the owner may ask for the next."""
 
     photo = PhotoKind.TAKEN
 

@@ -1,4 +1,4 @@
-"""The self-check: the real reader, with what has just been taught, on the live photo."""
+"""The self-check: runs the real reader on the live picture, with what has just been taught."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -16,6 +16,8 @@ RING = 1 / 45  # of the photo's height
 
 
 class CheckPage(LivePage):
+    """Shows what the reader sees, and saves the profile. It warns first if anything is unread."""
+
     _reading: Reading | None = None
     _warnings: Sequence[LessonWarning] = ()
 
@@ -40,7 +42,7 @@ class CheckPage(LivePage):
         )
 
     def main(self) -> Action:
-        """Saving needs no picture, so it is offered even when the camera is lost."""
+        """Offers to save, even when the camera is lost: saving needs no picture."""
         return Action(_("Save"), self._check)
 
     def _check(self) -> None:

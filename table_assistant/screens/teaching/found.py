@@ -17,6 +17,7 @@ from table_assistant.screens.teaching.page import StepPage, WarningPage, step_sc
 
 
 def track_rings(spaces: Sequence[Polygon], company: str) -> Outline:
+    """A ring on each of these spaces, in the company's colour."""
     radius = median(min(math.dist(middle(space), point) for point in space) for space in spaces)
     return Outline(
         tuple(map(middle, spaces)), radius=radius * (0.75 if len(spaces[0]) == 4 else 1), company=company
@@ -24,6 +25,8 @@ def track_rings(spaces: Sequence[Polygon], company: str) -> Outline:
 
 
 class FoundPage(StepPage):
+    """Shows each space's price and each track's company, and saves the profile."""
+
     _warnings: Sequence[LessonWarning] = ()
 
     def begin(self) -> None:
@@ -77,6 +80,7 @@ class FoundPage(StepPage):
         self.session.stack.tell(_("Saved."), Tone.GOOD)
 
     def _swap(self) -> None:
+        """Asks for two tracks of the same length, and exchanges their companies."""
         tracks = self.session.rules.tracks[self.session.board.side]
         alike = {
             one: [

@@ -1,4 +1,4 @@
-"""Teaches the board by showing: four photos that take themselves, and whose each track is."""
+"""The pages that teach the board from four photos, and ask whose each track is."""
 
 from functools import partial
 
@@ -35,6 +35,8 @@ SHOTS = {
 
 
 class CapturePage(LivePage):
+    """Asks for each of the four photos in turn, while the camera takes them by itself."""
+
     def begin(self) -> None:
         self.capture = self.teacher.begin_capture()
         self._shot = Shot.EMPTY
@@ -91,6 +93,7 @@ class CapturePage(LivePage):
 
 
 def name_tracks(session: TeachingSession, board: FoundBoard) -> None:
+    """Asks whose the next unnamed track is. Once all are named, adds the board to the lesson."""
     if board.unnamed is not None:
         session.stack.open(WhosePage(session, board, board.unnamed))
         return
@@ -101,7 +104,10 @@ def name_tracks(session: TeachingSession, board: FoundBoard) -> None:
 
 
 class WhosePage(StepPage):
-    """No company is proposed: NEXT pressed blindly would name the tracks in an order that may be wrong."""
+    """Asks which company one track belongs to.
+
+    No company is proposed: NEXT pressed blindly would name the tracks in an order that may be wrong.
+    """
 
     def __init__(self, session: TeachingSession, board: FoundBoard, track: int) -> None:
         super().__init__(session)

@@ -1,4 +1,4 @@
-"""The wizard's pages without a photo: welcome, resume, what more to teach, and which card."""
+"""The wizard's menus: welcome, resume, what more to teach, which card, and the learned cards."""
 
 from dataclasses import replace
 from functools import partial
@@ -29,6 +29,8 @@ SECRETS = Notice(_("The next screens show the camera's picture. Put secret cards
 
 
 class FirstPage(StepPage):
+    """A page on which the wizard may open, so that BACK leaves it."""
+
     def back(self) -> Action | None:
         return (
             super().back()
@@ -38,6 +40,8 @@ class FirstPage(StepPage):
 
 
 class WelcomePage(FirstPage):
+    """Says what is needed, and starts a new lesson."""
+
     def describe(self) -> Screen:
         needs = (
             Row("board", _("The board"), _("empty at first")),
@@ -51,6 +55,8 @@ class WelcomePage(FirstPage):
 
 
 class ResumePage(FirstPage):
+    """Offers to carry on with an unfinished lesson."""
+
     def describe(self) -> Screen:
         lines = (_("The last lesson was left before it was saved as the profile."),)
         return Screen("resume", _("An unfinished lesson"), lines, Picture("setup"), notice=SECRETS)
@@ -66,7 +72,7 @@ class ResumePage(FirstPage):
 
 
 class MenuPage(FirstPage):
-    """Tiles that each start some steps, and the way to save what they have taught."""
+    """A menu whose tiles each start some steps. NEXT checks and saves what they have taught."""
 
     def main(self) -> Action:
         if self.teacher.has_saved and self.draft.is_saved:
@@ -88,6 +94,8 @@ class MenuPage(FirstPage):
 
 
 class TeachingMenu(MenuPage):
+    """The main menu, once there is a lesson."""
+
     def describe(self) -> Screen:
         if not self.draft.board:
             title = _("It needs the board to follow a game. Teach it under Advanced.")
@@ -117,6 +125,8 @@ class TeachingMenu(MenuPage):
 
 
 class AdvancedMenu(MenuPage):
+    """The menu from which each part of the lesson can be taught by itself."""
+
     def describe(self) -> Screen:
         title = _("Each of these replaces only its own part.")
         return step_screen("advanced", _("Advanced"), title, Tiles(3), self.notice())
@@ -163,6 +173,8 @@ class AdvancedMenu(MenuPage):
 
 
 class PickPage(StepPage):
+    """Asks which single card to teach."""
+
     _first = 0
 
     def begin(self) -> None:
@@ -189,6 +201,8 @@ class PickPage(StepPage):
 
 
 class LearnedPage(StepPage):
+    """Shows the cards that were learned by watching games, and offers to forget them."""
+
     def __init__(self, session: TeachingSession) -> None:
         super().__init__(session)
         self._places = self.teacher.lay_out_learned() if self.draft.learned else {}

@@ -35,16 +35,17 @@ def step_screen(name: str, heading: str, title: str, figure: Figure, notice: Not
 
 
 class StepPage(ListPage):
-    """A list whose cursor rests on no row, so that NEXT does the step's `main` action until it is moved."""
+    """A page of the wizard. Its cursor starts on no row, and there NEXT does the `main` action."""
 
     def __init__(self, session: TeachingSession) -> None:
         super().__init__(NO_ROW)
         self.session, self.teacher, self.draft = session, session.teacher, session.draft
 
     def begin(self) -> None:
-        """Called once the step's page is open, so it may open another."""
+        """Prepares the step. It is called once the page is open, so it may open another."""
 
     def main(self) -> Action | None:
+        """What NEXT does while the cursor is on no row."""
         return None
 
     def items(self) -> list[Item]:
@@ -75,7 +76,7 @@ class StepPage(ListPage):
 
 
 class LivePage(StepPage):
-    """Shows the camera's picture, or one of the photos given with the means to choose another."""
+    """A page that shows the camera's picture, or one of the given photos with rows to choose another."""
 
     studied_turn: int | None = None  # the source's `turns` when the last finished study began
 
@@ -85,7 +86,7 @@ class LivePage(StepPage):
         return self.studied_turn == self.session.source.turns
 
     def study(self, now: float) -> None:
-        """Slow work on the live photo. It runs on the worker's thread, so it only assigns its result."""
+        """Does slow work on the live picture. It runs on the worker's thread, so only assigns a result."""
 
     def follow(self) -> None:
         """Acts on what a study has found, on the screen's thread."""
@@ -120,7 +121,7 @@ class LivePage(StepPage):
 
 
 class OutlinePage(StepPage):
-    """Four corners on a photo. A drag moves the nearest corner, or from well inside, the whole shape."""
+    """A page with four corners to drag on a photo. A drag from well inside moves them all."""
 
     photo = PhotoKind.BOARD
     corners: Polygon
@@ -159,6 +160,8 @@ class OutlinePage(StepPage):
 
 
 class WarningPage(StepPage):
+    """Says what looks mistaken in a lesson. NEXT and BACK both lead to mending it."""
+
     def __init__(
         self,
         session: TeachingSession,
@@ -194,6 +197,7 @@ def warn_or_go_on(
     go_on: Callable[[], object],
     mend: Callable[[], object] = lambda: None,
 ) -> None:
+    """Opens a page with the warnings, or calls `go_on` at once if there are none."""
     if warnings:
         session.stack.open(WarningPage(session, warnings, go_on, mend))
     else:

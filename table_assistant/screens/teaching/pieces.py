@@ -33,6 +33,7 @@ class Position:
         self.suspect: set[str] = set()  # spaces where the camera sees something else
 
     def meeples(self) -> list[Item]:
+        """A row for each pile's meeple, which changes its colour when chosen."""
         items = []
         for pile, lowest in self._lowest_bids.items():
             space = self._taken_on_track(lowest) or lowest
@@ -43,7 +44,7 @@ class Position:
         return items
 
     def toggle(self, space: str) -> None:
-        """Moves its track's piece there, or takes the piece off. A price track's start is not to be moved."""
+        """Moves the piece of this space's track to the space, or takes it off if it is there."""
         taken = self._taken_on_track(space)
         piece = self.on.pop(taken) if taken else COLOURS[0] if space.startswith("bid/") else MARKER
         if taken != space:
@@ -63,6 +64,8 @@ class Position:
 
 
 class PiecesPage(LivePage):
+    """Asks for the set-up position, and takes its photo."""
+
     def begin(self) -> None:
         self._position = Position(self.session)
 
@@ -88,7 +91,7 @@ class PiecesPage(LivePage):
 
 
 class RingsPage(StepPage):
-    """The photo taken, with a ring round each piece that it should show."""
+    """Shows the photo taken, with a ring round each piece that it should show."""
 
     def __init__(self, session: TeachingSession, position: Position, centers: Mapping[str, Point]) -> None:
         super().__init__(session)

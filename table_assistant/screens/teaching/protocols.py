@@ -31,7 +31,7 @@ class Source(Protocol):
 
 
 class Draft(Protocol):
-    """The lesson so far."""
+    """The lesson so far, which is kept on disk until it is saved as the profile."""
 
     folder: Path  # the profile's
     warning: str  # of what could not be opened
@@ -48,24 +48,31 @@ class Draft(Protocol):
     def is_saved(self) -> bool: ...
     @property
     def can_resume(self) -> bool: ...
-    def resume(self, *, carry_on: bool) -> Steps: ...
-    def checkpoint(self) -> None: ...
+    def resume(self, *, carry_on: bool) -> Steps:
+        """Takes up the unfinished lesson or throws it away, and returns the steps to go on with."""
+
+    def checkpoint(self) -> None:
+        """Notes the lesson as it is, for `roll_back`."""
+
     def roll_back(self) -> None: ...
     def clear(self) -> None: ...
     def set_board(self, marks: BoardMarks) -> None: ...
     def swap_tracks(self, one: str, other: str) -> None: ...
     def draw_spaces(self, spaces: Mapping[str, Polygon]) -> None:
-        """For spaces that are still being marked: unlike `set_board`, it forgets no piece."""
+        """Stores spaces that are still being marked. Unlike `set_board`, it forgets no piece."""
 
     def open_side(self, side: str) -> bool:
-        """Becomes the profile's lesson for that side of the board, if it has one."""
+        """Switches to the profile's lesson for that side of the board, and returns whether there is one."""
 
     def keep(self, steps: Steps) -> None:
         """Stores unsaved work, to be resumed at these steps. Raises OSError."""
 
 
 class TrackFinder(Protocol):
-    """Points are pixels of the flattened board, but those of `spaces` are the photo's."""
+    """Places rows of spaces on the flattened board.
+
+    Points are pixels of the flattened board, but those of `spaces` are the photo's.
+    """
 
     def taught_track(self, names: Sequence[str], spaces: Mapping[str, Polygon]) -> SpaceRow | None: ...
     def spaces(self, track: SpaceRow) -> dict[str, Polygon]: ...
@@ -73,7 +80,7 @@ class TrackFinder(Protocol):
     def track_between(
         self, names: Sequence[str], first: Point, last: Point, *, in_block: bool
     ) -> SpaceRow | None:
-        """None if the ends are too close together to hold that many spaces."""
+        """A row of spaces between two taps. None if they are too close to hold that many."""
 
     def bent(self, track: SpaceRow, index: int, point: Point) -> SpaceRow:
         """Moves one space. Those that were never dragged follow, on a smooth curve between the ends."""
@@ -82,10 +89,12 @@ class TrackFinder(Protocol):
         """The centres of `rows` on the matching print that starts near that point, at any quarter turn."""
 
     def find_copies(self, rows: Sequence[SpaceRow], most: int) -> list[Point]:
-        """Where else that print starts, each the nearest to the one before."""
+        """Where else the print of these rows starts, each the nearest to the one before."""
 
 
 class Capture(Protocol):
+    """The taking of the four photos."""
+
     state: CaptureState
 
     def go_back(self) -> None:
@@ -121,21 +130,27 @@ class Teacher(Protocol):
     def watch_capture(self, now: float) -> None: ...
     def capture_photo(self) -> None: ...
     def check_board(self, corners: Polygon) -> None: ...
-    def find_spaces(self) -> Reading: ...
+    def find_spaces(self) -> Reading:
+        """Finds the board and its spaces in the photo taken."""
+
     def track_warnings(self) -> Sequence[LessonWarning]: ...
     def card_warnings(self, cards: Mapping[Card, Polygon]) -> Sequence[LessonWarning]: ...
-    def learn(self) -> Sequence[LessonWarning]: ...
-    def read_afresh(self) -> Reading | None: ...
+    def learn(self) -> Sequence[LessonWarning]:
+        """Teaches a profile from the draft, and returns what looks mistaken in it."""
+
+    def read_afresh(self) -> Reading | None:
+        """Reads the live picture as one photo, with the profile of the last `learn`."""
+
     def save(self) -> None: ...
     def forget_learned(self) -> None: ...
     def add_board(self) -> bool:
         """Makes the photo taken that of the empty board, and says whether its corners were found."""
 
     def piece_warnings(self, on: Mapping[str, str]) -> Sequence[LessonWarning]:
-        """Whether the photo taken would read otherwise, once it was taught as showing these pieces."""
+        """Warns of spaces that would be misread, if the photo taken were taught as showing these pieces."""
 
     def find_cards(self, kind: PhotoKind, batch: Collection[Card]) -> list[Polygon]:
-        """In reading order, without those of other batches that lie where they were taught."""
+        """The cards in a photo, in reading order, without other batches' that lie where they were taught."""
 
     def missed_cards(self, cards: Sequence[Polygon], batch: Collection[Card]) -> list[Polygon]:
         """Where else the photo taken may show a card like these, the likeliest place first."""

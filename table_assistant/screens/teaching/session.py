@@ -22,7 +22,10 @@ HAND_STEPS = ("aim", "photo", "corners", "side", "tracks", "pieces", "found")
 
 @dataclass(eq=False)
 class BusyPage(Page):
-    """Ignores every press: one made during a long job is meant for a page that nobody has seen yet."""
+    """Shows a progress bar during a slow job.
+
+    It ignores every press, which would be meant for a page that nobody has seen yet.
+    """
 
     teacher: Teacher
     job: Future[Any]
@@ -36,7 +39,7 @@ class BusyPage(Page):
         return {}
 
     def finish(self) -> None:
-        """Raises what the job raised."""
+        """Closes the page and hands on the job's result, or raises what the job raised."""
         self.close()
         if self.job.exception() and self.if_refused:
             self.if_refused()
@@ -45,6 +48,8 @@ class BusyPage(Page):
 
 @dataclass
 class TeachingSession:
+    """The state of one visit to the wizard, and the ways from step to step."""
+
     source: Source
     draft: Draft
     teacher: Teacher
@@ -80,6 +85,7 @@ class TeachingSession:
         self.stack.open(BusyPage(self.teacher, self.worker.submit(job), then, if_refused))
 
     def start(self, names: Sequence[str]) -> None:
+        """Begins these steps. With none, returns to the menu."""
         self.draft.checkpoint()
         self._go_to(Steps(tuple(names)))
 
@@ -106,7 +112,7 @@ class TeachingSession:
         self._go_to(replace(self.steps, done=self.steps.done + 1))
 
     def go_back(self) -> None:
-        """From the first step, gives up what these steps have changed."""
+        """Returns to the step before. From the first, gives up what these steps have changed."""
         if self.steps.done > 0:
             self._go_to(replace(self.steps, done=self.steps.done - 1))
         else:
@@ -117,6 +123,7 @@ class TeachingSession:
         self.is_over = True
 
     def keep_draft(self) -> None:
+        """Stores the unfinished lesson, and says so on screen if the disk refuses it."""
         try:
             self.draft.keep(self.steps)
         except OSError:

@@ -29,6 +29,8 @@ Names = tuple[str, ...]  # of one row of spaces
 
 @dataclass
 class _Stroke:
+    """One touch, from the finger's landing to its lifting."""
+
     start: Point
     point: Point
     wobble: float
@@ -37,7 +39,7 @@ class _Stroke:
 
 
 class SpacesPage(StepPage):
-    """Rows of spaces are marked one after another, each from its two ends. Any space can be dragged."""
+    """Lets the owner mark rows of spaces one after another, by tapping their ends and dragging."""
 
     prefixes: tuple[str, ...]  # of the spaces that this step owns
     in_blocks = False  # its rows are straight, and lie close under each other
@@ -54,13 +56,16 @@ class SpacesPage(StepPage):
             self.tracks.append(track)
 
     def all_rows(self) -> Sequence[Names]:
+        """The names of the spaces of every row, in the order in which they are marked."""
         raise NotImplementedError
 
     def has_enough(self) -> bool:
+        """Whether the rows that are still unmarked may be skipped."""
         raise NotImplementedError
 
     @property
     def wanted(self) -> Names | None:
+        """The row to mark next, if any."""
         return next(iter(self.all_rows()[len(self.tracks) :]), None)
 
     def marking_screen(self, name: str, heading: str, title: str = "", company: str = "") -> Screen:
@@ -130,6 +135,7 @@ class SpacesPage(StepPage):
             self.tracks[row] = self.finder.bent(stroke.before, index, moved)
 
     def _lift(self, stroke: _Stroke) -> None:
+        """Ends a stroke: snaps a dragged row to the print, or takes a tap as the end of a row."""
         if stroke.space and stroke.before:
             row = stroke.space[0]
             self.tracks[row] = replace(self.finder.snapped(self.tracks[row]), radius=stroke.before.radius)
@@ -145,6 +151,7 @@ class SpacesPage(StepPage):
         self._keep()
 
     def mark_again(self, spaces: Collection[str]) -> None:
+        """Asks again for the rows that hold any of these spaces, and keeps the rest."""
         self._later = {row.names: row for row in self.tracks if set(row.names).isdisjoint(spaces)}
         self.tracks = []
         self._resume_later_rows()
@@ -163,6 +170,7 @@ class SpacesPage(StepPage):
         )
 
     def mark(self, names: Names, point: Point) -> None:
+        """Takes a tap as the first or the last space of the wanted row."""
         if self.first_end is None:
             self.first_end = point
         elif track := self.finder.track_between(names, self.first_end, point, in_block=self.in_blocks):
@@ -201,6 +209,8 @@ class SpacesPage(StepPage):
 
 
 class TracksPage(SpacesPage):
+    """Marks the six price tracks, and then the calendar."""
+
     prefixes = ("price/", "round/")
 
     def begin(self) -> None:
@@ -269,6 +279,8 @@ class TracksPage(SpacesPage):
 
 
 class BidsPage(SpacesPage):
+    """Marks one bid track row by row, and copies it to the others."""
+
     prefixes = ("bid/",)
     in_blocks = True
 
@@ -283,7 +295,7 @@ class BidsPage(SpacesPage):
         return [row for pile in range(1, max(PLAYER_COUNTS) + 1) for row in self._rows_of(pile)]
 
     def _amounts(self) -> list[Sequence[int]]:
-        """Those of each row of one track. The first rows are the longer."""
+        """The bids in each row of one track. The first rows are the longer."""
         bids = self.session.rules.bids
         length, longer = divmod(len(bids), self._row_count)
         starts = [row * length + min(row, longer) for row in range(self._row_count + 1)]

@@ -48,6 +48,8 @@ STORED_PHOTO = re.compile(r"(?:draft/)?photos/[\w-]*[0-9a-f]{12}\.\w+")
 
 
 class RefusalPage(Page):
+    """Says why a photo or a lesson cannot be used."""
+
     def __init__(self, reason: str) -> None:
         self.reason = reason
 
@@ -60,7 +62,10 @@ class RefusalPage(Page):
 
 
 class Wizard:
-    """Not thread-safe. Call `update` often: it starts and collects the work of the session's worker."""
+    """Opens the page of each step, and hands it the presses.
+
+    Not thread-safe. Call `update` often: it starts and collects the work of the session's worker.
+    """
 
     def __init__(self, session: TeachingSession) -> None:
         self.session, self._stack = session, session.stack
@@ -89,6 +94,7 @@ class Wizard:
         self._act(self.session.leave if given is Press.MENU else partial(self._top.press, given))
 
     def update(self, now: float) -> None:
+        """Collects the worker's finished jobs, and starts the next study of the live picture."""
         while isinstance(top := self._top, BusyPage) and top.job.done():
             self._act(top.finish)
         if self._study and self._study[0].done():
@@ -109,6 +115,7 @@ class Wizard:
         return self._stack.opened[-1]
 
     def _act(self, action: Callable[[], None]) -> None:
+        """Runs an action, shows its refusal if it raises one, and opens the next step's page if needed."""
         try:
             action()
         except InputError as error:
@@ -129,7 +136,7 @@ class Wizard:
         return self._named(error)
 
     def _named(self, part: object) -> str:
-        """A stored photo is named after its content, which tells the owner nothing."""
+        """Part of a message, with the file name of any stored photo replaced by plain words."""
         if isinstance(part, Text):
             return part
         before, *after = STORED_PHOTO.split(str(part).replace(f"{self.session.draft.folder}/", ""))

@@ -1,4 +1,4 @@
-"""What lies on the board: the pixels that are not its print, and the things too large to be pieces."""
+"""Compares the flattened board with the empty one, and finds things on it that are too large to be pieces."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -30,6 +30,8 @@ SMOOTH = 28  # grey levels across three half-size pixels
 
 @dataclass(frozen=True, eq=False)
 class Change:
+    """How the flattened board differs from the empty one, pixel by pixel."""
+
     seen: Array
     expected: Array
     tolerance: Array  # the difference that means nothing
@@ -48,12 +50,16 @@ def difference(one: Array, other: Array, tolerance: Array) -> Array:
 
 
 def print_tolerance(picture: Array) -> Array:
-    """A slight misfit shows most along the print's edges, and a new lamp most on its strongest inks."""
+    """How far each pixel may differ from the taught picture without counting as changed.
+
+    A slight misfit shows most along the print's edges, and a new lamp most on its strongest inks.
+    """
     vividness = np.ptp(picture, axis=2)
     return np.asarray(FLOOR + PER_EDGE * edge_strength(picture) + PER_VIVIDNESS * vividness, np.float32)
 
 
 def compare(relit: RelitBoard, least_tolerance: Array) -> Change:
+    """Finds the pixels that differ from the empty board."""
     seen, expected = relit.seen, relit.expected
     tolerance = least_tolerance + PER_NOISE * relit.noise
     changed = difference(seen, expected, tolerance)
@@ -66,11 +72,12 @@ def compare(relit: RelitBoard, least_tolerance: Array) -> Change:
 
 
 def _picked(image: Array, at: Array) -> Array:
-    """An image one row high, of these pixels."""
+    """The pixels at these flat indices, as an image one row high."""
     return image.reshape(-1, *image.shape[2:]).take(at, axis=0)[None]
 
 
 def _not_light(seen: Array, expected: Array, tolerance: Array, haze: Array) -> Array:
+    """From 0 to 1, how surely each difference is more than shadow or glare could make."""
     lit, ink = grey(seen), np.abs(grey(expected)) + 1
     shade = np.clip(lit / ink, DARKEST_SHADOW, BRIGHTEST_SHEEN)
     veil = np.clip(lit - ink * shade, 0, haze)
@@ -104,7 +111,7 @@ def obstructions(layout: Layout, change: Change, is_foreign: Callable[[Array], A
 
 
 def is_overhung(layout: Layout, change: Change) -> bool:
-    """Whether something reaches in over the board's edge, be it only the corner of a card."""
+    """Whether something reaches in over the board's edge, even the corner of a card."""
     depth = max(3, round(THIN * layout.space_width))
     solid = change.solid
     strips = (solid[:depth], solid[-depth:], solid[:, :depth].T, solid[:, -depth:].T)

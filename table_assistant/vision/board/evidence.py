@@ -45,7 +45,7 @@ _CENTRAL = 1 - OFF_CENTRE * _DISTANCES**2
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """A row a space."""
+    """The measurements by which spaces are judged. Each array but the last has a row for each space."""
 
     scores: Array  # a column a kind: 1 for a piece that shows as well as the taught ones did
     amounts: Array  # a column a kind: how much of the space's middle shows its colour
@@ -57,6 +57,7 @@ class Evidence:
 
 
 def weigh_evidence(layout: Layout, kinds: Sequence[PieceKind], change: Change) -> Evidence:
+    """Scores every kind of piece on every space that has changed."""
     obstructed = obstructions(layout, change, lambda image: _foreign(kinds, image))
     count = len(layout.names)
     scores, amounts, misshapen = np.zeros((3, count, len(kinds)))
@@ -88,7 +89,10 @@ def weigh_evidence(layout: Layout, kinds: Sequence[PieceKind], change: Change) -
 
 
 def _erased(layout: Layout, patches: Patches, spaces: Array, scores: Array) -> Array:
-    """An arm hides the print of several spaces side by side; a piece's edge may spoil that of one."""
+    """The spaces whose print has vanished, as under an arm of the board's own colour.
+
+    It takes several side by side, since a piece's edge may spoil the print of one.
+    """
     inside = layout.inside[spaces]
     seen, expected = (grey(image) for image in (patches.seen, patches.expected))
     expected = expected - (expected * inside).sum(axis=1, keepdims=True)
@@ -100,7 +104,7 @@ def _erased(layout: Layout, patches: Patches, spaces: Array, scores: Array) -> A
 
 
 def _burnt_alike(layout: Layout, kinds: Sequence[PieceKind], change: Change, scores: Array) -> list[int]:
-    """The spaces whose piece could be another: orange looks yellow once its red is burnt out."""
+    """The spaces whose piece is so overexposed that it could be another, as orange turns yellow."""
     likely = np.flatnonzero(scores.max(axis=1, initial=0) > HINT)
     if change.burnt is None or len(kinds) < 2 or not len(likely):
         return []
@@ -119,7 +123,7 @@ def _burnt_alike(layout: Layout, kinds: Sequence[PieceKind], change: Change, sco
 
 
 def _under_fingers(layout: Layout, kinds: Sequence[PieceKind], change: Change, scores: Array) -> list[int]:
-    """The spaces on tracks whose piece's colour runs on and on, as only a finger's or a cuff's does."""
+    """The track spaces where the piece's colour runs on far past the space, as a finger's or cuff's does."""
     likely = np.flatnonzero(scores.max(axis=1, initial=0) > HINT).tolist()
     spaces = [at for at in likely if layout.families[at]]
     if not spaces:
@@ -133,6 +137,7 @@ def _under_fingers(layout: Layout, kinds: Sequence[PieceKind], change: Change, s
 
 
 def _foreign(kinds: Sequence[PieceKind], image: Array) -> Array:
+    """A mask of the pixels whose colour no taught piece has."""
     index = colour_index(image)
     owned = sum((kind.owns for kind in kinds), np.zeros(1, np.float32))
     return np.asarray(np.take(owned, index, mode="clip") < 0.5)
@@ -140,7 +145,7 @@ def _foreign(kinds: Sequence[PieceKind], image: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class _Match:
-    """One kind's columns of the evidence."""
+    """One kind of piece's column in each array of `Evidence`."""
 
     scores: Array
     amounts: Array
@@ -149,6 +154,7 @@ class _Match:
 
 
 def _match(layout: Layout, kind: PieceKind, spaces: Array, patches: Patches) -> _Match:
+    """Scores one kind of piece on these spaces, each at its best offset from the centre."""
     owned = patches.owned_by(kind.owns)
     shown, visible, tinged = patches.evidence_of(kind.colour, owned)
     whole = np.maximum(visible @ kind.body, LEAST_VISIBLE) * kind.fullness
@@ -190,6 +196,7 @@ def _match(layout: Layout, kind: PieceKind, spaces: Array, patches: Patches) -> 
 
 
 def _claimed(layout: Layout, places: Array, spaces: Array) -> Array:
+    """Marks the samples of these spaces' patches that lie on or beside these points."""
     mask = np.zeros(layout.on_board.shape, np.uint8)
     width, height = layout.home.size
     columns, rows = np.round(places).astype(int).T

@@ -23,6 +23,11 @@ PATCH_PLACES = np.dstack(np.meshgrid(_STEPS, _STEPS)).reshape(-1, 2)
 
 @dataclass(frozen=True, eq=False)
 class Layout:
+    """The flattened empty board, and where its spaces are.
+
+    A space's patch is a small square grid of samples that covers the space and its surroundings.
+    """
+
     picture: Array  # the empty board
     home: Pose  # where it lay in the lesson
     photo_size: tuple[int, int]
@@ -37,16 +42,16 @@ class Layout:
     card_area: Array | None
 
     def patches(self, image: Array, spaces: Array | None = None) -> Array:
-        """A row a space, with the patch's samples of a flat image along it."""
+        """Samples a flat image over each space's patch. Returns a row for each space."""
         samples = self.samples if spaces is None else self.samples[spaces]
         return sampled(image, samples) if len(samples) else np.zeros((0, PATCH * PATCH), image.dtype)
 
     def shares(self, plane: Array) -> Array:
-        """The mean of a flat plane over each space."""
+        """The mean of a one-channel flat image over each space."""
         return np.asarray((self.patches(plane) * self.inside).sum(axis=1))
 
     def middles_of(self, spaces: Array) -> Array:
-        """1 on these spaces, but for their rims."""
+        """A mask of the spaces with these indices, without their rims."""
         mask = np.zeros(self.on_board.shape, np.uint8)
         for at in spaces:
             middle = self.centers[at] + MIDDLE * (self.outlines[at] - self.centers[at])
@@ -54,7 +59,7 @@ class Layout:
         return mask
 
     def mask_of(self, spaces: Iterable[str]) -> Array:
-        """1 on these spaces, and as far round them as their pieces may hang over."""
+        """A mask of these spaces, and as far round them as their pieces may hang over."""
         mask = np.zeros(self.on_board.shape, np.uint8)
         for space in spaces:
             cv2.fillPoly(mask, [np.round(self.outlines[self.names.index(space)]).astype(np.int32)], (1,))
@@ -68,6 +73,7 @@ def family(space: str) -> str:
 
 
 def lay_out(board: BoardLesson, shortest: int = SHORTEST) -> Layout:
+    """Flattens a lesson's board. The picture's longer side has at least `shortest` pixels."""
     home = _home(board, shortest)
     to_flat = np.linalg.inv(home.matrix)
     outlines = tuple(transformed(polygon, to_flat) for polygon in board.spaces.values())
@@ -95,7 +101,7 @@ def lay_out(board: BoardLesson, shortest: int = SHORTEST) -> Layout:
 
 
 def _evened(outlines: tuple[Array, ...], is_price: list[bool]) -> tuple[Array, ...]:
-    """Markers are all of one size, however large a short track's spaces were outlined."""
+    """Shrinks oversized price spaces to the usual size, since markers are all of one size."""
     if not any(is_price):
         return outlines
     usual = _typical_width(tuple(compress(outlines, is_price)))
@@ -111,6 +117,7 @@ def _typical_width(outlines: tuple[Array, ...]) -> float:
 
 
 def _home(board: BoardLesson, shortest: int) -> Pose:
+    """Chooses the flat picture's size, and returns the board's pose in the lesson's photo."""
     corners = np.array(board.corners, np.float32)
     top, right, bottom, left = np.linalg.norm(corners - np.roll(corners, -1, axis=0), axis=1)
     upright = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * [(top + bottom) / 2, (left + right) / 2]
@@ -127,7 +134,10 @@ def _home(board: BoardLesson, shortest: int) -> Pose:
 
 
 def _patch(outline: Array) -> tuple[Array, Array]:
-    """Samples along the space's own axes, so that a long or slanted space looks like a square one."""
+    """The sample points of a space's patch, and their weights inside the space.
+
+    Samples run along the space's own axes, so that a long or slanted space looks like a square one.
+    """
     corners = cv2.boxPoints(cv2.minAreaRect(outline.astype(np.float32)))
     axes = np.array([corners[1] - corners[0], corners[3] - corners[0]])
     center = corners.mean(axis=0)

@@ -29,6 +29,8 @@ DAZZLING = 40  # grey levels of haze
 
 @dataclass(frozen=True, eq=False)
 class RelitBoard:
+    """A frame's flattened board with its lighting corrected, beside the empty board."""
+
     seen: Array  # the frame's board in the lesson's light
     expected: Array  # the empty board
     blind: Array  # 1 where glare or the frame's edge leaves nothing to see
@@ -38,6 +40,8 @@ class RelitBoard:
 
 
 class Relighter:
+    """Fits and removes the difference between a frame's lighting and the lesson's."""
+
     def __init__(self, layout: Layout) -> None:
         # Light is fitted on a copy so small that a piece has no plain middle to pass for plain print.
         self._step = 2 if layout.space_width < WIDE_SPACE else 4
@@ -56,7 +60,7 @@ class Relighter:
         self._some_print = self._small.reshape(-1, 3)[::INK_STRIDE].T.copy()
 
     def relight(self, flat: Array, in_view: Array, taken: Array | None = None) -> RelitBoard:
-        """`taken` masks what is known to be pieces, or could hide them."""
+        """Corrects the lighting of a flattened board. `taken` masks what may be pieces, and is not fitted."""
         whole = cv2.GaussianBlur(flat, (3, 3), 0.6).astype(np.float32)
         frame = self._reduced(whole)
         usable = self._on_board * (self._reduced(in_view) == 255)
@@ -110,7 +114,10 @@ class Relighter:
         return halved(image) if self._step == 2 else halved(halved(image))
 
     def _dazzled(self, frame: Array, haze: Array) -> Array:
-        """Where glare has burnt out even the darker print. A white piece has no haze round it."""
+        """A mask of where glare has burnt out even the darker print.
+
+        A white piece is burnt out too, but has no haze round it.
+        """
         burnt = grey(frame) >= BURNT - 5
         lost = (
             burnt & self._darker & (cv2.dilate(haze, np.ones((3 * WINDOW, 3 * WINDOW), np.uint8)) > DAZZLING)
@@ -119,7 +126,7 @@ class Relighter:
         return np.asarray(near & burnt, np.float32)
 
     def _alike(self, frame: Array) -> Array:
-        """From 0 to 1, how well the detail round each pixel follows the print's. Plain follows plain."""
+        """From 0 to 1, how well the detail round each pixel matches the print's. Plain matches plain."""
         detail = _detail(frame)
         floor = 0.002
         both, power = box_blur(detail * self._detail, WINDOW), box_blur(detail * detail, WINDOW)
@@ -136,7 +143,10 @@ class Relighter:
         return np.asarray(matrix * [1, 1, 1, 100])
 
     def _ink_shifts(self, seen: Array, alike: Array) -> Array:
-        """What a matrix cannot say: under another lamp, or in another printing, each ink goes its own way."""
+        """Fits a colour offset for each ink.
+
+        Under another lamp, or in another printing, inks shift in ways that one colour matrix cannot express.
+        """
         inks, weights = self._some_inks, alike.ravel()[::INK_STRIDE]
         errors = np.subtract(seen.reshape(-1, 3)[::INK_STRIDE].T, self._some_print, order="C")
         shifts = np.zeros((3, INKS), np.float32)
@@ -150,7 +160,10 @@ class Relighter:
 
 
 def _inks(picture: Array) -> Array:
-    """Each pixel's nearest among a few colours, chosen to lie far apart so that rare inks get their own."""
+    """Labels each pixel with the nearest of a few colours, by k-means.
+
+    The colours start far apart, so that a rare ink gets its own.
+    """
     pixels = picture.reshape(-1, 3)
     some = pixels[:: max(1, len(pixels) // 4000) | 1]
     inks = some[:1]
@@ -164,6 +177,7 @@ def _inks(picture: Array) -> Array:
 
 
 def _by_ink(values: Array, inks: Array) -> Array:
+    """An image in which each pixel has the value of its ink."""
     table = np.zeros((256, 1, 3), np.float32)
     table[:INKS, 0] = values
     return cv2.LUT(three_channels(inks), table)
@@ -174,6 +188,7 @@ def _distances(pixels: Array, inks: Array) -> Array:
 
 
 def _detail(image: Array) -> Array:
+    """The logarithm of brightness, less its local mean."""
     plain = grey(image)
     level = cv2.log(plain + (0.1 * cv2.mean(plain)[0] + 1))
     return np.asarray(level - box_blur(level, WINDOW))
@@ -187,17 +202,22 @@ def _hue_error(image: Array, expected: Array) -> Array:
 
 
 def _usual(error: Array, trust: Array) -> float:
+    """The weighted mean error."""
     return float(np.vdot(error, trust) / (cv2.sumElems(trust)[0] + 1e-6))
 
 
 def _agreement(error: Array, trust: Array) -> Array:
+    """Weights from 0 to 1 that discount the pixels whose error is far above the usual."""
     excess = error * (1 / (2 * _usual(error, trust) + 2))
     excess *= excess
     return np.asarray(1 / (1 + excess * excess))
 
 
 def _spread(weighted: Array, trust: Array, halvings: int) -> Array:
-    """A halved picture of the mean of values that come times their trust, reaching as far as it must."""
+    """A smooth weighted mean, halved `halvings` times. `weighted` is the values times `trust`.
+
+    Where nothing nearby is trusted, the mean is taken from further away.
+    """
     levels = [(weighted, trust)]
     while min(levels[-1][1].shape) > 6 or len(levels) <= halvings:
         levels.append((cv2.pyrDown(levels[-1][0]), cv2.pyrDown(levels[-1][1])))
@@ -217,7 +237,10 @@ def _ratio(over: Array, under: Array, trust: Array, limits: tuple[float, float])
 
 
 def _strength_and_glare(frame: Array, painted: Array, trust: Array) -> tuple[Array, Array]:
-    """A straight line from print to frame round each pixel. Only lost contrast is taken for glare."""
+    """Fits the light's strength and its glare, as a straight line from print to frame round each pixel.
+
+    Only lost contrast is taken for glare.
+    """
     moments = [grey(painted), grey(frame), grey(painted * painted), grey(painted * frame)]
     for moment in moments:
         moment *= trust
@@ -229,6 +252,7 @@ def _strength_and_glare(frame: Array, painted: Array, trust: Array) -> tuple[Arr
 
 
 def _inverse(colours: Array) -> Array:
+    """The inverse of a 3 by 4 colour matrix, leaving out directions that it nearly flattens."""
     gains, left, right = cv2.SVDecomp(colours[:, :3])
     back = right.T @ (left.T * (gains > 0.02 * gains[0]) / (gains + 1e-12))
     return np.column_stack([back, -back @ colours[:, 3]])

@@ -1,4 +1,8 @@
-"""Refines a rough pose against the board's own print, and says how well it then fits."""
+"""Finds the board in a frame.
+
+Rough guesses at its pose are tried, cheapest first. Each is refined by tracking landmarks, which are corners
+in the board's own print, and is judged by the share of them that then lie in place.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -54,6 +58,8 @@ SMALLEST_FRAME = 32
 
 @dataclass(frozen=True, eq=False)
 class BoardFit:
+    """A refined pose, the board as it flattens it, and how well that matches the taught board."""
+
     pose: Pose
     flat: Array
     in_view: Array
@@ -62,7 +68,7 @@ class BoardFit:
 
 
 def normalised_detail(image: Array, width: int = 11) -> Array:
-    """The print's detail at one contrast everywhere, whatever the light."""
+    """The print's fine detail at one contrast everywhere, whatever the light."""
     plain: Array = cv2.GaussianBlur(grey(image.astype(np.float32)), (3, 3), 0)
     mean = box_blur(plain, width)
     contrast = cv2.addWeighted(box_blur(cv2.absdiff(plain, mean), width), 1, mean, 0.015, 0.5)
@@ -72,6 +78,8 @@ def normalised_detail(image: Array, width: int = 11) -> Array:
 
 
 class PoseFitter:
+    """Refines a rough pose against the board's landmarks."""
+
     def __init__(self, layout: Layout) -> None:
         self._taught_detail = normalised_detail(layout.picture)
         self.landmarks = _landmarks(layout)
@@ -101,6 +109,7 @@ class PoseFitter:
         return None
 
     def _follow(self, detail: Array, levels: int) -> Array:
+        """Tracks the landmarks into a flattened frame, by optical flow."""
         found, _, _ = cv2.calcOpticalFlowPyrLK(
             self._taught_detail,
             detail,
@@ -113,17 +122,19 @@ class PoseFitter:
         return found
 
     def _windows(self, detail: Array, points: Array) -> Array:
+        """The pixels round each point, as rows of mean 0 and length about 1."""
         places = np.tile(points, WINDOW**2) + self._window
         windows = sampled(detail, places.reshape(len(points), WINDOW**2, 2)).astype(np.float32)
         windows -= windows.mean(axis=1, keepdims=True)
         return np.asarray(windows / (np.sqrt(np.einsum("ij,ij->i", windows, windows))[:, None] + 1))
 
     def _match(self, detail: Array, points: Array) -> Array:
+        """The correlation of each landmark's print with what lies at its point."""
         return np.asarray((self._windows(detail, points) * self._prints).sum(axis=1))
 
 
 def _landmarks(layout: Layout) -> Array:
-    """The best corner in each cell of a grid, so that every part of the board has its say."""
+    """The strongest corner in each cell of a grid, so that landmarks cover the whole board."""
     strength = cv2.cornerMinEigenVal(grey(layout.picture), 7)
     margin = np.ones((WINDOW - 4, WINDOW - 4), np.uint8)
     strength[cv2.erode(layout.on_board, margin, borderValue=(0,)) == 0] = 0
@@ -141,6 +152,7 @@ def _landmarks(layout: Layout) -> Array:
 
 
 def _pose_through(flat: Array, seen: Array, rough: Pose) -> Pose | None:
+    """Fits a homography and a bend that carry these flat points to where they are seen."""
     flat = flat.astype(np.float64)
     matrix, _ = cv2.findHomography(flat, seen, cv2.RANSAC, 0.6 * MOST_BEND * rough.zoom, maxIters=300)
     if matrix is None or abs(np.linalg.det(matrix)) < 1e-9:
@@ -158,6 +170,8 @@ def _pose_through(flat: Array, seen: Array, rough: Pose) -> Pose | None:
 
 
 class PoseGuesser:
+    """Makes rough guesses at the board's pose. Any of them may be far off."""
+
     def __init__(self, layout: Layout, photo: Array) -> None:
         self._layout = layout
         self._size = layout.home.size
@@ -172,11 +186,13 @@ class PoseGuesser:
             self._keypoints[thorough] = (transformed(points, to_flat) if len(points) else points, descriptors)
 
     def guesses(self, frame: Array) -> Iterator[Pose]:
+        """Yields poses, the cheapest to find first."""
         small, to_small = self._searched(frame)
         for matrix in self._matrices(small):
             yield Pose(self._size, np.linalg.inv(to_small) @ matrix)
 
     def _searched(self, frame: Array) -> tuple[Array, Array]:
+        """The frame at the size at which it is searched, and the homography to that."""
         return shrunk(frame, int(np.clip(SEARCH_BOARD * self._frame_in_boards, 400, SEARCH_LONGEST)))
 
     def _matrices(self, small: Array) -> Iterator[Array]:
@@ -188,6 +204,7 @@ class PoseGuesser:
         yield from self._swept(small)
 
     def _matched(self, small: Array, thorough: bool) -> Iterator[Array]:
+        """Guesses from keypoint matches: ORB's, or SIFT's if `thorough`."""
         taught, taught_descriptors = self._keypoints[thorough]
         points, descriptors = _keypoints(small, None, thorough)
         if min(len(points), len(taught)) < 8:
@@ -211,7 +228,7 @@ class PoseGuesser:
         yield rough
 
     def _outlined(self, small: Array) -> Iterator[Array]:
-        """The largest four-sided outlines, each way up: a board with plain print, seen from a new angle."""
+        """Guesses from the largest four-sided outlines, for a plain board seen from a new angle."""
         lifted = cv2.normalize(cv2.GaussianBlur(small, (5, 5), 0), np.empty(0), 0, 255, cv2.NORM_MINMAX)
         edges = cv2.dilate(cv2.Canny(lifted, 30, 80), np.ones((2, 2), np.uint8))
         contours, _ = cv2.findContours(edges, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
@@ -231,7 +248,7 @@ class PoseGuesser:
         return float((seen * taught).mean())
 
     def _swept(self, small: Array) -> Iterator[Array]:
-        """A thumbnail of the board, slid over one of the frame at every turn."""
+        """Guesses by sliding a thumbnail of the board over one of the frame, at every angle."""
         thumbnail, to_thumbnail = shrunk(small, round(SWEEP_BOARD * self._frame_in_boards))
         margin = SWEEP_BOARD // 6
         scene = padded(grey(_coarse_shapes(thumbnail)), margin)
@@ -254,7 +271,7 @@ class PoseGuesser:
 
 
 def _coarse_shapes(image: Array) -> Array:
-    """Each colour's larger shapes, at one contrast."""
+    """The larger shapes in each colour channel, at one contrast."""
     smooth = cv2.GaussianBlur(image.astype(np.float32), (0, 0), 0.7)
     detail = smooth - cv2.GaussianBlur(smooth, (0, 0), 3)
     return np.asarray(detail / (cv2.GaussianBlur(np.abs(detail), (0, 0), 4) + 2))
@@ -272,6 +289,8 @@ def _keypoints(small: Array, mask: Array | None, thorough: bool) -> tuple[Array,
 
 
 class BoardLocator:
+    """Finds the taught board in frames, even one that resembles itself when turned or shifted."""
+
     def __init__(self, layout: Layout, photo: Array) -> None:
         self._layout = layout
         self._fitter = PoseFitter(layout)
@@ -281,7 +300,10 @@ class BoardLocator:
         self._shifts = self._lookalikes(_repeats(layout.picture))
 
     def find(self, frame: Array, near: Pose | None = None) -> BoardFit | None:
-        """`near` is where the board lay a moment ago, which saves the search if it is still there."""
+        """The board's best fit in the frame, or None if it is not there.
+
+        `near` is where it lay a moment ago, which saves the search if it is still there.
+        """
         if min(frame.shape[:2]) < SMALLEST_FRAME:
             return None
         best = self._fitter.refine(frame, near) if near else None
@@ -306,11 +328,12 @@ class BoardLocator:
         return self._upright(frame, best)
 
     def _unambiguous_share(self) -> float:
-        """The fit that the board cannot reach from a wrong pose."""
+        """The share of landmarks in place that no wrong pose can reach."""
         shares = [share for _, share in self._turns + self._shifts if share < SYMMETRIC]
         return max(CONVINCING, max(shares, default=0) + CLEAR_LEAD)
 
     def _lookalikes(self, moves: Iterator[Array]) -> list[tuple[Array, float]]:
+        """Those of the moves under which the board resembles itself, each with the share that then fits."""
         if not self.has_landmarks:
             return []
         picture, size = self._layout.picture, self._layout.home.size
@@ -320,11 +343,12 @@ class BoardLocator:
         return [(move, fit.share) for move, fit in fits if fit and fit.share >= LOOKALIKE]
 
     def _refined(self, frame: Array, fit: BoardFit, moves: list[Array]) -> list[BoardFit]:
+        """The fits that result from applying each move to this one."""
         fits = (self._fitter.refine(frame, Pose(fit.pose.size, fit.pose.matrix @ move)) for move in moves)
         return [rival for rival in fits if rival]
 
     def _best_shift(self, frame: Array, fit: BoardFit) -> BoardFit:
-        """A grid fits nearly as well a row or two off, so walk along its repeats while the fit improves."""
+        """Shifts the fit along the print's repeats while it improves: a grid also fits a row off."""
         while fit.share >= LOOKALIKE / 2:
             moves = [move for move, share in self._shifts if share + CLEAR_LEAD > fit.share]
             best = max(self._refined(frame, fit, moves), key=lambda rival: rival.share, default=fit)
@@ -346,11 +370,12 @@ class BoardLocator:
 
 
 def _apart(one: Pose, other: Pose) -> float:
-    """In pixels of the flat picture."""
+    """The mean distance between two poses' corners, in pixels of the flat picture."""
     return float(np.linalg.norm(one.outline - other.outline, axis=1).mean() / one.zoom)
 
 
 def _heading(pose: Pose) -> Array:
+    """The unit vector along the board's top edge, in the frame."""
     top_left, top_right, bottom_right, bottom_left = pose.outline
     along = top_right - top_left + bottom_right - bottom_left
     return np.asarray(along / np.linalg.norm(along))

@@ -1,4 +1,4 @@
-"""A taught board: finds itself in a frame and says what lies on it."""
+"""The taught board: measures what lies on it, and notices a board that only resembles it."""
 
 import math
 from collections.abc import Collection, Sequence
@@ -35,6 +35,8 @@ _ROUND_MIDDLE = np.flatnonzero(
 
 
 class Board:
+    """The taught board, with all that is prepared once for reading it."""
+
     def __init__(self, layout: Layout, photo: Image) -> None:
         self.layout = layout
         self.locator = BoardLocator(layout, photo)
@@ -42,10 +44,14 @@ class Board:
         self._tolerance = print_tolerance(self.layout.picture)
 
     def change(self, fit: BoardFit, taken: Array | None) -> Change:
-        """`taken` masks the parts that say nothing of the light."""
+        """Corrects the light and compares the board with the empty one.
+
+        `taken` masks the parts that say nothing of the light.
+        """
         return compare(self._relighter.relight(fit.flat, fit.in_view, taken), self._tolerance)
 
     def analyse(self, fit: BoardFit, kinds: Sequence[PieceKind]) -> tuple[Change, Evidence]:
+        """Compares the board with the empty one, and scores the pieces on every space."""
         camouflage = self._camouflage(kinds)
         change = self.change(fit, camouflage)
         evidence = weigh_evidence(self.layout, kinds, change)
@@ -57,7 +63,7 @@ class Board:
         return change, evidence
 
     def _camouflage(self, kinds: Sequence[PieceKind]) -> Array | None:
-        """Where a crowd of pieces could pass for print in another light, as on a draughts board."""
+        """A mask of the spaces where many pieces could pass for print in another light, as in draughts."""
         blends = [kind.blends & kind.spaces for kind in kinds]
         crowds = [spaces for spaces in blends if spaces.mean() > CROWDED]
         return self.layout.middles_of(np.flatnonzero(np.any(crowds, axis=0))) if crowds else None
@@ -73,7 +79,10 @@ def has_lost_landmarks(layout: Layout, fit: BoardFit, covered: Array, pieces: Co
 
 
 def is_other_side(layout: Layout, change: Change, taken: Collection[str]) -> bool:
-    """Whether many clear price spaces show other numerals. A shadow would change their rims too."""
+    """Whether many empty price spaces show other numerals than the taught ones.
+
+    Only their middles may differ: a shadow would change their rims too.
+    """
     clear = [
         at for at, space in enumerate(layout.names) if layout.families[at] == "price" and space not in taken
     ]
@@ -96,6 +105,7 @@ def is_other_side(layout: Layout, change: Change, taken: Collection[str]) -> boo
 
 
 def _numerals(patches: Array) -> Array:
+    """The fine detail in the middle of each patch, where a space's numeral is printed."""
     side, rim = math.isqrt(patches.shape[1]), _NUMERAL_BLUR // 2
     plain = patches.reshape(-1, side)
     detail = (plain - box_blur(plain, _NUMERAL_BLUR)).reshape(-1, side, side)

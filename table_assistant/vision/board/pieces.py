@@ -1,4 +1,4 @@
-"""What the taught pieces look like: their colours, and how they cover a space."""
+"""Learns what the taught pieces look like: their colours, and how they cover a space."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -37,7 +37,7 @@ RADII = np.linalg.norm(PATCH_PLACES - OFFSETS[:, None], axis=2)  # a row an offs
 
 @dataclass(frozen=True, eq=False)
 class PieceKind:
-    """One piece as it looks on one family of spaces: a marker is a ring on prices, a cross on rounds."""
+    """One piece as it looks on one kind of track: a marker may be a ring on prices, and a cross on rounds."""
 
     name: str
     spaces: Array  # for each space, whether it may stand there
@@ -53,13 +53,14 @@ class PieceKind:
 
 
 def colour_index(image: Array) -> Array:
+    """Each pixel's index in a table of all colours, such as `PieceKind.owns`."""
     levels = np.clip(image * (LEVELS / 256), 0, LEVELS - 1).astype(np.uint8)
     return (levels[..., 0].astype(np.int32) * LEVELS + levels[..., 1]) * LEVELS + levels[..., 2]
 
 
 @dataclass(frozen=True, eq=False)
 class Patches:
-    """The planes of a `Change`, with a row for each of some spaces."""
+    """The images of a `Change`, sampled over some spaces. Each has a row for each space."""
 
     seen: Array
     expected: Array
@@ -70,6 +71,7 @@ class Patches:
 
     @classmethod
     def cut(cls, layout: Layout, change: Change, spaces: Array) -> "Patches":
+        """Samples a change over these spaces."""
         cut = cls(*(layout.patches(getattr(change, plane.name), spaces) for plane in fields(cls)))
         # Nothing is darker than black: a matt piece had less glare than was taken from it.
         blue, green, red = cv2.split(cut.seen)
@@ -84,6 +86,7 @@ class Patches:
         return Patches(*(getattr(self, plane.name)[rows] for plane in fields(self)))
 
     def owned_by(self, owns: Array) -> Array:
+        """From 0 to 1, how surely each sample has a colour of the piece whose table this is."""
         owned = np.take(owns, colour_index(self.seen))
         hazy = self.haze.max(axis=1) > HAZY
         if hazy.any():
@@ -94,7 +97,11 @@ class Patches:
         return np.asarray(owned)
 
     def evidence_of(self, colour: Array, owned: Array) -> tuple[Array, Array, Array]:
-        """How surely each sample shows a piece of this colour, could show it, and is at least tinged so."""
+        """Three measures from 0 to 1 of each sample, for a piece of this colour.
+
+        They are whether it shows the piece, whether the piece would be visible against its print, and whether
+        it has changed at all towards the colour.
+        """
         gap = np.tile(colour, self.seen.shape[1]).reshape(1, -1, 3) - self.expected
         reach = grey(gap * gap) + 1
         towards = grey(gap * (self.seen - self.expected)) / reach
@@ -108,7 +115,10 @@ class Patches:
         return shown, visible, self.changed * ramp(towards, 0, 0.15)
 
     def _keeps_its_hue(self, colour: Array) -> Array | float:
-        """From 0 to 1: strong ink that glare has faded may be near a piece's colour, but not in its hue."""
+        """From 0 to 1, whether each sample has its print's hue rather than the piece's.
+
+        Strong ink that glare has faded may come near a piece's colour, but keeps its own hue.
+        """
         piece = _HUE_PLANE @ colour
         if np.linalg.norm(piece) < VIVID:
             return 0.0
@@ -128,6 +138,7 @@ def blending(layout: Layout, colour: Array) -> Array:
 
 
 def learn_kinds(layout: Layout, photos: Sequence[tuple[Change, Mapping[str, str]]]) -> tuple[PieceKind, ...]:
+    """Learns every kind of piece, from each photo's change and the pieces listed on its spaces."""
     parts: dict[tuple[str, str], list[Patches]] = defaultdict(list)
     insides: dict[tuple[str, str], list[Array]] = defaultdict(list)
     for change, on in photos:
@@ -149,7 +160,10 @@ def learn_kinds(layout: Layout, photos: Sequence[tuple[Change, Mapping[str, str]
 
 
 def _families_of(key: tuple[str, str], taught: list[tuple[str, str]], families: set[str]) -> set[str]:
-    """The families on which a kind is looked for: its own, and those where the piece was never shown."""
+    """The kinds of track on which a kind of piece is looked for.
+
+    They are its own, and likely ones on which that piece was never taught.
+    """
     name, own = key
     if own != next(shown for piece, shown in taught if piece == name):
         return {own}
@@ -163,7 +177,7 @@ def _all_colours() -> Array:
 
 
 def _distance(pixels: Array, colour: Array) -> Array:
-    """In spreads of the colour. A change of shade counts for less than one of hue."""
+    """How far each pixel is from a colour, in units of its spread. Shade counts for less than hue."""
     shade = np.clip(pixels @ colour / (colour @ colour + 1), *SHADING)
     hue = np.linalg.norm(pixels - shade[:, None] * colour, axis=1)
     size = np.linalg.norm(colour)
@@ -175,7 +189,10 @@ def _distances(pixels: Array, colours: Array) -> Array:
 
 
 def _owns(distance: Array, rivals: list[Array]) -> Array:
-    """Near this piece's colour, and nearer than to any other's. `rivals` includes the piece itself."""
+    """From 0 to 1 for each colour, whether it is near this piece's and nearer than to any other's.
+
+    `rivals` includes the piece itself.
+    """
     share = (distance + 0.1) ** -4 / sum((rival + 0.1) ** -4 for rival in rivals)
     return np.asarray(share / (1 + (distance / 1.5) ** 6), np.float32)
 
@@ -199,6 +216,7 @@ def _colours(examples: Patches, inside: Array) -> Array:
 def _kind(
     layout: Layout, name: str, spaces: Array, colour: Array, owns: Array, examples: Patches, inside: Array
 ) -> PieceKind:
+    """Learns a piece's shape, as a profile from its centre outwards."""
     shown, visible, _ = examples.evidence_of(colour, examples.owned_by(owns))
     rings = np.minimum(RADII / RING_WIDTH, RINGS).astype(int)
     # Each example is centred where it is most nearly round, starting from a blur as wide as the space.

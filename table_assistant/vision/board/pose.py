@@ -25,6 +25,7 @@ class Bend:
 
     @classmethod
     def through(cls, anchors: Array, shifts: Array, size: tuple[int, int]) -> "Bend":
+        """Fits a bend that moves each anchor by about its shift."""
         bare = cls(anchors, shifts, BEND_REACH * max(size))
         kernel = bare._bumps(anchors[:, 0], 0) * bare._bumps(anchors[:, 1], 1)
         weights = cv2.solve(kernel + BEND_STIFFNESS * np.eye(len(anchors)), shifts, flags=cv2.DECOMP_CHOLESKY)
@@ -34,15 +35,19 @@ class Bend:
         return np.asarray(cv2.exp(-0.5 * ((places[:, None] - self.anchors[:, axis]) / self.reach) ** 2))
 
     def at(self, points: Array) -> Array:
+        """The shift at each point."""
         return np.asarray((self._bumps(points[:, 0], 0) * self._bumps(points[:, 1], 1)) @ self.weights)
 
     def over(self, columns: Array, rows: Array) -> Array:
+        """The shift at every point of a grid."""
         across, down = self._bumps(columns, 0), self._bumps(rows, 1)
         return np.dstack([(down * self.weights[:, axis]) @ across.T for axis in (0, 1)])
 
 
 @dataclass(frozen=True, eq=False)
 class Pose:
+    """Maps the flat picture of the board to a frame: a homography, after an optional bend."""
+
     size: tuple[int, int]  # of the flat picture
     matrix: Array  # flat picture to frame
     bend: Bend | None = None
@@ -58,7 +63,7 @@ class Pose:
 
     @property
     def zoom(self) -> float:
-        """Frame pixels to a flat pixel."""
+        """How many pixels of the frame lie across one of the flat picture."""
         return float(np.sqrt(abs(area(self.outline)) / (self.size[0] * self.size[1])))
 
     def is_possible(self, frame: Array) -> bool:
@@ -71,7 +76,7 @@ class Pose:
         return bool(0.01 < share < 4 and sides.max() < 2.5 * sides.min())
 
     def flatten(self, frame: Array) -> tuple[Array, Array]:
-        """The board as the flat picture shows it, and a mask of the part that is in the frame."""
+        """Warps the frame's board to the flat picture. Also returns a mask of the part that is in view."""
         columns, rows = ((np.arange(side // GRID_STEP + 3) - 0.5) * GRID_STEP - 0.5 for side in self.size)
         grid = np.dstack(np.meshgrid(columns, rows))
         grid = transformed(grid + self.bend.over(columns, rows) if self.bend else grid, self.matrix)

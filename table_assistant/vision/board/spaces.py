@@ -42,6 +42,8 @@ _NEAR = OFFSETS[np.linalg.norm(OFFSETS, axis=1) <= FARTHEST_OFF] @ (1, 1j)
 
 @dataclass(frozen=True)
 class SpaceVerdicts:
+    """What stands on the spaces. A space that is listed nowhere is empty."""
+
     pieces: Mapping[str, str]
     doubtful: frozenset[str]  # there is something like a piece
     hidden: frozenset[str]
@@ -51,10 +53,11 @@ class SpaceVerdicts:
         return self.doubtful | self.hidden
 
     def hiding(self, spaces: frozenset[str]) -> "SpaceVerdicts":
+        """These verdicts, with some more spaces hidden."""
         return self.with_spaces_of(SpaceVerdicts({}, frozenset(), spaces), spaces)
 
     def with_spaces_of(self, other: "SpaceVerdicts", spaces: frozenset[str]) -> "SpaceVerdicts":
-        """These verdicts, but the other's for some of the spaces."""
+        """These verdicts, with those for some spaces taken from `other`."""
         pieces = {space: piece for space, piece in self.pieces.items() if space not in spaces}
         pieces |= {space: piece for space, piece in other.pieces.items() if space in spaces}
         doubtful = (self.doubtful - spaces) | (other.doubtful & spaces)
@@ -65,6 +68,7 @@ NO_VERDICTS = SpaceVerdicts({}, frozenset(), frozenset())
 
 
 def judge_spaces(spaces: tuple[str, ...], kinds: Sequence[PieceKind], evidence: Evidence) -> SpaceVerdicts:
+    """Turns the evidence into a verdict for each space."""
     pieces = {}
     doubtful: set[str] = set()
     hidden: set[str] = set()
@@ -95,7 +99,10 @@ def judge_spaces(spaces: tuple[str, ...], kinds: Sequence[PieceKind], evidence: 
 def _faint_rivals(
     track: Mapping[str, int], pieces: Mapping[str, str], doubtful: set[str], scores: Mapping[str, float]
 ) -> set[str]:
-    """Beside a marker in plain view, what is a little like one is a finger or a shadow."""
+    """The doubtful spaces to disregard on a track whose marker is in plain view.
+
+    What is only a little like a second marker is a finger or a shadow.
+    """
     marked = [space for space in track if space in pieces]
     if len(marked) != 1 or scores[marked[0]] < CLEAR:
         return set()
@@ -113,6 +120,7 @@ def _is_covered(space: str, evidence: Evidence, at: int) -> bool:
 
 
 def _most_unexplained(space: str, score: float) -> float:
+    """The share of a space that may be unexplained while it is still called empty."""
     if not family(space):
         return UNEXPLAINED - PER_HINT * score
     # Half of a thin ring, lying between two spaces, is little enough.
@@ -120,6 +128,7 @@ def _most_unexplained(space: str, score: float) -> float:
 
 
 def _sure_kind(evidence: Evidence, at: int) -> int | None:
+    """The index of the kind of piece that clearly stands on a space, if one does."""
     scores = evidence.scores[at]
     amounts = evidence.amounts[at] * (scores > scores.max() - LEAD)
     best = int(np.argmax(amounts + 1e-3 * scores))
@@ -153,6 +162,11 @@ def price_tracks(spaces: tuple[str, ...]) -> dict[str, dict[str, int]]:
 def find_by_outline(
     layout: Layout, kinds: Sequence[PieceKind], change: Change, flat: Array, verdicts: SpaceVerdicts
 ) -> SpaceVerdicts:
+    """Looks for the marker's outline alone on each price track that is still in doubt.
+
+    A track has one marker, and nothing else has that outline. This finds a ring that glare has left as a thin
+    line, a dark one in shadow, and one that a finger touches.
+    """
     found = markers(layout.names, verdicts)
     for company, track in price_tracks(layout.names).items():
         spaces = [space for space in track if space in verdicts.unsure or space in verdicts.pieces]
@@ -175,7 +189,7 @@ def find_by_outline(
 
 
 def _outline_share(layout: Layout, kind: PieceKind, change: Change, flat: Array, rows: Array) -> Array:
-    """For each space, the share of the rays that cross a marker's edge, from its best place."""
+    """For each space, how much of a marker's outline shows: the share of rays that cross its edge."""
     inner, outer = kind.radii
     body = np.linspace(max(inner, outer / 2) + 0.03, outer - 0.01, 3)
     radii = np.array([max(inner, outer / 2) - INSIDE, *body, outer + OUTSIDE])
@@ -183,7 +197,7 @@ def _outline_share(layout: Layout, kind: PieceKind, change: Change, flat: Array,
     places = (layout.centers[rows, None] + rays.view(float).reshape(-1, 2)).astype(np.float32)
 
     def along(image: Array) -> Array:
-        """Spaces, places, rays, then the samples from the inside out."""
+        """Samples an image along the rays. The axes are space, offset, ray, and distance from the centre."""
         return sampled(image, places).reshape(len(rows), *rays.shape, *image.shape[2:])
 
     colours = along(change.seen)

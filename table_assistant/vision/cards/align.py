@@ -40,13 +40,16 @@ _JACOBIANS = {zoom: _jacobians(zoom) for zoom in (0.5, 1.0)}
 def align(
     pyramid: Pyramid, face: Face, pose: CardPose, visible: Floats, zoom: float
 ) -> tuple[CardPose, float]:
-    """The better pose, and the correlation of the print there. A zoom of 0.5 reaches further, 1 is exact."""
+    """Refines a card's pose against a taught face. Returns it with the correlation of the print there.
+
+    A zoom of 0.5 reaches further, and 1 is exact.
+    """
     exact = zoom == 1
     mask = visible if exact else halved(visible)
     cover = 1 / (cv2.blur(mask, _NEARBY) + 1e-3)
 
     def local_contrast(image: Image) -> Floats:
-        """Against what shows nearby, so that neither the table nor a card on top casts a ghost."""
+        """Lightness against the visible part nearby, so that neither the table nor a card on top counts."""
         grey = lightness(image)
         detail = cv2.GaussianBlur(grey, (5, 5), 0.9) - cv2.blur(grey * mask, _NEARBY) * cover
         return np.asarray(np.tanh(CONTRAST_GAIN * detail))

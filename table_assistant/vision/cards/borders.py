@@ -1,6 +1,6 @@
-"""Cards of a known size, found by their straight edges where they have no outline of their own.
+"""Finds cards of a known size by their straight edges, where they have no whole outline.
 
-That is how an untaught or nearly blank card shows when it touches others, lies in a fan or is cut by shadows.
+An untaught or nearly blank card shows so when it touches others, lies in a fan or is cut by shadows.
 """
 
 import cv2
@@ -48,7 +48,10 @@ _LINES = {length: _lines(length) for length in (WIDTH, HEIGHT)}
 
 
 def find_corners(table: SearchArea, size: float, keypoints: Points | None) -> list[Corner]:
-    """Right angles where no card is yet, near these keypoints of print if given. The longest edges first."""
+    """Finds right angles where no card is yet, those with the longest edges first.
+
+    Given `keypoints`, it looks only near them.
+    """
     scale = CARD_SIZE / size
     image: Array = table.pyramid.resized(scale)
     where: Array = cv2.resize(table.unexplained(), image.shape[1::-1], interpolation=cv2.INTER_NEAREST)
@@ -84,7 +87,7 @@ def _near_clusters(keypoints: Points, shape: tuple[int, ...]) -> Array:
 
 
 def _straight_edges(image: Array, where: Array) -> Points:
-    """Both ends of each, longest first."""
+    """Both ends of each line segment in the masked part of the image, the longest first."""
     grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
     # The square root lets edges in dim light count, and blanking what is explained saves time.
     grey = cv2.bitwise_and(cv2.convertScaleAbs(cv2.sqrt(grey.astype(np.float32)), alpha=16), where)
@@ -109,7 +112,10 @@ def poses_at(corner: Corner, short: float, long: float) -> list[CardPose]:
 
 
 def fit_border(table: SearchArea, pose: CardPose) -> tuple[CardPose, float] | None:
-    """The pose moved onto a card's edges and how much of its border they are, if every open side has one."""
+    """Moves a pose onto a card's edges. Returns it with the share of the border that was seen.
+
+    None unless every side in view has an edge.
+    """
     origin, size = pose @ shifting(-MARGIN, -MARGIN), (WIDTH + 2 * MARGIN, HEIGHT + 2 * MARGIN)
     picture, in_view = cv2.LUT(table.pyramid.cut(origin, 1.0, size), LOG), table.open_at(origin, size)
     lines, border, overruns = [], 0, []

@@ -1,4 +1,4 @@
-"""How a card in the frame differs from one taught card, once the light is allowed for."""
+"""Measures how a card in the frame differs from one taught card, once the light is allowed for."""
 
 import math
 from dataclasses import dataclass
@@ -52,6 +52,8 @@ SOLID_INK = 0.25  # glare can wash out solid ink, so a card that has any is not 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
+    """The differences between a card in the frame and one taught face."""
+
     errors: Floats  # half size; squared errors of fine print, of tone and of hue
     cost: float  # their mean
     visible: Floats  # half size
@@ -67,13 +69,13 @@ class Comparison:
 
     @property
     def misfit(self) -> float:
-        """Above 1, this is not the taught card."""
+        """The worst difference as a share of its limit. Above 1, this is not the taught card."""
         blemish = self.blemish / min(LEAST_BLEMISH + BLEMISH_PER_WEAR * self.wear, WORST_BLEMISH)
         return max(blemish, math.hypot(self.wear / WORST_WEAR, self.tone / WORST_TONE, self.hue / WORST_HUE))
 
 
 def compare(face: Face, picture: Image, visible: Floats) -> Comparison:
-    """The picture is of the standard size, and aligned with the face."""
+    """Compares a face with a picture that is of the standard size, and already aligned with it."""
     mask = (visible > 0.5).view(np.uint8)
     burnt = burnt_places(picture) * mask
     burnt_share = cv2.countNonZero(burnt) / (cv2.countNonZero(mask) + 1)
@@ -119,14 +121,14 @@ def compare(face: Face, picture: Image, visible: Floats) -> Comparison:
 
 
 def burnt_places(picture: Image) -> Image:
-    """1 where at least two channels are at the top of their range."""
+    """A mask of overexposure: 1 where at least two channels are at the top of their range."""
     blue, green, red = cv2.split(picture)
     middle = np.maximum(np.minimum(blue, green), np.minimum(np.maximum(blue, green), red))
     return np.asarray(middle >= BURNT).view(np.uint8)
 
 
 def _burnt_out(taught: Image, burnt: Image, mask: Image) -> Image:
-    """The taught card without the pale print that overexposure would hide, whose lack proves nothing."""
+    """The taught picture, with pale print bleached wherever the frame is overexposed."""
     paper = np.percentile(taught[mask > 0], 90, axis=0).astype(np.float32)
     bleached = np.maximum(np.minimum(taught * np.float32(OVEREXPOSURE), paper), taught)
     share = cv2.blur(cv2.dilate(burnt, np.ones((3, 3), np.uint8)).astype(np.float32), (3, 3))[..., None]
@@ -141,7 +143,7 @@ def _tones(picture: Image, mask: Image) -> Floats:
 
 
 def _fine_errors(seen: Floats, taught: Floats, visible: Floats) -> tuple[Floats, Floats, Floats]:
-    """Around each place: the squared difference in fine print, the print on both cards, and the taught."""
+    """Three maps of fine print: its squared difference, its amount on both cards, and on the taught one."""
     cover = cv2.blur(visible, (9, 9)) + 1e-3
     smooth = (cv2.GaussianBlur(lightness, (5, 5), 0.8) for lightness in (seen, taught))
     one, other = ((image - cv2.blur(image * visible, (9, 9)) / cover) * visible for image in smooth)
@@ -155,7 +157,10 @@ def _within_reason(contrast: float) -> float:
 
 
 def _with_contrast_of(seen: Floats, taught: Floats, weights: Floats, mask: Image) -> Floats:
-    """The taught print, as strong as the seen. Both colours take one factor, so no hue turns into another."""
+    """Scales the taught tones to the contrast of the seen ones.
+
+    Both colour channels take one factor, so that no hue turns into another.
+    """
     each = three_channels(weights)
     cover = cv2.blur(each, (13, 13)) + 1e-3
     one, other = ((tones - cv2.blur(tones * each, (13, 13)) / cover) for tones in (seen, taught))
@@ -166,7 +171,7 @@ def _with_contrast_of(seen: Floats, taught: Floats, weights: Floats, mask: Image
 
 
 def _without_shade(left: Floats, weights: Floats, mask: Image) -> Floats:
-    """A median follows the hard edge of a shadow, yet passes over anything as small as print."""
+    """Removes shadows from a difference, by a median, which follows a hard edge but not small print."""
     each = three_channels(weights)
     left = np.asarray(cv2.subtract(left, np.array(cv2.mean(left, mask)))) * each
     steps = 200  # to a unit of the logarithm, since a wide median takes only bytes
@@ -177,12 +182,18 @@ def _without_shade(left: Floats, weights: Floats, mask: Image) -> Floats:
 
 @dataclass(frozen=True)
 class Details:
+    """The small differences that reveal an untaught card which is much like a taught one.
+
+    Each is 0 for a perfect likeness, and above 1 for another card.
+    """
+
     stroke: float = 0.0
     tint: float = 0.0
     hue: float = 0.0
 
 
 def compare_details(comparison: Comparison) -> Details:
+    """Measures the details of the best match, since beating the taught cards does not rule out others."""
     seen, taught, visible = comparison.tones
     inner = np.asarray(cv2.erode(visible, _square(5)))
     if not inner.any():
@@ -199,7 +210,7 @@ def compare_details(comparison: Comparison) -> Details:
 
 
 def _stroke(seen: Floats, taught: Floats, visible: Floats, inner: Floats) -> float:
-    """The worst place in the print against the usual one: a 3 for a 2, or a plus for a minus."""
+    """How much worse the print fits at its worst place than elsewhere, as with a 3 for a 2."""
     one, other = _equally_sharp(seen, taught, visible)
     other = other * np.clip(
         (box_blur(one * other, 11) + 0.1) / (box_blur(other * other, 11) + 0.1), *LOCAL_CONTRASTS
@@ -231,7 +242,7 @@ def _equally_sharp(seen: Floats, taught: Floats, visible: Floats) -> tuple[Float
 
 
 def _tint(seen: Floats, taught: Floats, visible: Floats, inner: Floats) -> float:
-    """A tint or hatching among thin lines on one card, where the other has bare paper."""
+    """How much tint or hatching one card has among its thin lines, where the other has bare paper."""
     cover = _blur(visible, 0.8) + 1e-4
 
     def inks(grey: Floats) -> tuple[Floats, Floats]:

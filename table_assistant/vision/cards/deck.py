@@ -1,4 +1,4 @@
-"""The taught cards, made ready to be found."""
+"""Prepares the taught cards for searching, and refuses those that would be misread later."""
 
 from collections.abc import Callable, Sequence
 
@@ -37,6 +37,8 @@ MOST_TWINS = 3
 
 
 class Deck:
+    """The taught faces, with an index for each way of finding them."""
+
     def __init__(self, faces: Sequence[Face]) -> None:
         self.faces = tuple(faces)
         self.names = frozenset(face.name for face in faces)
@@ -48,7 +50,10 @@ class Deck:
 
 
 def teach_cards(cards: Sequence[CardLesson], progress: Callable[[int, int, str], None] | None = None) -> Deck:
-    """Raises InputError for a card that cannot be read, or cannot be told from one of another name."""
+    """Builds the deck.
+
+    Raises InputError for a card that cannot be read, or cannot be told from one of another name.
+    """
     faces = []
     for done, card in enumerate(cards):
         if progress:
@@ -61,6 +66,7 @@ def teach_cards(cards: Sequence[CardLesson], progress: Callable[[int, int, str],
 
 
 def _face(card: CardLesson) -> Face:
+    """Flattens a lesson's card to the standard size, long side upright."""
     height, width = card.photo.image.shape[:2]
     whole = np.array([[0, 0], [width, 0], [width, height], [0, height]]) - 0.5
     quad = whole if card.corners is None else np.array(card.corners, np.float64)
@@ -97,6 +103,7 @@ def _check_corners(card: CardLesson, quad: Quad) -> None:
 
 
 def _check_print(card: CardLesson, face: Face) -> None:
+    """Refuses a card that is too dark, blurred or blank."""
     if _peak(face.picture.max(axis=2)) < DARKEST:
         raise _refusal(N_("{photo}: card {card} is too dark. Add light and take the photo again."), card)
     boldness, grey = _peak(np.abs(local_contrast(face.picture))), lightness(face.picture)
@@ -114,6 +121,7 @@ def _check_print(card: CardLesson, face: Face) -> None:
 
 
 def _check_distinct(cards: Sequence[CardLesson], faces: Sequence[Face], gallery: Gallery) -> None:
+    """Refuses a card that cannot be told from an earlier one of another name."""
     earlier: dict[Face, CardLesson] = {}
     for card, face in zip(cards, faces, strict=True):
         ranked = gallery.rank(halved(face.picture), WHOLE_CARD)
@@ -145,7 +153,7 @@ def _is_twin(face: Face, other: RankedFace) -> bool:
 
 
 def _peak(values: Array) -> float:
-    """What the highest hundredth reaches, away from the card's edge."""
+    """The level that the highest hundredth of the values reaches, away from the card's edge."""
     inner = np.sort(values[6:-6, 6:-6], axis=None)
     return float(inner[-len(inner) // 100])
 

@@ -1,4 +1,4 @@
-"""A taught card, and the quick ranking of all taught cards against a glimpse of the table."""
+"""The picture of a taught card, and a quick ranking of all such pictures against a card on the table."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -22,6 +22,8 @@ LOG = np.log(np.arange(256, dtype=np.float32) + LOG_FLOOR)
 
 @dataclass(frozen=True, eq=False)
 class Face:
+    """One taught picture of a card. A name may have several."""
+
     name: str
     picture: Image = field(repr=False)  # of the standard size
     shape: float  # length over width
@@ -41,14 +43,14 @@ def lightness(image: Array) -> Floats:
 
 
 def local_contrast(picture: Image, reach: int = 4) -> Floats:
-    """Lightness against that nearby, which neither the lamp's strength nor its colour changes."""
+    """Lightness less its mean nearby, which neither the lamp's strength nor its colour changes."""
     light = lightness(picture)
     detail = cv2.GaussianBlur(light, (5, 5), 0.9) - cv2.blur(light, (2 * reach + 1, 2 * reach + 1))
     return np.asarray(np.tanh(detail * CONTRAST_GAIN))
 
 
 def _thumbnail(half: Image) -> Floats:
-    """One row a pixel, from a picture of half the standard size."""
+    """The coarse lightness and colour of a half-size picture, with a row for each pixel."""
     colours: Floats = cv2.transform(cv2.LUT(halved(cv2.GaussianBlur(half, (3, 3), 0)), LOG), OPPONENTS)
     # Most of the broad shading is the room's, not the card's.
     colours[..., 0] -= 0.7 * cv2.blur(colours[..., 0], (7, 7))
@@ -57,13 +59,15 @@ def _thumbnail(half: Image) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class RankedFace:
+    """A face, either way up, and how well its thumbnail matches."""
+
     face: Face
     turned: bool  # upside down
     likeness: float
 
 
 class Gallery:
-    """Thumbnails of every face, then of every face upside down."""
+    """Ranks faces by their thumbnails. It holds every face upright, then every face upside down."""
 
     def __init__(self, faces: Sequence[Face]) -> None:
         self._faces = faces
@@ -73,7 +77,7 @@ class Gallery:
         self._energy = (self._colours**2).sum(axis=0)
 
     def rank(self, half: Image, visible: Floats) -> list[RankedFace]:
-        """The faces most like a half-size cut, best first."""
+        """The faces most like a half-size picture of a card, best first."""
         likeness, count = self._likeness(half, visible), len(self._faces)
         order = np.argsort(-likeness)[:MOST_SUSPECTS].tolist()
         return [

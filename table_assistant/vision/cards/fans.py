@@ -1,4 +1,4 @@
-"""Cards of which only an end or a side shows."""
+"""Finds cards of which only an end or a side shows, as in a fan."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -31,6 +31,8 @@ _BANDS = {  # by whether the fan runs along the card; rows and columns of a half
 
 @dataclass(frozen=True, eq=False)
 class VisibleEnd:
+    """The end or side that shows of a covered card."""
+
     part: Floats  # 1 where the card shows
     far: Floats  # 1 at the opposite end
     step: CardPose  # to where a card would lie that covered the rest
@@ -56,7 +58,10 @@ def end_holding(pose: CardPose, keypoints: Points) -> VisibleEnd | None:
 
 
 class FanMatcher:
-    """The top ends and left sides of every face, either way up, for cards that show too few keypoints."""
+    """Finds the next card of a fan by matching the ends and sides of every face.
+
+    Such a card shows too few keypoints to be found by those.
+    """
 
     def __init__(self, faces: Sequence[Face]) -> None:
         halves = np.array(
@@ -84,7 +89,7 @@ class FanMatcher:
                 yield from self._beyond(table, pose, shape, lengthwise)
 
     def _beyond(self, table: SearchArea, top: CardPose, shape: float, lengthwise: bool) -> list[CardPose]:
-        """The best pose at each depth, nearest first: where two cards peep out, the nearer is on top."""
+        """The best pose at each distance beyond one edge, nearest first: the nearer card is the upper."""
         best = [(LEAST_LIKENESS, top)] * DEPTHS
         most = 0.0
         for twist in TWISTS:
@@ -123,7 +128,7 @@ def _lengths(rows: Floats) -> Floats:
 
 
 def _on_card(pose: CardPose, keypoints: Points) -> Floats:
-    """Across and down, each from 0 to 1 within the card."""
+    """Where keypoints lie on a card: across and down, each from 0 to 1 within it."""
     places = cv2.perspectiveTransform(
         np.column_stack([keypoints.real, keypoints.imag])[None], cv2.invert(pose)[1]
     )

@@ -29,7 +29,7 @@ COARSE_SIDE, FINE_SIDE = 700, 1400  # of the images in which outlines are looked
 def find_cards(
     deck: Deck, frame: Image, *, area: Polygon | None = None, backdrop: Backdrop | None = None
 ) -> tuple[SeenCard, ...]:
-    """Every card whose middle lies in the area. Nothing is remembered from one frame to the next."""
+    """Finds every card whose middle lies in the area. Nothing is remembered between frames."""
     if not deck.faces:
         return ()
     table = SearchArea(frame, area, backdrop)
@@ -49,7 +49,7 @@ def taught_sizes(deck: Deck, frame_side: int, backdrop: Backdrop | None) -> list
 
 
 def run_search(deck: Deck, table: SearchArea, search: Search, backdrop: Backdrop | None) -> Work:
-    """Every way of finding cards in turn, until nothing is left to explain."""
+    """Tries every way of finding cards in turn, until nothing is left to explain."""
     side = table.frame_side
     taught = taught_sizes(deck, side, backdrop)
     tried: list[float] = []
@@ -89,10 +89,12 @@ def run_search(deck: Deck, table: SearchArea, search: Search, backdrop: Backdrop
 
 
 def _is_new(size: float, tried: list[float]) -> bool:
+    """Whether no earlier search by keypoints has covered this size."""
     return all(abs(math.log(size / other)) > math.log(SIZE_REACH) for other in tried)
 
 
 def _could_show(size: float, table: SearchArea) -> bool:
+    """Whether a card of this size is large enough to read, and small enough to fit in view."""
     short = min(table.pyramid.width, table.pyramid.height)
     return max(SMALLEST_CARD, table.frame_side / MOST_CARDS_ACROSS) < size < 1.5 * short
 
@@ -112,6 +114,7 @@ def _likeliest_size(deck: Deck, table: SearchArea, tried: list[float]) -> float 
 
 
 def seen_card(card: FoundCard) -> SeenCard:
+    """A found card as the plain data of a reading."""
     x, y = middle_of(card.quad)
     return SeenCard(
         Card(card.name) if card.name else None,

@@ -1,6 +1,8 @@
-"""Keypoints: small blobs of print, each with a direction and a description that light does not change.
+"""Proposes where cards lie by matching keypoints: small blobs of print, each with a direction.
 
-They are looked for at a known card size, which makes them far cheaper than SIFT's keypoints.
+Keypoints are looked for at a known card size, which makes them far cheaper than SIFT's. Each that resembles a
+taught one votes for where its card must lie. Votes do not say which card: those that share a layout vote
+together, and are told apart later.
 """
 
 import statistics
@@ -68,6 +70,8 @@ _SMOOTHING = sum(
 
 @dataclass(frozen=True, eq=False)
 class Keypoints:
+    """The keypoints of an image, with descriptors that the light does not change."""
+
     places: Points
     directions: Points  # of length 1
     descriptors: Floats
@@ -79,7 +83,10 @@ _NO_KEYPOINTS = Keypoints(
 
 
 def find_keypoints(image: Array, where: Array, most: int, *, teaching: bool = False) -> Keypoints:
-    """When teaching, faint keypoints are kept, and each is listed for every likely direction."""
+    """Finds up to `most` keypoints in the masked part of an image.
+
+    When teaching, faint keypoints are kept, and each is listed for every likely direction.
+    """
     smooth = cv2.GaussianBlur(image, (5, 5), 1.1)
     grey = lightness(smooth)
     strength = cv2.absdiff(grey, cv2.GaussianBlur(grey, (9, 9), 1.8))
@@ -107,7 +114,7 @@ def find_keypoints(image: Array, where: Array, most: int, *, teaching: bool = Fa
 
 
 def _evenly(x: NDArray[np.int32], y: NDArray[np.int32], strength: Floats) -> NDArray[np.intp]:
-    """Each tile's strongest, then each one's second, so that a bold cloth cannot crowd out a pale card."""
+    """Orders keypoints by their rank within their tile, so that a bold cloth cannot crowd out a pale card."""
     tiles = y // TILE * (x.max() + 1) + x // TILE
     order = np.lexsort((-strength, tiles))
     ranks = np.arange(len(order)) - np.searchsorted(tiles[order], tiles[order])
@@ -145,11 +152,15 @@ def _directions(grey: Floats, places: Points, second_best: float) -> tuple[NDArr
 
 @dataclass(frozen=True, eq=False)
 class Proposal:
+    """A pose at which a card may lie, and the keypoints that voted for it."""
+
     pose: CardPose
     keypoints: Points  # in the frame
 
 
 class KeypointIndex:
+    """The taught cards' keypoints, in k-d trees. `octave` is 1 for fine ones and 2 for broad ones."""
+
     def __init__(self, faces: Sequence[Face], octave: int) -> None:
         self.octave = octave
         learnt = [(face, *_learn(face, *view, octave)) for face in faces for view in VIEWS]
@@ -169,7 +180,7 @@ class KeypointIndex:
         )
 
     def nearest(self, descriptors: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp], Floats]:
-        """Which looks resemble which taught keypoints, and how well, from 0 to 1."""
+        """Matches descriptors. Returns their indices, the taught keypoints', and weights from 0 to 1."""
         if not len(descriptors) or self._trees is None:
             return np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, np.float32)
         taught, distances = self._trees.knnSearch(descriptors @ self._axes, NEIGHBOURS, params={"checks": 16})
@@ -179,7 +190,10 @@ class KeypointIndex:
 
 
 def _learn(face: Face, zoom: float, angle: float, table: int, octave: int) -> tuple[Points, Points, Floats]:
-    """Places are from the card's middle, in pixels of a card of the standard size."""
+    """The places, directions and descriptors of a face's keypoints, in one view of it.
+
+    Places are measured from the card's middle, in pixels of a card of `CARD_SIZE`.
+    """
     width, height = CARD_SIZE * zoom / np.sqrt(face.shape), CARD_SIZE * zoom * np.sqrt(face.shape)
     side = int(np.hypot(width, height)) + 8
     turn, middle = np.exp(1j * angle), side / 2 * (1 + 1j)
@@ -214,7 +228,7 @@ def propose(
     free: Image,
     most: int = KEYPOINTS_A_FRAME,
 ) -> Votes:
-    """Poses for cards of about this size. `free` spans the frame and says where to look."""
+    """Proposes poses for cards of about this size. `free` is a mask of the frame, of where to look."""
     scale = CARD_SIZE / size
     image: Array = pyramid.resized(scale)
     where: Array = cv2.resize(free, image.shape[1::-1], interpolation=cv2.INTER_NEAREST)

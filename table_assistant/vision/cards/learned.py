@@ -1,4 +1,4 @@
-"""The faces that have turned up on the table, each known again by a label whether or not it has a name."""
+"""Remembers the faces of untaught cards that turn up in play, and the names that a game gives them."""
 
 import math
 import zlib
@@ -50,6 +50,8 @@ SHEET_GROUND = 40  # grey level
 
 @dataclass(frozen=True, eq=False)
 class _Picture:
+    """The best picture so far of one face."""
+
     look: Look
     image: Image
     hidden: Polygon
@@ -66,7 +68,10 @@ class _Picture:
 
 
 class KnownFaces:
-    """One thread may identify cards while another names them: each only swaps a reference."""
+    """The faces seen so far, each recognised by a label whether or not it has a name.
+
+    One thread may identify cards while another names them: each only swaps a reference.
+    """
 
     def __init__(self, learned: Sequence[LearnedCard] = ()) -> None:
         self._pictures = {
@@ -78,7 +83,7 @@ class KnownFaces:
 
     @property
     def learned(self) -> list[LearnedCard]:
-        """The faces that have a name, and of each name those that show most."""
+        """The named faces, to be stored. Of each name, it keeps the few that are least covered."""
         pictures, by_name = self._pictures, defaultdict[Card, list[_Picture]](list)
         for label, name in self.names.items():
             by_name[name] += [pictures[label]] if label in pictures else []
@@ -89,14 +94,17 @@ class KnownFaces:
         ]
 
     def rename(self, names: Mapping[str, Card | None]) -> bool:
-        """Gives faces these names, by label, and takes away those that are None. Whether any changed."""
+        """Names faces by their labels; None takes a name away. Returns whether any name changed."""
         before, pictures = self.names, self._pictures
         named = [(label, name) for label, name in {**before, **names}.items() if name and label in pictures]
         self.names = dict(named)
         return self.names != before
 
     def identify(self, frame: Pyramid, quad: Quad, under: Quad | None, colour: str) -> Look | None:
-        """The card at these corners, which may lie under another."""
+        """Recognises the card at these corners, or remembers it as a new face. None if it cannot be told.
+
+        `under` is the outline of a card that lies on it.
+        """
         pose = pose_of(_grown(quad, INSET))
         cover = None if under is None else _grown(under, COVER_MARGIN)
         visible = _visible_at(pose, cover)
@@ -136,6 +144,7 @@ class KnownFaces:
         return [fit for fit in fits if fit.misfit <= SAME_FACE]
 
     def _keep(self, picture: _Picture) -> Look:
+        """Stores a picture, and forgets the oldest unnamed one if there are too many."""
         pictures = {**self._pictures, picture.look.label: picture}
         unnamed = [label for label in pictures if label not in self.names]
         if len(unnamed) > MOST_UNNAMED:
@@ -177,7 +186,10 @@ def _cut_out(frame: Pyramid, pose: CardPose, cover: Quad | None) -> tuple[Image,
 
 
 def card_sheet(cards: Sequence[LearnedCard]) -> tuple[Image, dict[Card, Polygon]]:
-    """One picture of each name, an uncovered one if there is one, and where each lies."""
+    """Lays the learned cards side by side in one picture. Also returns where each name lies in it.
+
+    Each name appears once, uncovered if possible.
+    """
     pictures = {Card(card.name): card.photo.image for card in sorted(cards, key=lambda card: not card.hidden)}
     rows = math.ceil(len(pictures) / CARDS_A_ROW)
     sheet = np.full(

@@ -32,6 +32,8 @@ Candidates = tuple[tuple[str, float], ...]
 
 @dataclass(frozen=True, eq=False)
 class FaceFit:
+    """One taught face, aligned and compared with a card in the frame."""
+
     face: Face
     pose: CardPose
     turned: bool  # against the pose that was judged
@@ -44,7 +46,10 @@ class FaceFit:
 
     @property
     def misfit(self) -> float:
-        """Above 1, this is not the taught card. The close look is spared where a glance says so."""
+        """The worst difference as a share of its limit. Above 1, this is not the taught card.
+
+        The details are measured only if the rough comparison passes.
+        """
         rough = self.comparison.misfit
         return rough if rough > 1 else max(rough, self.details.stroke, self.details.tint, self.details.hue)
 
@@ -60,6 +65,8 @@ class FaceFit:
 
 @dataclass(frozen=True, eq=False)
 class CardVerdict:
+    """The face that fits a card best, and its rivals."""
+
     best: FaceFit
     rivals: tuple[FaceFit, ...]  # of other names, best first
 
@@ -74,11 +81,16 @@ class CardVerdict:
 
     @cached_property
     def sure(self) -> bool:
+        """Whether the best face fits, and every rival is ruled out."""
         return self.best.misfit <= 1 and all(map(self._rules_out, self.rivals))
 
     @property
     def candidates(self) -> Candidates:
-        """Rivals not ruled out score nearly as the best does. A misfit may be untaught, so all score low."""
+        """The likely names with their scores, best first.
+
+        A rival that is not ruled out scores nearly as the best does. If even the best is a misfit, the card
+        may be untaught, so all score low.
+        """
         top = min(max(self.best.match, 0), 1) * (1 if self.best.misfit <= 1 else UNTAUGHT_SCORE)
         scores = []
         for rival in self.rivals:
@@ -92,9 +104,10 @@ class CardVerdict:
 def judge_card(
     gallery: Gallery, table: SearchArea, pose: CardPose, part: Floats | None = None, *, outlined: bool = False
 ) -> CardVerdict | None:
-    """None when nothing like a taught card lies there. With a `part`, the rest is taken to be covered.
+    """Compares the card at a pose with the taught faces. None if nothing like one lies there.
 
-    What has a card's outline is worth a close look even when its thumbnail misleads.
+    With a `part`, the rest of the card is taken to be covered. What is `outlined` like a card is compared
+    closely even if its thumbnail matches badly.
     """
 
     def visible_at(pose: CardPose, turned: bool = False) -> Floats:
@@ -156,7 +169,7 @@ def judge_card(
 
 
 def judge_in_shadow(gallery: Gallery, table: SearchArea, pose: CardPose) -> CardVerdict | None:
-    """A second look, if a shadow crosses the card."""
+    """Judges a card again with the shadow across it evened out. None if there is no shadow."""
     visible = table.visible(pose)
     candidate = gallery.rank(table.pyramid.cut(pose, 0.5), visible)[0]
     pose, visible = _facing(candidate, pose, visible)
@@ -177,7 +190,10 @@ def judge_in_shadow(gallery: Gallery, table: SearchArea, pose: CardPose) -> Card
 
 
 def _next_to_try(waiting: list[RankedFace], fits: dict[str, FaceFit]) -> RankedFace | None:
-    """While a name leads with a clean fit, it need not be tried upside down or from another photo."""
+    """The next face to compare.
+
+    While a name leads with a clean fit, it need not be tried upside down or from another photo.
+    """
     leader = min(fits.values(), key=lambda fit: fit.comparison.cost, default=None)
     if leader is None or not waiting:
         return next(iter(waiting), None)
@@ -201,8 +217,10 @@ def print_match(table: SearchArea, fit: FaceFit, part: Floats) -> float:
 
 
 def _facing(candidate: RankedFace, pose: CardPose, visible: Floats) -> tuple[CardPose, Floats]:
+    """The pose and the mask, turned half round if the candidate is upside down."""
     return (pose @ HALF_TURN, visible[::-1, ::-1].copy()) if candidate.turned else (pose, visible)
 
 
 def _is_close(score: float, leader: float, room: float) -> bool:
+    """Whether a score is near enough to the leader's for its face to stay in the running."""
     return 1 - score <= 2 * (1 - leader) + room

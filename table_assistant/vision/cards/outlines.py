@@ -1,4 +1,4 @@
-"""Four-cornered shapes in a frame: the outlines of cards that lie apart, of any size, and much else."""
+"""Finds the four-sided outlines of cards that lie apart, whatever their size or print."""
 
 from collections.abc import Callable, Iterator
 from itertools import combinations
@@ -40,9 +40,10 @@ SIZE_SPREAD = 1.45  # cards of one photo are no further from the usual size than
 def find_quads(
     pyramid: Pyramid, side: int, wanted: Callable[[Quad], bool], *, thorough: bool = False
 ) -> Iterator[Quad]:
-    """Outlines in the frame, halved until no longer than `side`. Panels printed on a card are among them.
+    """Yields the four-sided shapes in a frame, halved until it is no longer than `side`.
 
-    `wanted` is shown each shape's box first, to save measuring those that are of no interest.
+    Panels printed on a card are among them. `wanted` is given each shape's rough corners first, to save
+    measuring those of no interest.
     """
     image, scale = pyramid.level(2 * max(pyramid.width, pyramid.height) / (side + 1))
     for shapes, margin in _shapes(image, thorough):
@@ -62,7 +63,7 @@ def find_quads(
 
 
 def is_among(quad: Quad, quads: list[Quad], overlap: float) -> bool:
-    """Whether it and one of the others share this much of the larger."""
+    """Whether an outline overlaps one of the others by this share of the larger."""
     size = quad_size(quad)
     return any(shared_area(quad, other) > overlap * max(size, quad_size(other)) ** 2 for other in quads)
 
@@ -94,7 +95,7 @@ def _shapes(image: Image, thorough: bool) -> Iterator[tuple[Image, float]]:
 
 
 def _four_corners(contour: Array, rough: Quad, area: float, margin: float) -> Quad | None:
-    """Where the four straight sides meet, which rounded corners do not move."""
+    """Fits a line to each side and returns where they meet, so that rounded corners do not matter."""
     ring = contour[:, 0].astype(np.float64)
     ring = np.vstack([ring, ring[:1]])
     walked = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(ring, axis=0).T))])
@@ -126,7 +127,7 @@ def _four_corners(contour: Array, rough: Quad, area: float, margin: float) -> Qu
 
 
 def _is_inside(quad: Quad, image: Image) -> bool:
-    """The frame's own edge is not a card's."""
+    """Whether no side lies along the frame's own edge."""
     middles = (quad + quad[[1, 2, 3, 0]]) / 2
     return bool((middles > 1).all() and (middles < (image.shape[1] - 2, image.shape[0] - 2)).all())
 
@@ -195,7 +196,10 @@ def _outermost(quads: list[Quad]) -> list[Quad]:
 
 
 def _holds_cards(outer: Quad, quads: list[Quad]) -> bool:
-    """Neighbours run together fill their outline. A mat holds several things alike, and is the only one."""
+    """Whether an outline surrounds several cards, and so is not a card itself.
+
+    Cards that have run together fill their outline. A mat holds several like things, and has no like itself.
+    """
 
     def alike(one: Quad, other: Quad) -> bool:
         return shared_area(one, other) == 0 and abs(np.log(quad_size(one) / quad_size(other))) < SAME_SIZE
@@ -210,6 +214,7 @@ def _holds_cards(outer: Quad, quads: list[Quad]) -> bool:
 
 
 def in_reading_order(quads: list[Quad]) -> list[Quad]:
+    """Sorts outlines into rows from the top, and each row from the left."""
     waiting = sorted(quads, key=lambda quad: quad[:, 1].mean())
     ordered: list[Quad] = []
     while waiting:

@@ -1,4 +1,4 @@
-"""Which cards lie together, and so which forecast is which company's."""
+"""Works out which cards lie together, and so which forecast is which company's."""
 
 import math
 from collections.abc import Sequence
@@ -15,11 +15,15 @@ FURTHEST_MATE = 3.0  # card sizes between the two middles
 
 
 def _may_be(card: SeenCard, kind: Kind) -> bool:
-    """A card with no name, or face down, may be of either kind. A portfolio beside a pair is neither."""
+    """Whether a card could be the company or the forecast of a pair.
+
+    One with no name, or face down, could be either. A Market card's back, as in a portfolio, is neither.
+    """
     return card.name is None or (card.name.kind in (kind, Kind.BACK) and card.name != MARKET_BACK)
 
 
 def _mates(cards: Sequence[SeenCard]) -> list[int | None]:
+    """For each card, the index of the one that it clearly pairs with, or None."""
     if not cards:
         return []
     centers = np.array([complex(*card.center) for card in cards])
@@ -44,6 +48,7 @@ def _mates(cards: Sequence[SeenCard]) -> list[int | None]:
 
 
 def with_mates(cards: Sequence[SeenCard]) -> tuple[SeenCard, ...]:
+    """The cards, each with its `mate` filled in."""
     return tuple(replace(card, mate=mate) for card, mate in zip(cards, _mates(cards), strict=True))
 
 

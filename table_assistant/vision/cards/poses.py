@@ -1,4 +1,7 @@
-"""Where a card lies. A pose is a homography from the pixels of a standard upright card to the frame's."""
+"""Describes where a card lies, and cuts it out of a frame.
+
+A card's pose is a homography from the pixels of a standard upright card to the frame's.
+"""
 
 import math
 
@@ -43,7 +46,7 @@ def middle_of(quad: Quad) -> Point:
 
 
 def quad_size(quad: Quad) -> float:
-    """A card's size is the side of a square of the same area."""
+    """The size of a card: the side of a square of the same area."""
     return float(np.sqrt(cv2.contourArea(quad.astype(np.float32))))
 
 
@@ -72,7 +75,7 @@ class Pyramid:
         return np.asarray(cv2.resize(image, None, fx=scale / own, fy=scale / own))
 
     def cut(self, pose: CardPose, zoom: float = 1.0, size: tuple[int, int] = (WIDTH, HEIGHT)) -> Image:
-        """The card at this pose, flattened to the standard size times the zoom."""
+        """Flattens the card at this pose to the standard size times the zoom."""
         (a, b, c), (d, e, f), (g, h, i) = pose.tolist()
         volume = a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g)
         step = math.sqrt(abs(volume / (g * WIDTH / 2 + h * HEIGHT / 2 + i) ** 3)) / zoom
@@ -87,5 +90,5 @@ class Pyramid:
         )
 
     def picture(self, pose: CardPose) -> Image:
-        """Slower than a cut, but fine hatching comes out as a tint rather than as moiré."""
+        """Like `cut`, but supersampled, so that fine hatching comes out as a tint and not as moiré."""
         return halved(self.cut(pose, 2))

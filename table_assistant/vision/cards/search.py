@@ -1,6 +1,7 @@
-"""Accepts cards from a frame one by one, from the top of each fan downwards.
+"""Finds the cards in a frame one by one, from the top of each fan downwards.
 
-A card is named when all of it that no accepted card covers agrees with one taught card.
+A card that is accepted no longer counts against those under it. So a card is named when all of it that no
+accepted card covers agrees with one taught card.
 """
 
 import math
@@ -65,6 +66,8 @@ Work = Iterator[None]  # work that pauses after each card that it tries, so that
 
 @dataclass(frozen=True, eq=False)
 class FoundCard:
+    """A card that the search has accepted, with or without a name."""
+
     name: str | None
     quad: Quad  # from the card's own top left, where that is known
     candidates: Candidates
@@ -73,6 +76,8 @@ class FoundCard:
 
 
 class Search:
+    """One search of a frame. Each public method is one way of finding cards, and adds to `cards`."""
+
     def __init__(
         self, deck: Deck, table: SearchArea, after_accept: Callable[[], None] = lambda: None
     ) -> None:
@@ -89,10 +94,12 @@ class Search:
 
     @property
     def loose_keypoints(self) -> Points:
-        """The print that lies where no card has been found."""
+        """The keypoints that lie on no accepted card."""
         return self._table.still_open(self._keypoints)
 
     def by_outline(self, side: int) -> Work:
+        """Tries every four-sided shape in the frame, shrunk to at most `side` pixels."""
+
         def wanted(quad: Quad) -> bool:
             if self.sizes and quad_size(quad) < min(self.sizes) / SIZE_SPREAD:
                 return False
@@ -112,17 +119,19 @@ class Search:
         yield from self._find_more()
 
     def by_keypoints(self, votes: Votes) -> Work:
+        """Tries the poses that keypoints have voted for."""
         self._keypoints = np.concatenate([self._keypoints, votes.familiar])
         self._proposals |= dict.fromkeys(votes.proposals, math.inf)
         self._stuck = iter(votes.proposals)
         yield from self._find_more()
 
     def _find_more(self) -> Work:
-        """Each way of finding a card is used only when the surer and cheaper ones have run dry."""
+        """Goes on until nothing more is found, always by the surest and cheapest way that still works."""
         while (yield from self._try_proposals()) or self._look_under() or self._try_as_covered():
             yield
 
     def _try_proposals(self) -> Generator[None, None, bool]:
+        """Tries each proposal that is new, or more covered than at its last try."""
         found = False
         for proposal, shown_before in list(self._proposals.items()):
             if len(self._table.still_open(proposal.keypoints)) < FEWEST_VOTES - 1:
@@ -134,6 +143,7 @@ class Search:
         return found
 
     def _look_under(self) -> bool:
+        """Looks for the next card of a fan beside each card that has been accepted."""
         while self._tops and len(self._keypoints):
             top, keypoints = self._tops.pop(), self._table.still_open(self._keypoints)
             if sum(map(self._try, self._deck.fans.beneath(self._table, top.pose, top.face.shape, keypoints))):
@@ -141,7 +151,10 @@ class Search:
         return False
 
     def _try_as_covered(self) -> bool:
-        """One end shows, and the rest is under a hand, a glare or a card that was not found."""
+        """Tries failed proposals as cards of which only one end shows.
+
+        The rest may be under a hand, a glare or a card that was not found.
+        """
         for proposal in self._stuck:
             keypoints = self._table.still_open(proposal.keypoints)
             if len(keypoints) >= FEWEST_VOTES_COVERED and self._covered_tries < MOST_COVERED_TRIES:
@@ -152,6 +165,7 @@ class Search:
         return False
 
     def look_in_shadows(self) -> Work:
+        """Tries the cards that are still uncertain again, with shadows evened out."""
         uncertain = sorted(self._uncertain, key=lambda unsure: -unsure.best.match)
         poses = (
             pose
@@ -164,7 +178,7 @@ class Search:
             yield
 
     def admit_unnamed(self, sizes: list[float]) -> Work:
-        """Reports what is clearly a card, though not clearly which, and reads on beneath it."""
+        """Accepts without a name what is clearly a card, and searches on beneath it."""
         for unsure in sorted(self._uncertain, key=lambda unsure: -unsure.best.match):
             likely = unsure.best.match > LIKELY_MATCH and _is_near(
                 quad_size(quad_of(unsure.best.pose)), sizes
@@ -185,7 +199,10 @@ class Search:
                 self._accept_unknown(pose)
 
     def by_borders(self, size: float) -> Work:
-        """The last resort. Each card that is accepted, named or not, may bare the border of the next."""
+        """Tries a card of this size in each right angle, as a last resort.
+
+        Each card that is accepted, named or not, may complete the border of the next.
+        """
         shape = statistics.median(face.shape for face in self._deck.faces)
         keypoints = None if self._deck.gallery.has_plain_faces else self.loose_keypoints
         waiting = [
@@ -215,7 +232,7 @@ class Search:
             yield from self._by_corners(waiting)
 
     def _by_corners(self, poses: list[CardPose]) -> Work:
-        """A nearly blank card under another shows as a corner of paper, with a little print on it."""
+        """Accepts nearly blank cards that show from under another as a corner of paper with some print."""
         while True:
             shares = {index: self._paper_share(pose) for index, pose in enumerate(poses)}
             poses = [
@@ -227,7 +244,10 @@ class Search:
             yield from self._find_more()
 
     def _accept_one_of(self, poses: list[CardPose]) -> int:
-        """The first of the likeliest few that can be named, or else the very first, without a name."""
+        """Accepts the first of the best few poses that can be named, or else the first without a name.
+
+        Returns its index.
+        """
         for index, pose in enumerate(poses[:MOST_RIVAL_POSES]):
             if self._try(pose, outlined=True) or self._try_in_shadow(pose):
                 return index
@@ -235,6 +255,7 @@ class Search:
         return 0
 
     def _paper_share(self, pose: CardPose) -> float:
+        """How much of a printed card at this pose has colours that the table lacks."""
         is_printed = self._table.in_frame(quad_of(pose)) and self._is_printed(
             pose, LEAST_UNNAMED, self._boldness
         )
@@ -245,7 +266,7 @@ class Search:
         return PLAIN_PRINT if self._deck.gallery.has_plain_faces else BOLD_PRINT
 
     def admit_familiar(self, sizes: list[float]) -> None:
-        """Reports a card that has no edge to see and fits no taught one, but shares print with them."""
+        """Accepts without a name a card that has no edge and fits no taught one, but shares their print."""
         for proposal in self._proposals:
             voted = len(self._table.still_open(proposal.keypoints)) >= FEWEST_VOTES_COVERED
             sized = _is_near(quad_size(quad_of(proposal.pose)), sizes)
@@ -253,7 +274,10 @@ class Search:
                 self._accept_unknown(proposal.pose)
 
     def _sides_near(self, place: complex, size: float, shape: float) -> list[float]:
-        """A card's short and long side. Under a tilted camera, the nearest card knows them best."""
+        """The short and long side of a card at this place.
+
+        They are those of the nearest named card, since a tilted camera changes them across the table.
+        """
         quads = [card.quad for card in self.cards if card.name]
         nearest = min(quads, key=lambda quad: abs(complex(*middle_of(quad)) - place), default=None)
         if nearest is None:
@@ -271,10 +295,12 @@ class Search:
         return True
 
     def _is_free(self, pose: CardPose, least: float) -> bool:
+        """Whether more than `least` of a card here is uncovered, and it is not the board's own print."""
         visible = self._table.visible(pose)
         return visible.mean() > least and self._table.bare_share(pose, visible) < MOST_BARE
 
     def _is_printed(self, pose: CardPose, least: float, boldness: float) -> bool:
+        """Whether the pose is free, and has print at least this bold."""
         return self._is_free(pose, least) and self._table.boldness(pose) > boldness
 
     def _is_foreign(self, pose: CardPose, least: float) -> bool:
@@ -286,6 +312,7 @@ class Search:
         )
 
     def _try(self, pose: CardPose, *, outlined: bool = False) -> bool:
+        """Accepts the card at this pose if it can be named for sure, and notes it if it only nearly can."""
         if not self._is_free(pose, LEAST_VISIBLE):
             return False
         verdict = judge_card(self._deck.gallery, self._table, pose, outlined=outlined)
@@ -298,6 +325,7 @@ class Search:
         return verdict.sure
 
     def _try_end(self, pose: CardPose, end: VisibleEnd) -> bool:
+        """Accepts a card by one end, if the rest really is covered; and its cover too, if that is a card."""
         # Repeated print can make the end of one card seem to show within another that was nearly named.
         quad = quad_of(pose)
         near_misses = [unsure.best.pose for unsure in self._uncertain if unsure.best.match > GOOD_MATCH]

@@ -1,4 +1,4 @@
-"""What the board reader knows of a frame, which spares the card reader work and mistakes."""
+"""Keeps track of which parts of a frame may still hold a card."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -38,6 +38,8 @@ Window = tuple[int, int, int, int]  # left, top, right, bottom
 
 @dataclass(frozen=True, eq=False)
 class Backdrop:
+    """What the board reader knows of a frame, which spares the card reader work and mistakes."""
+
     # One channel, of any size, spanning the whole frame: 255 where the empty board's own print shows.
     bare: Image
     # How many times larger the board is in this frame than in the lesson's photo of it.
@@ -45,7 +47,10 @@ class Backdrop:
 
 
 class SearchArea:
-    """With a window, only that part of the frame is kept, and all places are measured from its corner."""
+    """A frame, with masks of where cards are looked for and of where they have been found.
+
+    With a window, only that part of the frame is kept, and all places are measured from its corner.
+    """
 
     def __init__(
         self, frame: Image, area: Polygon | None, backdrop: Backdrop | None, window: Window | None = None
@@ -72,7 +77,7 @@ class SearchArea:
             self._bare |= self._mapped(backdrop.bare) > 127
 
     def _mapped(self, mask: Image) -> Image:
-        """A mask of any size that spans the frame, at the size and place of this table's own."""
+        """Converts a mask that spans the whole frame to the size and place of this area's masks."""
         if self.is_whole:
             return np.asarray(cv2.resize(mask, size_of(self._open), interpolation=cv2.INTER_NEAREST))
         to_frame = scaling(self._frame_size[0] / mask.shape[1], self._frame_size[1] / mask.shape[0])
@@ -96,6 +101,7 @@ class SearchArea:
         return cv2.countNonZero(left) > 0
 
     def take(self, pose: CardPose) -> None:
+        """Marks the card at this pose as found."""
         self._fill(self._open, pose, 0)
 
     def _fill(self, mask: Image, pose: CardPose, value: int) -> None:
@@ -109,19 +115,23 @@ class SearchArea:
         )
 
     def open_at(self, pose: CardPose, size: tuple[int, int]) -> Image:
-        """1 for each pixel from this pose that is in the frame and under no card taken so far."""
+        """A mask, flattened by this pose, of what is in the frame and under no card found so far."""
         return self._under(self._open, pose, size)
 
     def visible(self, pose: CardPose) -> Floats:
-        """1 where a card at this pose can be seen. Slivers are left out: a small error of pose makes them."""
+        """A mask of the part of a card at this pose that can be seen.
+
+        Slivers are left out, since a small error of pose makes them.
+        """
         inner = self.open_at(pose, (WIDTH, HEIGHT)) & _INNER
         return cv2.morphologyEx(inner, cv2.MORPH_OPEN, _SLIVER).astype(np.float32)
 
     def bare_share(self, pose: CardPose, visible: Floats) -> float:
+        """How much of the visible part of a card at this pose lies where no card is looked for."""
         return float(np.vdot(self._under(self._bare, pose, (WIDTH, HEIGHT)), visible) / (visible.sum() + 1))
 
     def boldness(self, pose: CardPose) -> float:
-        """The local contrast that the boldest print reaches, in what shows of a card at this pose."""
+        """The local contrast of the boldest print on the visible part of a card at this pose."""
         inner = cv2.erode(self.visible(pose), _SLIVER) > 0
         heights = np.sort(np.abs(local_contrast(self.pyramid.cut(pose))[inner]))
         return float(heights[int(len(heights) * (1 - BOLDEST))]) if len(heights) else 0.0
@@ -147,6 +157,7 @@ class SearchArea:
         return bool((quad > 0).all() and (quad < (self.pyramid.width, self.pyramid.height)).all())
 
     def still_open(self, points: Points) -> Points:
+        """Those of the points that lie on no card found so far."""
         x = np.minimum((points.real * self._scale).astype(np.intp), self._open.shape[1] - 1)
         y = np.minimum((points.imag * self._scale).astype(np.intp), self._open.shape[0] - 1)
         return np.asarray(points[self._open[y, x] > 0])

@@ -1,4 +1,4 @@
-"""A shadow across a card, which would otherwise pass for print that should not be there."""
+"""Evens out a shadow across a card, which would otherwise pass for print that should not be there."""
 
 from dataclasses import dataclass
 
@@ -21,6 +21,7 @@ _SPAN = (WIDTH + HEIGHT) // 2
 
 
 def _distances(line: Array, rows: int, columns: int) -> Floats:
+    """Each pixel's signed distance from a line."""
     across, down, offset = (line / np.hypot(*line[:2])).astype(np.float32)
     return np.asarray(np.add.outer(down * np.arange(rows), across * np.arange(columns) + offset), np.float32)
 
@@ -61,6 +62,7 @@ class EvenPaper(Pyramid):
 
 
 def _paper(cut: Image, zoom: float) -> Array:
+    """The colour of the card's paper at each pixel, with the print closed over."""
     side = round(WIDEST_PRINT * zoom) | 1
     paper = cv2.morphologyEx(cv2.blur(cut, (3, 3)), cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
     return np.asarray(np.maximum(cv2.blur(paper, (3, 3)), 1))
@@ -73,6 +75,8 @@ def is_unevenly_lit(pyramid: Pyramid, pose: CardPose, visible: Floats) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Shadow:
+    """A straight shadow edge across a card."""
+
     evened: Pyramid  # the frame, as if all in shadow
     clear: Floats  # 0 along the edge, where the light is not known
 

@@ -1,4 +1,4 @@
-"""Finds cards that nobody taught, in the silhouette that they make against the table as it was before."""
+"""Finds untaught cards by fitting rectangles to the patch of table that they have covered."""
 
 import math
 from dataclasses import dataclass
@@ -33,12 +33,14 @@ CardSize = tuple[float, float]  # width and length
 
 @dataclass(frozen=True, eq=False)
 class PlacedCard:
+    """A card's outline within a silhouette."""
+
     quad: Quad  # its short sides are the top and the bottom
     under: Quad | None = None  # the card that lies on it
 
 
 class Silhouette:
-    """`cover` masks what has been laid, in a picture of the table with it."""
+    """A patch of table that has been covered. `cover` is its mask in `picture`."""
 
     def __init__(self, picture: Array, cover: Array) -> None:
         self._cover = cover.astype(np.float32)
@@ -74,12 +76,13 @@ class Silhouette:
         return best[1]
 
     def _rest(self, quads: list[Quad]) -> Array:
+        """The part of the silhouette that these cards leave unexplained."""
         return cv2.morphologyEx(
             self._cover * (1 - self._mask(quads)), cv2.MORPH_OPEN, np.ones((7, 7), np.uint8)
         )
 
     def card_size(self, count: int) -> CardSize | None:
-        """Of a card, if this many of them make it up: one, or a pair."""
+        """The width and length of a card, if `count` of them (1 or 2) make up the silhouette."""
         area = float(self._cover.sum())
         # The halves of one card may look like two, but no hand lays two so neatly.
         if (area > NEAT * math.prod(cv2.minAreaRect(cv2.findNonZero(self._cover))[1])) != (count == 1):
@@ -108,7 +111,7 @@ class Silhouette:
         return mask
 
     def _likely_angles(self) -> list[float]:
-        """In degrees below 90: those at which most edges run."""
+        """The angles, in degrees below 90, at which most edges run."""
         across, down, rim_across, rim_down = cv2.split(self._slopes)
         votes = np.zeros(90)
         for x, y in ((across, down), (rim_across, rim_down)):
@@ -148,7 +151,7 @@ class Silhouette:
         return [quad for _score, quad in sorted(found, key=lambda one: -one[0])]
 
     def _edges(self, angle: float) -> Array:
-        """How strong an edge there is across this direction, and along it. Print has both."""
+        """The strength of the edges across this direction and along it. Print has both, so it cancels out."""
         if angle not in self._known_edges:
             x, y = np.cos(np.radians(angle)), np.sin(np.radians(angle))
             turning = np.array([[x, y, 0, 0], [-y, x, 0, 0], [0, 0, x, y], [0, 0, -y, x]])
@@ -158,7 +161,7 @@ class Silhouette:
         return np.array(self._known_edges[angle])
 
     def _fitted(self, quad: Quad, size: CardSize, others: list[Quad]) -> Quad:
-        """Turned a little, and with each side slid to where its edge is strongest."""
+        """Turns an outline a little, and slides each side to where its edge is strongest."""
         way = quad[1] - quad[0]
         angle, center = float(np.degrees(np.arctan2(way[1], way[0]))), quad.mean(axis=0)
         reach = max(2, round(STRETCH * size[0]))
@@ -186,7 +189,7 @@ class Silhouette:
         return np.asarray(np.max(nearby, axis=0))
 
     def _top_of(self, quad: Quad, quads: list[Quad]) -> Quad | None:
-        """Where two overlap, the edge of the upper one shows across the other."""
+        """The card that lies on this one, if any: the upper card's edge shows across the lower."""
 
         def shows(one: Quad, other: Quad) -> float:
             crossing = self._sides(one)[~_uncovered(_side_points(one)[0], [other])]
@@ -196,7 +199,7 @@ class Silhouette:
         return next((other for other in touching if shows(other, quad) >= shows(quad, other)), None)
 
     def _weakest_edge(self, card: PlacedCard) -> float:
-        """Nothing, for a card that lies mostly where the table is bare."""
+        """The strength of a card's weakest visible side; 0 if it lies mostly on bare table."""
         if (self._cover * self._mask([card.quad])).sum() < LEAST_FILLED * quad_size(card.quad) ** 2:
             return 0
         points = _side_points(card.quad)[0]
@@ -209,7 +212,7 @@ class Silhouette:
 
 
 def _quad(card: Array) -> Quad:
-    """From its centre, width, length and angle."""
+    """A card's corners, from its centre, width, length and angle."""
     x, y = np.cos(np.radians(card[4])), np.sin(np.radians(card[4]))
     return np.asarray(_SQUARE * card[2:4] @ np.array([[x, y], [-y, x]]) + card[:2])
 
@@ -219,7 +222,7 @@ def _across(quad: Quad) -> Array:
 
 
 def _turning(shape: tuple[int, ...], angle: float) -> tuple[Array, tuple[int, int]]:
-    """What brings lines at this angle level, and the size of a picture that is so turned."""
+    """The rotation that makes lines at this angle level, and the size of the rotated picture."""
     turn = np.vstack([cv2.getRotationMatrix2D((0, 0), angle, 1), (0, 0, 1)])
     corners = transformed((_SQUARE + 0.5) * shape[::-1], turn)
     turn[:2, 2] -= corners.min(axis=0)
@@ -235,6 +238,7 @@ def _side_points(quad: Quad) -> tuple[Array, Array]:
 
 
 def _uncovered(points: Array, quads: list[Quad]) -> Array:
+    """Which of the points lie under none of these cards."""
     free = np.ones(points.shape[:-1], bool)
     for quad in quads:
         depths = ((points[..., None, :] - quad) * _side_points(quad)[1]).sum(axis=-1)

@@ -42,6 +42,8 @@ _INNER_PLACES = np.array(
 
 @dataclass(frozen=True, eq=False)
 class KnownCard:
+    """A card that was found in an earlier frame, with what is needed to see that it is still there."""
+
     seen: SeenCard
     pose: CardPose
     quad: Quad
@@ -54,6 +56,7 @@ class KnownCard:
 
 
 def detail_at(pyramid: Pyramid, pose: CardPose) -> Floats:
+    """The local contrast of a card at this pose, at half size."""
     return local_contrast(pyramid.cut(pose, 0.5), REACH)
 
 
@@ -71,6 +74,8 @@ def altered_share(card: KnownCard, detail: Floats, visible: Floats) -> float | N
 
 @dataclass(frozen=True, eq=False)
 class Update:
+    """The result of searching one changed part of the frame."""
+
     found: list[KnownCard]  # new, or read afresh
     kept: list[KnownCard]
     checked: list[KnownCard]  # those of the kept that lie in the change, and were seen to be the same
@@ -78,10 +83,12 @@ class Update:
     loose_keypoints: Array  # places of print that is on no card
 
     def cards_but(self, held: Sequence[KnownCard]) -> list[KnownCard]:
+        """All the cards now known, without those that a hand holds."""
         return [*(card for card in self.found if card not in held), *self.kept]
 
 
 def usual_size(deck: Deck, frame: Image, known: Sequence[KnownCard]) -> float:
+    """The size that a card probably has in this frame."""
     side = max(frame.shape[:2])
     sizes = [card.size for card in known if card.seen.name] or taught_sizes(deck, side, None)
     return statistics.median(sizes or [side / CARDS_ACROSS])
@@ -95,7 +102,10 @@ def search_again(
     known: Sequence[KnownCard],
     change: Array,
 ) -> Generator[None, None, Update]:
-    """`change` is a small mask that spans the frame. Yields after each step of the work."""
+    """Searches where `change` is set, which is a small mask that spans the frame.
+
+    It yields after each step of the work, and returns the result.
+    """
     touched = _touched(frame, known, change)
     left, top, right, bottom = _window(frame, change, touched, usual_size(deck, frame, known))
     to_window = shifting(-left, -top)
@@ -124,7 +134,7 @@ def search_again(
 
 
 class _KnownCards:
-    """Accepts the cards that were known to lie here, as each turns out to be the same as before."""
+    """Accepts the cards that were known to lie here without naming them again, if they look the same."""
 
     def __init__(
         self, table: SearchArea, to_window: Array, nearby: list[KnownCard], touched: list[KnownCard]
@@ -135,6 +145,7 @@ class _KnownCards:
         self._details = {card: detail_at(table.pyramid, to_window @ card.pose) for card in touched}
 
     def accept_unaltered(self) -> None:
+        """Accepts every known card that is unchanged, from the top of each fan down."""
         count = None
         while count != len(self._waiting):
             count = len(self._waiting)
@@ -154,7 +165,7 @@ class _KnownCards:
         return True
 
     def settle(self, found: list[KnownCard]) -> tuple[list[KnownCard], list[KnownCard]]:
-        """The new cards and the missing ones, once the search is over."""
+        """Matches what was found with what was known. Returns the new cards and the missing ones."""
         missing = []
         for card in self._waiting:
             twin = next((new for new in found if _overlap(card, new) > SAME_PLACE), None)
@@ -172,7 +183,10 @@ class _KnownCards:
         return found, missing
 
     def _is_mostly_there(self, card: KnownCard, twin: KnownCard | None) -> bool:
-        """A shadow, or a piece put down on it, can keep a card from being found again."""
+        """Whether a card that was not named again still has most of its print.
+
+        A shadow, or a piece put down on it, can keep it from being found.
+        """
         visible = card.visible if twin else self._table.visible(self._to_window @ card.pose)
         altered = altered_share(card, self._details[card], visible)
         if altered is None or visible.mean() < LEAST_VISIBLE:

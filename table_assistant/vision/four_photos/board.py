@@ -1,4 +1,4 @@
-"""Four photos go in, and the board that they show comes out, or the marker that stands wrong."""
+"""Works out the board's tracks and calendar from the four photos, or says which marker stands wrong."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -28,7 +28,10 @@ DARK_START = 28  # Lab lightness, under which a black marker may not show
 
 
 def find_board(photos: Sequence[Photo], rules: BoardRules) -> FoundBoard:
-    """`photos` are in the order of `Shot`; any other order is put right."""
+    """Finds the board and its spaces. Raises LessonError, naming the photo to take again.
+
+    `photos` are in the order of `Shot`; any other order is put right.
+    """
     errors: list[LessonError] = []
     without_calendar = None
     for marked in marked_photos(photos):
@@ -52,7 +55,7 @@ def find_board(photos: Sequence[Photo], rules: BoardRules) -> FoundBoard:
 
 
 def lesson_from_photos(board: FoundBoard, photos: Sequence[Photo], rules: BoardRules) -> Lesson:
-    """For a board whose tracks are all named."""
+    """Makes an ordinary lesson of a found board, once its tracks are all named."""
     tracks = {company: track for (company,), track in zip(board.companies, board.tracks, strict=True)}
     spaces = {
         price_space(company, number): outline
@@ -74,6 +77,7 @@ def lesson_from_photos(board: FoundBoard, photos: Sequence[Photo], rules: BoardR
 
 
 def _board(marked: MarkedPhotos, rules: BoardRules) -> FoundBoard:
+    """Finds the tracks and the calendar, for one guess at the board's outline."""
     home = marked.board.layout.home
     board = BoardPrint(marked.board.photo.image, marked.board.corners, 2 * marked.radius * home.zoom)
     places = {at: board.flat.from_photo(marked.in_photo(seen.places)) for at, seen in marked.markers.items()}
@@ -102,6 +106,8 @@ def _board(marked: MarkedPhotos, rules: BoardRules) -> FoundBoard:
 def _best_match(
     marked: MarkedPhotos, printed: PrintedSpaces, places: Mapping[int, Array], rules: BoardRules
 ) -> TrackMatch:
+    """Tries each photo as that of the starts, and returns the match that assumes the fewest mistakes."""
+
     def cost(match: TrackMatch) -> float:
         return match.cost + AS_GIVEN * (match.order != tuple(places))
 
@@ -114,7 +120,7 @@ def _best_match(
 
 
 def _with_unseen_starts(match: TrackMatch) -> TrackMatch:
-    """A black marker may not show on a start that is printed dark."""
+    """Assumes a marker on each start that is printed so dark that a black one would not show."""
     tracks = dict(match.tracks)
     for company, chain in tracks.items():
         track = match.rules[company]
@@ -132,7 +138,10 @@ def _with_unseen_starts(match: TrackMatch) -> TrackMatch:
 
 
 def _check_direction(match: TrackMatch, calendar: Calendar) -> None:
-    """Markers set out a space too high look just like the ends' photos swapped, but for numerals and days."""
+    """Raises ShotError if the numerals or the calendar say that the tracks run the other way.
+
+    Markers set a space off their starts can otherwise look just like the lowest and highest photos swapped.
+    """
     ends = np.array([chain.centers[[0, -1]] for chain in match.tracks.values()])
     by_numerals = track_direction(match.printed, ends)
     days, day = len(calendar.spaces), calendar.start_day
@@ -155,13 +164,14 @@ def _check_direction(match: TrackMatch, calendar: Calendar) -> None:
 
 
 def _companies(match: TrackMatch, chain: Chain) -> tuple[str, ...]:
+    """The companies that a track may belong to."""
     if match.is_named:
         return tuple(company for company, own in match.tracks.items() if own is chain)
     return tuple(company for company in COMPANIES if match.fits(company, chain))
 
 
 def _named_by_numerals(board: FoundBoard, match: TrackMatch, chains: Sequence[Chain]) -> FoundBoard:
-    """Two tracks of one length and start may yet bear different prices."""
+    """Names tracks of the same length and start by comparing their numerals with the named tracks'."""
     known = [(names[0], chain) for names, chain in zip(board.companies, chains, strict=True) if not names[1:]]
     if board.unnamed is None or not known:
         return board

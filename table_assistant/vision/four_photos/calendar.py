@@ -1,4 +1,4 @@
-"""Finds the calendar, between the markers that end no price track."""
+"""Finds the calendar's spaces, between the round marker's places in the lowest and highest photos."""
 
 from dataclasses import dataclass
 
@@ -22,12 +22,15 @@ FILLED = 0.92  # of the pitch, by a space
 
 @dataclass(frozen=True)
 class Calendar:
+    """The calendar's spaces, or none and a note that says why."""
+
     spaces: tuple[Polygon, ...] = ()
     start_day: int | None = None
     notes: tuple[str, ...] = ()
 
 
 def find_calendar(match: TrackMatch, days: int) -> Calendar:
+    """Finds the calendar, which must have at least `days` spaces. Raises ShotError for a wrong marker."""
     first, last = (_round_marker(match, role) for role in (0, 1))
     if first is None and last is None:
         return Calendar(notes=(_("No round marker was shown, so the calendar is left out."),))
@@ -52,6 +55,7 @@ def find_calendar(match: TrackMatch, days: int) -> Calendar:
 
 
 def _round_marker(match: TrackMatch, role: int) -> Array | None:
+    """Where the round marker is in the lowest photo (role 0) or the highest (1): it ends no price track."""
     index, spare = match.order[role], match.spare(role)
     # A stray thing lies in the same place in both photos, and a round marker should not.
     others = match.places[match.order[1 - role]]
@@ -61,7 +65,7 @@ def _round_marker(match: TrackMatch, role: int) -> Array | None:
 
 
 def _strip(board: BoardPrint, first: Array, way: Array, along: Array) -> Array:
-    """The edges along a line, a column for each place on it, less what runs the whole way."""
+    """The edges along a line, with a column for each place on it, less those that run the whole way."""
     aside = np.arange(-0.7 * MARKER_WIDTH, 0.7 * MARKER_WIDTH)[:, None, None] * way[::-1] * (1, -1)
     edges = sampled(board.edges, (first + along[:, None] * way + aside).astype(np.float32))
     edges = cv2.GaussianBlur(edges, (0, 0), 1.2)
@@ -73,7 +77,10 @@ def _correlation(one: Array, other: Array) -> float:
 
 
 def _in_a_row(board: BoardPrint, first: Array, last: Array) -> tuple[Array, tuple[Polygon, ...]] | None:
-    """Days differ too much for one outline to fit them all, but the print between the markers repeats."""
+    """The centres and outlines of a straight calendar, found by how its print repeats.
+
+    Its spaces differ too much for one outline to fit them all.
+    """
     length = float(np.linalg.norm(last - first))
     way = (last - first) / length
     strip = _strip(board, first, way, np.arange(-MARKER_WIDTH / 2, length + MARKER_WIDTH / 2))
@@ -97,6 +104,7 @@ def _in_a_row(board: BoardPrint, first: Array, last: Array) -> tuple[Array, tupl
 def _on_a_curve(
     board: BoardPrint, first: Array, last: Array, days: int
 ) -> tuple[Array, tuple[Polygon, ...]] | None:
+    """The centres and outlines of a curved calendar, traced as a price track is."""
     printed = PrintedSpaces(board, np.array([first, last]))
     ways = RouteFinder(printed, first[None], last[None], np.zeros((0, 2)), MOST_DAYS)
     for chain in ways.chains(range(days, MOST_DAYS + 1)):
@@ -107,6 +115,8 @@ def _on_a_curve(
 
 
 def _too_short(match: TrackMatch, centers: Array, days: int) -> ShotError:
+    """The error for a calendar with too few spaces. It blames the end past which the print goes on."""
+
     def goes_on(end: Array, before: Array) -> float:
         pitch = round(float(np.linalg.norm(end - before)))
         strip = _strip(match.printed.board, end, (end - before) / pitch, np.arange(2 * pitch) - pitch / 2)

@@ -1,4 +1,4 @@
-"""Joins printed spaces into tracks: the most even way from a marker in one photo to one in another."""
+"""Joins printed spaces into tracks: the most even route from a marker in one photo to one in another."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -33,6 +33,8 @@ _NEVER = np.float32(1e4)
 
 @dataclass(frozen=True, eq=False)
 class Chain:
+    """A row of spaces that may be a track. The lower its cost, the more even it is."""
+
     centers: Array
     first: int  # the markers at its ends, by their number in their photos
     last: int
@@ -41,7 +43,7 @@ class Chain:
 
 
 class RouteFinder:
-    """Every way from each first marker to each last one."""
+    """Finds the cheapest routes over printed spaces from first markers to last ones (Viterbi)."""
 
     def __init__(
         self,
@@ -65,6 +67,7 @@ class RouteFinder:
         self._turns = self._turn_costs(printed)
 
     def _place_of(self, marker: Array, printed: PrintedSpaces) -> int:
+        """The index of the space that a marker stands on. If none was found there, one is added."""
         gaps = np.linalg.norm(self._places - marker, axis=1)
         if len(gaps) and gaps.min() < ON_A_SPACE * self._width:
             return int(gaps.argmin())
@@ -73,7 +76,7 @@ class RouteFinder:
         return len(gaps)
 
     def _steps(self, printed: PrintedSpaces) -> tuple[Array, Array, Array]:
-        """A row a place: its neighbours, its own column in their rows, and the cost of a step to each."""
+        """For each place: its neighbours, its own column in their rows, and the cost of a step to each."""
         points = self._places @ (1, 1j)
         offsets = points - points[:, None]
         lengths = np.abs(offsets) / self._width
@@ -98,7 +101,7 @@ class RouteFinder:
         return following, is_back.argmax(axis=2), steps.astype(np.float32)
 
     def _turn_costs(self, printed: PrintedSpaces) -> Array:
-        """For each place, of coming from one neighbour and going on to another."""
+        """For each place, the cost of coming from one neighbour and going on to another."""
         points = self._places @ (1, 1j)
         offsets = points[self._next] - points[:, None] + 1e-6
         ratio = -offsets[:, None, :] / offsets[:, :, None]
@@ -109,9 +112,9 @@ class RouteFinder:
         return np.asarray(costs + _NEVER * (turn > SHARPEST_TURN), np.float32)
 
     def chains(self, counts: Collection[int], unlike: Array | float = 0) -> list[Chain]:
-        """At most one from each marker, with no space shared.
+        """The best routes: at most one from each marker, with no space shared.
 
-        `counts` are the lengths to be expected, and `unlike` how much each first and last marker differ.
+        `counts` are the lengths to be expected, and `unlike` is how much each first and last marker differ.
         """
         if not self._firsts or not self._lasts:
             return []
@@ -155,13 +158,18 @@ class RouteFinder:
         return tables
 
     def _ends(self, tables: Sequence[Array], counts: Collection[int]) -> Array:
-        """Costs by steps, first marker, whether past a start, last marker and the neighbour before it."""
+        """The cost of each whole route.
+
+        The axes are its steps, its first marker, whether it passed a start, its last marker, and the
+        neighbour before that.
+        """
         odd = ODD_COUNT * np.isin(np.arange(2, self._most + 1), list(counts), invert=True)
         odd[0] = _NEVER  # two spaces make no track
         ends = np.array([table[:, :, self._lasts] for table in tables])
         return np.asarray(ends + odd[:, None, None, None, None] + np.array([NO_START, 0])[:, None, None])
 
     def _route(self, tables: Sequence[Array], row: int, last: int, counts: Collection[int]) -> list[int]:
+        """Traces the cheapest route back from a last marker, and returns its places in order."""
         ways = self._ends(tables, counts)[:, row, :, last]
         steps, passed, came = map(int, np.unravel_index(ways.argmin(), ways.shape))
         route = [self._lasts[last]]
@@ -174,6 +182,7 @@ class RouteFinder:
         return [int(self._next[route[-1], came]), *reversed(route)]
 
     def _chain(self, route: list[int], first: int, last: int, counts: Collection[int]) -> Chain:
+        """Makes a chain of a route, filling in spaces that a long step must have passed over."""
         columns = [int((self._next[here] == there).argmax()) for here, there in pairwise(route)]
         came = self._back[route[:-2], columns[:-1]]
         cost = self._steps_on[route[:-1], columns].sum() + self._turns[route[1:-1], came, columns[1:]].sum()

@@ -1,4 +1,4 @@
-"""Takes the four photos of a showing by itself, each when the table is still and the markers are in place."""
+"""Takes the four photos from a live camera, each when the table is still and the markers are in place."""
 
 from dataclasses import replace
 
@@ -30,7 +30,10 @@ PHOTO_NAMES = {
 
 
 class PhotoCapture:
-    """Holds no thread and no clock. `state` is replaced whole, so another thread may read it."""
+    """Collects the four photos, and finds the board in them.
+
+    It has no thread and no clock. `state` is replaced whole, so another thread may read it.
+    """
 
     def __init__(self, rules: BoardRules) -> None:
         self.state = CaptureState()
@@ -44,6 +47,7 @@ class PhotoCapture:
         self._is_examined = False
 
     def watch(self, photo: Photo, now: float) -> None:
+        """Looks at the camera's next picture, and takes it if it is the photo that is wanted."""
         thumbnail = thumbnail_of(photo.image)
         before = self._thumbnail
         if (
@@ -78,6 +82,7 @@ class PhotoCapture:
             self._keep(self.state.shot, photo, seen[0] if seen else None)
 
     def go_back(self) -> None:
+        """Gives up the last photo taken."""
         shot = Shot.START if self.state.board else Shot(self.state.shot - 1)
         self.photos = {taken: photo for taken, photo in self.photos.items() if taken < shot}
         self._markers = {taken: markers for taken, markers in self._markers.items() if taken < shot}
@@ -94,6 +99,7 @@ class PhotoCapture:
             self.photos, self._markers, self.state = {Shot.EMPTY: photo}, {}, CaptureState(Shot.LOWEST)
 
     def _seen(self, photo: Photo) -> tuple[Markers, float] | None:
+        """Finds the markers in a photo, and their radius. If it cannot, the state's hint says why."""
         found = self._empty.change(photo.image) if self._empty else None
         if found is None:
             hint = _("The board was not found. Show all of it, with the same side up.")
@@ -108,6 +114,7 @@ class PhotoCapture:
         return None
 
     def _examine(self, photo: Photo) -> None:
+        """Keeps a photo of a still table if all the markers are there, and have moved since the last."""
         seen, shot = self._seen(photo), self.state.shot
         if seen is None:
             return
@@ -143,6 +150,7 @@ class PhotoCapture:
             self._keep(shot, photo, markers)
 
     def _keep(self, shot: Shot, photo: Photo, markers: Markers | None) -> None:
+        """Stores a photo, and asks for the next. With all four, finds the board or asks for one again."""
         self.photos[shot] = _named(photo, shot)
         self._markers.pop(shot, None)
         self._markers |= {shot: markers} if markers else {}
@@ -159,5 +167,5 @@ class PhotoCapture:
 
 
 def _named(photo: Photo, shot: Shot) -> Photo:
-    """A camera's pictures all have one name, which would not tell the owner which is meant."""
+    """Names a camera's picture after its shot, so that a message can say which photo is meant."""
     return replace(photo, name=_(PHOTO_NAMES[shot])) if isinstance(photo.name, Text) else photo

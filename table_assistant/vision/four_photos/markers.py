@@ -35,7 +35,7 @@ WHOLE = 0.6  # of a marker's rim or middle
 
 @dataclass(frozen=True, eq=False)
 class Markers:
-    """Those of one photo."""
+    """The markers found in one photo."""
 
     places: Array
     amounts: Array  # how much of its circle each changes
@@ -44,6 +44,8 @@ class Markers:
 
 
 class EmptyBoard:
+    """The photo of the empty board, ready for comparing others with."""
+
     def __init__(self, photo: Photo, corners: Polygon) -> None:
         lesson = BoardLesson(photo, corners, {})
         check_outlines(lesson)
@@ -56,7 +58,7 @@ class EmptyBoard:
             raise no_print(photo.name)
 
     def change(self, image: Image) -> tuple[Change, Pose] | None:
-        """What differs, and where the board lies. None if the board is not in the image."""
+        """How an image differs from the empty board, and the board's pose in it. None if it is not there."""
         fit = self._locator.find(image, self.layout.home)
         if fit is None:
             return None
@@ -90,7 +92,10 @@ def find_markers(changes: Sequence[Change]) -> tuple[list[Markers], float]:
 
 
 def _masks(changes: Sequence[Change]) -> list[Array]:
-    """What is solid, and what has the markers' colour though it could be a shadow: a ring on dark print."""
+    """For each photo, how likely each pixel is to be part of a marker.
+
+    A change that could be a shadow counts if it has the markers' colour, as a ring on dark print does.
+    """
     middle = np.s_[RIM_OF_TABLE:-RIM_OF_TABLE, RIM_OF_TABLE:-RIM_OF_TABLE]
     solid = np.concatenate([change.seen[middle][change.solid[middle] > 0.9] for change in changes])
     colour = np.median(solid, axis=0) if len(solid) else np.zeros(3, np.float32)
@@ -105,6 +110,7 @@ def _masks(changes: Sequence[Change]) -> list[Array]:
 
 @cache
 def _ring(radius: float, inner: float, outer: float) -> Array:
+    """A kernel that averages over a ring. `inner` and `outer` are in radii."""
     reach = int(CLEAR[1] * radius) + 1
     distances = np.hypot(*(np.indices((2 * reach + 1,) * 2) - reach))
     weights = np.clip(distances - inner * radius + 0.5, 0, 1) * np.clip(
@@ -114,12 +120,14 @@ def _ring(radius: float, inner: float, outer: float) -> Array:
 
 
 def _filtered(mask: Array, radius: float, part: tuple[float, float]) -> Array:
+    """At each pixel, how much more of this part of a marker is covered than of the ground round it."""
     return cv2.filter2D(
         mask, -1, _ring(radius, *part) - _ring(radius, *CLEAR), borderType=cv2.BORDER_CONSTANT
     )
 
 
 def _peaks(scores: Array, radius: float, most: int, least: float) -> list[tuple[tuple[int, int], float]]:
+    """The highest places in `scores`, a marker's width apart. It overwrites `scores`."""
     peaks = []
     scores[:NO_MARKERS] = scores[-NO_MARKERS:] = scores[:, :NO_MARKERS] = scores[:, -NO_MARKERS:] = 0
     for _ in range(most):
@@ -132,6 +140,7 @@ def _peaks(scores: Array, radius: float, most: int, least: float) -> list[tuple[
 
 
 def _markers(mask: Array, change: Change, radius: float) -> Markers:
+    """Finds and measures the markers of this radius in one photo."""
     shapes = ((1, RIM, 1), (1, CORE, 0.9), (LARGER, CORE, 0.8))
     scores = np.max([worth * _filtered(mask, size * radius, part) for size, part, worth in shapes], axis=0)
     peaks = _peaks(scores, radius, MOST_MARKERS, LEAST_MARKER)

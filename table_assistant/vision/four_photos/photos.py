@@ -30,6 +30,8 @@ MOVED = 0.3  # a change of a pixel, as a share of the brightness
 
 
 class ShotError(LessonError):
+    """Something wrong with one of the four photos, which must be taken again."""
+
     def __init__(self, template: str, index: int, place: Point | None = None, **fields: object) -> None:
         """`index` counts the photos as they were given. `place` is in the photo of the empty board."""
         super().__init__(template, **fields)
@@ -38,6 +40,8 @@ class ShotError(LessonError):
 
 @dataclass(frozen=True, eq=False)
 class MarkedPhotos:
+    """The four photos, with the empty one picked out and the markers found in the others."""
+
     photos: Sequence[Photo]
     empty: int
     board: EmptyBoard
@@ -45,6 +49,7 @@ class MarkedPhotos:
     radius: float
 
     def in_photo(self, places: Array) -> Array:
+        """Converts points of the flattened board to the empty board's photo."""
         return self.board.layout.home.to_frame(places) if len(places) else places
 
     def point(self, place: Array) -> Point:
@@ -52,7 +57,7 @@ class MarkedPhotos:
 
 
 def marked_photos(photos: Sequence[Photo]) -> Iterator[MarkedPhotos | LessonError]:
-    """For each guess at where the board lies, what the photos then show, or why they will not do."""
+    """For each guess at the board's outline, yields the photos with their markers, or the error."""
     for corners in _outlines(photos):
         try:
             yield _marked(photos, corners)
@@ -61,6 +66,7 @@ def marked_photos(photos: Sequence[Photo]) -> Iterator[MarkedPhotos | LessonErro
 
 
 def _outlines(photos: Sequence[Photo]) -> Iterator[Polygon]:
+    """Yields guesses at the board's corners in the first photo, the likeliest first."""
     corners = propose_corners(photos[0].image)
     if corners:
         yield corners
@@ -89,6 +95,7 @@ def _marked(photos: Sequence[Photo], corners: Polygon) -> MarkedPhotos:
 def _changes(
     photos: Sequence[Photo], empty: int, board: EmptyBoard
 ) -> tuple[dict[int, Change], dict[int, Pose]]:
+    """How each other photo differs from the empty one, and the board's pose in it."""
     changes = {index: board.change(photo.image) for index, photo in enumerate(photos) if index != empty}
     lost = [index for index, change in changes.items() if change is None]
     if lost:
@@ -109,7 +116,10 @@ def _changes(
 
 
 def _emptiest(changes: dict[int, Change]) -> int:
-    """It differs from each other photo by one set of markers, and they from each other by two."""
+    """The index of the photo of the empty board.
+
+    It differs from each other photo by one set of markers, and they from each other by two.
+    """
     totals = np.zeros(len(changes) + 1)
     for index, change in changes.items():
         totals[[0, index]] += change.changed.sum()
@@ -120,6 +130,7 @@ def _emptiest(changes: dict[int, Change]) -> int:
 
 
 def _check_photo(marked: MarkedPhotos, index: int, change: Change) -> None:
+    """Refuses a photo that shows more than markers, or too few of them."""
     names = {"photo": marked.photos[index].name, "empty": marked.photos[marked.empty].name}
     if (change.solid > 0.5).mean() > MOST_CHANGED:
         text = N_(
@@ -136,7 +147,11 @@ def _check_photo(marked: MarkedPhotos, index: int, change: Change) -> None:
 
 
 def _check_repeats(marked: MarkedPhotos) -> None:
-    """Whatever stood on the empty board seems to be in the same place in the other photos."""
+    """Refuses photos whose markers stand in the same places.
+
+    Either one position was taken twice, or something stood on the empty board, which then differs from every
+    other photo at that place.
+    """
     is_new = np.concatenate([markers.is_new for markers in marked.markers.values()])
     for (one, first), (other, second) in combinations(marked.markers.items(), 2):
         same = shared(first, second, SAME_PLACE * marked.radius)
@@ -161,7 +176,10 @@ def _check_repeats(marked: MarkedPhotos) -> None:
 
 
 def _changing_part(photos: Sequence[Photo]) -> Polygon | None:
-    """Under a camera that keeps still, only the markers change, and the board if it is nudged."""
+    """A rectangle round all that changes between the photos, as a guess at the board.
+
+    Under a camera that keeps still, only the markers change, and the board if it is nudged.
+    """
     if len({photo.image.shape for photo in photos}) > 1:
         return None
     smalls = [shrunk(photo.image, WORK_SIDE) for photo in photos]

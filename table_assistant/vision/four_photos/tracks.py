@@ -1,4 +1,4 @@
-"""Matches the ways between the markers with the rules' tracks, and says which marker stands wrong."""
+"""Matches the chains between the markers with the rules' tracks, and says which marker stands wrong."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -28,7 +28,7 @@ EVEN_WAY = 1.0  # its cost a space; past this, the count itself is in doubt
 
 @dataclass(frozen=True, eq=False)
 class TrackMatch:
-    """One way to take the photos."""
+    """One interpretation of the photos: their order, the board's side, and each company's track."""
 
     marked: MarkedPhotos
     printed: PrintedSpaces
@@ -52,7 +52,7 @@ class TrackMatch:
 def matches(
     marked: MarkedPhotos, printed: PrintedSpaces, places: Mapping[int, Array], start: int, rules: BoardRules
 ) -> Iterator[TrackMatch]:
-    """For each side and each direction, with this photo as that of the starts."""
+    """Yields a match for each side of the board and each direction, taking photo `start` as the starts."""
     low, high = (index for index in places if index != start)
     longest = max(len(track.prices) for side in rules.tracks.values() for track in side.values())
     ways = cache(
@@ -85,6 +85,7 @@ def _turned(chain: Chain) -> Chain:
 
 
 def _matched(match: TrackMatch, chains: list[Chain], colours: Mapping[Chain, str]) -> TrackMatch:
+    """Gives each company the chain that suits its track best."""
     lows, highs = (odd_shapes(match.marked, index) for index in match.order[:2])
     costs = [
         _mismatch(chain, match.rules[company])
@@ -113,6 +114,7 @@ def _offsets(chain: Chain, track: PriceTrack) -> tuple[int, int | None]:
 
 
 def _mismatch(chain: Chain, track: PriceTrack) -> float:
+    """The cost of the owner's mistakes that would explain this chain as this track; 0 if it fits."""
     more, before = _offsets(chain, track)
     if before is None:
         return TWO_MARKERS if more else ONE_MARKER
@@ -122,6 +124,7 @@ def _mismatch(chain: Chain, track: PriceTrack) -> float:
 
 
 def faults(match: TrackMatch) -> Iterator[ShotError]:
+    """Yields an error for each company whose track is missing, or does not fit the rules."""
     for company in COMPANIES:
         chain = match.tracks.get(company)
         if chain is None:
@@ -137,6 +140,7 @@ def faults(match: TrackMatch) -> Iterator[ShotError]:
 
 
 def _is_stray(chain: Chain, chains: Iterable[Chain]) -> bool:
+    """Whether a chain is uneven and crosses another, and so may have taken the other's spaces."""
     return chain.cost > WANDERING * len(chain.centers) and _crosses(chain, chains)
 
 
@@ -152,12 +156,13 @@ def _crosses(chain: Chain, chains: Iterable[Chain]) -> bool:
 
 
 def in_order(chains: list[Chain]) -> list[Chain]:
-    """From the top or from the left, whichever way they lie side by side."""
+    """Sorts tracks from the top or from the left, whichever way they lie side by side."""
     ends = np.array([chain.centers[0] for chain in chains])
     return [chains[at] for at in np.argsort(ends[:, np.ptp(ends, axis=0).argmax()])]
 
 
 def _marker(match: TrackMatch, company: str, place: Array | None) -> str:
+    """Names a marker for a message: by its company if that is sure, or else by its track's position."""
     is_alone = [(len(t.prices), t.start) for t in match.rules.values()].count(
         (len(match.rules[company].prices), match.rules[company].start)
     ) == 1
@@ -176,12 +181,14 @@ def _marker(match: TrackMatch, company: str, place: Array | None) -> str:
 
 
 def _error(match: TrackMatch, text: str, role: int, place: Array | None, **fields: object) -> ShotError:
+    """An error about the photo of the lowest prices (role 0), the highest (1) or the starts (2)."""
     names = [match.marked.photos[index].name for index in match.order]
     point = None if place is None else match.printed.board.flat.to_photo([place])[0]
     return ShotError(text, match.order[role], point, photo=names[role], other=names[role == 0], **fields)
 
 
 def _misplaced(match: TrackMatch, company: str, chain: Chain) -> ShotError:
+    """The error for a track that has the wrong length or start."""
     track, marker = match.rules[company], _marker(match, company, chain.centers[0])
     more, before = _offsets(chain, track)
     if not more:
@@ -214,7 +221,11 @@ def _misplaced(match: TrackMatch, company: str, chain: Chain) -> ShotError:
 
 
 def _no_track(match: TrackMatch, company: str) -> ShotError:
-    """The spare marker that lies nearest to the other tracks' ends tells which photo has it right."""
+    """The error for a company that has no track.
+
+    The photo whose spare marker lies nearest to the other tracks' ends is taken to be right, and the other is
+    blamed.
+    """
     nearest: list[tuple[float, Array | None]] = []
     for role, end in enumerate((0, -1)):
         index, spare = match.order[role], match.spare(role)

@@ -1,4 +1,4 @@
-"""Refuses the lesson photos that would make a bad profile, and says what to do instead."""
+"""Refuses photos and outlines of the board that would make a bad profile, and says what to do instead."""
 
 import cv2
 import numpy as np
@@ -19,6 +19,7 @@ BURNT, MOST_BURNT = 250, 0.5  # a grey level, and the share of a board that may 
 
 
 def check_outlines(lesson: BoardLesson) -> None:
+    """Refuses a board or a space that is too small, and a space that is far off the board."""
     name, corners = lesson.photo.name, np.array(lesson.corners, np.float32)
     if len(corners) != 4 or area(corners) < SMALLEST_BOARD**2 or not cv2.isContourConvex(corners):
         raise LessonError(
@@ -52,7 +53,7 @@ def check_outlines(lesson: BoardLesson) -> None:
 
 
 def check_picture(name: str, flat: Array) -> None:
-    """`flat` is the board as this photo shows it."""
+    """Refuses a photo whose flattened board is too dark, burnt out, blank or blurred."""
     plain = grey(flat.astype(np.float32))
     if np.percentile(plain, 95) < DARKEST:
         raise LessonError(N_("{photo}: the photo is too dark. Add light and take it again."), photo=name)
@@ -70,6 +71,7 @@ def check_picture(name: str, flat: Array) -> None:
 
 
 def no_print(name: str) -> LessonError:
+    """The error for corners that enclose no board."""
     return LessonError(
         N_(
             "{photo}: there is no board between the corners, or it is too blurred to see. Lay the "
@@ -94,6 +96,7 @@ def _slopes(plain: Array, blur: float) -> tuple[Array, Array]:
 
 
 def _sharpness(plain: Array) -> float:
+    """How many times weaker a blur makes the strongest edges."""
     fine, coarse = (cv2.dilate(np.hypot(*_slopes(plain, blur)), disc(5)) for blur in (0.6, 2))
     strongest = coarse >= np.percentile(coarse, 95)
     return float(np.median(fine[strongest] / coarse[strongest]))

@@ -25,6 +25,7 @@ APART = 1.5  # times as far between the colours of two signs as within one
 
 
 def card_warnings(lessons: Sequence[CardLesson]) -> list[LessonWarning]:
+    """Warns of company, share and forecast cards that seem to bear each other's names."""
     firsts = {Card(card.name): card for card in reversed(lessons)}
     kinds = (Kind.COMPANY, Kind.SHARE, Kind.FORECAST)
     faces = {card: _face(firsts[card]) for card in sorted(firsts) if card.kind in kinds}
@@ -41,7 +42,7 @@ def card_warnings(lessons: Sequence[CardLesson]) -> list[LessonWarning]:
 
 
 def card_companies(lessons: Sequence[CardLesson]) -> list[str] | None:
-    """Whose each card of one kind is by its colour, whatever its name."""
+    """The company of each card of one kind, going by its colour and not its name. None if unclear."""
     colours = _colours({Card(card.name): _face(card) for card in lessons})
     return list(colours.values()) if colours else None
 
@@ -61,6 +62,7 @@ def _colours(faces: Mapping[Card, Array]) -> dict[Card, str] | None:
 
 
 def _of_other_colour(colours: Mapping[Card, str]) -> Iterator[LessonWarning]:
+    """Warns of each card that has another company's colour."""
     for card, company in colours.items():
         if card.company != company:
             text = _("The card taught as {card} has the colour of {company}. Check the order of the cards.")
@@ -78,7 +80,10 @@ def _tints(faces: Mapping[Card, Array]) -> Array:
 def _unlike_its_company_card(
     companies: Mapping[Card, Array], shares: Mapping[Card, Array]
 ) -> Iterator[LessonWarning]:
-    """In an edition whose colours are not those of the rules, the two kinds must still agree."""
+    """Warns of each share that has the colour of another company's card.
+
+    This works in an edition whose colours are not those of the rules.
+    """
     if min(len(companies), len(shares)) < len(COMPANIES):
         return
     own = [tints - tints.mean(axis=0) for tints in map(_tints, (shares, companies))]
@@ -96,6 +101,7 @@ def _unlike_its_company_card(
 
 
 def _of_other_kind(companies: Mapping[Card, Array], shares: Mapping[Card, Array]) -> Iterator[LessonWarning]:
+    """Warns of a share and a company card that have each other's layout."""
     if min(len(companies), len(shares)) < FEWEST:
         return
     faces = {**companies, **shares}
@@ -123,7 +129,7 @@ def _of_other_kind(companies: Mapping[Card, Array], shares: Mapping[Card, Array]
 
 
 def _of_other_sign(forecasts: Mapping[Card, Array]) -> Iterator[LessonWarning]:
-    """Where rises, falls and dividends each have a colour, one swap of two cards puts them in order."""
+    """Warns of two swapped forecasts, where rises, falls and dividends each have a colour."""
     cards, tints = list(forecasts), _tints(forecasts)
     gaps = np.linalg.norm(tints[:, None] - tints, axis=2)
 

@@ -21,7 +21,7 @@ ITS_COLOUR = 0.6  # share of that change
 
 
 def _unseen_warning(layout: Layout, change: Change, space: str, names: Mapping[str, str]) -> LessonWarning:
-    """For a listed piece that does not show. `names` are those of the `photo` and the `empty` one."""
+    """The warning for a listed piece that does not show. `names` has the `photo` and the `empty` one."""
     track = space.rpartition("/")[0] + "/"
     changed = zip(layout.shares(change.solid), layout.names, strict=True)
     most, other = max((share * (name.startswith(track) and name != space), name) for share, name in changed)
@@ -41,7 +41,7 @@ def _unseen_warning(layout: Layout, change: Change, space: str, names: Mapping[s
 
 
 def misread(reading: Reading, on: Mapping[str, str]) -> list[LessonWarning]:
-    """For a photo of these pieces, read with what it has itself taught."""
+    """Warns of the spaces where a photo of the pieces, once taught, does not read as the lesson lists it."""
     spaces = sorted({space for space, _piece in reading.pieces.items() ^ on.items()} | reading.unsure)
     text = _(
         "The camera sees something else on {spaces}. Check the pieces there and the light, and take it again."
@@ -56,7 +56,10 @@ def misread(reading: Reading, on: Mapping[str, str]) -> list[LessonWarning]:
 def left_standing(
     layout: Layout, kinds: Sequence[PieceKind], change: Change, on: Mapping[str, str], empty: str
 ) -> Iterator[LessonWarning]:
-    """A piece on the empty board shows in a later photo as print that has lost that piece's colour."""
+    """Warns of each piece that stood on the board in the photo that should be empty.
+
+    In a later photo, its space has lost that piece's colour.
+    """
     weights = layout.patches(change.solid * (1 - change.blind)) * layout.inside
     for at in np.flatnonzero(weights.sum(axis=1) > A_PIECE).tolist():
         space, row = layout.names[at], np.array([at])
@@ -73,12 +76,13 @@ def left_standing(
 
 
 def _is_covered(layout: Layout, change: Change, at: int) -> bool:
+    """Whether much has changed round a space too, as under a hand."""
     patch = layout.patches(change.changed, np.array([at]))[0]
     return bool(patch[layout.inside[at] == 0].mean() > 2 * A_PIECE)
 
 
 class UnseenPieces(LessonError):
-    pass
+    """Too many of the pieces that a lesson lists do not show in its photo."""
 
 
 def seen_pieces(
@@ -114,6 +118,7 @@ def seen_pieces(
 
 
 def _blends_in(layout: Layout, change: Change, seen: dict[str, str], space: str, piece: str) -> bool:
+    """Whether a space's print has the piece's own colour, so that it may well not show."""
     pixels = change.seen[(layout.mask_of(at for at in seen if seen[at] == piece) * change.changed) > 0.9]
     return len(pixels) > 0 and bool(blending(layout, np.median(pixels, axis=0))[layout.names.index(space)])
 

@@ -1,4 +1,4 @@
-"""Doubts about a lesson's price tracks. Only what is seen counts: plain print raises none."""
+"""Checks a lesson's price tracks against the rules and the board's print. Plain print raises no warning."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -54,6 +54,7 @@ OFF_START = N_(
 def track_warnings(
     board: BoardLesson, pieces: Sequence[PiecesLesson], rules: BoardRules
 ) -> list[LessonWarning]:
+    """Warns of tracks that are marked backwards, a space off, as another company's or on the wrong side."""
     counts = Counter(price[0] for price in map(price_of, board.spaces) if price)
     other = SIDES[1 - SIDES.index(board.side)]
     as_on = {side: all(counts[c] == len(rules.tracks[side][c].prices) for c in COMPANIES) for side in SIDES}
@@ -73,6 +74,8 @@ def _other_side(side: str) -> LessonWarning:
 
 
 class _Tracks:
+    """The marked tracks of one board, with the likeness of every two numerals printed on them."""
+
     def __init__(self, board: BoardLesson, names: Mapping[str, list[str]], rules: BoardRules) -> None:
         self._side, self._names, self._rules = board.side, names, rules.tracks[board.side]
         self._other_rules = rules.tracks[SIDES[1 - SIDES.index(board.side)]]
@@ -94,6 +97,7 @@ class _Tracks:
         }
 
     def _nearest(self, points: Array) -> tuple[Array, Array]:
+        """The printed space nearest to each point, and how like a space it is."""
         reach = ON_IT * self._printed.width if self._printed.fit > CLEAR_OUTLINE else 0
         return self._printed.nearest(points, reach)
 
@@ -153,6 +157,7 @@ class _Tracks:
         return np.array([self._centers[company][[0, -1]] for company in companies])
 
     def _by_numerals(self, company: str, agreed: Sequence[str]) -> str | None:
+        """The warning's text for a track whose numerals disagree with the other tracks', if they do."""
         witnesses = agreed or [other for other in self._names if other != company]
 
         def votes(prices: Sequence[int]) -> Array:
@@ -166,7 +171,10 @@ class _Tracks:
         return text if votes(told)[0] > seen[0] + 1 else OTHER_NUMERALS
 
     def _by_ends(self, company: str, agreed: Sequence[str]) -> str | None:
-        """For a track with too few clear numerals: its ends must be like those of the tracks that agree."""
+        """The warning's text for a track whose ends are unlike those of the tracks that agree, if they are.
+
+        This is for a track with too few clear numerals.
+        """
         if not agreed:
             return None
         own, usual = (track_direction(self._printed, self._ends(some)) for some in ([company], agreed))
@@ -195,6 +203,7 @@ class _Tracks:
         return len(along) if unmarked.sum() > 1 or bare.mean() > 1 / 3 else None
 
     def _swapped(self) -> Iterator[LessonWarning]:
+        """Warns of each track that has another company's colour."""
         tracks = list(self._centers.values())
         colours = track_companies(self._printed, tracks) if tracks[3:] else None
         for company, seen in zip(self._names, colours or self._names, strict=True):
@@ -203,10 +212,11 @@ class _Tracks:
                 yield self._warning(text, [company], other=COMPANY_NAMES[seen])
 
     def _on_starts(self, shown: PiecesLesson) -> set[str]:
+        """The companies whose marker is listed on its start in this photo."""
         return {c for c, row in self._names.items() if row[self._rules[c].start - 1] in shown.on}
 
     def _lone_off_start(self, company: str, pieces: Sequence[PiecesLesson]) -> str | None:
-        """Where no numeral vouches for a track, the set-up position may tell against it."""
+        """The name of a photo in which only this company's marker is off its start, as if mismarked."""
         row, start = self._names[company], self._rules[company].start
         mistaken = {row[at] for at in (start - 2, start, len(row) - start) if 0 <= at < len(row)}
         for shown in pieces:
@@ -215,7 +225,10 @@ class _Tracks:
         return None
 
     def _all_alike_wrong(self, agreed: Sequence[str], pieces: Sequence[PiecesLesson]) -> str | None:
-        """Tracks that are all marked wrongly agree with each other. But a 1 has least ink, and a 10 most."""
+        """The warning's text if all the tracks that agree are marked wrongly in the same way.
+
+        It goes by the amount of ink: a 1 has least, and a 10 most.
+        """
         if not agreed:
             return None
         is_set_up = any(self._on_starts(shown) >= set(agreed) for shown in pieces)

@@ -1,4 +1,4 @@
-"""Spaces and cards in the game's words."""
+"""Names spaces and cards in the game's words, for warnings."""
 
 from collections.abc import Sequence
 
@@ -28,6 +28,7 @@ def card_words(card: Card) -> str:
 
 
 def listed(names: Sequence[str]) -> str:
+    """The first few names, and how many more there are."""
     more = len(names) - MOST_NAMED
     rest = [_("and {count} more").format(count=more)] if more > 0 else []
     return joined(" ", [joined(", ", names[:MOST_NAMED]), *rest])

@@ -22,6 +22,7 @@ EDGE_GAP = 3  # pixels between a board that is wholly in view and the picture's 
 
 
 def measure_aim(frame: Image) -> Aim:
+    """Finds the board and any cards beside it, and measures blur, glare and light."""
     board = propose_corners(frame)
     # Without the board's outline, its printed boxes would be measured as cards.
     cards = _cards(frame, board) if board else []

@@ -57,6 +57,8 @@ LARGEST_SEARCH = 900  # working pixels a side
 
 
 class CardFinder:
+    """Finds the cards that an owner has laid out to be taught, off the board if there is one."""
+
     def __init__(self, board: BoardLesson | None) -> None:
         self.board = board
         self._empty = board.photo.image if board else None
@@ -67,7 +69,7 @@ class CardFinder:
         return Reader(teach(Lesson(self.board))) if self.board else None
 
     def find(self, photo: Image) -> list[Polygon]:
-        """Upright and in reading order. A photo that holds several batches is searched once."""
+        """The cards' outlines, upright and in reading order. The last photo's result is cached."""
         last = self._last
         if last is None or last[0] is not photo:
             last = self._last = photo, self._search(photo)
@@ -107,7 +109,10 @@ class CardFinder:
         return is_card, [patch for patch in patches if has_print(photo, patch)]
 
     def _changed(self, photo: Image, small: Array, table: Array) -> Array | None:
-        """Where the table differs from the photo of the empty board. This finds cards on any cloth."""
+        """A mask of where the table differs from the empty board's photo, which finds cards on any cloth.
+
+        None if the camera has moved since.
+        """
         if self._empty is None or self._empty.shape != photo.shape or not table.any():
             return None
         now, before = (
@@ -175,7 +180,7 @@ def still_lies(photo: Image, card: CardLesson) -> bool:
 
 
 def is_pattern(photo: Image, corners: Polygon) -> bool:
-    """A cloth's checks have four sides too, but they come again and again."""
+    """Whether what lies in an outline repeats all over the photo, as a cloth's checks do."""
     small, to_small = shrunk(photo, PATTERN_SIDE)
     left, top, width, height = cv2.boundingRect(transformed(corners, to_small).clip(0).astype(np.float32))
     patch = small[top : top + height, left : left + width]
@@ -184,13 +189,14 @@ def is_pattern(photo: Image, corners: Polygon) -> bool:
 
 
 def has_print(photo: Image, corners: Polygon) -> bool:
-    """Bare table between two cards has four straight sides too."""
+    """Whether an outline holds any print. Bare table between two cards has four straight sides too."""
     face = flatten(photo, corners, PRINT_SIDE, -0.08).image.reshape(-1, 3)
     dark, bright = np.sort(face, axis=0)[[len(face) // 50, -1 - len(face) // 50]].astype(int)
     return bool((bright - dark).max() >= LEAST_PRINT * (bright.max() + 20))
 
 
 def _patches(changed: Array) -> list[Array]:
+    """The corners of each card-shaped patch in a mask."""
     boxes = []
     for contour in cv2.findContours(changed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         center, (width, height), angle = cv2.minAreaRect(contour)
@@ -202,7 +208,10 @@ def _patches(changed: Array) -> list[Array]:
 
 
 def _joined(outlined: list[Polygon], patches: list[Polygon]) -> list[Polygon]:
-    """An outline is the more exact, unless it is only a panel on the card that the patch shows."""
+    """Combines the cards found by outline with those found as changed patches.
+
+    An outline is the more exact, unless it is only a panel on the card that the patch shows.
+    """
     if not patches:
         return outlined
     usual = float(np.median([area(patch) for patch in patches]))
@@ -216,7 +225,10 @@ def _joined(outlined: list[Polygon], patches: list[Polygon]) -> list[Polygon]:
 
 
 def _likely_cards(photo: Image, size: tuple[float, float], near: Point | None = None) -> list[Polygon]:
-    """Rough outlines of about this width and height, the clearest first. With `near`, those that hold it."""
+    """Rough outlines of about this width and height, however faint their edges; the clearest first.
+
+    With `near`, only those that hold that point.
+    """
     height, width = photo.shape[:2]
     center, reach = (
         (near, (1.3 * max(size),) * 2) if near else ((width / 2, height / 2), (width / 2, height / 2))
@@ -255,7 +267,10 @@ def _fits(
     turns: Array,
     scales: Sequence[float] | Array,
 ) -> Iterator[tuple[float, Polygon]]:
-    """Each rectangle whose faintest side is clearer than that of its neighbours, with that clearness."""
+    """Slides a rectangle over the photo at these turns and scales.
+
+    Yields each place where its faintest side is clearer than nearby, with that clearness.
+    """
     view = round(2 * reach[0] * zoom), round(2 * reach[1] * zoom)
     for turn in turns:
         turning = np.vstack([cv2.getRotationMatrix2D((0, 0), -float(turn), 1 / zoom), (0, 0, 1)])

@@ -46,20 +46,21 @@ def propose_corners(photo: Image) -> Polygon | None:
 
 
 def guess_corners(photo: Image) -> Polygon:
+    """A rectangle in the middle of the photo, for the owner to drag when no board was found."""
     width, height = size_of(photo)
     near, far = GUESS_INSET, 1 - GUESS_INSET
     return rectangle(width * near, height * near, width * far, height * far)
 
 
 def propose_card_area(photo: Image) -> Polygon:
-    """Piles and players may be on any side of the board, so only the picture's rim is left out."""
+    """The whole picture but its rim, since piles and players may be on any side of the board."""
     width, height = size_of(photo)
     gap = CARD_AREA_GAP * width
     return polygon(rectangle(gap, gap, width - gap, height - gap))
 
 
 def _masks(small: Array, colours: Array) -> Iterator[Array]:
-    """No one way of telling board from table suits wood, cloth and patterns alike."""
+    """Yields several masks that may part board from table: no one way suits wood, cloth and patterns."""
     smooth = cv2.GaussianBlur(small, (0, 0), 1.2)
     for level in EDGE_LEVELS:
         yield cv2.morphologyEx(cv2.Canny(smooth, level / 2, level), cv2.MORPH_CLOSE, disc(5))
@@ -77,7 +78,7 @@ def _rims(picture: Array) -> list[Array]:
 
 
 def _unlike_table(colours: Array) -> Array:
-    """A patterned cloth has several colours, and straight edges too: the board has none of those colours."""
+    """A mask of the colours that the picture's rim lacks, which finds a board on a patterned cloth."""
     bins = np.ravel_multi_index(tuple((colours // COLOUR_BIN).astype(int).transpose(2, 0, 1)), (256,) * 3)
     # A colour along one side alone may be that of a board which is cut off there.
     rims = (np.unique(rim, return_counts=True) for rim in _rims(bins))
@@ -93,6 +94,7 @@ def _share_inside(mask: Array, corners: Array) -> float:
 
 
 def _outlines(mask: Array) -> Iterator[Array]:
+    """Yields rough corners for each large shape in a mask."""
     filled = np.zeros_like(mask)
     cv2.drawContours(
         filled, cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], -1, (1,), -1
@@ -118,6 +120,7 @@ def _fit(colours: Array, rough: Array) -> tuple[Array, float]:
 
 
 def _fit_side(colours: Array, start: Array, end: Array) -> tuple[Array, float]:
+    """The line of the strongest edge near one side, and how well it is borne out, from 0 to 1."""
     ends, far = np.array([start, end]), np.array(size_of(colours)) - 1
     if ((ends < 2).all(axis=0) | (ends > far - 2).all(axis=0)).any():
         return np.cross((*start, 1), (*end, 1)), CUT_OFF_SUPPORT

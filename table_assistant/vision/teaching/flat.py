@@ -1,4 +1,4 @@
-"""A board or card as seen from straight above."""
+"""Flattens a board or a card, as if seen from straight above."""
 
 import math
 from dataclasses import dataclass
@@ -24,6 +24,8 @@ def upright(corners: Any) -> Polygon:
 
 @dataclass(frozen=True, eq=False)
 class Flat:
+    """A flattened image, and the homography that made it from the photo."""
+
     image: Image
     matrix: Array  # from the photo
 
@@ -35,6 +37,10 @@ class Flat:
 
 
 def flatten(photo: Image, corners: Polygon, side: int = FLAT_SIDE, margin: float = FLAT_MARGIN) -> Flat:
+    """Flattens what lies within the corners, to `side` pixels along its longer side.
+
+    `margin` is added all round, as a share of that side.
+    """
     width, height = np.array(sides(corners)) * side / max(sides(corners))
     edge = margin * side
     target = rectangle(edge, edge, edge + width, edge + height)

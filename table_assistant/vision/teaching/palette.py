@@ -1,6 +1,7 @@
 """Tells whose a track or a card is by the companies' colours, which are a fact of the rules.
 
-It looks for places where several like things differ just as those colours do, so a shared ground has no say.
+It looks for places where several like things differ just as those colours do, so a background that they share
+does not matter.
 """
 
 from collections.abc import Sequence
@@ -39,7 +40,10 @@ def white_of(image: Array) -> Array:
 
 
 def companies_by_colour(samples: Array, white: Array) -> tuple[str, ...] | None:
-    """`samples` has a row for each thing, with its colours at the same places. None if they do not tell."""
+    """Gives each of several like things a different company. None if their colours do not tell.
+
+    `samples` has a row for each thing, with its colours at the same places.
+    """
     count = len(samples)
     votes = np.zeros(len(_namings(count)))
     # The palest print may be cream, and then the camera's own balance is the better one.
@@ -72,11 +76,15 @@ def company_of(pixels: Array, white: Array) -> str:
 
 @cache
 def _namings(count: int) -> Array:
+    """Every way to give `count` things different companies."""
     return np.array(list(permutations(range(len(COMPANIES)), count)))
 
 
 def _misfits(tints: Array) -> Array:
-    """Things, companies, places: 0 where the colour is just the company's, and 1 at the edge of its name."""
+    """How far each tint is from each company's colour: 0 at its middle, and 1 at its limit.
+
+    The axes are thing, company and place.
+    """
     chroma, hue = np.abs(tints), np.degrees(np.angle(tints))
     usual = np.median(chroma, axis=0)
     share = chroma / (usual + 1e-3)
@@ -92,14 +100,20 @@ def _misfits(tints: Array) -> Array:
 
 
 def track_companies(printed: PrintedSpaces, tracks: Sequence[Array]) -> tuple[str, ...] | None:
-    """`tracks` are the middles of their spaces, from the low end."""
+    """The company of each track by its colour, or None.
+
+    `tracks` are the middles of their spaces, from the low end.
+    """
     image = cv2.blur(printed.board.flat.image, (2, 2))
     places = np.array([_places(track, printed.width) for track in tracks], np.float32)
     return companies_by_colour(sampled(image, places), white_of(image))
 
 
 def _places(track: Array, width: float) -> Array:
-    """In and between a track's spaces, and past its ends; never so far aside as the next track."""
+    """Where to sample a track's colour: in and between its spaces, and past its ends.
+
+    None is so far aside as the next track.
+    """
     points = track @ (1, 1j)
     aside = 1j * np.linspace(-0.5, 0.5, 7)
     places = []

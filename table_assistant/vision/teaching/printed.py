@@ -1,4 +1,7 @@
-"""Finds a board's printed spaces from a few examples. It knows no artwork: spaces share an outline."""
+"""Finds a board's printed spaces from a few examples, and compares the numerals printed in them.
+
+It knows no artwork and reads no numeral: spaces share an outline, and equal prices bear equal numerals.
+"""
 
 import math
 from dataclasses import dataclass
@@ -46,11 +49,14 @@ _ROUND = _MIDDLE[SLACK:-SLACK, SLACK:-SLACK]
 
 @dataclass(frozen=True)
 class Shape:
+    """The outline of a space: a circle or a rectangle."""
+
     radius: float
     aspect: float = 0  # of a rectangle's sides; 0 for a circle
 
     @property
     def turns(self) -> range:
+        """The angles, in degrees, at which the shape is tried."""
         return range(0, 1 if not self.aspect else 90 if self.aspect == 1 else 180, TURN)
 
     def outline(self, turn: float) -> Array:
@@ -68,7 +74,7 @@ class Shape:
 
 
 class BoardPrint:
-    """The empty board from straight above."""
+    """The empty board, flattened so that a marker is `MARKER_WIDTH` pixels across."""
 
     def __init__(self, photo: Image, corners: Polygon, marker_width: float) -> None:
         side = min(round(max(sides(corners)) * MARKER_WIDTH / marker_width), LONGEST_PICTURE)
@@ -78,7 +84,10 @@ class BoardPrint:
 
     @cached_property
     def edges(self) -> Array:
-        """Each pixel's edge, bold and faint alike: its doubled direction in two planes, then its strength."""
+        """The edge at each pixel, bold and faint alike.
+
+        Two channels hold its direction as a doubled angle, and the third its strength.
+        """
         smooth = cv2.GaussianBlur(self.flat.image.astype(np.float32), (0, 0), 0.7)
         across, down = (cv2.Sobel(smooth, -1, *way, scale=0.25) for way in ((1, 0), (0, 1)))
         xx, yy, xy = grey(across * across), grey(down * down), grey(across * down)
@@ -89,6 +98,7 @@ class BoardPrint:
 
     @cached_property
     def colours(self) -> Array:
+        """The picture in Lab colours."""
         return cv2.cvtColor(self.flat.image.astype(np.float32) / 255, cv2.COLOR_BGR2Lab)
 
     def to_fine(self, points: Array) -> Array:
@@ -96,7 +106,7 @@ class BoardPrint:
 
 
 class PrintedSpaces:
-    """Where the print looks like the spaces at or near some example points."""
+    """A map of where the print looks like the spaces at or near some example points."""
 
     def __init__(self, board: BoardPrint, examples: Array) -> None:
         self.board = board
@@ -142,7 +152,10 @@ class PrintedSpaces:
         return np.argwhere(is_peak)[:, ::-1].astype(float), self._likeness[is_peak]
 
     def outlines(self, centers: Array) -> tuple[Polygon, ...]:
-        """In the photo; none smaller than a marker, nor so large that a marker is lost in it."""
+        """The outlines, in the photo, of the spaces at these centres.
+
+        None is smaller than a marker, nor so large that a marker is lost in it.
+        """
         scale = np.clip(self.width, *OUTLINE_WIDTHS) / self.width
         places = np.clip(np.rint(centers).astype(int), 0, np.array(self._turns.shape[::-1]) - 1)
         turns = self._turns[places[:, 1], places[:, 0]]
@@ -206,7 +219,7 @@ def _turned(pattern: Array, degrees: float) -> Array:
 
 
 def _pattern(edges: Array, shape: Shape, centers: Array, turns: list[int]) -> Array:
-    """What the examples have in common: their outline, and that there is some numeral in the middle."""
+    """A template of what the examples share: their outline, and some numeral in the middle."""
     reach = min(math.ceil(np.linalg.norm(shape.outline(0), axis=1).max()) + 2, WINDOW)
     patches = [
         _turned(_patch(edges, center, reach), -turn) for center, turn in zip(centers, turns, strict=True)
@@ -226,7 +239,7 @@ def _pattern(edges: Array, shape: Shape, centers: Array, turns: list[int]) -> Ar
 
 
 def _inks(printed: PrintedSpaces, centers: Array, lean: float = 0) -> Array:
-    """A patch a space: from 0 on its ground to 1 on its numeral, whatever their colours."""
+    """A patch for each space, from 0 on its background to 1 on its numeral, whatever their colours."""
     step = 2 * INNER * printed.width / SAMPLES * np.exp(1j * np.radians(lean))
     places = printed.board.to_fine(centers)[:, None] + (_PLACES * step).view(float).reshape(-1, 2)
     patches = sampled(printed.board.fine.image, places.astype(np.float32)).astype(np.float32)

@@ -1,4 +1,8 @@
-"""Places rows of spaces on the flattened board: straight between two ends, or bent through dragged spaces."""
+"""Places rows of spaces on the flattened board from an owner's taps, and snaps them to the print.
+
+A finger misses by a third of a space. No artwork is known: a printed space is any shape that looks the same
+turned half round.
+"""
 
 import math
 from collections.abc import Collection, Mapping, Sequence
@@ -41,11 +45,14 @@ OFFSETS = np.indices((2 * REACH + 1,) * 2)[::-1].reshape(2, -1).T - REACH
 
 @dataclass(frozen=True)
 class FlatBoard:
+    """The flattened board on which the owner marks spaces. It is the wizard's `TrackFinder`."""
+
     flat: Flat
 
     def track_between(
         self, names: Sequence[str], first: Point, last: Point, *, in_block: bool = False
     ) -> SpaceRow | None:
+        """A row of spaces between two taps. None if they are too close to hold that many."""
         pitch = math.dist(first, last) / max(len(names) - 1, 1)
         if pitch < LEAST_PITCH:
             return None
@@ -53,6 +60,7 @@ class FlatBoard:
         return self._in_block(row) if in_block else self.snapped(row)
 
     def taught_track(self, names: Sequence[str], spaces: Mapping[str, Polygon]) -> SpaceRow | None:
+        """The row as the lesson already has it, or None if it lacks any of these spaces."""
         if not all(name in spaces for name in names):
             return None
         outlines = [self.flat.from_photo(spaces[name]) for name in names]
@@ -62,6 +70,7 @@ class FlatBoard:
         )
 
     def bent(self, track: SpaceRow, index: int, point: Point) -> SpaceRow:
+        """Moves one space. Those that were never dragged follow, on a smooth curve between the ends."""
         dragged = track.dragged | {index}
         pins = sorted({0, len(track.names) - 1, *dragged})
         shifts = np.array([np.subtract(point, track.centers[pin]) * (pin == index) for pin in pins])
@@ -70,6 +79,7 @@ class FlatBoard:
         )
 
     def snapped(self, track: SpaceRow) -> SpaceRow:
+        """Moves a row on to the printed spaces, if any show."""
         pitch = pitch_of(track)
         found = (
             _snap(self.flat.image, np.array(track.centers), pitch, track.dragged)
@@ -79,7 +89,7 @@ class FlatBoard:
         return replace(track, centers=_points(found[0]), radius=found[1]) if found else track
 
     def _in_block(self, row: SpaceRow) -> SpaceRow:
-        """A straight row in a block of spaces, where `snapped` may settle on the seam between two rows."""
+        """Snaps a straight row within a block of spaces, where `snapped` may settle between two rows."""
         pitch, (width, height) = pitch_of(row), size_of(self.flat.image)
         board = BoardPrint(self.flat.image, rectangle(0, 0, width, height), pitch)
         marked = board.flat.from_photo(row.centers)
@@ -92,6 +102,7 @@ class FlatBoard:
         return replace(row, centers=_points(line), radius=min(printed.width / MARKER_WIDTH, 1) * pitch / 2)
 
     def spaces(self, track: SpaceRow) -> dict[str, Polygon]:
+        """The outline of each space of a row, in the photo."""
         angles = np.linspace(0, math.tau, CIRCLE_POINTS, endpoint=False)
         ring = track.radius * np.column_stack([np.cos(angles), np.sin(angles)])
         return {
@@ -100,6 +111,7 @@ class FlatBoard:
         }
 
     def find_copies(self, rows: Sequence[SpaceRow], most: int) -> list[Point]:
+        """Finds up to `most` other places with the print of these rows, and returns where each starts."""
         centers, pitch = np.vstack([row.centers for row in rows]), pitch_of(rows[0])
         scale = min(MOST_COPY_PIXELS / float(np.ptp(centers, axis=0).max() + pitch), 1)
         board = cv2.resize(self.flat.image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
@@ -125,6 +137,7 @@ class FlatBoard:
         return list(_points(np.array(ordered)))[1:]
 
     def copies(self, rows: Sequence[SpaceRow], first_space: Point) -> list[Polygon]:
+        """The centres of `rows` on the matching print that starts near that point, at any quarter turn."""
         board, anchor, pitch = self.flat.image, np.array(rows[0].centers[0]), pitch_of(rows[0])
         offsets = [np.array(row.centers) - anchor for row in rows]
         low, high = np.vstack(offsets).min(axis=0) - pitch / 2, np.vstack(offsets).max(axis=0) + pitch / 2
@@ -152,6 +165,7 @@ class FlatBoard:
 
 
 def pitch_of(track: SpaceRow) -> float:
+    """The usual distance between neighbouring spaces of a row."""
     steps = list(map(math.dist, track.centers, track.centers[1:]))
     return float(np.median(steps)) if steps else track.radius / PLAIN_RADIUS
 
@@ -189,7 +203,10 @@ def _snap(image: Image, centers: Array, pitch: float, fixed: Collection[int]) ->
 
 
 def _slopes(small: Array, center: Array) -> Array:
-    """Rows, columns, across or down, colour. Evened out, so that a bold numeral outvotes no faint outline."""
+    """The gradients round a point, by row, column, direction and colour.
+
+    They are evened out, so that a bold numeral does not outweigh a faint outline.
+    """
     size = (2 * (REACH + WINDOW) + 1,) * 2
     patch = cv2.getRectSubPix(small, size, tuple(center.tolist()), patchType=cv2.CV_32F)
     patch = cv2.GaussianBlur(patch, (0, 0), 0.8)
@@ -226,7 +243,7 @@ def _seam(slopes: Array, way: Array) -> Array:
 
 
 def _radius(windows: list[Array]) -> float:
-    """Where the outline that the spaces share lies, straight across and straight down."""
+    """The radius of the outline that the spaces share, measured straight across and straight down."""
     shared = np.linalg.norm(np.mean(windows, axis=0), axis=3)
     band, radii = slice(WINDOW - 2, WINDOW + 3), np.array(RADII)
     profiles = shared[band, :, 0].sum(axis=0), shared[:, band, 1].sum(axis=1)

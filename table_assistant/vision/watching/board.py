@@ -27,6 +27,8 @@ IN_DOUBT = 0.25  # of the spaces under an arm; under a new light or a bumped boa
 
 
 class BoardWatch:
+    """Reads the board again whenever a part of it has changed and come to rest."""
+
     def __init__(self, reader: Reader, grid: CellGrid) -> None:
         self.latest = BoardReading(Reading())
         self.reading = Reading()  # as last given
@@ -53,6 +55,7 @@ class BoardWatch:
         return self._unread if self.latest.pose else np.zeros_like(self._unread)
 
     def update(self, motion: FrameMotion) -> Reading | None:
+        """Takes in one frame's motion, and returns a reading if there is a new one."""
         self._unread |= motion.settled & self._watched
         if not self.is_busy:
             return None
@@ -71,6 +74,7 @@ class BoardWatch:
         return self._read(motion)
 
     def _read(self, motion: FrameMotion) -> Reading:
+        """Reads the board. Spaces under a moving hand are reported unsure, and their verdicts are kept."""
         before, self.latest = self.latest, self._reader.read_board(motion.frame, self.latest.pose)
         self._is_lost = self.latest.pose is None
         has_moved = self.latest.pose is not before.pose
@@ -93,6 +97,7 @@ class BoardWatch:
         return self._publish(motion, under_hand)
 
     def _locate(self) -> None:
+        """Notes which cells the board and its spaces now lie in."""
         pose, board = self.latest.pose, self._reader.profile.board
         self._centers = self._grid.at(list(self.latest.reading.centers.values()))
         self._watched = self._grid.under([pose.outline]) if pose else np.ones(self._grid.shape, bool)
@@ -100,7 +105,10 @@ class BoardWatch:
             self._reach = int(board.layout.space_width * pose.zoom / 2 / self._grid.cell)
 
     def _under_resting_hand(self, seen: SpaceVerdicts) -> frozenset[str]:
-        """A finger can pass for a shadow on an empty space. The hand that it is joined to cannot."""
+        """The spaces whose piece seems gone, but which are joined to a hidden part of the board.
+
+        A finger can pass for a shadow on an empty space. The hand that it is joined to cannot.
+        """
         gone = self._known.pieces.keys() - seen.pieces.keys()
         if not gone or not seen.hidden:
             return frozenset()
@@ -110,7 +118,7 @@ class BoardWatch:
         return self._spaces_in(joined_to(covered, self._unread)) & gone
 
     def _uncover(self, motion: FrameMotion, hidden: Array) -> Reading | None:
-        """Spaces that look as they did before a hand passed need no new reading."""
+        """Reports spaces as in view again, without reading them, if they look as before a hand passed."""
         under_hand = self._under_hand & self._spaces_in(hidden)
         cleared = self._under_hand - under_hand
         is_due = not under_hand or motion.now - self._published_at + INSTANT >= REFRESH_SECONDS
@@ -133,11 +141,16 @@ class BoardWatch:
 
 
 class ArmFinder:
+    """Finds arms at rest over the board: what came in from the edge of the view, and is still joined to it.
+
+    One frame cannot tell skin from wood, or a sleeve and its shadow from a crowd of dark pieces.
+    """
+
     def __init__(self) -> None:
         self._table: Array | None = None  # each cell as it was last seen with no arm on it
 
     def over(self, motion: FrameMotion, centers: tuple[Array, Array], is_unsure: Array, reach: int) -> Array:
-        """The cells of arms. `centers` are the spaces' cells, and `reach` the cells to a space's rim."""
+        """A mask of the cells under arms. `centers` are the spaces' cells, and `reach` their radius."""
         thumbnail = motion.thumbnail
         table = match_lighting(thumbnail if self._table is None else self._table, thumbnail)
         # Skin may match the board here and there.

@@ -45,13 +45,15 @@ FINGERTIP = 3  # cells
 
 @dataclass(frozen=True, eq=False)
 class _Outcome:
-    """Of the search of one changed patch."""
+    """The result of searching one changed patch."""
 
     cards: list[KnownCard]  # all on the table
     waiting: Array  # cells that are searched again when a hand has gone
 
 
 class CardWatch:
+    """Remembers the taught cards on the table, and searches each change that has come to rest."""
+
     def __init__(self, deck: Deck, grid: CellGrid, thumbnail: Array) -> None:
         self._deck, self._grid = deck, grid
         self._known: list[KnownCard] = []
@@ -73,7 +75,7 @@ class CardWatch:
         return self._job is not None or bool(self._unread.any())
 
     def note(self, motion: FrameMotion, board: BoardReading) -> None:
-        """Called for every frame, also while cards are not wanted."""
+        """Notes what has changed. Call it for every frame, even while cards are not wanted."""
         self._unread |= motion.settled
         if motion.now >= self._retry_at:
             self._unread |= self._postponed
@@ -94,7 +96,10 @@ class CardWatch:
             )
 
     def _allow_for_bump(self, motion: FrameMotion, rim: Array) -> None:
-        """As one change, a moved board would join an arm on it to the cards beside it, and hide them too."""
+        """Takes the moved board into the remembered table, so that the move counts as no change.
+
+        As one change, it would join an arm on the board to the cards beside it, and hide them too.
+        """
         board = (self._bare | dilated(rim, 2)) & ~(self._on_cards | self._loose_print | motion.moving)
         self._table = np.where(
             board[..., None], motion.thumbnail, match_lighting(self._table, motion.thumbnail)
@@ -125,12 +130,13 @@ class CardWatch:
         return False
 
     def _could_matter(self, change: Array, bare: Array) -> bool:
-        """A blinking light, or a piece taken off the board, is no reason to look for cards."""
+        """Whether a change may be a card's. A blinking light, or a piece taken off the board, is not."""
         if np.count_nonzero(change & self._on_cards) >= SMALLEST_CHANGE_ON_CARD:
             return True
         return bool(cv2.filter2D((change & ~bare).view(np.uint8), -1, NEIGHBOURS).max() >= SMALLEST_CHANGE)
 
     def _search(self, motion: FrameMotion, board: BoardReading) -> Iterator[None]:
+        """Searches each changed patch that is at rest, and yields after each step of the work."""
         earlier, moving, bare = self._earlier_view(motion, board), motion.moving, self._bare
         finder = OcclusionFinder(motion, earlier)
         changed = changed_cells(motion.thumbnail, earlier.thumbnail)
@@ -177,6 +183,7 @@ class CardWatch:
         )
 
     def _after_first_search(self, update: Update, patch: Array, hands: Array) -> _Outcome:
+        """The cards after searching a patch with no earlier view, without those that a hand holds."""
         held = self._held(update.found, hands)
         hidden = [card for card in update.missing if (self._cells([card]) & hands).any()]
         self._note_print(update, patch)
@@ -185,7 +192,10 @@ class CardWatch:
     def _after_change(
         self, update: Update, patch: Array, finder: OcclusionFinder, bare: Array
     ) -> _Outcome | None:
-        """None while a hand is part of the change, since it may hold or hide any of the cards."""
+        """The cards after searching a changed patch. Those that are only covered are kept.
+
+        None while a hand is part of the change, since it may hold or hide any of the cards.
+        """
         occlusions = self._occlusions(update, eroded(patch), finder, bare)
         if occlusions.has_hand:
             return None
@@ -208,7 +218,10 @@ class CardWatch:
         return [card for card in cards if (self._cells([card]) & reach).any()]
 
     def _may_be_held_from_outside(self, card: KnownCard) -> bool:
-        """At the edge of the view only fingertips show. They spoil a card's fit, but not the guess at it."""
+        """Whether this is an unnamed company or forecast card at the edge of the view.
+
+        Only fingertips may show there. They keep a card from being named, but not from being guessed.
+        """
         seen = card.seen
         if (
             seen.name
@@ -226,6 +239,7 @@ class CardWatch:
         return self._grid.under([card.quad for card in cards])
 
     def _note_print(self, update: Update, change: Array) -> None:
+        """Remembers where print lies that belongs to no card found."""
         keypoints = np.zeros(self._grid.shape, np.uint8)
         keypoints[self._grid.at(update.loose_keypoints)] = 1
         crowded = cv2.filter2D(keypoints, -1, NEIGHBOURS) >= FEWEST_KEYPOINTS

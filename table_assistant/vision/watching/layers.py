@@ -55,13 +55,18 @@ class Layer:
 
 @dataclass(frozen=True, eq=False)
 class LayerChange:
+    """What came to one patch of the table, and what went from it."""
+
     came: list[Layer]
     went: set[int]  # their numbers
     arms: Array  # cells that were not taken in
 
 
 class Layers:
-    """Pictures are kept in the light of the first frame."""
+    """A picture of the bare table, one of the table now, and which layer is on top at each pixel.
+
+    Pictures are kept in the light of the first frame.
+    """
 
     def __init__(self, frame: Image, thumbnail: Array, board_length: float) -> None:
         scale = min(1, BOARD_LENGTH / board_length, WIDEST / max(frame.shape[:2]))
@@ -75,14 +80,16 @@ class Layers:
         self._layers = [Layer(0, np.zeros((0, 2)), 0)]  # by number
 
     def relit(self, thumbnail: Array) -> Array:
-        """Notes the present light, and gives the thumbnail as it would be in the first."""
+        """Notes the present light, and returns the thumbnail as it would be in the first frame's."""
         self._gain = self.thumbnail / match_lighting(self.thumbnail, thumbnail)
         return np.asarray(thumbnail * self._gain)
 
     def mask_of(self, numbers: list[int], window: Window) -> Array:
+        """A mask, within the window, of where these layers are on top."""
         return np.isin(self._top[window], numbers)
 
     def window(self, outline: Array, margin: float) -> Window:
+        """The rows and columns round an outline."""
         x, y, across, down = cv2.boundingRect(outline.astype(np.float32))
         rows, columns = self._top.shape
         return (
@@ -91,7 +98,7 @@ class Layers:
         )
 
     def move(self, frame: Image, was: Array, now: Array) -> None:
-        """The board has been pushed from one outline to the other, with all that lay on it."""
+        """Moves the board, with all that lies on it, from one outline to the other."""
         was, now = was.astype(np.float32), now.astype(np.float32)
         matrix, size = cv2.getPerspectiveTransform(was, now), size_of(self._top)
         before, after = (_filled(outline, self._top.shape) for outline in (was, now))
@@ -145,7 +152,7 @@ class Layers:
         )
 
     def _arms(self, new: Array, seen: Array, window: Window, card: CardSize) -> Array:
-        """Whatever has a plain part larger than any card's, with all that it holds or is parted from."""
+        """A mask of arms: whatever has a plain part larger than a card, with all that is near it."""
         arms, area = np.zeros_like(new), math.prod(card)
         for outline in _outlines(dilated(new, round(REACH * card[0]))):
             joined = _filled(outline, new.shape)
@@ -176,6 +183,7 @@ class Layers:
         return came
 
     def _seen(self, frame: Image, window: Window) -> Array:
+        """A window of the frame, at the pictures' scale and in their light."""
         scale, (rows, columns) = self.from_frame[0, 0], window
         top, left = int(rows.start / scale), int(columns.start / scale)
         part: Array = frame[top : int(rows.stop / scale) + 2, left : int(columns.stop / scale) + 2]
@@ -187,6 +195,7 @@ class Layers:
         return np.asarray(part * self._from_cells(self._gain, window))
 
     def _from_cells(self, cells: Array, window: Window) -> Array:
+        """Enlarges an array of the thumbnail's size to a window of the pictures."""
         rows, columns = window
         matrix = scaling(*np.divide(size_of(self._top), size_of(cells)))[:2]
         matrix[:, 2] -= columns.start, rows.start
@@ -195,6 +204,7 @@ class Layers:
 
 
 def _differs(seen: Array, earlier: Array) -> Array:
+    """A mask of where two pictures differ by more than a shadow or a sheen would make them."""
     seen, earlier = box_blur(seen, 3), box_blur(earlier.astype(np.float32), 3)
     now, then = grey(seen), grey(earlier)
     shade = np.clip(box_blur(now, 7) / (box_blur(then, 7) + 1), *SHADE)
@@ -206,14 +216,14 @@ def _differs(seen: Array, earlier: Array) -> Array:
 
 
 def _solid(mask: Array, gap: float) -> Array:
-    """Without specks, and with its gaps and holes closed."""
+    """The mask without specks, and with its gaps and holes closed."""
     solid = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
     solid = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, disc(gap))
     return _opened(cv2.drawContours(solid, _outlines(solid), -1, (1,), cv2.FILLED).view(bool))
 
 
 def _parts(mask: Array, unlike: Array, card: CardSize) -> list[Array]:
-    """A mask for each thing. A crowd of cards is parted where a strip of the table shows between them."""
+    """Splits a mask into one for each thing. Cards are parted where a strip of table shows between them."""
     parts = []
     for outline in _outlines(mask):
         whole, cores = _filled(outline, mask.shape), []
@@ -247,6 +257,7 @@ def _filled(outline: Array, shape: tuple[int, ...]) -> Array:
 
 
 def _has_faded(seen: Array, bare: Array, mask: Array) -> bool:
+    """Whether a change has a fainter outline than the bare table had there: something was taken away."""
     rim = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))
     now, then = (cv2.mean(edge_strength(one.astype(np.float32)), rim)[0] for one in (seen, bare))
     return bool(then > FADED * now)

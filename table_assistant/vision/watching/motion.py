@@ -23,7 +23,7 @@ INSTANT = 1e-6  # seconds; times that should be equal may differ by rounding
 
 @dataclass(frozen=True, eq=False)
 class FrameMotion:
-    """One frame of the stream, with masks of its thumbnail."""
+    """One frame of the stream, with masks of what moves in its thumbnail and what has come to rest."""
 
     frame: Image
     thumbnail: Array
@@ -34,6 +34,8 @@ class FrameMotion:
 
 
 class MotionDetector:
+    """Follows the thumbnails of a stream, and notes when each cell last moved."""
+
     def __init__(self, thumbnail: Array, now: float) -> None:
         self.is_busy = True  # something has moved and not yet settled
         self._previous = thumbnail  # in which something last moved
@@ -45,6 +47,7 @@ class MotionDetector:
         self._nothing = np.zeros(thumbnail.shape[:2], bool)
 
     def follow(self, frame: Image, thumbnail: Array, now: float) -> FrameMotion:
+        """Takes the next frame, and says what is moving and what has just settled."""
         self._note_movement(thumbnail, now)
         if not self.is_busy:
             return FrameMotion(frame, thumbnail, now, self._nothing, self._nothing, self._settled_at)

@@ -1,6 +1,6 @@
-"""Tells what covers the table, such as a hand or a mug, from cards that were laid or taken away.
+"""Tells an occlusion, such as a hand or a mug, from cards that were laid or taken away.
 
-Colour cannot tell, since skin is the colour of many tables. A cover is a change that neither cards nor
+Colour cannot tell, since skin is the colour of many tables. An occlusion is a change that neither cards nor
 light account for, with an outline that was not there before.
 """
 
@@ -42,17 +42,24 @@ class EarlierView:
 
 @dataclass(frozen=True, eq=False)
 class Occlusions:
+    """What hides the table in one changed patch."""
+
     cells: Array
     arms: Array  # those of the cells that belong to something of an arm's reach
     has_hand: bool  # an arm that has moved lately
 
 
 class OcclusionFinder:
+    """Finds occlusions by comparing one frame with the table as it was last read."""
+
     def __init__(self, motion: FrameMotion, earlier: EarlierView) -> None:
         self._moment, self._earlier = motion, earlier
 
     def is_plainly_a_hand(self, change: Array) -> bool:
-        """A quick test that spares a search for cards: skin and most sleeves have no print."""
+        """Whether a change is large, plain and reaches in from the edge, as skin and sleeves do.
+
+        This quick test spares a search for cards.
+        """
         new = change & ~self._earlier.cards
         if self._area(new) < LARGEST_BLANK or not reaches_edge(change):
             return False
@@ -65,7 +72,7 @@ class OcclusionFinder:
         )
 
     def find(self, change: Array, cards: Array, bare: Array, keypoints: tuple[Array, Array]) -> Occlusions:
-        """The covers in one connected change, given the cells of cards, bare board and loose print."""
+        """The occlusions in one connected change, given the cells of cards, bare board and loose print."""
         cells, arms, has_hand = np.zeros_like(change), np.zeros_like(change), False
         rest = dilated(eroded(change & ~cards & ~bare))
         # Cards that were taken away leave a change that lies nearly all where they lay.
@@ -84,7 +91,7 @@ class OcclusionFinder:
         return Occlusions(cells, arms, has_hand)
 
     def _is_new(self, patch: Array, change: Array, cards: Array) -> bool:
-        """Whether its outline is new, rather than gone. Over print there are edges either way."""
+        """Whether a patch's outline has appeared, not vanished. Edges over print are left out."""
         rim = dilated(patch) & ~eroded(change) & ~dilated(cards | self._earlier.loose_print)
         if np.count_nonzero(rim & ~self._earlier.board) >= SHORTEST_OUTLINE:
             rim &= ~self._earlier.board
@@ -98,7 +105,7 @@ class OcclusionFinder:
 
     @cached_property
     def _light(self) -> Array:
-        """Where only the light has changed: all colours are dimmed alike, or the grain still shows."""
+        """A mask of where only the light has changed: all colours are dimmed alike, or the grain shows."""
         now, then = self._moment.thumbnail, self._earlier.thumbnail
         blue, green, red = cv2.split(now / then)
         least, most = cv2.min(cv2.min(blue, green), red), cv2.max(cv2.max(blue, green), red)
@@ -110,6 +117,7 @@ class OcclusionFinder:
         return np.asarray(is_shade | dilated(eroded(is_same)))
 
     def _area(self, cells: Array) -> float:
+        """The area of these cells, in cards."""
         return float(np.count_nonzero(cells) / self._earlier.card_area)
 
     def _moved_lately(self, patch: Array) -> bool:

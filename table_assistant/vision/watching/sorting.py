@@ -33,6 +33,8 @@ LEAST_ROOM = 0.3  # of the view, beside the board
 
 
 class Role(Enum):
+    """What a thing on the table is taken for."""
+
     BACKS = auto()
     FACES = auto()
     PILE = auto()
@@ -43,6 +45,8 @@ class Role(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Thing:
+    """One or more layers that belong together, such as the two cards of a pair."""
+
     layers: tuple[Layer, ...]
     role: Role = Role.OTHER
     pairs: tuple[tuple[Look, ...], ...] = ()
@@ -65,7 +69,10 @@ class Thing:
 
 
 class Sorter:
-    """Places are pixels of the layers' picture."""
+    """Keeps the list of the things on the table, each with its role.
+
+    Places are pixels of the layers' picture.
+    """
 
     def __init__(self, layers: Layers, known_faces: KnownFaces, board: Array) -> None:
         self.board = board  # its outline
@@ -79,6 +86,7 @@ class Sorter:
         self._faces = set(known_faces.names)  # those that have lain face up in a pair
 
     def sort(self, came: list[Layer], went: set[int], frame: Image) -> None:
+        """Drops the things that went, and gives a role to those that came."""
         dealt = [thing.hull for thing in self.lying if thing.role is Role.BACKS]
         self.lying = [thing for thing in self.lying if went.isdisjoint(thing.numbers)]
         things = self._grouped(came)
@@ -96,7 +104,7 @@ class Sorter:
         return float(thing.area / math.prod(self.card))
 
     def _grouped(self, came: list[Layer]) -> list[Thing]:
-        """Single cards that lie together are a pair, whether they came at once or in turn."""
+        """Makes things of new layers. Two single cards side by side are one, even if they came in turn."""
         things = [Thing((layer,)) for layer in came]
         earlier = [thing for thing in self.lying if thing.role is Role.SINGLE]
         singles = [thing for thing in things if SMALLEST_CARD < self._cards_in(thing) < SMALLEST_PAIR]
@@ -116,7 +124,7 @@ class Sorter:
         return things
 
     def _sorted(self, thing: Thing, frame: Image, was_dealt: bool) -> Thing:
-        """`was_dealt` is whether it has taken the place of a face-down pair."""
+        """The thing with its role. `was_dealt` is whether it has taken the place of a face-down pair."""
         cards, hull, center, width = self._cards_in(thing), thing.hull, thing.center, self.card[0]
         is_on_board = _depth(center, self.board) > 0
         if cards < SMALLEST_CARD:
@@ -145,10 +153,14 @@ class Sorter:
         return replace(thing, role=Role.BACKS) if is_backs else thing
 
     def _is_known(self, thing: Thing) -> bool:
+        """Whether one of its cards has been seen face up in a pair before."""
         return any(look.label in self._faces for pair in thing.pairs for look in pair)
 
     def _is_backs(self, thing: Thing) -> bool:
-        """No two pairs have the same faces, so two that look alike lie face down."""
+        """Whether a thing is a face-down pair. Earlier things that look the same become so too.
+
+        No two pairs have the same faces, so two that look alike lie face down.
+        """
         unnamed = (
             pair for one in (*self.lying, thing) for pair in one.pairs if not any(look.name for look in pair)
         )
@@ -173,7 +185,7 @@ class Sorter:
         return Silhouette(picture, layers.mask_of(thing.numbers, window)), window
 
     def _measure(self, thing: Thing) -> None:
-        """Pairs give the size of a card. Until one has, a card that is larger than supposed does."""
+        """Learns the size of a card from the first pairs. Until there is one, a large single card will do."""
         least, most = (share * longest_side(self.board) for share in (SHORTEST_CARD, LONGEST_CARD))
         is_large = self._cards_in(thing) >= SMALLEST_PAIR
         is_wanted = len(self._sizes) < ENOUGH_SIZES and (is_large or not self._sizes)
@@ -188,6 +200,7 @@ class Sorter:
                 self.card = statistics.median_low(widths), statistics.median_low(lengths)
 
     def _pairs(self, thing: Thing, frame: Image) -> tuple[tuple[Look, ...], ...]:
+        """Finds the pairs of cards in a thing, and identifies their faces."""
         layers, (silhouette, window) = self._layers, self._silhouette(thing)
         picture, corner = layers.picture[window], (window[1].start, window[0].start)
         count = 2 * max(1, round(self._cards_in(thing) / 2))
@@ -209,6 +222,8 @@ class Sorter:
 
     @property
     def things(self) -> Things:
+        """What lies on the table, as the plain data of a reading."""
+
         def having(role: Role) -> list[Thing]:
             return [thing for thing in self.lying if thing.role is role]
 
@@ -234,10 +249,10 @@ def longest_side(outline: Array) -> float:
 
 
 def _depth(point: Array, outline: Array) -> float:
-    """How far inside it the point lies."""
+    """How far inside an outline a point lies; negative outside it."""
     return cv2.pointPolygonTest(outline.astype(np.float32), (float(point[0]), float(point[1])), True)
 
 
 def _gap(one: Array, other: Array) -> float:
-    """Between two convex outlines."""
+    """The distance between two convex outlines."""
     return min(-_depth(point, b) for a, b in ((one, other), (other, one)) for point in a)

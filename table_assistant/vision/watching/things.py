@@ -20,7 +20,10 @@ PUSHED = 1.0  # pixels of the layers' picture
 
 
 class ThingWatch:
-    """It begins as the board is first seen, and takes all that lies there then for the bare table."""
+    """Follows what comes and goes on the table.
+
+    It begins when the board is first seen, and takes all that lies there then for the bare table.
+    """
 
     def __init__(self, known_faces: KnownFaces, grid: CellGrid, motion: FrameMotion, pose: Pose) -> None:
         self._grid = grid
@@ -33,7 +36,10 @@ class ThingWatch:
         self._retry_at = math.inf
 
     def update(self, motion: FrameMotion, board: BoardReading) -> bool:
-        """Whether `things` has changed. What moves in the moment includes all of the board that is unread."""
+        """Takes in one frame's motion, and returns whether `things` has changed.
+
+        The caller marks the board's unread cells as moving.
+        """
         self._unread |= motion.settled
         if motion.now >= self._retry_at:
             self._unread, self._retry_at = self._unread | self._postponed, math.inf
@@ -47,6 +53,7 @@ class ThingWatch:
         return self.things != before
 
     def _read(self, motion: FrameMotion, due: Array) -> None:
+        """Works out what came and went in each changed patch that is at rest."""
         layers, sorter = self._layers, self._sorter
         thumbnail = layers.relit(motion.thumbnail)
         changed = changed_cells(thumbnail, layers.thumbnail)
@@ -76,6 +83,7 @@ class ThingWatch:
         sorter.sort([layer for layer in came if layer.number not in went], went, motion.frame)
 
     def _follow_board(self, motion: FrameMotion, board: BoardReading, pose: Pose) -> None:
+        """Notes the board's new pose, and moves what lies on it along with it."""
         layers, sorter, was = self._layers, self._sorter, self._sorter.board
         self._pose, sorter.board = pose, transformed(pose.outline, layers.from_frame)
         tracks = [at for space, at in board.reading.centers.items() if not bid_of(space)]

@@ -24,7 +24,7 @@ NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 def thumbnail_of(frame: Image) -> Array:
-    """Each cell is the mean of 16 samples: to read all its pixels would cost too much."""
+    """A tiny copy of a frame. Each cell is the mean of 16 samples: all its pixels would cost too much."""
     scale = CELLS_ACROSS / max(frame.shape[:2])
     rows, columns = (max(2, round(side * scale)) for side in frame.shape[:2])
     # A small frame is sharp from one pixel to the next, so single pixels would show every tremble.
@@ -36,12 +36,12 @@ def thumbnail_of(frame: Image) -> Array:
 
 
 def is_alike(thumbnail: Array, before: Array) -> bool:
-    """A quick test that settles most frames of a still table in steady light."""
+    """Whether no cell differs noticeably. This quick test settles most frames of a still table."""
     return cv2.norm(thumbnail, before, cv2.NORM_INF) <= _least_change(thumbnail)
 
 
 def match_exposure(thumbnail: Array, other: Array) -> Array:
-    """Flicker and exposure change whole rows alike, and they are no change to the table."""
+    """Scales each row of a thumbnail to the other's brightness, which removes flicker and exposure."""
     step = max(1, thumbnail.shape[1] // 16)
     ratios = np.sort(other[:, ::step] / thumbnail[:, ::step], axis=1)
     count = ratios.shape[1]
@@ -55,7 +55,7 @@ def match_exposure(thumbnail: Array, other: Array) -> Array:
 
 
 def match_lighting(thumbnail: Array, other: Array) -> Array:
-    """Also allows for a lamp, which lights one part of the view more than another."""
+    """Like `match_exposure`, but also allows for a lamp that lights one part more than another."""
     rows, columns = (max(2, side // LAMP_STEP) for side in thumbnail.shape[:2])
     ratios = cv2.log(cv2.resize(other / thumbnail, (columns, rows))).reshape(-1, 3)
     terms = _smooth_terms(rows, columns)
@@ -71,14 +71,14 @@ def match_lighting(thumbnail: Array, other: Array) -> Array:
 
 @lru_cache(maxsize=2)
 def _smooth_terms(rows: int, columns: int) -> Array:
-    """A row a place: the terms of a polynomial in its coordinates."""
+    """The terms of a polynomial in x and y, with a row for each place of a grid."""
     x, y = np.meshgrid(np.linspace(-1, 1, columns), np.linspace(-1, 1, rows))
     powers = [(across, down) for across in range(LAMP_DEGREE + 1) for down in range(LAMP_DEGREE + 1 - across)]
     return np.column_stack([(x**across * y**down).ravel() for across, down in powers]).astype(np.float32)
 
 
 def changed_cells(thumbnail: Array, before: Array) -> Array:
-    """The cells that have changed, between thumbnails in the same light."""
+    """A mask of the cells that differ between two thumbnails in the same light."""
     gap = grey(cv2.absdiff(thumbnail, before))
     least = _least_change(thumbnail)
     if gap.max() <= least:
@@ -124,7 +124,7 @@ def components(cells: Array) -> list[Array]:
 
 
 class CellGrid:
-    """Carries places in a frame to the cells of its thumbnail."""
+    """Converts places in a frame to cells of its thumbnail."""
 
     def __init__(self, frame: Image, thumbnail: Array) -> None:
         self.shape = thumbnail.shape[:2]
