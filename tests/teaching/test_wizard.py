@@ -192,6 +192,17 @@ def test_the_other_side_is_taught_without_the_cards_and_both_are_kept(taught):
     assert [len(lesson.cards) for lesson in load_profile_lessons(taught).values()] == [18, 18]
 
 
+def test_saving_after_a_passed_self_check_still_warns_of_what_looks_mistaken(tmp_path):
+    lesson, swap = true_lesson(), {"share/epic": "share/leading", "share/leading": "share/epic"}
+    shares = tuple(replace(card, name=swap.get(card.name, card.name)) for card in lesson.cards[6:12])
+    store_taught(replace(lesson, cards=shares), tmp_path, keep_other_side=False)
+    owner = Owner(tmp_path, lesson)
+    owner.press("check")
+    owner.show(lesson.pieces[0].photo)
+    owner.press("save")
+    assert "the share of Epic Electric has the colour of Leading" in owner.screen.lines[0]
+
+
 def test_a_dark_photo_is_refused_and_going_back_restores_the_old_board(taught):
     owner = Owner(taught, true_lesson())
     old = owner.lesson

@@ -1,7 +1,6 @@
 """The self-check: runs the real reader on the live picture, with what has just been taught."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from table_assistant.core.language import _
 from table_assistant.core.names import COMPANIES
@@ -22,9 +21,10 @@ class CheckPage(LivePage):
     _warnings: Sequence[LessonWarning] = ()
 
     def begin(self) -> None:
-        self.session.wait_for(
-            self.teacher.learn, partial(setattr, self, "_doubts"), if_refused=self.session.go_back
-        )
+        self.session.wait_for(self.teacher.learn, self._learnt, if_refused=self.session.go_back)
+
+    def _learnt(self, warnings: Sequence[LessonWarning]) -> None:
+        self._warnings = warnings
 
     def study(self, now: float) -> None:
         self._reading = self.teacher.read(now)
