@@ -45,7 +45,8 @@ from table_assistant.vision.four_photos.board import find_board, lesson_from_pho
 from table_assistant.vision.lesson import CardLesson, Image, Lesson, Photo
 from table_assistant.vision.profile import Progress, teach, teach_checked
 from table_assistant.vision.reader import Reader
-from table_assistant.vision.watcher import SETTLE_SECONDS, Watcher
+from table_assistant.vision.watcher import Watcher
+from table_assistant.vision.watching.motion import SETTLE_SECONDS
 
 SIMULATED_FRAMES = 10
 BASELINE_RUNS = 3

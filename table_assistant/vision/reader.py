@@ -84,12 +84,12 @@ class Reader:
             centers=dict(zip(layout.names, centers, strict=True)),
             outline=tuple((x, y) for x, y in fit.pose.outline.tolist()),
         )
-        doubt = np.maximum(change.solid, covered)
+        not_bare = np.maximum(change.solid, covered)
         return BoardReading(
             reading,
             fit.pose,
             card_area=None if layout.card_area is None else _points(fit.pose, layout.card_area),
-            backdrop=Backdrop(_bare(frame, fit.pose, doubt), fit.pose.zoom / layout.home.zoom),
+            backdrop=Backdrop(_bare(frame, fit.pose, not_bare), fit.pose.zoom / layout.home.zoom),
             is_clear=not evidence.obstructed.any() and not is_overhung(layout, change),
             verdicts=verdicts,
         )
@@ -142,9 +142,9 @@ def _points(pose: Pose, flat: Array) -> Polygon:
     return tuple((x, y) for x, y in pose.to_frame(flat).tolist()) if len(flat) else ()
 
 
-def _bare(frame: Image, pose: Pose, doubt: Array) -> Image:
+def _bare(frame: Image, pose: Pose, not_bare: Array) -> Image:
     """A small mask of the whole frame: 255 where the board's own print shows."""
-    bare = cv2.morphologyEx((halved(doubt) < 0.3).astype(np.uint8) * 255, cv2.MORPH_OPEN, disc(5))
+    bare = cv2.morphologyEx((halved(not_bare) < 0.3).astype(np.uint8) * 255, cv2.MORPH_OPEN, disc(5))
     size = frame.shape[1] // BACKDROP_STEP, frame.shape[0] // BACKDROP_STEP
     matrix = scaling(size[0] / frame.shape[1], size[1] / frame.shape[0]) @ pose.matrix @ scaling(2, 2)
     return np.asarray(cv2.warpPerspective(bare, matrix, size, flags=cv2.INTER_NEAREST), np.uint8)

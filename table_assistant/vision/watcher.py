@@ -10,11 +10,9 @@ from table_assistant.vision.lesson import Image
 from table_assistant.vision.reader import Reader, with_cards
 from table_assistant.vision.watching.board import BoardWatch
 from table_assistant.vision.watching.cards import CardWatch
-from table_assistant.vision.watching.motion import SETTLE_SECONDS, FrameMotion, MotionDetector
+from table_assistant.vision.watching.motion import FrameMotion, MotionDetector
 from table_assistant.vision.watching.things import ThingWatch
 from table_assistant.vision.watching.thumbnails import CellGrid, thumbnail_of
-
-__all__ = ["SETTLE_SECONDS", "Watcher"]
 
 
 class Watcher:
@@ -26,11 +24,9 @@ class Watcher:
     def __init__(self, reader: Reader, known_faces: KnownFaces | None = None) -> None:
         self.reader = reader
         self.known_faces = known_faces or KnownFaces(reader.profile.learned)
-        self.frame: Image | None = None  # of the last reading
         self._stream: _Stream | None = None
-        self._is_mirrored: bool | None = (
-            None if reader.profile.board else False
-        )  # None until the board is seen
+        # None until the board is seen.
+        self._is_mirrored: bool | None = None if reader.profile.board else False
 
     @property
     def is_busy(self) -> bool:
@@ -52,8 +48,6 @@ class Watcher:
             elif self.reader.read_board(mirrored(frame)).pose:
                 self._is_mirrored, self._stream = True, None
                 return None
-        if reading:
-            self.frame = frame
         return reading
 
     def as_taught(self, frame: Image) -> Image:

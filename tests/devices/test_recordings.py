@@ -16,7 +16,7 @@ from table_assistant.devices.recordings import (
     film_seconds,
 )
 from table_assistant.formats.settings import Settings
-from table_assistant.vision.watcher import SETTLE_SECONDS
+from table_assistant.vision.watching.motion import SETTLE_SECONDS
 
 
 def grey(level):

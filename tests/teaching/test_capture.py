@@ -1,4 +1,4 @@
-"""Teaching by showing in the wizard, with the buttons alone."""
+"""Teaching from four photos in the wizard, with the buttons alone."""
 
 from dataclasses import replace
 

@@ -1,6 +1,7 @@
 """Feeds drawn frames to a watcher, four a second."""
 
-from table_assistant.vision.watcher import SETTLE_SECONDS, Watcher
+from table_assistant.vision.watcher import Watcher
+from table_assistant.vision.watching.motion import SETTLE_SECONDS
 from tests.vision.tables import reader
 
 TICK = 0.25

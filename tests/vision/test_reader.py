@@ -145,7 +145,7 @@ def test_cards_alone_need_no_board():
     assert (reading.board, reading.pairs) == (False, {"epic": "+4"})
 
 
-def test_the_overlay_marks_pieces_and_doubts_and_leaves_the_frame_alone():
+def test_the_overlay_marks_pieces_and_unsure_spaces_and_leaves_the_frame_alone():
     picture = frame(mugs=(Mug(SPACES["price/leading/7"].center),))
     before, reading = picture.copy(), reader().read(picture)
     drawn = overlay.draw(picture, reader(), reading)

@@ -19,8 +19,8 @@ def test_one_ring_moved_one_space_is_read_once_when_it_has_settled(light):
     stream = Stream(frame(look=look))
     frames = [frame(look=look, pieces=rings(epic=5), shot=shot) for shot in range(SETTLED + 4)]
     assert stream.show(frames[: SETTLED - 1]) == []
-    assert [reading.markers for reading in stream.show(frames[SETTLED - 1 :])] == [MARKERS | {"epic": 5}]
-    assert stream.watcher.frame is frames[SETTLED - 1]
+    assert [reading.markers for reading in stream.show([frames[SETTLED - 1]])] == [MARKERS | {"epic": 5}]
+    assert stream.show(frames[SETTLED:]) == []
 
 
 def test_noise_flicker_and_a_trembling_stand_are_no_change():

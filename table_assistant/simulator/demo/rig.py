@@ -21,7 +21,8 @@ from table_assistant.simulator.view.scene import Hand, Scene
 from table_assistant.vision.lesson import Image
 from table_assistant.vision.profile import teach
 from table_assistant.vision.reader import Reader
-from table_assistant.vision.watcher import SETTLE_SECONDS, Watcher
+from table_assistant.vision.watcher import Watcher
+from table_assistant.vision.watching.motion import SETTLE_SECONDS
 
 FRAME_SIZE = (1280, 720)
 DEMO_LOOK = Look(lens=Lens(barrel=0.012, tilt=(0.0, 0.02)))

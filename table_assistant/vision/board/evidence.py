@@ -52,7 +52,7 @@ class Evidence:
     misshapen: Array  # a column a kind: whether it lacks the piece's hole, bulk or true colour
     unexplained: Array  # share of the space that is neither print, nor shadow, nor a piece
     covered: Array  # share that is under something large, lost in glare or out of view
-    erased: Array  # whether its lines and figures are gone, as under skin of the board's own colour
+    erased: Array  # whether its lines and numerals are gone, as under skin of the board's own colour
     obstructed: Array  # mask of the flat picture
 
 

@@ -127,7 +127,7 @@ def fit_border(table: SearchArea, pose: CardPose) -> tuple[CardPose, float] | No
         places, middle = _LINES[length], slice(MARGIN + 5, -MARGIN - 5)
         seen = shown.ravel()[places] > 0
         counts = seen[:, middle].sum(axis=1)
-        # A side along the edge of a lifted card cannot be seen, though lines beside it can.
+        # A side along the edge of an accepted card cannot be seen, though lines beside it can.
         if np.count_nonzero(counts >= FEWEST_SAMPLES) < 0.75 * len(counts):
             lines.append(np.zeros(2))
             continue

@@ -101,9 +101,8 @@ def compare(face: Face, picture: Image, visible: Floats) -> Comparison:
     mask = (weights > 0.5).view(np.uint8)
     left = _without_shade(seen - _with_contrast_of(seen, taught, weights, mask), weights, mask)
     tone, red, blue = cv2.split(np.square(cv2.GaussianBlur(left, (5, 5), 1.1)))
-    spread = sum(cv2.meanStdDev(tones, mask=mask)[1].ravel() ** 2 for tones in (seen, taught)) + np.full(
-        3, 1e-4
-    )
+    variances = (cv2.meanStdDev(tones, mask=mask)[1].ravel() ** 2 for tones in (seen, taught))
+    spread = sum(variances) + np.full(3, 1e-4)
     errors = np.asarray(cv2.merge([fine * 0.5, tone, (red + blue) * COLOUR_WEIGHT**2]))
     return Comparison(
         errors,

@@ -131,7 +131,7 @@ def judge_card(
         return None
     pose = own @ HALF_TURN if first.turned else own
     visible, ranked = rank_at(pose)
-    # Burnt-out print spoils the right card's likeness most, so more rivals get a hearing.
+    # Burnt-out print spoils the right card's likeness most, so more rivals are compared.
     burnt = float(burnt_places(table.pyramid.cut(pose, 0.5)).mean())
     leeway = BURNT_ROOM * burnt
     others = [

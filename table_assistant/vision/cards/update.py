@@ -1,4 +1,4 @@
-"""A card that was found in an earlier frame, and a quick test of whether it still lies there."""
+"""Searches only the part of a frame that has changed, given the cards that lay there before."""
 
 import math
 import statistics

@@ -22,7 +22,7 @@ from table_assistant.vision.teaching.printed import (
     track_direction,
 )
 
-AS_GIVEN = 0.9  # what a match pays for each pair of photos that it swaps
+OTHER_ORDER = 0.9  # the cost to a match of taking the photos in another order
 NUMERALS_TELL = 0.06  # the lead in likeness by which they name a track
 DARK_START = 28  # Lab lightness, under which a black marker may not show
 
@@ -109,7 +109,7 @@ def _best_match(
     """Tries each photo as that of the starts, and returns the match that assumes the fewest mistakes."""
 
     def cost(match: TrackMatch) -> float:
-        return match.cost + AS_GIVEN * (match.order != tuple(places))
+        return match.cost + OTHER_ORDER * (match.order != tuple(places))
 
     found: list[TrackMatch] = []
     for start in reversed(list(places)):

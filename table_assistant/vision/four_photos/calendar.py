@@ -106,8 +106,8 @@ def _on_a_curve(
 ) -> tuple[Array, tuple[Polygon, ...]] | None:
     """The centres and outlines of a curved calendar, traced as a price track is."""
     printed = PrintedSpaces(board, np.array([first, last]))
-    ways = RouteFinder(printed, first[None], last[None], np.zeros((0, 2)), MOST_DAYS)
-    for chain in ways.chains(range(days, MOST_DAYS + 1)):
+    routes = RouteFinder(printed, first[None], last[None], np.zeros((0, 2)), MOST_DAYS)
+    for chain in routes.chains(range(days, MOST_DAYS + 1)):
         steps = np.linalg.norm(np.diff(chain.centers, axis=0), axis=1)
         if len(chain.centers) >= days - 1 and steps.max() < EVEN * steps.min():
             return chain.centers, printed.outlines(chain.centers)

@@ -14,7 +14,7 @@ ON_A_SPACE = 0.5
 SHORTEST_STEP, USUAL_STEP, LONGEST_STEP = 0.7, 1.1, 4.6
 NEIGHBOURS = 22
 MOST_PLACES = 400
-# What a way pays for each doubtful thing.
+# The cost to a route of each thing that makes it less like a track.
 UNLIKE_A_SPACE = 3.5
 LONG_STEP = 0.15  # a width
 PASSING_A_SPACE, BETWEEN = 4.0, -0.45  # the second is the cosine of the angle that the step makes there
@@ -24,9 +24,9 @@ UNEVEN, MOST_UNEVEN = 8.0, 2.0  # the squared logarithm of two steps' ratio
 NEW_TINT, NEW_GROUND = 1 / 14, 1 / 40  # Lab units between spaces, and between the print that joins them
 NO_START = 3.0
 ODD_COUNT = 1.5
-NO_WAY = 22.0
+NO_ROUTE = 22.0
 OTHER_MARKER = 12.0
-TOLLS, DISPUTED = (0.5, 1, 2, 4, 50), 0.3  # on another way's space, round by round; and for ever after
+TOLLS, DISPUTED = (0.5, 1, 2, 4, 50), 0.3  # on another route's space, round by round; and for ever after
 WHOLE_STEPS = 0.3  # a long step this near to two or three usual ones has passed spaces lost in glare
 _NEVER = np.float32(1e4)
 
@@ -121,7 +121,7 @@ class RouteFinder:
         tolls = np.zeros(len(self._places), np.float32)
         tables = self._tables(range(len(self._firsts)), tolls)
         costs = self._ends(tables, counts).min(axis=(0, 2, 4)) + OTHER_MARKER * unlike
-        pairs = assign(costs, NO_WAY)[1]
+        pairs = assign(costs, NO_ROUTE)[1]
         routes = {first: self._route(tables, first, last, counts) for first, last in pairs.items()}
         roughest = sorted(routes, key=lambda first: -costs[first, pairs[first]] / len(routes[first]))
         for toll in TOLLS:

@@ -1,4 +1,4 @@
-"""What is wrong with a showing, and which photo to take again."""
+"""Finds the board in the four photos, tells which is the empty one, and finds the others' markers."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -110,9 +110,8 @@ def _changes(
             other=photos[other].name,
         )
     found = {index: seen for index, seen in changes.items() if seen}
-    return {index: seen[0] for index, seen in found.items()}, {
-        index: seen[1] for index, seen in found.items()
-    }
+    poses = {index: pose for index, (_change, pose) in found.items()}
+    return {index: change for index, (change, _pose) in found.items()}, poses
 
 
 def _emptiest(changes: dict[int, Change]) -> int:

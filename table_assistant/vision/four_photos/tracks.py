@@ -15,15 +15,15 @@ from table_assistant.vision.four_photos.photos import MarkedPhotos, ShotError
 from table_assistant.vision.teaching.palette import track_companies
 from table_assistant.vision.teaching.printed import PrintedSpaces
 
-# What a match pays for each thing that the owner must have done wrong.
+# The cost to a match of each thing that the owner must have done wrong.
 ONE_MARKER, A_SPACE_OFF, TWO_MARKERS, NO_TRACK = 1.0, 0.1, 2.6, 3.0
-ROUGH_WAY = 0.08  # of a way's own cost
+ROUGH_ROUTE = 0.08  # of a route's own cost
 ODD_MARKER = 2.0  # the round marker has another shape
 OTHER_SHAPE = 0.25  # in shares of a marker's middle and rim
 OTHER_COLOUR = 0.8
 SPARE_SPACES = 2
-WANDERING = 0.7  # a way that costs this a space, and crosses another, may have taken the other's spaces
-EVEN_WAY = 1.0  # its cost a space; past this, the count itself is in doubt
+STRAY_ROUTE = 0.7  # a route that costs this a space, and crosses another, may have taken the other's spaces
+EVEN_ROUTE = 1.0  # its cost a space; past this, the count itself is in doubt
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,15 +55,15 @@ def matches(
     """Yields a match for each side of the board and each direction, taking photo `start` as the starts."""
     low, high = (index for index in places if index != start)
     longest = max(len(track.prices) for side in rules.tracks.values() for track in side.values())
-    ways = cache(
+    routes = cache(
         partial(RouteFinder, printed, places[low], places[high], places[start], longest + SPARE_SPACES)
     )
     unlike = np.abs(odd_shapes(marked, low)[:, None] - odd_shapes(marked, high))
     for side, tracks in rules.tracks.items():
         counts = {len(track.prices) for track in tracks.values()}
-        chains = ways().chains(counts, unlike)
+        chains = routes().chains(counts, unlike)
         if any(_is_stray(chain, chains) for chain in chains):
-            winding = ways(zigzag=True).chains(counts, unlike)
+            winding = routes(zigzag=True).chains(counts, unlike)
             chains = chains if any(_crosses(chain, winding) for chain in winding) else winding
         for order, turned in (((low, high, start), chains), ((high, low, start), list(map(_turned, chains)))):
             yield _matched(TrackMatch(marked, printed, places, order, side, tracks, {}, 0), turned, {})
@@ -89,7 +89,7 @@ def _matched(match: TrackMatch, chains: list[Chain], colours: Mapping[Chain, str
     lows, highs = (odd_shapes(match.marked, index) for index in match.order[:2])
     costs = [
         _mismatch(chain, match.rules[company])
-        + ROUGH_WAY * chain.cost
+        + ROUGH_ROUTE * chain.cost
         + ODD_MARKER * (lows[chain.first] + highs[chain.last]) / 2
         + OTHER_COLOUR * (colours.get(chain, company) != company)
         for company in COMPANIES
@@ -108,9 +108,8 @@ def odd_shapes(marked: MarkedPhotos, index: int) -> Array:
 
 def _offsets(chain: Chain, track: PriceTrack) -> tuple[int, int | None]:
     """How many spaces too many it has in all, and before its start marker."""
-    return len(chain.centers) - len(
-        track.prices
-    ), None if chain.start is None else chain.start + 1 - track.start
+    before = None if chain.start is None else chain.start + 1 - track.start
+    return len(chain.centers) - len(track.prices), before
 
 
 def _mismatch(chain: Chain, track: PriceTrack) -> float:
@@ -141,12 +140,12 @@ def faults(match: TrackMatch) -> Iterator[ShotError]:
 
 def _is_stray(chain: Chain, chains: Iterable[Chain]) -> bool:
     """Whether a chain is uneven and crosses another, and so may have taken the other's spaces."""
-    return chain.cost > WANDERING * len(chain.centers) and _crosses(chain, chains)
+    return chain.cost > STRAY_ROUTE * len(chain.centers) and _crosses(chain, chains)
 
 
 def _crosses(chain: Chain, chains: Iterable[Chain]) -> bool:
     def straddles(one: Array, other: Array) -> Array:
-        """For each step of one way, which steps of the other have an end on either side of it."""
+        """For each step of one route, which steps of the other have an end on either side of it."""
         sides = ((other - one[:-1, None]) / np.diff(one)[:, None]).imag
         return np.asarray(sides[:, :-1] * sides[:, 1:] < 0)
 
@@ -195,7 +194,7 @@ def _misplaced(match: TrackMatch, company: str, chain: Chain) -> ShotError:
         text = N_("{photo}: {marker} is not on its start. Put it on ${price}, space {space} of its track.")
         place, price = chain.centers[track.start - 1], track.prices[track.start - 1]
         return _error(match, text, 2, place, marker=marker, price=price, space=track.start)
-    is_even = chain.cost < EVEN_WAY * len(chain.centers)
+    is_even = chain.cost < EVEN_ROUTE * len(chain.centers)
     if is_even and before == more:
         text = (
             N_("{photo}: {marker} stands before its lowest price. Put it on ${price}, not on the bin.")

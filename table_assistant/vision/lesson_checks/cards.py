@@ -1,4 +1,4 @@
-"""Checks the names of a lesson's cards by their colours and their layout. It reads no word or figure."""
+"""Checks the names of a lesson's cards by their colours and their layout. It reads no word or number."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
@@ -118,7 +118,7 @@ def _of_other_kind(companies: Mapping[Card, Array], shares: Mapping[Card, Array]
         for card, row, kind in zip(faces, alike, kinds, strict=True)
         if np.nanmedian(row[kinds != kind]) > np.nanmedian(row[kinds == kind]) + OTHER_KIND
     ]
-    # One card's art may stand out by chance, but a swap leaves one of each kind astray.
+    # One card's art may stand out by chance, but a swap makes one of each kind stand out.
     for card in odd if len({card.kind for card in odd}) > 1 else ():
         text = (
             _("The card taught as {card} looks like the company cards. Check the order of the cards.")

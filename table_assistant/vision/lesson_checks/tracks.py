@@ -166,8 +166,8 @@ class _Tracks:
         prices = self._rules[company].prices
         if not witnesses or (seen := votes(prices))[1] < max(FEWEST_NUMERALS - 1, seen[0] / 2):
             return None
-        stories = [(REVERSED, prices[::-1]), (SHIFTED, (0, *prices[:-1])), (SHIFTED, (*prices[1:], 0))]
-        text, told = max(stories, key=lambda story: votes(story[1])[0])
+        mistakes = [(REVERSED, prices[::-1]), (SHIFTED, (0, *prices[:-1])), (SHIFTED, (*prices[1:], 0))]
+        text, told = max(mistakes, key=lambda mistake: votes(mistake[1])[0])
         return text if votes(told)[0] > seen[0] + 1 else OTHER_NUMERALS
 
     def _by_ends(self, company: str, agreed: Sequence[str]) -> str | None:

@@ -61,7 +61,7 @@ def match_lighting(thumbnail: Array, other: Array) -> Array:
     terms = _smooth_terms(rows, columns)
     fitted = np.sort(ratios, axis=0)[len(ratios) // 2]
     for _ in range(LAMP_ROUNDS):
-        # Arms and cards fit no smooth light, and so lose their say.
+        # Arms and cards fit no smooth light, so they are left out.
         errors = np.abs(ratios - fitted) @ np.ones(3, np.float32)
         weighted = terms.T * (errors <= OUTLIER * np.sort(errors)[len(errors) // 2])
         fitted = terms @ np.linalg.solve(weighted @ terms + 0.01 * np.eye(len(weighted)), weighted @ ratios)
