@@ -15,6 +15,7 @@ from table_assistant.screens.pages import Choice, Item, ListPage, cycle
 from table_assistant.screens.records import Records
 from table_assistant.screens.screen import Picture, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
+from table_assistant.screens.sheet.box_tables import begin_with_tables
 from table_assistant.screens.wording import yes_or_no
 
 USUAL_PLAYERS = 4
@@ -39,11 +40,9 @@ def last_setup(session: GameSession) -> Setup | None:
 
 
 def rematch(session: GameSession, setup: Setup) -> None:
-    first, kind = (
-        (setup.first + 1) % len(setup.players),
-        setup.kind if setup.follows_prices else GameKind.GUIDE,
-    )
-    session.begin(replace(setup, first=first, first_game=False, kind=kind, rules=session.house_rules))
+    first = (setup.first + 1) % len(setup.players)
+    kind = setup.kind if setup.follows_prices else GameKind.GUIDE
+    begin_with_tables(session, replace(setup, first=first, first_game=False, kind=kind))
 
 
 def ask_players(session: GameSession, kind: GameKind = GameKind.GUIDE, *, first_game: bool = False) -> None:
@@ -99,7 +98,7 @@ class SetupPage(ListPage):
         first = Row("first", _("First player"), setup.players[setup.first].name)
         start = Row("start", _("Start"), tone=Tone.GOOD)
         items = [
-            Item(start, lambda: session.begin(replace(setup, rules=session.house_rules)), verb=_("Start")),
+            Item(start, partial(begin_with_tables, session, setup), verb=_("Start")),
             *map(seat_item, setup.seats),
             cycle(first, setup.seats, setup.first, lambda seat: self.change(first=seat)),
             self.option("bonds", _("Bonds"), (False, True)),
