@@ -12,7 +12,7 @@ from table_assistant.rules.events import RulesChanged
 from table_assistant.rules.figures import MAX_DOLLARS
 from table_assistant.rules.scoring import commodity_sets
 from table_assistant.rules.setup import Setup
-from table_assistant.rules.tables import BOX_TABLES, SMALL_SETS_TOTAL, Rules
+from table_assistant.rules.tables import BOX_TABLES, FIGURES, SMALL_SETS_TOTAL, Rules
 from table_assistant.screens.pages import Action, Values
 from table_assistant.screens.screen import (
     Badge,
@@ -30,7 +30,6 @@ from table_assistant.screens.tally import counting_actions
 
 SETS, TAXES = "commodity_sets", "tax_totals"  # fields of `Rules`
 TITLE = N_("Commodity and tax figures")
-_ROW_NAMES = {SETS: N_("Set"), TAXES: N_("Taxes")}
 _COLUMNS = range(1, max(BOX_TABLES.values()) + 1)
 _CHECKED_SETS = 3  # whose sum is known
 
@@ -74,8 +73,8 @@ def _figure(tables: Tables, wanted: list[TableCell]) -> ScoreSheet:
         return SheetCell(_key(cell), money(tables[table][count - 1]))
 
     rows = (
-        SheetRow(table, Badge(_(name), ""), tuple(drawn(table, count) for count in _COLUMNS))
-        for table, name in _ROW_NAMES.items()
+        SheetRow(table, Badge(_(FIGURES[table].label), ""), tuple(drawn(table, count) for count in _COLUMNS))
+        for table in tables
     )
     return ScoreSheet(tuple(SheetColumn(str(count)) for count in _COLUMNS), tuple(rows))
 
