@@ -1,6 +1,7 @@
 """What makes a painted screen hard to read."""
 
 import json
+from functools import cache
 from itertools import combinations
 
 import pygame
@@ -20,6 +21,18 @@ needs_hangul_font = pytest.mark.skipif(
 def paint(screen, size=(800, 480), painter=None, **options):
     surface = pygame.Surface(size, 0, 32)
     return surface, (painter or Painter()).paint(surface, screen, **options)
+
+
+@cache
+def _unseen_surface(size):
+    surface = pygame.Surface(size, 0, 32)
+    surface.set_clip((0, 0, 0, 0))
+    return surface
+
+
+def layout_of(screen, size=(800, 480), painter=None, **options):
+    """Where `paint` would put everything. All the same drawing runs, but clipped away, which is quicker."""
+    return (painter or Painter()).paint(_unseen_surface(size), screen, **options)
 
 
 def through_json(screen):

@@ -12,7 +12,7 @@ from table_assistant.display.painter import Painter
 from table_assistant.screens.screen import Picture
 from table_assistant.vision.lesson import Photo
 from table_assistant.vision.lesson_checks.board import check_picture
-from tests.display.legibility import faults, needs_hangul_font, paint, through_json
+from tests.display.legibility import faults, layout_of, needs_hangul_font, through_json
 from tests.display.samples import IN_GAME
 from tests.ledger import tour as ledger
 from tests.screens import tour as guide
@@ -98,7 +98,7 @@ def test_every_screen_can_be_read_with_five_long_names_and_survives_json(code, s
     for screen in screens(code):
         # The painter draws nothing but the translated screen, so two that are equal look the same.
         assert translated(through_json(screen), code) == translated(screen, code)
-        texts = paint(screen, painter=painter, language=code)[1].texts
+        texts = layout_of(screen, painter=painter, language=code).texts
         found |= {f"{screen.name}: {fault}" for fault in faults(texts, smallest=SMALLEST_TEXT)}
     assert sorted(found) == []
 

@@ -14,7 +14,7 @@ from table_assistant.display.icons import draw_emblem
 from table_assistant.display.painter import Painter
 from table_assistant.display.poster import PANEL_SIZE, save_poster
 from table_assistant.screens import screen as s
-from tests.display.legibility import faults, paint
+from tests.display.legibility import faults, layout_of, paint
 from tests.display.samples import FIGURES, IN_GAME, LINES, NOTICE, ROWS, TEN, crowded_screens, plain_screens
 
 SAMPLES = [*plain_screens(), *crowded_screens()]
@@ -34,8 +34,14 @@ def place_of(layout, words):
 
 @pytest.mark.parametrize("size", [(800, 480), (1920, 1080), (720, 1280), (1280, 400)], ids=str)
 def test_no_text_is_clipped_or_overlaps(size):
-    found = {screen.name: faults(paint(screen, size)[1].texts, size) for screen in SAMPLES}
+    painter = Painter()
+    found = {screen.name: faults(layout_of(screen, size, painter).texts, size) for screen in SAMPLES}
     assert {name: list_ for name, list_ in found.items() if list_} == {}
+
+
+def test_a_clipped_paint_gives_the_same_layout():
+    for screen in SAMPLES[::7]:
+        assert layout_of(screen) == paint(screen)[1]
 
 
 def test_the_check_itself_sees_each_fault():
