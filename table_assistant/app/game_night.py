@@ -30,7 +30,7 @@ from table_assistant.core.errors import AssistantError, DeviceError
 from table_assistant.core.inputs import Input
 from table_assistant.core.language import _
 from table_assistant.core.reading import Reading
-from table_assistant.devices.power import shut_down
+from table_assistant.devices.pi import shut_down
 from table_assistant.rules.events import Event
 from table_assistant.screens.requests import AppRequest, KeepCard, KeepPieces, RenameCards
 from table_assistant.screens.screen import BoardView, Screen, Tone

@@ -15,6 +15,7 @@ from table_assistant.core.language import _
 from table_assistant.screens.requests import KeepCard, KeepPieces
 from table_assistant.screens.screen import Tone
 from table_assistant.store import profiles
+from table_assistant.store.profile_folder import DamagedProfile
 from table_assistant.vision.lesson import Image, LearnedCard
 from table_assistant.vision.profile import Profile
 
@@ -87,7 +88,7 @@ class ProfileWorker:
             if not profiles.has_profile(self.folder):
                 return ProfileUpdate(None)
             return self._taught(profiles.load_profile(self.folder, side))
-        except profiles.DamagedProfile as error:
+        except DamagedProfile as error:
             aside = profiles.set_aside(self.folder)
             log.warning("%s: the profile is damaged (%s); kept in %s", self.folder, error.cause, aside)
             return ProfileUpdate(None, DAMAGED)

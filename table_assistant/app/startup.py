@@ -28,13 +28,11 @@ from table_assistant.devices.buttons import open_buttons
 from table_assistant.devices.buzzer import open_buzzer
 from table_assistant.devices.cameras import ask_for_camera, is_switched_off, open_camera
 from table_assistant.devices.feed import Feed
-from table_assistant.devices.pi import MissingLibrary
-from table_assistant.devices.power import can_shut_down
+from table_assistant.devices.pi import MissingLibrary, can_shut_down
 from table_assistant.devices.webcam import needs_permission
 from table_assistant.display.painter import Painter
 from table_assistant.display.window import Window
-from table_assistant.formats.addresses import Listening
-from table_assistant.formats.settings import Settings
+from table_assistant.formats.settings import ListenAddress, Settings
 from table_assistant.rules.tables import Rules
 from table_assistant.screens.controller import Controller, choose_language
 from table_assistant.screens.screen import Picture, Screen
@@ -58,7 +56,7 @@ class PlayOptions:
     rules: Rules | None = None
     size: tuple[int, int] | None = None
     record: Path | None = None
-    phones: Listening | None = None  # as the flag names it; it then has to work
+    phones: ListenAddress | None = None  # as the flag names it; it then has to work
     clock: Callable[[], float] = time.monotonic
 
 
@@ -141,7 +139,7 @@ def open_game_night(options: PlayOptions, closing: ExitStack) -> GameNight:
                 f"phones: {error.name} is not installed; run hardware/install.sh again"
             ) from error
         keeping = Keeping(store, options.data_dir, options.profile, night.teach_from, profile_worker.adopt)
-        phones = PhoneHost(night, options.phones or settings.phones or Listening(), window.wake, keeping)
+        phones = PhoneHost(night, options.phones or settings.phones or ListenAddress(), window.wake, keeping)
         closing.callback(phones.close)
         return phones
 

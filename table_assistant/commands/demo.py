@@ -18,11 +18,10 @@ from table_assistant.core.errors import InputError
 from table_assistant.core.language import LANGUAGES, locale_language
 from table_assistant.core.names import SIDES
 from table_assistant.display.window import Window, has_display
-from table_assistant.formats.addresses import Listening
 from table_assistant.formats.atomic import unused_path
 from table_assistant.formats.results import result_table
 from table_assistant.formats.rule_files import load_rules
-from table_assistant.formats.settings import add_phones_flag
+from table_assistant.formats.settings import ListenAddress, add_phones_flag
 from table_assistant.rules.setup import FORECAST_MODES, INVESTOR_MODES, GameKind, Setup
 from table_assistant.rules.tables import PLAYER_COUNTS, Rules
 from table_assistant.screens.controller import Controller
@@ -167,8 +166,8 @@ def _play(
 def _phones(options: argparse.Namespace, rig: Rig) -> "DemoPhones":
     from table_assistant.simulator.demo.demo_phones import DemoPhones  # it is slow to import
 
-    is_private = options.headless and options.phones == Listening()
-    return DemoPhones(rig, Listening("127.0.0.1", 0) if is_private else options.phones, _say)
+    is_private = options.headless and options.phones == ListenAddress()
+    return DemoPhones(rig, ListenAddress("127.0.0.1", 0) if is_private else options.phones, _say)
 
 
 def _watch(playback: Playback, after_each: Callable[[], None], phones: "DemoPhones | None") -> None:

@@ -7,8 +7,8 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from table_assistant.app.doctor import camera, files, screen, touch, wiring
-from table_assistant.app.doctor.finding import Finding, Status
+from table_assistant.app.doctor import camera, files, screen, wiring
+from table_assistant.app.doctor.result import CheckResult, Status
 from table_assistant.commands.profile_flags import add_profile_flags
 from table_assistant.core.errors import DeviceError, InputError
 from table_assistant.store.folders import data_folder, profile_folder
@@ -30,33 +30,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SECONDS",
         help=f"how long to wait for each button, and a touch (default {PRESS_SECONDS})",
     )
-    parser.add_argument("--json", action="store_true", help="print the findings as JSON")
+    parser.add_argument("--json", action="store_true", help="print the results as JSON")
 
 
 def run(options: argparse.Namespace) -> int:
-    findings = []
-    for finding in _examine(options):
-        findings.append(finding)
+    results = []
+    for result in _examine(options):
+        results.append(result)
         if not options.json:
-            print(_lines(finding), flush=True)
-    failed = [finding for finding in findings if finding.status is Status.FAILED]
+            print(_lines(result), flush=True)
+    failed = [result for result in results if result.status is Status.FAILED]
     if options.json:
-        print(json.dumps({"ok": not failed, "checks": [asdict(finding) for finding in findings]}))
-    if bad_files := [finding for finding in failed if finding.check in files.FILE_CHECKS]:
+        print(json.dumps({"ok": not failed, "checks": [asdict(result) for result in results]}))
+    if bad_files := [result for result in failed if result.check in files.FILE_CHECKS]:
         raise InputError(bad_files[0].detail)
     if failed:
-        raise DeviceError(f"failed: {', '.join(finding.check for finding in failed)}")
+        raise DeviceError(f"failed: {', '.join(result.check for result in failed)}")
     return 0
 
 
-def _examine(options: argparse.Namespace) -> Iterator[Finding]:
-    finding, settings = files.check_settings(options.settings)
+def _examine(options: argparse.Namespace) -> Iterator[CheckResult]:
+    result, settings = files.check_settings(options.settings)
     folder = data_folder(options.data_dir)
-    yield finding
+    yield result
     yield files.check_rules(settings.rules)
     yield files.check_data_folder(folder)
-    finding, profile = files.check_profile(options.profile or settings.profile or profile_folder(folder))
-    yield finding
+    result, profile = files.check_profile(options.profile or settings.profile or profile_folder(folder))
+    yield result
     yield screen.check_display(settings)
     yield screen.check_fonts()
     yield screen.check_speaker(settings)
@@ -65,25 +65,25 @@ def _examine(options: argparse.Namespace) -> Iterator[Finding]:
     yield wiring.check_buzzer(settings)
     seconds = 0 if options.skip_buttons else options.wait
     yield from wiring.check_buttons(settings, seconds, _ask)
-    yield touch.check_touch(settings, seconds, _ask)
+    yield screen.check_touch(settings, seconds, _ask)
 
 
 def _ask(request: str) -> None:
     print(request, file=sys.stderr, flush=True)
 
 
-def _lines(finding: Finding) -> str:
-    status = finding.status.upper() if finding.status is Status.FAILED else finding.status
+def _lines(result: CheckResult) -> str:
+    status = result.status.upper() if result.status is Status.FAILED else result.status
     indent = " " * (STATUS_WIDTH + CHECK_WIDTH)
     mend = textwrap.wrap(
-        finding.mend,
+        result.mend,
         LINE_WIDTH,
         initial_indent=f"{indent}-> ",
         subsequent_indent=f"{indent}   ",
         break_long_words=False,
         break_on_hyphens=False,
     )
-    return "\n".join([f"{status:{STATUS_WIDTH}}{finding.check:{CHECK_WIDTH}}{finding.detail}", *mend])
+    return "\n".join([f"{status:{STATUS_WIDTH}}{result.check:{CHECK_WIDTH}}{result.detail}", *mend])
 
 
 def _seconds(text: str) -> float:

@@ -1,1 +1,1 @@
-"""Cameras and buttons."""
+"""Cameras, buttons, the buzzer, the phones' socket and the Pi itself."""

@@ -12,16 +12,17 @@ from table_assistant.formats.settings import Settings
 
 DEFAULTS = Settings()
 REPEAT_SECONDS = 0.125
-BEATS_BEFORE_REPEAT = 4  # half a second, so that a slow press counts once
+TICKS_BEFORE_REPEAT = 4  # half a second, so that a slow press counts once
 REPEATING = (Press.UP, Press.DOWN)
 
 log = logging.getLogger(__name__)
 
 
 class GpioButtons:
-    """Calls `on_press` from gpiozero's threads, so it should only put to a queue.
+    """Turns the buttons' pins into presses, with hold for the menu and repeat for UP and DOWN.
 
-    NEXT counts when it is let go, because holding it means MENU. The others count as they go down.
+    `on_press` is called from gpiozero's threads, so it should only put to a queue. NEXT counts when it is
+    let go, because holding it means MENU. The others count as they go down.
     """
 
     def __init__(
@@ -40,7 +41,7 @@ class GpioButtons:
         self._lock = threading.Lock()
         # gpiozero's is_held is already false on release, so whether NEXT was held is ours to remember.
         self._next_is_undecided = False
-        self._beats = dict.fromkeys(REPEATING, 0)
+        self._held_ticks = dict.fromkeys(REPEATING, 0)
         self._buttons: dict[Press, Any] = {}
         try:
             for press, pin in pins.items():
@@ -70,14 +71,14 @@ class GpioButtons:
             button.when_held = partial(self._decide_next, Press.MENU)
             button.when_released = partial(self._decide_next, Press.NEXT)
         elif press in REPEATING:
-            button.when_held = partial(self._beat, press)
+            button.when_held = partial(self._repeat, press)
 
     def _went_down(self, press: Press) -> None:
         if press is Press.NEXT:
             self._next_is_undecided = True
             return
         if press in REPEATING:
-            self._beats[press] = 0
+            self._held_ticks[press] = 0
         self._send(press)
 
     def _decide_next(self, meaning: Press) -> None:
@@ -87,9 +88,9 @@ class GpioButtons:
         if undecided:
             self._send(meaning)
 
-    def _beat(self, press: Press) -> None:
-        self._beats[press] += 1
-        if self._beats[press] >= BEATS_BEFORE_REPEAT:
+    def _repeat(self, press: Press) -> None:
+        self._held_ticks[press] += 1
+        if self._held_ticks[press] >= TICKS_BEFORE_REPEAT:
             self._send(press)
 
     def _send(self, press: Press) -> None:
@@ -101,7 +102,7 @@ class GpioButtons:
 
 
 def open_buttons(on_press: Callable[[Press], None], settings: Settings) -> GpioButtons | None:
-    """The buttons that the settings describe; None where they are switched off or there are no pins."""
+    """Opens the buttons that the settings describe; None if they are switched off or there are no pins."""
     if not (settings.buttons and has_gpio()):
         return None
     return GpioButtons(

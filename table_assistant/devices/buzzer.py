@@ -2,7 +2,6 @@
 
 import queue
 import threading
-from typing import Any
 
 from table_assistant.devices.gpio import claiming, has_gpio, header_factory
 from table_assistant.formats.settings import Settings
@@ -21,13 +20,13 @@ MOST_WAITING = 2  # a chime that comes long after its cause only confuses
 
 
 class Buzzer:
-    """Plays on a thread of its own, so that the screen never waits for a tune."""
+    """Plays chimes, on a thread of its own so that the screen never waits for one."""
 
-    def __init__(self, pin: int, *, pin_factory: Any = None) -> None:
+    def __init__(self, pin: int) -> None:
         from gpiozero import PWMOutputDevice
 
         with claiming("the buzzer", pin, "buzzer_pin"):
-            self._output = PWMOutputDevice(pin, pin_factory=pin_factory or header_factory())
+            self._output = PWMOutputDevice(pin, pin_factory=header_factory())
         self._waiting: queue.SimpleQueue[Chime | None] = queue.SimpleQueue()
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run, name="buzzer", daemon=True)
@@ -38,7 +37,7 @@ class Buzzer:
             self._waiting.put(chime)
 
     def close(self, *, finish: bool = False) -> None:
-        """Falls silent at once, unless it is to `finish` what it was given."""
+        """Frees the pin: at once, or with `finish` after the waiting chimes have played."""
         if not finish:
             self._closing.set()
         self._waiting.put(None)
@@ -60,7 +59,7 @@ class Buzzer:
 
 
 def open_buzzer(settings: Settings) -> Buzzer | None:
-    """The buzzer that the settings describe; None where there is none, or sound is off."""
+    """Opens the buzzer that the settings describe; None if there is none, or sound is off."""
     if settings.buzzer_pin is None or not (settings.sound and has_gpio()):
         return None
     return Buzzer(settings.buzzer_pin)

@@ -1,16 +1,28 @@
-"""From `--camera`, or the settings, to an open camera."""
+"""What a camera offers, and how `--camera` or the settings choose and open one."""
 
 from pathlib import Path
+from typing import Protocol
 
 from table_assistant.core.errors import DeviceError, InputError
-from table_assistant.devices.camera import Camera
 from table_assistant.devices.pi import pi_model
 from table_assistant.devices.pi_camera import PiCamera, has_pi_camera, import_picamera2
 from table_assistant.devices.recordings import FolderCamera, PhotoCamera, VideoCamera, is_photo
 from table_assistant.devices.stream import open_stream
 from table_assistant.devices.webcam import ask_permission, find_webcam, permission_advice
-from table_assistant.formats.addresses import is_stream
-from table_assistant.formats.settings import Settings
+from table_assistant.formats.settings import Settings, is_stream
+from table_assistant.vision.lesson import Image
+
+
+class Camera(Protocol):
+    """A source of frames. One thread opens, reads and closes it."""
+
+    @property
+    def name(self) -> str: ...
+
+    def frame(self) -> Image | None:
+        """Returns the table as it is now, or None at the end of a video or folder. Raises DeviceError."""
+
+    def close(self) -> None: ...
 
 
 def is_switched_off(spec: str | None, settings: Settings) -> bool:
@@ -18,13 +30,13 @@ def is_switched_off(spec: str | None, settings: Settings) -> bool:
 
 
 def ask_for_camera(spec: str | None, settings: Settings) -> None:
-    """Call it on the main thread, before any other opens the camera."""
+    """Has macOS ask for permission to use a webcam. Call it on the main thread, before opening one."""
     if (spec or settings.camera or "auto").lower() in ("auto", "webcam"):
         ask_permission(settings.webcam or 0)
 
 
 def open_camera(spec: str | None, settings: Settings) -> Camera | None:
-    """The camera that `spec` names, else the one that the settings name, else whichever there is."""
+    """Opens the camera that `spec` names, else the one in the settings, else whichever there is."""
     spec = spec or settings.camera or "auto"
     match spec.lower():
         case "none":

@@ -1,4 +1,4 @@
-"""OpenCV's video capture, kept from printing its own complaints beside our one message."""
+"""Opens OpenCV's video capture with its logging off, so that a failure gives only our message."""
 
 import os
 from typing import Any

@@ -8,7 +8,8 @@ from concurrent.futures import Future
 from contextlib import closing
 
 from table_assistant.core.errors import AssistantError
-from table_assistant.devices.camera import Camera, SourceGone
+from table_assistant.devices.cameras import Camera
+from table_assistant.devices.recordings import SourceGone
 from table_assistant.vision.lesson import Image
 
 FRAME_SECONDS = 0.25  # a board game needs no more, and an idle table must cost almost nothing
@@ -37,7 +38,6 @@ class Feed:
         retry_seconds: float = RETRY_SECONDS,
     ) -> None:
         self.latest: Image | None = None  # None before the first frame, and while the camera is lost
-        self.has_ended = False
         self._opener, self._on_frame, self._on_lost = opener, on_frame, on_lost
         self._frame_seconds, self._retry_seconds = frame_seconds, retry_seconds
         self._on_found = on_found
@@ -47,7 +47,7 @@ class Feed:
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
 
     def start(self) -> str | None:
-        """The camera's name, or None if there is none. Raises what the opener raises the first time."""
+        """Opens the camera and returns its name, or None if there is none. Raises what the opener raises."""
         self._thread.start()
         return self._found.result()
 
@@ -95,7 +95,6 @@ class Feed:
             except SourceGone as error:
                 self._lose(error)  # it stays open, so that it does not begin again when it is back
                 continue
-            self.has_ended = frame is None
             self.latest = shown = shown if frame is None else frame
             if shown is not None:
                 self._on_frame(shown)

@@ -1,4 +1,4 @@
-"""Claiming a GPIO pin through gpiozero, with errors that name the pin and the way out."""
+"""Claims GPIO pins through gpiozero, with errors that name the pin and the remedy."""
 
 import importlib
 import importlib.util
@@ -22,7 +22,7 @@ def has_gpio() -> bool:
 
 
 def header_factory() -> Any:
-    """gpiozero's pins on the chip that has the header; None to let gpiozero choose. Raises DeviceError."""
+    """Makes gpiozero's pin factory for the header's chip; None lets gpiozero choose. Raises DeviceError."""
     from gpiozero import Device
 
     if Device.pin_factory is not None or os.environ.get("GPIOZERO_PIN_FACTORY", "lgpio") != "lgpio":
@@ -47,7 +47,7 @@ def header_factory() -> Any:
 
 
 def _open_header(lgpio: Any) -> tuple[int, int] | None:
-    """The chip's number, which differs from kernel to kernel, and a handle."""
+    """Finds the header's GPIO chip, whose number differs by kernel. Returns the number and a handle."""
     for chip in range(MOST_CHIPS):
         with suppress(lgpio.error):
             handle = lgpio.gpiochip_open(chip)
@@ -60,6 +60,7 @@ def _open_header(lgpio: Any) -> tuple[int, int] | None:
 
 @contextmanager
 def claiming(part: str, pin: int, setting: str) -> Iterator[None]:
+    """Turns a failure to claim `pin` into a DeviceError that names the part and its setting."""
     from gpiozero import BadPinFactory
 
     place = f"{part} on {pin_name(pin)}"

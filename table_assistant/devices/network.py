@@ -4,7 +4,7 @@ import socket
 from contextlib import suppress
 
 from table_assistant.core.errors import DeviceError
-from table_assistant.formats.addresses import USUAL_PORT, Listening
+from table_assistant.formats.settings import USUAL_PORT, ListenAddress
 
 EVERYWHERE = ("", "0.0.0.0")
 # Connecting a datagram socket sends nothing: it only asks which of our addresses leads there.
@@ -12,8 +12,8 @@ EVERYWHERE = ("", "0.0.0.0")
 _PROBES = ("192.0.2.1", "10.42.0.2")
 
 
-def listen(where: Listening, last_port: int) -> socket.socket:
-    """Where any port will do, the last one comes first, so that phones find the table again."""
+def listen(where: ListenAddress, last_port: int) -> socket.socket:
+    """Opens the phones' socket. Where any port will do, the last is tried first, so that phones reconnect."""
     ports = [where.port] if where.port else [*filter(None, (last_port, where.port is None and USUAL_PORT)), 0]
     family = socket.AF_INET6 if ":" in where.host else socket.AF_INET
     for port in ports:
@@ -24,8 +24,8 @@ def listen(where: Listening, last_port: int) -> socket.socket:
     raise DeviceError(f"phones: cannot listen on {where.host}:{where.port or 0}: {cause}")
 
 
-def reachable_host(where: Listening) -> str | None:
-    """None while this computer is on no network."""
+def reachable_host(where: ListenAddress) -> str | None:
+    """Returns the host for phones to connect to; None while this computer is on no network."""
     if where.host not in EVERYWHERE:
         return f"[{where.host}]" if ":" in where.host else where.host
     for probe in _PROBES:

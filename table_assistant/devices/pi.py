@@ -1,5 +1,6 @@
-"""Facts about the Raspberry Pi itself."""
+"""The Raspberry Pi itself: its model, its header's pins, its read-only overlay, and switching it off."""
 
+import subprocess
 from pathlib import Path
 
 from table_assistant.core.errors import DeviceError
@@ -19,13 +20,16 @@ HEADER: tuple[int | str, ...] = (
     *(6, 12, 13, "GND", 19, 16, 26, 20, "GND", 21),
 )
 
+SHUT_DOWN_COMMAND = ("systemctl", "--no-ask-password", "poweroff")
+SHUT_DOWN_SECONDS = 15
+
 
 class MissingLibrary(DeviceError):
-    """One that only apt has for a Pi."""
+    """A Pi's library that only apt provides is missing from this Python."""
 
 
 def pi_model() -> str | None:
-    """Such as "Raspberry Pi 4 Model B Rev 1.4", or None on any other computer."""
+    """Returns a model such as "Raspberry Pi 4 Model B Rev 1.4", or None on any other computer."""
     try:
         model = MODEL_FILE.read_text(errors="replace").strip("\0\n")
     except OSError:
@@ -42,5 +46,29 @@ def has_overlay_root() -> bool:
 
 
 def pin_name(pin: int) -> str:
-    """Both of a pin's numbers, since taking one for the other is the usual wiring mistake."""
+    """Names a pin by both of its numbers, since taking one for the other is the usual wiring mistake."""
     return f"GPIO {pin} (header pin {HEADER.index(pin) + 1})" if pin in HEADER else f"GPIO {pin}"
+
+
+def can_shut_down() -> bool:
+    """Whether to offer a shutdown. Only on a Pi: a laptop has other work open."""
+    return pi_model() is not None
+
+
+def shut_down() -> None:
+    """Powers the Pi off cleanly. Raises DeviceError if the system refuses."""
+    if not can_shut_down():
+        raise DeviceError("shut down: this computer is not a Raspberry Pi, so it was left on")
+    try:
+        done = subprocess.run(
+            SHUT_DOWN_COMMAND,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=SHUT_DOWN_SECONDS,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise DeviceError(f"shut down: cannot run systemctl: {error}") from error
+    if done.returncode:
+        reason = done.stderr.strip().splitlines()[:1] or ["systemctl refused"]
+        raise DeviceError(f"shut down: {reason[0]} (hardware/install.sh gives this user the permission)")

@@ -1,4 +1,4 @@
-"""A video, a folder of photos or one photo in the camera's place, played in real time or as a film."""
+"""Plays a video, a folder of photos or one photo in the camera's place: in real time, or at full speed."""
 
 import itertools
 import logging
@@ -12,8 +12,7 @@ from typing import cast
 
 import cv2
 
-from table_assistant.core.errors import InputError
-from table_assistant.devices.camera import SourceGone
+from table_assistant.core.errors import DeviceError, InputError
 from table_assistant.devices.capture import open_capture
 from table_assistant.formats.photos import SUFFIXES, load_photo
 from table_assistant.vision.lesson import Image
@@ -27,8 +26,12 @@ VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpe
 log = logging.getLogger(__name__)
 
 
+class SourceGone(DeviceError):
+    """The file or folder that stands in for a camera is no longer there."""
+
+
 class Playhead:
-    """Seconds played. It waits for a busy reader, so that a slow machine skips nothing that lay still."""
+    """Counts the seconds played. It waits for a busy reader, so that a slow machine misses nothing."""
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
@@ -44,7 +47,7 @@ class Playhead:
 
 
 class VideoCamera:
-    """Plays at the video's own pace, however often it is asked."""
+    """Plays a video at its own pace, however often a frame is asked for."""
 
     def __init__(self, path: Path, *, clock: Callable[[], float] = time.monotonic) -> None:
         self.name, self._source = path.name, path
@@ -68,7 +71,7 @@ class VideoCamera:
 
 
 class FolderCamera:
-    """Shows the photos in the order of their names, with 2 before 10, and passes over broken ones."""
+    """Shows a folder's photos in order of name, with 2 before 10, and skips broken ones."""
 
     def __init__(self, folder: Path, *, clock: Callable[[], float] = time.monotonic) -> None:
         self.name, self._source = folder.resolve().name, folder
@@ -89,7 +92,7 @@ class FolderCamera:
 
 
 class PhotoCamera:
-    """One photo: a table on which nothing ever moves."""
+    """Shows one photo for ever, as a table on which nothing moves."""
 
     def __init__(self, path: Path) -> None:
         self.name, self._source = path.name, path
@@ -111,7 +114,7 @@ def _check_there(source: Path) -> None:
 
 
 def film_frames(path: Path) -> Iterator[tuple[float, Image]]:
-    """Seconds and frame, four for each second of a video or a folder of photos, without waiting.
+    """Yields four frames, with their times, for each second of a video or a folder, without waiting.
 
     What is not a film raises InputError here, not at the first frame.
     """
@@ -125,7 +128,7 @@ def film_frames(path: Path) -> Iterator[tuple[float, Image]]:
 
 
 def film_seconds(path: Path) -> float | None:
-    """The film's length as its file states it, for a progress bar; None when it does not."""
+    """Returns the length that the film's file states, for a progress bar; None if it states none."""
     if path.is_dir():
         return len(_photo_paths(path)) * PHOTO_SECONDS or None
     capture = open_capture(str(path.resolve()), cv2.CAP_FFMPEG)
@@ -157,7 +160,7 @@ def _looks_at_photos(photos: Iterator[Image]) -> Iterator[tuple[float, Image]]:
 
 
 def _open_video(path: Path) -> tuple[cv2.VideoCapture, float, Image]:
-    """The capture, its frames a second and its first frame."""
+    """Opens a video. Returns the capture, its frames a second and its first frame."""
     # An absolute path, so that OpenCV cannot take a name with a colon for an address.
     capture = open_capture(str(path.resolve()), cv2.CAP_FFMPEG)
     if _rate(capture) < 2 * LOOKS_A_SECOND:
@@ -182,7 +185,7 @@ def _retrieve(capture: cv2.VideoCapture) -> Image | None:
 
 
 def _photos(folder: Path) -> Iterator[Image]:
-    """The folder's photos, loaded one at a time. A folder with none that can be read is refused at once."""
+    """Loads a folder's photos one at a time. A folder with none that can be read is refused at once."""
     refusals: list[InputError] = []
     paths = iter(_photo_paths(folder))
     first = next(_readable(paths, refusals.append), None)
@@ -190,13 +193,13 @@ def _photos(folder: Path) -> Iterator[Image]:
         cause = f": {refusals[0]}" if refusals else f" ({', '.join(sorted(SUFFIXES))})"
         raise InputError(f"{folder}: no photo that can be read{cause}")
     for refusal in refusals:
-        _pass_over(refusal)
-    return itertools.chain([first], _readable(paths, _pass_over))
+        _warn_skipped(refusal)
+    return itertools.chain([first], _readable(paths, _warn_skipped))
 
 
 def _photo_paths(folder: Path) -> list[Path]:
     try:
-        return sorted(filter(is_photo, folder.iterdir()), key=_counting_order)
+        return sorted(filter(is_photo, folder.iterdir()), key=_natural_order)
     except OSError as error:
         raise InputError(f"{folder}: cannot list the folder: {error.strerror}") from error
 
@@ -209,7 +212,7 @@ def _readable(paths: Iterator[Path], refused: Callable[[InputError], None]) -> I
             refused(error)
 
 
-def _pass_over(refusal: InputError) -> None:
+def _warn_skipped(refusal: InputError) -> None:
     log.warning("Passed over %s", refusal)
 
 
@@ -217,6 +220,6 @@ def is_photo(path: Path) -> bool:
     return path.suffix.lower() in SUFFIXES and not path.name.startswith(".")
 
 
-def _counting_order(path: Path) -> list[int | str]:
+def _natural_order(path: Path) -> list[int | str]:
     parts = re.split(r"([0-9]+)", path.name.casefold())
     return [int(part) if place % 2 else part for place, part in enumerate(parts)]

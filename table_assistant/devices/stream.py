@@ -38,6 +38,8 @@ Frames = Iterator[Callable[[], Image | None]]  # each is decoded only if it is w
 
 
 class StreamCamera:
+    """A network camera. `frames` runs on a thread of its own, and only the newest frame is kept."""
+
     def __init__(self, name: str, frames: Callable[["StreamCamera"], Frames]) -> None:
         self.name = name
         self.closing, self.is_wanted = threading.Event(), threading.Event()
@@ -58,7 +60,7 @@ class StreamCamera:
         self.closing.set()
 
     def _next(self, seconds: float) -> Image:
-        """One that has come since the last was taken. A damaged one is passed over."""
+        """Waits for a frame that has come since the last was taken, skipping damaged ones."""
         deadline = time.monotonic() + seconds
         while True:
             with self._changed:
@@ -88,7 +90,7 @@ class StreamCamera:
 
 
 def open_stream(address: str) -> StreamCamera:
-    """Its name leaves out any password."""
+    """Connects to the camera at `address`. The camera's name leaves out any password."""
     try:
         parts = urlsplit(address)
         name = f"{parts.scheme}://{parts.hostname}{f':{parts.port}' if parts.port else ''}"
@@ -104,10 +106,9 @@ def open_stream(address: str) -> StreamCamera:
 
 
 def _decoded_frames(address: str, camera: StreamCamera) -> Frames:
-    """Video must be decoded frame by frame, but is converted only when a picture is wanted."""
-    os.environ.setdefault(
-        "OPENCV_FFMPEG_CAPTURE_OPTIONS", "rtsp_transport;tcp"
-    )  # lost packets smear a picture
+    """Receives video through OpenCV, which decodes every frame. Only those wanted are converted."""
+    # Over UDP, lost packets smear the picture.
+    os.environ.setdefault("OPENCV_FFMPEG_CAPTURE_OPTIONS", "rtsp_transport;tcp")
     capture = open_capture(address, cv2.CAP_FFMPEG, timeout=SILENCE_SECONDS)
     try:
         if not capture.isOpened():
@@ -121,6 +122,7 @@ def _decoded_frames(address: str, camera: StreamCamera) -> Frames:
 
 
 def _jpeg_frames(parts: SplitResult, camera: StreamCamera) -> Frames:
+    """Receives MJPEG, or fetches a single JPEG again and again."""
     kind = http.client.HTTPSConnection if parts.scheme == "https" else http.client.HTTPConnection
     login = base64.b64encode(f"{unquote(parts.username or '')}:{unquote(parts.password or '')}".encode())
     headers = {"Authorization": f"Basic {login.decode()}"} if parts.username else {}
@@ -144,11 +146,12 @@ def _jpeg_frames(parts: SplitResult, camera: StreamCamera) -> Frames:
 
 
 def _parts(response: http.client.HTTPResponse) -> Iterator[bytes]:
-    """Apps differ on whether the boundary has its dashes, and on whether a part states its length."""
-    boundary, most = (
-        str(response.headers.get_param("boundary", "")).strip("-").encode(),
-        MAX_FRAME_MEGABYTES << 20,
-    )
+    """Splits a multipart response into its JPEGs.
+
+    Apps differ on whether the boundary has its dashes, and on whether a part states its length.
+    """
+    boundary = str(response.headers.get_param("boundary", "")).strip("-").encode()
+    most = MAX_FRAME_MEGABYTES << 20
     while True:
         length, has_headers = 0, False
         for _line in range(MOST_HEADER_LINES):

@@ -61,7 +61,7 @@ def permission_advice() -> str:
 
 
 def ask_permission(number: int) -> None:
-    """macOS asks at the first open, and only on the main thread. Opening fails until it is answered."""
+    """On macOS, opens the webcam so that the system asks for permission, and waits for the answer."""
     for _try in range(PERMISSION_TRIES if needs_permission() else 0):
         capture = open_capture(number, cv2.CAP_ANY)
         is_allowed = capture.isOpened()
@@ -72,7 +72,7 @@ def ask_permission(number: int) -> None:
 
 
 def find_webcam(number: int | None) -> Webcam | None:
-    """That webcam, or else the first that gives pictures. None if no webcam is plugged in."""
+    """Opens webcam `number`, or else the first that gives pictures. None if none is plugged in."""
     if number is not None:
         return Webcam(number)
     if not IS_LINUX:

@@ -13,7 +13,7 @@ from table_assistant.core.errors import InputError
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Replaces `path`, whose folder is made if need be. Raises OSError, and then leaves the old file."""
+    """Replaces `path` in one step, making its folder if need be. On OSError the old file is left."""
     path.parent.mkdir(parents=True, exist_ok=True)
     prefix = f".draft-{hashlib.sha256(os.fsencode(path.name)).hexdigest()[:16]}"
     draft = path.with_name(prefix + uuid.uuid4().hex[:16])
@@ -30,7 +30,10 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 
 def _write_unnamed(draft: Path, content: bytes) -> bool:
-    """On Linux a file can get its name once it is whole, so that a kill leaves nothing. False elsewhere."""
+    """Writes a file that gets its name only once it is whole, so that a kill leaves nothing.
+
+    Only Linux can; elsewhere this returns False.
+    """
     try:
         descriptor = os.open(draft.parent, os.O_WRONLY | getattr(os, "O_TMPFILE"), 0o666)  # noqa: B009
     except (AttributeError, OSError):
@@ -50,7 +53,7 @@ def _write_and_sync(file: BinaryIO, content: bytes) -> None:
 
 
 def unused_path(wanted: Path) -> Path:
-    """`wanted`, or the first of name-2, name-3, ... that does not exist."""
+    """Returns `wanted`, or the first of name-2, name-3, ... that does not exist."""
     numbered = (wanted.with_name(f"{wanted.stem}-{n}{wanted.suffix}") for n in itertools.count(2))
     return next(path for path in itertools.chain([wanted], numbered) if not os.path.lexists(path))
 
@@ -65,6 +68,7 @@ def writing(path: Path) -> Iterator[None]:
 
 
 def sync_folder(folder: Path) -> None:
+    """Makes a rename inside `folder` survive a power cut."""
     # Windows and some network file systems cannot sync a folder.
     with contextlib.suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)

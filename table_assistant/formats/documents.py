@@ -23,7 +23,7 @@ _LOOSE_SPELLINGS = re.compile(
 )
 
 
-class Pairs(list[tuple[str, object]]):
+class KeyValues(list[tuple[str, object]]):
     """A JSON object's keys and values in order, with the repeats that a dict would hide."""
 
 
@@ -32,8 +32,9 @@ def parse_file(path: Path, max_kilobytes: int = MAX_KILOBYTES) -> object:
 
 
 def parse_document(path: Path, text: str) -> object:
+    """Parses JSON or TOML, as the file's name or else its first character says."""
     _check_nesting(path, text)
-    text = _LOOSE_SPELLINGS.sub(_tidied, text)
+    text = _LOOSE_SPELLINGS.sub(_strict_spelling, text)
     suffix = path.suffix.lower()
     is_json = suffix == ".json" or (suffix != ".toml" and text.lstrip().startswith("{"))
     try:
@@ -43,7 +44,7 @@ def parse_document(path: Path, text: str) -> object:
 
 
 def _check_nesting(path: Path, text: str) -> None:
-    """Both parsers recurse on brackets, and TOML's slows down badly on long dotted keys."""
+    """Refuses deep nesting: both parsers recurse on brackets, and TOML's is slow on long dotted keys."""
     bare = _STRINGS_AND_COMMENTS.sub(lambda match: "\n" * match[0].count("\n"), text)
     depth = dots = 0
     for match in re.finditer(r"[][{}.,=\n]", bare):
@@ -54,8 +55,11 @@ def _check_nesting(path: Path, text: str) -> None:
             raise InputError(f"{path}: line {line}: nested deeper than the limit of {MAX_NESTING} levels")
 
 
-def _tidied(match: re.Match[str]) -> str:
-    """Outside strings, a pasted no-break space is a space, True is true, and 12k or 에픽 gets its quotes."""
+def _strict_spelling(match: re.Match[str]) -> str:
+    """Turns one loose spelling into valid syntax, and leaves strings and comments alone.
+
+    A pasted no-break space becomes a space, True becomes true, and 12k or 에픽 gets its quotes.
+    """
     if match["text"]:
         return f'"{match["text"].strip()}"'
     if match["space"]:
@@ -67,14 +71,15 @@ def _parse_json(path: Path, text: str) -> object:
     if not text.strip():
         raise InputError(f"{path}: the file is empty")
     try:
-        return json.loads(text, object_pairs_hook=Pairs)
+        return json.loads(text, object_pairs_hook=KeyValues)
     except json.JSONDecodeError as error:
-        cause = _json_slip(text, error.pos) or error.msg.removesuffix(" at").removesuffix(" starting")
+        cause = _json_mistake(text, error.pos) or error.msg.removesuffix(" at").removesuffix(" starting")
         place = f"line {error.lineno}, column {error.colno}"
         raise InputError(f"{path}: {place}: not valid JSON: {cause}") from error
 
 
-def _json_slip(text: str, position: int) -> str:
+def _json_mistake(text: str, position: int) -> str:
+    """Names the usual typing mistake at `position`; empty if it is none of those."""
     here = text[position : position + 1]
     if not here:
         return "the file ends too soon"

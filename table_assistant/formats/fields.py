@@ -1,4 +1,4 @@
-"""Values of a typed file that know where they stand, so that a refusal names file, place and cause."""
+"""Checks and converts the values of a typed file, with errors that name the file, the place and the cause."""
 
 import difflib
 import math
@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from table_assistant.core.errors import InputError
 from table_assistant.core.names import COMPANY_NAMES
-from table_assistant.formats.documents import Pairs, parse_file
+from table_assistant.formats.documents import KeyValues, parse_file
 from table_assistant.formats.text_files import MAX_KILOBYTES
 
 Key = TypeVar("Key")
@@ -58,13 +58,14 @@ def read_fields(
     newest_format: int = 1,
     max_kilobytes: int = MAX_KILOBYTES,
 ) -> dict[str, "Field"]:
-    """The top-level keys of a JSON or TOML file, without `format`, which is checked here."""
+    """Reads a JSON or TOML file, and returns its top-level values by key. `format` is checked here."""
     return top_fields(Field(parse_file(path, max_kilobytes), str(path)), known, required, newest_format)
 
 
 def top_fields(
     root: "Field", known: Collection[str], required: Collection[str], newest_format: int
 ) -> dict[str, "Field"]:
+    """Like `read_fields`, for a document that is already parsed."""
     check_format(root, newest_format)
     fields = root.record([*known, "format"], required)
     fields.pop("format", None)
@@ -72,8 +73,8 @@ def top_fields(
 
 
 def check_format(root: "Field", newest_format: int) -> None:
-    """Comes before all else, since a later format may have keys that we do not know."""
-    for key, field in root.pairs():
+    """Refuses a file of a later format. Call it first, since such a file may have unknown keys."""
+    for key, field in root.entries():
         if fold(key) == "format" and field.value is not None and field.whole(1) > newest_format:
             raise root.error(
                 f"format {field.whole()} is later than format {newest_format}, the newest that this "
@@ -82,12 +83,12 @@ def check_format(root: "Field", newest_format: int) -> None:
 
 
 def fold(name: str) -> str:
-    """What is left of a name without its letter case, spaces, hyphens and underscores."""
+    """Drops a name's letter case, spaces, hyphens and underscores, so that spellings compare equal."""
     return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown name: the nearest known one, if any is like it."""
+    """Suggests the nearest known name, as the end of a message about an unknown one."""
 
     def letters(text: str) -> str:
         return unicodedata.normalize("NFD", fold(text))  # so that Hangul is compared letter by letter
@@ -101,7 +102,7 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 
 
 def company_named(name: str) -> str | None:
-    """A Korean name goes by its first word, which is the English one as it sounds."""
+    """Finds the company that `name` means. A Korean name goes by its first word."""
     name = fold(name)
     for spelling, company in COMPANY_SPELLINGS.items():
         if name == fold(spelling) or (not spelling.isascii() and name.startswith(spelling)):
@@ -111,6 +112,8 @@ def company_named(name: str) -> str | None:
 
 @dataclass(frozen=True)
 class Field:
+    """One value of a typed file, and where it stands. Its readers raise InputError for a bad value."""
+
     value: object
     file: str
     place: str = ""
@@ -118,36 +121,37 @@ class Field:
     def error(self, cause: str) -> InputError:
         return InputError(": ".join(part for part in (self.file, self.place, cause) if part))
 
-    def holding(self, value: object) -> "Field":
-        """Another value at the same place, such as a part of this one."""
+    def with_value(self, value: object) -> "Field":
+        """Returns another value at the same place, such as a part of this one."""
         return Field(value, self.file, self.place)
 
     @property
     def is_table(self) -> bool:
-        return isinstance(self.value, dict | Pairs)
+        return isinstance(self.value, dict | KeyValues)
 
     @property
     def is_list(self) -> bool:
         return isinstance(self.value, list) and not self.is_table
 
-    def pairs(self) -> list[tuple[str, "Field"]]:
-        if not isinstance(self.value, dict | Pairs):
+    def entries(self) -> list[tuple[str, "Field"]]:
+        if not isinstance(self.value, dict | KeyValues):
             raise self._expected("keys with values")
-        pairs = self.value.items() if isinstance(self.value, dict) else self.value
+        entries = self.value.items() if isinstance(self.value, dict) else self.value
         prefix = f"{self.place}." if self.place else ""
-        return [(key, self._part(value, prefix + _shown_key(key))) for key, value in pairs]
+        return [(key, self._part(value, prefix + _shown_key(key))) for key, value in entries]
 
     def table(self, read_key: Callable[["Field"], Key]) -> dict[Key, "Field"]:
-        """The values by what `read_key` makes of each key. A null value counts as left out."""
+        """Reads a table whose keys `read_key` converts. A null value counts as left out."""
         fields: dict[Key, Field] = {}
-        for spelling, field in self.pairs():
-            key = read_key(field.holding(spelling))
+        for spelling, field in self.entries():
+            key = read_key(field.with_value(spelling))
             if key in fields:
                 raise field.error(f"{key!r} is given twice")
             fields[key] = field
         return {key: field for key, field in fields.items() if field.value is not None}
 
     def record(self, known: Collection[str], required: Collection[str] = ()) -> dict[str, "Field"]:
+        """Reads a table whose keys must be among `known`, in any spelling."""
         fields = self.table(lambda key: key.choice(tuple(known), "key"))
         for key in required:
             if key not in fields:
@@ -155,7 +159,7 @@ class Field:
         return fields
 
     def items(self, least: int = 0, most: int = MAX_NUMBER) -> list["Field"]:
-        """A list's items, whose places count from 1."""
+        """Reads a list. In messages its items count from 1."""
         if not isinstance(self.value, list) or self.is_table:
             raise self._expected("a list in [ ]")
         if not least <= len(self.value) <= most:
@@ -189,7 +193,10 @@ class Field:
         return int(number)
 
     def money(self, low: int = -MAX_NUMBER) -> int:
-        """In the game's thousands: 12, $12, 12k and $12,000 are one amount. A bare 12000 stays as it is."""
+        """Reads money in the game's thousands: 12, $12, 12k and $12,000 are one amount.
+
+        A bare 12000 stays as it is.
+        """
         typed = self.value if isinstance(self.value, str) and len(self.value) < MAX_TEXT else ""
         spelled = re.sub(r"\s", "", unicodedata.normalize("NFKC", typed)).casefold().replace("−", "-")
         match = _AMOUNT.fullmatch(re.sub(r"^(\$?)\((.*)\)$", r"-\1\2", spelled))  # an accountant's minus
@@ -200,7 +207,7 @@ class Field:
             if dollars % 1000:
                 raise self._expected("a whole number of thousands, such as 12 or $12,000")
             dollars //= 1000
-        return self.holding(-dollars if match["minus"] or match["later_minus"] else dollars).whole(low)
+        return self.with_value(-dollars if match["minus"] or match["later_minus"] else dollars).whole(low)
 
     def flag(self) -> bool:
         if isinstance(self.value, str) and fold(self.value) in _FLAGS:
@@ -210,7 +217,7 @@ class Field:
         raise self._expected("true or false")
 
     def text(self, longest: int = MAX_TEXT) -> str:
-        """Trimmed, on one line, and with Hangul and accents composed, however they were typed."""
+        """Reads text, trimmed to one line, with Hangul and accents composed."""
         if type(self.value) is int and abs(self.value) <= MAX_NUMBER:
             return str(self.value)
         if not isinstance(self.value, str):
@@ -225,14 +232,14 @@ class Field:
         return text
 
     def path(self) -> Path:
-        """A file's path, counted from the folder of the file that names it."""
+        """Reads a path, relative to the folder of the file that names it."""
         self.text(longest=1000)
         if re.search(r"[\t-\r]", str(self.value)):
             raise self.error(f"{self._shown()} holds a tab or line break; write / between folders, not \\")
         return Path(self.file).parent / str(self.value)
 
     def choice(self, options: Collection[str], what: str = "value") -> str:
-        """One of `options` in any letter case. A mapping gives what each spelling stands for."""
+        """Reads one of `options`, in any spelling. A mapping gives what each option stands for."""
         text = self.text()
         for option in options:
             if fold(option) == fold(text):
@@ -242,8 +249,18 @@ class Field:
     def company(self) -> str:
         return company_named(self.text()) or self.choice(COMPANY_SPELLINGS, "company")
 
+    def forecast(self) -> str:
+        """Reads a move such as "+4" or "-2", or a dividend such as "$$"."""
+        spelled = self.value.strip() if isinstance(self.value, str) else f"{self.whole(-99, 99):+d}"
+        if re.fullmatch(r"\${1,9}", spelled):
+            return spelled
+        if not re.fullmatch(r"[-+−]?[0-9]{1,2}(\.0+)?", spelled):
+            raise self.error(f"unknown forecast {spelled[:40]!r}; write it like +4, -2 or $$")
+        steps = self.with_value(spelled).whole()
+        return f"{steps:+d}" if steps else "0"
+
     def _part(self, value: object, place: str) -> "Field":
-        """The cell of a table knows its own place."""
+        """Wraps an item of this value. A cell of a CSV sheet is a Field already, with its own place."""
         return value if isinstance(value, Field) else Field(value, self.file, place)
 
     def _expected(self, kind: str) -> InputError:

@@ -1,4 +1,4 @@
-"""A lesson on disk: one JSON file, and the photos that it names."""
+"""Reads and writes a lesson: one JSON file, and the photos that it names."""
 
 import contextlib
 import hashlib
@@ -12,13 +12,22 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from table_assistant.core.cards import BOOM, BUST, TAX, Card, Kind
 from table_assistant.core.errors import InputError
 from table_assistant.core.geometry import Polygon
-from table_assistant.core.names import SIDES, price_of, price_space
+from table_assistant.core.names import (
+    COLOURS,
+    COMMODITIES,
+    MARKER,
+    SIDES,
+    bid_space,
+    price_of,
+    price_space,
+    round_space,
+)
 from table_assistant.core.reading import Point
 from table_assistant.formats.atomic import write_atomically
 from table_assistant.formats.fields import Field, fold, read_fields, suggestion
-from table_assistant.formats.lesson_names import card_name, piece_name, space_name
 from table_assistant.formats.photos import load_lesson_photo, photo_bytes, stated_pixels
 from table_assistant.rules.tables import Rules
 from table_assistant.vision.lesson import BoardLesson, CardLesson, LearnedCard, Lesson, Photo, PiecesLesson
@@ -36,9 +45,11 @@ MIN_AREA = 4  # square pixels
 OVERHANG = 0.25  # how far a corner may lie beyond its photo, as a share of the photo's side
 _FINGERPRINT = re.compile(r"-[0-9a-f]{12}$")
 
+MAX_NAME = 100
+
 
 def load_lesson(path: Path | str, rules: Rules | None = None) -> Lesson:
-    """Given `rules`, a price space beyond the end of its track is refused."""
+    """Reads a lesson and its photos. Given `rules`, a price space beyond its track is refused."""
     path = Path(path)
     fields = read_fields(
         path,
@@ -70,7 +81,7 @@ def save_lesson(lesson: Lesson, folder: Path) -> Path:
         return f"{PHOTO_FOLDER}/{saved[shown]}"
 
     document = lesson_document(lesson, photo)
-    write_atomically(folder / LESSON_FILE, (_laid_out(document) + "\n").encode())
+    write_atomically(folder / LESSON_FILE, (_readable_json(document) + "\n").encode())
     for stale in (folder / PHOTO_FOLDER).glob("*"):
         if _FINGERPRINT.search(stale.stem) and stale.name not in saved.values():
             stale.unlink()
@@ -78,6 +89,7 @@ def save_lesson(lesson: Lesson, folder: Path) -> Path:
 
 
 def lesson_document(lesson: Lesson, path_of: Callable[[Photo], str]) -> dict[str, object]:
+    """Turns a lesson into JSON values. `path_of` stores a photo and returns its path."""
     document: dict[str, object] = {"format": FORMAT if lesson.learned else 1}
     if board := lesson.board:
         document["board"] = {
@@ -120,21 +132,26 @@ def _save_photo(photo: Photo, folder: Path) -> str:
     return stem + suffix
 
 
-def _laid_out(value: object, indent: str = "") -> str:
-    """JSON with one polygon a line, so that people can read and edit it."""
+def _readable_json(value: object, indent: str = "") -> str:
+    """Formats JSON with one polygon a line, so that people can read and edit it."""
     inner = indent + "  "
     if isinstance(value, dict) and value:
-        lines = (f"{inner}{_laid_out(key)}: {_laid_out(item, inner)}" for key, item in value.items())
+        lines = (
+            f"{inner}{_readable_json(key)}: {_readable_json(item, inner)}" for key, item in value.items()
+        )
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
     if isinstance(value, list) and value and isinstance(value[0], dict):
-        return "[\n" + ",\n".join(inner + _laid_out(item, inner) for item in value) + f"\n{indent}]"
+        return "[\n" + ",\n".join(inner + _readable_json(item, inner) for item in value) + f"\n{indent}]"
     return json.dumps(value, ensure_ascii=False, default=lambda array: array.tolist())
 
 
 def _check_pixels(parts: list[Field]) -> None:
-    """Before any photo is decoded. Other faults are left for the part's own reading to name."""
+    """Refuses a lesson with too many pixels in all, before any photo is decoded.
+
+    Other faults are named later, when the part is read.
+    """
     pixels: dict[Path, int] = {}
-    for field in (field for part in parts for key, field in part.pairs() if fold(key) == "photo"):
+    for field in (field for part in parts for key, field in part.entries() if fold(key) == "photo"):
         with contextlib.suppress(InputError):
             if (path := _as_on_disk(field.path())) not in pixels:
                 pixels[path] = stated_pixels(path)
@@ -146,7 +163,7 @@ def _check_pixels(parts: list[Field]) -> None:
 
 
 @dataclass(frozen=True)
-class _Loaded:
+class _LoadedPhoto:
     photo: Photo
     reduction: int  # the lesson's points are in pixels of the file
 
@@ -155,20 +172,20 @@ class _PhotoLoader:
     """Loads each photo of a lesson once."""
 
     def __init__(self) -> None:
-        self._photos: dict[Path, _Loaded] = {}
+        self._photos: dict[Path, _LoadedPhoto] = {}
 
-    def load(self, field: Field) -> _Loaded:
+    def load(self, field: Field) -> _LoadedPhoto:
         path = _as_on_disk(field.path())
         if path not in self._photos:
             try:
-                self._photos[path] = _Loaded(*load_lesson_photo(path))
+                self._photos[path] = _LoadedPhoto(*load_lesson_photo(path))
             except InputError as error:
                 raise field.error(str(error)) from error
         return self._photos[path]
 
 
 def _as_on_disk(path: Path) -> Path:
-    """Forgives what Windows forgives: backslashes, and another letter case."""
+    """Finds a file as Windows would: with backslashes, or in another letter case."""
     if os.path.exists(path):
         return path
     found = Path()
@@ -184,7 +201,7 @@ def _board(field: Field, loader: _PhotoLoader, rules: Rules | None) -> BoardLess
     fields = field.record(("photo", "side", "corners", "spaces", "card_area"), ("photo", "corners"))
     shown = loader.load(fields["photo"])
     side = fields["side"].choice(SIDES, "side") if "side" in fields else SIDES[0]
-    spaces = fields["spaces"].table(space_name) if "spaces" in fields else {}
+    spaces = fields["spaces"].table(_space_name) if "spaces" in fields else {}
     if len(spaces) > MAX_SPACES:
         raise fields["spaces"].error(f"{len(spaces)} spaces are more than the limit of {MAX_SPACES}")
     for company, track in rules.tracks[side].items() if rules else ():
@@ -206,11 +223,11 @@ def _pieces(field: Field, board: BoardLesson | None, loader: _PhotoLoader) -> Pi
         raise field.error("pieces stand on spaces, so the lesson needs a 'board' too")
     fields = field.record(("photo", "on"), ("photo", "on"))
     on = fields["on"].table(lambda key: _taught_space(key, board.spaces))
-    return PiecesLesson(loader.load(fields["photo"]).photo, {space: piece_name(on[space]) for space in on})
+    return PiecesLesson(loader.load(fields["photo"]).photo, {space: _piece_name(on[space]) for space in on})
 
 
 def _taught_space(field: Field, spaces: Collection[str]) -> str:
-    name = space_name(field)
+    name = _space_name(field)
     alike = [name] if name in spaces else [space for space in spaces if space.casefold() == name.casefold()]
     if len(alike) != 1:
         raise field.error(f"the board has no space {name!r}{suggestion(name, spaces)}")
@@ -219,7 +236,7 @@ def _taught_space(field: Field, spaces: Collection[str]) -> str:
 
 def _card(field: Field, loader: _PhotoLoader) -> CardLesson:
     fields = field.record(("name", "photo", "corners"), ("name", "photo"))
-    name, shown = card_name(fields["name"]), loader.load(fields["photo"])
+    name, shown = _card_name(fields["name"]), loader.load(fields["photo"])
     return CardLesson(name, shown.photo, _corners(fields["corners"], shown) if "corners" in fields else None)
 
 
@@ -228,10 +245,10 @@ def _learned_card(field: Field, loader: _PhotoLoader) -> LearnedCard:
     # The covering card may reach far beyond this one, or only touch it, so any points will do.
     points = fields["hidden"].items(most=MAX_POLYGON_POINTS) if "hidden" in fields else []
     hidden = tuple((x.number(), y.number()) for x, y in (point.items(2, 2) for point in points))
-    return LearnedCard(card_name(fields["name"]), loader.load(fields["photo"]).photo, hidden)
+    return LearnedCard(_card_name(fields["name"]), loader.load(fields["photo"]).photo, hidden)
 
 
-def _corners(field: Field, shown: _Loaded) -> Polygon:
+def _corners(field: Field, shown: _LoadedPhoto) -> Polygon:
     field.items(4, 4)
     corners = _polygon(field, shown)
     outline = np.array(corners, np.float32)
@@ -240,17 +257,62 @@ def _corners(field: Field, shown: _Loaded) -> Polygon:
     return corners
 
 
-def _polygon(field: Field, shown: _Loaded) -> Polygon:
+def _polygon(field: Field, shown: _LoadedPhoto) -> Polygon:
     points = tuple(_point(point, shown) for point in field.items(3, MAX_POLYGON_POINTS))
     if cv2.contourArea(cv2.convexHull(np.array(points, np.float32))) < MIN_AREA:
         raise field.error("the points enclose nothing; give them in pixels of the photo")
     return points
 
 
-def _point(field: Field, shown: _Loaded) -> Point:
+def _point(field: Field, shown: _LoadedPhoto) -> Point:
     x, y = (part.number() for part in field.items(2, 2))
     height, width = (side * shown.reduction for side in shown.photo.image.shape[:2])
     if max(abs(x / width - 0.5), abs(y / height - 0.5)) > 0.5 + OVERHANG:
         raise field.error(f"[{x:g}, {y:g}] lies outside {shown.photo.name}, which is {width}x{height} pixels")
     inset = (shown.reduction - 1) / 2  # to the middle of a reduced pixel
     return (x - inset) / shown.reduction, (y - inset) / shown.reduction
+
+
+def _space_name(field: Field) -> str:
+    """Reads a space's name. One outside the game's prefixes is the owner's, and keeps its spelling."""
+    name = field.text(MAX_NAME)
+    prefix, *parts = (part.strip() for part in name.split("/"))
+    rest = [field.with_value(part) for part in parts]
+    match prefix.casefold(), rest:
+        case "price", [company, space]:
+            return price_space(company.company(), space.whole(1))
+        case "bid", [pile, amount]:
+            return bid_space(pile.whole(1), amount.whole(0))
+        case "round", [space]:
+            return round_space(space.whole(1))
+        case "price" | "bid" | "round", [_, *_]:
+            raise field.error(f"{name!r} must be like price/epic/7, bid/2/6 or round/3")
+    return name
+
+
+def _piece_name(field: Field) -> str:
+    name = field.text(MAX_NAME)
+    return name.casefold() if name.casefold() in (MARKER, *COLOURS) else name
+
+
+def _card_name(field: Field) -> Card:
+    """Reads a card's name. One outside the game's prefixes is the owner's, and keeps its spelling."""
+    name = field.text(MAX_NAME)
+    prefix, slash, remainder = name.partition("/")
+    kind, rest = Card(prefix.strip().casefold()).kind, field.with_value(remainder)
+    if not slash:
+        return TAX if kind is Kind.TAX else Card(name)
+    match kind:
+        case Kind.COMPANY | Kind.SHARE:
+            return Card.of(kind, rest.company())
+        case Kind.FORECAST:
+            return Card.of(kind, rest.forecast())
+        case Kind.FEE | Kind.MONEY | Kind.BOND:
+            return Card.of(kind, rest.whole(1))
+        case Kind.ACTION:
+            return Card.of(kind, rest.choice((BOOM.value, BUST.value), "action"))
+        case Kind.COMMODITY:
+            return Card.of(kind, rest.choice(COMMODITIES, "commodity"))
+        case Kind.BACK:
+            return Card.of(kind, rest.text().casefold())
+    return Card(name)

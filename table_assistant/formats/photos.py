@@ -1,4 +1,4 @@
-"""Photos on disk, turned upright as their EXIF says."""
+"""Loads photos from disk, upright as their EXIF says."""
 
 import importlib
 import math
@@ -33,6 +33,8 @@ _COMPACT_FORMATS = {"JPEG": ".jpg", "MPO": ".jpg", "PNG": ".png", "WEBP": ".webp
 
 @dataclass(frozen=True, eq=False)
 class _FilePhoto(Photo):
+    """A photo that keeps its file's bytes, so that saving it again loses nothing."""
+
     content: bytes = field(repr=False)
     suffix: str
 
@@ -42,12 +44,12 @@ def load_photo(path: Path | str) -> Photo:
 
 
 def load_lesson_photo(path: Path) -> tuple[Photo, int]:
-    """Halved as often as it takes to be of a camera's size; and how many times smaller that made it."""
+    """Loads a photo, halved until it is of a camera's size. Also returns how many times smaller it is."""
     return _load(path, LESSON_MEGAPIXELS)
 
 
 def stated_pixels(path: Path) -> int:
-    """How many pixels a photo has, by its header alone."""
+    """Counts a photo's pixels from its header, without decoding it."""
     with _as_input_error(path), _open(path) as picture:
         return math.prod(picture.size)
 
@@ -72,7 +74,7 @@ def _open(path: Path) -> PIL.Image.Image:
 
 @cache
 def _available_formats() -> list[str]:
-    """Those of FORMATS that Pillow can open here. pi-heif has no wheel for a 32-bit Pi or Python 3.15."""
+    """Lists the FORMATS that Pillow can open here. HEIF needs pi-heif, which a 32-bit Pi lacks."""
     with suppress(ImportError):
         importlib.import_module("pi_heif").register_heif_opener()
     return [name for name in FORMATS if name in PIL.Image.registered_extensions().values()]
@@ -107,7 +109,7 @@ def _as_input_error(path: Path) -> Iterator[None]:
 
 
 def photo_bytes(photo: Photo) -> tuple[bytes, str]:
-    """A file's content and suffix that load as the very same pixels: the original, or else a PNG."""
+    """Returns the content and suffix of a file with exactly these pixels: the original, or a PNG."""
     if isinstance(photo, _FilePhoto):
         return photo.content, photo.suffix
     return png_bytes(photo.image), ".png"
@@ -135,14 +137,13 @@ def _check_size(path: Path, width: int, height: int) -> None:
 
 
 def _reduced(picture: PIL.Image.Image, reduction: int) -> PIL.Image.Image:
-    """In colour, and still with its EXIF."""
+    """Scales a picture down by `reduction` and converts it to RGB, keeping its EXIF."""
     width, height = picture.size
     if reduction > 1:
         picture.draft(None, (width // reduction, height // reduction))  # a JPEG is then never whole in memory
         reduction //= round(width / picture.width)
-    if (
-        picture.format == "TIFF"
-    ):  # Pillow turns it as it loads, and an old Pillow then leaves the tag in place
+    if picture.format == "TIFF":
+        # Pillow turns it as it loads, and an old Pillow then leaves the tag in place.
         picture = picture.copy()
         picture.info = {}
     if picture.mode.startswith("I"):

@@ -1,4 +1,4 @@
-"""A game's result, as `score --json` prints it, in the forms that people take away."""
+"""Formats a game's result as JSON, CSV or a text table. `result` is what `score --json` prints."""
 
 import csv
 import io
@@ -18,7 +18,7 @@ def result_json(result: dict[str, Any]) -> bytes:
 
 
 def result_csv(result: dict[str, Any]) -> bytes:
-    """With a byte order mark, without which Excel garbles Korean names."""
+    """Formats a row for each player, with a byte order mark, without which Excel garbles Korean."""
     items = _money_items(result)
     text = io.StringIO()
     writer = csv.writer(text)
@@ -31,7 +31,7 @@ def result_csv(result: dict[str, Any]) -> bytes:
 
 
 def result_table(result: dict[str, Any]) -> str:
-    """One column a player, leaving out the items that nobody has."""
+    """Formats a column for each player, leaving out the items that nobody has."""
     players = result["players"]
     rows = [["", *(player["name"] for player in players)]]
     for item in _money_items(result):
@@ -44,7 +44,7 @@ def result_table(result: dict[str, Any]) -> str:
 
 
 def text_table(rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> str:
-    """Columns lined up for a terminal: those in `left` to the left, the rest to the right."""
+    """Lines up columns for a terminal: those in `left` to the left, the rest to the right."""
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
 
     def padded(column: int, cell: str) -> str:
@@ -59,7 +59,7 @@ def _money_items(result: dict[str, Any]) -> list[str]:
 
 
 def _spreadsheet_text(name: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    """Puts an apostrophe before a name that a spreadsheet would run as a formula."""
     is_formula = name.startswith(_FORMULA_STARTS) or name.lstrip().startswith(_FORMULA_STARTS)
     return f"'{name}" if is_formula else name
 

@@ -1,4 +1,4 @@
-"""A rules file: any of the rule tables, overridden. What it leaves out stays as in the box."""
+"""Reads a rules file, which overrides any of the rule tables. What it leaves out stays as in the box."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -7,7 +7,6 @@ from typing import Any
 
 from table_assistant.core.names import SIDES
 from table_assistant.formats.fields import Field, fold, read_fields
-from table_assistant.formats.lesson_names import forecast_name
 from table_assistant.rules import tables
 from table_assistant.rules.figures import MAX_DOLLARS, Flag, ListOf, Number, OneOf, Special, Values
 from table_assistant.rules.market import FORECAST
@@ -18,7 +17,7 @@ MAX_SPACES = 20  # of a price track or a bid track
 MAX_INVESTORS = 50
 MAX_INVESTOR_NAME = 30
 
-Reader = Callable[[Field], Any]
+FieldReader = Callable[[Field], Any]
 
 
 def load_rules(path: Path | str) -> Rules:
@@ -68,7 +67,7 @@ def _bids(field: Field) -> tuple[int, ...]:
 
 
 def _forecast(field: Field) -> str:
-    forecast = forecast_name(field)
+    forecast = field.forecast()
     if not FORECAST.fullmatch(forecast):
         raise field.error(f"{forecast} is beyond the limits: a move is -9 to +9, a dividend $ to $$$$$")
     return forecast
@@ -101,7 +100,7 @@ def _track(field: Field, printed: Track) -> Track:
 
 
 def _investors(field: Field) -> tuple[Investor, ...]:
-    """A known name changes that investor, and a new one joins them."""
+    """Reads changes to the investors: a known name changes that investor, and a new one is added."""
     roster = list(tables.INVESTORS)
     seen: set[str] = set()
     for item in field.items(most=MAX_INVESTORS):
@@ -130,7 +129,7 @@ def _investors(field: Field) -> tuple[Investor, ...]:
     return tuple(roster)
 
 
-_INVESTOR_READERS: dict[str, Reader] = {
+_INVESTOR_READERS: dict[str, FieldReader] = {
     "name": lambda field: field.text(MAX_INVESTOR_NAME),
     "cash": _dollars,
     "cash_two": _dollars,
@@ -139,7 +138,7 @@ _INVESTOR_READERS: dict[str, Reader] = {
     "reminder": lambda field: field.text(120) if field.value != "" else "",
 }
 
-_SPECIAL_READERS: dict[Special, Reader] = {
+_SPECIAL_READERS: dict[Special, FieldReader] = {
     Special.FORECAST: _forecast,
     Special.BIDS: _bids,
     Special.TRACKS: _tracks,

@@ -1,4 +1,4 @@
-"""The one settings file: camera, buttons, screen, sound and where things are kept."""
+"""Reads the settings file, and the flags that stand for it: camera, buttons, screen, sound and phones."""
 
 import argparse
 import os
@@ -6,18 +6,40 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import platformdirs
 
 from table_assistant.core.inputs import Press
 from table_assistant.core.language import LANGUAGES
-from table_assistant.formats.addresses import Listening, is_stream, listening
 from table_assistant.formats.fields import Field, fold, read_fields, suggestion
 
 CAMERA_WORDS = ("auto", "pi", "webcam", "none")
 PIN_KEYS = ("next_pin", "back_pin", "up_pin", "down_pin", "buzzer_pin")
 LOWEST_PIN, HIGHEST_PIN = 2, 27  # 0 and 1 belong to add-on boards' identity chips
+
+USUAL_PORT = 8642
+_HOST_AND_PORT = re.compile(r"(?:(\[[0-9a-fA-F:]+\]|[\w.-]*):)?([0-9]{1,5})", re.ASCII)
+
+
+class ListenAddress(NamedTuple):
+    """The host and port on which phones are served."""
+
+    host: str = ""  # empty: every network of this computer
+    port: int | None = None  # None: the usual one, or else any; 0: any
+
+
+def parse_listen_address(text: str) -> ListenAddress:
+    """Parses HOST:PORT, or PORT alone. Raises ValueError."""
+    found = _HOST_AND_PORT.fullmatch(text.strip())
+    if not found or int(found[2]) > 0xFFFF:
+        raise ValueError(f"{text!r} is not HOST:PORT, like 0.0.0.0:{USUAL_PORT}; port 0 takes any free one")
+    return ListenAddress((found[1] or "").strip("[]"), int(found[2]))
+
+
+def is_stream(camera: str) -> bool:
+    """Whether a camera's name is the address of a network camera."""
+    return camera.lower().startswith(("http://", "https://", "rtsp://", "rtsps://"))
 
 
 @dataclass(frozen=True)
@@ -42,7 +64,7 @@ class Settings:
     fullscreen: bool = False
     rotation: int = 0  # degrees clockwise
     language: str | None = None  # None: as chosen in the menu, else the locale's
-    phones: Listening | None = None  # None: only when the menu turns them on
+    phones: ListenAddress | None = None  # None: only when the menu turns them on
     rules: Path | None = None
     profile: Path | None = None  # None: the one in the data folder
 
@@ -65,19 +87,19 @@ def add_settings_flag(parser: argparse.ArgumentParser) -> None:
 
 
 def add_phones_flag(parser: argparse.ArgumentParser, meaning: str) -> None:
-    def where(text: str) -> Listening:
+    def where(text: str) -> ListenAddress:
         try:
-            return listening(text)
+            return parse_listen_address(text)
         except ValueError as error:
             raise argparse.ArgumentTypeError(str(error)) from error
 
     parser.add_argument(
-        "--phones", type=where, nargs="?", const=Listening(), metavar="HOST:PORT", help=meaning
+        "--phones", type=where, nargs="?", const=ListenAddress(), metavar="HOST:PORT", help=meaning
     )
 
 
 def load_settings(path: Path | None = None) -> Settings:
-    """That file, or else the user's own, which need not exist."""
+    """Reads `path`, or else the user's own settings file, which need not exist."""
     if path is None:
         path = default_settings_path()
         if not os.path.lexists(path):
@@ -93,7 +115,7 @@ def load_settings(path: Path | None = None) -> Settings:
 
 
 def _or_word(word: str, read: Callable[[Field], Any]) -> Callable[[Field], Any]:
-    """TOML has no null, so a word stands for it."""
+    """Makes a reader that takes `word` for None, since TOML has no null."""
     return lambda field: None if isinstance(field.value, str) and fold(field.value) == word else read(field)
 
 
@@ -108,7 +130,7 @@ def _one_of(*numbers: int) -> Callable[[Field], int]:
 
 def _pin(field: Field) -> int:
     spelled = isinstance(field.value, str) and fold(field.value).removeprefix("gpio")
-    pin = (field.holding(spelled) if spelled and spelled.isdigit() else field).whole()
+    pin = (field.with_value(spelled) if spelled and spelled.isdigit() else field).whole()
     if not LOWEST_PIN <= pin <= HIGHEST_PIN:
         raise field.error(
             f"there is no usable GPIO {pin}; give a GPIO number from {LOWEST_PIN} to {HIGHEST_PIN}, "
@@ -134,11 +156,11 @@ def _camera(field: Field) -> str:
     return str(_path(field))
 
 
-def _phones(field: Field) -> Listening | None:
+def _phones(field: Field) -> ListenAddress | None:
     if not re.search(r":|\d\d", str(field.value)):
-        return Listening() if field.flag() else None
+        return ListenAddress() if field.flag() else None
     try:
-        return listening(str(field.value))
+        return parse_listen_address(str(field.value))
     except ValueError as error:
         raise field.error(str(error)) from error
 

@@ -14,13 +14,15 @@ _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-class Workbook(InputError):
+class WorkbookError(InputError):
+    """A spreadsheet or another packed document was given where text is needed."""
+
     def __init__(self, path: Path, advice: str = "this file must be plain text, in TOML or JSON") -> None:
         super().__init__(f"{path}: this is a spreadsheet or another packed document; {advice}")
 
 
 def read_text(path: Path, max_kilobytes: int = MAX_KILOBYTES) -> str:
-    """With no byte order mark, and with LF at the end of each line."""
+    """Reads a file as text, with no byte order mark and with LF at the end of each line."""
     text = _decode(path, _read(path, max_kilobytes)).lstrip("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
@@ -32,10 +34,10 @@ def _read(path: Path, max_kilobytes: int) -> bytes:
             content = file.read((max_kilobytes << 10) + 1)
     except OSError as error:
         if is_workbook and path.is_dir():  # as Numbers can save one
-            raise Workbook(path) from error
+            raise WorkbookError(path) from error
         raise InputError(f"{path}: cannot be read: {error.strerror}") from error
     if is_workbook or content.startswith(_WORKBOOK_STARTS):
-        raise Workbook(path)
+        raise WorkbookError(path)
     if len(content) > max_kilobytes << 10:
         raise InputError(f"{path}: larger than the limit of {max_kilobytes} KB for this kind of file")
     return content

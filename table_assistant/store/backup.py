@@ -125,7 +125,7 @@ def _result(field: Field) -> Json:
     parts, players = field.record(("winners", "players"), ("winners", "players")), []
     for player in parts["players"].items(1, 5):
         own = player.record(("name", "total", "money"), ("name", "total", "money"))
-        money = {key: amount.whole(-(10**9), 10**9) for key, amount in own["money"].pairs()}
+        money = {key: amount.whole(-(10**9), 10**9) for key, amount in own["money"].entries()}
         players.append(
             {"name": own["name"].text(), "total": own["total"].whole(-(10**9), 10**9), "money": money}
         )

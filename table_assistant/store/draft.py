@@ -17,7 +17,7 @@ from table_assistant.formats.atomic import write_atomically
 from table_assistant.formats.fields import read_fields
 from table_assistant.formats.lessons import LESSON_FILE, load_lesson, save_lesson
 from table_assistant.store import profiles
-from table_assistant.store.profile_folder import DRAFT, place_aside
+from table_assistant.store.profile_folder import DRAFT, DamagedProfile, next_damaged_folder
 from table_assistant.vision.lesson import BoardLesson, Lesson, Photo
 from table_assistant.vision.profile import Profile, teach
 
@@ -33,7 +33,7 @@ def has_draft(profile_folder: Path) -> bool:
 
 
 class StoredDraft:
-    """The wizard's `Draft`. It opens as the profile's lesson."""
+    """Implements the wizard's `Draft` on disk. It starts as the profile's own lesson."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -47,7 +47,7 @@ class StoredDraft:
             return (
                 profiles.load_profile_lesson(self.folder) if profiles.has_profile(self.folder) else Lesson()
             )
-        except profiles.DamagedProfile:
+        except DamagedProfile:
             self.warning = _("The old profile is damaged. It will be set aside when you save.")
             return Lesson()
 
@@ -64,7 +64,7 @@ class StoredDraft:
             return load_lesson(folder / LESSON_FILE), steps, fields["fresh"].flag()
         except InputError:
             with suppress(OSError):
-                folder.rename(place_aside(self.folder))
+                folder.rename(next_damaged_folder(self.folder))
             self.warning = _("The unfinished lesson could not be opened, and was set aside.")
             return None
 
@@ -125,6 +125,7 @@ class StoredDraft:
         self.lesson = replace(self.lesson, board=replace(self.board_lesson, spaces=spaces))
 
     def resume(self, *, carry_on: bool) -> Steps:
+        """Takes up the unfinished lesson and returns its steps, or without `carry_on` leaves it."""
         unfinished, self._unfinished = self._unfinished, None
         if not (unfinished and carry_on):
             return Steps()
@@ -136,6 +137,7 @@ class StoredDraft:
         self._checkpoint = self.lesson
 
     def roll_back(self) -> None:
+        """Returns the lesson to the last checkpoint."""
         self.lesson = self._checkpoint
         if self.is_saved or (self._is_fresh and not self.lesson.board):
             self.lesson, self._is_fresh = self._saved, False
@@ -144,12 +146,14 @@ class StoredDraft:
         self.lesson, self._is_fresh = Lesson(), True
 
     def open_side(self, side: str) -> bool:
+        """Switches to the saved lesson of a board side. False if that side was never taught."""
         if side not in profiles.taught_sides(self.folder):
             return False
         self.lesson = self._saved = profiles.load_profile_lesson(self.folder, side)
         return True
 
     def keep(self, steps: Steps) -> None:
+        """Writes the unsaved lesson and its steps to disk, or removes them if nothing is unsaved."""
         folder = self.folder / DRAFT
         if not self.is_saved and (self.lesson.board or self.lesson.cards):
             # The lesson goes first: a kill in between only repeats a step.
@@ -161,7 +165,7 @@ class StoredDraft:
             shutil.rmtree(folder, ignore_errors=True)
 
     def forget_learned(self) -> None:
-        """At once, in the profile too. Unsaved work stays unsaved."""
+        """Deletes the learned cards, from the saved profile too. Other unsaved work stays unsaved."""
         profiles.keep_learned(self.folder, ())
         was_saved, self._saved = self.is_saved, replace(self._saved, learned=())
         self.lesson = self._checkpoint = self._saved if was_saved else replace(self.lesson, learned=())
@@ -170,13 +174,13 @@ class StoredDraft:
         return teach(self._saved)
 
     def save_as_profile(self) -> None:
-        """Only for a lesson that `teach` has accepted."""
+        """Makes the lesson the profile. `teach` must have accepted it."""
         self.lesson = profiles.store_taught(self.lesson, self.folder, keep_other_side=not self._is_fresh)
         self._saved, self._is_fresh = self.lesson, False
 
 
 def _without_stray_pieces(lesson: Lesson) -> Lesson:
-    """Pieces are forgotten where their spaces have gone."""
+    """Drops the pieces whose spaces are no longer on the board."""
     spaces = lesson.board.spaces if lesson.board else {}
     pieces = (
         replace(shown, on={space: piece for space, piece in shown.on.items() if space in spaces})

@@ -1,4 +1,7 @@
-"""Examples from corrections in play. A frame may show hands, so only the card or the board is kept."""
+"""Adds a correction made in play to the lesson, as another example.
+
+A frame may show players' hands, so only the card or the board is cut out and kept.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

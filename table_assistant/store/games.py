@@ -18,7 +18,7 @@ from table_assistant.core.errors import InputError
 from table_assistant.core.language import N_, _
 from table_assistant.store import database
 from table_assistant.store.database import Contents, GameRecord
-from table_assistant.store.locks import lock_folder
+from table_assistant.store.folders import lock_folder
 from table_assistant.store.salvage import back_up, backup_of, salvage
 
 DISK_FULL = N_("The disk is full. Play on: the game will be saved once there is room.")

@@ -1,4 +1,4 @@
-"""Reads rows straight from the pages of an SQLite file, which SQLite itself refuses once a link is bad.
+"""Reads rows straight from the pages of a damaged SQLite file, which SQLite itself refuses.
 
 The layout is that of https://www.sqlite.org/fileformat.html. Rows may be stale or garbled: check each.
 """
@@ -14,7 +14,7 @@ Value = int | str | None
 
 
 def rows(content: bytes) -> Iterator[tuple[int | None, list[Value]]]:
-    """The rowid, if it has one, and the values of every row that can be made out."""
+    """Yields the rowid, if it has one, and the values of every row that can be decoded."""
     size = int.from_bytes(content[16:18])
     size = 65536 if size == 1 else size if size in (2**n for n in range(9, 16)) else USUAL_PAGE_SIZE
     for start in range(size, len(content), size):  # the first page holds only the schema

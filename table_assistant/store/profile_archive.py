@@ -1,4 +1,4 @@
-"""A profile as one file: a ZIP archive of its folder."""
+"""Packs a profile into one ZIP file, and unpacks it again."""
 
 import io
 import itertools
@@ -50,7 +50,7 @@ def pack(folder: Path, file: Path) -> None:
 
 @contextmanager
 def unpacked(file: Path) -> Iterator[Path]:
-    """A temporary folder that holds the profile of an archive, or of a folder that one was unpacked into."""
+    """Copies a profile out of an archive, or a folder that one was unpacked into, to a temporary folder."""
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, PHOTOS).mkdir()
         try:
@@ -67,7 +67,7 @@ def _unpack(file: Path, folder: Path) -> None:
     if not file.is_file():
         raise InputError(f"{file}: not a file; give one that `table-assistant profile export` wrote")
     with zipfile.ZipFile(file) as archive:
-        members = _of_profile(file, {member.filename: member for member in archive.infolist()})
+        members = _profile_files(file, {member.filename: member for member in archive.infolist()})
         _check_size(file, len(members), sum(member.file_size for member in members.values()))
         for name, member in members.items():
             if member.compress_type not in METHODS:
@@ -79,14 +79,14 @@ def _unpack(file: Path, folder: Path) -> None:
 def _copy(source: Path, folder: Path) -> None:
     within = (path for depth in range(1, MAX_DEPTH + 2) for path in source.glob("/".join("*" * depth)))
     files = (path for path in itertools.islice(within, MAX_LOOKED_AT) if path.is_file())
-    members = _of_profile(source, {path.relative_to(source).as_posix(): path for path in files})
+    members = _profile_files(source, {path.relative_to(source).as_posix(): path for path in files})
     _check_size(source, len(members), sum(path.stat().st_size for path in members.values()))
     for name, path in members.items():
         shutil.copyfile(path, folder / name)
 
 
-def _of_profile(source: Path, members: Mapping[str, Member]) -> dict[str, Member]:
-    """The profile's files by their own names, however it was packed again. All else is left out."""
+def _profile_files(source: Path, members: Mapping[str, Member]) -> dict[str, Member]:
+    """Picks out the profile's files, by their names within it, however deep it was packed."""
     paths = {PurePosixPath(name.replace("\\", "/")): member for name, member in members.items()}
     for path in paths:
         if ".." in path.parts or path.is_absolute():

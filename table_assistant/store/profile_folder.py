@@ -20,7 +20,7 @@ from table_assistant.core.names import SIDES
 from table_assistant.formats.atomic import write_atomically
 from table_assistant.formats.lessons import lesson_document, load_lesson
 from table_assistant.formats.photos import photo_bytes
-from table_assistant.store.locks import LOCK_NAME, lock_folder
+from table_assistant.store.folders import LOCK_NAME, lock_folder
 from table_assistant.vision.lesson import LearnedCard, Lesson, Photo
 
 FORMAT = 2  # which adds `learned`; a profile that has learned nothing is written as format 1
@@ -53,7 +53,7 @@ class DamagedProfile(InputError):
 
 @contextmanager
 def locked(folder: Path, *, writing: bool) -> Iterator[None]:
-    """Keeps a second program from clearing away the files that this one is using."""
+    """Locks the profile, so that a second program cannot clear away files that this one is using."""
     try:
         if writing:
             folder.mkdir(parents=True, exist_ok=True)
@@ -69,7 +69,7 @@ def locked(folder: Path, *, writing: bool) -> Iterator[None]:
 
 
 def read_manifest(folder: Path) -> dict[str, str]:
-    """The lesson file of each side, the one taught last at the end. Empty where nothing is taught yet."""
+    """Returns the lesson file of each side, the one taught last at the end. Empty if none is taught."""
     try:
         names = [entry.name for entry in folder.iterdir() if not entry.name.startswith(".")]
         if all(name in (DRAFT, *WINDOWS_FILES) or SET_ASIDE_NAME.fullmatch(name) for name in names):
@@ -112,15 +112,15 @@ def _parse_manifest(path: Path) -> dict[str, object]:
 
 
 def checked_files(folder: Path, lessons: Mapping[str, str]) -> list[str]:
-    """The lessons and every photo of theirs, each found to be as it was written."""
+    """Lists the lessons and their photos. Raises DamagedProfile if any is not as it was written."""
     photos = _photos_of(folder, lessons.values())
     for name in photos:
-        _checked(folder, name, PHOTO_NAME)
+        _read_checked(folder, name, PHOTO_NAME)
     return [*lessons.values(), *sorted(photos)]
 
 
 def learned_files(folder: Path) -> list[str]:
-    """The lesson of the learned cards, then its photos. Empty if damaged: games will teach them again."""
+    """Lists the learned cards' lesson, then its photos. Empty if damaged: games will teach them again."""
     name = _parse_manifest(folder / MANIFEST).get("learned")
     try:
         return checked_files(folder, {"learned": str(name)}) if name else []
@@ -142,17 +142,20 @@ def _photos_of(folder: Path, lessons: Iterable[str]) -> set[str]:
     photos: set[str] = set()
     for name in lessons:
         try:
-            json.loads(_checked(folder, name, LESSON_NAME), object_hook=lambda entry: _note(entry, photos))
+            json.loads(
+                _read_checked(folder, name, LESSON_NAME),
+                object_hook=lambda entry: _collect_photos(entry, photos),
+            )
         except (ValueError, RecursionError):
             raise DamagedProfile(folder, f"{name} is not a lesson") from None
     return photos
 
 
-def _note(entry: dict[str, object], photos: set[str]) -> None:
+def _collect_photos(entry: dict[str, object], photos: set[str]) -> None:
     photos.update(str(value) for key, value in entry.items() if "photo" in key.casefold())
 
 
-def _checked(folder: Path, name: str, form: re.Pattern[str]) -> bytes:
+def _read_checked(folder: Path, name: str, form: re.Pattern[str]) -> bytes:
     named = form.fullmatch(name)
     if not named:
         raise DamagedProfile(folder, f"{name[:80]!r} is not a file of the profile")
@@ -184,14 +187,14 @@ def write_lessons(folder: Path, lessons: Mapping[str, Lesson]) -> None:
     try:
         old = checked_files(folder, read_manifest(folder))
     except DamagedProfile:
-        move_aside(folder)
+        move_to_damaged_folder(folder)
         old = []
     if not old:
         # Marks the folder as ours, so that a first save that is cut short can be tried again.
         _write_manifest(folder, {})
     path_of = cache(partial(write_photo, folder))
     learned = list(lessons.values())[-1].learned
-    with _tidying(folder):
+    with _removing_unused_files(folder):
         names = {
             side: _write_lesson(folder, replace(lesson, learned=()), path_of)
             for side, lesson in lessons.items()
@@ -202,7 +205,7 @@ def write_lessons(folder: Path, lessons: Mapping[str, Lesson]) -> None:
 def replace_learned(folder: Path, cards: Sequence[LearnedCard]) -> None:
     """Replaces the learned cards, and opens none of the other photos. The caller holds the lock."""
     lessons = read_manifest(folder)
-    with _tidying(folder):
+    with _removing_unused_files(folder):
         _write_manifest(folder, lessons, _write_learned(folder, cards))
 
 
@@ -227,7 +230,7 @@ def _write_manifest(folder: Path, lessons: Mapping[str, str], learned: str | Non
 
 
 @contextmanager
-def _tidying(folder: Path) -> Iterator[None]:
+def _removing_unused_files(folder: Path) -> Iterator[None]:
     """After a write, or a failed one, removes the files that the manifest does not lead to."""
     try:
         yield
@@ -245,13 +248,14 @@ def _files_like(folder: Path, *forms: re.Pattern[str]) -> list[str]:
     return [name for name in names if any(form.fullmatch(name) for form in forms)]
 
 
-def place_aside(folder: Path) -> Path:
+def next_damaged_folder(folder: Path) -> Path:
+    """Returns the first `damaged-N` inside `folder` that does not exist yet."""
     return next(path for n in itertools.count(1) if not (path := folder / f"damaged-{n}").exists())
 
 
-def move_aside(folder: Path) -> Path:
+def move_to_damaged_folder(folder: Path) -> Path:
     """Moves the profile's files into a new `damaged-N` inside it. The caller holds the lock."""
-    aside = place_aside(folder)
+    aside = next_damaged_folder(folder)
     aside.mkdir()
     # Lessons go last: while one is left, a move that was cut short still counts as a damaged profile.
     for name in (PHOTOS, MANIFEST):

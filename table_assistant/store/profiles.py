@@ -1,4 +1,4 @@
-"""Profiles on disk. What is kept is the lesson, taught again on loading, so every release can open it."""
+"""Loads, saves and changes profiles. The lesson is stored and taught at loading, so any release opens it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -17,7 +17,7 @@ from table_assistant.store.profile_folder import (
     DamagedProfile,
     checked_files,
     locked,
-    move_aside,
+    move_to_damaged_folder,
     read_learned,
     read_manifest,
     replace_learned,
@@ -25,27 +25,6 @@ from table_assistant.store.profile_folder import (
 )
 from table_assistant.vision.lesson import Image, LearnedCard, Lesson
 from table_assistant.vision.profile import Profile, teach
-
-__all__ = [
-    "DamagedProfile",
-    "Progress",
-    "add_to_profile",
-    "check_writable",
-    "export_profile",
-    "has_profile",
-    "import_profile",
-    "keep_card",
-    "keep_learned",
-    "keep_pieces",
-    "lesson_file",
-    "load_profile",
-    "load_profile_lesson",
-    "rename_cards",
-    "save_profile",
-    "set_aside",
-    "store_taught",
-    "taught_sides",
-]
 
 Progress = Callable[[int, int, str], None]
 Teach = Callable[[Lesson, Progress | None], Profile]
@@ -68,17 +47,17 @@ def taught_sides(folder: Path) -> tuple[str, ...]:
 
 
 def lesson_file(folder: Path) -> Path:
-    """The lesson of the side taught last, as `calibrate --from` takes it."""
+    """Returns the lesson file of the side taught last, as `calibrate --from` takes it."""
     return folder / next(reversed(read_manifest(folder).values()))
 
 
 def check_writable(folder: Path) -> None:
-    """Refuses a folder of other files, and a profile from a later release."""
+    """Refuses to write over a folder of other files, or a profile from a later release."""
     has_profile(folder)
 
 
 def load_profile_lessons(folder: Path, side: str | None = None) -> dict[str, Lesson]:
-    """The lesson of every side, the one taught last at the end; or of `side` alone (see `load_profile`)."""
+    """Loads every side's lesson, the one taught last at the end; or one side's, as `load_profile`."""
     if not read_manifest(folder):
         raise InputError(f"{folder}: there is no profile here; make one with `table-assistant calibrate`")
     with locked(folder, writing=False):
@@ -101,7 +80,7 @@ def load_profile_lesson(folder: Path, side: str | None = None) -> Lesson:
 
 
 def load_profile(folder: Path, side: str | None = None, progress: Progress | None = None) -> Profile:
-    """The profile for a board side. With no side, or one that was not taught, the side taught last."""
+    """Loads a board side's profile. With no side, or one that was not taught, the side taught last."""
     return teach(load_profile_lesson(folder, side), progress)
 
 
@@ -174,13 +153,14 @@ def _change(
     progress: Progress | None = None,
     teach: Teach = teach,
 ) -> Profile:
+    """Applies `change` to one side's lesson, and saves the profile if the result can be taught."""
     if not has_profile(folder):
         raise InputError(f"{folder}: there is no profile to add to")
     with locked(folder, writing=True):
         lessons = _read(folder)
         lesson = change(lessons.get(side or "") or next(reversed(lessons.values())))
         profile = teach(lesson, progress)
-        write_lessons(folder, _joined(lessons, lesson))
+        write_lessons(folder, _with_side(lessons, lesson))
     return profile
 
 
@@ -197,12 +177,12 @@ def store_taught(lesson: Lesson, folder: Path, *, keep_other_side: bool) -> Less
             with suppress(DamagedProfile):  # which writing sets aside
                 if set(taught_sides(folder)) - {side_of(lesson)}:
                     lessons = _read(folder)
-        write_lessons(folder, _joined(lessons, lesson))
+        write_lessons(folder, _with_side(lessons, lesson))
     return lesson
 
 
-def _joined(lessons: Mapping[str, Lesson], newest: Lesson) -> dict[str, Lesson]:
-    """Both sides share one deck."""
+def _with_side(lessons: Mapping[str, Lesson], newest: Lesson) -> dict[str, Lesson]:
+    """Adds `newest` to the lessons. The other side gets its cards, since both share one deck."""
     others = (side for side in lessons if side not in (side_of(newest), CARDS_ONLY))
     return {**{side: replace(lessons[side], cards=newest.cards) for side in others}, side_of(newest): newest}
 
@@ -211,7 +191,7 @@ def set_aside(folder: Path) -> Path:
     """Moves a damaged profile out of the way, and returns where it now is."""
     check_writable(folder)
     with locked(folder, writing=True):
-        return move_aside(folder)
+        return move_to_damaged_folder(folder)
 
 
 def export_profile(folder: Path, file: Path) -> None:

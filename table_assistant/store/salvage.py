@@ -1,4 +1,4 @@
-"""What is left of a damaged games database, and the copy of the finished games that makes up the rest."""
+"""Recovers the games of a damaged database, and keeps the backup of finished games that fills its gaps."""
 
 import sqlite3
 from collections import defaultdict
@@ -19,7 +19,7 @@ def backup_of(path: Path) -> Path:
 
 
 def salvage(path: Path) -> Contents:
-    """Every game that the file or its backup still has, with each log as far as it is sound."""
+    """Recovers every game that the file or its backup still has, with each log as far as it is sound."""
     saved, copy = _readable(path), _readable(backup_of(path))
     games = {game.token: game for game in saved.games}
     for old in copy.games:
@@ -51,6 +51,7 @@ def _readable(path: Path) -> Contents:
 
 
 def _unbroken(entries: Mapping[int, str]) -> list[str]:
+    """Returns a log's entries up to the first that is missing."""
     return [entries[number] for number in takewhile(entries.__contains__, count(1))]
 
 
@@ -76,7 +77,10 @@ def back_up(
     log_of: Callable[[GameRecord], list[str]],
     memories: Mapping[str, str],
 ) -> None:
-    """Writes only what the backup lacks, since the winner's screen waits. Raises OSError or sqlite3.Error."""
+    """Adds a finished game to the backup, with any others that it lacks. Raises OSError or sqlite3.Error.
+
+    Nothing else is written, since the winner's screen waits.
+    """
 
     def write() -> None:
         with closing(database.open_to_write(backup_of(path))) as opened:

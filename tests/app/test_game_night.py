@@ -190,7 +190,7 @@ def test_shut_down_is_offered_only_on_a_pi_and_a_replay_has_the_same_menu(
     tmp_path, monkeypatch, model, last_row
 ):
     with monkeypatch.context() as computer:
-        computer.setattr("table_assistant.devices.power.pi_model", lambda: model)
+        computer.setattr("table_assistant.devices.pi.pi_model", lambda: model)
         with staged(tmp_path / "data", tmp_path / "profile", record=tmp_path / "evening") as table:
             table.press(Press.MENU)
             assert table.screen.rows[-1].key == last_row

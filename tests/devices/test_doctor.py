@@ -7,7 +7,7 @@ import pygame
 import pytest
 from gpiozero import LED
 
-from table_assistant.app.doctor import screen, touch, wiring
+from table_assistant.app.doctor import screen, wiring
 from table_assistant.cli import main
 from table_assistant.commands import doctor as command
 from table_assistant.core.inputs import Press
@@ -38,7 +38,7 @@ def a_display(monkeypatch):
 
 @pytest.fixture
 def doctor(capsys):
-    """The exit status, and the findings by name. Whatever is wrong must say how to mend it."""
+    """The exit status, and the results by name. Whatever is wrong must say how to mend it."""
 
     def doctor(*flags, camera="none"):
         status = main(["doctor", "--json", *map(str, flags), *(["--camera", str(camera)] if camera else [])])
@@ -196,11 +196,11 @@ def test_a_touch_must_land_on_the_disc(monkeypatch, place, status, detail):
         if place:
             pygame.event.post(pygame.event.Event(pygame.FINGERDOWN, touch_id=1, x=place[0], y=place[1]))
 
-    monkeypatch.setattr(touch, "has_display", lambda: True)
-    assert touch.check_touch(Settings(), 1, ask).status == "skipped"
-    monkeypatch.setattr(touch, "touch_screens", lambda: 1)
-    finding = touch.check_touch(Settings(), 0.05, ask)
-    assert (finding.status, detail in finding.detail) == (status, True)
+    monkeypatch.setattr(screen, "has_display", lambda: True)
+    assert screen.check_touch(Settings(), 1, ask).status == "skipped"
+    monkeypatch.setattr(screen, "touch_screens", lambda: 1)
+    result = screen.check_touch(Settings(), 0.05, ask)
+    assert (result.status, detail in result.detail) == (status, True)
 
 
 def test_a_camera_that_mirrors_is_named(doctor, tmp_path):

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from table_assistant.core.errors import DeviceError
-from table_assistant.devices.camera import SourceGone
 from table_assistant.devices.cameras import open_camera
 from table_assistant.devices.feed import Feed
+from table_assistant.devices.recordings import SourceGone
 from table_assistant.formats.settings import Settings
 
 
@@ -59,7 +59,7 @@ def test_one_thread_that_is_not_ours_asks_and_closes_the_camera():
     with closing(feed):
         assert feed.start() == "scripted"
         assert take(heard, 4) == [1, 2, 2, 2]
-        assert (feed.has_ended, feed.latest) == (True, 2)
+        assert feed.latest == 2
     assert camera.is_closed
     assert len(camera.threads) == 1
     assert threading.current_thread() not in camera.threads

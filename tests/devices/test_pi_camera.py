@@ -2,8 +2,7 @@ import pytest
 
 from table_assistant.core.errors import DeviceError
 from table_assistant.devices.cameras import open_camera
-from table_assistant.devices.pi_camera import PiCamera
-from table_assistant.devices.pi_tuning import CHANGED_FRAMES, Focus
+from table_assistant.devices.pi_camera import CHANGED_FRAMES, Focus, PiCamera
 from table_assistant.formats.settings import Settings
 from tests.devices.fakes import EXPOSURE_CONTROLS, GREY, MODULE_1, MODULE_2, MODULE_3
 

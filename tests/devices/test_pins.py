@@ -7,8 +7,8 @@ from gpiozero import LED, Device
 
 from table_assistant.core.errors import DeviceError
 from table_assistant.core.inputs import Press
-from table_assistant.devices import power
-from table_assistant.devices.buttons import BEATS_BEFORE_REPEAT, GpioButtons, open_buttons
+from table_assistant.devices import pi
+from table_assistant.devices.buttons import TICKS_BEFORE_REPEAT, GpioButtons, open_buttons
 from table_assistant.devices.buzzer import TUNES, open_buzzer
 from table_assistant.devices.pi import HEADER
 from table_assistant.formats.settings import Settings
@@ -58,7 +58,7 @@ def test_repeat_begins_only_after_a_pause_at_every_press(pins):
         beat = buttons._buttons[Press.UP].when_held
         for presses in (1, 2):
             pins.pin(PINS[Press.UP]).drive_low()
-            for _ in range(BEATS_BEFORE_REPEAT - 1):
+            for _ in range(TICKS_BEFORE_REPEAT - 1):
                 beat()
             pins.pin(PINS[Press.UP]).drive_high()
             assert len(heard) == presses
@@ -150,13 +150,13 @@ def systemctl(monkeypatch):
 
 def test_only_a_pi_is_switched_off(systemctl):
     with pytest.raises(DeviceError, match="not a Raspberry Pi"):
-        power.shut_down()
+        pi.shut_down()
     assert not systemctl.commands
 
 
 def test_shutting_down_asks_systemd_and_passes_on_a_refusal(systemctl, on_a_pi):
-    power.shut_down()
+    pi.shut_down()
     assert systemctl.commands == [("systemctl", "--no-ask-password", "poweroff")]
     systemctl.status, systemctl.complaint = 1, "Access denied\nSee the log"
     with pytest.raises(DeviceError, match=r"Access denied.*install\.sh"):
-        power.shut_down()
+        pi.shut_down()

@@ -7,10 +7,10 @@ from contextlib import ExitStack
 import aiohttp
 import pytest
 
-from table_assistant.formats.addresses import Listening
+from table_assistant.formats.settings import ListenAddress
 from tests.app.staged import PATIENCE_SECONDS, staged
 
-LOOPBACK = Listening("127.0.0.1", 0)
+LOOPBACK = ListenAddress("127.0.0.1", 0)
 
 
 class Phone:

@@ -31,7 +31,7 @@ def is_listening(port):
 
 
 def test_nothing_listens_until_the_menu_says_so_and_the_code_on_screen_is_the_address(tmp_path, monkeypatch):
-    monkeypatch.setattr("table_assistant.app.startup.Listening", lambda: LOOPBACK)
+    monkeypatch.setattr("table_assistant.app.startup.ListenAddress", lambda: LOOPBACK)
     with staged(tmp_path, tmp_path / "profile") as table:
         seating = table.controller.session.seating
         assert (seating.address, seating.port) == ("", 0)
@@ -104,7 +104,7 @@ def test_a_seat_that_has_secrets_is_given_only_with_a_yes_at_the_table(table, ph
 
 
 def test_a_phone_comes_back_to_its_seat_and_its_notes_after_a_power_cut(tmp_path, phone, monkeypatch):
-    monkeypatch.setattr("table_assistant.app.startup.Listening", lambda: LOOPBACK)
+    monkeypatch.setattr("table_assistant.app.startup.ListenAddress", lambda: LOOPBACK)
     with staged(tmp_path, tmp_path / "profile") as table:
         begun(table).press(Press.DOWN)  # the set-up's own way to the phones
         table.choose("done")

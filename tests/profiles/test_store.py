@@ -12,7 +12,7 @@ from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.render import Look, in_frame, render
 from table_assistant.simulator.view.scene import Hand, LaidCard, Piece, Scene
 from table_assistant.store import examples, profiles
-from table_assistant.store.profiles import DamagedProfile
+from table_assistant.store.profile_folder import DamagedProfile
 from table_assistant.vision.lesson import Lesson, Photo
 from table_assistant.vision.reader import Reader
 from tests.profiles.kills import copied_before_each_change

@@ -18,7 +18,7 @@ from modelled_sensor import manager, sensor
 from table_assistant.core.errors import DeviceError
 from table_assistant.devices.cameras import open_camera
 from table_assistant.devices.feed import Feed
-from table_assistant.devices.pi_tuning import CHANGED_FRAMES, Focus
+from table_assistant.devices.pi_camera import CHANGED_FRAMES, Focus
 from table_assistant.formats.lessons import load_lesson
 from table_assistant.formats.photos import load_photo
 from table_assistant.formats.settings import Settings

@@ -8,6 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import charset_normalizer
 import platformdirs
 
 HERE = Path(__file__).resolve().parent
@@ -42,7 +43,8 @@ def main() -> int:
         return 2
     with tempfile.TemporaryDirectory(dir=options.root / "tmp") as name:
         copy = Path(name)
-        for package in (HERE.parents[1] / "table_assistant", Path(platformdirs.__file__).parent):
+        libraries = (Path(library.__file__).parent for library in (charset_normalizer, platformdirs))
+        for package in (HERE.parents[1] / "table_assistant", *libraries):
             shutil.copytree(package, copy / package.name, ignore=shutil.ignore_patterns("__pycache__"))
         shutil.copytree(options.photo_set, copy / "photo_set")
         shutil.copy(HERE / "checks.py", copy)

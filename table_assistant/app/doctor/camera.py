@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 from contextlib import closing
 
-from table_assistant.app.doctor.finding import Finding, Status
+from table_assistant.app.doctor.result import CheckResult, Status
 from table_assistant.core.errors import DeviceError
 from table_assistant.core.teaching import BLUR, GLARE, LIGHT, Aim
-from table_assistant.devices.camera import Camera
-from table_assistant.devices.cameras import ask_for_camera, is_switched_off, open_camera
+from table_assistant.devices.cameras import Camera, ask_for_camera, is_switched_off, open_camera
 from table_assistant.devices.pi import pi_model
-from table_assistant.devices.pi_camera import PiCamera
-from table_assistant.devices.pi_tuning import Focus
+from table_assistant.devices.pi_camera import Focus, PiCamera
 from table_assistant.devices.webcam import Webcam, permission_advice
 from table_assistant.formats.settings import Settings
 from table_assistant.vision.arrays import mirrored
@@ -23,17 +21,17 @@ WEBCAM_WARMING_FRAMES = 8  # a webcam's first pictures are dark and blurred
 CAMERA_MEND = 'To play by the buttons alone, set camera = "none" in the settings.'
 
 
-def check_camera(spec: str | None, settings: Settings, profile: Profile | None) -> Iterator[Finding]:
+def check_camera(spec: str | None, settings: Settings, profile: Profile | None) -> Iterator[CheckResult]:
     if is_switched_off(spec, settings):
-        yield Finding("camera", Status.SKIPPED, "switched off")
+        yield CheckResult("camera", Status.SKIPPED, "switched off")
         return
     try:
         with closing(_open(spec, settings)) as camera:
             frame = _picture(camera)
     except DeviceError as error:
-        yield Finding("camera", Status.FAILED, str(error), CAMERA_MEND)
+        yield CheckResult("camera", Status.FAILED, str(error), CAMERA_MEND)
         return
-    yield Finding("camera", Status.OK, f"{camera.name}, {frame.shape[1]}x{frame.shape[0]}")
+    yield CheckResult("camera", Status.OK, f"{camera.name}, {frame.shape[1]}x{frame.shape[0]}")
     aim = measure_aim(frame)
     yield _check_light(aim)
     yield _check_focus(aim, camera.focus if isinstance(camera, PiCamera) else None)
@@ -57,38 +55,42 @@ def _picture(camera: Camera) -> Image:
     return frame
 
 
-def _check_light(aim: Aim) -> Finding:
+def _check_light(aim: Aim) -> CheckResult:
     if aim.light < LIGHT[0]:
         mend = "Uncover the lens, or add a lamp to one side."
-        return Finding("light", Status.WARNING, f"dark: the bright parts reach {aim.light / 255:.0%}", mend)
+        return CheckResult(
+            "light", Status.WARNING, f"dark: the bright parts reach {aim.light / 255:.0%}", mend
+        )
     if aim.glare > GLARE[0]:
         mend = "Move the lamp aside, or shade it."
-        return Finding("light", Status.WARNING, f"glare: {aim.glare:.1%} is burnt out", mend)
-    return Finding("light", Status.OK, "bright enough, and no glare")
+        return CheckResult("light", Status.WARNING, f"glare: {aim.glare:.1%} is burnt out", mend)
+    return CheckResult("light", Status.OK, "bright enough, and no glare")
 
 
-def _check_focus(aim: Aim, lens: Focus | None) -> Finding:
+def _check_focus(aim: Aim, lens: Focus | None) -> CheckResult:
     if lens and not lens.is_found:
         mend = "Lay the board under the camera in good light and try again, or set focus_cm in the settings."
-        return Finding("focus", Status.WARNING, "the lens found nothing to focus on", mend)
+        return CheckResult("focus", Status.WARNING, "the lens found nothing to focus on", mend)
     held = f", lens held at about {100 / lens.dioptres:.0f} cm" if lens and lens.dioptres > 0 else ""
     if aim.blur <= BLUR[0]:
-        return Finding("focus", Status.OK, f"sharp{held}")
+        return CheckResult("focus", Status.OK, f"sharp{held}")
     lens_mend = "check focus_cm in the settings" if lens else "turn the lens if it is focused by hand"
     mend = f"Lay the board under the camera, peel or wipe the lens, steady the stand, and {lens_mend}."
-    return Finding("focus", Status.WARNING, f"blurred, or nothing to see{held}", mend)
+    return CheckResult("focus", Status.WARNING, f"blurred, or nothing to see{held}", mend)
 
 
-def _check_board(frame: Image, profile: Profile | None) -> Finding:
+def _check_board(frame: Image, profile: Profile | None) -> CheckResult:
     if profile is None or not profile.taught.spaces:
-        return Finding("board", Status.SKIPPED, "no board is taught")
+        return CheckResult("board", Status.SKIPPED, "no board is taught")
     reader = Reader(profile)
     reading = reader.read(frame, cards=False)
     if not reading.board and reader.read_board(mirrored(frame)).pose:
         mend = "`play` turns it back by itself. Switch the camera's mirroring off before you teach again."
-        return Finding("board", Status.WARNING, "found, but the camera mirrors its picture", mend)
+        return CheckResult("board", Status.WARNING, "found, but the camera mirrors its picture", mend)
     if not reading.board:
         mend = "Lay the side that was taught flat, with all its corners in view."
-        return Finding("board", Status.WARNING, "the taught board is not in the picture", mend)
+        return CheckResult("board", Status.WARNING, "the taught board is not in the picture", mend)
     spaces = len(profile.taught.spaces)
-    return Finding("board", Status.OK, f"found, and {spaces - len(reading.unsure)} of {spaces} spaces read")
+    return CheckResult(
+        "board", Status.OK, f"found, and {spaces - len(reading.unsure)} of {spaces} spaces read"
+    )

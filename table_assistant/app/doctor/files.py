@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from table_assistant.app.doctor.finding import Finding, Status
+from table_assistant.app.doctor.result import CheckResult, Status
 from table_assistant.core.errors import InputError
 from table_assistant.devices.pi import has_overlay_root
 from table_assistant.formats.rule_files import load_rules
@@ -18,45 +18,45 @@ FILE_CHECKS = ("settings", "rules", "profile", "data folder")
 LEAST_FREE_MEGABYTES = 200  # room for a profile's photos, twice while it is replaced
 
 
-def check_settings(path: Path | None) -> tuple[Finding, Settings]:
-    """With the defaults if the file cannot be used, so that the other checks still run."""
+def check_settings(path: Path | None) -> tuple[CheckResult, Settings]:
+    """Loads the settings. A bad file gives the defaults, so that the other checks still run."""
     try:
         settings = load_settings(path)
     except InputError as error:
         mend = "Mend the file; docs/settings.md lists every key. The checks below use the defaults."
-        return Finding("settings", Status.FAILED, str(error), mend), Settings()
+        return CheckResult("settings", Status.FAILED, str(error), mend), Settings()
     path = path or default_settings_path()
     detail = str(path) if os.path.exists(path) else f"the defaults, as there is no {path}"
-    return Finding("settings", Status.OK, detail), settings
+    return CheckResult("settings", Status.OK, detail), settings
 
 
-def check_rules(path: Path | None) -> Finding:
+def check_rules(path: Path | None) -> CheckResult:
     if path is None:
-        return Finding("rules", Status.SKIPPED, "the settings name no house rules")
+        return CheckResult("rules", Status.SKIPPED, "the settings name no house rules")
     try:
         load_rules(path)
     except InputError as error:
-        return Finding(
+        return CheckResult(
             "rules", Status.FAILED, str(error), "Mend the file, or take rules out of the settings."
         )
-    return Finding("rules", Status.OK, str(path))
+    return CheckResult("rules", Status.OK, str(path))
 
 
-def check_profile(folder: Path) -> tuple[Finding, Profile | None]:
+def check_profile(folder: Path) -> tuple[CheckResult, Profile | None]:
     try:
         if not has_profile(folder):
             mend = "Run `table-assistant calibrate`. Until then, games are played by the buttons alone."
-            return Finding("profile", Status.WARNING, f"nothing is taught in {folder}", mend), None
+            return CheckResult("profile", Status.WARNING, f"nothing is taught in {folder}", mend), None
         profile = load_profile(folder)
     except InputError as error:
         mend = "Import a copy with `table-assistant profile import`, or teach it again."
-        return Finding("profile", Status.FAILED, str(error), mend), None
+        return CheckResult("profile", Status.FAILED, str(error), mend), None
     taught = profile.taught
     detail = f"{folder}; spaces: {len(taught.spaces)}, cards: {len(taught.cards)}"
-    return Finding("profile", Status.OK, detail), profile
+    return CheckResult("profile", Status.OK, detail), profile
 
 
-def check_data_folder(folder: Path) -> Finding:
+def check_data_folder(folder: Path) -> CheckResult:
     nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
     try:
         with tempfile.TemporaryFile(dir=nearest, buffering=0) as trial:
@@ -65,18 +65,20 @@ def check_data_folder(folder: Path) -> Finding:
         free = shutil.disk_usage(nearest).free // 1_000_000
     except OSError as error:
         mend = "Make room, give the folder to this user with chown, or choose another with --data-dir."
-        return Finding("data folder", Status.FAILED, f"{nearest}: cannot be written: {error.strerror}", mend)
+        return CheckResult(
+            "data folder", Status.FAILED, f"{nearest}: cannot be written: {error.strerror}", mend
+        )
     try:
         games = list_games(folder)
     except InputError as error:
         mend = f"Keep a copy of {folder} before you next play."
-        return Finding("data folder", Status.FAILED, str(error), mend)
+        return CheckResult("data folder", Status.FAILED, str(error), mend)
 
     detail = f"{folder}; games: {len(games)}, {free} MB free"
     if has_overlay_root() and nearest.stat().st_dev == Path("/").stat().st_dev:
         mend = "Switch it off: sudo raspi-config, Performance Options, Overlay File System."
         detail = f"{folder} is on the read-only overlay, which forgets every game at power-off"
-        return Finding("data folder", Status.FAILED, detail, mend)
+        return CheckResult("data folder", Status.FAILED, detail, mend)
     if free < LEAST_FREE_MEGABYTES:
-        return Finding("data folder", Status.WARNING, detail, f"Free at least {LEAST_FREE_MEGABYTES} MB.")
-    return Finding("data folder", Status.OK, detail)
+        return CheckResult("data folder", Status.WARNING, detail, f"Free at least {LEAST_FREE_MEGABYTES} MB.")
+    return CheckResult("data folder", Status.OK, detail)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 
-from table_assistant.app.doctor.finding import Finding, Status
+from table_assistant.app.doctor.result import CheckResult, Status
 from table_assistant.core.errors import DeviceError
 from table_assistant.core.inputs import Press
 from table_assistant.devices.buttons import open_buttons
@@ -22,19 +22,21 @@ STUCK_MEND = (
 )
 
 
-def check_buttons(settings: Settings, seconds: float, ask: Callable[[str], None]) -> Iterator[Finding]:
+def check_buttons(settings: Settings, seconds: float, ask: Callable[[str], None]) -> Iterator[CheckResult]:
     """Asks for each button and waits `seconds` for it; 0 only claims the pins. Ctrl-C skips the rest."""
     if not settings.buttons:
-        yield Finding("buttons", Status.SKIPPED, "switched off in the settings")
+        yield CheckResult("buttons", Status.SKIPPED, "switched off in the settings")
         return
     presses: queue.SimpleQueue[Press] = queue.SimpleQueue()
     try:
         buttons = open_buttons(presses.put, settings)
     except DeviceError as error:
-        yield Finding("buttons", Status.FAILED, str(error), BUSY_MEND)
+        yield CheckResult("buttons", Status.FAILED, str(error), BUSY_MEND)
         return
     if buttons is None:
-        yield Finding("buttons", Status.SKIPPED, "not a Raspberry Pi; keyboard, mouse and touch do the same")
+        yield CheckResult(
+            "buttons", Status.SKIPPED, "not a Raspberry Pi; keyboard, mouse and touch do the same"
+        )
         return
     heard: set[Press] = set()
     with closing(buttons):
@@ -42,7 +44,9 @@ def check_buttons(settings: Settings, seconds: float, ask: Callable[[str], None]
         for press, pin in settings.pins.items():
             check, place = f"{press.name} button", pin_name(pin)
             if press in stuck:
-                yield Finding(check, Status.FAILED, f"{place} is down before anyone presses it", STUCK_MEND)
+                yield CheckResult(
+                    check, Status.FAILED, f"{place} is down before anyone presses it", STUCK_MEND
+                )
                 continue
             if seconds:
                 try:
@@ -54,11 +58,11 @@ def check_buttons(settings: Settings, seconds: float, ask: Callable[[str], None]
                     heard |= {answer} if answer else set()
                     yield _judge(check, press, answer, settings)
                     continue
-            yield Finding(check, Status.SKIPPED, f"{place} is free; no press was tried")
+            yield CheckResult(check, Status.SKIPPED, f"{place} is free; no press was tried")
 
 
 def _next_new_press(presses: queue.SimpleQueue[Press], heard: set[Press], seconds: float) -> Press | None:
-    """A button that was heard before may still be repeating, so it is no answer."""
+    """Waits for a press, ignoring the buttons in `heard`, which may still be repeating."""
     deadline = time.monotonic() + seconds
     while True:
         try:
@@ -70,27 +74,31 @@ def _next_new_press(presses: queue.SimpleQueue[Press], heard: set[Press], second
             return press
 
 
-def _judge(check: str, asked: Press, answer: Press | None, settings: Settings) -> Finding:
+def _judge(check: str, asked: Press, answer: Press | None, settings: Settings) -> CheckResult:
     place = pin_name(settings.pins[asked])
     if answer is asked:
-        return Finding(check, Status.OK, place)
+        return CheckResult(check, Status.OK, place)
     if answer is None:
         mend = f"Switch off, and see that one leg goes to {place} and the other to a ground pin."
-        return Finding(check, Status.FAILED, f"no press on {place}", mend)
+        return CheckResult(check, Status.FAILED, f"no press on {place}", mend)
     pin = settings.pins[answer]
     mend = f"Move its wire to {place}, or set {asked.value}_pin = {pin} and give {answer.name} another."
-    return Finding(check, Status.FAILED, f"the press came on {pin_name(pin)}, which is {answer.name}", mend)
+    return CheckResult(
+        check, Status.FAILED, f"the press came on {pin_name(pin)}, which is {answer.name}", mend
+    )
 
 
-def check_buzzer(settings: Settings) -> Finding:
+def check_buzzer(settings: Settings) -> CheckResult:
     try:
         buzzer = open_buzzer(settings)
     except DeviceError as error:
-        return Finding("buzzer", Status.FAILED, str(error), BUSY_MEND)
+        return CheckResult("buzzer", Status.FAILED, str(error), BUSY_MEND)
     if buzzer is None or settings.buzzer_pin is None:
         off = "no buzzer_pin in the settings" if settings.sound else "sound is off in the settings"
-        return Finding("buzzer", Status.SKIPPED, off if has_gpio() else "not a Raspberry Pi")
+        return CheckResult("buzzer", Status.SKIPPED, off if has_gpio() else "not a Raspberry Pi")
     buzzer.play(Chime.SPLIT)
     buzzer.close(finish=True)
     detail = f"three rising notes were sent to {pin_name(settings.buzzer_pin)}"
-    return Finding("buzzer", Status.OK, detail, "If you heard none, check its wires, and that it is passive.")
+    return CheckResult(
+        "buzzer", Status.OK, detail, "If you heard none, check its wires, and that it is passive."
+    )

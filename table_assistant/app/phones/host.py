@@ -10,7 +10,7 @@ from table_assistant.app.phones.files import Keeping, PhoneFiles
 from table_assistant.app.phones.seats import PhoneSeats
 from table_assistant.core.language import _
 from table_assistant.devices.network import listen, reachable_host
-from table_assistant.formats.addresses import Listening
+from table_assistant.formats.settings import ListenAddress
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import Player
 from table_assistant.screens.phases.finale import announced_result
@@ -27,7 +27,7 @@ class PhoneHost:
     def __init__(
         self,
         venue: Venue,
-        where: Listening,
+        where: ListenAddress,
         wake: Callable[[], None],
         keeping: Keeping | None = None,
         seats: Callable[[Venue, Bridge], PhoneSeats] = PhoneSeats,

@@ -11,7 +11,7 @@ from table_assistant.app.phones.bridge import Bridge, Venue
 from table_assistant.app.phones.host import PhoneHost
 from table_assistant.app.phones.seats import PhoneSeats
 from table_assistant.core.inputs import Input
-from table_assistant.formats.addresses import Listening
+from table_assistant.formats.settings import ListenAddress
 from table_assistant.rules.events import Event
 from table_assistant.screens.controller import Controller
 from table_assistant.screens.screen import Screen
@@ -43,7 +43,7 @@ class SharedSeats(PhoneSeats):
 class DemoPhones:
     """The phones' `Venue`. `current` is the rig on show, and `visit` takes what a visitor's phone gives."""
 
-    def __init__(self, rig: Rig, where: Listening, tell: Callable[[str], object]) -> None:
+    def __init__(self, rig: Rig, where: ListenAddress, tell: Callable[[str], object]) -> None:
         self.current: Callable[[], Rig] = lambda: rig
         self.visit: Callable[[Given], object] = rig.give
         self.wake: Callable[[], object] = tuple

@@ -1,4 +1,4 @@
-"""What one check found."""
+"""The result of one of the doctor's checks."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -12,8 +12,8 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True)
-class Finding:
+class CheckResult:
     check: str
     status: Status
     detail: str
-    mend: str = ""
+    mend: str = ""  # what the user should do; the names of these fields are those of `doctor --json`
