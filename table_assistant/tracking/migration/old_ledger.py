@@ -17,7 +17,7 @@ from table_assistant.rules.phases import Phase, evening_phases, round_phases
 from table_assistant.tracking.explain import Explanation, Undone, explain
 from table_assistant.tracking.migration.old_books import CardsGiven, LaidBookkeeper, Settled, due_in
 from table_assistant.tracking.migration.old_laying import Laying
-from table_assistant.tracking.migration.repair import honoured
+from table_assistant.tracking.migration.repair import as_settled, honoured
 from table_assistant.tracking.observations import LyingCard
 from table_assistant.tracking.statements import Reached, Stepped
 from table_assistant.tracking.story import Place
@@ -30,7 +30,8 @@ def with_books(start: Game, lines: Iterable[Iterable[Happened]], stored: Sequenc
     trail = [event for line in lines for event in line]
     explained = list(_explained(start, trail))
     final = explained[-1] if explained else Explanation.opening(start)
-    laying = Laying(replace(final.game, phase=start.phase, rounds=final.game.rounds[:1]), _angles(stored))
+    record = replace(final.game, rounds=tuple(replace(played, entries=()) for played in final.game.rounds))
+    laying = Laying(replace(record, phase=start.phase, rounds=record.rounds[:1]), _angles(stored))
     place, closed = Place.of(start.setup, 1, start.phase), None
     for event, now, goal in zip(trail, explained, _places(trail, explained), strict=True):
         if isinstance(event, LedgerClosed):
@@ -44,7 +45,7 @@ def with_books(start: Game, lines: Iterable[Iterable[Happened]], stored: Sequenc
             laying.spend(event.seen.cards)
         laying.view = now.view
         laying.read()
-        place = _go_to(laying, place, goal, final.game)
+        place = _go_to(laying, place, goal, record)
     game = replace(laying.game, ledger_closed=closed)
     books = books_at(game, place.round, place.phase, True, LaidBookkeeper)
     if final.story.bonds_passed:
@@ -60,13 +61,13 @@ def _is_the_ledgers(event: Happened) -> bool:
     return isinstance(event, BookEntry | CardsGiven | LedgerClosed) and not isinstance(event, CountMended)
 
 
-def _explained(start: Game, trail: Iterable[Happened]) -> Iterator[Explanation]:
+def _explained(start: Game, trail: Sequence[Happened]) -> Iterator[Explanation]:
     now = Explanation.opening(start)
-    for event in trail:
+    for at, event in enumerate(trail):
         if isinstance(event, Undone):
             now = explain(now, [event])
-        elif not _is_the_ledgers(event):
-            now = honoured(now, [event])[0]
+        elif isinstance(event, Settled) or not _is_the_ledgers(event):
+            now = honoured(as_settled(now, trail[at : at + 2]), [event])[0]
         yield now
 
 

@@ -25,13 +25,17 @@ from table_assistant.rules.events import (
     ScoreAdjusted,
 )
 from table_assistant.rules.game import Game
+from table_assistant.rules.ledger.payouts import payouts_due
 from table_assistant.rules.phases import Phase, round_phases
 from table_assistant.rules.scoring import sale_price, score
 from table_assistant.tracking.doubts import courses
 from table_assistant.tracking.explain import Explanation, explain
+from table_assistant.tracking.migration.old_books import Settled
 from table_assistant.tracking.observations import Seen
 from table_assistant.tracking.observe_cards import lying
 from table_assistant.tracking.statements import Answered, Reached
+
+ENDED_BY = {Phase.SELLING: Phase.ACTION, Phase.MOVEMENT: Phase.SELLING, Phase.ROUND_END: Phase.MOVEMENT}
 
 
 @dataclass(frozen=True)
@@ -74,7 +78,7 @@ def carried_over(stored: object, game: Game) -> Seen | None:
 
 def honoured(now: Explanation, events: Sequence[Event]) -> tuple[Explanation, list[Event]]:
     """The game after an old entry, and those of its statements for which no place could be found."""
-    unplaced = []
+    now, unplaced = as_settled(now, events), []
     for event in events:
         if isinstance(event, Reached | Answered | BondsBought) and not now.story.has_reached(Phase.COUNT):
             now = _caught_up(now, event.round or 0)
@@ -88,6 +92,22 @@ def honoured(now: Explanation, events: Sequence[Event]) -> tuple[Explanation, li
         else:
             unplaced.append(event)
     return now, unplaced
+
+
+def as_settled(now: Explanation, events: Sequence[object]) -> Explanation:
+    """Keeps the stories that fit a press which ended a step of the old ledger, if this entry is one."""
+    match events:
+        case [Settled(calls), Reached(number, phase, 0)] if phase in ENDED_BY:
+            ended = ENDED_BY[phase]
+        case _:
+            return now
+
+    def fits(game: Game) -> bool:
+        if game.round_number != number or game.forecasts_applied != (ended is Phase.MOVEMENT):
+            return False
+        return not calls or set(calls) == set(payouts_due(game, number, ended))
+
+    return replace(now, stories=tuple(story for story in now.stories if fits(story.game)) or now.stories)
 
 
 def _caught_up(now: Explanation, number: int) -> Explanation:

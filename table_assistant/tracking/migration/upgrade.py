@@ -13,7 +13,7 @@ FLAGS = ("ledger", "open_books", "sealed", "score_only", "prompts_only")  # in p
 RETIRED_FIELDS = ("piles_taken", "bonds_unknown", "lie")
 RETIRED_EVENTS = ("CardsLeft", "PilesTaken", "BooksOpened", "CountBegun")
 LEDGER_EVENTS = (
-    *("PileSeen", "Laid", "Glimpsed", "Settled", "Declared", "VarietyClaimed", "CardsGiven"),
+    *("PileSeen", "Laid", "Glimpsed", "Declared", "VarietyClaimed", "CardsGiven"),
     *("BooksAdjusted", "LedgerClosed"),
 )
 
