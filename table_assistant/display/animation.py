@@ -4,7 +4,7 @@ import math
 
 
 class AnimationClock:
-    """Without a time, everything is drawn where it comes to rest."""
+    """Says how far each animation has come. Given no time, it says that all have ended."""
 
     def __init__(self) -> None:
         self.is_moving = False  # in the last paint
@@ -14,7 +14,7 @@ class AnimationClock:
         self._began: dict[object, float] = {}
 
     def begin_paint(self, now: float | None, scope: object) -> None:
-        """A part moves once within a scope, such as a round, however often a menu covers it."""
+        """Starts a frame. A part moves once within a scope, such as a round, however often it is covered."""
         if scope != self._scope:
             self._began.clear()
         self._now, self._scope = now, scope
@@ -23,7 +23,7 @@ class AnimationClock:
     def progress(
         self, part: object, seconds: float, *, delay: float = 0, hides_result: bool = False
     ) -> float:
-        """From 0 to 1."""
+        """How far this part has moved, from 0 to 1."""
         if self._now is None:
             return 1
         share = min(max((self._now - self._began.setdefault(part, self._now) - delay) / seconds, 0), 1)
@@ -32,6 +32,7 @@ class AnimationClock:
         return share
 
     def skip(self) -> None:
+        """Ends every animation that has begun."""
         self._began = dict.fromkeys(self._began, -math.inf)
         self.is_hiding_result = False
 

@@ -2,6 +2,7 @@
 
 from table_assistant.core.inputs import Press
 from table_assistant.core.language import N_, _
+from table_assistant.core.money import money
 from table_assistant.display import icons, theme
 from table_assistant.display.box import Box, Point
 from table_assistant.display.canvas import RIGHT, Canvas
@@ -116,7 +117,7 @@ def _draw_quote(canvas: Canvas, tile: Box, quote: Quote) -> None:
         trend = theme.GOOD if rising else theme.BAD
         icons.triangle(canvas, arrow.center, 5.5, trend, icons.UPWARDS if rising else icons.DOWNWARDS)
         canvas.text(str(abs(quote.change)), amount.moved(1, 0), 19, trend, bold=True, lines=1)
-    price = "?" if quote.price is None else icons.money(quote.price)
+    price = "?" if quote.price is None else money(quote.price)
     canvas.text(price, bottom.inset(0, -2).moved(1, -1), 33, bold=True, lines=1)
 
 
@@ -133,7 +134,7 @@ def draw_button_bar(canvas: Canvas, box: Box, buttons: Buttons) -> None:
 
 
 def _button_colours(press: Press, label: str) -> tuple[Colour, Colour, Colour]:
-    """Of the face, of the button's name and of its label."""
+    """The colours of a button's face, its name and its label."""
     if not label:
         return theme.BACKGROUND, theme.EDGE, theme.EDGE
     if press is Press.NEXT:

@@ -130,7 +130,7 @@ def _draw_pair_entry(canvas: Canvas, box: Box, screen: Screen, figure: PairGrid)
 
 
 def _draw_sheet_entry(canvas: Canvas, box: Box, screen: Screen, figure: ScoreSheet) -> None:
-    """The words have a fixed room, so that no cell or key moves from under a finger."""
+    """Draws a sheet that is being filled in. The words have a fixed room, so that no cell or key moves."""
     title, box = box.cut_top(38)
     canvas.text(screen.title, title, 31, bold=True, lines=1)
     remark, box = box.cut_top(33, 3)
@@ -142,7 +142,7 @@ def _draw_sheet_entry(canvas: Canvas, box: Box, screen: Screen, figure: ScoreShe
 
 
 def _crowds_the_lines(canvas: Canvas, box: Box, screen: Screen) -> bool:
-    """A picture only illustrates, so it gives way before the words become hard to read."""
+    """Whether a picture would make the lines hard to read. It only illustrates, so it then gives way."""
     column = box.w * (1 - _PICTURE_SHARE) - 2 * _GUTTER
     return _height_of_lines(canvas, screen.lines, column) > (box.h - _TITLE_HEIGHT) * _MOST_SQUEEZE
 
@@ -244,13 +244,13 @@ def _draw_banner(canvas: Canvas, place: Box, notice: Notice) -> None:
 
 
 def _height_of_lines(canvas: Canvas, lines: tuple[str, ...], width: float) -> float:
-    """What the lines would take at their ordinary size."""
+    """The height that the lines would take at their ordinary size."""
     blocks = (text.wrap(line, canvas.pixels(width), max(canvas.pixels(_LINE_SIZE), 1)) for line in lines)
     return sum(block.height for block in blocks) / canvas.scale
 
 
 def _draw_lines(canvas: Canvas, box: Box, lines: tuple[str, ...], most: float) -> Box:
-    """Lines close together, above something else, in at most that height."""
+    """Draws the lines close together in at most that height, and returns the room below them."""
     if not lines:
         return box
     room = box._replace(h=most)
@@ -264,7 +264,7 @@ def _draw_lines(canvas: Canvas, box: Box, lines: tuple[str, ...], most: float) -
 
 
 def _draw_bullets(canvas: Canvas, box: Box, lines: tuple[str, ...]) -> None:
-    """Lines that have a column to themselves: larger, apart, and each with a bullet if there are several."""
+    """Draws lines that have a column to themselves: larger, apart, and with bullets if several."""
     indent = _BULLET_INDENT if len(lines) > 1 else 0
     column = box.cut_left(indent)[1]
     size = max(canvas.pixels(_LARGE_LINE_SIZE), _LEAST_PIXELS)

@@ -24,7 +24,7 @@ _LEAST_SCALE = 0.001
 
 @dataclass(frozen=True)
 class Viewport:
-    """Where a photo is drawn."""
+    """Where a photo is drawn, to convert between its pixels and the surface's."""
 
     rect: pygame.Rect
     origin: Point  # the photo's point at the rect's top left
@@ -43,7 +43,7 @@ class Viewport:
 
 @dataclass
 class Placements:
-    """In pixels of the surface that was painted."""
+    """What a paint put where, in pixels: the places to touch, every text and the photo."""
 
     targets: list[tuple[pygame.Rect, Input]] = field(default_factory=list)
     texts: list[DrawnText] = field(default_factory=list)
@@ -55,7 +55,10 @@ class Placements:
 
 
 class Canvas:
-    """`scale` is pixels a unit. By default `box` is at least 800 by 480 units, whatever the surface."""
+    """Draws shapes and text in design units.
+
+    `scale` is pixels a unit. By default `box` is at least 800 by 480 units, whatever the surface.
+    """
 
     def __init__(self, surface: pygame.Surface, scale: float | None = None, language: str = "en") -> None:
         width, height = (max(side, 1) for side in surface.get_size())
@@ -88,7 +91,7 @@ class Canvas:
         self.layout.targets.append((self.rect(box), meaning))
 
     def value_target(self, box: Box, key: str) -> None:
-        """A place to touch, if the screen has the key among its `values`."""
+        """Makes the box a place to touch, if the screen has the key among its `values`."""
         self.target(box, Select(key))
 
     def quick_polygon(self, points: Sequence[Point], colour: Colour) -> None:
@@ -126,7 +129,7 @@ class Canvas:
 
     def width_of(self, words: str, size: float, *, bold: bool = False) -> float:
         """The width of a box that holds the words on one line, with a little over for rounding."""
-        words = translated(words, self.language)
+        words = text.as_drawn(translated(words, self.language))
         return (text.measure(words, max(self.pixels(size), 1), bold) + 2) / self.scale if words else 0
 
     def widest(self, texts: Iterable[str], size: float, *, bold: bool = False) -> float:
@@ -164,7 +167,10 @@ class Canvas:
 
 
 class CachedArea:
-    """Keeps the last few pictures that `draw` made. It must cover its box, but for the very corners."""
+    """Draws a part of the screen again only when what it shows has changed.
+
+    It keeps the last few pictures that `draw` made, which must cover the box but for its very corners.
+    """
 
     def __init__(self, draw: Callable[..., None], keep: int = 1) -> None:
         self._draw, self._keep = draw, keep

@@ -53,7 +53,7 @@ def load(path: Path, size: int) -> pygame.font.Font:
 
 @lru_cache(maxsize=8192)
 def has_glyph(path: Path, character: str) -> bool:
-    """Fonts report metrics for characters that they lack, so this compares what they draw."""
+    """Whether the font has the character. Fonts report metrics even if not, so this compares drawings."""
     if unicodedata.category(character) in ("Cc", "Cs"):  # controls, and the stray bytes of a file's name
         return False
     try:
@@ -121,5 +121,5 @@ def font_for(character: str, bold: bool = False) -> Path | None:
 
 
 def can_draw(character: str) -> bool:
-    """Hangul always counts: without its font, the screen says how to get one."""
+    """Whether a name may hold the character. Hangul may: the screen says how to get its font."""
     return font_for(character) is not None or unicodedata.name(character, "").startswith("HANGUL")

@@ -136,7 +136,7 @@ def short_name(company: str) -> str:
 
 
 def draw_emblem(canvas: Canvas, company: str, center: Point, radius: float) -> None:
-    """The company's sign on its coloured outline. An unknown company gets a plain disc."""
+    """Draws the company's sign on its coloured outline. An unknown company gets a plain disc."""
     colour = theme.company_colour(company)
     if company not in _EMBLEMS:
         canvas.disc(center, radius, colour)
@@ -152,10 +152,6 @@ def draw_meeple(canvas: Canvas, colour: str, center: Point, radius: float) -> No
     pen = Pen(canvas, center, radius, fill)
     pen.line(*_MEEPLE, _MEEPLE[0], width=0.12, colour=theme.mix(fill, theme.TEXT, 0.45))
     pen.fill(*_MEEPLE)
-
-
-def money(dollars: int) -> str:
-    return f"−${-dollars}" if dollars < 0 else f"${dollars}"
 
 
 def triangle(canvas: Canvas, center: Point, radius: float, colour: Colour, towards: float) -> None:
@@ -207,7 +203,7 @@ def question(canvas: Canvas, center: Point, radius: float, colour: Colour) -> No
 
 
 def draw_mark(canvas: Canvas, mark: Mark, center: Point, radius: float) -> None:
-    """What the camera makes of a marker. Each differs in shape as well as colour."""
+    """Draws what the camera makes of a marker. Each sign differs in shape as well as colour."""
     signs = {Mark.ARRIVED: tick, Mark.UNSURE: question, Mark.WRONG: cross}
     if mark in signs:
         canvas.disc(center, radius, MARK_COLOURS[mark])
@@ -228,7 +224,7 @@ def forecast_colour(forecast: str) -> Colour:
 
 
 def draw_forecast(canvas: Canvas, forecast: str, box: Box) -> None:
-    """A chip such as +4 or $$, or an empty slot for one that is not yet known."""
+    """Draws a chip such as +4 or $$, or an empty slot for a forecast that is not yet known."""
     if forecast:
         canvas.panel(box, forecast_colour(forecast), box.h / 4)
         canvas.label(forecast, box.inset(2, 0), box.h, theme.NIGHT)
@@ -248,7 +244,7 @@ def draw_owner(canvas: Canvas, box: Box, company: str, colour: str) -> Box:
 
 
 def draw_event_badge(canvas: Canvas, event: str, center: Point, radius: float) -> None:
-    """A split doubles shares, and a bankruptcy strikes them out."""
+    """Draws "×2" for a split, or a cross for a bankruptcy."""
     if event == "split":
         canvas.disc(center, radius, theme.GOLD)
         canvas.label("×2", Box.around(center, 1.9 * radius, 1.7 * radius), 1.35 * radius, theme.NIGHT)

@@ -46,8 +46,9 @@ KEYS = {
 
 
 class PointerMapper:
-    """KMSDRM reports a touch only as a finger, and a desktop as a mouse too. That copy is dropped.
+    """Turns fingers and the mouse into one kind of event, in the pixels of the upright picture.
 
+    KMSDRM reports a touch only as a finger, and a desktop as a mouse too. That copy is dropped.
     With `owns_pointer` the mouse's movements are added up here: SDL would add them in the panel's axes.
     """
 
@@ -62,7 +63,7 @@ class PointerMapper:
         return self._finger is not None
 
     def take(self, event: Event, panel: Pixel, now: float) -> Event | None:
-        """None for an event that is to be dropped."""
+        """The event as the rest of the program should see it; None if it is to be dropped."""
         if event.type == pygame.WINDOWFOCUSLOST:
             self._finger = None
         if event.type in FINGER_EVENTS:
@@ -119,8 +120,9 @@ class _Hold:
 
 
 class HoldDetector:
-    """Keeps Enter back until it is let go, or turns it into the Menu key; repeats Up and Down.
+    """Tells a held key or finger from a short press, as the real buttons do.
 
+    It keeps Enter back until it is let go, or turns it into the Menu key, and repeats Up and Down.
     `is_down` says whether the key or finger of an event is still down, so a lost release sticks nothing.
     """
 
@@ -194,7 +196,7 @@ def input_for(event: Event, layout: Placements, screen: Screen) -> Input | None:
 
 
 def _touch(event: Event, photo: Viewport) -> Touch | None:
-    """A drag begins on the photo, but may go on beyond its edge."""
+    """The touch on a photo that an event means. A drag begins on it, but may go on beyond its edge."""
     is_left = getattr(event, "button", None) == pygame.BUTTON_LEFT
     if event.type == pygame.MOUSEBUTTONDOWN and is_left and photo.rect.collidepoint(event.pos):
         return photo.touch(Finger.DOWN, event.pos)
@@ -216,7 +218,7 @@ def _key(event: Event, screen: Screen) -> Input | None:
 
 
 def _later_touch(event: Event, meaning: Input | None) -> Input | None:
-    """NEXT waits to see whether it is held; UP, DOWN, minus and plus act at once and then repeat."""
+    """What lifting or holding a finger means. NEXT waits for either; UP, DOWN, minus and plus repeat."""
     if event.type == SHORT_TOUCH:
         return meaning if meaning is Press.NEXT else None
     if meaning is Press.NEXT:

@@ -38,6 +38,8 @@ _SKYLINE = (34, 58, 44, 82, 52, 28, 66, 98, 48, 72, 38, 60, 108, 76, 42, 88, 54)
 
 
 class Painter:
+    """Draws screens one after another, keeping what lets the next be drawn sooner."""
+
     def __init__(self) -> None:
         self._rows = RowList()
         self._header = CachedArea(bars.draw_header)
@@ -54,7 +56,10 @@ class Painter:
         buttons: bool = True,
         animations: AnimationClock | None = None,
     ) -> Placements:
-        """`picture` is a BoardView's or a PhotoView's. Without `buttons`, the body takes the bar's room."""
+        """Draws the screen, and returns what went where.
+
+        `picture` is a BoardView's or a PhotoView's. Without `buttons`, the body takes the bar's room.
+        """
         canvas, screen = Canvas(surface, language=language), translated(screen, language)
         canvas.animations, box = animations or canvas.animations, canvas.box
         if isinstance(screen.figure, MarketEvent):
@@ -106,6 +111,8 @@ def _with_font_advice(screen: Screen, language: str) -> Screen:
 
 
 class ScreenView:
+    """The screen as it was last painted, which is what a touch or a key refers to."""
+
     def __init__(self) -> None:
         self.shown: Screen | None = None
         self.layout = Placements()
@@ -135,7 +142,7 @@ class ScreenView:
         return True
 
     def forget_paint(self) -> None:
-        """For when something else has drawn on the surface, or it is another surface."""
+        """Makes the next paint draw, as when something else has drawn on the surface."""
         self._painted_as = None
 
     def input_for(self, event: pygame.event.Event) -> Input | None:

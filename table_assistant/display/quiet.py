@@ -9,7 +9,7 @@ STDERR = 2
 
 @contextmanager
 def muted_stderr() -> Iterator[None]:
-    """As SDL looks for devices, ALSA and Wayland complain of missing ones straight to the descriptor."""
+    """Silences standard error, where ALSA and Wayland complain as SDL looks for devices."""
     try:
         kept = os.dup(STDERR)
     except OSError:  # there is no standard error to mute

@@ -1,4 +1,4 @@
-"""A list to choose from: tiles, two columns or one that scrolls, whichever shows the most."""
+"""Draws a list to choose from: as tiles, two columns or one that scrolls, whichever shows the most."""
 
 import math
 import re
@@ -23,7 +23,7 @@ _MOST_TILES, _TILES_ACROSS, _TALLEST_TILE = 18, 6, 110
 
 
 class RowList:
-    """Remembers how far it has scrolled, so that a row stays under the finger that touched it."""
+    """Draws the rows. It remembers how far it has scrolled, so that a row stays under the finger."""
 
     def __init__(self) -> None:
         self._list: object = None
@@ -134,7 +134,7 @@ def _draw_row(canvas: Canvas, box: Box, screen: Screen, index: int) -> None:
 
 
 def _value_width(canvas: Canvas, row: Row, room: float, wanted: float) -> float:
-    """When the row cannot hold both, a short label or value keeps its size and long ones shrink alike."""
+    """The width for a row's value. If both do not fit, a short text keeps its size and long ones shrink."""
     label = canvas.width_of(row.label, _TEXT_SIZE) + 8
     if label + wanted <= room:
         return wanted
@@ -149,7 +149,7 @@ def _write(canvas: Canvas, words: str, box: Box, colour: Colour, bold: bool, acr
 
 
 def _draw_stepper(canvas: Canvas, box: Box, tap: Tap, *, counts: bool) -> None:
-    """Minus and plus for a number; arrows for words that follow one another."""
+    """Draws minus or plus for a number, or an arrow for words that follow one another."""
     canvas.panel(box.inset(0, 4), theme.EDGE, 6)
     if counts:
         canvas.panel(Box.around(box.center, 16, 4), theme.TEXT, 1)

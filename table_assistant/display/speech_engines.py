@@ -38,7 +38,7 @@ class Engine(Protocol):
 
 
 class Program:
-    """One that is started afresh for each line. `command` is given the file that it is to write."""
+    """An engine that is started afresh for each line. `command` is given the file to write."""
 
     def __init__(self, name: str, language: str, command: Callable[[Path], Sequence[str]]) -> None:
         self.name, self._language, self._command = name, language, command
@@ -65,7 +65,7 @@ class Program:
 
 
 class Piper:
-    """It stays running, since loading a voice takes longer than saying a line."""
+    """The piper engine. It stays running, since loading a voice takes longer than saying a line."""
 
     def __init__(self, program: str, model: Path) -> None:
         self.name = f"piper ({model.stem})"
@@ -111,7 +111,7 @@ class Piper:
         return self._process
 
     def _ask(self, process: "subprocess.Popen[bytes]", words: str) -> bytes:
-        """Piper answers each line by logging the file that it wrote."""
+        """Has piper say one line. It answers by logging the file that it wrote."""
         assert process.stdin and process.stderr
         process.stdin.write(words.encode() + b"\n")
         process.stdin.flush()
@@ -126,7 +126,7 @@ class Piper:
 
 
 def engines(language: str, voices: Path | None = None) -> list[Engine]:
-    """Those that this computer has for the language, best first. `voices` is a folder of piper's."""
+    """The engines that this computer has for the language, best first. `voices` is a folder of piper's."""
     found: list[Engine] = []
     folder = voices or INSTALLED_VOICES
     models = sorted(folder.glob(f"{language}_*.onnx"))

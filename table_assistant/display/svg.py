@@ -19,7 +19,7 @@ def _ink(colour: Colour) -> str:
 
 
 def _letter_width(letter: str) -> float:
-    """As a part of the font size: a guess, since the browser chooses the font."""
+    """Guesses a letter's width as a part of the font size, since the browser chooses the font."""
     if letter in "MWmw" or unicodedata.east_asian_width(letter) in "WF":
         return 1
     return 0.7 if letter.isupper() else 0.56
@@ -72,7 +72,7 @@ class SvgCanvas(Canvas):
         down: float = MIDDLE,
         lines: int | None = None,
     ) -> Box:
-        """On one line, which is all that a drawing has."""
+        """Writes the words on one line, which is all that a drawing needs."""
         size = min(size * 0.92, box.h / text.LEADING, box.w / max(self.width_of(words, 1), 0.1))
         x, y = self._place((box.at(across, 0)[0], box.y + (box.h - size) * down + size * 0.85))
         anchor, weight = ("start", "middle", "end")[round(2 * across)], 700 if bold else 500
@@ -87,6 +87,7 @@ class SvgCanvas(Canvas):
 
 
 def drawn(width: float, height: float, language: str, draw: Callable[[Canvas], object]) -> str:
+    """The SVG document of what `draw` puts on a canvas of that size."""
     canvas = SvgCanvas(width, height, language)
     draw(canvas)
     return (

@@ -79,10 +79,15 @@ def _break_word(word: str, width: int, size: int, bold: bool) -> list[str]:
     return pieces
 
 
+def as_drawn(text: str) -> str:
+    """The text with its letters composed, and a true minus before a figure."""
+    return _MINUS.sub("−", unicodedata.normalize("NFC", text))
+
+
 def wrap(text: str, width: int, size: int, bold: bool = False, *, break_words: bool = False) -> Block:
-    """Breaks at spaces and newlines, in Korean as in English."""
+    """Breaks the text into lines at spaces and newlines, in Korean as in English."""
     lines: list[str] = []
-    for paragraph in _MINUS.sub("−", unicodedata.normalize("NFC", text)).splitlines():
+    for paragraph in as_drawn(text).splitlines():
         line = ""
         for word in paragraph.split(" "):
             longer = f"{line} {word}" if line else word
@@ -128,7 +133,7 @@ def _render(path: Path, run: str, size: int, bold: bool, colour: Colour) -> pyga
 def draw(
     surface: pygame.Surface, block: Block, box: pygame.Rect, colour: Colour, across: float, down: float
 ) -> DrawnText:
-    """`across` and `down` place the text in the box: 0 at the left or top, 1 at the right or bottom."""
+    """Draws a block of text. `across` and `down` place it in the box, from 0 (left, top) to 1."""
     size, bold = block.size, block.bold
     top = box.y + (box.h - block.height) * down
     inks = []

@@ -80,7 +80,7 @@ class Voice:
         self._thread.start()
 
     def say(self, headline: Headline, language: str) -> None:
-        """Returns at once."""
+        """Queues a headline in place of any on its topic, and returns at once."""
         words = spoken(translated(headline.text, language), language)
         with self._changed:
             if headline.topic is not Topic.NEWS or not words:
@@ -144,6 +144,7 @@ class Voice:
 
 
 def spoken(text: str, language: str) -> str:
+    """Rewrites a text to be pronounced. Engines drop a dollar sign and misread Korean numbers."""
     text = _UNSPOKEN.sub(" ", text)
     return " ".join((_korean(text) if language == "ko" else _english(text)).split())
 
@@ -162,7 +163,7 @@ def _korean(text: str) -> str:
 
 
 def _korean_number(number: int, *, counts: bool) -> str:
-    """Cards, spaces, people and times are counted in native numerals."""
+    """Spells out a number. Cards, spaces, people and times are counted in native numerals."""
     if counts and 1 <= number <= len(_NATIVE_KOREAN):
         return _NATIVE_KOREAN[number - 1]
     if not 0 < number < 10_000:

@@ -31,6 +31,7 @@ _ADVICE = (
 
 @contextmanager
 def as_device_error() -> Iterator[None]:
+    """Reports a display that goes away as a failed device: one message, and exit status 3."""
     try:
         yield
     except pygame.error as error:
@@ -47,7 +48,7 @@ _X_HANDLER = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p)(_on_x_server_lost)
 
 
 def _report_x_server_loss() -> None:
-    """Xlib ends the process itself, with status 1, unless its handler does so first."""
+    """Makes a lost X server end the process with our message and status, not with Xlib's status 1."""
     with suppress(OSError, AttributeError):
         ctypes.CDLL("libX11.so.6").XSetIOErrorHandler(_X_HANDLER)
 
@@ -75,7 +76,7 @@ def _icon() -> pygame.Surface:
 
 
 class Window:
-    """Paint on `surface`, then `flip`. `size` is that of the upright picture; fullscreen ignores it."""
+    """The window: paint on `surface`, then `flip`. `size` is the upright one; fullscreen ignores it."""
 
     def __init__(
         self, size: tuple[int, int] | None = None, *, fullscreen: bool = False, rotation: int = 0

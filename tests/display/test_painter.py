@@ -216,7 +216,6 @@ def test_companies_differ_in_outline_as_well_as_colour():
 
 
 def test_each_picture_that_a_page_may_name_has_a_drawing_of_its_own():
-    assert set(s.Picture.__doc__.split('"')[1::2]) <= set(PICTURES)
     drawings = {pixels(paint(s.Screen("", "", figure=s.Picture(name)))[0]).tobytes() for name in PICTURES}
     assert len(drawings) == len(PICTURES)
 

@@ -11,7 +11,7 @@ from table_assistant.display.canvas import MIDDLE, Canvas
 
 
 def draw_board_view(canvas: Canvas, box: Box, board: np.ndarray | None) -> None:
-    """`board` is in OpenCV's order, blue first."""
+    """Draws the camera's picture, which is in OpenCV's order (blue first), or says why there is none."""
     if board is None or not board.size:
         canvas.panel(box, theme.NIGHT, 10)
         canvas.panel(box, theme.RAISED, 10, 2)

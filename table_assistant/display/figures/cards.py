@@ -57,7 +57,7 @@ def draw_cards(canvas: Canvas, box: Box, cards: Cards) -> None:
 
 
 def draw_card(canvas: Canvas, name: str, box: Box, *, words: bool = True) -> None:
-    """A kind alone, such as "forecast", is any card of that kind. One partly covered has no `words`."""
+    """Draws one card. A kind alone, such as "forecast", is any such card; a covered one has no `words`."""
     card = canvas.inner(box, *CARD_SIZE)
     kind, value = Card(name).kind, Card(name).value
     card.panel(card.box.inset(-2).moved(0, 1.5), theme.NIGHT, 11)

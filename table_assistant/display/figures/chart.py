@@ -5,6 +5,7 @@ from collections.abc import Callable
 from itertools import count, cycle, pairwise
 
 from table_assistant.core.language import N_, _
+from table_assistant.core.money import money
 from table_assistant.display import icons, theme
 from table_assistant.display.box import Box, Point
 from table_assistant.display.canvas import MIDDLE, RIGHT, Canvas
@@ -18,7 +19,7 @@ _SPREAD = 3.6  # equal values are drawn this far apart, so that every line shows
 _MOST_GRID_LINES = 6
 _LEGEND_PITCH = 32
 # Lengths of ink and gap in turn, so that no two lines differ by colour alone.
-DASHES: tuple[tuple[float, ...], ...] = (
+_DASHES: tuple[tuple[float, ...], ...] = (
     (),
     (16, 8),
     (0.1, 7),
@@ -59,7 +60,7 @@ def draw_chart(canvas: Canvas, box: Box, chart: Chart) -> None:
     _draw_legend(canvas, legend, lines)
     values = [value for series in lines for value in series.values]
     scale = _scale(min(0, *values), max(1, *values))
-    figures = canvas.widest(map(icons.money, scale), 16)
+    figures = canvas.widest(map(money, scale), 16)
     plot = rest.cut_left(figures, 16)[1].cut_top(14)[1].cut_bottom(28)[1].cut_right(8)[1]
     last = max(len(chart.ticks), *(len(series.values) for series in lines), 2) - 1
 
@@ -70,9 +71,7 @@ def draw_chart(canvas: Canvas, box: Box, chart: Chart) -> None:
         y = point(0, value)[1]
         canvas.panel(Box(plot.x, y - 0.5, plot.w, 1), theme.RAISED if value else theme.EDGE)
         height = min(plot.h / len(scale), 20)
-        canvas.text(
-            icons.money(value), Box(rest.x, y - height / 2, figures, height), 16, theme.QUIET, across=RIGHT
-        )
+        canvas.text(money(value), Box(rest.x, y - height / 2, figures, height), 16, theme.QUIET, across=RIGHT)
     named = [index for index, tick in enumerate(chart.ticks) if tick]
     for index in named:
         x = point(index, 0)[0]
@@ -91,7 +90,7 @@ def _draw_lines(canvas: Canvas, lines: list[Series], point: Callable[[int, int],
             equals = [n for n, other in enumerate(lines) if other.values[index : index + 1] == (value,)]
             x, y = point(index, value)
             way.append((x, y + (equals.index(number) - (len(equals) - 1) / 2) * _SPREAD))
-        _draw_dashed(canvas, way, _colour(series), DASHES[number % len(DASHES)])
+        _draw_dashed(canvas, way, _colour(series), _DASHES[number % len(_DASHES)])
         ways.append(way)
     for series, way in zip(lines, ways, strict=True):
         for center in way[2::2] if series.company else ():
@@ -137,10 +136,10 @@ def _draw_legend(canvas: Canvas, box: Box, lines: list[Series]) -> None:
     for (number, series), place in zip(ranked, places, strict=False):
         sample, rest = place.cut_left(42, 8)
         _draw_dashed(
-            canvas, [sample.at(0, 0.5), sample.at(1, 0.5)], _colour(series), DASHES[number % len(DASHES)]
+            canvas, [sample.at(0, 0.5), sample.at(1, 0.5)], _colour(series), _DASHES[number % len(_DASHES)]
         )
         rest = icons.draw_owner(canvas, rest, series.company, series.player.colour if series.player else "")
-        last = icons.money(series.values[-1])
+        last = money(series.values[-1])
         value, name = rest.cut_right(canvas.width_of(last, 20, bold=True), 4)
         canvas.text(_name(series), name, 19, lines=1)
         canvas.text(last, value, 20, _colour(series), bold=True, across=RIGHT, lines=1)

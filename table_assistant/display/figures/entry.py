@@ -18,7 +18,7 @@ _DIGIT_PAD_KEYS = 14  # so few keys are set in two rows of large ones
 
 
 def _span(key: str) -> float:
-    """A key with a word on it is wider than one with a letter."""
+    """A key's width: one with a word on it is wider than one with a letter."""
     return 1 if len(key) == 1 else 1.7
 
 

@@ -67,14 +67,13 @@ def _draw_tiles(canvas: Canvas, box: Box, grid: Grid) -> None:
         canvas.label(row.cells[1], figure, 56, theme.TONES[row.tone])
 
 
-def draw_grid(canvas: Canvas, box: Box, grid: Grid) -> list[Box]:
-    """Returns the places of the headings."""
+def draw_grid(canvas: Canvas, box: Box, grid: Grid) -> None:
     columns, widths = _columns(grid), natural_widths(canvas, grid)
     if not columns or not grid.rows:
-        return []
+        return
     if _shows_as_tiles(grid) and box.w >= _TILES_FROM_WIDTH:
         _draw_tiles(canvas, box, grid)
-        return []
+        return
     room = box.w - _PADDING
     if sum(widths) > room and len(widths) > 2:  # long names give way before the figures do
         widths[0] = min(widths[0], max(room - sum(widths[1:]), sum(widths[1:]) * 0.33))
@@ -102,4 +101,3 @@ def draw_grid(canvas: Canvas, box: Box, grid: Grid) -> list[Box]:
             if not number:
                 room_for_cell = icons.draw_owner(canvas, room_for_cell, row.company, row.colour)
             canvas.text(cell, room_for_cell, size, theme.TONES[row.tone], bold=bool(number), across=across)
-    return places

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from table_assistant.core.language import _
+from table_assistant.core.money import money
 from table_assistant.display import icons, theme
 from table_assistant.display.animation import eased
 from table_assistant.display.box import Box, Point
@@ -21,7 +22,7 @@ STEP_SECONDS = 0.28
 
 
 def legs(path: Path) -> list[tuple[int, int]]:
-    """The runs of the way, from space to space. Leaving the track runs to space 0 or one past the last."""
+    """Splits a marker's way into runs. One that leaves the track ends on space 0 or one past the last."""
     top = len(path.prices)
     way = [space for space in (path.start, *path.steps) if 1 <= space <= top]
     if not way:
@@ -86,7 +87,7 @@ def _from_and_to(path: Path) -> str:
     runs = legs(path)
     if not path.steps or not runs:
         return ""
-    before, after = (icons.money(path.prices[space - 1]) for space in (runs[0][0], runs[-1][1]))
+    before, after = (money(path.prices[space - 1]) for space in (runs[0][0], runs[-1][1]))
     return _("{before} to {after}").format(before=before, after=after)
 
 
@@ -98,9 +99,9 @@ def _note_colour(path: Path) -> Colour:
 
 
 def draw_track(canvas: Canvas, box: Box, path: Path, share: float = 1) -> None:
-    """The marker starts on the ring and ends on the disc; a cross and a star stand beyond the ends.
+    """Draws one track, between a cross for bankruptcy and a star for a split.
 
-    With a `share` below 1 it has come only so far.
+    The marker starts on the ring and ends on the disc. With a `share` below 1 it has come only so far.
     """
     top, colour = len(path.prices), theme.company_colour(path.company)
     end = min(box.h, box.w / (top + 2))
@@ -150,14 +151,14 @@ def _stops(runs: list[tuple[int, int]]) -> list[int]:
 
 
 def _marker_at(stops: list[Point], share: float) -> Point:
-    """It hops from each stop to the next."""
+    """Where a travelling marker is. It hops from each stop to the next."""
     index, part = divmod(share * (len(stops) - 1), 1)
     (x0, y), (x1, _y) = stops[int(index)], stops[min(int(index) + 1, len(stops) - 1)]
     return x0 + (x1 - x0) * eased(part), y
 
 
 def _draw_dividend(canvas: Canvas, center: Point, radius: float) -> None:
-    """A coin, on a space that pays."""
+    """Draws a coin on a space that pays."""
     canvas.disc(center, radius + 1, theme.NIGHT)
     canvas.disc(center, radius, theme.GOLD)
     pen = Pen(canvas, center, radius, theme.NIGHT)
@@ -168,7 +169,7 @@ def _draw_dividend(canvas: Canvas, center: Point, radius: float) -> None:
 
 
 def _draw_arrow(canvas: Canvas, place: Box, way: int, colour: Colour) -> None:
-    """A space that the marker leaves, as an arrow to the next."""
+    """Draws a space that the marker leaves as an arrow to the next."""
     (x, y), half, point = place.center, place.w / 2 - 1, place.h * 0.12
     arrow = [
         (-half - point, -1),

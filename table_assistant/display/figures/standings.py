@@ -4,6 +4,7 @@ import math
 import random
 
 from table_assistant.core.language import ngettext
+from table_assistant.core.money import money
 from table_assistant.display import icons, theme
 from table_assistant.display.animation import eased, part_of
 from table_assistant.display.box import Box
@@ -52,7 +53,7 @@ def draw_standings(canvas: Canvas, box: Box, figure: Standings) -> None:
         gain, rest = rest.cut_right(88, 6)
         if dollars := round(standing.gain * share):
             words, colour = ("+", theme.GOOD) if dollars > 0 else ("", theme.BAD)
-            canvas.text(words + icons.money(dollars), gain, 30, colour, bold=True, across=RIGHT, lines=1)
+            canvas.text(words + money(dollars), gain, 30, colour, bold=True, across=RIGHT, lines=1)
         note = standing.note
         if figure.company:
             note = ngettext("{count} share", "{count} shares", standing.total).format(count=standing.total)
@@ -66,16 +67,17 @@ def draw_standings(canvas: Canvas, box: Box, figure: Standings) -> None:
 
 
 def _rank_key(standing: Standing) -> tuple[int, bool]:
-    """A house rule may break a tie, and then only its winner leads."""
+    """Orders players by total. A house rule may break a tie, and then only its winner leads."""
     return standing.total, standing.leads
 
 
 def reveal_progress(canvas: Canvas, figure: Standings) -> float:
+    """How far the race before the podium has come, from 0 to 1. Until 1 the winner is not named."""
     return canvas.animations.progress(figure, REVEAL_SECONDS, hides_result=True)
 
 
 def _draw_podium(canvas: Canvas, box: Box, figure: Standings) -> None:
-    """First all totals count up together, and each stops at its own. The last to stop has won."""
+    """Draws the winners, after a race in which all totals count up and each stops at its own."""
     standings, share = figure.standings, reveal_progress(canvas, figure)
     if share < 1:
         _draw_race(canvas, box, standings, share)
@@ -101,7 +103,7 @@ def _draw_race(canvas: Canvas, box: Box, standings: tuple[Standing, ...], share:
         colour = theme.player_colour(standing.player.colour)
         canvas.panel(tower, colour if dollars == reached else theme.mix(colour, theme.PANEL, 0.6), 8)
         draw_meeple(canvas, standing.player.colour, (place.center[0], round(above.bottom - 24)), 24)
-        canvas.label(icons.money(round(dollars)), above.cut_bottom(50)[1].cut_bottom(42)[0], 34)
+        canvas.label(money(round(dollars)), above.cut_bottom(50)[1].cut_bottom(42)[0], 34)
         canvas.label(standing.player.name, name, 25)
 
 
@@ -130,7 +132,7 @@ def _draw_podium_place(canvas: Canvas, box: Box, standing: Standing, rank: int) 
     place, words = step.inset(5, 4).moved(0, 2).cut_bottom(max(step.h - 8 - box.h * 0.28, 0))
     name, total, note = words.rows((1, 1.45, 0.7 * bool(standing.note)))
     canvas.label(standing.player.name, name, 24, ink)
-    canvas.label(icons.money(standing.total), total, 42, ink)
+    canvas.label(money(standing.total), total, 42, ink)
     canvas.text(standing.note, note, 17, ink, across=MIDDLE, lines=1)
     if place.h >= 20:
         size = min(place.h / 2 - 1, 20)

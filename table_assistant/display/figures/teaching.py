@@ -77,7 +77,7 @@ def _draw_side(canvas: Canvas, box: Box, screen: Screen, first_row: int) -> None
 def _draw_photo_view(
     canvas: Canvas, box: Box, figure: PhotoView, tiles: int, photo: Image | None
 ) -> list[Box]:
-    """Returns the places of the tiles."""
+    """Draws the photo and its gauges, and returns the places of the tiles under them."""
     places = []
     if tiles:
         strip, box = box.cut_bottom(_STRIP_HEIGHT, 6)
@@ -146,7 +146,7 @@ def _outline_colour(outline: Outline) -> theme.Colour:
 
 
 def _viewport(canvas: Canvas, box: Box, low: Point, high: Point) -> Viewport:
-    """Fills the box, with the part between `low` and `high` as large as it will go in its middle."""
+    """The view that fills the box, with the part between `low` and `high` as large as it will go."""
     rect = canvas.rect(box)
     rect.size = max(rect.w, 1), max(rect.h, 1)
     zoom = min(rect.w / max(high[0] - low[0], 1), rect.h / max(high[1] - low[1], 1))
@@ -200,7 +200,7 @@ def _draw_labels(canvas: Canvas, view: Viewport, outlines: Sequence[Outline]) ->
 
 
 def _draw_figures(canvas: Canvas, view: Viewport, outline: Outline) -> None:
-    """Each sits on its space's rim, so that the printed figure can be seen beside it."""
+    """Draws each space's figure on its rim, so that the printed one can be seen beside it."""
     points = np.array([view.to_surface(point) for point in outline.points]) / view.unit
     radius = outline.radius * view.zoom / view.unit
     for (x, y), figure in zip(points.tolist(), outline.figures, strict=True):
@@ -218,7 +218,7 @@ def _draw_figures(canvas: Canvas, view: Viewport, outline: Outline) -> None:
 def _draw_magnifier(
     canvas: Canvas, box: Box, view: Viewport, photo: Image, outlines: Sequence[Outline], point: Point
 ) -> None:
-    """At the top, on the side away from the finger."""
+    """Draws a close-up of the point at the top, on the side away from the finger."""
     is_left = view.to_surface(point)[0] < view.rect.centerx
     lens = Box(box.right - _MAGNIFIER if is_left else box.x, box.y, _MAGNIFIER, _MAGNIFIER)
     reach = _MAGNIFIER * view.unit / (2 * _MAGNIFICATION * view.zoom)
