@@ -62,7 +62,7 @@ class PointerMapper:
     def is_touched(self) -> bool:
         return self._finger is not None
 
-    def take(self, event: Event, panel: Pixel, now: float) -> Event | None:
+    def take(self, event: Event, panel: Pixel, now: float) -> "Event | None":
         """The event as the rest of the program should see it; None if it is to be dropped."""
         if event.type == pygame.WINDOWFOCUSLOST:
             self._finger = None
@@ -72,7 +72,7 @@ class PointerMapper:
             return None
         return self._from_mouse(event, panel) if event.type in MOUSE_EVENTS else event
 
-    def _from_finger(self, event: Event, panel: Pixel, now: float) -> Event | None:
+    def _from_finger(self, event: Event, panel: Pixel, now: float) -> "Event | None":
         finger = getattr(event, "touch_id", 0), getattr(event, "finger_id", 0)
         is_free = self._finger is None or now - self._heard_at > RESTING_SECONDS
         if event.type == pygame.FINGERDOWN and is_free and finger[0] != NOT_A_SCREEN:
