@@ -14,8 +14,7 @@ from table_assistant.vision.lesson import Photo
 from table_assistant.vision.lesson_checks.board import check_picture
 from tests.display.legibility import faults, layout_of, needs_hangul_font, through_json
 from tests.display.samples import IN_GAME
-from tests.ledger import tour as ledger
-from tests.screens import tour as guide
+from tests.screens.tour import every_screen
 from tests.teaching.owner import Owner
 from tests.teaching.tables import true_lesson
 from tools import catalogue
@@ -90,9 +89,7 @@ def test_korean_uses_the_games_own_terms_and_one_plural():
 
 
 @pytest.mark.parametrize("code", EVERY_LANGUAGE)
-@pytest.mark.parametrize(
-    "screens", [guide.every_screen, ledger.every_screen, every_picture], ids=["guide", "ledger", "pictures"]
-)
+@pytest.mark.parametrize("screens", [every_screen, every_picture], ids=["tour", "pictures"])
 def test_every_screen_can_be_read_with_five_long_names_and_survives_json(code, screens):
     painter, found = Painter(), set()
     for screen in screens(code):

@@ -24,7 +24,6 @@ async def sit_and_leave(phones):
 def test_simulated_players_keep_books_through_the_server_whatever_a_visitor_does_to_their_seats(monkeypatch):
     table = Table(Setup(seated(2), kind=GameKind.BOOKS), 1, cheat=True, face_down=True)
     rig = PerfectReader(table.setup, GameStore(None))
-    rig.give = rig.controller.hear
     monkeypatch.setattr(DemoPhones, "profile", None)
     with closing(DemoPhones(rig, LOOPBACK, bool)) as phones:
         demo = Demo(table, rig, 1, phones.use)

@@ -13,8 +13,8 @@ from table_assistant.simulator.game.table import Table
 from table_assistant.store.games import GameStore
 from table_assistant.tracking.log import without_notes
 from table_assistant.web.state import Snapshot
-from tests.phones.sealed_games import sealed_setup, use_directly
 from tests.simulator.perfect_reader import PerfectReader
+from tests.simulator.setups import sealed_setup
 from tests.soak import SOAK
 
 HOLDERS = {seat: f"phone {seat}" for seat in range(5)}
@@ -41,19 +41,15 @@ def all_that_others_get(seed, *, is_varied):
     table = Table(sealed_setup(seed), seed)
     store, sent = GameStore(None), []
     reader = PerfectReader(table.setup, store)
-    controller, carry_out = reader.controller, use_directly(reader.controller)
-    demo = Demo(
-        table,
-        reader,
-        seed,
-        lambda use: carry_out(with_other_secrets(use, table) if is_varied and use.seat else use),
-    )
+    controller, demo = reader.controller, Demo(table, reader, seed)
     while not controller.game or (
         controller.game.phase is not Phase.COUNT and (SOAK or controller.game.round_number < 3)
     ):
+        if is_varied and (use := demo.upcoming.phone) and use.seat:
+            demo.upcoming = replace(demo.upcoming, phone=with_other_secrets(use, table))
         demo.step(hurried=True)
-        story = controller.session.story if controller.game else None
-        snapshot = Snapshot("", 0, controller.screen, "en", 1, story, HOLDERS)
+        stories = tuple(map(controller.session.story_for, table.setup.seats)) if controller.game else ()
+        snapshot = Snapshot("", 0, controller.screen, "en", 1, stories, HOLDERS if stories else {})
         states = [snapshot.state(holder, "en") for holder in (HOLDERS[0], "somebody who only watches")]
         sent.append((json.dumps(states), controller.take_requests()))
     return sent, without_notes(store.entries(1)), books_of(controller.game).accounts

@@ -14,7 +14,7 @@ from table_assistant.rules.errors import IllegalMove
 from table_assistant.rules.phases import SIX_PHASES, Phase, round_phases
 from table_assistant.rules.setup import GameKind, Setup
 from table_assistant.rules.tables import BOOM_CARDS, BUST_CARDS, FEE_CARDS, SHARES_A_COMPANY, Investor, Rules
-from table_assistant.tracking.log import GameLog
+from table_assistant.tracking.log import FORMAT, GameLog
 from tests.screens.evening import PAIRS, players
 from tests.screens.wander import any_setup
 
@@ -195,5 +195,5 @@ def test_a_damaged_log_is_refused(damage):
 
 
 def test_a_later_format_is_refused_by_name():
-    with pytest.raises(ValueError, match="format 4"):
-        GameLog.replay([{"format": 4}])
+    with pytest.raises(ValueError, match=f"format {FORMAT + 1}"):
+        GameLog.replay([{"format": FORMAT + 1}])

@@ -2,16 +2,19 @@
 
 import random
 from dataclasses import replace
-from typing import ClassVar
 
 from table_assistant.core.cards import Card
 from table_assistant.core.inputs import Press, Select, Tap, Typed
 from table_assistant.core.names import COLOURS, COMMODITIES, COMPANIES
 from table_assistant.core.reading import Reading, SeenCard, Taught, Things
+from table_assistant.rules.ledger.books import books_of
+from table_assistant.rules.ledger.events import FACE_DOWN
 from table_assistant.rules.phases import Phase
-from table_assistant.rules.setup import Player, Setup
+from table_assistant.rules.setup import GameKind, Player, Setup
 from table_assistant.rules.tables import Rules
 from table_assistant.screens.controller import Controller
+from table_assistant.screens.phases.page import phases_shown
+from table_assistant.screens.phone.seat import SeatPage
 from table_assistant.screens.requests import Headline, Interlude
 from table_assistant.simulator.evening.host import Host
 from table_assistant.simulator.evening.stage import Stage
@@ -27,6 +30,12 @@ CARDS = [
     *("tax", "fee/1", "fee/2", "fee/3", "bond/1", "bond/5"),
 ]
 OUTLINE = ((-100, -100), (-10, -100), (-10, -10), (-100, -10))
+BID_TRACKS = {f"bid/{pile}/0": (500.0, 110.0 * pile) for pile in range(1, 6)}
+PILES = (  # for three players
+    ["share/epic", "share/epic", FACE_DOWN],
+    ["share/cosmic", "fee/2", FACE_DOWN],
+    ["action/boom", "share/leading", FACE_DOWN],
+)
 
 
 def players(count):
@@ -53,9 +62,18 @@ def laid(*names, row=0):
     return [card(at, name) for at, name in enumerate(names)]
 
 
-class Evening:
-    centers: ClassVar = {}
+def in_lane(pile, names):
+    """A row of cards that runs away from a pile's bid track. None is a card that cannot be named."""
 
+    def card(at, name):
+        x, y = 650.0 + 80 * at, 110.0 * pile
+        corners = ((x + 44, y - 31), (x + 44, y + 31), (x - 44, y + 31), (x - 44, y - 31))
+        return SeenCard(name and Card(name), (x, y), corners)
+
+    return [card(at, name) for at, name in enumerate(names)]
+
+
+class Evening:
     def __init__(
         self, count=3, *, camera=True, store=None, begin=True, language="en", auto_advance=None, **setup
     ):
@@ -64,6 +82,7 @@ class Evening:
         self.side = setup.get("side", "standard")
         self.camera, self.language = camera, language
         self.auto_advance, self.public = auto_advance, None
+        self.centers = BID_TRACKS if setup.get("kind") is GameKind.BOOKS else {}
         self.boot()
         self.markers = {company: track.start for company, track in Rules().tracks[self.side].items()}
         self.pairs, self.meeples, self.cards, self.unsure = {}, {}, [], set()
@@ -104,6 +123,9 @@ class Evening:
     @property
     def story(self):
         return self.controller.session.story
+
+    def account(self, seat):
+        return books_of(self.game).accounts[seat]
 
     def look(self):
         pieces = {f"price/{c}/{space}": "marker" for c, space in self.markers.items() if space} | self.meeples
@@ -154,6 +176,15 @@ class Evening:
         self.cards = [card for group in cards for card in group]
         self.look()
 
+    def lay_piles(self, *piles):
+        self.lay(*(in_lane(pile, names) for pile, names in enumerate(piles, 1)))
+        return self
+
+    def win_piles(self, piles=PILES):
+        """On to Action: Red wins the first for $3, Yellow the second for $1, Green the third for nothing."""
+        self.go_to(Phase.SUPPLY).lay_piles(*piles).auction().clear()
+        return self.go_to(Phase.ACTION)
+
     def clear(self):
         self.pairs, self.cards, self.meeples, self.public = {}, [], {}, None
         self.look()
@@ -179,6 +210,23 @@ class Evening:
             assert key in self.screen.values, (key, self.screen)
             self.press(Select(key))
 
+    def say(self, *events):
+        """In place of the presses that enter them."""
+        self.controller.hear(events)
+        return self
+
+    def page(self, seat):
+        return SeatPage(self.controller.session.story_for(seat), seat)
+
+    def on_phone(self, seat, key, value=""):
+        return self.say(*self.page(seat).said_by(key, str(value)))
+
+    def note_starts(self, *companies):
+        """So many players, from the first seat on, keep their books by phone."""
+        for seat, company in enumerate(companies):
+            self.on_phone(seat, "start", company)
+        return self
+
     def buy_bonds(self, *counts):
         """In turn order, and on to the next phase."""
         self.press(DOWN)
@@ -190,7 +238,14 @@ class Evening:
 
     def fill_sheet(self, cells):
         """With the buttons alone, as the simulated host does."""
-        for step in Host(Stage(self.side, random.Random(0)), lambda: self.screen).fill_sheet(cells, ""):
+        self._as_host(Host.fill_sheet, cells)
+
+    def set_pair(self, company, forecast):
+        """On the open grid of pairs, with the buttons alone."""
+        self._as_host(Host.set_pair, company, forecast)
+
+    def _as_host(self, task, *what):
+        for step in task(Host(Stage(self.side, random.Random(0)), lambda: self.screen), *what, ""):
             self.press(step.press)
 
     def key_in(self, text):
@@ -209,12 +264,20 @@ class Evening:
 
     def go_to(self, phase):
         for _ in range(20):
-            if self.controller.place.phase is phase:
+            is_shared = not self.camera and phase in phases_shown(self.controller.session)
+            if self.controller.place.phase is phase or is_shared:
                 return self
             if phase is Phase.SELLING and self.screen.buttons.next == "Movement":
                 self.menu("jump", "selling")  # with a camera, NEXT passes over it
             else:
                 self.press(NEXT)
+        raise AssertionError(self.screen)
+
+    def next_until(self, name):
+        for _ in range(200):
+            if self.screen.name == name:
+                return self
+            self.press(NEXT)
         raise AssertionError(self.screen)
 
     def play_movement(self, pairs=PAIRS):

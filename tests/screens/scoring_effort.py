@@ -38,7 +38,7 @@ class Counting(Evening):
 def taps_to_score(seed):
     """Five players with bonds. A cell is touched first, unless it has the cursor or stays empty."""
     evening = Counting(5, seed)
-    for key in ("score_only", "5", "start"):
+    for key in ("score_only", "5", "bonds", "start"):
         evening.tap(key)
     evening.touch(*(f"space/{company}/{evening.table.game.spaces[company]}" for company in COMPANIES))
     evening.press(NEXT)
@@ -52,10 +52,10 @@ def taps_to_score(seed):
     return evening.to_winner()
 
 
-def presses_with_prompts_only(seed):
+def presses_with_no_camera(seed):
     """Four players with bonds, who count a split card as two."""
     evening = Counting(4, seed)
-    evening.choose("prompts_only", "4", "start")
+    evening.choose("new", "4", "bonds", "start")
     while evening.screen.name != "prices_tally":
         evening.press(NEXT)
     for space in evening.table.game.spaces.values():
@@ -73,7 +73,7 @@ def presses_with_prompts_only(seed):
 
 
 if __name__ == "__main__":
-    for measure, target in ((taps_to_score, 80), (presses_with_prompts_only, 170)):
+    for measure, target in ((taps_to_score, 80), (presses_with_no_camera, 170)):
         counts = [measure(seed) for seed in range(GAMES)]
         within = sum(count <= target for count in counts)
         print(f"{measure.__name__}: median {statistics.median(counts)}, most {max(counts)};", end=" ")

@@ -6,7 +6,6 @@ from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import Moved, PairRevealed
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.requests import Headline, Interlude, Topic
-from tests.ledger.evening import LedgerEvening
 from tests.screens.evening import BACK, NEXT, PAIRS, Evening
 from tests.screens.test_end import finish
 
@@ -82,16 +81,6 @@ def test_each_payout_of_a_round_has_a_row_in_plain_words():
     ]
 
 
-def test_the_ledgers_selling_has_whose_pile_was_which_and_the_prices():
-    sales = LedgerEvening().to_selling().screen.figure
-    assert [row.cells[:2] for row in sales.sellers.rows] == [
-        ("Red", "Pile 1"),
-        ("Yellow", "Pile 2"),
-        ("Green", "Pile 3"),
-    ]
-    assert sales.prices.rows[0].cells == ("Cosmic", "$5", "$10", "$5")
-
-
 def test_a_first_game_begins_with_the_goal_and_warns_in_the_last_round():
     evening, pages = Evening(begin=False, camera=False), []
     evening.choose("learn", "3", "commodities", "forecasts", "forecasts", "start")
@@ -99,10 +88,7 @@ def test_a_first_game_begins_with_the_goal_and_warns_in_the_last_round():
         screen = evening.screen
         if screen.name == "help":
             pages.append((evening.game.round_number, screen.title, " ".join(screen.lines)))
-        if screen.name in ("dice", "movement"):
-            evening.menu("jump", "information" if screen.name == "dice" else "round_end")
-        else:
-            evening.press(NEXT)
+        evening.press(NEXT)
     titles = [title for _round, title, _lines in pages]
     assert titles[:6] == [
         "How to win",

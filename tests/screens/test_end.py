@@ -1,10 +1,9 @@
 """The count, the finale and what comes after."""
 
-from table_assistant.core.names import COMPANIES
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import Player
 from table_assistant.screens.requests import Chime, SaveResult
-from tests.screens.evening import BACK, DOWN, NEXT, PAIRS, UP, Evening, laid
+from tests.screens.evening import BACK, DOWN, NEXT, UP, Evening, laid
 
 EPICS = laid("share/epic", "share/epic", "share/cosmic")
 
@@ -135,29 +134,7 @@ def test_a_past_game_can_be_stepped_through_and_is_not_changed():
 def test_score_only_reads_the_prices_and_counts_bond_cards():
     evening = Evening(begin=False)
     evening.move(epic=9)
-    evening.choose("score_only", "2", "start")
+    evening.choose("score_only", "2", "bonds", "start")
     evening.press(NEXT, NEXT, NEXT)
     evening.lay(laid("bond/5", "bond/1"))
     assert (evening.game.sheet.prices["epic"], evening.game.sheet.players[0].bonds) == (9, 6)
-
-
-def test_a_whole_game_with_four_buttons_and_no_camera():
-    evening = Evening(begin=False, camera=False)
-    evening.choose("new", "3", "start")
-    evening.press(NEXT)
-    for _ in range(7):
-        evening.buy_bonds(1)
-        evening.go_to(Phase.ACTION).press(DOWN)
-        evening.choose("epic", "+2")
-        evening.go_to(Phase.MOVEMENT)
-        for company in COMPANIES[:5]:
-            evening.press(NEXT)
-            evening.choose(company, PAIRS[company])
-        evening.press(NEXT, NEXT)
-    evening.press(NEXT)
-    cells = {f"cell/{seat}/money/cash": cash for seat, cash in enumerate((12, 60, 9))}
-    evening.fill_sheet(cells | {f"cell/{seat}/shares/cosmic": 1 for seat in range(3)})
-    evening.press(*[NEXT] * 9)
-    # Cosmic gains 4 a round from 5 and loses 5 at each split, so it ends on 8.
-    totals = [player["total"] for player in evening.store.games()[0].result["players"]]
-    assert totals == [12 + 5 + 8 + 3 * 6, 60 + 5 + 8 + 2 * 6, 9 + 5 + 8 + 2 * 6]

@@ -71,13 +71,14 @@ def test_an_owner_adds_an_investor():
 
 def test_dice_stay_on_screen_and_narrow_the_forecasts():
     evening = Evening(forecasts="dice").go_to(Phase.DICE)
+    evening.press(DOWN)
     evening.choose("+3", "+3", "-4", "$", "+1", "$$$")
     evening.deal(epic="+4")
     assert "not one of this round's" in evening.notice
     evening.clear()
     assert "Dice: +3  +3  -4  $  +1  $$$" in evening.go_to(Phase.MOVEMENT).screen.lines
-    evening.press(DOWN, NEXT)
-    assert evening.keys == ["+3", "-4", "$", "+1", "$$$"]
+    evening.press(DOWN)
+    assert evening.screen.figure.forecasts == ("", "+3", "-4", "$", "+1", "$$$")
 
 
 def test_an_unknown_card_moves_a_price_and_pays_with_a_note():

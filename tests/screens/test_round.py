@@ -67,7 +67,7 @@ def test_a_corrected_public_pair_is_not_overwritten_by_the_camera():
     evening = at(Phase.INFORMATION)
     evening.reveal(epic="-3")
     evening.press(DOWN)
-    evening.choose("epic", "-2")
+    evening.set_pair("epic", "-2")
     evening.look()
     assert evening.game.round.pairs == {"epic": "-2"}
 

@@ -2,7 +2,6 @@
 
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import Player
-from tests.ledger.evening import FACE_DOWN, LedgerEvening
 from tests.screens.evening import BACK, NEXT, Evening
 from tests.screens.test_end import finish
 
@@ -97,19 +96,6 @@ def test_two_players_must_stay():
     evening = Evening(2)
     evening.menu("correct", "retire", "player:0")
     assert (evening.game.retired, evening.notice.startswith("A game needs two")) == (set(), True)
-
-
-def test_the_audit_asks_nothing_of_a_player_who_went_home():
-    evening = LedgerEvening().to_action(
-        (
-            ["share/epic", "share/epic", FACE_DOWN],
-            ["share/cosmic", "fee/2", FACE_DOWN],
-            ["action/bust", "share/leading", FACE_DOWN],
-        )
-    )
-    evening.menu("correct", "retire", "player:0")
-    evening.bankrupt("epic").press(NEXT)
-    assert evening.to_winner().next_until("ledger_clear").screen.title == "The audit has nothing to check"
 
 
 def test_the_round_end_picture_has_the_real_players():

@@ -36,8 +36,8 @@ def test_the_pair_that_followed_by_elimination_is_not_the_next_rounds(count):
 def test_a_price_corrected_before_its_pair_is_revealed_still_follows_it():
     evening = Evening(camera=False).go_to(Phase.MOVEMENT)
     evening.menu("correct", "price", "cosmic", "7")
-    evening.press(NEXT, NEXT)
-    evening.choose("cosmic", "+4")
+    evening.press(NEXT)
+    evening.touch("pair/cosmic/+4")
     assert (evening.game.prices["cosmic"], evening.notice[:13]) == (6, "Cosmic splits")
 
 
@@ -55,7 +55,7 @@ def test_what_a_jump_skips_is_said():
     evening.menu("jump", "supply")
     assert "bonds" in evening.notice
     evening.menu("jump", "round_end")
-    assert evening.notice.startswith("Forecasts not entered: 6")
+    assert evening.notice.startswith("Pairs not entered: 6")
 
 
 def test_an_undone_move_stays_undone_through_a_power_cut():
@@ -71,7 +71,7 @@ def test_a_corrected_pair_outlasts_a_covered_frame_and_a_power_cut():
     evening = Evening().go_to(Phase.INFORMATION)
     evening.reveal(epic="-3")
     evening.press(DOWN)
-    evening.choose("epic", "-2")
+    evening.set_pair("epic", "-2")
     evening.clear()
     evening.reveal(epic="-3")
     evening.power_cut()
@@ -149,7 +149,8 @@ def test_more_booms_than_the_box_has_are_noticed():
 def test_a_wrong_die_and_a_wrong_investor_are_corrected_in_place():
     evening = Evening(forecasts="dice", investors="dealt")
     evening.choose("Golden Graham", "done")
-    evening.go_to(Phase.DICE).choose(*PAIRS.values())
+    evening.go_to(Phase.DICE).press(DOWN)
+    evening.choose(*PAIRS.values())
     evening.go_to(Phase.SELLING).menu("correct", "dice", "die:0", "+3")
     evening.menu("correct", "investor", "player:0:0", "Wise Warren")
     game = evening.game

@@ -1,4 +1,4 @@
-"""The score sheet, by touch and by the buttons, and the game that has prompts only."""
+"""The score sheet, by touch and by the buttons."""
 
 import pytest
 
@@ -8,7 +8,7 @@ from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import GameKind
 from table_assistant.screens.screen import Tone
 from tests.screens.evening import BACK, DOWN, NEXT, UP, Evening, laid
-from tests.screens.scoring_effort import presses_with_prompts_only, taps_to_score
+from tests.screens.scoring_effort import presses_with_no_camera, taps_to_score
 from tests.screens.test_end import finish
 
 
@@ -18,18 +18,8 @@ def test_five_players_are_scored_in_80_taps(seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_four_players_with_bonds_and_prompts_only_take_170_presses(seed):
-    assert presses_with_prompts_only(seed) <= 170
-
-
-def test_prompts_only_takes_nothing_from_the_camera_but_the_closing_prices():
-    evening = Evening(prompts_only=True)
-    evening.press(NEXT)
-    evening.move(epic=9)
-    evening.reveal(cosmic="+4")
-    assert (evening.screen.name, evening.screen.ticker, evening.game.round.pairs) == ("prompts_deal", (), {})
-    evening.menu("end", "score")
-    assert (evening.screen.name, evening.game.prices["epic"]) == ("prices", 9)
+def test_four_players_with_bonds_and_no_camera_take_170_presses(seed):
+    assert presses_with_no_camera(seed) <= 170
 
 
 def test_any_cell_can_be_put_right_while_the_camera_counts_another():
@@ -111,6 +101,5 @@ def test_values_on_the_screens_of_a_round_can_be_touched():
     evening.touch("move:0")
     assert evening.screen.name == "edit_move"
     evening.press(BACK)
-    evening.go_to(Phase.MOVEMENT).touch("path/cosmic")
-    evening.choose("-3")
+    evening.go_to(Phase.MOVEMENT).touch("pair/cosmic/-3")
     assert (evening.game.prices["epic"], evening.game.prices["cosmic"]) == (7, 2)

@@ -142,7 +142,8 @@ def test_a_card_named_by_hand_can_be_kept_as_an_example():
     evening = Evening().go_to(Phase.MOVEMENT)
     doubtful(evening, (Card("forecast/+2"), 0.3))
     evening.press(DOWN)
-    evening.choose("epic", "-3", "yes")
+    evening.set_pair("epic", "-3")
+    evening.choose("yes")
     assert KeepCard("forecast/-3", evening.cards[1].corners) in evening.chimes()
 
 

@@ -49,7 +49,7 @@ def test_back_retraces_lists_and_keypads_to_the_menu():
         (events.SeatRetired(1), "the change of seats for Yellow"),
         (events.Counted(0, Holding("Red", 5)), "the count of Red"),
         (events.ScoreAdjusted(0, 5), "the adjustment for Red"),
-        (None, "going on to Action"),
+        (None, "going on to Movement"),
     ],
 )
 def test_an_undo_says_what_it_undid(event, named):

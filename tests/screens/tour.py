@@ -1,17 +1,22 @@
-"""Every kind of screen that the guide has, as crowded as it gets."""
+"""Every kind of screen that a game has, as crowded as it gets."""
 
 from dataclasses import replace
+from functools import cache
 
 from table_assistant.app.phones.seats import QUESTIONS
 from table_assistant.core.language import _
 from table_assistant.core.names import COLOURS, COMPANIES
 from table_assistant.core.reading import FacePair, Reading
 from table_assistant.rules import events
+from table_assistant.rules.ledger.audit import findings
+from table_assistant.rules.ledger.events import FACE_DOWN
 from table_assistant.rules.ledger.notes import StartNoted
+from table_assistant.rules.ledger.portfolio import Clue, ClueKind, FindingKind
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import Holding
 from table_assistant.rules.setup import GameKind, Player
 from table_assistant.rules.tables import Rules
+from table_assistant.screens.ledger.results import finding_screen
 from table_assistant.screens.menus.phones import ConsentPage
 from table_assistant.screens.requests import Interlude
 from table_assistant.tracking.count import steps
@@ -24,6 +29,16 @@ LONG_NAMES = {
 }
 CROWD = ("Maverick Mark", "Secretive Stuart", "Wise Warren", "Crazy Cramer", "Golden Graham")
 MADE_UP = replace(Rules(), commodity_sets=(3, 8, 15, 24, 35, 48), tax_totals=(1, 3, 6, 10, 15, 21, 28))
+
+BOOKED_INVESTORS = ("Golden Graham", "Dividend Deborah", "Broker Bernie", "Variety earner", "Crazy Cramer")
+PRICED = replace(MADE_UP, investors=tuple(replace(one, cash=one.cash or 20) for one in MADE_UP.investors))
+FULL_PILES = (
+    [*["share/bottomline"] * 2, "share/american", "share/stanford", "commodity/platinum", "fee/3"],
+    ["share/cosmic", "fee/2", "action/bust", "commodity/cattle", FACE_DOWN],
+    ["action/boom", "tax", FACE_DOWN],
+    ["share/epic", "commodity/oil", FACE_DOWN, FACE_DOWN],
+    ["commodity/gold", FACE_DOWN],
+)
 
 
 class Seen(dict):
@@ -49,6 +64,10 @@ class Tour(Evening):
     def look(self):
         super().look()
         self.note()
+
+    def say(self, *happened):
+        super().say(*happened).note()
+        return self
 
     def press(self, *presses):
         for pressed in presses:
@@ -124,7 +143,7 @@ def _a_round_with_slips(seen):
     tour.press(BACK, BACK)
     tour.go_to(Phase.SELLING).press(NEXT)
     tour.move(american=7)
-    tour.press(DOWN, NEXT, BACK, BACK)
+    tour.press(DOWN, BACK)
     tour.reveal(american="+2", epic="$$", leading="-3")
     tour.move(leading=3)
     tour.reveal(bottomline="+1", stanford="-2")
@@ -200,7 +219,7 @@ def _every_module(seen):
     tour = Tour(seen, rules=MADE_UP, **options)
     for name in CROWD:
         tour.choose(name, "3")
-    tour.press(NEXT, NEXT)
+    tour.press(NEXT, NEXT, DOWN)
     tour.choose(*PAIRS.values())
     tour.deal(cosmic="+4")
     tour.peek("correct", "dice", "die:1")
@@ -227,13 +246,8 @@ def _without_a_camera(seen):
     tour.type(20)
     tour.choose("Broker Bernie", "Discount Donald", "Dividend Deborah")
     tour.press(*[NEXT] * 8)
-    tour.go_to(Phase.DEMAND).press(NEXT)
-    for pile in "123":
-        tour.press(DOWN)
-        tour.choose("player:0", pile, "0")
-    tour.press(NEXT)
-    tour.go_to(Phase.MOVEMENT)
-    tour.press(NEXT)
+    tour.next_until("movement").press(DOWN, DOWN, NEXT, BACK, BACK)
+    tour.touch("pair/bottomline/-4", "pair/epic/$$$")
     tour.peek("camera")
 
 
@@ -245,10 +259,26 @@ def _score_only(seen):
     tour.look()
 
 
-def _prompts_only(seen):
-    tour = Tour(seen, camera=False, prompts_only=True, commodities=True, forecasts="dice", first_game=True)
-    while tour.game.phase is not Phase.PRICES:
-        tour.press(NEXT)
+def _with_little_entered(seen):
+    """No camera: one round with moves and all its pairs, one with some, and the rest with none."""
+    tour = Tour(seen, camera=False, commodities=True).go_to(Phase.BONDS)
+    tour.press(DOWN, UP, BACK, NEXT)
+    for company, steps in (("bottomline", "+2"),) * 3 + (("american", "-2"),) * 2:
+        tour.touch(f"price/{company}")
+        tour.choose(steps)
+    tour.press(NEXT, DOWN, BACK)
+    tour.touch(*(f"pair/{company}/{forecast}" for company, forecast in PAIRS.items()))
+    tour.next_until("deal").next_until("movement").touch("pair/cosmic/+4", "pair/epic/$$")
+    tour.next_until("prices_tally")
+    tour = Tour(seen, camera=False, commodities=True, forecasts="dice", first_game=True)
+    tour.next_until("prices")
+
+
+def _two_meeples_each(seen):
+    tour = Tour(seen, 2).go_to(Phase.DEMAND)
+    for pile in "123":
+        tour.press(DOWN)
+        tour.choose("player:0", pile, "0")
 
 
 def _payouts_and_the_check(seen):
@@ -273,7 +303,7 @@ def _payouts_and_the_check(seen):
 
 
 def _four_photos(seen):
-    Tour(seen, camera="board", forecasts="dice", commodities=True).go_to(Phase.DICE).choose("skip")
+    Tour(seen, camera="board", forecasts="dice", commodities=True).go_to(Phase.DICE).press(NEXT)
     tour = (
         Tour(seen, camera="photos", bonds=False).put(backs=10).put(piled=15).put(pieces=(1, 2)).put(piled=0)
     )
@@ -308,7 +338,51 @@ def _phones(seen):
         tour.look()
 
 
-def every_screen(language="en"):
+def _the_books(seen):
+    tour = Tour(seen, kind=GameKind.BOOKS, commodities=True, investors="dealt", rules=PRICED)
+    tour.choose(*BOOKED_INVESTORS)
+    tour.note_starts(*COMPANIES[:4]).go_to(Phase.BONDS).buy_bonds(2, 1)
+    tour.go_to(Phase.SUPPLY).lay_piles(*FULL_PILES[:4], [None])
+    tour.press(NEXT, BACK)
+    tour.lay_piles(*FULL_PILES[:4], [*FULL_PILES[4], "tax"]).lay_piles(*FULL_PILES)
+    tour.peek("piles", "pile:1")
+    tour.bid(red="1/3", yellow="2/1", green="3/0", blue="4/0", orange="5/0")
+    tour.clear()
+    for space in (3, 1, 0, 5):
+        tour.move(american=space)
+    tour.play_movement()
+    tour.menu("adjust_books", "player:0", "cash", "less")
+    tour.type(12)
+    tour.type("A note as long as the keypad lets anybody make it, or nearly")
+    tour.menu("adjust_books", "player:1", "split/bottomline", "+1")
+    tour.press(NEXT)
+    tour.peek("adjustments")
+    tour.peek("close_ledger")
+    tour.clear()
+    kept = Holding(tour.game.setup.players[0].name, 5, {"american": 2})
+    tour.to_count().say(events.Counted(0, kept, by_hand=True), events.Advanced())
+    tour.next_until("afterwards").choose("finding:0", "events")
+    finding = findings(tour.game)[0]
+    clues = tuple(Clue(number, step, 2, COMPANIES[1]) for step in ClueKind for number in range(1, 8))
+    for kind in FindingKind:
+        crowded = finding_screen(tour.game, replace(finding, kind=kind, company=COMPANIES[1], clues=clues))
+        screen = replace(crowded, header=tour.screen.header, ticker=tour.screen.ticker)
+        seen[screen] = screen
+
+
+def _books_by_hand(seen):
+    tour = Tour(seen, camera=False, kind=GameKind.BOOKS)
+    tour.go_to(Phase.SUPPLY).press(NEXT)
+    tour.choose("pile:1", "share/epic", FACE_DOWN, "done", "done")
+    tour.press(DOWN, NEXT, NEXT)
+    tour.to_count().say(events.Advanced()).next_until("afterwards")
+    tour = Tour(seen, kind=GameKind.BOOKS).go_to(Phase.BONDS)
+    tour.menu("close_ledger", "yes")
+    tour.to_count().say(events.Advanced()).next_until("afterwards")
+
+
+@cache
+def every_screen(language):
     seen = Seen(language)
     for part in (
         _start_and_house_rules,
@@ -316,10 +390,13 @@ def every_screen(language="en"):
         _every_module,
         _without_a_camera,
         _score_only,
-        _prompts_only,
+        _with_little_entered,
+        _two_meeples_each,
         _payouts_and_the_check,
         _four_photos,
         _phones,
+        _the_books,
+        _books_by_hand,
     ):
         part(seen)
-    yield from seen.values()
+    return tuple(seen.values())

@@ -33,3 +33,7 @@ def random_setup(seed: int, *, kind: GameKind = GameKind.GUIDE) -> Setup:
         kind=kind,
         rules=rules,
     )
+
+
+def sealed_setup(seed: int) -> Setup:
+    return random_setup(seed, kind=GameKind.BOOKS)

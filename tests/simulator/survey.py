@@ -15,9 +15,8 @@ from table_assistant.simulator.evening.checks import Mismatch
 from table_assistant.simulator.game.setups import seated
 from table_assistant.simulator.game.table import Table
 from table_assistant.store.games import GameStore
-from tests.phones.sealed_games import sealed_setup
 from tests.simulator.perfect_reader import PerfectReader
-from tests.simulator.setups import random_setup
+from tests.simulator.setups import random_setup, sealed_setup
 from tests.simulator.true_record import facts
 
 KINDS = {  # each with its lesson

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from table_assistant.core.cards import Kind
-from table_assistant.rules.setup import Setup
+from table_assistant.rules.setup import GameKind, Setup
 from table_assistant.screens.controller import Controller
 from table_assistant.simulator.demo.rig import DrawnCamera, Rig
 from table_assistant.simulator.demo.run import Demo
@@ -41,10 +41,10 @@ def peeks(demo, controller):
                 yield company.name.value, forecast.name.value
 
 
-@pytest.mark.parametrize("ledger", [False, True])
+@pytest.mark.parametrize("kind", [GameKind.GUIDE, GameKind.BOOKS])
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
-def test_the_tracker_keeps_a_pair_that_was_read_in_a_hand(players, ledger):
-    setup = Setup(seated(players), ledger=ledger)
+def test_the_tracker_keeps_a_pair_that_was_read_in_a_hand(players, kind):
+    setup = Setup(seated(players), kind=kind)
     reader = PerfectReader(setup, GameStore(None))
     for company, forecast in peeks(Demo(Table(setup, players), reader, players), reader.controller):
         assert reader.controller.session.camera.reading.pairs[company] == forecast

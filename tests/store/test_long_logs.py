@@ -2,9 +2,10 @@
 
 import tracemalloc
 
+from tests.ledger.evening import LedgerEvening
+
 from table_assistant.rules.events import Moved
 from table_assistant.rules.phases import Phase
-from tests.ledger.evening import LedgerEvening
 from tests.screens.evening import Evening
 
 

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from types import MappingProxyType
 
 from table_assistant.core.cards import Card, Kind
 from table_assistant.core.counts import NONE, Counts
@@ -97,7 +98,7 @@ class Portfolio:
     least: Counts[str] = NONE
     face_down: tuple[FaceDown, ...] = (FaceDown(START),)  # oldest first
     # The last round in which each company was.
-    bankrupt_in: Mapping[str, int] = field(default_factory=dict, hash=False)
+    bankrupt_in: Mapping[str, int] = field(default_factory=lambda: MappingProxyType({}), hash=False)
     may_be_split: frozenset[str] = frozenset()
     withheld: Counts[str] = NONE  # already in a finding
     turned_up: tuple[TurnedUp, ...] = ()
@@ -161,7 +162,7 @@ class PortfolioKeeper:
             split=Counts(self.split),
             least=Counts(self.least),
             face_down=tuple(self.face_down),
-            bankrupt_in=dict(self.bankrupt_in),
+            bankrupt_in=MappingProxyType(dict(self.bankrupt_in)),
             may_be_split=frozenset(self.may_be_split),
             withheld=Counts(self.withheld),
             turned_up=tuple(self.turned_up),
