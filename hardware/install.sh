@@ -26,6 +26,8 @@ readonly PI_PACKAGES=(python3-picamera2 python3-lgpio)
 readonly PIP_PACKAGES=(font-source-sans-pro)
 # Bookworm's libheif cannot decode newer iPhones' photos, and its Pillow is too old for pi-heif.
 readonly HEIC_PACKAGES=('pi-heif>=1.4' 'pillow>=11.1')
+# Bookworm's takes many a short Korean file for a Western one.
+readonly TEXT_PACKAGE='charset-normalizer>=3.4'
 readonly VOICE_FOLDER=$PREFIX/venv/voice
 readonly VOICE=en_US-ljspeech-medium
 readonly USER_GROUPS=(audio gpio input render video)
@@ -108,6 +110,8 @@ install_program() {
     "${pip[@]}" --no-index --no-build-isolation --force-reinstall "$scratch"
     "${pip[@]}" --retries 1 "${PIP_PACKAGES[@]}" ||
         warn "${PIP_PACKAGES[*]} could not be fetched, so the screens will use a plainer typeface"
+    "${pip[@]}" --retries 1 "$TEXT_PACKAGE" ||
+        warn "$TEXT_PACKAGE could not be fetched, so typed files are best saved as UTF-8"
     "${pip[@]}" --retries 1 --only-binary :all: "${HEIC_PACKAGES[@]}" ||
         warn "pi-heif could not be fetched (it needs a 64-bit system), so HEIC photos must be exported as JPEG"
 

@@ -34,7 +34,7 @@ LoopRequest = AppRequest | KeepCard | KeepPieces | RenameCards  # they need the 
 
 
 class Assistant:
-    """Results are saved in the folder `results`; with None, players are told that nothing is kept.
+    """Shows and sounds a game. It saves results in the folder `results`, or with None keeps nothing.
 
     Without a `clock` nothing moves, and there are no interludes.
     """
@@ -84,8 +84,8 @@ class Assistant:
         self.controller.press(given, is_remote=is_remote)
         self._serve()
 
-    def hear(self, said: Sequence[Event]) -> None:
-        self.controller.hear(said)
+    def enter_from_seat(self, said: Sequence[Event]) -> None:
+        self.controller.enter_from_seat(said)
         self._serve()
 
     def see(self, reading: Reading) -> None:
@@ -93,7 +93,7 @@ class Assistant:
         self._serve()
 
     def show_board(self, board: Image | None) -> None:
-        """`board` comes from `Reader.board_view` and nowhere else: a whole frame shows cards in hands."""
+        """Shows a picture from `Reader.board_view` and nowhere else: a whole frame shows cards in hands."""
         if self.wants_board:
             self._board = board
 

@@ -28,7 +28,7 @@ class DoublePressGuard:
         return not _chooses(given) or self._clock() >= self._settled_at
 
     def note(self, shown: Screen | None, cause: Input | None = None) -> None:
-        """After each paint. A screen that the camera changed is as new to a finger as one that NEXT did."""
+        """Notes each paint. A screen that the camera changed is as new to a finger as one that NEXT did."""
         page = page_of(shown)
         if self._page and page != self._page:
             is_guarded = cause is None or _chooses(cause)

@@ -31,6 +31,6 @@ def save_result(request: SaveResult, folder: Path | None, language: str) -> Noti
 
 
 def short_path(path: Path) -> str:
-    """With ~ for the home folder, to fit a small screen."""
+    """A path with ~ for the home folder, to fit a small screen."""
     path, home = path.absolute(), Path("~").expanduser()
     return str("~" / path.relative_to(home) if path.is_relative_to(home) else path)

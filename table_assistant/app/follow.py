@@ -17,7 +17,7 @@ Progress = Callable[[int, int, str], None]
 
 
 def follow_film(film: Path, watcher: Watcher, setup: Setup, progress: Progress | None = None) -> Json:
-    """`film` is a video, a folder of photos or a recording. Raises InputError if it is none of these.
+    """Follows a video, a folder of photos or a recording. Raises InputError for anything else.
 
     The watcher is left with what it has learned.
     """

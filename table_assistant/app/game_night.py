@@ -62,7 +62,7 @@ class Services:
 
 
 class GameNight:
-    """An `Activity` of the main loop, and the phones' `Venue`."""
+    """An `Activity` of the main loop, and the phones' `PhoneTable`."""
 
     def __init__(self, loop: MainLoop, assistant: Assistant, services: Services) -> None:
         self.loop, self.assistant, self.view = loop, assistant, assistant.view
@@ -111,12 +111,12 @@ class GameNight:
         finally:
             self._is_remote = False
 
-    def hear(self, said: Sequence[Event]) -> None:
-        self.assistant.hear(said)
+    def enter_from_seat(self, said: Sequence[Event]) -> None:
+        self.assistant.enter_from_seat(said)
         self._after({"said": encode(tuple(said))})
 
     def start_phones(self) -> str:
-        """Returns the address to join by. Raises DeviceError."""
+        """Starts the server, and returns the address to join by. Raises DeviceError."""
         self._phones = self._phones or self._services.open_phones(self)
         self.loop.after_paint = self._phones.publish
         return self._phones.start()
@@ -162,7 +162,7 @@ class GameNight:
                 self._learn(message)
 
     def _read_afresh(self) -> None:
-        """Nothing is read while the wizard is open: a lesson's markers and cards are no moves of the game."""
+        """Reads the table anew, unless the wizard is open: a lesson's markers and cards are no moves."""
         self._services.camera_worker.use(None if self.teaching else self.profile, self._known_faces)
 
     def _after(self, step: Json) -> None:

@@ -31,11 +31,11 @@ class Activity(Protocol):
         """Collects the results of other threads. It is called even while another activity is on top."""
 
     def paint(self, surface: pygame.Surface) -> bool:
-        """Says whether anything had changed."""
+        """Paints, and says whether anything had changed."""
 
 
 class MainLoop:
-    """The activity opened last has the window and the buttons, until it is over."""
+    """Gives the window and the buttons to the activity opened last, until it is over."""
 
     def __init__(self, window: Window, clock: Callable[[], float] = time.monotonic) -> None:
         self.window = window

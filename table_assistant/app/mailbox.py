@@ -17,6 +17,6 @@ class Mailbox(Generic[Item]):
         self._wake()
 
     def take(self) -> Iterator[Item]:
-        """What is there now, so that a fast sender cannot keep the screen from being painted."""
+        """Takes only what is there now, so that a fast sender cannot keep the screen from being painted."""
         for _ in range(self._items.qsize()):
             yield self._items.get()

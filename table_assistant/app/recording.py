@@ -66,7 +66,7 @@ def outcome(screen: Screen, archive: Archive) -> Json:
 
 
 class Recorder:
-    """If the disk fails, the recording stops where it is, `has_failed` turns true and the game goes on."""
+    """Writes a recording. If the disk fails, it stops, `has_failed` turns true and the game goes on."""
 
     def __init__(
         self,
@@ -98,13 +98,13 @@ class Recorder:
             raise InputError(f"{folder}: cannot record here: {error}") from error
 
     def note(self, step: Json, screen: Screen, *, is_local: bool = False) -> None:
-        """The pages about phones are no part of the game, and a replay has none."""
+        """Records a step. The pages about phones are no part of the game, so what they show is left out."""
         if not self.has_failed:
             with self._failing_softly():
                 self._write({**step, "then": {} if is_local else outcome(screen, self._store)})
 
     def keep_frame(self, frame: Image) -> str | None:
-        """The file's name."""
+        """Saves a frame, and returns the file's name."""
         name = f"{FRAMES_FOLDER}/{next(self._frames):05}.jpg"
         with self._failing_softly():
             content = cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1]

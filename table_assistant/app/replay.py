@@ -18,6 +18,7 @@ from table_assistant.formats.fields import Field, check_format
 from table_assistant.formats.lessons import load_lesson
 from table_assistant.formats.photos import load_photo
 from table_assistant.rules.events import Event
+from table_assistant.rules.setup import Setup
 from table_assistant.rules.tables import Rules
 from table_assistant.screens.controller import Controller
 from table_assistant.store.database import FILE_NAME
@@ -56,7 +57,7 @@ class ReplayResult:
 
 
 def replay(folder: Path, progress: Callable[[int, int, str], None] | None = None) -> ReplayResult:
-    """Touches neither the recording nor the user's games."""
+    """Replays a recording, touching neither it nor the user's games."""
     header, *steps = _lines(folder / STEPS_FILE)
     check_format(header, FORMAT)
     opening = header.record(("format", "language", "rules", "auto_advance", "can_shut_down"), ("language",))
@@ -75,6 +76,8 @@ def replay(folder: Path, progress: Callable[[int, int, str], None] | None = None
             controller = Controller(
                 store, rules=rules, language=language, auto_advance=auto_advance, can_shut_down=can_shut_down
             )
+            if written_as < 3:  # the presses were made when a first game had bonds
+                controller.session.first_modules = Setup((), bonds=True)
             player = _Player(controller)
             for done, step in enumerate(steps, 1):
                 fields = step.record(_STEP_KEYS, ("then",))
@@ -99,7 +102,7 @@ class _Player:
         self._reader: Reader | None = None
 
     def play(self, step: dict[str, Field]) -> str:
-        """Says how the reader now differs on this step's frame, if it does."""
+        """Plays a step, and says how the reader now differs on its frame, if it does."""
         controller, stack = self.controller, self.controller.session.stack
         controller.take_requests()
         for page in [page for page in stack.opened if page.is_local][:1]:
@@ -107,7 +110,7 @@ class _Player:
         if (given := _input(step)) is not None:
             controller.press(given, is_remote="remote" in step)
         elif "said" in step and controller.game:
-            controller.hear([_decoded(Event, event) for event in step["said"].items(0, 10)])
+            controller.enter_from_seat([_decoded(Event, event) for event in step["said"].items(0, 10)])
         elif "put_aside" in step:
             controller.session.leave()
             controller.see(Reading())
@@ -124,7 +127,7 @@ class _Player:
         return ""
 
     def _see(self, step: dict[str, Field]) -> str:
-        """The watcher's reading drew on frames that are not kept, so the game goes by the recorded one."""
+        """Reads a frame again. The game goes by the recorded reading, which drew on unkept frames."""
         if self._reader is None:
             raise step["frame"].error("a frame comes before any lesson")
         recorded = _decoded(Reading, step["reading"]) if "reading" in step else None

@@ -84,7 +84,7 @@ class StartupReport:
 
 
 def open_game_night(options: PlayOptions, closing: ExitStack) -> GameNight:
-    """Everything that is opened is handed to `closing`. Raises before writing anything, where it can."""
+    """Opens all that `play` needs, and hands it to `closing`. Where it can, it raises before writing."""
     settings, report, camera_worker = options.settings, StartupReport(options), CameraWorker()
     feed = _open_feed(options, camera_worker, report, closing)
     window = Window(options.size, fullscreen=settings.fullscreen, rotation=settings.rotation)
@@ -132,13 +132,13 @@ def open_game_night(options: PlayOptions, closing: ExitStack) -> GameNight:
     def open_phones(night: GameNight) -> "PhoneHost":
         # Imported only now, so that a game without phones pays nothing for them.
         try:
-            from table_assistant.app.phones.files import Keeping
+            from table_assistant.app.phones.files import Storage
             from table_assistant.app.phones.host import PhoneHost
         except ImportError as error:
             raise MissingLibrary(
                 f"phones: {error.name} is not installed; run hardware/install.sh again"
             ) from error
-        keeping = Keeping(store, options.data_dir, options.profile, night.teach_from, profile_worker.adopt)
+        keeping = Storage(store, options.data_dir, options.profile, night.teach_from, profile_worker.adopt)
         phones = PhoneHost(night, options.phones or settings.phones or ListenAddress(), window.wake, keeping)
         closing.callback(phones.close)
         return phones
@@ -170,7 +170,7 @@ def open_game_night(options: PlayOptions, closing: ExitStack) -> GameNight:
 
 
 def _open_phones(night: GameNight, options: PlayOptions, report: StartupReport) -> list[str]:
-    """Also when a power cut has ended a game for which the menu had turned them on."""
+    """Starts the phones if asked to, or if a power cut ended a game for which the menu had turned them on."""
     session = night.controller.session
     was_cut = any(game.id == session.last_open and not game.finished for game in session.archive.games())
     try:
@@ -189,7 +189,7 @@ def _open_phones(night: GameNight, options: PlayOptions, report: StartupReport) 
 def _wait_for_profile(
     window: Window, mail: Mailbox[Report | ProfileUpdate], language: str
 ) -> ProfileUpdate | None:
-    """None if the window is closed meanwhile."""
+    """Waits for the profile to load; None if the window is closed meanwhile."""
     waiting = Screen("starting", _("Getting ready..."), figure=Picture("title"))
     while True:
         for message in mail.take():

@@ -27,7 +27,7 @@ def tune_process() -> None:
 
 @contextmanager
 def frozen_heap() -> Iterator[None]:
-    """For when start-up is over. A full collection would stop every thread to walk all that was imported."""
+    """Keeps all that start-up made out of collections, each of which would stop every thread to walk it."""
     gc.collect()
     gc.freeze()
     try:
@@ -38,7 +38,7 @@ def frozen_heap() -> Iterator[None]:
 
 @contextmanager
 def one_opencv_thread() -> Iterator[None]:
-    """The watcher's pictures are small, and OpenCV's other threads spin between them for nothing."""
+    """Limits OpenCV to one thread. The watcher's pictures are small, and others would spin for nothing."""
     threads = cv2.getNumThreads()
     cv2.setNumThreads(1)
     try:
@@ -48,7 +48,7 @@ def one_opencv_thread() -> Iterator[None]:
 
 
 def return_memory() -> None:
-    """For after teaching, which frees far more than a game needs again."""
+    """Gives freed memory back to the system. Teaching frees far more than a game needs again."""
     _call_libc("malloc_trim", 0)
 
 

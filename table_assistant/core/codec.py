@@ -1,4 +1,8 @@
-"""Dataclasses as plain JSON, and back: events, set-ups, rule tables and screens."""
+"""Dataclasses as plain JSON, and back: events, set-ups, rule tables and screens.
+
+This is not left to cattrs. Bookworm's 22.2 tells classes apart only by their fields, which many events share,
+and no release stores one value as its changes from another, as the log's snapshots need.
+"""
 
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass, replace
@@ -27,7 +31,7 @@ class Tagged:
 
 
 def encode(value: object, *, texts: bool = False) -> Any:
-    """With `texts`, a `Text` keeps what its translation needs; without, it is its English wording."""
+    """A value as JSON. With `texts`, a `Text` keeps what its translation needs; else it is in English."""
     if is_dataclass(value):
         named: dict[str, Any] = {"kind": type(value).__name__} if isinstance(value, Tagged) else {}
         return named | {

@@ -244,7 +244,7 @@ def draw_owner(canvas: Canvas, box: Box, company: str, colour: str) -> Box:
 
 
 def draw_event_badge(canvas: Canvas, event: str, center: Point, radius: float) -> None:
-    """Draws "×2" for a split, or a cross for a bankruptcy."""
+    """Draws a doubling sign for a split, or a cross for a bankruptcy."""
     if event == "split":
         canvas.disc(center, radius, theme.GOLD)
         canvas.label("×2", Box.around(center, 1.9 * radius, 1.7 * radius), 1.35 * radius, theme.NIGHT)

@@ -51,7 +51,7 @@ def refusal(game: Game, standing: Sequence[Bid], bid: Bid, cash: int | None = No
     return None
 
 
-def place(standing: Sequence[Bid], bid: Bid) -> tuple[Bid, ...]:
+def with_bid(standing: Sequence[Bid], bid: Bid) -> tuple[Bid, ...]:
     return tuple(sorted([*(b for b in standing if b.pile != bid.pile), bid], key=lambda b: b.pile))
 
 

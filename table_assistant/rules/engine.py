@@ -60,7 +60,7 @@ def _advance(event: events.Advanced, game: Game) -> Game:
 
 @_apply.register
 def _jump(event: events.Jumped, game: Game) -> Game:
-    allowed = [*round_phases(game.setup), Phase.COUNT, *([] if game.setup.follows_prices else [Phase.PRICES])]
+    allowed = [*round_phases(game.setup), Phase.COUNT, *([] if game.setup.has_rounds else [Phase.PRICES])]
     require(event.phase in allowed, "this game has no such phase")
     if event.phase is Phase.COUNT and not (
         game.forecasts_applied and game.round.pairs.keys() - {game.round.public}
@@ -119,7 +119,7 @@ def _keep_investor(event: events.InvestorKept, game: Game) -> Game:
     require(all(kept.name != event.name for kept in game.investors), "that investor is taken")
     require(len(game.investors_of(event.player)) < game.setup.investors_each, "no more investors are kept")
     is_known = game.investor_cash(event.name) is not None
-    require(is_known or not game.setup.follows_prices, "its cash is not known")
+    require(is_known or not game.setup.has_rounds, "its cash is not known")
     allowed = auction.investor_bids(game, event.name) if game.setup.investors == "auction" else []
     require(event.bid in (0, *allowed), "that bid is not allowed")
     return replace(game, investors=(*game.investors, event))
@@ -185,7 +185,7 @@ def _bid(event: events.Bid, game: Game) -> Game:
     require(game.phase is Phase.DEMAND, "bids are made in Demand")
     if refused := auction.refusal(game, game.round.bids, event):
         raise IllegalMove(refused.value)
-    return _in_round(game, bids=auction.place(game.round.bids, event))
+    return _in_round(game, bids=auction.with_bid(game.round.bids, event))
 
 
 @_apply.register
@@ -194,7 +194,7 @@ def _take_bids(event: events.BidsStand, game: Game) -> Game:
     for bid in event.bids:
         require(bid.player in game.setup.seats, "there is no such player")
         require(bid.amount in game.rules.bids and 1 <= bid.pile <= game.piles, "no such bid space")
-        standing = auction.place(standing, bid)
+        standing = auction.with_bid(standing, bid)
     require(len(standing) == len(event.bids), "a pile has one standing bid")
     return _in_round(game, bids=standing)
 

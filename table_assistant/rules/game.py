@@ -23,7 +23,7 @@ from table_assistant.rules.events import (
     SealedNote,
 )
 from table_assistant.rules.ledger.accounts import Books
-from table_assistant.rules.market import Journey, follow_forecast, move
+from table_assistant.rules.market import MarkerMove, follow_forecast, move
 from table_assistant.rules.phases import AFTER_SELLING, Phase
 from table_assistant.rules.scoring import Holding, Sheet
 from table_assistant.rules.setup import GameKind, Setup
@@ -91,7 +91,7 @@ class Game:
     def has_price_record(self) -> bool:
         """Whether the record tells how prices went. A table with no camera may have entered no pairs."""
         revealed = (played.pairs.keys() - {played.public} for played in self.rounds[:-1])
-        return self.setup.follows_prices and all(revealed)
+        return self.setup.has_rounds and all(revealed)
 
     @property
     def lacks_investors(self) -> bool:
@@ -99,7 +99,7 @@ class Game:
 
     @property
     def seats(self) -> list[int]:
-        """Those that have not retired."""
+        """The seats that have not retired."""
         return [seat for seat in self.setup.seats if seat not in self.retired]
 
     @property
@@ -114,7 +114,7 @@ class Game:
         return self.setup.piles - len(played.absent) * self.setup.meeples
 
     def piles_to_win(self, played: Round) -> int:
-        """Fewer than were built, where a player left between Supply and the end of the auction."""
+        """How many piles get a winner: fewer than were built, if a player left before the auction ended."""
         return self.setup.piles - len(played.not_bidding) * self.setup.meeples
 
     def is_auction_complete(self, played: Round) -> bool:
@@ -164,24 +164,27 @@ class Game:
         unused = self.unused_forecasts(played) if len(hidden) == 1 else None
         return {**played.pairs, hidden[0]: unused[0]} if unused and len(unused) == 1 else dict(played.pairs)
 
-    def action(self, played: Round) -> list[tuple[Moved | MarkerSet, Journey]]:
+    def action(self, played: Round) -> list[tuple[Moved | MarkerSet, MarkerMove]]:
         """Each move made before the forecasts, with where it took its marker."""
         spaces = dict(played.opening)
-        told: list[tuple[Moved | MarkerSet, Journey]] = []
+        told: list[tuple[Moved | MarkerSet, MarkerMove]] = []
         for made in played.moves:
             start = spaces[made.company]
             if isinstance(made, Moved):
-                journey = move(self.setup.tracks[made.company], start, made.steps)
+                way = move(self.setup.tracks[made.company], start, made.steps)
             else:
-                journey = Journey(start, (made.space,))
-            spaces[made.company] = journey.end
-            told.append((made, journey))
+                way = MarkerMove(start, (made.space,))
+            spaces[made.company] = way.end
+            told.append((made, way))
         return told
 
     def after_action(self, played: Round) -> dict[str, int]:
-        return {**played.opening, **{made.company: journey.end for made, journey in self.action(played)}}
+        return {
+            **played.opening,
+            **{made.company: way.end for made, way in self.action(played)},
+        }
 
-    def movement(self, played: Round) -> dict[str, Journey]:
+    def movement(self, played: Round) -> dict[str, MarkerMove]:
         """Where each known forecast takes its marker."""
         spaces = self.after_action(played)
         return {
@@ -192,7 +195,7 @@ class Game:
     def after_movement(self, played: Round) -> dict[str, int]:
         return {
             **self.after_action(played),
-            **{company: journey.end for company, journey in self.movement(played).items()},
+            **{company: way.end for company, way in self.movement(played).items()},
             **{company: corrected.space for company, corrected in played.closing.items()},
         }
 

@@ -23,7 +23,7 @@ BANKRUPTCY = Payout("bankruptcy")
 
 
 @dataclass(frozen=True)
-class Journey:
+class MarkerMove:
     start: int
     visited: tuple[int, ...] = ()
     payouts: tuple[Payout, ...] = ()  # in the order in which they happen
@@ -44,32 +44,32 @@ class Journey:
     def dividend(self) -> int:
         return sum(payout.dollars for payout in self.payouts)
 
-    def then(self, later: "Journey") -> "Journey":
-        return Journey(self.start, self.visited + later.visited, self.payouts + later.payouts)
+    def then(self, later: "MarkerMove") -> "MarkerMove":
+        return MarkerMove(self.start, self.visited + later.visited, self.payouts + later.payouts)
 
 
 @cache
-def move(track: Track, start: int, steps: int) -> Journey:
+def move(track: Track, start: int, steps: int) -> MarkerMove:
     visited: list[int] = []
     payouts: list[Payout] = []
     space = start
     for _ in range(abs(steps)):
         space += 1 if steps > 0 else -1
         if space < 1:
-            return Journey(start, (*visited, track.start), (BANKRUPTCY,))
+            return MarkerMove(start, (*visited, track.start), (BANKRUPTCY,))
         if space > len(track.prices):
             space = track.after_split
             payouts.append(SPLIT)
         elif steps > 0 and track.dividends and track.dividends[space - 1]:
             payouts.append(Payout("dividend", track.dividends[space - 1]))
         visited.append(space)
-    return Journey(start, tuple(visited), tuple(payouts))
+    return MarkerMove(start, tuple(visited), tuple(payouts))
 
 
 @cache
-def follow_forecast(track: Track, start: int, forecast: str) -> Journey:
+def follow_forecast(track: Track, start: int, forecast: str) -> MarkerMove:
     if forecast.startswith("$"):
-        return Journey(start, payouts=(Payout("dividend", len(forecast)),))
+        return MarkerMove(start, payouts=(Payout("dividend", len(forecast)),))
     return move(track, start, int(forecast))
 
 

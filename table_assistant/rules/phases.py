@@ -27,7 +27,7 @@ AFTER_SELLING = (Phase.MOVEMENT, Phase.ROUND_END, Phase.PRICES, Phase.COUNT, Pha
 
 
 def round_phases(setup: Setup) -> list[Phase]:
-    if not setup.follows_prices:
+    if not setup.has_rounds:
         return []
     phases = [*([Phase.DICE] if setup.forecasts == "dice" else []), *SIX_PHASES, Phase.ROUND_END]
     if setup.bonds:
@@ -38,5 +38,5 @@ def round_phases(setup: Setup) -> list[Phase]:
 def evening_phases(setup: Setup) -> list[Phase]:
     """From the first screen to the last, with a round's phases once."""
     opening = [Phase.INVESTORS] if setup.investors_each else []
-    play = [Phase.SETUP, *round_phases(setup)] if setup.follows_prices else [Phase.PRICES]
+    play = [Phase.SETUP, *round_phases(setup)] if setup.has_rounds else [Phase.PRICES]
     return [*opening, *play, Phase.COUNT, Phase.FINALE]

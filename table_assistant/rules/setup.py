@@ -40,7 +40,7 @@ class Setup:
         return range(len(self.players))
 
     @property
-    def follows_prices(self) -> bool:
+    def has_rounds(self) -> bool:
         """Whether rounds are played. Score only has no moves, pairs or bonds on record."""
         return self.kind is not GameKind.SCORE_ONLY
 
@@ -54,12 +54,12 @@ class Setup:
 
     @property
     def piles(self) -> int:
-        """While every seat is taken. `Game.piles` has a round's."""
+        """How many piles there are while every seat is taken. `Game.piles` has a round's."""
         return self.rules.two_player_piles if self.two_players else len(self.players)
 
     @property
     def meeples(self) -> int:
-        """How many each player has."""
+        """How many meeples each player has."""
         return self.piles // len(self.players)
 
     @property

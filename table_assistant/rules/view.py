@@ -45,6 +45,6 @@ def _piles_won(game: Game, seat: int | None) -> set[tuple[int, int]]:
 
 
 def _standing(notes: tuple[SealedNote, ...]) -> list[SealedNote]:
-    """Without the face-down cards that were noted again, so a slip on the way names no card to a winner."""
+    """The notes, less face-down cards that were noted again, so that a slip names no card to a winner."""
     last = {(n.player, n.round, n.slot): n for n in notes if isinstance(n, CardNoted)}
     return [n for n in notes if not isinstance(n, CardNoted) or last[n.player, n.round, n.slot] is n]

@@ -9,7 +9,7 @@ from table_assistant.core.money import money
 from table_assistant.core.names import COMPANY_NAMES
 from table_assistant.rules import auction
 from table_assistant.rules.game import Game
-from table_assistant.rules.market import BANKRUPTCY, SPLIT, Journey, Payout
+from table_assistant.rules.market import BANKRUPTCY, SPLIT, MarkerMove, Payout
 from table_assistant.rules.phases import Phase, round_phases
 from table_assistant.screens import headlines
 from table_assistant.screens.phases.page import PhasePage
@@ -86,27 +86,27 @@ def _entries(before: Game, game: Game, page: PhasePage, *, by_camera: bool) -> I
     if now.moves[: len(was.moves)] != was.moves:
         yield Headline(Topic.NEWS)
     elif game.phase in (Phase.DEMAND, Phase.ACTION, Phase.SELLING):
-        for made, journey in game.action(now)[len(was.moves) :]:
+        for made, move in game.action(now)[len(was.moves) :]:
             if made.company not in (*page.session.now.doubted("before"), *page.session.now.unpriced):
-                yield Headline(Topic.NEWS, headlines.move_told(game, made, journey))
+                yield Headline(Topic.NEWS, headlines.move_told(game, made, move))
     if now.bids != was.bids and before.phase is game.phase is Phase.DEMAND:
         waiting = auction.still_to_bid(game)
         text = _("{player} to bid.").format(player=name_of(game, waiting[0])) if waiting else ""
         yield Headline(Topic.TURN, text or _("Pay and take your piles"))
 
 
-def _journeys(game: Game, number: int) -> Iterator[tuple[str, Journey]]:
+def _journeys(game: Game, number: int) -> Iterator[tuple[str, MarkerMove]]:
     played = game.rounds[number - 1]
-    yield from ((made.company, journey) for made, journey in game.action(played))
+    yield from ((made.company, move) for made, move in game.action(played))
     if number < game.round_number or game.forecasts_applied:
         yield from game.movement(played).items()
 
 
 def _payouts(game: Game) -> Iterator[Paid]:
-    """Those of this round and of the last, which may have ended with the same reading."""
+    """The payouts of this round and of the last, which may have ended with the same reading."""
     for number in range(max(1, game.round_number - 1), game.round_number + 1):
-        for company, journey in _journeys(game, number):
-            yield from ((number, company, payout) for payout in journey.payouts)
+        for company, move in _journeys(game, number):
+            yield from ((number, company, payout) for payout in move.payouts)
 
 
 def _sure_payouts(session: GameSession) -> Iterator[Paid]:
@@ -116,7 +116,7 @@ def _sure_payouts(session: GameSession) -> Iterator[Paid]:
 
 
 def _withdrawn(payouts: Iterable[Paid]) -> Iterator[Request]:
-    """For what the camera takes back. Players who undo or correct a payout know that they have."""
+    """Says that the camera has taken a payout back. Players who undo or correct one know that they have."""
     for _number, company, payout in payouts:
         title, line = (_(text) for text in WITHDRAWALS.get(payout, DIVIDEND_WITHDRAWN))
         title = title.format(company=COMPANY_NAMES[company])
@@ -130,20 +130,18 @@ def _paid(game: Game, new: Counter[Paid]) -> Iterator[Request]:
         own = Counter(
             {payout: count for (*where, payout), count in new.items() if where == [number, company]}
         )
-        for moved, journey in reversed(list(_journeys(game, number))):
-            if moved != company or not (
-                due := tuple(payout for payout in journey.payouts if own[payout] > 0)
-            ):
+        for moved, move in reversed(list(_journeys(game, number))):
+            if moved != company or not (due := tuple(payout for payout in move.payouts if own[payout] > 0)):
                 continue
             own.subtract(due)
             for payout in dict.fromkeys(payout for payout in due if payout in CHIMES):
                 yield CHIMES[payout]
-                yield Interlude(event_screen(game, company, journey, payout))
-            yield Headline(Topic.NEWS, holders_must(company, Journey(0, (), due), game.rules))
+                yield Interlude(event_screen(game, company, move, payout))
+            yield Headline(Topic.NEWS, holders_must(company, MarkerMove(0, (), due), game.rules))
 
 
-def event_screen(game: Game, company: str, journey: Journey, payout: Payout) -> Screen:
-    figure = MarketEvent(payout.kind, track_of(game, company, journey.start, journey.visited))
+def event_screen(game: Game, company: str, move: MarkerMove, payout: Payout) -> Screen:
+    figure = MarketEvent(payout.kind, track_of(game, company, move.start, move.visited))
     name = COMPANY_NAMES[company]
     if payout == BANKRUPTCY:
         line = _("Holders discard all its cards, split ones too.")

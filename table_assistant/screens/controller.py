@@ -81,7 +81,7 @@ class Controller:
             return False
         # Shares and money are of no use until the count, but for the books.
         is_of_use = taught.reads_pairs or game.keeps_books or not taught.needs_things
-        in_play = game.setup.follows_prices and game.phase is not Phase.FINALE
+        in_play = game.setup.has_rounds and game.phase is not Phase.FINALE
         return game.phase is Phase.COUNT or (in_play and is_of_use)
 
     @property
@@ -134,7 +134,7 @@ class Controller:
         """Whether the screen is for the table alone."""
         return any(page.is_local for page in self.session.stack.opened)
 
-    def hear(self, said: Sequence[Event]) -> None:
+    def enter_from_seat(self, said: Sequence[Event]) -> None:
         """Enters what a player says from their own seat. It leaves the table's pages as they are."""
         if notes := [event for event in said if isinstance(event, SealedNote)]:
             self.session.note(*notes)

@@ -4,7 +4,7 @@ from table_assistant.core.language import N_, _, joined
 from table_assistant.core.money import money
 from table_assistant.rules.events import MarkerSet, Moved
 from table_assistant.rules.game import Game
-from table_assistant.rules.market import Journey
+from table_assistant.rules.market import MarkerMove
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.phases.table_notices import LAST_ROUND
 from table_assistant.screens.screen import Screen, Standings
@@ -36,8 +36,8 @@ def opening(game: Game, step: int, screen: Screen, *, is_new_round: bool) -> str
     return joined(" ", told)
 
 
-def move_told(game: Game, made: Moved | MarkerSet, journey: Journey) -> str:
-    price = money(game.setup.tracks[made.company].price(journey.end))
+def move_told(game: Game, made: Moved | MarkerSet, move: MarkerMove) -> str:
+    price = money(game.setup.tracks[made.company].price(move.end))
     text = _("{move}: {company} goes to {price}.")
     return text.format(move=move_made(made, game.rules), company=company_name(made.company), price=price)
 

@@ -39,7 +39,7 @@ class Page:
     came_from: "Page | None" = None  # that closed to make way for it
 
     def describe(self) -> Screen:
-        """All but the buttons, header and ticker."""
+        """The screen, but for its buttons, header and ticker."""
         raise NotImplementedError
 
     def actions(self) -> dict[Press, Action]:
@@ -50,16 +50,16 @@ class Page:
         return {}
 
     def tap(self, tap: Tap) -> None:
-        """A page without rows has nothing to touch but its buttons."""
+        """Takes a touch on a row. A page without rows ignores it."""
 
     def touch(self, touch: Touch) -> None:
-        """Only a page with a photo on it is touched."""
+        """Takes a touch on a photo. A page without one ignores it."""
 
     def point(self, index: int) -> None:
-        """A page without rows has no cursor."""
+        """Moves the cursor. A page without rows has none."""
 
     def type(self, text: str) -> None:
-        """A page without a number or a name on it ignores typing."""
+        """Takes typed text. A page without a number or a name ignores it."""
 
     def stands(self) -> bool:
         """Whether there is still cause for this page. It is closed as soon as there is not."""
@@ -194,7 +194,7 @@ def pick(
 
 
 def confirm(stack: PageStack, screen: Screen, yes: str, then: Callable[[], object]) -> None:
-    """The cursor starts on No, so that one press too many does no harm."""
+    """Asks Yes or No. The cursor starts on No, so that one press too many does no harm."""
     options = [(Row("no", _("No")), False), (Row("yes", yes), True)]
     pick(stack, screen, options, lambda sure: then() if sure else None)
 

@@ -30,7 +30,7 @@ class Preferences:
             return cls()
 
     def changed(self, archive: Archive, **changes: object) -> "Preferences":
-        """Only the change is remembered, and not what the settings file has overruled."""
+        """Applies a change and remembers it, but not what the settings file has overruled."""
         remembered = replace(self.recall(archive), **changes)  # type: ignore[arg-type]
         archive.remember(MEMORY, {"format": 1, "chosen": encode(remembered)})
         return replace(self, **changes)  # type: ignore[arg-type]

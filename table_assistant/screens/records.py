@@ -53,12 +53,12 @@ def _colour_words() -> frozenset[str]:
 
 
 def is_person(name: str) -> bool:
-    """A seat without a name goes by its colour, and is somebody else every evening."""
+    """Whether this is a real name. A seat that goes by its colour is somebody else every evening."""
     return name.casefold() not in _colour_words()
 
 
 def ranking(games: Iterable[StoredGame]) -> list[Record]:
-    """Most wins first. A name is one player in any letter case, and a shared win counts for each."""
+    """The players, most wins first. A name is one player in any letter case; a shared win counts for each."""
     by_name: dict[str, Record] = {}
     for result in filter(None, (game.result for game in games)):
         people = [player for player in result["players"] if is_person(player["name"])]
@@ -87,7 +87,7 @@ class Records:
         self._notes: dict[str, Json] = (archive.recall(MEMORY) or {}).get("games", {})
 
     def games(self, *, removed: bool = False) -> list[StoredGame]:
-        """Oldest first. With `removed`, only those that were left out."""
+        """The games, oldest first. With `removed`, only those that were left out."""
         chosen = (game for game in self._archive.games() if self._note(game).get("removed", False) == removed)
         return [replace(game, result=self._renamed(game)) for game in chosen]
 
@@ -101,7 +101,7 @@ class Records:
         return tuple(replace(player, name=self.name_in(game, player.name)) for player in players)
 
     def setup_of(self, game: StoredGame) -> Setup | None:
-        """As it began, with the players as they were corrected since; None if it cannot be read."""
+        """A game's set-up, with the players as they were corrected since; None if it cannot be read."""
         setup = self._stored_setup(game)
         return setup and replace(setup, players=self.players_in(game, setup.players))
 

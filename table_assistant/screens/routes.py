@@ -60,7 +60,7 @@ def prompt_for(session: GameSession, *, is_behind: bool = False) -> Prompt:
     is_first_count = game.phase is Phase.COUNT and not session.story.step
     return (
         with_table(session, prompt)
-        if game.setup.follows_prices and (checks_markers or is_first_count)
+        if game.setup.has_rounds and (checks_markers or is_first_count)
         else prompt
     )
 

@@ -173,7 +173,7 @@ class Grid(Figure):
 
 @dataclass(frozen=True)
 class SheetColumn:
-    """A company's has two cells in each row: ordinary and split cards. Any other has one."""
+    """A column of the score sheet. A company's has two cells a row, for ordinary and split cards."""
 
     label: str
     company: str = ""
@@ -196,7 +196,7 @@ class SheetRow:
 
 @dataclass(frozen=True)
 class ScoreSheet(Figure):
-    """It shows the prices itself, in place of the ticker. A key under it is touched as `key/<its place>`."""
+    """The score sheet, with the prices in place of the ticker. A key under it is `key/<its place>`."""
 
     columns: tuple[SheetColumn, ...]
     rows: tuple[SheetRow, ...]

@@ -25,7 +25,7 @@ from table_assistant.screens.undoing import undone
 from table_assistant.tracking.explain import Explanation
 from table_assistant.tracking.log import GameLog
 from table_assistant.tracking.migration.repair import carried_over
-from table_assistant.tracking.observations import View
+from table_assistant.tracking.observations import CameraView
 from table_assistant.tracking.observe import observe
 from table_assistant.tracking.statements import Reached
 from table_assistant.tracking.story import Place, Story
@@ -43,6 +43,7 @@ class GameSession:
         self.seating = Seating(archive)
         self.auto_advance = True
         self.can_shut_down = False
+        self.first_modules = Setup((), bonds=False)  # offered until a game has been played
         self.preferences = Preferences.recall(archive)
         self.log: GameLog | None = None
         self.game_id = 0
@@ -82,7 +83,7 @@ class GameSession:
         return self._views[seat]
 
     @property
-    def view(self) -> View:
+    def camera_view(self) -> CameraView:
         return self.now.view
 
     def looking_at(self, shown: Callable[[], Explanation]) -> "GameSession":
@@ -123,14 +124,14 @@ class GameSession:
         self._open(game_id, log, is_resumed=True)
 
     def leave(self) -> None:
-        """Back to the start page. The game stays stored as it is."""
+        """Goes back to the start page. The game stays stored as it is."""
         if self.log and self._log.game.phase is Phase.FINALE:
             self.archive.remember(OPEN_GAME, {"format": 1, "game": 0})
         self.game_id, self.log = 0, None
         self.stack.clear()
 
     def stored(self, game_id: int) -> GameLog | None:
-        """None for a game that is damaged or was stored by a later release."""
+        """Opens a stored game's log; None if it is damaged or was stored by a later release."""
         result = next((game.result for game in self.archive.games() if game.id == game_id), None)
         try:
             log = GameLog.replay(self.archive.entries(game_id), result)

@@ -37,7 +37,7 @@ class PageStack:
         self._leaving = None
 
     def forget_way_back(self) -> None:
-        """What the page being left had asked for is done, so there is no returning to it."""
+        """Stops BACK from returning to the page being left, since what it asked for is done."""
         self._leaving = None
 
     def close(self, page: Page) -> None:
@@ -50,7 +50,7 @@ class PageStack:
         self.forget_way_back()
 
     def at_table(self, run: Callable[[], object]) -> None:
-        """For what a phone's buttons may not do."""
+        """Runs something that only the table may do, and refuses it to a phone."""
         if self.is_remote:
             self.tell(_("Only the table's own screen and buttons can do that."))
         else:

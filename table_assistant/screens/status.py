@@ -8,13 +8,13 @@ from table_assistant.rules.phases import SIX_PHASES, Phase, round_phases
 from table_assistant.screens.screen import Header, Mark, Quote, Screen, Standings
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import badge, phase_name
-from table_assistant.tracking.doubts import courses
+from table_assistant.tracking.doubts import company_rounds
 from table_assistant.tracking.story import Marker
 
 
 def marks(session: GameSession) -> dict[str, Mark]:
     """What the camera makes of each marker."""
-    game, story, view = session.game, session.story, session.view
+    game, story, view = session.game, session.story, session.camera_view
     if not session.camera.reads_markers(game.setup) or game.phase not in (
         Phase.SETUP,
         *round_phases(game.setup),
@@ -43,13 +43,11 @@ def marks(session: GameSession) -> dict[str, Mark]:
 
 def is_settling(session: GameSession) -> bool:
     """Whether the markers have all moved with no stop for a split or bankruptcy, which is settled next."""
-    game, view = session.game, session.view
+    game, view = session.game, session.camera_view
     if game.phase is not Phase.ROUND_END or not view.has_open_pairs:
         return False
-    journeys = (
-        session.now.sure_of(c, way) for c, way in game.movement(game.round).items() if c in view.swept
-    )
-    return any(journey.splits or journey.bankrupt for journey in journeys)
+    moves = (session.now.sure_of(c, way) for c, way in game.movement(game.round).items() if c in view.swept)
+    return any(move.splits or move.bankrupt for move in moves)
 
 
 def phase_shown(session: GameSession) -> Phase:
@@ -58,7 +56,7 @@ def phase_shown(session: GameSession) -> Phase:
 
 def _events(session: GameSession) -> dict[str, str]:
     """Each company's last split or bankruptcy of this round, after which a rise or a fall would mislead."""
-    told = courses(session.game, session.game.round_number)
+    told = company_rounds(session.game, session.game.round_number)
     sure = told.keys() - session.now.doubted("outcome")
     return {company: told[company].outcome[-1].kind for company in sure if told[company].outcome}
 

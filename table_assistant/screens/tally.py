@@ -56,7 +56,7 @@ class Count:
 def counting_actions(
     adjust: Callable[[int], object], move: Callable[[int], object], *, is_first: bool, is_last: bool
 ) -> dict[Press, Action]:
-    """UP is more, DOWN is less, NEXT is the next count and BACK the one before."""
+    """The buttons of a count: UP is more, DOWN is less, NEXT is the next count and BACK the one before."""
     return {
         Press.NEXT: Action(_("Done") if is_last else _("Next"), lambda: move(1)),
         Press.BACK: Action(_("Back") if is_first else _("Previous"), lambda: move(-1)),

@@ -9,7 +9,7 @@ from table_assistant.core.money import money
 from table_assistant.core.names import COMPANY_NAMES
 from table_assistant.rules.events import MarkerSet, Moved
 from table_assistant.rules.game import Game
-from table_assistant.rules.market import Journey
+from table_assistant.rules.market import MarkerMove
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.tables import Rules, Track
 from table_assistant.screens.screen import Badge, Path, Picture
@@ -101,7 +101,7 @@ def turn_order(game: Game) -> str:
     return _("In turn: {players}").format(players=names_of(game, game.turn_order))
 
 
-def place(track: Track, space: int) -> str:
+def space_name(track: Track, space: int) -> str:
     """A space by its price, and by its number where the price stands twice on the track."""
     price = track.price(space)
     if track.dividends and track.dividends[space - 1]:
@@ -123,33 +123,33 @@ def move_made(made: Moved | MarkerSet, rules: Rules) -> str:
     return card_played(made.steps, rules) if isinstance(made, Moved) else _("Corrected")
 
 
-def _payouts(journey: Journey) -> Iterator[tuple[str, int, str]]:
+def _payouts(move: MarkerMove) -> Iterator[tuple[str, int, str]]:
     """Each run of like payouts, in order, since a dividend after a split is paid on twice the shares."""
-    for kind, run in groupby(journey.payouts, lambda payout: payout.kind):
+    for kind, run in groupby(move.payouts, lambda payout: payout.kind):
         dollars = [payout.dollars for payout in run]
         yield kind, len(dollars), money(sum(dollars))
 
 
-def outcome(journey: Journey) -> str:
-    """What a journey means for holders, in a word or two; empty when it means nothing."""
+def outcome(move: MarkerMove) -> str:
+    """What a move means for holders, in a word or two; empty when it means nothing."""
     parts = []
-    for kind, count, dividend in _payouts(journey):
+    for kind, count, dividend in _payouts(move):
         if kind == "split":
             parts.append(_("Split") if count == 1 else _("{count} splits").format(count=count))
         elif kind == "bankruptcy":
             parts.append(_("Bankrupt"))
         else:
-            is_alone = len(journey.payouts) == count
+            is_alone = len(move.payouts) == count
             parts.append(
                 (_("Pays {money} a share") if is_alone else _("Pays {money}")).format(money=dividend)
             )
     return joined(" → ", parts)
 
 
-def duties(company: str, journey: Journey, rules: Rules) -> list[str]:
-    """What holders have to do about a journey: a sentence for each payout, in order."""
+def duties(company: str, move: MarkerMove, rules: Rules) -> list[str]:
+    """What holders have to do about a move: a sentence for each payout, in order."""
     told = []
-    for kind, count, dividend in _payouts(journey):
+    for kind, count, dividend in _payouts(move):
         if kind == "bankruptcy":
             text = _("{company} is bankrupt: discard all its cards, split ones too.")
         elif kind == "dividend":
@@ -165,9 +165,9 @@ def duties(company: str, journey: Journey, rules: Rules) -> list[str]:
     return told
 
 
-def holders_must(company: str, journey: Journey, rules: Rules) -> str:
+def holders_must(company: str, move: MarkerMove, rules: Rules) -> str:
     """All of `duties` as one text; empty when there are none."""
-    first, *later = duties(company, journey, rules) or [""]
+    first, *later = duties(company, move, rules) or [""]
     return joined(" ", (first, *(_("Then {duty}").format(duty=duty) for duty in later))) if first else ""
 
 

@@ -10,10 +10,10 @@ from table_assistant.rules.errors import IllegalMove
 from table_assistant.rules.events import Event
 from table_assistant.rules.phases import Phase, evening_phases
 from table_assistant.tracking import bids, count, progress, statements
-from table_assistant.tracking.doubts import courses
-from table_assistant.tracking.observations import View
+from table_assistant.tracking.doubts import company_rounds
+from table_assistant.tracking.observations import CameraView
 from table_assistant.tracking.pairs import guesses, with_guesses, with_pair, without_guess
-from table_assistant.tracking.story import Marker, Place, Source, Story
+from table_assistant.tracking.story import Marker, PairSource, Place, Story
 
 ABOUT_MOVES = (events.Moved, events.MarkerSet, events.MoveWithdrawn)
 ABOUT_PAIRS = (events.PairRevealed, events.PairWithdrawn)
@@ -34,9 +34,9 @@ PRESSING_ON = (statements.Stepped, events.Advanced, events.Jumped, events.Ledger
 
 
 def apply_statement(
-    stories: Sequence[Story], view: View, told: Place, event: Event
+    stories: Sequence[Story], view: CameraView, told: Place, event: Event
 ) -> tuple[list[Story], Place, bool]:
-    """The stories after it, how far the players have now pressed on, and whether it may end Movement."""
+    """Returns the stories that fit, how far the players have pressed on, and whether Movement may end."""
     shown = stories[0]
     if isinstance(event, statements.Reached):
         return (*_reached(stories, view, event), True)
@@ -51,7 +51,9 @@ def apply_statement(
     return after, after[0].place if isinstance(event, PRESSING_ON) else told, may_end
 
 
-def _reached(stories: Sequence[Story], view: View, event: statements.Reached) -> tuple[list[Story], Place]:
+def _reached(
+    stories: Sequence[Story], view: CameraView, event: statements.Reached
+) -> tuple[list[Story], Place]:
     setup = stories[0].game.setup
     is_last = event.phase in (Phase.COUNT, Phase.FINALE)
     if event.phase not in evening_phases(setup) or not 1 <= event.round <= setup.rounds or event.step < 0:
@@ -61,7 +63,7 @@ def _reached(stories: Sequence[Story], view: View, event: statements.Reached) ->
     from_bonds = {event.round} if evening_phases(setup)[place.order - 1] is Phase.BONDS else set()
     reached = []
     for story in stories:
-        if not is_last or story.game.last_round or story.game.phase in AFTER_PLAY or not setup.follows_prices:
+        if not is_last or story.game.last_round or story.game.phase in AFTER_PLAY or not setup.has_rounds:
             reached += progress.advance(story, view, place)
     if not reached:
         raise IllegalMove("there are rounds to play")
@@ -71,7 +73,7 @@ def _reached(stories: Sequence[Story], view: View, event: statements.Reached) ->
 def _agrees(story: Story, answer: statements.Answered) -> bool:
     if not 1 <= answer.round <= story.game.round_number:
         return False
-    course = courses(story.game, answer.round).get(answer.company)
+    course = company_rounds(story.game, answer.round).get(answer.company)
     return course is not None and (course.moves, course.forecast) == (answer.moves, answer.forecast)
 
 
@@ -83,7 +85,7 @@ def _is_meant_too(story: Story, shown: Story, event: Event) -> bool:
     return story.place == shown.place and (same_moves or not isinstance(event, ABOUT_MOVES))
 
 
-def _said(story: Story, view: View, event: Event) -> list[Story]:
+def _said(story: Story, view: CameraView, event: Event) -> list[Story]:
     game = story.game
     match event:
         case events.Advanced():
@@ -100,24 +102,24 @@ def _said(story: Story, view: View, event: Event) -> list[Story]:
             said = (
                 with_pair(story, event)
                 if isinstance(event, events.PairRevealed)
-                else without_guess(story, company).doing(event)
+                else without_guess(story, company).applying(event)
             )
             is_entered = isinstance(event, events.PairRevealed)
-            said = replace(said.knowing(company, Source.ENTERED if is_entered else None), conflicts={})
+            said = replace(said.knowing(company, PairSource.ENTERED if is_entered else None), conflicts={})
             if not is_entered:
                 return [progress.with_markers_overruled(said, view, [company])]
             return with_guesses(said, view) if game.forecasts_applied else [said]
         case events.MarkerSet(company):
-            return _after_moves(story.doing(event), view, company)
+            return _after_moves(story.applying(event), view, company)
         case events.Moved(company):
-            return _after_moves(without_guess(story, company).doing(event), view, company)
+            return _after_moves(without_guess(story, company).applying(event), view, company)
         case events.MoveWithdrawn(index):
-            said, company = story.doing(event), game.round.moves[index].company
+            said, company = story.applying(event), game.round.moves[index].company
             return _after_moves(without_guess(said, company), view, company)
     return [_noted(story, view, event)]
 
 
-def _after_moves(story: Story, view: View, company: str) -> list[Story]:
+def _after_moves(story: Story, view: CameraView, company: str) -> list[Story]:
     story = story.unmarking(Marker.OVERRULED, [company]).unmarking(Marker.LOST, [company])
     space = view.marker(company)
     has_moved_on = (
@@ -127,7 +129,7 @@ def _after_moves(story: Story, view: View, company: str) -> list[Story]:
     return guessed or [progress.with_markers_overruled(story, view, [company])]
 
 
-def _noted(story: Story, view: View, event: Event) -> Story:
+def _noted(story: Story, view: CameraView, event: Event) -> Story:
     match event:
         case statements.MarkerMisread(company):
             return story.marking(Marker.OVERRULED, [company])
@@ -136,7 +138,7 @@ def _noted(story: Story, view: View, event: Event) -> Story:
             return change(Marker.EARLY, [company])
         case statements.Recounted():
             return count.recounted(story, view)
-    said = story.doing(event)
+    said = story.applying(event)
     match event:
         case events.BidsStand() | events.Bid():
             return bids.overruled(said, view)

@@ -6,7 +6,7 @@ from itertools import product
 
 from table_assistant.rules.events import Moved
 from table_assistant.rules.game import Game
-from table_assistant.rules.market import Journey, move
+from table_assistant.rules.market import MarkerMove, move
 from table_assistant.rules.tables import Track
 
 MOST_CARDS = 3  # on one marker, between two sightings of it
@@ -15,11 +15,11 @@ MOST_CARDS = 3  # on one marker, between two sightings of it
 @dataclass(frozen=True)
 class Play:
     moves: tuple[int, ...]  # the steps of each card played
-    journey: Journey
+    move: MarkerMove
 
 
 def plays(game: Game, company: str, start: int) -> tuple[Play, ...]:
-    """Shortest first, and one for each outcome that holders could tell apart."""
+    """A marker's possible plays: shortest first, one for each outcome that holders could tell apart."""
     nudged = any(
         isinstance(made, Moved) and abs(made.steps) == 1 and not made.note for made in game.round.moves
     )
@@ -34,16 +34,16 @@ def cards_played(game: Game, steps: int) -> int:
 
 @cache
 def _plays(track: Track, start: int, steps: int, nudge: bool) -> tuple[Play, ...]:
-    """With `nudge`, one of the moves may be an investor's single step."""
+    """Every short run of cards on a marker. With `nudge`, one move may be an investor's single step."""
     cards = [steps, -steps, *([1, -1] if nudge else [])]
     found: dict[object, Play] = {}
     for length in range(1, MOST_CARDS + 1):
         for moves in product(cards, repeat=length):
             if sum(abs(step) != steps for step in moves) > 1:
                 continue
-            journey = Journey(start)
+            way = MarkerMove(start)
             for step in moves:
-                journey = journey.then(move(track, journey.end, step))
-            if journey.end != start or journey.payouts:
-                found.setdefault((journey.end, journey.payouts), Play(moves, journey))
+                way = way.then(move(track, way.end, step))
+            if way.end != start or way.payouts:
+                found.setdefault((way.end, way.payouts), Play(moves, way))
     return tuple(found.values())

@@ -24,7 +24,7 @@ UNKNOWN_INVESTOR = _of(0.01)  # a single step, by an investor whom nobody entere
 
 @cache
 def unseen_pairs(count: int, unseen: int, kinds: int | None) -> float:
-    """That `count` of the `unseen` markers moved in this order, and by these forecasts.
+    """The cost of assuming that `count` of the `unseen` markers moved in this order, by these forecasts.
 
     `kinds` is how many forecasts there are to draw from; None where each of six is dealt once.
     """

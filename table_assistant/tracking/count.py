@@ -1,4 +1,4 @@
-"""The final count: whose cards each step takes, and what they add up to."""
+"""The final count: whose cards each step takes, what they add up to, and what the record rules out."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,12 +7,14 @@ from enum import StrEnum
 
 from table_assistant.core.cards import TAX, Card, Kind
 from table_assistant.core.names import COMMODITIES, COMPANIES
-from table_assistant.rules.events import BondsHeld, Counted
+from table_assistant.rules.events import BondsHeld, Counted, MarkerSet
 from table_assistant.rules.game import Game
+from table_assistant.rules.market import BANKRUPTCY, SPLIT
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import Holding
 from table_assistant.rules.tables import CARDS_A_COMMODITY, TAX_CARDS
-from table_assistant.tracking.observations import LyingCard, View
+from table_assistant.tracking.doubts import company_rounds
+from table_assistant.tracking.observations import CameraView, LyingCard
 from table_assistant.tracking.story import Story
 
 
@@ -37,12 +39,12 @@ def steps(game: Game) -> list[tuple[int, Part]]:
     """Whose cards, and which of them, each step counts."""
     setup = game.setup
     # A game with a record has its bonds in that.
-    optional = {Part.GOODS: setup.commodities, Part.BONDS: setup.bonds and not setup.follows_prices}
+    optional = {Part.GOODS: setup.commodities, Part.BONDS: setup.bonds and not setup.has_rounds}
     return [(seat, part) for seat in game.seats for part in Part if optional.get(part, True)]
 
 
 def step_of(game: Game, seat: int, part: str) -> int:
-    """-1 for a part that this game's count does not have."""
+    """The step that counts this part of a player's cards; -1 if this game has none."""
     return next((at for at, step in enumerate(steps(game)) if step == (seat, part)), -1)
 
 
@@ -56,7 +58,7 @@ def is_entered(story: Story, seat: int) -> bool:
 
 
 def current(story: Story) -> tuple[int, Part] | None:
-    """None outside the count, and at its last step, where the whole sheet is checked."""
+    """The player and part being counted; None outside the count, and while the whole sheet is checked."""
     every = steps(story.game) if story.game.phase is Phase.COUNT else []
     return every[story.step] if story.step < len(every) else None
 
@@ -65,13 +67,13 @@ def is_wanted(story: Story, name: Card | None) -> bool:
     return (step := current(story)) is not None and name is not None and name.kind in KINDS[step[1]]
 
 
-def own_cards(story: Story, view: View) -> list[LyingCard]:
-    """Those in view that were laid for this step. An unclear one may be of the kind that it wants."""
+def own_cards(story: Story, view: CameraView) -> list[LyingCard]:
+    """The cards in view that were laid for this step, and unclear ones that may be of its kind."""
     laid = (card for card in view.cards if story.cards.recounted.get(card.number, card.step) == story.step)
     return [card for card in laid if card.name is None or is_wanted(story, card.name)]
 
 
-def is_being_gathered(story: Story, view: View) -> bool:
+def is_being_gathered(story: Story, view: CameraView) -> bool:
     """Whether only some of the cards that make up the count are still in view."""
     return Counter() < _names(own_cards(story, view)) < _names(story.cards.counted.get(story.step, ()))
 
@@ -112,8 +114,11 @@ def present(counts: Mapping[str, int]) -> dict[str, int]:
     return {key: count for key, count in counts.items() if count}
 
 
-def read(story: Story, view: View, *, afresh: bool = False) -> Story:
-    """Cards that are gathered up keep their count. When a new one is laid, all in view are counted again."""
+def read(story: Story, view: CameraView, *, afresh: bool = False) -> Story:
+    """Enters this step's count from the cards in view.
+
+    Cards that are gathered up keep their count. When a new one is laid, all in view are counted again.
+    """
     if not (step := current(story)):
         return story
     cards = tuple(card for card in own_cards(story, view) if card.name)
@@ -124,14 +129,14 @@ def read(story: Story, view: View, *, afresh: bool = False) -> Story:
     seat, part = step
     bonds = bonds_in(cards, story.game) if part is Part.MONEY else 0
     if bonds and story.bonds_passed:
-        story = story.doing(BondsHeld(seat, bonds))
+        story = story.applying(BondsHeld(seat, bonds))
     only_bonds = part is Part.MONEY and all(name.kind is Kind.BOND for name in _names(cards))
     if not afresh and (story.step in story.cards.by_hand or only_bonds):
         return story
-    return story.doing(Counted(seat, holding_of(story, cards)))
+    return story.applying(Counted(seat, holding_of(story, cards)))
 
 
-def recounted(story: Story, view: View) -> Story:
+def recounted(story: Story, view: CameraView) -> Story:
     taken = {card.number: story.step for card in view.cards if is_wanted(story, card.name)}
     cards = replace(
         story.cards, recounted={**story.cards.recounted, **taken}, by_hand=story.cards.by_hand - {story.step}
@@ -141,3 +146,31 @@ def recounted(story: Story, view: View) -> Story:
 
 def _names(cards: Iterable[LyingCard]) -> Counter[Card]:
     return Counter(card.name for card in cards if card.name)
+
+
+def may_be_split(story: Story) -> set[str]:
+    """The companies that have split since they were last bankrupt, or whose record has a gap."""
+    found: set[str] = set()
+    for number in range(1, story.game.round_number + 1):
+        for company, course in company_rounds(story.game, number).items():
+            if _has_gap(story, number, company) or course.outcome[-1:] == (SPLIT,):
+                found.add(company)
+            elif course.outcome:
+                found.discard(company)
+    return found
+
+
+def held_by_nobody(story: Story) -> set[str]:
+    """The companies that went bankrupt after the last auction."""
+    number = story.game.round_number
+    told = company_rounds(story.game, number)
+    return {c for c in COMPANIES if BANKRUPTCY in told[c].outcome and not _has_gap(story, number, c)}
+
+
+def _has_gap(story: Story, number: int, company: str) -> bool:
+    game = story.game
+    played = game.rounds[number - 1]
+    was_set = any(isinstance(made, MarkerSet) and made.company == company for made in played.moves)
+    was_cut_short = number == game.round_number and not played.pairs
+    is_unknown = company not in game.forecasts(played) and not was_cut_short
+    return was_set or company in played.closing or is_unknown or (number, company, "outcome") in story.doubts

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import Moved
 from table_assistant.rules.game import Game
-from table_assistant.rules.market import BANKRUPTCY, SPLIT, Journey, Payout
+from table_assistant.rules.market import BANKRUPTCY, SPLIT, MarkerMove, Payout
 
 PARTS = ("before", "forecast", "after", "outcome", "payouts")
 
 
 @dataclass(frozen=True)
-class Course:
+class CompanyRound:
     """One company's round, as one story has it."""
 
     moves: tuple[int, ...]
@@ -31,27 +31,27 @@ class Course:
 class Doubt:
     round: int
     company: str
-    courses: tuple[Course, ...]  # the one that is shown comes first
+    company_rounds: tuple[CompanyRound, ...]  # the one that is shown comes first
 
     def differs_in(self, part: str) -> bool:
-        return len({getattr(course, part) for course in self.courses}) > 1
+        return len({getattr(course, part) for course in self.company_rounds}) > 1
 
     def differs_over(self, payout: Payout) -> bool:
-        return len({course.payouts.count(payout) for course in self.courses}) > 1
+        return len({course.payouts.count(payout) for course in self.company_rounds}) > 1
 
 
-def courses(game: Game, number: int) -> dict[str, Course]:
+def company_rounds(game: Game, number: int) -> dict[str, CompanyRound]:
     played = game.rounds[number - 1]
     has_moved = number < game.round_number or game.forecasts_applied
     told, forecasts, before = game.action(played), game.forecasts(played), game.after_action(played)
-    journeys, after = (game.movement(played), game.after_movement(played)) if has_moved else ({}, before)
+    marker_moves, after = (game.movement(played), game.after_movement(played)) if has_moved else ({}, before)
 
-    def course(company: str) -> Course:
-        own = [(made, journey) for made, journey in told if made.company == company]
-        ways = [*(journey for _made, journey in own), journeys.get(company, Journey(0))]
+    def course(company: str) -> CompanyRound:
+        own = [(made, move) for made, move in told if made.company == company]
+        ways = [*(move for _made, move in own), marker_moves.get(company, MarkerMove(0))]
         moves = tuple(made.steps for made, _journey in own if isinstance(made, Moved))
         payouts = tuple(payout for way in ways for payout in way.payouts)
-        return Course(moves, before[company], forecasts.get(company), after[company], payouts)
+        return CompanyRound(moves, before[company], forecasts.get(company), after[company], payouts)
 
     return {company: course(company) for company in COMPANIES}
 
@@ -60,11 +60,11 @@ def differences(game: Game, rivals: Iterable[Game], numbers: Iterable[int]) -> I
     rivals = list(rivals)
     for number in numbers:
         others = [
-            courses(rival, number)
+            company_rounds(rival, number)
             for rival in rivals
             if rival.round_number >= number and rival.rounds[number - 1] is not game.rounds[number - 1]
         ]
-        for company, course in courses(game, number).items() if others else ():
+        for company, course in company_rounds(game, number).items() if others else ():
             doubt = Doubt(
                 number, company, tuple(dict.fromkeys((course, *(other[company] for other in others))))
             )

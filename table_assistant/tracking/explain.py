@@ -14,14 +14,14 @@ from itertools import product
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import Event
 from table_assistant.rules.game import Game
-from table_assistant.rules.market import BANKRUPTCY, SPLIT, Journey
+from table_assistant.rules.market import BANKRUPTCY, SPLIT, MarkerMove
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import GameKind
 from table_assistant.tracking import bids, costs, count, markers, phase_evidence, piles, progress
 from table_assistant.tracking.apply_statement import apply_statement
-from table_assistant.tracking.doubts import Doubt, courses, differences, parts_in_doubt
+from table_assistant.tracking.doubts import Doubt, company_rounds, differences, parts_in_doubt
 from table_assistant.tracking.learning import PairHistory
-from table_assistant.tracking.observations import Seen, View
+from table_assistant.tracking.observations import CameraView, Seen
 from table_assistant.tracking.statements import CardsRenamed
 from table_assistant.tracking.story import Marker, Place, Story
 
@@ -38,7 +38,7 @@ class Undone:
 @dataclass(frozen=True)
 class Explanation:
     stories: tuple[Story, ...]  # cheapest first
-    view: View
+    view: CameraView
     told: Place  # how far the players have pressed on
     history: PairHistory = field(default_factory=PairHistory, compare=False)
     # The last event, if it saw markers move, and what came before it: its pairs may be yet to be read.
@@ -47,7 +47,7 @@ class Explanation:
     @classmethod
     def opening(cls, game: Game) -> "Explanation":
         story = Story(game)
-        return cls((story,), View(), story.place)
+        return cls((story,), CameraView(), story.place)
 
     @property
     def story(self) -> Story:
@@ -69,11 +69,11 @@ class Explanation:
         rivals = [one.game for one in self.rivals() if one.game.forecasts_applied == game.forecasts_applied]
         doubts = {(doubt.round, doubt.company): doubt for doubt in differences(game, rivals, self._recent)}
         for doubt in self._disputed:
-            shown, key = doubt.courses[0], (doubt.round, doubt.company)
+            shown, key = doubt.company_rounds[0], (doubt.round, doubt.company)
             is_made = doubt.round < game.round_number or self.view.markers.get(doubt.company) != shown.before
             if doubt.differs_in("outcome") and (is_made or not game.forecasts_applied):
-                near = doubts.get(key, doubt).courses
-                doubts[key] = replace(doubt, courses=tuple(dict.fromkeys(near + doubt.courses)))
+                near = doubts.get(key, doubt).company_rounds
+                doubts[key] = replace(doubt, company_rounds=tuple(dict.fromkeys(near + doubt.company_rounds)))
         return tuple(doubts.values())
 
     @cached_property
@@ -93,8 +93,8 @@ class Explanation:
         """The payouts that even a much dearer story lacks. Nobody takes money or discards cards on those."""
         rivals, disputed = [one.game for one in self.rivals(costs.PAYOUT_DOUBT)], []
         for number in self._recent if rivals else ():
-            due = {company: own for company, own in courses(self.game, number).items() if own.payouts}
-            others = [courses(game, number) for game in rivals if due and game.round_number >= number]
+            due = {company: own for company, own in company_rounds(self.game, number).items() if own.payouts}
+            others = [company_rounds(game, number) for game in rivals if due and game.round_number >= number]
             for company, course in due.items():
                 lacking = [
                     one[company] for one in others if Counter(course.payouts) - Counter(one[company].payouts)
@@ -112,12 +112,12 @@ class Explanation:
         """The companies of which this part of the present round is in doubt."""
         return {company for company in COMPANIES if (self.game.round_number, company, part) in self.unsure}
 
-    def sure_of(self, company: str, journey: Journey) -> Journey:
-        """A journey of this round, with only those of its payouts that are beyond doubt."""
+    def sure_of(self, company: str, move: MarkerMove) -> MarkerMove:
+        """A move of this round, with only those of its payouts that are beyond doubt."""
         if company not in self.doubted("payouts"):
-            return journey
+            return move
         kept = () if company in self.doubted("outcome") else (SPLIT, BANKRUPTCY)
-        return replace(journey, payouts=tuple(payout for payout in journey.payouts if payout in kept))
+        return replace(move, payouts=tuple(payout for payout in move.payouts if payout in kept))
 
     def held_back(self, place: Place) -> "Explanation":
         """The game as it is known now, for a screen that stays at an earlier place."""
@@ -186,7 +186,7 @@ def _see(explained: Explanation, seen: Seen) -> Explanation:
     return Explanation(stories, view, explained.told, history)
 
 
-def _moved(stories: Sequence[Story], view: View, sighting: markers.Sighting) -> tuple[Story, ...]:
+def _moved(stories: Sequence[Story], view: CameraView, sighting: markers.Sighting) -> tuple[Story, ...]:
     """Extends each story only as far as the best so far leaves room, which spares most of the search."""
     extended: list[Story] = []
     best = stories[0].cost + costs.LIFTED + costs.PLAYED_PAST * len(COMPANIES)
@@ -216,7 +216,7 @@ def _state(explained: Explanation, event: Event) -> Explanation:
     return Explanation(kept, explained.view, told, explained.history)
 
 
-def _settled(stories: Sequence[Story], view: View, *, may_end: bool) -> tuple[Story, ...]:
+def _settled(stories: Sequence[Story], view: CameraView, *, may_end: bool) -> tuple[Story, ...]:
     """Ends Movement once every marker has arrived, and enters the piles or the count that lie in view."""
 
     def ended(story: Story) -> list[Story]:
@@ -236,7 +236,7 @@ def _settled(stories: Sequence[Story], view: View, *, may_end: bool) -> tuple[St
 
 
 def _each(
-    stories: Sequence[Story], view: View, extend: Callable[[Story], Iterable[Story]]
+    stories: Sequence[Story], view: CameraView, extend: Callable[[Story], Iterable[Story]]
 ) -> tuple[Story, ...]:
     extended = [new for story in stories for new in extend(story)]
     if len(extended) == len(stories) and all(map(operator.is_, extended, stories)):
@@ -251,7 +251,7 @@ def _cheapest(stories: Iterable[Story]) -> tuple[Story, ...]:
     for story in ranked:
         if story.cost > ranked[0].cost + costs.MARGIN or len(alike) == MOST_STORIES:
             break
-        group = alike.setdefault(story.present if len(ranked) > 1 else None, [])
+        group = alike.setdefault(story.merge_key if len(ranked) > 1 else None, [])
         if not group:
             group.append(story)
         elif story.cost <= group[0].cost + costs.DOUBT:

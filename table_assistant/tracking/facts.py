@@ -16,7 +16,7 @@ from table_assistant.tracking.explain import Explanation, Undone, explain
 from table_assistant.tracking.learning import PairHistory
 from table_assistant.tracking.observations import LyingCard, Seen
 from table_assistant.tracking.statements import CardsRenamed
-from table_assistant.tracking.story import CountCards, Marker, Place, Signs, Source, Story
+from table_assistant.tracking.story import CountCards, Marker, PairSource, PhaseEvidence, Place, Story
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,8 @@ def snapshot_of(now: Explanation) -> Snapshot:
         (now.told.round, now.told.phase, now.told.step),
         story.doubts | parts_in_doubt(rivals),
         story.bonds_passed,
-        entered=story.known_as(Source.ENTERED),
-        guessed=story.known_as(Source.GUESSED),
+        entered=story.known_as(PairSource.ENTERED),
+        guessed=story.known_as(PairSource.GUESSED),
         misread=story.marked(Marker.OVERRULED),
         early=story.marked(Marker.EARLY),
         unseen=story.marked(Marker.LOST),
@@ -69,11 +69,11 @@ def restored(snapshot: Snapshot, table: Explanation) -> Explanation:
         game,
         snapshot.step,
         ready=game.phase not in (Phase.INVESTORS, Phase.SETUP) or table.story.ready,
-        sources=dict.fromkeys(snapshot.guessed, Source.GUESSED)
-        | dict.fromkeys(snapshot.entered, Source.ENTERED),
+        sources=dict.fromkeys(snapshot.guessed, PairSource.GUESSED)
+        | dict.fromkeys(snapshot.entered, PairSource.ENTERED),
         bonds_passed=snapshot.bonds_passed,
         doubts=snapshot.doubts,
-        signs=Signs(idle=view.bids(game).difference(game.round.bids)),
+        evidence=PhaseEvidence(idle=view.bids(game).difference(game.round.bids)),
         cards=CountCards(
             counted={step: cards for step, cards in enumerate(snapshot.counted) if cards},
             recounted=dict(snapshot.recounted),

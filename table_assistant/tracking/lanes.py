@@ -55,7 +55,7 @@ class Lanes:
 
 
 def find_lanes(centers: Mapping[str, Point], piles: int) -> Lanes | None:
-    """None unless the bid track of every pile in play is in view."""
+    """Each pile's lane; None unless the bid track of every pile in play is in view."""
     spaces: defaultdict[int, list[Point]] = defaultdict(list)
     for name, center in centers.items():
         if place := bid_of(name):

@@ -18,7 +18,7 @@ from table_assistant.core.reading import FacePair, Look
 from table_assistant.rules.market import EXPANSION_FORECASTS, follow_forecast
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import Setup
-from table_assistant.tracking.observations import A_PAIR, Seen, View
+from table_assistant.tracking.observations import A_PAIR, CameraView, Seen
 
 # Chances, or how many times likelier a thing is if a pair is that company's than if it is another's.
 OTHER_START = 0.15  # a marker's forecast began elsewhere than where it stood as the first pair was lifted
@@ -62,7 +62,7 @@ class PairHistory:
     starts: Mapping[str, int] | None = None  # where the markers stood as Movement seemed to begin
     last: str | _Sighting = ""  # the marker that moved last, or the lone pair that has turned up since
 
-    def after(self, seen: Seen, before: View, view: View, setup: Setup) -> "PairHistory":
+    def after(self, seen: Seen, before: CameraView, view: CameraView, setup: Setup) -> "PairHistory":
         history, lying = self, frozenset(view.faces)
         has_left = len(view.pairs) < len(before.pairs) or len(view.faces) < len(before.faces)
         is_dealt = view.backs.value > before.backs.value and view.backs.rise > A_PAIR
@@ -87,7 +87,9 @@ class PairHistory:
         moved = [c for c, space in seen.markers.items() if space and before.markers.get(c, space) != space]
         return history._noting(new, moved, before)
 
-    def _noting(self, new: Sequence[tuple[Look, ...]], moved: Sequence[str], before: View) -> "PairHistory":
+    def _noting(
+        self, new: Sequence[tuple[Look, ...]], moved: Sequence[str], before: CameraView
+    ) -> "PairHistory":
         if not (new or moved):
             return self
         last, sightings = self.last, list(self.sightings)
@@ -100,7 +102,7 @@ class PairHistory:
         last = last if not moved else moved[0] if len(moved) == 1 else ""
         return replace(self, sightings=tuple(sightings), left={**self.left, **left}, last=last)
 
-    def _closed(self, view: View, setup: Setup) -> _Round:
+    def _closed(self, view: CameraView, setup: Setup) -> _Round:
         fixed, starts = setup.rules.fixed_forecasts, self.starts or {}
         values = fixed if setup.forecasts == "fixed" else tuple(dict.fromkeys((*EXPANSION_FORECASTS, *fixed)))
 
@@ -193,7 +195,10 @@ def _names(rounds: tuple[_Round, ...]) -> Mapping[str, Card | None]:
 
 
 def _prior(look: Look, names: Sequence[Card], looks: Iterable[Look]) -> Chances:
-    """A colour that many faces have, as forecasts do, says little for its company."""
+    """How likely each name is for a face, by its colour alone.
+
+    A colour that many faces have, as forecasts do, says little for its company.
+    """
     colours = Counter(one.colour for one in looks)
     common = (colours[look.colour] - 0.5) / (colours.total() / 2 + 3) if look.colour else 1
 

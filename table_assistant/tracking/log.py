@@ -61,10 +61,13 @@ class _Base:
 
 
 class GameLog:
-    """Each method that changes the game returns the entry that `replay` needs to do the same."""
+    """A game's log, and the game that it explains.
+
+    Each method that changes the game returns the entry that `replay` needs to do the same.
+    """
 
     def __init__(self, setup: Setup, start: Game | None = None) -> None:
-        """`start` is for a migrated game, which may hold more than its set-up from the outset."""
+        """Begins a log. `start` is for a migrated game, which may hold more than its set-up."""
         self.opening: Entry = {"format": FORMAT, "setup": encode(setup)}
         self.migration: Entry | None = None  # for a log of an earlier format: to be stored before any other
         self.unplaced: tuple[Event, ...] = ()  # statements of such a log for which its game has no place
@@ -116,7 +119,7 @@ class GameLog:
         explained, written = base.explained, {self._lines[at].fact_at: at for at in self._facts()}
         for index, line in enumerate(self._lines):
             if line.is_step and line.stands and explained.game.round_number <= now.game.round_number:
-                is_told = not (self._is_watched and now.game.setup.follows_prices)
+                is_told = not (self._is_watched and now.game.setup.has_rounds)
                 yield explained if is_told else facts.looking_back(explained, now)
             if index in written:
                 base = self._base_after(base, written[index])

@@ -11,10 +11,10 @@ from table_assistant.rules.phases import Phase
 from table_assistant.rules.tables import BOOM_CARDS, BUST_CARDS
 from table_assistant.tracking import costs
 from table_assistant.tracking.card_plays import Play, cards_played, plays
-from table_assistant.tracking.observations import A_PAIR, OFF_TRACK, View
+from table_assistant.tracking.observations import A_PAIR, OFF_TRACK, CameraView
 from table_assistant.tracking.pairs import ends_on, guesses, possible_forecasts, recoveries, without_guess
 from table_assistant.tracking.progress import advance_to, may_be_over, missed_phases, next_round
-from table_assistant.tracking.story import Marker, Source, Story
+from table_assistant.tracking.story import Marker, PairSource, Story
 
 
 @dataclass(frozen=True)
@@ -23,14 +23,14 @@ class Sighting:
     space: int
     was: int | None  # where it was seen last
     unwatched: bool  # it may have made several moves since
-    view: View  # with this marker covered
+    view: CameraView  # with this marker covered
     budget: float = math.inf  # a story that costs more would be dropped, and need not be made
 
 
 def explanations(story: Story, seen: Sighting) -> Iterator[Story]:
     company, game, state = seen.company, story.game, story.markers[seen.company]
     if seen.space != seen.was:
-        story = story.paying(costs.PLAYED_PAST * len(story.marked(Marker.ASTRAY) - {company}))
+        story = story.charged(costs.PLAYED_PAST * len(story.marked(Marker.ASTRAY) - {company}))
     if state is Marker.OVERRULED:
         if seen.space == seen.was:
             yield story
@@ -38,8 +38,8 @@ def explanations(story: Story, seen: Sighting) -> Iterator[Story]:
         story = story.unmarking(state, [company])
     is_found = state is Marker.LOST and seen.space
     if game.phase is Phase.PRICES and seen.space:
-        yield story.doing(MarkerSet(company, seen.space))
-    elif not game.setup.follows_prices or game.phase is Phase.FINALE:
+        yield story.applying(MarkerSet(company, seen.space))
+    elif not game.setup.has_rounds or game.phase is Phase.FINALE:
         yield story
     elif game.phase is Phase.COUNT or (is_found and game.phase is Phase.ROUND_END):
         found = story.unmarking(state, [company]) if is_found else story
@@ -56,16 +56,16 @@ def explanations(story: Story, seen: Sighting) -> Iterator[Story]:
             yield explained.unmarking(Marker.COVERED, [company])
 
 
-def is_set_out(story: Story, view: View) -> bool:
+def is_set_out(story: Story, view: CameraView) -> bool:
     return all(view.markers.get(company) == story.game.rounds[0].opening[company] for company in COMPANIES)
 
 
 def _in_any_round(story: Story, seen: Sighting) -> Iterator[Story]:
     company, space, game = seen.company, seen.space, story.game
-    state, is_guessed = story.markers[company], story.sources.get(company) is Source.GUESSED
+    state, is_guessed = story.markers[company], story.sources.get(company) is PairSource.GUESSED
     is_put_back = is_guessed and space == story.starts[company] != story.belongs(company)
     if is_put_back and game.phase is Phase.MOVEMENT:
-        yield without_guess(story, company).paying(costs.PUT_BACK)
+        yield without_guess(story, company).charged(costs.PUT_BACK)
         return
     if space == seen.was or (space and space == story.belongs(company)):
         yield story
@@ -79,12 +79,12 @@ def _in_any_round(story: Story, seen: Sighting) -> Iterator[Story]:
     )
     yield from _in_this_round(story.unmarking(Marker.ASTRAY, [company]), seen, paid=costs.CARD * is_mended)
     if seen.was and space and not story.allows(company, seen.was):
-        accepted = story.doing(MarkerSet(company, seen.was)).paying(costs.PLAYED_ON)
+        accepted = story.applying(MarkerSet(company, seen.was)).charged(costs.PLAYED_ON)
         yield from _in_this_round(accepted.unmarking(Marker.ASTRAY, [company]), seen)
     if may_be_over(story, seen.view):
         has_arrived = seen.was == story.belongs(company)
         is_hasty = not has_arrived or (seen.unwatched and game.phase is Phase.MOVEMENT)
-        ending = story.paying(costs.ROUND_UNDER_A_HAND * is_hasty)
+        ending = story.charged(costs.ROUND_UNDER_A_HAND * is_hasty)
         if (has_arrived or seen.unwatched) and ending.cost + costs.CARD <= seen.budget:
             view = seen.view.after_marker(company, seen.was) if has_arrived else seen.view
             for following in next_round(ending, view):
@@ -94,25 +94,24 @@ def _in_any_round(story: Story, seen: Sighting) -> Iterator[Story]:
 
 
 def _unexplained(story: Story, seen: Sighting) -> Story:
-    """`Story.checked` charges for a marker that goes astray, but not for one that is astray already."""
+    """The story in which the marker is simply misplaced.
+
+    `Story.checked` charges for a marker that goes astray, but not for one that is astray already.
+    """
     company = seen.company
     if seen.space == OFF_TRACK:
-        journey = story.last_journey(company)
-        is_due = (
-            journey
-            and ends_on(journey, OFF_TRACK)
-            and (seen.was != journey.end or journey.start == journey.end)
-        )
-        return story if is_due else story.paying(costs.LIFTED)
+        move = story.last_move(company)
+        is_due = move and ends_on(move, OFF_TRACK) and (seen.was != move.end or move.start == move.end)
+        return story if is_due else story.charged(costs.LIFTED)
     if story.game.phase is Phase.MOVEMENT and seen.space == story.starts[company] and seen.was:
-        return story.paying(costs.PUT_BACK)
+        return story.charged(costs.PUT_BACK)
     cost = story.going_astray(company, seen.space)
     if seen.was != story.starts[company] and not story.allows(company, seen.space):
         # Only its first move can be a miscount.
-        return story.marking(Marker.ASTRAY, [company]).paying(
+        return story.marking(Marker.ASTRAY, [company]).charged(
             cost if seen.was == OFF_TRACK else max(cost, costs.KNOCKED)
         )
-    return story.paying(cost * (story.markers[company] is Marker.ASTRAY))
+    return story.charged(cost * (story.markers[company] is Marker.ASTRAY))
 
 
 def _in_this_round(story: Story, seen: Sighting, paid: float = 0) -> Iterator[Story]:
@@ -121,8 +120,8 @@ def _in_this_round(story: Story, seen: Sighting, paid: float = 0) -> Iterator[St
         return
     undone = list(_taken_back(story, seen))
     yield from undone
-    if story.sources.get(company) is Source.GUESSED:  # the move that it was guessed from was a slip
-        story = without_guess(story, company).paying(
+    if story.sources.get(company) is PairSource.GUESSED:  # the move that it was guessed from was a slip
+        story = without_guess(story, company).charged(
             costs.MISCOUNT if abs(space - (seen.was or 0)) == 1 else costs.KNOCKED
         )
     yield from _by_forecast(story, seen)
@@ -132,10 +131,10 @@ def _in_this_round(story: Story, seen: Sighting, paid: float = 0) -> Iterator[St
     is_early = story.markers[company] is Marker.EARLY
     may_follow_too = is_early or story.markers[company] is Marker.COVERED or seen.unwatched
     for play in plays(game, company, story.starts[company]):
-        lands = ends_on(play.journey, space) and game.phase is not Phase.ROUND_END and not is_early
-        follows = may_follow_too and len(play.moves) < 3 and _forecast_fits(story, seen, play.journey.end)
+        lands = ends_on(play.move, space) and game.phase is not Phase.ROUND_END and not is_early
+        follows = may_follow_too and len(play.moves) < 3 and _forecast_fits(story, seen, play.move.end)
         # Unless the camera can tell the cards, the opposite one would be the same story over again.
-        lands &= not undone or seen.view.coverage.pairs or bool(play.journey.payouts)
+        lands &= not undone or seen.view.coverage.pairs or bool(play.move.payouts)
         if not (lands or follows):
             continue
         cost = lateness + _cost_of(play, story) - paid
@@ -143,21 +142,21 @@ def _in_this_round(story: Story, seen: Sighting, paid: float = 0) -> Iterator[St
         cost += missed_phases(story, seen.view, Phase.ACTION)
         if story.cost + cost + (not lands) * costs.CARD_UNDER_A_HAND > seen.budget:
             continue
-        for played in advance_to(story.paying(cost), seen.view, Phase.ACTION):
-            played = played.doing(*moves)
+        for played in advance_to(story.charged(cost), seen.view, Phase.ACTION):
+            played = played.applying(*moves)
             if lands:
                 yield played
             if follows and is_early:
                 yield played
             elif follows:
-                yield from _by_forecast(played.paying(costs.CARD_UNDER_A_HAND), seen, after_cards=True)
+                yield from _by_forecast(played.charged(costs.CARD_UNDER_A_HAND), seen, after_cards=True)
 
 
 def _lateness(story: Story, company: str) -> float | None:
     """What it costs on top to have a card played on this marker by now; None where that is past belief."""
     game = story.game
     if not story.has_reached(Phase.SELLING) or story.markers[company] is Marker.COVERED:
-        return costs.CARD_WHILE_LIFTED if story.signs.lifted > 0 else 0
+        return costs.CARD_WHILE_LIFTED if story.evidence.lifted > 0 else 0
     has_begun = story.is_revealing or game.phase is Phase.ROUND_END
     return None if has_begun else costs.CARD_TOO_LATE
 
@@ -167,9 +166,9 @@ def _cost_of(play: Play, story: Story) -> float:
     cost = (
         costs.CARD * len(play.moves)
         + costs.CARD_UNDER_A_HAND * hidden
-        + costs.PAYOUT * len(play.journey.payouts)
+        + costs.PAYOUT * len(play.move.payouts)
     )
-    if hidden and (play.journey.splits or play.journey.bankrupt):
+    if hidden and (play.move.splits or play.move.bankrupt):
         cost += costs.PAYOUT_UNDER_A_HAND
     card = game.rules.action_steps
     for steps, in_the_box in ((card, BOOM_CARDS), (-card, BUST_CARDS)):
@@ -192,17 +191,17 @@ def _taken_back(story: Story, seen: Sighting) -> Iterator[Story]:
         later = len(told) - 1 - own[-1]
         was_settled = seen.was == way.end and bool(way.splits or way.bankrupt)
         cost = costs.TAKEN_BACK + later * costs.TAKEN_BACK_LATER + was_settled * costs.PAYOUT_TAKEN_BACK
-        yield story.doing(MoveWithdrawn(own[-1])).paying(cost)
+        yield story.applying(MoveWithdrawn(own[-1])).charged(cost)
 
 
 def _forecast_fits(story: Story, seen: Sighting, start: int, *, miscounted: bool = False) -> bool:
     game, known = story.game, story.forecasts.get(seen.company)
     track = game.setup.tracks[seen.company]
     forecasts = [known] if known else possible_forecasts(game, game.round)
-    journeys = (follow_forecast(track, start, forecast) for forecast in forecasts)
+    marker_moves = (follow_forecast(track, start, forecast) for forecast in forecasts)
     if miscounted and any(seen.space in miscounts(track, start, forecast) for forecast in forecasts):
         return True
-    return any(journey.visited and ends_on(journey, seen.space) for journey in journeys)
+    return any(move.visited and ends_on(move, seen.space) for move in marker_moves)
 
 
 def _by_forecast(story: Story, seen: Sighting, *, after_cards: bool = False) -> Iterator[Story]:
@@ -211,16 +210,16 @@ def _by_forecast(story: Story, seen: Sighting, *, after_cards: bool = False) -> 
         return
     # The first such pair is paid for with Movement's start.
     is_missed = view.coverage.pairs or (view.backs.value >= A_PAIR and not view.backs.fall)
-    begun = [story.paying(costs.PAIR_OUT_OF_VIEW * (is_missed and company not in story.forecasts))]
+    begun = [story.charged(costs.PAIR_OUT_OF_VIEW * (is_missed and company not in story.forecasts))]
     if not story.game.forecasts_applied:
         is_known = company in story.forecasts
         if is_known and not after_cards and _forecast_fits(story, seen, story.starts[company]):
-            yield story.marking(Marker.EARLY, [company]).paying(costs.MOVED_EARLY)
+            yield story.marking(Marker.EARLY, [company]).charged(costs.MOVED_EARLY)
         cost = costs.ACTION_ENDS + costs.FIRST_MOVER * is_known + missed_phases(story, view, Phase.MOVEMENT)
-        is_unturned = view.backs.value >= A_PAIR and story.signs.lifted <= 0
+        is_unturned = view.backs.value >= A_PAIR and story.evidence.lifted <= 0
         cost += costs.PAIR_AFTER_ITS_MOVE if is_unturned else costs.PAIR_OUT_OF_VIEW
         begun = (
-            advance_to(story.paying(cost), view, Phase.MOVEMENT) if story.cost + cost <= seen.budget else []
+            advance_to(story.charged(cost), view, Phase.MOVEMENT) if story.cost + cost <= seen.budget else []
         )
     for moving in begun:
         if company not in moving.forecasts:

@@ -103,7 +103,7 @@ class Seen(Event):
     with_last: bool = False  # its pairs came with the last observation's markers, which are read sooner
 
     def then(self, later: "Seen") -> "Seen":
-        """Both as one. This one must have no cards."""
+        """Joins this observation, which must have no cards, to a later one."""
         return replace(
             later,
             markers={**self.markers, **later.markers},
@@ -122,7 +122,7 @@ class Seen(Event):
 
 
 @dataclass(frozen=True)
-class View:
+class CameraView:
     """The table as last seen. What is covered stays as it was."""
 
     markers: Mapping[str, int] = field(default_factory=dict)
@@ -153,7 +153,7 @@ class View:
         return self.backs.value // A_PAIR, max(len(self.pairs), self.totals.faces if self.totals else 0)
 
     def marker(self, company: str) -> int | None:
-        """None unless it is in sight."""
+        """The space that a marker is on; None unless it is in sight."""
         return None if company in self.covered else self.markers.get(company)
 
     def bids(self, game: Game) -> frozenset[Bid]:
@@ -163,7 +163,7 @@ class View:
         bids = (Bid(seat, *place) for seat, place in places if seat is not None and place)
         return frozenset(bid for bid in bids if 1 <= bid.pile <= game.piles and bid.amount in game.rules.bids)
 
-    def after(self, seen: Seen) -> "View":
+    def after(self, seen: Seen) -> "CameraView":
         in_sight = {company: space for company, space in seen.markers.items() if space is not None}
         view = replace(
             self,
@@ -185,10 +185,10 @@ class View:
         view = replace(view, swept=swept - waited) if swept or self.swept else view
         return view._with_cards(seen) if seen.cards or seen.cards_gone else view
 
-    def after_marker(self, company: str, space: int | None) -> "View":
+    def after_marker(self, company: str, space: int | None) -> "CameraView":
         return self.after(Seen(markers={company: space}))
 
-    def _with_totals(self, totals: CardTotals, *, is_fresh: bool) -> "View":
+    def _with_totals(self, totals: CardTotals, *, is_fresh: bool) -> "CameraView":
         backs, piled = self.backs.after(totals.backs), self.piled.after(totals.piled)
         # What was there at the start, or went while the assistant was off, was not seen to come or go.
         if self.totals is None or (is_fresh and self.coverage.things):
@@ -197,7 +197,7 @@ class View:
         witnessed = self.witnessed.union(phase for phase, is_seen in seen.items() if is_seen)
         return replace(self, totals=totals, backs=backs, piled=piled, witnessed=witnessed)
 
-    def _with_cards(self, seen: Seen) -> "View":
+    def _with_cards(self, seen: Seen) -> "CameraView":
         cards = {card.number: card for card in (*self.cards, *seen.cards)}
         gone = [cards.pop(number) for number in seen.cards_gone if number in cards]
         numbered = max((self.numbered, *cards))

@@ -14,10 +14,10 @@ from table_assistant.tracking.explain import Explanation
 from table_assistant.tracking.lanes import find_lanes
 from table_assistant.tracking.observations import (
     OFF_TRACK,
+    CameraView,
     CardTotals,
     Coverage,
     Seen,
-    View,
 )
 from table_assistant.tracking.observe_cards import with_cards
 from table_assistant.tracking.open_pairs import followed_pairs, named, on_board, open_faces, open_pairs
@@ -35,16 +35,19 @@ def sees_cards(taught: Taught, reading: Reading) -> bool:
 
 
 def observe(now: Explanation, taught: Taught, reading: Reading, before: Reading | None) -> Seen | None:
-    """`before` is the last reading that had cards; None if this is the first since the game was opened."""
+    """What a reading shows that the log lacks.
+
+    `before` is the last reading that had cards; None if this is the first since the game was opened.
+    """
     story, view, game = now.story, now.view, now.game
     if game.phase is Phase.FINALE:
         return None
     seen = Seen()
     # Until the first count is accepted, the last round may yet turn out not to be over.
-    is_packed_away = game.phase is Phase.COUNT and bool(story.step or not game.setup.follows_prices)
+    is_packed_away = game.phase is Phase.COUNT and bool(story.step or not game.setup.has_rounds)
     if not is_packed_away:
         seen = replace(seen, markers=_markers(view, taught, reading, game.setup))
-    in_play = game.setup.follows_prices and not is_packed_away
+    in_play = game.setup.has_rounds and not is_packed_away
     if in_play and reading.board:
         seen = _with_board(seen, view, taught, reading)
     if in_play:
@@ -56,7 +59,7 @@ def observe(now: Explanation, taught: Taught, reading: Reading, before: Reading 
     return None if seen == Seen() else replace(seen, after_gap=is_afresh and bool(view.markers))
 
 
-def _with_board(seen: Seen, view: View, taught: Taught, reading: Reading) -> Seen:
+def _with_board(seen: Seen, view: CameraView, taught: Taught, reading: Reading) -> Seen:
     things = reading.things
     coverage = Coverage(
         bids=any(map(bid_of, taught.spaces)),
@@ -79,7 +82,7 @@ def _with_board(seen: Seen, view: View, taught: Taught, reading: Reading) -> See
 def _with_round(
     seen: Seen, now: Explanation, taught: Taught, reading: Reading, before: Reading | None
 ) -> Seen:
-    """With the totals of the cards, and the pairs that are open."""
+    """Adds the totals of the cards, and the pairs that are open."""
     view, game = now.view, now.game
     if totals := _totals(taught, reading, game.piles):
         seen = replace(seen, totals=_if_new(totals, view.totals))
@@ -110,7 +113,7 @@ def _if_new(value: T, old: T | None) -> T | None:
     return None if value == old else value
 
 
-def _markers(view: View, taught: Taught, reading: Reading, setup: Setup) -> Mapping[str, int | None]:
+def _markers(view: CameraView, taught: Taught, reading: Reading, setup: Setup) -> Mapping[str, int | None]:
     doubted = {place[0] for space in reading.unsure if (place := price_of(space))}
     occupied = {place[0] for space in reading.pieces if (place := price_of(space))}
 
@@ -125,7 +128,7 @@ def _markers(view: View, taught: Taught, reading: Reading, setup: Setup) -> Mapp
     return {company: space_of(company) for company in COMPANIES if space_of(company) != view.marker(company)}
 
 
-def _meeples(view: View, reading: Reading) -> Mapping[str, str]:
+def _meeples(view: CameraView, reading: Reading) -> Mapping[str, str]:
     now = {space: piece for space, piece in reading.pieces.items() if bid_of(space) and piece != MARKER}
     gone = {space: "" for space in view.meeples if space not in now and space not in reading.unsure}
     return gone | {space: colour for space, colour in now.items() if view.meeples.get(space) != colour}

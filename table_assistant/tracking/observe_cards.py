@@ -13,9 +13,9 @@ from table_assistant.tracking import count, piles
 from table_assistant.tracking.lanes import Lanes
 from table_assistant.tracking.observations import (
     SOME_SHARE,
+    CameraView,
     LyingCard,
     Seen,
-    View,
 )
 from table_assistant.tracking.story import Story
 
@@ -27,7 +27,9 @@ VERY_SAME_ANGLE = 2  # degrees
 Match = tuple[LyingCard, LyingCard | None]  # a card of a reading, and the card of the view that it is
 
 
-def with_cards(seen: Seen, story: Story, view: View, cards: Sequence[SeenCard], lanes: Lanes | None) -> Seen:
+def with_cards(
+    seen: Seen, story: Story, view: CameraView, cards: Sequence[SeenCard], lanes: Lanes | None
+) -> Seen:
     """Adds the cards that are new, have moved or have gone."""
     game, counting = story.game, story.game.phase is Phase.COUNT
     found: list[LyingCard] = []
@@ -37,7 +39,7 @@ def with_cards(seen: Seen, story: Story, view: View, cards: Sequence[SeenCard], 
     elif lanes and game.keeps_books and story.at(Phase.SETUP) < story.place < story.at(Phase.ACTION):
         found = _in_piles(game, [card for card in cards if card.name in (None, *PILE_CARDS)], lanes)
     # What lies there as the count begins is money, discards or shares that were shown, and nobody's count.
-    is_stale = counting and not view.counting and game.setup.follows_prices
+    is_stale = counting and not view.counting and game.setup.has_rounds
     followed, number = [], view.numbered
     for card, old in recognised(view, found):
         if old:
@@ -81,7 +83,7 @@ def lying(card: SeenCard, name: Card | None) -> LyingCard:
     return LyingCard(0, name, round(card.center[0]), round(card.center[1]), round(size), round(angle) % 180)
 
 
-def recognised(view: View, cards: Sequence[LyingCard]) -> list[Match]:
+def recognised(view: CameraView, cards: Sequence[LyingCard]) -> list[Match]:
     """Pairs each card of a reading with the one that it was in the last, if any."""
     known: dict[int, LyingCard] = {}
     tests: list[tuple[Sequence[LyingCard], Callable[[LyingCard, LyingCard], bool]]] = [

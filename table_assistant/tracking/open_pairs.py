@@ -12,7 +12,7 @@ from table_assistant.tracking import bids
 from table_assistant.tracking.explain import Explanation
 from table_assistant.tracking.learning import PairHistory
 from table_assistant.tracking.observations import Seen
-from table_assistant.tracking.story import Marker, Source, Story
+from table_assistant.tracking.story import Marker, PairSource, Story
 
 LIKELY_SCORE = 0.7  # a doubtful card's best candidate must reach this before the rules may settle it
 RIVAL_MARGIN = 0.1  # candidates this near the best one are its rivals
@@ -52,8 +52,8 @@ def open_pairs(
         if company == on_board(reading) and game.setup.public_pair:
             return True
         if game.phase is Phase.ROUND_END:  # or is it the next round's?
-            journey = follow_forecast(game.setup.tracks[company], story.starts[company], new[company])
-            return journey.end == markers.marker(company)
+            move = follow_forecast(game.setup.tracks[company], story.starts[company], new[company])
+            return move.end == markers.marker(company)
         # Markers do not wait for cards, so the move may have come a reading before the pair.
         earlier = {view.markers.get(company), *([before.markers.get(company)] if before else ())} - {None}
         if ((space := markers.marker(company)) is not None and earlier - {space}) or company in astray:
@@ -80,7 +80,7 @@ def _label(look: Look) -> str:
 
 
 def named(reading: Reading, history: PairHistory) -> Reading:
-    """With the pairs whose looks have names by now. Those left from an earlier round are no news."""
+    """Adds the pairs whose faces have names by now, but not those left from an earlier round."""
     if not reading.things:
         return reading
     old = {frozenset(map(_label, pair.looks)) for pair in history.left_lying}
@@ -117,7 +117,7 @@ def _readable(story: Story, reading: Reading) -> dict[str, str]:
     game = story.game
     in_view = {company: seen for company, seen in reading.pairs.items() if company in COMPANIES}
     clear = {company: seen for company, seen in in_view.items() if seen and FORECAST.fullmatch(seen)}
-    guessed = story.known_as(Source.GUESSED)
+    guessed = story.known_as(PairSource.GUESSED)
     sure = {c: forecast for c, forecast in game.round.pairs.items() if c not in guessed} | clear
     pairs = dict(clear)
     for company in in_view.keys() - sure.keys() if game.phase is Phase.MOVEMENT else ():
@@ -153,7 +153,7 @@ def on_board(reading: Reading) -> str:
 
 
 def _is_inside(point: Point, outline: Sequence[Point]) -> bool:
-    """Of a convex outline."""
+    """Whether the point is inside a convex outline."""
     x, y = point
     edges = zip(outline, (*outline[1:], *outline[:1]), strict=True)
     return len({(x1 - x0) * (y - y0) > (y1 - y0) * (x - x0) for (x0, y0), (x1, y1) in edges}) == 1

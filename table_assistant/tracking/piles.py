@@ -7,7 +7,7 @@ from table_assistant.rules.game import Game
 from table_assistant.rules.ledger.events import FACE_DOWN, UNREAD, PileSeen, piles_of
 from table_assistant.rules.ledger.piles import cards_in_piles, pile_names, piles_seen
 from table_assistant.rules.phases import Phase
-from table_assistant.tracking.observations import LyingCard, View
+from table_assistant.tracking.observations import CameraView, LyingCard
 from table_assistant.tracking.story import Story
 
 
@@ -38,12 +38,12 @@ def are_open(game: Game, cards: Sequence[LyingCard]) -> bool:
     return len(cards) == cards_in_piles(game) and sum(card.name == FACE_DOWN for card in cards) >= backs
 
 
-def read(story: Story, view: View) -> Story:
+def read(story: Story, view: CameraView) -> Story:
     """Enters the piles in view in the books, while they are being built and bid for."""
     if not (view.cards and story.game.keeps_books and story.game.phase in (Phase.SUPPLY, Phase.DEMAND)):
         return story
     changed = changes(story.game, [card for card in view.cards if not card.stale])
-    return story.doing(*changed) if changed else story
+    return story.applying(*changed) if changed else story
 
 
 def changes(game: Game, lying: Sequence[LyingCard]) -> list[PileSeen]:

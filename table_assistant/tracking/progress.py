@@ -7,14 +7,14 @@ from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import Advanced, Jumped
 from table_assistant.rules.phases import AFTER_SELLING, Phase, round_phases
 from table_assistant.tracking import bids, costs
-from table_assistant.tracking.observations import A_PAIR, View
+from table_assistant.tracking.observations import A_PAIR, CameraView
 from table_assistant.tracking.pairs import with_guesses, without_guess
-from table_assistant.tracking.story import Marker, Place, Signs, Source, Story
+from table_assistant.tracking.story import Marker, PairSource, PhaseEvidence, Place, Story
 
 MOST_UNMOVED = 3  # markers, in a round that is over
 
 
-def advance(story: Story, view: View, place: Place) -> list[Story]:
+def advance(story: Story, view: CameraView, place: Place) -> list[Story]:
     """Takes the story on to a place, in every way that fits. One that is further on stays as it is."""
     if story.place >= place:
         return [story]
@@ -23,35 +23,35 @@ def advance(story: Story, view: View, place: Place) -> list[Story]:
     return [reached for following in next_phase(story, view) for reached in advance(following, view, place)]
 
 
-def advance_to(story: Story, view: View, phase: Phase) -> list[Story]:
+def advance_to(story: Story, view: CameraView, phase: Phase) -> list[Story]:
     return advance(story, view, story.at(phase))
 
 
-def next_phase(story: Story, view: View) -> list[Story]:
+def next_phase(story: Story, view: CameraView) -> list[Story]:
     left = story.game.phase
-    story = _leaving(story, view).doing(Jumped(Phase.ROUND_END) if left is Phase.MOVEMENT else Advanced())
+    story = _leaving(story, view).applying(Jumped(Phase.ROUND_END) if left is Phase.MOVEMENT else Advanced())
     if left is Phase.ROUND_END:
         story = _new_round(story, view)
     return _entered(story, view)
 
 
-def jump(story: Story, view: View, phase: Phase) -> list[Story]:
+def jump(story: Story, view: CameraView, phase: Phase) -> list[Story]:
     """Takes the story to any phase of this round, or to the count, on the players' word."""
     if story.at(phase) > story.place:
-        return _entered(story.doing(Jumped(phase)), view)
-    for company in () if phase in AFTER_SELLING else story.known_as(Source.GUESSED):
+        return _entered(story.applying(Jumped(phase)), view)
+    for company in () if phase in AFTER_SELLING else story.known_as(PairSource.GUESSED):
         story = without_guess(story, company)
-    story = replace(story.doing(Jumped(phase)), step=0)
+    story = replace(story.applying(Jumped(phase)), step=0)
     return [with_markers_overruled(story, view, COMPANIES)]
 
 
-def with_markers_overruled(story: Story, view: View, companies: Iterable[str]) -> Story:
+def with_markers_overruled(story: Story, view: CameraView, companies: Iterable[str]) -> Story:
     """Overrules those of these markers that have yet to follow a change that the players made."""
     behind = {c for c in companies if (space := view.markers.get(c)) and not story.allows(c, space)}
     return story.marking(Marker.OVERRULED, behind)
 
 
-def next_round(story: Story, view: View) -> list[Story]:
+def next_round(story: Story, view: CameraView) -> list[Story]:
     """Takes the story on to the next round, or after the last one to the count."""
     game = story.game
     if game.last_round:
@@ -59,13 +59,13 @@ def next_round(story: Story, view: View) -> list[Story]:
     return advance(story, view, Place.of(game.setup, game.round_number + 1, round_phases(game.setup)[0]))
 
 
-def may_be_over(story: Story, view: View) -> bool:
+def may_be_over(story: Story, view: CameraView) -> bool:
     """Whether a marker or a pair is worth trying as the next round's. It spares most of the search."""
     waiting = [c for c in story.unknown if view.marker(c) == story.starts[c]]
     return story.game.forecasts_applied and not story.game.last_round and len(waiting) <= MOST_UNMOVED
 
 
-def is_all_moved(story: Story, view: View) -> bool:
+def is_all_moved(story: Story, view: CameraView) -> bool:
     """Whether every marker has followed its forecast. One that pays a dividend has nowhere to go."""
     game = story.game
     if game.phase is not Phase.MOVEMENT or story.conflicts:
@@ -78,7 +78,7 @@ def is_all_moved(story: Story, view: View) -> bool:
     return not story.unknown or (unused is not None and all(value.startswith("$") for value in unused))
 
 
-def missed_phases(story: Story, view: View, phase: Phase) -> float:
+def missed_phases(story: Story, view: CameraView, phase: Phase) -> float:
     """The cost of going on to this phase, for all that the camera should have seen on the way and did not."""
 
     def passes(one: Phase) -> bool:
@@ -101,7 +101,7 @@ def missed_phases(story: Story, view: View, phase: Phase) -> float:
     return cost
 
 
-def _leaving(story: Story, view: View) -> Story:
+def _leaving(story: Story, view: CameraView) -> Story:
     game = story.game
     if game.phase is Phase.BONDS and not game.round.bonds:
         return replace(story, bonds_passed=story.bonds_passed | {game.round_number})
@@ -118,18 +118,18 @@ def _leaving(story: Story, view: View) -> Story:
     return story
 
 
-def _new_round(story: Story, view: View) -> Story:
-    story = replace(story, signs=Signs(idle=view.bids(story.game)))
+def _new_round(story: Story, view: CameraView) -> Story:
+    story = replace(story, evidence=PhaseEvidence(idle=view.bids(story.game)))
     return story.unmarking(Marker.EARLY).unmarking(Marker.COVERED)
 
 
-def _entered(story: Story, view: View) -> list[Story]:
+def _entered(story: Story, view: CameraView) -> list[Story]:
     story, game = replace(story, step=0), story.game
     if game.phase is Phase.MOVEMENT:
         story = story.unmarking(Marker.OVERRULED)
         story = story.marking(Marker.COVERED, view.covered & story.marked(Marker.IN_PLACE))
-        story = story.paying(costs.NOT_MENDED * len(story.marked(Marker.ASTRAY)))
-        return with_guesses(replace(story, signs=replace(story.signs, lifted=0)), view)
+        story = story.charged(costs.NOT_MENDED * len(story.marked(Marker.ASTRAY)))
+        return with_guesses(replace(story, evidence=replace(story.evidence, lifted=0)), view)
     if game.phase is Phase.ROUND_END:
         unseen = story.marked(Marker.IN_PLACE).intersection(c for c in story.unknown if not view.marker(c))
         return with_guesses(story.marking(Marker.LOST, unseen), view, unmoved=True)

@@ -7,7 +7,7 @@ from table_assistant.core.names import COMPANIES
 from table_assistant.rules.market import BANKRUPTCY, SPLIT, Payout
 from table_assistant.rules.phases import Phase
 from table_assistant.tracking import costs
-from table_assistant.tracking.doubts import courses, differences, parts_in_doubt
+from table_assistant.tracking.doubts import company_rounds, differences, parts_in_doubt
 from table_assistant.tracking.explain import Explanation
 from table_assistant.tracking.story import Marker
 
@@ -39,7 +39,7 @@ def rounds(now: Explanation) -> Iterator[dict[str, Any]]:
 
 def _round(now: Explanation, number: int, doubted: set[tuple[str, str]]) -> dict[str, Any]:
     game = now.game
-    played, setup, told = game.rounds[number - 1], game.setup, courses(game, number)
+    played, setup, told = game.rounds[number - 1], game.setup, company_rounds(game, number)
 
     def prices(part: str) -> dict[str, int | None]:
         spaces = {company: getattr(course, part) for company, course in told.items()}

@@ -10,11 +10,11 @@ from table_assistant.core.names import COMPANIES
 from table_assistant.rules.engine import apply
 from table_assistant.rules.events import Bid, Event, MarkerSet, Moved
 from table_assistant.rules.game import Game
-from table_assistant.rules.market import EXPANSION_FORECASTS, Journey, miscounts
+from table_assistant.rules.market import EXPANSION_FORECASTS, MarkerMove, miscounts
 from table_assistant.rules.phases import Phase, evening_phases
 from table_assistant.rules.setup import Setup
 from table_assistant.tracking import costs
-from table_assistant.tracking.observations import OFF_TRACK, LyingCard, View
+from table_assistant.tracking.observations import OFF_TRACK, CameraView, LyingCard
 
 
 class Place(NamedTuple):
@@ -41,7 +41,7 @@ class Marker(Enum):
     LOST = auto()  # it was not seen after its last forecast, which is unknown
 
 
-class Source(Enum):
+class PairSource(Enum):
     """How a pair is known, where the camera did not read it."""
 
     GUESSED = auto()  # from its marker's move
@@ -49,7 +49,7 @@ class Source(Enum):
 
 
 @dataclass(frozen=True)
-class Signs:
+class PhaseEvidence:
     """What a round's cards and meeples have shown so far."""
 
     lifted: int = 0  # face-down pairs that have left their place in Action, less those that came
@@ -73,14 +73,14 @@ class Story:
     step: int = 0  # which part of the phase
     spent: float = 0
     markers: Mapping[str, Marker] = field(default_factory=lambda: dict.fromkeys(COMPANIES, Marker.IN_PLACE))
-    sources: Mapping[str, Source] = field(default_factory=dict)  # of this round's pairs
+    sources: Mapping[str, PairSource] = field(default_factory=dict)  # of this round's pairs
     conflicts: Mapping[str, str] = field(default_factory=dict)  # pairs in view that the round cannot take
     ready: bool = False  # all six markers have been seen on their starts
     is_held_up: bool = False  # Movement waits for just one marker
     reads_pairs: bool = False  # so a pair that is unknown was not in view
     bonds_passed: frozenset[int] = frozenset()  # rounds in which nobody said what was bought
     doubts: frozenset[tuple[int, str, str]] = frozenset()  # round, company and part, from stories now dropped
-    signs: Signs = Signs()
+    evidence: PhaseEvidence = PhaseEvidence()
     cards: CountCards = CountCards()
 
     @cached_property
@@ -90,14 +90,14 @@ class Story:
     @cached_property
     def cost(self) -> float:
         """What is spent, and what the round's loose ends would cost if nothing more were seen."""
-        game, guessed = self.game, self.known_as(Source.GUESSED)
+        game, guessed = self.game, self.known_as(PairSource.GUESSED)
         is_drawn = game.unused_forecasts(game.round) is None
         steps = [made.steps for made in game.round.moves if isinstance(made, Moved)]
         played = sum(step > 0 for step in steps), sum(step < 0 for step in steps)
         # One card may turn up twice, in its pile and among the discards.
         cards = (
             max(0, own - seen) * costs.CARD_NOT_SEEN if own else costs.CARD_NOT_PLAYED
-            for own, seen in zip(played, self.signs.actions, strict=True)
+            for own, seen in zip(played, self.evidence.actions, strict=True)
             if seen
         )
         dividend = costs.DRAWN_DIVIDEND + costs.DIVIDEND_UNSEEN * self.reads_pairs
@@ -112,12 +112,12 @@ class Story:
             + len(self.conflicts) * costs.PAIR_MISREAD
             + len(self.marked(Marker.ASTRAY)) * (game.phase is Phase.ROUND_END) * costs.LEFT_ASTRAY
             + self.is_held_up * costs.HELD_UP
-            + max(0, self.signs.lifted) * costs.PAIR_LOOKED_AT
+            + max(0, self.evidence.lifted) * costs.PAIR_LOOKED_AT
             + len(self.without_forecast) * (dividend if is_drawn else costs.NEVER_MOVED)
         )
 
     @cached_property
-    def present(self) -> object:
+    def merge_key(self) -> object:
         """All on which later costs depend. Of two stories that share it, the dearer can never win."""
         game, played = self.game, self.game.round
         record = (
@@ -139,7 +139,7 @@ class Story:
             self.place,
             record,
             states,
-            Signs(self.signs.lifted, self.signs.actions) if is_past_bids else self.signs,
+            PhaseEvidence(self.evidence.lifted, self.evidence.actions) if is_past_bids else self.evidence,
             earlier,
             *(frozenset(one.pairs.items()) for one in last),
         )
@@ -177,13 +177,13 @@ class Story:
         return self if markers == self.markers else replace(self, markers=markers)
 
     def unmarking(self, state: Marker, companies: Iterable[str] = COMPANIES) -> "Story":
-        """With those of them that are in this state back in place."""
+        """Puts back in place those of these markers that are in this state."""
         return self.marking(Marker.IN_PLACE, (c for c in companies if self.markers[c] is state))
 
-    def known_as(self, source: Source) -> frozenset[str]:
+    def known_as(self, source: PairSource) -> frozenset[str]:
         return frozenset(company for company, own in self.sources.items() if own is source)
 
-    def knowing(self, company: str, source: Source | None) -> "Story":
+    def knowing(self, company: str, source: PairSource | None) -> "Story":
         others = {other: own for other, own in self.sources.items() if other != company}
         return replace(self, sources=others | ({company: source} if source else {}))
 
@@ -194,22 +194,22 @@ class Story:
     def has_reached(self, phase: Phase) -> bool:
         return self.place >= self.at(phase)
 
-    def doing(self, *events: Event) -> "Story":
+    def applying(self, *events: Event) -> "Story":
         return replace(self, game=apply(self.game, *events))
 
-    def paying(self, cost: float) -> "Story":
+    def charged(self, cost: float) -> "Story":
         return replace(self, spent=self.spent + cost) if cost else self
 
-    def is_behind_calendar(self, view: View) -> bool:
+    def is_behind_calendar(self, view: CameraView) -> bool:
         """Whether the round marker is ahead of the story. It may lag, but nobody moves it on early."""
         game, spaces = self.game, view.coverage.calendar
         marked = game.setup.rounds - (spaces - view.calendar) if view.calendar and spaces else 0
         return marked > game.round_number + game.forecasts_applied
 
-    def lacks_price(self, company: str, view: View) -> bool:
+    def lacks_price(self, company: str, view: CameraView) -> bool:
         """Whether a Movement has passed with this pair unknown, and the price has not been told since."""
         game, is_lost = self.game, self.markers[company] is Marker.LOST
-        if not game.setup.follows_prices:
+        if not game.setup.has_rounds:
             return company not in game.round.closing
         if view.marker(company) or game.phase is Phase.FINALE:
             return False
@@ -235,7 +235,7 @@ class Story:
             return game.movement(game.round)[company].end
         return game.spaces[company]
 
-    def last_journey(self, company: str) -> Journey | None:
+    def last_move(self, company: str) -> MarkerMove | None:
         game = self.game
         if game.forecasts_applied and company in self.forecasts:
             return game.movement(game.round)[company]
@@ -246,10 +246,10 @@ class Story:
         is_to_move = self.game.phase is Phase.MOVEMENT and company not in self.game.round.closing
         return space in (OFF_TRACK, self.belongs(company)) or (is_to_move and space == self.starts[company])
 
-    def checked(self, view: View) -> "Story":
-        """With the markers in sight compared to where they belong."""
+    def checked(self, view: CameraView) -> "Story":
+        """Compares the markers in sight with where they belong, and charges for any that are not there."""
         game, story = self.game, self
-        if not game.setup.follows_prices or game.phase in (Phase.INVESTORS, Phase.FINALE):
+        if not game.setup.has_rounds or game.phase in (Phase.INVESTORS, Phase.FINALE):
             return self
         for company, state in self.markers.items():
             if state in (Marker.OVERRULED, Marker.LOST) or not (space := view.marker(company)):
@@ -257,7 +257,7 @@ class Story:
             if self.allows(company, space):
                 story = story.unmarking(Marker.ASTRAY, [company])
             elif state is not Marker.ASTRAY:
-                story = story.marking(Marker.ASTRAY, [company]).paying(self.going_astray(company, space))
+                story = story.marking(Marker.ASTRAY, [company]).charged(self.going_astray(company, space))
         is_held_up = game.phase is Phase.MOVEMENT and self._still_to_move(view) == 1
         if (is_held_up, view.coverage.pairs) == (story.is_held_up, story.reads_pairs):
             return story
@@ -275,7 +275,7 @@ class Story:
         is_near = forecast or gap <= game.rules.action_steps + 1
         return costs.CARD_MISCOUNTED if is_near else costs.FAR_ASTRAY
 
-    def _still_to_move(self, view: View) -> int:
+    def _still_to_move(self, view: CameraView) -> int:
         unused = self.game.unused_forecasts(self.game.round)
         unknown = self.unknown
         known = sum(view.markers.get(c) == self.starts[c] != self.belongs(c) for c in COMPANIES)

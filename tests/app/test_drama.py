@@ -7,10 +7,10 @@ from table_assistant.core.inputs import Press
 from table_assistant.formats.settings import Settings
 from table_assistant.rules.events import Moved, PairRevealed
 from table_assistant.rules.phases import Phase
-from table_assistant.rules.setup import Setup
+from table_assistant.rules.setup import GameKind, Setup
 from table_assistant.simulator.game.setups import seated
 from tests.app.staged import staged
-from tests.screens.evening import PAIRS
+from tests.screens.evening import PAIRS, taught
 
 
 class Clock:
@@ -53,10 +53,11 @@ def at(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("phase", "ledger", "then"), [(Phase.ROUND_END, False, "bonds"), (Phase.ACTION, True, "ledger_sales")]
+    ("phase", "kind", "then"),
+    [(Phase.ROUND_END, GameKind.GUIDE, "deal"), (Phase.ACTION, GameKind.BOOKS, "selling")],
 )
-def test_next_twice_within_a_tenth_of_a_second_is_one_step(at, phase, ledger, then):
-    table = at(phase, ledger=ledger)
+def test_next_twice_within_a_tenth_of_a_second_is_one_step(at, phase, kind, then):
+    table = at(phase, kind=kind)
     table.key(Press.NEXT)
     table.wait(0.1)
     table.key(Press.NEXT)
@@ -93,6 +94,7 @@ def test_any_press_skips_it_and_does_no_more(at, press):
 @pytest.mark.parametrize("motion", [True, False])
 def test_markers_travel_unless_the_setting_stills_them(at, motion):
     table = at(Phase.MOVEMENT, Settings(motion=motion))
+    table.controller.set_camera(taught())
     table.say(PairRevealed("cosmic", PAIRS["cosmic"]))
     assert (table.night.timeout is not None) == motion
     table.wait(3)

@@ -87,11 +87,11 @@ def test_it_says_what_it_found_and_keeps_no_frame(capsys, table, tmp_path):
 
 
 def test_it_repaints_on_a_press_even_during_a_reading_and_otherwise_not(table, frame, monkeypatch):
-    flips, began, go_on, look = [], threading.Event(), threading.Event(), Reader.look
+    flips, began, go_on, look = [], threading.Event(), threading.Event(), Reader.read_board
     monkeypatch.setattr(pygame.display, "flip", lambda: flips.append(table.screen.name))
     table.watch()
     assert flips == []
-    monkeypatch.setattr(Reader, "look", lambda *given: (began.set(), go_on.wait(), look(*given))[-1])
+    monkeypatch.setattr(Reader, "read_board", lambda *given: (began.set(), go_on.wait(), look(*given))[-1])
     table.camera.give(frame * 0)
     table.camera.frames.put(frame * 0)
     assert began.wait(PATIENCE_SECONDS)
@@ -111,7 +111,7 @@ def test_a_lost_camera_leaves_the_buttons_and_is_read_again_when_it_is_back(tabl
 
 def test_a_frame_that_trips_the_reader_is_unsure_and_no_more(table, frame, monkeypatch, caplog):
     with monkeypatch.context() as patch:
-        patch.setattr(Reader, "look", lambda *_: 1 / 0)
+        patch.setattr(Reader, "read_board", lambda *_: 1 / 0)
         table.show_frame(frame * 0)
     assert (table.screen.camera, len(caplog.records)) == (Mark.UNSURE, 1)
     table.show_frame(frame)
@@ -123,7 +123,7 @@ def test_the_camera_page_shows_only_what_board_view_gives(table, monkeypatch):
     board_view, paint = Reader.board_view, startup.Painter.paint
     monkeypatch.setattr(Reader, "board_view", lambda *given: views.append(board_view(*given)) or views[-1])
     monkeypatch.setattr(
-        startup.Painter, "paint", lambda *given, picture, motion: painted.append(picture) or paint(*given)
+        startup.Painter, "paint", lambda *given, picture, animations: painted.append(picture) or paint(*given)
     )
     table.press(Press.MENU)
     assert views == []
@@ -288,6 +288,15 @@ def test_what_a_flag_names_must_be_there(tmp_path, monkeypatch, capsys, flags, s
 def test_the_stored_samples_of_a_recording_replay(capsys, name, summary):
     assert main(["play", "--replay", str(SAMPLES / name)]) == 0
     assert summary in capsys.readouterr().out
+
+
+def test_an_earlier_recording_replays_with_the_bonds_that_a_first_game_had(tmp_path):
+    folder = shutil.copytree(SAMPLES / "recording-2", tmp_path / "recording")
+    begun = (folder / "steps.jsonl").read_text().splitlines()[:6]
+    (folder / "steps.jsonl").write_text(
+        "\n".join([*begun, '{"press": "next", "then": {"screen": "bonds"}}\n'])
+    )
+    assert main(["play", "--replay", str(folder)]) == 0
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ def enter_at_the_table(host, played):
         host.press(f"price/{one.move.company}", f"{one.move.steps:+}")
         past_interludes(host)
     for pair in played.of(PairRevealed)[:-1] if played.phase is Phase.MOVEMENT else ():
-        host.press(f"path/{pair.company}", pair.forecast)
+        host.press(f"pair/{pair.company}/{pair.forecast}")
         past_interludes(host)
 
 
@@ -53,7 +53,7 @@ def test_five_phones_keep_sealed_books_through_a_reload_and_a_power_cut(play, op
     def use(one):
         one.carry_out(phones[one.seat].controls, phones[one.seat].set)
 
-    host.press("new", "5", "ledger", "ledger", "ledger", "start")
+    host.press("new", "5", "bonds", "kind", "start")
     for seat, phone in enumerate(phones):
         phone.tab("seat")
         phone.look("which-seat")

@@ -9,9 +9,6 @@ from table_assistant.formats.text_files import read_text
 
 SHEET = "Name,Cash,Cosmic\n{},12,3\nAnn,40,\nPrice,,8\n"
 UNUSUAL = ("Tom형", "金", "★Max★", "ÉÉÉ", "Åke", "O’Brien", "Дима", "🙂", "coding: cp1252 é")
-AMBIGUOUS = pytest.mark.xfail(
-    reason="valid in both code pages, and some releases of the library choose wrongly"
-)
 
 
 @pytest.fixture(scope="module")
@@ -42,10 +39,8 @@ def test_utf_8_is_never_misread(read, text, repeats):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        *((text, "cp949") for text in ("# 점수 ※ 1번", "A팀 ①", "♥", SHEET.format("민수"))),
+        *((text, "cp949") for text in ("# 점수 ※ 1번", "A팀 ①", "♥", SHEET.format("민수"), 'name = "똠"')),
         *((text, "cp1252") for text in ("José", "Müller € 5", SHEET.format("Zoë"), SHEET.format("“Red”"))),
-        *(pytest.param(text, "cp949", marks=AMBIGUOUS) for text in ('name = "똠"', 'name = "金"')),
-        *(pytest.param(text, "cp1252", marks=AMBIGUOUS) for text in ("Åke", "Conceição", "O’Brien")),
     ],
 )
 def test_windows_code_pages_are_told_apart(read, text, encoding):

@@ -35,7 +35,7 @@ class Record:
         return SeatPage(Story(view(self.game, seat)), seat)
 
     def tap(self, key, value="", seat=0):
-        return self.do(*self.page(seat).said_by(key, str(value)))
+        return self.do(*self.page(seat).events_for(key, str(value)))
 
     def follow(self, table, does=lambda use: True):
         """Enters what a camera sees of a simulated game, and those uses of the phones that `does` allows.
@@ -75,7 +75,7 @@ class Record:
 
         def touch(key, value):
             self.taps[key.split("/")[0]] += 1
-            self.do(*page().said_by(key, value))
+            self.do(*page().events_for(key, value))
             page.cache_clear()
 
         use.carry_out(lambda: controls_of(page()), touch)

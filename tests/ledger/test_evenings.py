@@ -1,4 +1,4 @@
-"""Whole evenings with the books, through the real screens. The demo raises where they differ from the table."""
+"""Whole evenings with the books, on the real screens. The demo raises where they differ from the table."""
 
 import json
 

@@ -58,7 +58,7 @@ def test_an_interruption_after_any_step_changes_nothing(seed, interrupt):
             assert shaken.controller.game == steady.controller.game
             assert shaken.controller.screen == steady.controller.screen
             checked.add(game.phase)
-    assert checked >= {Phase.SUPPLY, Phase.DEMAND, Phase.ACTION, Phase.MOVEMENT}
+    assert checked >= {Phase.SETUP, Phase.DEMAND, Phase.ACTION, Phase.MOVEMENT}
 
 
 def touch_a_phone(evening, chance):

@@ -126,7 +126,7 @@ def test_a_round_needs_no_press():
     evening.reveal(**PAIRS)
     evening.move(**evening.game.spaces)
     evening.clear()
-    evening.deal(cosmic="-2").on_phone(0, "call/1/movement/epic/claim")
+    evening.deal(cosmic="-2").on_phone(0, "payout/1/movement/epic/claim")
     assert (evening.game.round_number, cash(evening)) == (2, [17 + 5 + 2, 17, 19])
 
 

@@ -104,7 +104,7 @@ def times(folder, count, floods):
         loop.turn(0)
         with crowd(session.seating.address, count, lambda: idle(loop, 0.1), floods) as arrivals:
             idle(loop, 1)
-            table.controller.hear([StartNoted(seat, COMPANIES[seat]) for seat in range(5)])
+            table.controller.enter_from_seat([StartNoted(seat, COMPANIES[seat]) for seat in range(5)])
             while session.game.round_number < 5:  # the books are dearest in the last round
                 session.reach(session.story.at(Phase.ROUND_END))
                 table.key(Press.NEXT)

@@ -30,7 +30,7 @@ def with_other_secrets(use, table):
         bids = table.game.rounds[int(key.split("/")[1]) - 1].bids
         if all(bid.player or str(bid.pile) != values[key.replace("card", "pile")] for bid in bids):
             values[key] = "fee/3" if values[key] == "share/epic" else "share/epic"
-    elif key.startswith(("pile/", "sell/", "call/")):
+    elif key.startswith(("pile/", "sell/", "payout/")):
         values = {
             name: value + 1 if isinstance(value, int) else value for name, value in list(values.items())[:2]
         }

@@ -69,13 +69,13 @@ def test_a_sale_of_more_than_the_books_have_pays_for_what_they_have_and_leaves_t
 @pytest.mark.parametrize(("forecast", "shown", "dollars"), [("$$", 4, 8), ("$", 5, 5), ("$$", 0, 0)])
 def test_a_dividend_pays_for_the_shares_shown(forecast, shown, dollars):
     record = Record.begin().win({"share/epic": 5}).forecast("epic", forecast)
-    red = record.tap("call/1/movement/epic/ordinary", shown).red
+    red = record.tap("payout/1/movement/epic/ordinary", shown).red
     assert (red.cash, red.cash_certain) == (20 + dollars, True)
 
 
 def test_a_split_card_is_two_shares_in_a_dividend():
     record = Record.begin().with_split_epic().forecast("epic", "$$")
-    assert record.tap("call/2/movement/epic/claim").red.cash == 20 + 4
+    assert record.tap("payout/2/movement/epic/claim").red.cash == 20 + 4
 
 
 def test_a_split_pays_for_the_card_already_split_and_splits_the_rest():
@@ -149,7 +149,7 @@ def test_investors_bring_their_cash_and_abilities():
     graham = Record.begin(investor="Golden Graham").with_split_epic().sell({"split/epic": 1})
     assert graham.red.flows["sales"] == 2 * (6 + 1)
     deborah = Record.begin(investor="Dividend Deborah").win({"share/epic": 3}).to(Phase.ROUND_END)
-    assert deborah.tap("declare/1", "epic").tap("call/1/round_end/epic/claim").red.flows["dividends"] == 3
+    assert deborah.tap("declare/1", "epic").tap("payout/1/round_end/epic/claim").red.flows["dividends"] == 3
     variety = Record.begin(investor="Variety earner", rules=KNOWN_CASH).win({"share/epic": 2})
     assert variety.to(Phase.BONDS).red.cash == 20 + 2
 

@@ -29,18 +29,18 @@ ANY_TRACK = st.sampled_from([STANDARD, *ADVANCED.values()])
     ],
 )
 def test_standard_moves(start, steps, end, payouts):
-    journey = move(STANDARD, start, steps)
-    assert (journey.end, journey.payouts) == (end, payouts)
+    way = move(STANDARD, start, steps)
+    assert (way.end, way.payouts) == (end, payouts)
 
 
 def test_a_short_track_can_split_twice_in_one_move():
-    journey = follow_forecast(ADVANCED["cosmic"], 5, "+4")
-    assert (journey.splits, journey.visited) == (2, (3, 4, 5, 3))
+    way = follow_forecast(ADVANCED["cosmic"], 5, "+4")
+    assert (way.splits, way.visited) == (2, (3, 4, 5, 3))
 
 
 def test_a_dividend_leaves_the_price_alone():
-    journey = follow_forecast(STANDARD, 4, "$$$")
-    assert (journey.end, journey.dividend) == (4, 3)
+    way = follow_forecast(STANDARD, 4, "$$$")
+    assert (way.end, way.dividend) == (4, 3)
 
 
 def test_dividend_spaces_pay_only_on_the_way_up():
@@ -52,16 +52,14 @@ def test_dividend_spaces_pay_only_on_the_way_up():
 
 @given(ANY_TRACK, st.integers(1, 10), st.integers(-9, 9))
 def test_a_marker_never_leaves_its_track(track, start, steps):
-    journey = move(track, min(start, len(track.prices)), steps)
-    assert all(1 <= space <= len(track.prices) for space in journey.visited)
-    assert journey.end == track.start if journey.bankrupt else len(journey.visited) == abs(steps)
+    way = move(track, min(start, len(track.prices)), steps)
+    assert all(1 <= space <= len(track.prices) for space in way.visited)
+    assert way.end == track.start if way.bankrupt else len(way.visited) == abs(steps)
 
 
 def ways(company, start, end, **setup):
     return [
-        play
-        for play in plays(new_game(Setup(players(3), **setup)), company, start)
-        if play.journey.end == end
+        play for play in plays(new_game(Setup(players(3), **setup)), company, start) if play.move.end == end
     ]
 
 
@@ -71,7 +69,7 @@ def ways(company, start, end, **setup):
 )
 def test_a_boom_and_a_bust_can_end_on_the_same_space(company, start, end, outcomes):
     found = ways(company, start, end, side="advanced")
-    assert [(play.moves, play.journey.payouts) for play in found[:2]] == [
+    assert [(play.moves, play.move.payouts) for play in found[:2]] == [
         ((2,), outcomes[0]),
         ((-2,), outcomes[1]),
     ]
@@ -80,7 +78,7 @@ def test_a_boom_and_a_bust_can_end_on_the_same_space(company, start, end, outcom
 def test_the_shortest_play_comes_first_and_the_longer_one_is_kept():
     found = ways("epic", 3, 5)
     assert found[0].moves == (2,)
-    assert (found[1].moves, found[1].journey.bankrupt) == ((-2, -2), True)
+    assert (found[1].moves, found[1].move.bankrupt) == ((-2, -2), True)
 
 
 def test_a_marker_one_space_off_takes_three_booms_or_an_investor():

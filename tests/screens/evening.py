@@ -212,14 +212,14 @@ class Evening:
 
     def say(self, *events):
         """In place of the presses that enter them."""
-        self.controller.hear(events)
+        self.controller.enter_from_seat(events)
         return self
 
     def page(self, seat):
         return SeatPage(self.controller.session.story_for(seat), seat)
 
     def on_phone(self, seat, key, value=""):
-        return self.say(*self.page(seat).said_by(key, str(value)))
+        return self.say(*self.page(seat).events_for(key, str(value)))
 
     def note_starts(self, *companies):
         """So many players, from the first seat on, keep their books by phone."""

@@ -84,6 +84,7 @@ def test_each_payout_of_a_round_has_a_row_in_plain_words():
 def test_a_first_game_begins_with_the_goal_and_warns_in_the_last_round():
     evening, pages = Evening(begin=False, camera=False), []
     evening.choose("learn", "3", "commodities", "forecasts", "forecasts", "start")
+    evening.next_until("help")  # the figures from the box are put off
     while evening.game.phase is not Phase.COUNT:
         screen = evening.screen
         if screen.name == "help":
@@ -107,7 +108,7 @@ def test_a_first_game_begins_with_the_goal_and_warns_in_the_last_round():
         "after the split are ordinary",
         "7 taxes",
         "stay face up",
-        "skip entering",
+        "need not enter",
         "first-player token",
     )
     assert [fact for fact in facts if fact not in said] == []

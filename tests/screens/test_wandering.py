@@ -22,6 +22,8 @@ def find_the_way_to_a_winner(evening):
     assert not evening.controller.session.stack.opened
     if evening.game is None:
         evening.choose("new", "3", "start")
+    while evening.game is None:  # it asks for figures from the box
+        evening.press(NEXT)
     if evening.game.setup.kind is GameKind.SCORE_ONLY and evening.game.phase is Phase.INVESTORS:
         evening.choose("done")
     if evening.game.phase not in (Phase.PRICES, Phase.COUNT, Phase.FINALE):

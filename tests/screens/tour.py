@@ -143,7 +143,8 @@ def _a_round_with_slips(seen):
     tour.press(BACK, BACK)
     tour.go_to(Phase.SELLING).press(NEXT)
     tour.move(american=7)
-    tour.press(DOWN, BACK)
+    tour.press(DOWN)
+    tour.controller.session.stack.clear()
     tour.reveal(american="+2", epic="$$", leading="-3")
     tour.move(leading=3)
     tour.reveal(bottomline="+1", stanford="-2")
@@ -263,9 +264,9 @@ def _with_little_entered(seen):
     """No camera: one round with moves and all its pairs, one with some, and the rest with none."""
     tour = Tour(seen, camera=False, commodities=True).go_to(Phase.BONDS)
     tour.press(DOWN, UP, BACK, NEXT)
-    for company, steps in (("bottomline", "+2"),) * 3 + (("american", "-2"),) * 2:
+    for company, card in (("bottomline", "+2"),) * 3 + (("american", "-2"),) * 2:
         tour.touch(f"price/{company}")
-        tour.choose(steps)
+        tour.choose(card)
     tour.press(NEXT, DOWN, BACK)
     tour.touch(*(f"pair/{company}/{forecast}" for company, forecast in PAIRS.items()))
     tour.next_until("deal").next_until("movement").touch("pair/cosmic/+4", "pair/epic/$$")
@@ -326,7 +327,7 @@ def _phones(seen):
     session.seating.qr_code = ("10" * 16 + "1",) * 33
     for seat in range(5):
         session.seating.take(session.game_id, seat)
-        tour.controller.hear([StartNoted(seat, COMPANIES[seat])])
+        tour.controller.enter_from_seat([StartNoted(seat, COMPANIES[seat])])
     tour.menu("phones", "player:0", "no", "renew", "no", "done")
     for texts in QUESTIONS.values():
         ConsentPage(session, *map(_, texts), bool)
@@ -358,7 +359,6 @@ def _the_books(seen):
     tour.press(NEXT)
     tour.peek("adjustments")
     tour.peek("close_ledger")
-    tour.clear()
     kept = Holding(tour.game.setup.players[0].name, 5, {"american": 2})
     tour.to_count().say(events.Counted(0, kept, by_hand=True), events.Advanced())
     tour.next_until("afterwards").choose("finding:0", "events")

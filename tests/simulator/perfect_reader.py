@@ -50,7 +50,7 @@ class PerfectReader:
         """A still table gives no readings."""
 
     def give(self, said) -> None:
-        self.controller.hear(said)
+        self.controller.enter_from_seat(said)
 
     def press(self, press: Press) -> None:
         self.controller.press(press)

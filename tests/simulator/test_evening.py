@@ -41,12 +41,16 @@ def followed(setup, seed, *, hurried=True, cards=True):
     return demo, presses
 
 
+def after_start(screens):
+    return len(screens) - screens[::-1].index("new_game")
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_a_guide_game_needs_no_press_from_start_to_the_count(seed):
     players = 2 + seed % 4
     demo, presses = followed(Setup(seated(players)), seed, hurried=seed % 8 < 4)
     screens = [screen for screen, _counts in presses]
-    assert set(screens[screens.index("new_game") + 1 : screens.index("count_shares")]) <= BONDS
+    assert set(screens[after_start(screens) : screens.index("count_shares")]) <= BONDS
     assert {screen for screen, counts in presses if not counts} <= BONDS | {"count_bonds_held", "count_entry"}
     assert demo.result["presses"] == sum(counts for _screen, counts in presses) <= 16 + 3 * players
 
@@ -62,9 +66,7 @@ def test_the_board_alone_is_enough_to_follow_a_game(seed):
     _demo, presses = followed(Setup(seated(2 + seed % 4)), seed, hurried=False, cards=False)
     screens = [screen for screen, _counts in presses]
     in_play = [
-        name
-        for name in screens[screens.index("new_game") + 1 : screens.index("count_shares")]
-        if name not in BONDS
+        name for name in screens[after_start(screens) : screens.index("count_shares")] if name not in BONDS
     ]
     # Where a forecast undoes a Boom or Bust, no marker shows that the last round is over.
     assert in_play in ([], ["movement"], ["movement", "round_end"])

@@ -36,7 +36,7 @@ def peeks(demo, controller):
             assert company.name not in told
             assert forecast.name not in told
             assert json.dumps(forecast.name.value) not in told
-            assert company.name.value not in {*controller.game.round.pairs, *session.view.pairs}
+            assert company.name.value not in {*controller.game.round.pairs, *session.camera_view.pairs}
             if is_held:
                 yield company.name.value, forecast.name.value
 

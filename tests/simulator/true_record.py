@@ -6,13 +6,16 @@ from table_assistant.tracking import record
 
 def true_round(game, played):
     setup, players = game.setup, game.setup.players
-    journeys = [*((made.company, way) for made, way in game.action(played)), *game.movement(played).items()]
+    moves = [
+        *((made.company, way) for made, way in game.action(played)),
+        *game.movement(played).items(),
+    ]
 
     def prices(spaces):
         return {company: setup.tracks[company].price(space) for company, space in spaces.items()}
 
     def companies_with(payout):
-        return sorted(company for company, way in journeys for paid in way.payouts if paid == payout)
+        return sorted(company for company, way in moves for paid in way.payouts if paid == payout)
 
     return {
         "public": played.public,

@@ -13,6 +13,7 @@ from table_assistant.store.games import GameStore
 from table_assistant.tracking import record
 
 SAMPLES = Path(__file__).parents[1] / "samples"
+RETIRED_SCREENS = {"ledger_fees": "action"}
 ROUND_PARTS = ("opening", "bonds", "dice", "public", "pairs", "bids", "moves", "closing")
 
 
@@ -45,6 +46,12 @@ def unsighted(entries, *parts):
     ]
 
 
+def as_expected(told, expected):
+    """Whether it is what an earlier release showed, but for screens that are gone and rounds that are new."""
+    expected = expected | {"screen": RETIRED_SCREENS.get(expected["screen"], expected["screen"])}
+    return {key: part for key, part in told.items() if key != "record" or key in expected} == expected
+
+
 def described(store, game_id, *, with_doubts=False):
     controller = Controller(store, language="en")
     controller.session.resume(game_id, controller.session.stored(game_id))
@@ -60,6 +67,6 @@ def described(store, game_id, *, with_doubts=False):
     if game.has_books:
         told["books"] = [asdict(account.holding) for account in books_of(game).accounts]
         told["audit"] = findings_json(game)
-    if with_doubts and game.setup.follows_prices:
+    if with_doubts and game.setup.has_rounds:
         told["record"] = list(record.rounds(controller.session.now))
     return json.loads(json.dumps(told))

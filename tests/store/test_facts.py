@@ -1,6 +1,7 @@
 """What is written as fact stays, whatever a later tracker makes of the observations.
 
-`played-3` holds games that were played with logs of format 3, and some migrated to it. Never remake it.
+`played-3` and `played-4` hold games that were played with logs of those formats, and some migrated to them.
+Never remake them.
 """
 
 import json
@@ -8,7 +9,7 @@ import json
 import pytest
 
 from table_assistant.rules.phases import Phase
-from table_assistant.rules.setup import Setup
+from table_assistant.rules.setup import GameKind, Setup
 from table_assistant.rules.tables import Rules
 from table_assistant.simulator.demo.run import Demo
 from table_assistant.simulator.game.setups import seated
@@ -16,10 +17,13 @@ from table_assistant.simulator.game.table import Table
 from table_assistant.store.games import GameStore
 from table_assistant.tracking import costs, log
 from table_assistant.tracking.log import GameLog
+from tests.screens.evening import Evening
 from tests.simulator.perfect_reader import PerfectReader
-from tests.store.described import described, samples, store_of, unsighted
+from tests.store.described import as_expected, described, samples, store_of, unsighted
 
-PLAYED = samples("played-3")
+RETIRED = ("open ledger", "secret ledger with modules", "ledger, left in Action", "prompts only")
+FORMAT_3 = samples("played-3")
+PLAYED = {name: sample for name, sample in FORMAT_3.items() if name not in RETIRED} | samples("played-4")
 GUIDE = PLAYED["guide, corrected after the result"]["entries"]
 
 
@@ -56,6 +60,29 @@ def test_a_finished_game_opens_as_it_was_left_with_no_explaining(name, explained
 def test_an_unfinished_game_opens_as_it_was_left_whatever_the_costs(name, other_costs):
     expected = {key: told for key, told in PLAYED[name]["expected"].items() if key != "record"}
     assert described(store_of(PLAYED[name]), 1) == expected
+
+
+@pytest.mark.parametrize("name", RETIRED)
+def test_a_retired_kind_of_game_is_migrated_once_to_a_guide_that_keeps_its_books(name):
+    sample = FORMAT_3[name]
+    store = store_of(sample)
+    for _opening in range(2):
+        assert as_expected(described(store, 1, with_doubts=True), sample["expected"])
+        entries, length = store.entries(1), len(sample["entries"])
+        assert entries[:length] == sample["entries"]
+        assert sum(map(log.is_migration, entries[length:])) == 1
+        assert store.games()[0].result == sample["result"]
+    game = GameLog.replay(store.entries(1)).game
+    assert (game.setup.kind, game.keeps_books) == (GameKind.GUIDE, False)
+
+
+def test_an_unfinished_game_of_the_old_ledger_is_played_on_to_the_winner():
+    sample = samples("played-2")["ledger, left in Action"]
+    evening = Evening(camera=False, store=store_of(sample), begin=False)
+    evening.choose("resume")
+    evening.next_until("ledger_clear")
+    assert "kept until round 2" in evening.screen.lines[0]
+    assert described(evening.store, 1)["books"] == sample["expected"]["books"]
 
 
 def test_only_what_follows_the_last_fact_is_explained(explained):

@@ -2,10 +2,9 @@
 
 import tracemalloc
 
-from tests.ledger.evening import LedgerEvening
-
 from table_assistant.rules.events import Moved
 from table_assistant.rules.phases import Phase
+from table_assistant.rules.setup import GameKind
 from tests.screens.evening import Evening
 
 
@@ -24,7 +23,7 @@ def test_five_times_the_steps_in_a_round_take_about_five_times_the_memory():
 
 
 def test_a_card_that_comes_and_goes_for_ever_is_no_error():
-    evening = LedgerEvening().to_selling()
+    evening = Evening(kind=GameKind.BOOKS).go_to(Phase.SUPPLY)
     for step in range(220):
-        evening.lay_in_lanes(["share/epic"] * (step % 2))
-    assert not evening.account(0).cash_certain
+        evening.lay_piles(["share/epic"] * (step % 2))
+    assert evening.game.phase is Phase.SUPPLY

@@ -15,11 +15,11 @@ from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import score
 from table_assistant.store.backup import Backup, read_backup, write_backup
 from table_assistant.store.games import GameStore, list_games
-from table_assistant.tracking.doubts import courses
+from table_assistant.tracking.doubts import company_rounds
 from table_assistant.tracking.log import GameLog, is_migration
 from table_assistant.tracking.statements import Answered, Reached
 from tests.screens.evening import Evening
-from tests.store.described import described, samples, store_of, store_with, unsighted
+from tests.store.described import as_expected, described, samples, store_of, store_with, unsighted
 from tests.store.small_disk import run_on_small_disk
 
 PLAYED = samples("played-2")
@@ -36,7 +36,7 @@ def test_a_game_of_format_2_is_migrated_once_and_opens_as_it_was_left(name):
     sample = PLAYED[name]
     store = store_of(sample)
     for _opening in range(2):
-        assert described(store, 1, with_doubts=True) == sample["expected"]
+        assert as_expected(described(store, 1, with_doubts=True), sample["expected"])
         entries, length = store.entries(1), len(sample["entries"])
         assert entries[:length] == sample["entries"]
         assert [at for at, entry in enumerate(entries) if is_migration(entry)] == [length]
@@ -88,7 +88,7 @@ def test_a_statement_takes_the_game_to_where_it_was_made():
 
 def test_an_answer_binds_though_no_story_fits_it():
     log = GameLog.replay(with_statement(Answered(2, "epic", (2, 2), None)))
-    assert (courses(log.game, 2)["epic"].moves, log.unplaced) == ((2, 2), ())
+    assert (company_rounds(log.game, 2)["epic"].moves, log.unplaced) == ((2, 2), ())
 
 
 def test_a_statement_with_no_place_is_kept_and_the_table_is_told():

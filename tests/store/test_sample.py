@@ -20,7 +20,7 @@ from table_assistant.rules.scoring import score
 from table_assistant.screens.controller import Controller
 from table_assistant.store.games import GameStore
 from table_assistant.tracking.log import GameLog
-from tests.store.described import SAMPLES, described, store_with
+from tests.store.described import SAMPLES, as_expected, described, store_with
 
 LOGS = sorted((SAMPLES / "logs-2").glob("*.json"))
 
@@ -35,7 +35,7 @@ def test_the_samples_hold_every_kind_of_event(stored):
     stores = map(stored, ("games-1", "games-2"))
     logs = json.dumps([store.entries(game.id) for store in stores for game in store.games()])
     logs += "".join(path.read_text() for path in LOGS)
-    never_stored_by_name = {"BookEntry", "Seen", "PilesTaken", "SealedNote"}
+    never_stored_by_name = {"BookEntry", "Seen", "AuctionOver", "SealedNote"}
     assert set(re.findall(r'"kind": "(\w+)"', logs)) >= set(Event.kinds) - never_stored_by_name
     assert all(f'"{key}": ' in logs for key in ("seen", "step", "aside", "also", "undo", "redo", "note"))
 
@@ -44,7 +44,8 @@ def test_the_samples_hold_every_kind_of_event(stored):
 def test_games_open_as_they_were_left(stored, name):
     store = stored(name)
     expected = json.loads((SAMPLES / name / "expected.json").read_text())
-    assert [described(store, game.id) for game in store.games()] == expected
+    for game, then in zip(store.games(), expected, strict=True):
+        assert as_expected(described(store, game.id), then)
     assert store.warning == ""
 
 
@@ -63,7 +64,7 @@ def test_an_unfinished_game_of_format_1_resumes_with_what_was_remembered(stored)
         controller.press(Press.NEXT)
         assert (controller.screen.name, store.warning) == ("count_split", "")
         assert (controller.language, controller.session.house_rules.half_sales) == ("ko", 0)
-        view = controller.session.view
+        view = controller.session.camera_view
         assert (view.markers, [(card.name, card.step) for card in view.cards]) == (
             {"epic": 7},
             [("share/epic", 0)],

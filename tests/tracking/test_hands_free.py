@@ -81,8 +81,8 @@ def test_with_only_the_board_taught_a_game_reaches_the_count():
     for _round in range(5):
         tracks = evening.game.setup.tracks
         for company in ("leading", "stanford", "cosmic", "bottomline", "american"):
-            journey = follow_forecast(tracks[company], evening.markers[company], PAIRS[company])
-            evening.move(**{company: journey.end})
+            move = follow_forecast(tracks[company], evening.markers[company], PAIRS[company])
+            evening.move(**{company: move.end})
     assert evening.screen.name == "count_shares"
     assert next(played["pairs"] for played in record.rounds(evening.controller.session.now)) == PAIRS
     assert evening.game.spaces == evening.markers
@@ -371,7 +371,7 @@ def test_a_meeple_that_a_hand_hides_does_not_open_a_pair_that_is_being_looked_at
     for unsure, meeples in (({"bid/1/3"}, {}), (set(), {"red": "1/3"})):
         evening.unsure = unsure
         evening.bid(**meeples)
-        assert evening.controller.session.view.pairs == {}
+        assert evening.controller.session.camera_view.pairs == {}
 
 
 def test_a_public_pair_that_was_missed_does_not_make_a_bust_into_movement():

@@ -22,7 +22,7 @@ MOST_JOBS = 8
 log = logging.getLogger(__name__)
 
 
-class Venue(Protocol):
+class PhoneTable(Protocol):
     """The table that the phones are at: a game night, or the demo."""
 
     @property
@@ -33,11 +33,11 @@ class Venue(Protocol):
 
     @property
     def shown(self) -> Screen | None:
-        """None while the wizard has the screen, which shows the camera's picture."""
+        """The table's screen; None while the wizard has it, which shows the camera's picture."""
 
     def press_from_phone(self, given: Input) -> None: ...
 
-    def hear(self, said: Sequence[Event]) -> None: ...
+    def enter_from_seat(self, said: Sequence[Event]) -> None: ...
 
 
 class Bridge:
@@ -55,7 +55,7 @@ class Bridge:
         return await asyncio.wrap_future(self.post(call))
 
     async def in_worker(self, job: Callable[[], T]) -> T:
-        """One at a time, for what takes long."""
+        """Runs a long job on the worker, which takes one at a time."""
         if self._jobs >= MOST_JOBS:
             raise Refused(_("The table is busy. Please try again in a moment."), status=503)
         self._jobs += 1
@@ -65,7 +65,7 @@ class Bridge:
             self._jobs -= 1
 
     def serve(self, after_each: Callable[[], None]) -> None:
-        """On the table's thread. Whatever a phone has sent, the game goes on."""
+        """Runs the waiting calls on the table's thread. Whatever a phone has sent, the game goes on."""
         for call, answer in self._calls.take():
             if not answer.set_running_or_notify_cancel():
                 continue

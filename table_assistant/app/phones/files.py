@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from table_assistant.app.phones.bridge import Bridge, Venue
+from table_assistant.app.phones.bridge import Bridge, PhoneTable
 from table_assistant.app.phones.poster import make_poster
 from table_assistant.app.phones.seats import PhoneSeats
 from table_assistant.app.photo_sources import Album
@@ -40,7 +40,7 @@ MOST_MEGAPIXELS = 16  # the page scales a photo down before it sends it
 
 
 @dataclass(frozen=True)
-class Keeping:
+class Storage:
     """Where a game night keeps its things. The demo has none."""
 
     store: GameStore
@@ -51,8 +51,8 @@ class Keeping:
 
 
 class PhoneFiles:
-    def __init__(self, venue: Venue, bridge: Bridge, seats: PhoneSeats, keeping: Keeping | None) -> None:
-        self._venue, self._bridge, self._seats, self._kept = venue, bridge, seats, keeping
+    def __init__(self, table: PhoneTable, bridge: Bridge, seats: PhoneSeats, storage: Storage | None) -> None:
+        self._table, self._bridge, self._seats, self._kept = table, bridge, seats, storage
         self._poster: tuple[object, bytes] = (None, b"")  # everybody asks for the same one
 
     async def records(self) -> Json:
@@ -86,11 +86,11 @@ class PhoneFiles:
 
         if self._poster[0] == wanted:
             return self._poster[1]
-        entries = await self._bridge.at_table(lambda: self._venue.controller.session.archive.entries(game_id))
+        entries = await self._bridge.at_table(lambda: self._table.controller.session.archive.entries(game_id))
         return await self._bridge.in_worker(draw)
 
     async def count_photo(self, fingerprint: str, part: str, photo: Path) -> str:
-        profile = self._venue.profile
+        profile = self._table.profile
         if part not in TITLES or not (profile and (deck := profile.deck)):
             raise Refused(_("The camera has not been taught the cards."))
         cards = await self._bridge.in_worker(
@@ -99,12 +99,12 @@ class PhoneFiles:
         names = [card.name for card in cards if card.name]
 
         def count() -> str:
-            game, seat = self._venue.controller.game, self._seats.seat_of(fingerprint)
+            game, seat = self._table.controller.game, self._seats.seat_of(fingerprint)
             if not game or game.phase is not Phase.COUNT or seat not in game.seats:
                 raise Refused(_("The game has moved on. Please look again."))
             if not (said := photographed(game, seat, Part(part), names)):
                 raise Refused(_("No such cards were found. Spread them out, and take the photo from above."))
-            self._venue.hear(said)
+            self._table.enter_from_seat(said)
             unclear = len(cards) - len(names)
             text = ngettext(
                 "{count} card was unclear, and is not counted.",
@@ -118,12 +118,12 @@ class PhoneFiles:
         return await self._bridge.at_table(count)
 
     async def teach(self, photos: list[Path]) -> None:
-        keeping = self._keeping
+        storage = self._storage
         if not photos:
             raise Refused(_("Choose the photos first."), status=400)
 
         def keep() -> Album:
-            folder = keeping.data_dir / "phone-photos"
+            folder = storage.data_dir / "phone-photos"
             Album(list(map(_small, photos)))  # for its refusals, before the last ones are replaced
             shutil.rmtree(folder, ignore_errors=True)
             shutil.copytree(photos[0].parent, folder)
@@ -131,16 +131,16 @@ class PhoneFiles:
 
         await self._bridge.at_table(self._check_no_wizard)
         album = await self._bridge.in_worker(lambda: _reading(keep))
-        await self._bridge.at_table(lambda: keeping.teach_from(album))
+        await self._bridge.at_table(lambda: storage.teach_from(album))
 
     async def back_up(self, file: Path) -> None:
-        keeping = self._keeping
-        contents = await self._bridge.at_table(keeping.store.contents)
+        storage = self._storage
+        contents = await self._bridge.at_table(storage.store.contents)
 
         def write() -> None:
-            profile = file.with_name("profile.zip") if profiles.has_profile(keeping.profile) else None
+            profile = file.with_name("profile.zip") if profiles.has_profile(storage.profile) else None
             if profile:
-                profiles.export_profile(keeping.profile, profile)
+                profiles.export_profile(storage.profile, profile)
             memories = {
                 key: json.loads(text)
                 for key, text in contents.memories.items()
@@ -151,33 +151,33 @@ class PhoneFiles:
         await self._bridge.in_worker(lambda: _reading(write))
 
     async def restore(self, file: Path) -> str:
-        keeping = self._keeping
+        storage = self._storage
 
         def read() -> tuple[Backup, Profile | None]:
             with tempfile.TemporaryDirectory() as scratch:
                 backup = read_backup(file, Path(scratch))
-                if backup.profile and profiles.has_profile(keeping.profile):
+                if backup.profile and profiles.has_profile(storage.profile):
                     profiles.export_profile(
-                        keeping.profile, unused_path(keeping.data_dir / "profile-before-restore.zip")
+                        storage.profile, unused_path(storage.data_dir / "profile-before-restore.zip")
                     )
                 return backup, profiles.import_profile(
-                    backup.profile, keeping.profile
+                    backup.profile, storage.profile
                 ) if backup.profile else None
 
         def check() -> None:
             self._check_no_wizard()
-            if self._venue.controller.game:
+            if self._table.controller.game:
                 raise Refused(_("First end the game on the table, or put it aside."))
 
         def add() -> str:
-            store = keeping.store
+            store = storage.store
             added = store.add_games(backup.games)
             Records(store).adopt(backup.memories.get(stored_records.MEMORY, {}), added)
             if HOUSE_RULES in backup.memories and not (store.recall(HOUSE_RULES) or {}).get("changes"):
                 store.remember(HOUSE_RULES, backup.memories[HOUSE_RULES])
             if profile:
-                keeping.adopt(profile)
-            self._venue.controller.look_at_records()
+                storage.adopt(profile)
+            self._table.controller.look_at_records()
             return _("Games added: {count}.").format(count=len(added))
 
         await self._bridge.at_table(check)
@@ -185,17 +185,17 @@ class PhoneFiles:
         return await self._bridge.at_table(add)
 
     @property
-    def _keeping(self) -> Keeping:
+    def _storage(self) -> Storage:
         if not self._kept:
             raise Refused(_("Nothing is saved in this game, because it has no data folder."))
         return self._kept
 
     def _check_no_wizard(self) -> None:
-        if not self._venue.shown:
+        if not self._table.shown:
             raise Refused(_("The table is busy. Please try again in a moment."), status=503)
 
     async def _games(self) -> list[StoredGame]:
-        return await self._bridge.at_table(lambda: Records(self._venue.controller.session.archive).games())
+        return await self._bridge.at_table(lambda: Records(self._table.controller.session.archive).games())
 
 
 def _small(photo: Path) -> Path:

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import segno
 
-from table_assistant.app.phones.bridge import Bridge, Venue
-from table_assistant.app.phones.files import Keeping, PhoneFiles
+from table_assistant.app.phones.bridge import Bridge, PhoneTable
+from table_assistant.app.phones.files import PhoneFiles, Storage
 from table_assistant.app.phones.seats import PhoneSeats
 from table_assistant.core.language import _
 from table_assistant.devices.network import listen, reachable_host
@@ -22,27 +22,27 @@ NO_NETWORK = "127.0.0.1"
 
 
 class PhoneHost:
-    """Used on the table's thread. Nothing listens until `start`."""
+    """Runs the phones' server from the table's thread. Nothing listens until `start`."""
 
     def __init__(
         self,
-        venue: Venue,
+        table: PhoneTable,
         where: ListenAddress,
         wake: Callable[[], None],
-        keeping: Keeping | None = None,
-        seats: Callable[[Venue, Bridge], PhoneSeats] = PhoneSeats,
+        storage: Storage | None = None,
+        seats: Callable[[PhoneTable, Bridge], PhoneSeats] = PhoneSeats,
     ) -> None:
-        self._venue, self._where = venue, where
+        self._table, self._where = table, where
         self._bridge = Bridge(wake)
-        self._seats = seats(venue, self._bridge)
-        self._files = PhoneFiles(venue, self._bridge, self._seats, keeping)
+        self._seats = seats(table, self._bridge)
+        self._files = PhoneFiles(table, self._bridge, self._seats, storage)
         self._server: PhoneServer | None = None
         self._port = 0
         self._game: tuple[int, tuple[Player, ...]] = (0, ())  # the last one that was open
 
     def start(self) -> str:
-        """Returns the address to join by, which is looked up afresh. Raises DeviceError."""
-        session = self._venue.controller.session
+        """Starts listening, and returns the address to join by, looked up afresh. Raises DeviceError."""
+        session = self._table.controller.session
         seating = session.seating
         if not self._server:
             listener = listen(self._where, seating.port)
@@ -59,7 +59,7 @@ class PhoneHost:
     def stop(self) -> None:
         if self._server:
             self._server.close()
-        self._server, self._venue.controller.session.seating.address = None, ""
+        self._server, self._table.controller.session.seating.address = None, ""
 
     def close(self) -> None:
         self.stop()
@@ -80,8 +80,8 @@ class PhoneHost:
                 self._server.publish(new)
 
     def _snapshot(self) -> Snapshot:
-        controller, screen = self._venue.controller, self._venue.shown
-        session, profile = controller.session, self._venue.profile
+        controller, screen = self._table.controller, self._table.shown
+        session, profile = controller.session, self._table.profile
         if screen is None or controller.is_local:
             screen = Screen("at_table", _("Look at the table's screen"), figure=Picture("title"))
         self._seats.serial.shown(screen)

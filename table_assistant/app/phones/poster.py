@@ -22,7 +22,7 @@ NICENESS = 10
 
 
 def make_poster(entries: list[Json], result: Json, language: str) -> bytes:
-    """The players get the names that `result` gives them. Raises OSError or SubprocessError."""
+    """Draws the picture, with the names that `result` gives. Raises OSError or SubprocessError."""
     given = json.dumps({"entries": entries, "result": result, "language": language}).encode()
     environment = os.environ | {"PYGAME_HIDE_SUPPORT_PROMPT": "1"}
     home = Path(__file__).parents[3]  # where the package is, whatever the working folder holds

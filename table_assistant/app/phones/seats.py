@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from table_assistant.app.double_press import page_of
-from table_assistant.app.phones.bridge import Bridge, Venue
+from table_assistant.app.phones.bridge import Bridge, PhoneTable
 from table_assistant.core.inputs import Input
 from table_assistant.core.language import N_, _
 from table_assistant.rules.phases import Phase
@@ -49,7 +49,7 @@ class ScreenSerial:
         self.number += 1
 
     def is_current(self, number: int, client: object) -> bool:
-        """A phone's own quick presses on one page all count, though it has not yet seen their effect."""
+        """Whether a press is for this screen. A phone's own quick presses on one page all count."""
         return number == self.number or (self._run[0] is client and self._run[1] <= number < self.number)
 
 
@@ -62,15 +62,15 @@ class _Question:
 class PhoneSeats:
     are_shared = False
 
-    def __init__(self, venue: Venue, bridge: Bridge) -> None:
+    def __init__(self, table: PhoneTable, bridge: Bridge) -> None:
         self.serial = ScreenSerial()
-        self._venue, self._bridge = venue, bridge
+        self._table, self._bridge = table, bridge
         self._question: _Question | None = None
         self._quiet_until = 0.0
 
     @property
     def _session(self) -> GameSession:
-        return self._venue.controller.session
+        return self._table.controller.session
 
     def seat_of(self, fingerprint: str) -> int:
         holders = self._session.seating.holders(self._session.game_id) if self._session.log else {}
@@ -79,7 +79,7 @@ class PhoneSeats:
         raise Refused(_("Take a seat first."), status=403)
 
     def update(self) -> None:
-        """A question that has left the screen in any other way was not allowed."""
+        """Takes a question that has left the screen unanswered as a No."""
         if self._question and self._question.page not in self._session.stack.opened:
             self._answered(False)
 
@@ -87,11 +87,11 @@ class PhoneSeats:
         def press() -> None:
             if (
                 self.serial.is_current(serial, client)
-                and self._venue.shown
-                and not self._venue.controller.is_local
+                and self._table.shown
+                and not self._table.controller.is_local
             ):
                 self.serial.pressed(client)
-                self._venue.press_from_phone(given)
+                self._table.press_from_phone(given)
 
         await self._bridge.at_table(press)
 
@@ -136,8 +136,8 @@ class PhoneSeats:
         def say() -> None:
             session, seat = self._session, self.seat_of(fingerprint)
             page = SeatPage(session.story_for(seat), seat, can_draw=session.stack.can_draw)
-            if said := page.said_by(key, value):
-                self._venue.hear(said)
+            if said := page.events_for(key, value):
+                self._table.enter_from_seat(said)
 
         await self._bridge.at_table(say)
 
@@ -148,7 +148,7 @@ class PhoneSeats:
         answer: Future[bool] = Future()
 
         def ask() -> None:
-            if self._question or time.monotonic() < self._quiet_until or not self._venue.shown:
+            if self._question or time.monotonic() < self._quiet_until or not self._table.shown:
                 raise Refused(_("The table is busy. Please try again in a moment."), status=503)
             self._question = _Question(ConsentPage(self._session, title, line, self._answered), answer)
 

@@ -27,10 +27,10 @@ def payouts_due(game: Game, number: int, phase: Phase) -> tuple[PayoutDue, ...]:
     played = game.rounds[number - 1]
     payouts: defaultdict[str, tuple[Payout, ...]] = defaultdict(tuple)
     if phase is Phase.ACTION:
-        for made, journey in game.action(played):
-            payouts[made.company] += journey.payouts
+        for made, move in game.action(played):
+            payouts[made.company] += move.payouts
     elif phase is Phase.MOVEMENT:
-        payouts.update({company: journey.payouts for company, journey in game.movement(played).items()})
+        payouts.update({company: move.payouts for company, move in game.movement(played).items()})
     elif phase is Phase.ROUND_END and (declared := latest(game, DividendDeclared, round=number)):
         payouts[declared.paying] = (Payout("dividend", DECLARED_DIVIDEND),)
     return tuple(PayoutDue(company, due) for company, due in payouts.items() if company and due)

@@ -13,12 +13,12 @@ from table_assistant.tracking.bids import bidding
 
 
 def accept_meeples(session: GameSession) -> None:
-    seen, standing = bidding(session.story, session.view), session.game.round.bids
+    seen, standing = bidding(session.story, session.camera_view), session.game.round.bids
     standing = tuple(
         bid for bid in standing if all(m.pile != bid.pile and m.player != bid.player for m in seen)
     )
     for bid in sorted(seen, key=lambda bid: bid.amount):
-        standing = auction.place(standing, bid)
+        standing = auction.with_bid(standing, bid)
     session.do(BidsStand(standing))
 
 
@@ -32,7 +32,7 @@ def enter_bid(session: GameSession, on_pile: int = 0) -> None:
 
     def stand(bid: Bid, lifted: Bid | None) -> None:
         session.do(
-            BidsStand(auction.place([other for other in session.game.round.bids if other != lifted], bid))
+            BidsStand(auction.with_bid([other for other in session.game.round.bids if other != lifted], bid))
         )
 
     def entered(bid: Bid) -> None:

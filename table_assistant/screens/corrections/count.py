@@ -47,13 +47,15 @@ class CountStep:
 
     @property
     def cards(self) -> list[LyingCard]:
-        return count.own_cards(self.session.story, self.session.view)
+        return count.own_cards(self.session.story, self.session.camera_view)
 
     @property
     def earlier(self) -> int:
         """How many cards of this step's kind lie in view and are not its own."""
         story, own = self.session.story, self.cards
-        return sum(count.is_wanted(story, card.name) and card not in own for card in self.session.view.cards)
+        return sum(
+            count.is_wanted(story, card.name) and card not in own for card in self.session.camera_view.cards
+        )
 
     @property
     def cells(self) -> list[Cell]:
@@ -68,7 +70,7 @@ class CountStep:
             (Row("by_hand", _("Correct the count")), self.enter)
         ]
         if self.by_camera and (
-            self.by_hand or self.earlier or count.is_being_gathered(session.story, session.view)
+            self.by_hand or self.earlier or count.is_being_gathered(session.story, session.camera_view)
         ):
             row = Row("by_camera", _("Count all the cards in view"))
             options.append((row, partial(session.do, Recounted())))

@@ -55,7 +55,7 @@ def offer_marker(session: GameSession, company: str, space: int) -> None:
 
 
 def lone_unclear_card(session: GameSession) -> SeenCard | None:
-    """Players cannot tell which of several unclear cards we mean, so we ask only about a single one."""
+    """The unclear card, if there is just one: with several, players could not tell which is meant."""
     unclear = [card for card in session.camera.cards if card.name is None and card.corners]
     return unclear[0] if len(unclear) == 1 else None
 

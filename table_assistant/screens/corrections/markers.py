@@ -14,7 +14,7 @@ from table_assistant.screens.corrections.pairs import enter_pairs
 from table_assistant.screens.pages import Action, pick
 from table_assistant.screens.screen import Mark, Notice, Path, Paths, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
-from table_assistant.screens.wording import company_name, phase_name, place
+from table_assistant.screens.wording import company_name, phase_name, space_name
 from table_assistant.tracking.card_plays import plays
 from table_assistant.tracking.statements import MarkerMisread, MovedEarly
 from table_assistant.tracking.story import Marker
@@ -39,7 +39,7 @@ def alarm(session: GameSession, companies: list[str]) -> Notice:
 
 
 def misplaced(session: GameSession) -> list[str]:
-    story, view = session.story, session.view
+    story, view = session.story, session.camera_view
     return [
         company
         for company in COMPANIES
@@ -50,17 +50,20 @@ def misplaced(session: GameSession) -> list[str]:
 def notice(session: GameSession, company: str, tone: Tone) -> Notice:
     """Says where the marker goes, unless that hangs on a forecast that is not known."""
     story, track = session.story, session.game.setup.tracks[company]
-    seen, name = session.view.markers.get(company), company_name(company)
+    seen, name = session.camera_view.markers.get(company), company_name(company)
     astray = (one for one in session.now.rivals() if one.markers[company] is Marker.ASTRAY)
     is_guess = story.game.forecasts_applied and company in story.unknown
     if seen and (is_guess or any(one.belongs(company) != story.belongs(company) for one in astray)):
         text = _("Check {company}: nothing leads from {start} to {seen}")
         return Notice(
-            text.format(company=name, start=place(track, story.starts[company]), seen=place(track, seen)),
+            text.format(
+                company=name, start=space_name(track, story.starts[company]), seen=space_name(track, seen)
+            ),
             tone,
         )
     return Notice(
-        _("Move {company} to {space}").format(company=name, space=place(track, story.belongs(company))), tone
+        _("Move {company} to {space}").format(company=name, space=space_name(track, story.belongs(company))),
+        tone,
     )
 
 
@@ -68,7 +71,7 @@ def early_notice(session: GameSession) -> Notice | None:
     game = session.game
     for company in () if game.forecasts_applied else sorted(session.story.marked(Marker.EARLY)):
         text = _("{company}'s marker moved early. Until Movement its price is {price}.")
-        price = place(game.setup.tracks[company], game.spaces[company])
+        price = space_name(game.setup.tracks[company], game.spaces[company])
         return Notice(text.format(company=company_name(company), price=price))
     return None
 
@@ -90,7 +93,7 @@ def _ask(session: GameSession, company: str) -> None:
         story.belongs(company),
         story.forecasts.get(company),
     )
-    seen = session.view.markers.get(company) or expected
+    seen = session.camera_view.markers.get(company) or expected
 
     def ends_on(space: int, *, after_forecast: bool = game.forecasts_applied) -> int:
         return follow_forecast(track, space, forecast).end if forecast and after_forecast else space
@@ -108,7 +111,7 @@ def _ask(session: GameSession, company: str) -> None:
         )
     if story.has_reached(Phase.ACTION) and company not in game.round.closing:
         fitting = [
-            play for play in plays(game, company, story.starts[company]) if ends_on(play.journey.end) == seen
+            play for play in plays(game, company, story.starts[company]) if ends_on(play.move.end) == seen
         ]
         for play in fitting[:MOST_PLAYS]:
             ways.append((play_row(game, play), partial(session.do, *(Moved(company, n) for n in play.moves))))
@@ -124,5 +127,5 @@ def _ask(session: GameSession, company: str) -> None:
         screen,
         ways,
         lambda run: run(),
-        stands=lambda: session.view.markers.get(company) == seen,
+        stands=lambda: session.camera_view.markers.get(company) == seen,
     )

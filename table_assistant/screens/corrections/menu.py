@@ -34,7 +34,7 @@ from table_assistant.screens.screen import Row, Screen, Tone
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.sheet import box_tables
 from table_assistant.screens.sheet.entry import correct_sheet
-from table_assistant.screens.wording import company_name, investor_name, place
+from table_assistant.screens.wording import company_name, investor_name, space_name
 from table_assistant.tracking.statements import MovedEarly
 
 FURTHEST_UNKNOWN_MOVE = 5
@@ -56,12 +56,14 @@ def _set_price(session: GameSession, company: str) -> None:
 
     def noted(space: int, note: str) -> None:
         session.stack.clear()
-        seen = session.view.marker(company)
+        seen = session.camera_view.marker(company)
         session.do(MarkerSet(company, space, note), MovedEarly(company, None))
         if seen is None:
             offer_marker(session, company, space)
 
-    options = [(Row(str(space), place(track, space)), space) for space in range(1, len(track.prices) + 1)]
+    options = [
+        (Row(str(space), space_name(track, space)), space) for space in range(1, len(track.prices) + 1)
+    ]
     lines: tuple[str, ...] = ()
     if game.phase is Phase.MOVEMENT:
         known = company in game.forecasts(game.round)
@@ -116,11 +118,11 @@ def adjust_score(session: GameSession, player: int) -> None:
 def _offers(session: GameSession) -> list[Item]:
     game = session.game
     is_over, in_play = game.phase in (Phase.COUNT, Phase.FINALE), game.phase in round_phases(game.setup)
-    has_turns, in_round = in_play or game.phase is Phase.SETUP, in_play and game.setup.follows_prices
+    has_turns, in_round = in_play or game.phase is Phase.SETUP, in_play and game.setup.has_rounds
     offers: list[tuple[object, str, str, Callable[[], object]]] = [
         (is_over, "sheet", _("The score sheet"), partial(correct_sheet, session)),
         (
-            is_over or game.setup.follows_prices,
+            is_over or game.setup.has_rounds,
             "price",
             _("A price"),
             lambda: pick_company(session, partial(_set_price, session)),
@@ -133,7 +135,7 @@ def _offers(session: GameSession) -> list[Item]:
             lambda: enter_pairs(session, public=not game.forecasts_applied),
         ),
         (
-            game.setup.bonds and game.setup.follows_prices and game.phase is not Phase.INVESTORS,
+            game.setup.bonds and game.setup.has_rounds and game.phase is not Phase.INVESTORS,
             "bonds",
             _("Bonds bought"),
             lambda: _correct_bonds(session),
@@ -149,7 +151,7 @@ def _offers(session: GameSession) -> list[Item]:
         (has_turns, "first", _("The first player"), partial(change_first_player, session)),
         (True, "player", _("A name or a colour"), partial(correct_player, session)),
         (
-            game.setup.follows_prices and not is_over,
+            game.setup.has_rounds and not is_over,
             "retire",
             _("Somebody goes home"),
             partial(retire_seat, session),
@@ -178,7 +180,7 @@ def correct_something(session: GameSession) -> None:
 
 
 def status_values(session: GameSession) -> Values:
-    """A touch on the header, the ticker or a figure opens the correction of what it shows."""
+    """What a touch on the header, the ticker or a figure does: it opens the correction of what is shown."""
     offered = {item.row.key: item.choose or tuple for item in _offers(session)}
     values: dict[str, Callable[[], object]] = {
         key: offered[key] for key in ("first", "bonds", "investor") if key in offered
@@ -199,8 +201,8 @@ def _touch_price(session: GameSession, company: str) -> None:
 def choose_any_phase(session: GameSession) -> None:
     game = session.game
     phases = round_phases(game.setup)
-    if not game.setup.follows_prices or game.phase in (Phase.PRICES, Phase.COUNT, Phase.FINALE):
-        phases += [] if game.setup.follows_prices else [Phase.PRICES]
+    if not game.setup.has_rounds or game.phase in (Phase.PRICES, Phase.COUNT, Phase.FINALE):
+        phases += [] if game.setup.has_rounds else [Phase.PRICES]
         phases += [Phase.COUNT] if game.phase in (Phase.COUNT, Phase.FINALE) else []
     choose_phase(session, phases)
 

@@ -8,7 +8,7 @@ from table_assistant.core.money import money
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import Event, Moved, MoveWithdrawn
 from table_assistant.rules.game import Game
-from table_assistant.rules.market import Journey, move
+from table_assistant.rules.market import MarkerMove, move
 from table_assistant.screens.pages import Choice, Item, pick
 from table_assistant.screens.screen import Row, Screen, Tone
 from table_assistant.screens.session import GameSession
@@ -25,17 +25,15 @@ def pick_company(session: GameSession, then: Callable[[str], object]) -> None:
     pick(session.stack, Screen("pick_company", _("Which company?")), options, then)
 
 
-def way_taken(game: Game, company: str, journey: Journey) -> str:
+def way_taken(game: Game, company: str, way: MarkerMove) -> str:
     track = game.setup.tracks[company]
-    way = _("{start} to {end}").format(
-        start=money(track.price(journey.start)), end=money(track.price(journey.end))
-    )
-    return joined(" · ", (way, outcome(journey))) if journey.payouts else way
+    text = _("{start} to {end}").format(start=money(track.price(way.start)), end=money(track.price(way.end)))
+    return joined(" · ", (text, outcome(way))) if way.payouts else text
 
 
 def play_row(game: Game, play: Play) -> Row:
     cards = joined(", ", (card_played(steps, game.rules) for steps in play.moves))
-    return Row("story:" + ",".join(f"{steps:+}" for steps in play.moves), cards, outcome(play.journey))
+    return Row("story:" + ",".join(f"{steps:+}" for steps in play.moves), cards, outcome(play.move))
 
 
 def pick_steps(session: GameSession, company: str, choices: list[int], then: Callable[[int], object]) -> None:
@@ -62,9 +60,9 @@ def edit_moves(session: GameSession) -> None:
     def items() -> list[Item]:
         game = session.game
         listed = [Item(Row("add", _("Add a move")), partial(add_move, session))]
-        for index, (made, journey) in enumerate(game.action(game.round)):
+        for index, (made, way) in enumerate(game.action(game.round)):
             label = joined(": ", (company_name(made.company), move_made(made, game.rules)))
-            row = Row(f"move:{index}", label, way_taken(game, made.company, journey), company=made.company)
+            row = Row(f"move:{index}", label, way_taken(game, made.company, way), company=made.company)
             listed.append(Item(row, partial(edit_move, session, index), verb=_("Change")))
         return [*listed, Item(Row("done", _("Done"), tone=Tone.GOOD), lambda: page.close())]
 
@@ -74,19 +72,19 @@ def edit_moves(session: GameSession) -> None:
 
 def edit_move(session: GameSession, index: int) -> None:
     game = session.game
-    (made, journey), moves = game.action(game.round)[index], game.round.moves
+    (made, way), moves = game.action(game.round)[index], game.round.moves
 
     def replaced(*steps: int) -> list[Event]:
         # Moves are only ever appended, so the later ones are taken off and put back in order.
         withdrawn = [MoveWithdrawn(index)] * (len(moves) - index)
         return [*withdrawn, *(Moved(made.company, n) for n in steps), *moves[index + 1 :]]
 
-    alike = (play for play in plays(game, made.company, journey.start) if play.journey.end == journey.end)
-    others = [play for play in alike if play.journey.payouts != journey.payouts]
+    alike = (play for play in plays(game, made.company, way.start) if play.move.end == way.end)
+    others = [play for play in alike if play.move.payouts != way.payouts]
     options = [(play_row(game, play), replaced(*play.moves)) for play in others[:MOST_PLAYS]]
     options.append((Row("remove", _("Remove this move"), tone=Tone.WARN), replaced()))
     title = _("What happened to {company}?").format(company=company_name(made.company))
-    screen = Screen("edit_move", title, (way_taken(game, made.company, journey),))
+    screen = Screen("edit_move", title, (way_taken(game, made.company, way),))
     pick(
         session.stack,
         screen,

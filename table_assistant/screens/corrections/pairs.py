@@ -18,7 +18,7 @@ from table_assistant.screens.screen import PairGrid, PairRow, Screen, Tone
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import company_name, outcome
 from table_assistant.tracking.open_pairs import mate_of
-from table_assistant.tracking.story import Marker, Source
+from table_assistant.tracking.story import Marker, PairSource
 
 
 def any_forecast(session: GameSession) -> list[str]:
@@ -31,23 +31,21 @@ def any_forecast(session: GameSession) -> list[str]:
 
 def pair_grid(session: GameSession, cursor: str = "") -> PairGrid:
     game, now = session.game, session.now
-    journeys = game.movement(game.round) if game.forecasts_applied else {}
+    moves = game.movement(game.round) if game.forecasts_applied else {}
     unused = game.unused_forecasts(game.round)
 
     def row(company: str) -> PairRow:
         forecast = _shown_forecast(session, company)
-        if not forecast or company not in journeys or company in (*now.unpriced, *game.round.closing):
+        if not forecast or company not in moves or company in (*now.unpriced, *game.round.closing):
             return PairRow(company, forecast)
-        journey = now.sure_of(company, journeys[company])
-        if not journey.payouts:
-            return PairRow(company, forecast, way_taken(game, company, journey))
+        move = now.sure_of(company, moves[company])
+        if not move.payouts:
+            return PairRow(company, forecast, way_taken(game, company, move))
         # There is room for one payout, and the notice tells them all.
-        chief = [paid for paid in journey.payouts if not paid.dollars] or journey.payouts
-        note = outcome(replace(journey, payouts=tuple(chief)))
-        price = money(game.setup.tracks[company].price(journey.end))
-        return PairRow(
-            company, forecast, joined(" · ", (note, price)) if journey.visited else note, Tone.WARN
-        )
+        chief = [paid for paid in move.payouts if not paid.dollars] or move.payouts
+        note = outcome(replace(move, payouts=tuple(chief)))
+        price = money(game.setup.tracks[company].price(move.end))
+        return PairRow(company, forecast, joined(" · ", (note, price)) if move.visited else note, Tone.WARN)
 
     columns = _columns(session)
     taken = tuple(value for value in columns if value and unused is not None and value not in unused)
@@ -72,7 +70,7 @@ def set_pair(session: GameSession, company: str, forecast: str, *, public: bool 
     others = (c for c, own in played.pairs.items() if own == forecast and c != company)
     owner = next(others, None) if unused is not None and forecast not in unused else None
     # A guess gives way by itself.
-    freed = [PairWithdrawn(owner)] if owner and story.sources.get(owner) is not Source.GUESSED else []
+    freed = [PairWithdrawn(owner)] if owner and story.sources.get(owner) is not PairSource.GUESSED else []
     session.do(*freed, PairRevealed(company, forecast, public))
     if card := mate_of(company, session.camera.with_cards):
         offer_card(session, card, Card.of(Kind.FORECAST, forecast))

@@ -2,18 +2,21 @@
 
 from table_assistant.core.language import _, joined
 from table_assistant.rules.game import Game
-from table_assistant.rules.market import BANKRUPTCY, SPLIT, Journey
+from table_assistant.rules.market import BANKRUPTCY, SPLIT, MarkerMove
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.pages import pick
 from table_assistant.screens.screen import Row, Screen
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import card_played, company_name, outcome
-from table_assistant.tracking.doubts import Course, Doubt
+from table_assistant.tracking.doubts import CompanyRound, Doubt
 from table_assistant.tracking.statements import Answered
 
 
 def open_question(session: GameSession) -> Doubt | None:
-    """Last round's stays until the bidding. A dividend waits for Movement's end, which mostly settles it."""
+    """The question to ask now, if any.
+
+    Last round's stays until the bidding. A dividend waits for Movement's end, which mostly settles it.
+    """
     story, number = session.story, session.game.round_number
     for doubt in session.now.doubts:
         is_over = doubt.round < number or story.has_reached(Phase.ROUND_END)
@@ -35,15 +38,17 @@ def wording(game: Game, doubt: Doubt) -> str:
 def ask(session: GameSession, doubt: Doubt) -> None:
     game = session.game
 
-    def option(course: Course) -> tuple[Row, Answered]:
+    def option(course: CompanyRound) -> tuple[Row, Answered]:
         forecast = [_("Forecast {value}").format(value=course.forecast)] if course.forecast else []
         told = [*(card_played(steps, game.rules) for steps in course.moves), *forecast]
         key = ",".join(f"{steps:+}" for steps in course.moves) + f"/{course.forecast or ''}"
-        row = Row(f"story:{key}", joined(", ", told) or _("No move"), outcome(Journey(0, (), course.payouts)))
+        row = Row(
+            f"story:{key}", joined(", ", told) or _("No move"), outcome(MarkerMove(0, (), course.payouts))
+        )
         return row, Answered(doubt.round, doubt.company, course.moves, course.forecast)
 
     title = _("What happened to {company}?").format(company=company_name(doubt.company))
-    options = list(map(option, doubt.courses))
+    options = list(map(option, doubt.company_rounds))
     pick(
         session.stack,
         Screen("question", title),

@@ -63,7 +63,7 @@ def adjustments_item(session: GameSession) -> list[Item]:
 
 
 def _adjust(session: GameSession, seat: int, item: str) -> None:
-    """Asks for a change and not a total, so that the screen need not say what the books have."""
+    """Asks for a change to the books. It is no total, so that the screen need not say what they have."""
 
     def noted(change: int, note: str) -> None:
         session.stack.clear()

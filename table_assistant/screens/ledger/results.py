@@ -67,7 +67,7 @@ def _title(game: Game, finding: Finding) -> str:
 
 
 def finding_screen(game: Game, finding: Finding) -> Screen:
-    """Each kind of event on one row. Every single one is listed where the group decides."""
+    """Shows a finding, with each kind of event behind it on one row."""
     rows = []
     for step in (step for step in ClueKind if any(clue.step is step for clue in finding.clues)):
         clues = [clue for clue in finding.clues if clue.step is step]
@@ -124,7 +124,7 @@ def result_screens(game: Game) -> list[Screen]:
 
 
 def _take_out(session: GameSession, finding: Finding, cards: int) -> None:
-    """Ordinary cards go first. Split cards that were never split only become ordinary."""
+    """Takes cards out of a count, ordinary ones first. Split cards that never split only become ordinary."""
     held, company = session.game.holdings[finding.player], finding.company
     ordinary, split = held.shares.get(company, 0), held.split.get(company, 0)
     if finding.kind is FindingKind.UNSPLIT:
@@ -139,7 +139,7 @@ def _take_out(session: GameSession, finding: Finding, cards: int) -> None:
 
 
 def _cards_to_take(game: Game, finding: Finding) -> int:
-    """As many as are in doubt and still in the count, unless the group has taken them already."""
+    """How many cards are in doubt and still in the count; none if the group has taken them already."""
     held, company = game.holdings[finding.player], finding.company
     if CountMended(finding.player, company) in entries_of(game.round, CountMended):
         return 0

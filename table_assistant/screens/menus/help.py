@@ -15,7 +15,10 @@ NOT_EXPLAINED = (Phase.INVESTORS, Phase.PRICES, Phase.FINALE)
 
 
 class HelpPage(Page):
-    """With `due` pages, NEXT leads through those and BACK retraces them. UP and DOWN leaf on regardless."""
+    """Shows the pages of help.
+
+    With `due` pages, NEXT leads through those and BACK retraces them. UP and DOWN leaf on regardless.
+    """
 
     outlasts_round = True
 
@@ -56,7 +59,7 @@ class HelpPage(Page):
 
 
 def explain_in_passing(session: GameSession, *phases: Phase, is_new_round: bool = False) -> None:
-    """In a first game, as each phase first comes up. It goes by itself once the table gets on with it."""
+    """Opens help as each phase of a first game comes up. It closes by itself once the table gets on."""
     game, place = session.game, session.story.place
     if not game.setup.first_game or game.phase in NOT_EXPLAINED:
         return

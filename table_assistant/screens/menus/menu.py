@@ -206,7 +206,7 @@ class MenuPage(ListPage):
     def end_game(self) -> None:
         session = self.session
         options: list[tuple[Row, Callable[[], object]]] = [(Row("no", _("Keep playing")), self.close)]
-        if session.game.setup.follows_prices and session.game.phase not in (Phase.COUNT, Phase.FINALE):
+        if session.game.setup.has_rounds and session.game.phase not in (Phase.COUNT, Phase.FINALE):
             options.append((Row("score", _("Score it as it stands")), lambda: session.jump(Phase.COUNT)))
         options.append((Row("leave", _("Put it aside for later")), session.leave))
         if session.game.phase is not Phase.FINALE:

@@ -36,12 +36,12 @@ WORDS: dict[str, str] = {
 def last_setup(session: GameSession) -> Setup | None:
     records = Records(session.archive)
     setups = map(records.setup_of, reversed(records.games()))
-    return next((setup for setup in setups if setup and setup.follows_prices), None)
+    return next((setup for setup in setups if setup and setup.has_rounds), None)
 
 
 def rematch(session: GameSession, setup: Setup) -> None:
     first = (setup.first + 1) % len(setup.players)
-    kind = setup.kind if setup.follows_prices else GameKind.GUIDE
+    kind = setup.kind if setup.has_rounds else GameKind.GUIDE
     begin_with_tables(session, replace(setup, first=first, first_game=False, kind=kind))
 
 
@@ -49,7 +49,7 @@ def ask_players(session: GameSession, kind: GameKind = GameKind.GUIDE, *, first_
     """Begins a new game's set-up, from the last game's modules or else from the base game."""
     last = last_setup(session)
     side = session.camera.taught.side if session.camera.taught else SIDES[0]
-    modules = Setup((), side=side, bonds=False) if first_game or last is None else last
+    modules = replace(session.first_modules, side=side) if first_game or last is None else last
 
     def chosen(count: int) -> None:
         players = seated(session, last.players if last else (), count)
@@ -72,7 +72,7 @@ class SetupPage(ListPage):
 
     def describe(self) -> Screen:
         lines = house_rule_lines(self.session.house_rules)
-        return Screen("new_game", _("New game") if self.setup.follows_prices else _("Score only"), lines)
+        return Screen("new_game", _("New game") if self.setup.has_rounds else _("Score only"), lines)
 
     def change(self, **changes: Any) -> None:
         self.setup = replace(self.setup, **changes)
@@ -109,10 +109,10 @@ class SetupPage(ListPage):
             self.option("first_game", _("Explain each phase"), (False, True)),
             Item(Row("house_rules", _("House rules")), lambda: session.stack.open(HouseRulesPage(session))),
             self.option("kind", _("Keep the books"), (GameKind.GUIDE, GameKind.BOOKS))
-            if setup.follows_prices
+            if setup.has_rounds
             else None,
         ]
-        needless = () if setup.follows_prices else ("first", "forecasts", "first_game")
+        needless = () if setup.has_rounds else ("first", "forecasts", "first_game")
         return [item for item in items if item and item.row.key not in needless]
 
     def edit_seat(self, seat: int) -> None:

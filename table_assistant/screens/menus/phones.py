@@ -79,7 +79,7 @@ class PhonesPage(ListPage):
 
 
 class ConsentPage(ListPage):
-    """A phone asks for something. It has its answer once, and that is No unless somebody chooses Yes."""
+    """Asks the table whether a phone may do something. The answer is No unless somebody chooses Yes."""
 
     is_local = outlasts_round = True
 

@@ -23,7 +23,7 @@ from table_assistant.screens.wording import colour_name, phase_name
 def rulebook(setup: Setup) -> list[Screen]:
     phases = [phase for phase in evening_phases(setup) if phase not in (Phase.PRICES, Phase.FINALE)]
     pages = [page for phase in phases for page in chapter(setup, phase)]
-    return [*pages[:-1], last_round(setup), pages[-1]] if setup.follows_prices else pages
+    return [*pages[:-1], last_round(setup), pages[-1]] if setup.has_rounds else pages
 
 
 def chapter(setup: Setup, phase: Phase) -> list[Screen]:
@@ -100,7 +100,7 @@ def _forecasts(setup: Setup) -> Screen:
 
 
 def _sample_auction(setup: Setup) -> list[Screen]:
-    """Three colours and three piles, whoever is playing."""
+    """The page with a sample auction: three colours and three piles, whoever is playing."""
     red, yellow, green = COLOURS[:3]
     free, low, high = (money(amount) for amount in (setup.rules.bids * 3)[:3])
     words = {"red": colour_name(red), "yellow": colour_name(yellow), "green": colour_name(green)}

@@ -32,7 +32,7 @@ def _unnamed(session: GameSession, colour: str) -> str:
 
 
 def seated(session: GameSession, players: Sequence[Player], count: int) -> Players:
-    """These players, as far as they go, and then the first colours that are free."""
+    """The players of a new game: these as far as they go, and then the first colours that are free."""
     kept = list(players[:count])
     for colour in _colours(session):
         if len(kept) < count and all(
@@ -43,7 +43,7 @@ def seated(session: GameSession, players: Sequence[Player], count: int) -> Playe
 
 
 def _recoloured(session: GameSession, players: Players, seat: int, colour: str) -> Players:
-    """A colour that is taken is swapped. Players without a name go by their colour."""
+    """Gives a seat a colour, swapping one that is taken. Players without a name go by their colour."""
     unnamed = partial(_unnamed, session)
     colours = [
         colour if s == seat else players[seat].colour if p.colour == colour else p.colour
@@ -59,7 +59,7 @@ def _recoloured(session: GameSession, players: Players, seat: int, colour: str) 
 
 
 def _renamed(session: GameSession, players: Players, seat: int, name: str) -> Players:
-    """Somebody who sits elsewhere changes places with this seat's player. The meeples stay."""
+    """Gives a seat a name. If that player sits elsewhere, the two change places and the meeples stay."""
     old = players[seat]
 
     def displaced(player: Player) -> Player:

@@ -23,7 +23,7 @@ class StartPage(ListPage):
         self.look_again()
 
     def look_again(self) -> None:
-        """The records may have been changed on the pages over it."""
+        """Reads the records again, since the pages over this one may have changed them."""
         self.games, self.last_setup = Records(self.session.archive).games(), last_setup(self.session)
         self.has_history = bool(self.session.archive.games())
 

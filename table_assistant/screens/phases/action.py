@@ -47,12 +47,16 @@ def action(session: GameSession) -> Prompt:
         lines.append(_("Move the markers, and enter each move."))
     rows = tuple(
         GridRow(
-            (company_name(made.company), move_made(made, game.rules), way_taken(game, made.company, journey)),
+            (
+                company_name(made.company),
+                move_made(made, game.rules),
+                way_taken(game, made.company, move),
+            ),
             company=made.company,
-            tone=Tone.WARN if journey.payouts else Tone.PLAIN,
+            tone=Tone.WARN if move.payouts else Tone.PLAIN,
             key=f"move:{index}",
         )
-        for index, (made, journey) in list(enumerate(told))[-MOVES_SHOWN:]
+        for index, (made, move) in list(enumerate(told))[-MOVES_SHOWN:]
     )
     drawing = picture(game, "demand") if Phase.DEMAND in shown else Picture("action")
     screen = Screen(

@@ -13,9 +13,8 @@ from table_assistant.screens.phases.page import Prompt, onward
 from table_assistant.screens.screen import Notice, Screen, Tone
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.sheet.cells import all_cells, usual_cells
-from table_assistant.screens.sheet.doubts import sheet_doubts
 from table_assistant.screens.sheet.entry import SheetEntry, correct_sheet, enter_cells, sheet_values
-from table_assistant.screens.sheet.figure import score_sheet
+from table_assistant.screens.sheet.figure import score_sheet, sheet_doubts
 from table_assistant.screens.wording import phase_name
 from table_assistant.tracking import count
 from table_assistant.tracking.count import Part
@@ -67,7 +66,7 @@ def by_hand(session: GameSession, missing: list[int]) -> Prompt:
 
 
 def _check(session: GameSession) -> Prompt:
-    """After the camera's count, where something on the sheet is in doubt or bonds were never entered."""
+    """The check after the camera's count, for a doubt on the sheet or bonds that were never entered."""
     story, prompt = session.story, by_hand(session, [])
     if not story.bonds_passed:
         return prompt
@@ -111,7 +110,7 @@ def _laying_out(step: CountStep) -> Prompt:
 
 
 def accept(session: GameSession) -> Action:
-    """On to the next part that is still to be laid out."""
+    """The action that goes on to the next part that is still to be laid out."""
 
     def place() -> Place:
         story = session.story
@@ -153,7 +152,7 @@ def _notice(step: CountStep) -> Notice | None:
                 unclear,
             )
             return Notice(text.format(count=unclear), Tone.BAD)
-        if count.is_being_gathered(session.story, session.view):
+        if count.is_being_gathered(session.story, session.camera_view):
             return Notice(_("Cards were taken away, and still count. If they should not, correct it."))
     if not session.story.step and step.is_untouched and (due := _left_over(session)):
         return Notice(joined(" ", due), Tone.PLAIN)

@@ -22,7 +22,7 @@ def demand(session: GameSession) -> Prompt:
     values = {f"pile:{pile}": partial(enter_bid, session, pile) for pile in range(1, game.piles + 1)}
     enter = Action(_("Enter a bid"), partial(enter_bid, session))
     prompt = Prompt(_screen(game), onward(session), enter, values=values)
-    for bid, refusal in follow_meeples(session.story, session.view)[1]:
+    for bid, refusal in follow_meeples(session.story, session.camera_view)[1]:
         text = {
             Refusal.BLOCKED: _("{player}: {bid} on pile {pile} is blocked."),
             Refusal.OWN_BID: _("{player} may not outbid themself on pile {pile}."),

@@ -22,9 +22,9 @@ def investor_items(
 
     def choose(investor: Investor) -> None:
         game, name = session.game, investor.name
-        if game.investor_cash(name) is None and game.setup.follows_prices:
+        if game.investor_cash(name) is None and game.setup.has_rounds:
             ask_investor(session, investor, choose)
-        elif game.setup.investors == "auction" and game.setup.follows_prices:
+        elif game.setup.investors == "auction" and game.setup.has_rounds:
             title = _("What did {player} bid?").format(player=name_of(game, seat))
             bids = [
                 (Row(str(bid), money(bid)), InvestorKept(seat, name, bid))

@@ -6,7 +6,7 @@ from table_assistant.core.language import _, joined
 from table_assistant.core.money import money
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.game import Game
-from table_assistant.rules.market import Journey
+from table_assistant.rules.market import MarkerMove
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.corrections.pairs import enter_pairs, pair_grid, pair_values, set_pair
 from table_assistant.screens.pages import Action
@@ -31,21 +31,21 @@ MOST_ROWS = 6
 
 def movement(session: GameSession) -> Prompt:
     game, story, marked = session.game, session.story, marks(session)
-    journeys, sure = game.movement(game.round), _sure_journeys(session)
+    moves, sure = game.movement(game.round), _sure_moves(session)
     doubted = session.now.doubted("forecast")
 
     def path(company: str) -> Path:
-        journey = journeys.get(company, Journey(story.starts[company]))
+        move = moves.get(company, MarkerMove(story.starts[company]))
         corrected = game.round.closing.get(company)
         return Path(
             company,
             game.setup.tracks[company].prices,
-            journey.start,
-            (corrected.space,) if corrected else journey.visited,
+            move.start,
+            (corrected.space,) if corrected else move.visited,
             "" if company in doubted else story.forecasts.get(company, ""),
             outcome(sure[company]) if company in sure else "",
             marked[company],
-            session.view.markers.get(company) or None if marked[company] is Mark.WRONG else None,
+            session.camera_view.markers.get(company) or None if marked[company] is Mark.WRONG else None,
             game.setup.tracks[company].dividends,
         )
 
@@ -53,7 +53,7 @@ def movement(session: GameSession) -> Prompt:
     due = sorted(
         sure.items(), key=lambda one: (marked[one[0]] is Mark.WAITING, one[1].splits or one[1].bankrupt)
     )
-    notices = [Notice(holders_must(company, journey, game.rules), Tone.PLAIN) for company, journey in due]
+    notices = [Notice(holders_must(company, move, game.rules), Tone.PLAIN) for company, move in due]
     for company, forecast in story.conflicts.items():
         text = _("The camera reads {forecast} for {company}. Please check the pairs.")
         notices.append(Notice(text.format(company=company_name(company), forecast=forecast), Tone.BAD))
@@ -136,13 +136,13 @@ def interest_by_the_bond(session: GameSession) -> str:
 
 def unsettled(session: GameSession) -> list[tuple[str, str]]:
     """Each payout's company and duty. Movement ends by itself, perhaps before everybody has been paid."""
-    due, rules = _sure_journeys(session).items(), session.game.rules
-    each = [(company, duty) for company, journey in due for duty in duties(company, journey, rules)]
-    return each if len(each) <= MOST_ROWS else [(c, holders_must(c, journey, rules)) for c, journey in due]
+    due, rules = _sure_moves(session).items(), session.game.rules
+    each = [(company, duty) for company, move in due for duty in duties(company, move, rules)]
+    return each if len(each) <= MOST_ROWS else [(c, holders_must(c, move, rules)) for c, move in due]
 
 
-def _sure_journeys(session: GameSession) -> dict[str, Journey]:
+def _sure_moves(session: GameSession) -> dict[str, MarkerMove]:
     """The markers' moves that bring a payout which is beyond doubt."""
     game = session.game
-    sure = {c: session.now.sure_of(c, journey) for c, journey in game.movement(game.round).items()}
-    return {company: journey for company, journey in sure.items() if journey.payouts}
+    sure = {c: session.now.sure_of(c, move) for c, move in game.movement(game.round).items()}
+    return {company: move for company, move in sure.items() if move.payouts}

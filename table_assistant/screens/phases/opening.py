@@ -28,7 +28,7 @@ def investors(session: GameSession) -> Prompt:
         else:
             session.do(kept)
 
-    lines = () if game.investors or not game.setup.follows_prices else tuple(investor_deal(game.setup))
+    lines = () if game.investors or not game.setup.has_rounds else tuple(investor_deal(game.setup))
     items = [*investor_items(session, seat, keep), Item(Row("done", _("No more investors")), go_on.run)]
     return Prompt(Screen("investors", which_investor(session, seat), lines), go_on, items=items)
 
@@ -63,7 +63,7 @@ def checklist(session: GameSession) -> Prompt:
 
 
 def _check(session: GameSession) -> Notice | None:
-    setup, camera, view = session.game.setup, session.camera, session.view
+    setup, camera, view = session.game.setup, session.camera, session.camera_view
     if camera.taught is None or camera.lost or not any(map(price_of, camera.taught.spaces)):
         return None
     if not camera.reads_markers(setup):

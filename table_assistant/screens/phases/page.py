@@ -50,12 +50,12 @@ def reads_markers(session: GameSession) -> bool:
 
 def is_unwatched(session: GameSession) -> bool:
     """Whether this is a guide game that no camera has followed. The books need their phases apart."""
-    return not (reads_markers(session) or session.view.markers or session.game.keeps_books)
+    return not (reads_markers(session) or session.camera_view.markers or session.game.keeps_books)
 
 
 def sees_only_the_board(session: GameSession) -> bool:
     """Whether the deal and the piles are out of the camera's view."""
-    game, view = session.game, session.view
+    game, view = session.game, session.camera_view
     may_see_piles = Phase.SUPPLY in view.witnessed or (view.coverage.table and game.round_number == 1)
     return view.coverage.things and not (may_see_piles or game.keeps_books) and reads_markers(session)
 

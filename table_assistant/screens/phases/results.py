@@ -7,7 +7,7 @@ from table_assistant.core.money import money
 from table_assistant.core.names import COMPANIES, COMPANY_NAMES
 from table_assistant.rules.errors import MissingTable
 from table_assistant.rules.game import Game
-from table_assistant.rules.market import Journey
+from table_assistant.rules.market import MarkerMove
 from table_assistant.rules.scoring import Result, score
 from table_assistant.screens.screen import Chart, Grid, GridRow, Screen, Series, Standing, Standings, Tone
 from table_assistant.screens.wording import badge, names_of
@@ -127,21 +127,19 @@ def price_chart(game: Game) -> Screen:
     """The chart of prices, with two points a round: after Action and after Movement."""
 
     spaces = [game.rounds[0].opening]
-    journeys: list[list[tuple[str, Journey]]] = [[]]
+    moves: list[list[tuple[str, MarkerMove]]] = [[]]
     for played in game.rounds:
         spaces += [game.after_action(played), game.after_movement(played)]
-        journeys.append([(made.company, journey) for made, journey in game.action(played)])
-        journeys.append(list(game.movement(played).items()))
+        moves.append([(made.company, move) for made, move in game.action(played)])
+        moves.append(list(game.movement(played).items()))
 
     def series(company: str) -> Series:
-        own = [
-            (at, journey) for at, made in enumerate(journeys) for moved, journey in made if moved == company
-        ]
+        own = [(at, move) for at, made in enumerate(moves) for moved, move in made if moved == company]
         return Series(
             tuple(game.setup.tracks[company].price(then[company]) for then in spaces),
             company,
-            splits=tuple(sorted({at for at, journey in own if journey.splits})),
-            bankruptcies=tuple(sorted({at for at, journey in own if journey.bankrupt})),
+            splits=tuple(sorted({at for at, move in own if move.splits})),
+            bankruptcies=tuple(sorted({at for at, move in own if move.bankrupt})),
         )
 
     ticks = ("", *(tick for number in range(1, game.round_number + 1) for tick in ("", str(number))))

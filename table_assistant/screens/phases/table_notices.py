@@ -86,16 +86,16 @@ def with_table(session: GameSession, prompt: Prompt) -> Prompt:
         if session.story.markers[company] is not Marker.OVERRULED:
             return _offering(session, prompt, notice, sort_out)
         return replace(prompt.saying(own or notice), extra=prompt.extra or sort_out)
-    if session.story.is_behind_calendar(session.view) and not own:
+    if session.story.is_behind_calendar(session.camera_view) and not own:
         return prompt.saying(Notice(_("The round marker is ahead. If it is right, press on to that round.")))
     return prompt if own else prompt.saying(markers.early_notice(session))
 
 
 def _duty_awaited(session: GameSession) -> str:
     """What holders must do while a marker waits off its track."""
-    for company, space in session.view.markers.items():
-        if space == OFF_TRACK and (journey := session.story.last_journey(company)):
-            return holders_must(company, session.now.sure_of(company, journey), session.game.rules)
+    for company, space in session.camera_view.markers.items():
+        if space == OFF_TRACK and (move := session.story.last_move(company)):
+            return holders_must(company, session.now.sure_of(company, move), session.game.rules)
     return ""
 
 

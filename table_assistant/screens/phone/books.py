@@ -42,7 +42,7 @@ def book_panels(form: Form, story: Story, seat: int) -> Iterator[Panel]:
 
 
 def _of_last_round(panel: Panel, game: Game) -> Panel:
-    """Named and put away, so that nobody takes a payout twice."""
+    """Labels a panel as last round's and folds it, so that nobody takes a payout twice."""
     title = joined(" · ", (_("The round before"), panel.title))
     is_fresh = panel.tone is not Tone.PLAIN and game.phase in (Phase.BONDS, Phase.INFORMATION)
     return replace(panel, title=title, is_folded=panel.tone is not Tone.WARN and not is_fresh)

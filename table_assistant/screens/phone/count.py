@@ -14,10 +14,9 @@ from table_assistant.rules.ledger.notes import has_phone
 from table_assistant.screens.phone.panels import Control, ControlKind, Form, Panel
 from table_assistant.screens.screen import Tone
 from table_assistant.screens.sheet.cells import CASH, Cell, cells_of, item_name
-from table_assistant.screens.sheet.doubts import sheet_doubts
+from table_assistant.screens.sheet.figure import sheet_doubts
 from table_assistant.tracking import count
-from table_assistant.tracking.count import Part
-from table_assistant.tracking.splits import may_be_split
+from table_assistant.tracking.count import Part, may_be_split
 from table_assistant.tracking.story import Story
 
 TITLES = {
@@ -94,7 +93,7 @@ def photographed(game: Game, seat: int, part: Part, names: Sequence[Card]) -> li
     held, bonds = game.holdings[seat], count.bonds_among(cards, game)
     said: list[Event] = []
     if part is Part.MONEY and bonds and game.setup.bonds:
-        said = [BondsHeld(seat, bonds)] if game.setup.follows_prices else []
+        said = [BondsHeld(seat, bonds)] if game.setup.has_rounds else []
         held = held if said else replace(held, bonds=bonds)
     if part is not Part.MONEY or not all(name.kind in count.KINDS[Part.BONDS] for name in cards):
         held = count.with_cards(held, part, cards, game)

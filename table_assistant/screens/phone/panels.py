@@ -11,7 +11,7 @@ from table_assistant.screens.screen import Tone
 
 
 class Refused(Exception):
-    """Its one argument is a text for the player. `status` is HTTP's."""
+    """A phone's request is turned down. The argument is a text for the player; `status` is HTTP's."""
 
     def __init__(self, text: str, status: int = 409) -> None:
         super().__init__(text)
@@ -56,18 +56,18 @@ class Panel:
     is_folded: bool = False  # only its title shows until it is touched
 
 
-Saying = Callable[[Any], Sequence[Event]]
+Effect = Callable[[Any], Sequence[Event]]
 
 
 @dataclass
 class Form:
     """Makes controls, and keeps what each one says. A value that its control does not offer is refused."""
 
-    sayings: dict[str, Callable[[str], Sequence[Event]]] = field(default_factory=dict)
+    effects: dict[str, Callable[[str], Sequence[Event]]] = field(default_factory=dict)
 
-    def choice(self, key: str, label: str, value: str, options: Iterable[Option], say: Saying) -> Control:
+    def choice(self, key: str, label: str, value: str, options: Iterable[Option], say: Effect) -> Control:
         control = Control(ControlKind.CHOICE, key, label, value, options=tuple(options))
-        self.sayings[key] = lambda given: (
+        self.effects[key] = lambda given: (
             say(given) if any(one.value == given for one in control.options) else ()
         )
         return control
@@ -78,7 +78,7 @@ class Form:
         label: str,
         value: int,
         most: int,
-        say: Saying,
+        say: Effect,
         art: str = "",
         *,
         is_typed: bool = False,
@@ -88,17 +88,17 @@ class Form:
                 raise Refused(_("Give a whole number from 0 to {most}.").format(most=max(most, value)))
             return say(int(given))
 
-        self.sayings[key] = counted
+        self.effects[key] = counted
         return Control(
             ControlKind.NUMBER if is_typed else ControlKind.COUNT, key, label, str(value), most, art
         )
 
-    def text(self, key: str, label: str, value: str, longest: int, say: Saying) -> Control:
-        self.sayings[key] = say
+    def text(self, key: str, label: str, value: str, longest: int, say: Effect) -> Control:
+        self.effects[key] = say
         return Control(ControlKind.TEXT, key, label, value, longest)
 
     def button(self, key: str, label: str, *said: Event) -> Control:
-        self.sayings[key] = lambda _given: said
+        self.effects[key] = lambda _given: said
         return Control(ControlKind.BUTTON, key, label)
 
 

@@ -30,11 +30,11 @@ class SeatPage:
         self._story, self._seat, self._can_draw, self._form = story, seat, can_draw, Form()
         self.panels = tuple(self._panels(reads_cards))
 
-    def said_by(self, key: str, value: str) -> Sequence[Event]:
-        """Raises Refused, also for a control that has gone since the phone showed it."""
-        if key not in self._form.sayings:
+    def events_for(self, key: str, value: str) -> Sequence[Event]:
+        """The events that a control sets off. Raises Refused, also if the control has gone."""
+        if key not in self._form.effects:
             raise Refused(_("The game has moved on. Please look again."))
-        return self._form.sayings[key](value)
+        return self._form.effects[key](value)
 
     def _panels(self, reads_cards: bool) -> Iterator[Panel]:
         story, seat, game = self._story, self._seat, self._story.game

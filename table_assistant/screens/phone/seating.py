@@ -14,7 +14,7 @@ GAMES_KEPT = 8
 
 
 def fingerprint(secret: str) -> str:
-    """Only this is stored of a seat's secret."""
+    """The hash of a seat's secret, which is all that is stored of it."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
@@ -32,7 +32,7 @@ class Seating:
 
     @property
     def port(self) -> int:
-        """The one that the phones last knew; 0 if there was none."""
+        """The port that the phones last knew; 0 if there was none."""
         return int(self._memory.get("port", 0))
 
     @property
@@ -43,7 +43,7 @@ class Seating:
         self._archive.remember(PRIVATE_MEMORY, {**self._memory, **facts, "format": 1})
 
     def renew(self) -> None:
-        """A new address, which no phone knows."""
+        """Makes a new address, which no phone knows."""
         self.note(code="".join(secrets.choice(LETTERS) for _letter in range(CODE_LENGTH)), games={})
 
     def holders(self, game_id: int) -> dict[int, str]:

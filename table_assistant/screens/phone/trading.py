@@ -119,7 +119,7 @@ def _sale(form: Form, game: Game, seat: int, number: int) -> Panel | None:
 
 
 def _payout(form: Form, game: Game, seat: int, number: int, phase: Phase, due: PayoutDue) -> Panel | None:
-    company, key = due.company, f"call/{number}/{phase}/{due.company}"
+    company, key = due.company, f"payout/{number}/{phase}/{due.company}"
     portfolio = books_at(game, number, phase, False).accounts[seat].portfolio
     ordinary, split, name = portfolio.ordinary[company], portfolio.split[company], company_name(company)
     if not portfolio.most(company):

@@ -148,13 +148,13 @@ class BoxTablesEntry(CellEntry):
         return self.tables[table][count - 1] if count <= len(self.tables[table]) else None
 
     def _write(self, value: int | None) -> None:
-        """None makes the last figure of a table blank again, and any other 0."""
+        """Sets the figure under the cursor. None makes the last of a table blank again, and any other 0."""
         table, count = self.cursor
         before, after = self.tables[table][: count - 1], self.tables[table][count:]
         self.tables[table] = before if value is None and not after else (*before, value or 0, *after)
 
     def _adjust(self, way: int) -> None:
-        """A blank starts from the figure before it, since both tables rise."""
+        """Steps the figure. A blank starts from the one before it, since both tables rise."""
         start = max(self.tables[self.cursor[0]], default=0) if self._value is None else self._value
         self.typing.reset()
         self._write(min(max(start + way, 0), MAX_DOLLARS))

@@ -9,8 +9,7 @@ from table_assistant.rules.game import Game
 from table_assistant.rules.scoring import Holding
 from table_assistant.rules.tables import ALL_FEES, CARDS_A_COMMODITY, SHARES_A_COMPANY, TAX_CARDS
 from table_assistant.screens import wording
-from table_assistant.tracking.count import Part, present
-from table_assistant.tracking.splits import may_be_split
+from table_assistant.tracking.count import Part, may_be_split, present
 from table_assistant.tracking.story import Story
 
 MOST_CASH = 999
@@ -57,7 +56,7 @@ class Cell:
     def written(self, game: Game, value: int) -> Event:
         """The event that puts this value in the cell."""
         held = game.holdings[self.seat]
-        if self.item == BONDS and game.setup.follows_prices:
+        if self.item == BONDS and game.setup.has_rounds:
             return BondsHeld(self.seat, value)
         if self.item in (CASH, FEES, BONDS, TAX):
             changed = replace(held, **{self.item: value})  # type: ignore[arg-type]
@@ -90,7 +89,7 @@ def usual_cells(story: Story) -> list[Cell]:
 
     def is_usual(cell: Cell) -> bool:
         if cell.part is Part.BONDS:
-            return bool(story.bonds_passed) or not game.setup.follows_prices
+            return bool(story.bonds_passed) or not game.setup.has_rounds
         is_rare = cell.item == FEES or (cell.part is Part.SPLIT and cell.item not in split)
         return not is_rare or cell.value(game) > 0
 

@@ -12,8 +12,7 @@ from table_assistant.screens.pages import Action, Page, Values, pick
 from table_assistant.screens.screen import Row, Screen
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.sheet.cells import CASH, Cell, all_cells, cell_title, cells_of, usual_cells
-from table_assistant.screens.sheet.doubts import sheet_doubts
-from table_assistant.screens.sheet.figure import score_sheet
+from table_assistant.screens.sheet.figure import score_sheet, sheet_doubts
 from table_assistant.screens.sheet.prices import enter_prices
 from table_assistant.screens.tally import DIGITS, Typing, counting_actions
 from table_assistant.tracking import count

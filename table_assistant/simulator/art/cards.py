@@ -129,7 +129,7 @@ def _draw_face(canvas: Drawing, edition: Edition, face: CardDesign) -> None:
 
 
 def draw_card(edition: Edition, name: str) -> Image:
-    """Any name gives a card, so that a scene can hold cards that no lesson teaches."""
+    """Draws a card of any name, so that a scene can hold cards that no lesson teaches."""
     canvas = Drawing(CARD_SIZE)
     card = Card(name)
     if card.kind is Kind.BACK:

@@ -51,7 +51,10 @@ def _hue(hue: float, lightness: float, saturation: float) -> Colour:
 
 @cache
 def edition(seed: int) -> Edition:
-    """Edition 0 is the demo's. Every third skyline has curved tracks, and every fourth edition dark cards."""
+    """An edition by its number, 0 for the demo's.
+
+    Every third skyline has curved tracks, and every fourth edition dark cards.
+    """
     if seed == 0:
         return Edition(
             0,

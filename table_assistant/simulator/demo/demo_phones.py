@@ -7,7 +7,7 @@ from typing import Any
 
 import aiohttp
 
-from table_assistant.app.phones.bridge import Bridge, Venue
+from table_assistant.app.phones.bridge import Bridge, PhoneTable
 from table_assistant.app.phones.host import PhoneHost
 from table_assistant.app.phones.seats import PhoneSeats
 from table_assistant.core.inputs import Input
@@ -25,12 +25,12 @@ POLL_SECONDS = 0.002
 
 
 class SharedSeats(PhoneSeats):
-    """A visitor may sit with any simulated player, and takes no seat away."""
+    """Lets a visitor sit with any simulated player, and take no seat away."""
 
     are_shared = True
 
-    def __init__(self, secrets: dict[int, str], venue: Venue, bridge: Bridge) -> None:
-        super().__init__(venue, bridge)
+    def __init__(self, secrets: dict[int, str], table: PhoneTable, bridge: Bridge) -> None:
+        super().__init__(table, bridge)
         self._secrets = secrets
 
     async def sit(self, seat: int, fingerprint: str) -> str:
@@ -41,7 +41,7 @@ class SharedSeats(PhoneSeats):
 
 
 class DemoPhones:
-    """The phones' `Venue`. `current` is the rig on show, and `visit` takes what a visitor's phone gives."""
+    """A `PhoneTable`. `current` is the rig on show, and `visit` takes what a visitor's phone gives."""
 
     def __init__(self, rig: Rig, where: ListenAddress, tell: Callable[[str], object]) -> None:
         self.current: Callable[[], Rig] = lambda: rig
@@ -70,7 +70,7 @@ class DemoPhones:
     def press_from_phone(self, given: Input) -> None:
         self.visit(given)
 
-    def hear(self, said: Sequence[Event]) -> None:
+    def enter_from_seat(self, said: Sequence[Event]) -> None:
         (self._rig.give if self._is_simulated else self.visit)(tuple(said))
 
     def serve(self) -> None:
@@ -83,7 +83,7 @@ class DemoPhones:
         self._host.publish()
 
     def use(self, use: PhoneUse) -> None:
-        """As a phone does that has slept: it connects, names its seat, and is shown the state."""
+        """Uses a phone as one does that has slept: it connects, names its seat, and is shown the state."""
         self.serve()
         self._is_simulated, run = True, self._loop.run_until_complete
         session = run(_session())

@@ -57,7 +57,7 @@ class Visit:
             if isinstance(given, Reading):
                 controller.see(given)
             elif isinstance(given, tuple):
-                controller.hear(given)
+                controller.enter_from_seat(given)
             else:
                 controller.press(given)
         if phones := main.controller.session.archive.recall(PRIVATE_MEMORY):

@@ -40,7 +40,7 @@ KEYS = {
 
 
 class Playback:
-    """Holds no clock: `now` is the caller's, in seconds."""
+    """Paces the demo. It holds no clock: `now` is the caller's, in seconds."""
 
     def __init__(self, demo: Demo, rig: Rig, new_controller: Callable[[], Controller]) -> None:
         assert demo.upcoming
@@ -81,7 +81,7 @@ class Playback:
         self.end_visit()
 
     def run_unseen(self, woken: threading.Event, after_each: Callable[[], None]) -> None:
-        """With no window, for visitors with a browser. The players go on once a visitor has let go."""
+        """Plays with no window, for visitors with a browser. The players go on once a visitor has let go."""
         self._active_at = time.monotonic()
         while self._demo.upcoming or time.monotonic() - self._active_at < LINGER_SECONDS:
             if self.visit and time.monotonic() - self._active_at > VISIT_SECONDS:
@@ -92,7 +92,7 @@ class Playback:
             woken.clear()
 
     def visit_with(self, given: Given) -> None:
-        """From a visitor's phone."""
+        """Takes what a visitor's phone gives."""
         self._active_at = time.monotonic()
         self._visit().give(given)
         self.rig.assistant.take_requests()

@@ -56,7 +56,7 @@ class DrawnCamera:
         return self._watcher.is_busy
 
     def point_at(self, scene: Scene) -> bool:
-        """Whether anything has changed."""
+        """Shows the camera a scene, and says whether anything has changed."""
         if scene == self._scene:
             return False
         self._shots += 1
@@ -91,7 +91,7 @@ class Rig:
         if isinstance(given, Reading):
             self.assistant.see(given)
         elif isinstance(given, tuple):
-            self.assistant.hear(given)
+            self.assistant.enter_from_seat(given)
         else:
             self.assistant.press(given)
 

@@ -89,7 +89,7 @@ class Demo:
             return SeatPage(self._rig.controller.session.story_for(use.seat), use.seat)
 
         use.carry_out(
-            lambda: controls_of(page()), lambda *set_to: self._rig.give(tuple(page().said_by(*set_to)))
+            lambda: controls_of(page()), lambda *set_to: self._rig.give(tuple(page().events_for(*set_to)))
         )
 
     def _checked_result(self) -> dict[str, Any]:
@@ -112,7 +112,7 @@ class Demo:
 
 
 def _plain(value: Any) -> Any:
-    """As a score sheet has it: lists for tuples, and no entry for what a player has none of."""
+    """A result as a score sheet has it: lists for tuples, and no entry for what a player has none of."""
     if isinstance(value, dict):
         return {key: plain for key, item in value.items() if (plain := _plain(item))}
     return [_plain(item) for item in value] if isinstance(value, tuple) else value

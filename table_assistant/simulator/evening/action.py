@@ -7,7 +7,7 @@ from table_assistant.core.language import _
 from table_assistant.core.money import money
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules import market
-from table_assistant.rules.market import Journey
+from table_assistant.rules.market import MarkerMove
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.wording import card_played, company_name
 from table_assistant.simulator.evening import dealing
@@ -50,19 +50,19 @@ def _hasty_moves(evening: Evening, played: PlayedPhase) -> dict[int, Habit]:
     return {}
 
 
-def _journey(evening: Evening, company: str, steps: int) -> Journey:
+def _journey(evening: Evening, company: str, steps: int) -> MarkerMove:
     return market.move(evening.setup.tracks[company], evening.stage.markers[company], steps)
 
 
 def _play(evening: Evening, one: ActionPlayed, *, is_first: bool) -> DemoSteps:
     company, steps = one.move.company, one.move.steps
-    journey = _journey(evening, company, steps)
+    move = _journey(evening, company, steps)
     if one.card:
         dealing.discard(evening, one.card)
     if is_first and one.card and evening.has(Habit.CARD_MISCOUNTED):
-        yield from miscount(evening, company, journey, one.player, Habit.CARD_MISCOUNTED)
-    yield from wait_off_track(evening, company, journey, one.player, is_plain=True)
-    evening.stage.put_marker(company, journey.end)
+        yield from miscount(evening, company, move, one.player, Habit.CARD_MISCOUNTED)
+    yield from wait_off_track(evening, company, move, one.player, is_plain=True)
+    evening.stage.put_marker(company, move.end)
     caption, card = _("{player} plays on {company}: {card}."), card_played(steps, evening.setup.rules)
     yield evening.step(caption, one.player, card=card, company=company_name(company))
 
@@ -76,17 +76,17 @@ def _play_together(evening: Evening, cards: Sequence[ActionPlayed], habit: Habit
 
 
 def _take_back(evening: Evening, boom: ActionPlayed) -> DemoSteps:
-    """The Boom is first tried on another company."""
-    journeys = {c: _journey(evening, c, boom.move.steps) for c in COMPANIES if c != boom.move.company}
-    quiet = [company for company, journey in journeys.items() if not journey.payouts]
+    """Tries the Boom on another company first, and takes it back."""
+    moves = {c: _journey(evening, c, boom.move.steps) for c in COMPANIES if c != boom.move.company}
+    quiet = [company for company, move in moves.items() if not move.payouts]
     for company in evening.rng.sample(quiet, min(1, len(quiet))):
-        evening.stage.put_marker(company, journeys[company].end)
+        evening.stage.put_marker(company, moves[company].end)
         caption, card = (
             _("{player} plays on {company}: {card}."),
             card_played(boom.move.steps, evening.setup.rules),
         )
         yield evening.step(caption, boom.player, card=card, company=company_name(company))
-        evening.stage.put_marker(company, journeys[company].start)
+        evening.stage.put_marker(company, moves[company].start)
         yield evening.step(_("{player} thinks again, and takes it back."), boom.player, Habit.TAKEN_BACK)
 
 

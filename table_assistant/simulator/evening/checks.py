@@ -49,14 +49,14 @@ class Expectations:
         self._hold(has_alarm(screen) and wrong == [company], f"an alarm about the marker of {company}")
 
     def announced(self, company: str) -> None:
-        """There is room for one notice, and a question may have it."""
+        """Checks that a payout is announced, unless a question has the one notice."""
         screen = self._look()
         said = (*screen.lines, screen.notice.text if screen.notice else "")
         is_said = is_asking(screen) or any(company_name(company) in text for text in said)
         self._hold(is_said, f"word of the split or bankruptcy of {company}")
 
     def in_step(self, game: Game, *names: str) -> None:
-        """The screen has one of these names, and is in this game's round."""
+        """Checks that the screen has one of these names, and is in this game's round."""
         screen = self._look()
         number = _("Round {round} of {rounds}").format(round=game.round_number, rounds=game.setup.rounds)
         is_there = screen.name in names and screen.header is not None and screen.header.round in (number, "")
@@ -79,7 +79,7 @@ def check_totals(screen: Screen, totals: Mapping[str, int]) -> None:
 
 
 def check_books(game: Game, table: Table) -> None:
-    """An honest player's books must end as what lies before them."""
+    """Checks that each honest player's books end as what lies before them."""
     cheats = {cheat.player for cheat in table.cheats}
     for seat, account in enumerate(counted_books(game).accounts):
         lying = table.seats[seat].holding

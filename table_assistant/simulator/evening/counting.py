@@ -85,7 +85,7 @@ def sheet_of(table: Table) -> dict[str, int]:
 
 
 def _by_hand(evening: Evening) -> DemoSteps:
-    """With no camera on the cards. What the usual walk passes over is put right afterwards."""
+    """Enters the count with no camera, and then the cells that NEXT passed over."""
     host, cells, caption = evening.host, sheet_of(evening.table), _("The host corrects the count.")
     yield from host.press(Press.NEXT, caption)
     yield from host.fill_sheet(cells, caption)

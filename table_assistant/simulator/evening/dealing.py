@@ -34,7 +34,7 @@ def set_up(evening: Evening, played: PlayedPhase) -> DemoSteps:
 
 
 def _handle_belongings(evening: Evening, *rows: int) -> None:
-    """Money and portfolios lie in view, except with the books, which need the whole of each lane."""
+    """Lays money and portfolios in view, except with the books, which need the whole of each lane."""
     for row in () if evening.keeps_books else rows:
         name = Card.of(Kind.MONEY, evening.rng.choice(NOTES[:-1])) if row in places.MONEY else MARKET_BACK
         evening.stage.lay(("edge", row), places.at_edge(row, name))
@@ -55,7 +55,7 @@ def pick_up(evening: Evening, company: str) -> None:
 
 
 def _place_of(evening: Evening, company: str) -> tuple[int, PairRevealed]:
-    """The public pair has the top row."""
+    """Where a pair lies. The public one has the top row."""
     return next((row, pair) for row, pair in enumerate(reversed(evening.pairs)) if pair.company == company)
 
 
@@ -77,7 +77,7 @@ def information(evening: Evening, played: PlayedPhase) -> DemoSteps:
 
 
 def peek(evening: Evening, player: int) -> DemoSteps:
-    """Held face up and still, for as long as the camera cares to look."""
+    """Holds a secret pair face up and still, for as long as the camera cares to look."""
     if not evening.has(Habit.PEEK):
         return
     turn = evening.played(Phase.INFORMATION).before.turn_order.index(player)

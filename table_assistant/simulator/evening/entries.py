@@ -50,7 +50,7 @@ def bonds(evening: Evening, played: PlayedPhase) -> DemoSteps:
 
 
 def bonds_held(evening: Evening) -> DemoSteps:
-    """The count's question. Where it has nothing to enter, the press that passes it counts like any other."""
+    """Answers the count's question about bonds. A press that only passes it counts like any other."""
     host, caption = evening.host, _("The host enters the bonds that each player holds.")
     held = {f"cell/{number}/bonds/bonds": seat.bonds for number, seat in enumerate(evening.table.seats)}
     if is_entering := any(host.cell(key) != bonds for key, bonds in held.items()):

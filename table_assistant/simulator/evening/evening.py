@@ -36,7 +36,7 @@ class Evening:
         self._plan = plan_habits(table.game, self.rng)
 
     def steps(self, phases: Mapping[Phase, Acting]) -> DemoSteps:
-        """Each is carried out before the next is asked for, so a check after a `yield` sees its effect."""
+        """The evening's steps. Each is carried out before the next is made, so checks see its effect."""
         yield self.step(_("The board is on the table, and the camera has been taught it."))
         yield from self.host.start_game(self.setup)
         for played in self._played:
@@ -52,12 +52,12 @@ class Evening:
         return (habit, self.round - rounds_ago) in self._plan
 
     def played(self, phase: Phase) -> PlayedPhase:
-        """In this round."""
+        """A phase of this round, as it was played ahead."""
         return next(p for p in self._played if (p.phase, p.before.round_number) == (phase, self.round))
 
     @property
     def pairs(self) -> list[PairRevealed]:
-        """This round's, as dealt: the players' in turn, then the spare ones, then the public one."""
+        """This round's pairs as dealt: the players' in turn, then the spare ones, then the public one."""
         return self.played(Phase.MOVEMENT).of(PairRevealed)
 
     def step(

@@ -52,15 +52,15 @@ def quiet_neighbours(game: Game, played: Round, *, same_marker: bool) -> list[in
 
 
 def plan_habits(game: Game, rng: random.Random) -> HabitPlan:
-    """For a game that has been played ahead. Each habit gets a round, if the game has one that suits it."""
+    """Gives each habit a round of a game that was played ahead, if one suits it."""
     rounds = range(1, game.round_number + 1)
 
     def rounds_with(suits: Callable[[Round], object]) -> list[int]:
         return [number for number in rounds if suits(game.rounds[number - 1])]
 
     def can_move_early(played: Round) -> bool:
-        journey = game.movement(played).get(played.public or "")
-        return bool(journey and journey.visited and not journey.payouts)
+        move = game.movement(played).get(played.public or "")
+        return bool(move and move.visited and not move.payouts)
 
     def has_boom(played: Round) -> bool:
         return any(made == Moved(made.company, game.rules.action_steps) for made in played.moves)

@@ -13,7 +13,7 @@ from table_assistant.screens.screen import PairGrid, Paths, Row, ScoreSheet, Scr
 from table_assistant.screens.wording import company_name, yes_or_no
 from table_assistant.simulator.evening.checks import Mismatch, is_asking, mismatch
 from table_assistant.simulator.evening.stage import DemoStep, DemoSteps, Stage
-from table_assistant.tracking.doubts import courses
+from table_assistant.tracking.doubts import company_rounds
 
 BEFORE_LISTS = ("setup", "round_end", "bonds", "dice", "information")
 MOST_PAGES = 40
@@ -21,7 +21,7 @@ MOST_TURNS = 8  # of a row whose values follow one another
 
 
 class Host:
-    """Each method yields its presses one by one, and looks at the screen again after each."""
+    """Works the assistant. Each method yields its presses one by one, and looks at the screen after each."""
 
     def __init__(self, stage: Stage, look: Callable[[], Screen]) -> None:
         self._stage, self._look = stage, look
@@ -41,7 +41,7 @@ class Host:
         yield DemoStep(self._stage.scene, caption, press=press, counts=counts)
 
     def go_on(self, name: str, caption: str) -> DemoSteps:
-        """NEXT, on the screen of this name."""
+        """Presses NEXT on the screen of this name."""
         self.expect(name)
         yield from self.press(Press.NEXT, caption)
 
@@ -85,7 +85,7 @@ class Host:
         raise self.surprise(f"a cell for {key}")
 
     def fill_sheet(self, figures: Mapping[str, int], caption: str, *, counts: bool = True) -> DemoSteps:
-        """Each cell that NEXT leads to, until the entry is done. Cash goes by tens first."""
+        """Fills each cell that NEXT leads to, until the entry is done. Cash goes by tens first."""
         last = ""
         while self.screen.name == "count_entry" and isinstance(sheet := self.screen.figure, ScoreSheet):
             missing = figures.get(sheet.cursor, 0) - self.cell(sheet.cursor)
@@ -120,17 +120,17 @@ class Host:
         raise self.surprise("NEXT to lead on")
 
     def press_on_to(self, name: str) -> DemoSteps:
-        """Past the prompts before a list, where the table has not yet shown that they are done."""
+        """Presses past the prompts before a list, where the table has not yet shown that they are done."""
         while self.screen.name != name:
             if self.screen.name not in BEFORE_LISTS:
                 raise self.surprise(f"the {name} screen")
             yield from self.press(Press.NEXT, _("The host presses on."))
 
     def answer_questions(self, truth: Game) -> DemoSteps:
-        """About the round that `truth` is in. One that lacks the true answer is left open."""
+        """Answers for the round that `truth` is in. A question that lacks the true answer is left open."""
         caption, told = (
             _("The assistant will not guess, so the host says what was played."),
-            courses(truth, truth.round_number),
+            company_rounds(truth, truth.round_number),
         )
         while is_asking(self.screen):
             yield from self.press(Press.DOWN, caption)
@@ -157,7 +157,7 @@ class Host:
             yield from self.set_pair(pair.company, pair.forecast, caption)
 
     def set_pair(self, company: str, forecast: str, caption: str) -> DemoSteps:
-        """On the grid of pairs: to the company's row, along it to the forecast, and NEXT."""
+        """Sets a pair on the grid: to the company's row, along it to the forecast, and NEXT."""
         while (
             isinstance(grid := self.screen.figure, PairGrid) and grid.cursor != f"pair/{company}/{forecast}"
         ):

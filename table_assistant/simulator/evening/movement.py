@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from table_assistant.core.language import _
 from table_assistant.core.money import money
 from table_assistant.rules.events import PairRevealed
-from table_assistant.rules.market import Journey
+from table_assistant.rules.market import MarkerMove
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.wording import company_name
 from table_assistant.simulator.evening import dealing
@@ -40,14 +40,14 @@ def movement(evening: Evening, played: PlayedPhase) -> DemoSteps:
     evening.expects.in_step(played.before, *AFTER_MOVEMENT)
 
 
-def _journey(evening: Evening, company: str) -> Journey:
+def _journey(evening: Evening, company: str) -> MarkerMove:
     game = evening.played(Phase.MOVEMENT).after
     return game.movement(game.round)[company]
 
 
 def _still_to_move(evening: Evening, company: str) -> bool:
-    journey = _journey(evening, company)
-    return bool(journey.visited) and evening.stage.markers[company] == journey.start
+    move = _journey(evening, company)
+    return bool(move.visited) and evening.stage.markers[company] == move.start
 
 
 def _reveal(evening: Evening, pair: PairRevealed, habit: Habit | None = None) -> DemoSteps:
@@ -95,16 +95,16 @@ def _all_together(evening: Evening, pairs: Sequence[PairRevealed]) -> DemoSteps:
 
 
 def _follow(evening: Evening, company: str, *, passing: bool, has_pair: bool = True) -> DemoSteps:
-    """Without `has_pair`, the cards that send the marker on its way are not in view."""
+    """Moves a marker by its forecast. Without `has_pair`, its cards are not in view."""
     if not _still_to_move(evening, company):
         return
-    journey, mover = _journey(evening, company), evening.anybody()
+    move, mover = _journey(evening, company), evening.anybody()
     if evening.has(Habit.WRONG_SPACE) and company == _miscounted(evening):
-        yield from miscount(evening, company, journey, mover, Habit.WRONG_SPACE)
+        yield from miscount(evening, company, move, mover, Habit.WRONG_SPACE)
         passing = False
-    yield from wait_off_track(evening, company, journey, mover, is_plain=has_pair and evening.reads_cards)
-    evening.stage.put_marker(company, journey.end)
-    price = money(evening.setup.tracks[company].price(journey.end))
+    yield from wait_off_track(evening, company, move, mover, is_plain=has_pair and evening.reads_cards)
+    evening.stage.put_marker(company, move.end)
+    price = money(evening.setup.tracks[company].price(move.end))
     caption = _("{player} moves {company} to {price}.")
     yield evening.step(caption, mover, passing=passing, company=company_name(company), price=price)
 

@@ -64,7 +64,7 @@ def uses_in(played: PlayedPhase) -> Iterator[PhoneUse]:
             seat, {f"declare/{number}": next((one.company for one in played.of(DividendDeclared)), "none")}
         )
     for paid in (paid for paid in played.of(PaidOut) if paid.payout not in (SPLIT, BANKRUPTCY)):
-        key = f"call/{number}/{played.phase}/{paid.company}"
+        key = f"payout/{number}/{played.phase}/{paid.company}"
         for one in paid.shown:
             yield PhoneUse(
                 one.player, {f"{key}/ordinary": one.ordinary, f"{key}/split": one.split, f"{key}/claim": ""}

@@ -25,7 +25,7 @@ def face_up(row: int, pair: PairRevealed, *, at_edge: bool = False) -> list[Laid
 
 
 def holding_hand(row: int, colour: str) -> Hand:
-    """From the right, with its fingertips on the pair in that row and both faces plain to see."""
+    """A hand from the right, with its fingertips on the pair in that row and both faces plain to see."""
     return Hand((PAIRS_X + PAIR_GAP + 112, TOP_ROW + ROW_PITCH * row), -90, colour)
 
 

@@ -81,7 +81,7 @@ class Stage:
         self._put("calendar", placed(space, MARKER, self._rng, reach=3))
 
     def put_meeple(self, colour: str, pile: int, amount: int) -> None:
-        """Whoever was outbid, or had left a meeple on that very space, takes it back."""
+        """Places a meeple. Whoever was outbid, or had left one on that very space, takes it back."""
         space = bid_space(pile, amount)
         own = sorted((p for p in self._left if p.name == colour), key=lambda piece: piece.space != space)
         self._left = [piece for piece in self._left if piece not in own[:1] and piece.space != space]
@@ -99,7 +99,7 @@ class Stage:
         self._pieces = {track: piece for track, piece in self._pieces.items() if piece.name == MARKER}
 
     def lay(self, group: Hashable, cards: Iterable[LaidCard], scatter: Point = GROUP_SCATTER) -> None:
-        """In place of what the group was."""
+        """Lays a group of cards, in place of what it was."""
         self.take(group)
         x, y = (self._rng.uniform(-reach, reach) for reach in scatter)
         for card in cards:
@@ -108,7 +108,7 @@ class Stage:
             self._touched = card.center
 
     def take(self, *groups: Hashable) -> bool:
-        """Whether any of them was there."""
+        """Takes groups of cards away, and says whether any was there."""
         taken = [self._cards.pop(group) for group in groups if group in self._cards]
         self._touched = taken[0][0].center if taken else self._touched
         return bool(taken)
@@ -124,11 +124,11 @@ class Stage:
         self._bare = replace(self._bare, lamp=True)
 
     def put_mug(self, company: str) -> None:
-        """On the company's marker."""
+        """Puts a mug on the company's marker."""
         self._bare = replace(self._bare, mugs=(Mug(self._center(self._pieces[company].space)),))
 
     def rest_arm(self, company: str, colour: str) -> None:
-        """Up the company's track, as far as its marker."""
+        """Rests an arm up the company's track, as far as its marker."""
         arm = Hand(self._center(self._pieces[company].space), 0, colour)
         self._bare = replace(self._bare, hands=(arm,))
 

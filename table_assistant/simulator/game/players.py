@@ -47,7 +47,7 @@ def choose_bid(
     cash: Sequence[int],
     rng: random.Random,
 ) -> Bid:
-    """`worths` and `cash` go by pile. A pile with no bid can always be had for nothing."""
+    """Chooses a bid. `worths` and `cash` go by pile; a pile with no bid can always be had for nothing."""
     bids = (Bid(player, pile, amount) for pile in range(1, len(worths) + 1) for amount in game.rules.bids)
     allowed = [bid for bid in bids if not auction.refusal(game, standing, bid, cash[bid.pile - 1])]
     free = next(pile for pile in range(1, len(worths) + 1) if all(bid.pile != pile for bid in standing))
@@ -59,12 +59,12 @@ def choose_bid(
 
 
 def company_to_move(seat: Seat, companies: Sequence[str], steps: int, rng: random.Random) -> str:
-    """One that they hold for a move up, and one that they do not for a move down."""
+    """Chooses a company: one that they hold for a move up, and one that they do not for a move down."""
     return max(companies, key=lambda company: steps * seat.shares(company) + rng.uniform(0, 4))
 
 
 def choose_sales(seat: Seat, game: Game, rng: random.Random, *, keep: str | None) -> tuple[Sale, ...]:
-    """They get out of what they know will fall, and now and then sell a card for the cash."""
+    """Chooses to sell what they know will fall, and now and then a card for the cash."""
     sales = []
     halves = game.rules.half_sales_left(0)
     for company in COMPANIES:
@@ -81,5 +81,5 @@ def choose_sales(seat: Seat, game: Game, rng: random.Random, *, keep: str | None
 
 
 def cards_to_show(held: int, rng: random.Random) -> int:
-    """For a dividend. A secret is sometimes worth more than the money."""
+    """Chooses the cards to show for a dividend. A secret is sometimes worth more than the money."""
     return rng.randint(0, held) if rng.random() < 0.1 else held

@@ -32,7 +32,7 @@ class Seat:
         return self.ordinary[company] + 2 * self.split[company]
 
     def show(self, company: str, ordinary: int) -> None:
-        """Those that everybody knows of are shown first."""
+        """Shows cards, first those that everybody knows of."""
         self.unseen[company] = min(self.unseen[company], self.ordinary[company] - ordinary)
 
     def receive(self, dollars: int) -> None:

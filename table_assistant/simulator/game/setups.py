@@ -16,7 +16,7 @@ MADE_UP_INVESTOR_CASH = 18
 
 
 def seated(count: int, language: str = "en") -> tuple[Player, ...]:
-    """With the names that a new game gives its seats."""
+    """Players with the names that a new game gives its seats."""
     return tuple(Player(translated(colour_name(colour), language), colour) for colour in COLOURS[:count])
 
 
@@ -35,7 +35,7 @@ def with_made_up_figures(rules: Rules) -> Rules:
 
 
 def with_module_figures(setup: Setup) -> Setup:
-    """With made-up figures for the modules in play alone, so that a stored game carries no others."""
+    """Adds made-up figures for the modules in play alone, so that a stored game carries no others."""
     rules, filled = setup.rules, with_made_up_figures(setup.rules)
     if setup.commodities:
         rules = replace(rules, commodity_sets=filled.commodity_sets, tax_totals=filled.tax_totals)

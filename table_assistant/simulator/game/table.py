@@ -55,7 +55,7 @@ class Cheat:
 
 
 class Table:
-    """`play` runs the game. At each happening the attributes already show its effect.
+    """Plays a game. At each happening that `play` yields, the attributes already show its effect.
 
     With `cheat`, the deal is stacked against one company until it is bankrupt, and one holder cheats:
     with shares of which some were won face up, or with `face_down` only those that nobody has seen.
@@ -82,7 +82,7 @@ class Table:
         return Sheet(self.game.prices, holdings, self.setup.side, self.setup.bond_price)
 
     def play(self) -> Happenings:
-        """From the first phase to the beginning of the count."""
+        """Plays from the first phase to the beginning of the count."""
         phases: dict[Phase, Callable[[], Happenings]] = {
             Phase.INVESTORS: self._take_investors,
             Phase.BONDS: self._buy_bonds,
@@ -117,7 +117,7 @@ class Table:
             for player in self.game.turn_order:
                 if sum(bid.player == player for bid in standing) < self.setup.meeples:
                     bid = choose(player, standing)
-                    standing = auction.place(standing, bid)
+                    standing = auction.with_bid(standing, bid)
                     yield bid, standing
 
     def _take_investors(self) -> Happenings:
@@ -301,10 +301,10 @@ class Table:
         spared = self._doomed() if steps > 0 else None
         companies = [company for company in COMPANIES if company != spared]
         move = Moved(players.company_to_move(self.seats[player], companies, steps, self._rng), steps)
-        journey = market.move(self.setup.tracks[move.company], self.game.spaces[move.company], steps)
+        way = market.move(self.setup.tracks[move.company], self.game.spaces[move.company], steps)
         self._do(move)
         yield ActionPlayed(player, card, move)
-        yield from self._pay_out(move.company, journey.payouts)
+        yield from self._pay_out(move.company, way.payouts)
 
     def _selling(self) -> Happenings:
         for player, seat in self._turns():
@@ -329,8 +329,8 @@ class Table:
             if not revealed.public:
                 self._do(revealed)
             yield revealed
-            journey = market.follow_forecast(self.setup.tracks[company], spaces[company], forecast)
-            yield from self._pay_out(company, journey.payouts)
+            way = market.follow_forecast(self.setup.tracks[company], spaces[company], forecast)
+            yield from self._pay_out(company, way.payouts)
 
     def _round_end(self) -> Happenings:
         for seat in self.seats:

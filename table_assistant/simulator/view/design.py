@@ -37,7 +37,7 @@ class Design:
         return TOWER_PITCH if self.is_skyline else ROOM[self.heading % 180 == 0] / (LONGEST + 3)
 
     def place(self, company: str, space: int, spaces: int) -> tuple[Point, float]:
-        """From the board's corner, with the way to the next space. Space 0 is the bin."""
+        """A space's place from the board's corner, with the way to the next. Space 0 is the bin."""
         stretch = (LONGEST - 1) / (spaces - 1) if self.is_stretched else 1
         step = 1 + stretch * (min(max(space, 1), spaces) - 1) + min(space - 1, 0) + max(space - spaces, 0)
         (x, y), (u, v) = (self._point(company, step + on) for on in (0, 0.01))
@@ -64,7 +64,7 @@ SKYLINE, WAVY_SKYLINE = Design(), Design(course="wave")
 
 
 def varied_design(seed: int) -> Design:
-    """Any 35 seeds in a row have every course with every colouring."""
+    """A design of tracks. Any 35 seeds in a row have every course with every colouring."""
     rng = random.Random(f"design {seed}")
     heading, fill = rng.choice((0, 90, 180, 270)), rng.uniform(0.8, 0.95)
     return Design(

@@ -54,7 +54,7 @@ CARD_AREA = Area((852.0, 324.0), 544.0, 596.0)
 
 
 def price_box(side: str, company: str, space: int, design: Design) -> Area:
-    """Its top faces the higher prices. Spaces below 1 and past the last are the places at a track's ends."""
+    """A price space, its top to the higher prices. Those below 1 and past the last are a track's ends."""
     if not design.is_skyline:
         (x, y), lean = design.place(company, space, len(TRACKS[side][company].prices))
         width = design.fill * design.pitch
@@ -92,7 +92,7 @@ def piece_center(scene: Scene, piece: Piece, design: Design = SKYLINE) -> Point:
 
 
 def waiting_marker(side: str, company: str, *, has_split: bool) -> Piece:
-    """On the dollar sign above its track, or on the bin below it."""
+    """Where a marker waits: on the dollar sign above its track, or on the bin below it."""
     if has_split:
         return Piece(price_space(company, len(TRACKS[side][company].prices)), MARKER, DOLLAR_SIGN)
     return Piece(price_space(company, 1), MARKER, BIN)

@@ -63,7 +63,7 @@ class Lens:
 
 
 def pixels_a_millimetre(size: Size) -> float:
-    """The whole view fits a frame of any shape."""
+    """The scale at which the whole view fits a frame of any shape."""
     return min(size[0] / VIEW[0], size[1] / VIEW[1])
 
 

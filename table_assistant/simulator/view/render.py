@@ -14,7 +14,7 @@ from table_assistant.simulator.art.board import draw_board
 from table_assistant.simulator.art.canvas import DETAIL
 from table_assistant.simulator.art.cards import draw_card
 from table_assistant.simulator.art.edition import edition
-from table_assistant.simulator.art.tabletop import draw_tabletop
+from table_assistant.simulator.art.props import draw_tabletop
 from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.design import Design
 from table_assistant.simulator.view.optics import Lens, Light, Size, photograph, pixels_a_millimetre
@@ -99,7 +99,7 @@ def _piece_sprite(piece: Piece, scale: float, design: Design) -> Image:
 
 
 def render(scene: Scene, look: Look | None = None, size: Size = FULL_SIZE, *, shot: int = 0) -> Image:
-    """The same arguments give the same frame; another `shot` has other sensor noise."""
+    """Draws a frame. The same arguments give the same one; another `shot` has other sensor noise."""
     look = look or Look()
     art, scale = edition(look.edition), pixels_a_millimetre(size)
     flat = _backdrop(look.edition, look.tabletop, scene.side, scene.pose, size).copy()

@@ -83,7 +83,7 @@ class Mug:
 
 @dataclass(frozen=True)
 class Scene:
-    """Pieces move with the board; everything else lies on the table. Later cards lie on earlier ones."""
+    """All that is on the table. Pieces move with the board, and later cards lie on earlier ones."""
 
     side: str = "standard"
     pieces: tuple[Piece, ...] = ()

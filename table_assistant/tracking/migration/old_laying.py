@@ -37,7 +37,7 @@ from table_assistant.tracking.migration.old_books import (
     due_in,
     laid_by,
 )
-from table_assistant.tracking.observations import SOME_SHARE, LyingCard, View
+from table_assistant.tracking.observations import SOME_SHARE, CameraView, LyingCard
 from table_assistant.tracking.observe_cards import SAME_PLACE, distance
 
 ANY_SHARE = (*SHARES, SOME_SHARE)
@@ -65,7 +65,7 @@ class Laying:
 
     def __init__(self, game: Game, angles: Mapping[LyingCard, str]) -> None:
         """`angles` has the cards that lay "slanted" or "crosswise" in their lane."""
-        self.game, self.step, self.view, self._angles = game, 0, View(), angles
+        self.game, self.step, self.view, self._angles = game, 0, CameraView(), angles
         self._spent: dict[int, LyingCard] = {}  # as they lay when their step ended
         self._laid: list[LaneCard] = []  # in this step
 

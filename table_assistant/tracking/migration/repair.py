@@ -28,7 +28,7 @@ from table_assistant.rules.game import Game
 from table_assistant.rules.ledger.payouts import payouts_due
 from table_assistant.rules.phases import Phase, round_phases
 from table_assistant.rules.scoring import sale_price, score
-from table_assistant.tracking.doubts import courses
+from table_assistant.tracking.doubts import company_rounds
 from table_assistant.tracking.explain import Explanation, explain
 from table_assistant.tracking.migration.old_books import Settled
 from table_assistant.tracking.observations import Seen
@@ -111,7 +111,7 @@ def as_settled(now: Explanation, events: Sequence[object]) -> Explanation:
 
 
 def _caught_up(now: Explanation, number: int) -> Explanation:
-    """To a round that the players spoke of. One at a time, or the guesses of unseen rounds would multiply."""
+    """Advances to a round that the players spoke of, one at a time so that guesses do not multiply."""
     setup = now.game.setup
     for following in range(now.game.round_number + 1, min(number, setup.rounds) + 1):
         now = next(_moved(now, Reached(following, round_phases(setup)[0])), now)
@@ -151,10 +151,17 @@ def _as_answered(game: Game, answer: Answered) -> Iterator[Event]:
 
 
 def _fits(event: Event, game: Game) -> bool:
-    """The tracker refuses no answer: it passes over one that fits none of its stories."""
+    """Whether a statement took effect.
+
+    The tracker refuses no answer: it passes over one that fits none of its stories.
+    """
     if not isinstance(event, Answered):
         return True
-    course = courses(game, event.round).get(event.company) if 1 <= event.round <= game.round_number else None
+    course = (
+        company_rounds(game, event.round).get(event.company)
+        if 1 <= event.round <= game.round_number
+        else None
+    )
     return course is not None and (course.moves, course.forecast) == (event.moves, event.forecast)
 
 
@@ -198,7 +205,7 @@ def _closing_prices(now: Explanation, paid: Mapping[int, Json]) -> list[Event]:
 
 
 def _money(game: Game, paid: Mapping[int, Json]) -> Iterator[Event]:
-    """The result names each player's cash, fees and bonds outright."""
+    """Corrections that bring a player's cash, fees and bonds to those of the result."""
     for seat, money in paid.items():
         held, bonds = game.holdings[seat], money.get("bonds", 0) // (game.setup.bond_price or 1)
         counted = replace(held, cash=money.get("cash", 0), fees_owed=-money.get("fees", 0))

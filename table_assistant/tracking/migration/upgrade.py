@@ -55,7 +55,7 @@ def entries_of(opening: Json, stored: Sequence[Json]) -> list[Json]:
 
 
 def unexplained(stored: Sequence[Json]) -> list[Json]:
-    """Without the snapshots, which describe a kind of game that no longer exists."""
+    """The entries without their snapshots, which describe a kind of game that no longer exists."""
     return [
         {"also": entry["amend"]}
         if "amend" in entry

@@ -22,7 +22,7 @@ def _taught(tmp_path):
 
 def test_two_careless_phones_press_through_a_game_and_count_by_taps_and_from_a_photo(open_page, tmp_path):
     host, guest = open_page(), open_page("ko")
-    host.press("prompts_only", "2", "start")
+    host.press("new", "2", "start")
     for seat, phone in enumerate((host, guest)):
         phone.tab("seat")
         phone.touch(f'[data-seat="{seat}"]')
