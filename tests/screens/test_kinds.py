@@ -6,6 +6,7 @@ from table_assistant.core.inputs import Select
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.setup import GameKind
 from table_assistant.rules.tables import Rules
+from table_assistant.screens.phases.bonds import bond_terms
 from tests.screens.evening import BACK, DOWN, NEXT, PAIRS, UP, Evening
 
 STARTS = {
@@ -53,6 +54,7 @@ def test_each_kind_is_played_to_the_winner_by_touch(kind):
         evening.tap(key)
     to_the_prices(evening, evening.tap)
     evening.touch(*(f"space/{company}/{space}" for company, space in CLOSING.items()))
+    evening.press(*[NEXT] * (evening.screen.name == "prices"))
     evening.touch("cell/0/shares/cosmic", "key/2", "cell/2/shares/stanford", "key/1")
     evening.touch("cell/0/money/cash", "key/0", "cell/2/money/cash", "key/0")
     evening.touch("cell/1/money/cash", "key/3", "key/1", "key/11")
@@ -66,7 +68,7 @@ def test_a_table_that_enters_nothing_presses_three_times_a_round_and_is_then_ask
         screens.append(screen.name)
         evening.press(NEXT)
     assert screens == ["setup", *["deal", "action", "movement"] * evening.game.setup.rounds]
-    assert evening.controller.session.now.unpriced == list(COMPANIES)
+    assert evening.controller.session.now.unpriced == COMPANIES
 
 
 def test_five_taps_set_six_pairs_on_a_grid_that_keeps_its_shape():
@@ -102,8 +104,6 @@ def test_the_last_round_does_not_say_to_leave_the_markers_that_it_says_to_move()
 def test_bonds_are_offered_once_in_the_first_round():
     evening, offers = Evening(camera=False), []
     while evening.game.round_number == 1:
-        offers += [evening.screen.name] * any(
-            "bonds" in line.lower() and "$" in line for line in evening.screen.lines
-        )
+        offers += [evening.screen.name] * (bond_terms(evening.game.setup) in " ".join(evening.screen.lines))
         evening.press(NEXT)
     assert offers == ["deal"]
