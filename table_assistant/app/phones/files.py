@@ -1,14 +1,13 @@
 """What phones take away and bring: results and records, photos of cards and of the board, and backups."""
 
-import json
 import shutil
 import subprocess
-import tempfile
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from table_assistant.app import backups
 from table_assistant.app.phones.bridge import Bridge, PhoneTable
 from table_assistant.app.phones.poster import make_poster
 from table_assistant.app.phones.seats import PhoneSeats
@@ -17,17 +16,12 @@ from table_assistant.app.tuning import return_memory
 from table_assistant.core.archive import Json, StoredGame
 from table_assistant.core.errors import InputError
 from table_assistant.core.language import _, joined, ngettext
-from table_assistant.formats.atomic import unused_path
 from table_assistant.formats.photos import load_lesson_photo, stated_pixels
 from table_assistant.formats.results import result_csv, result_json
 from table_assistant.rules.phases import Phase
-from table_assistant.screens import records as stored_records
 from table_assistant.screens.phone.count import TITLES, photographed
 from table_assistant.screens.phone.panels import Refused
 from table_assistant.screens.records import Records, ranking
-from table_assistant.screens.session import HOUSE_RULES
-from table_assistant.store import profiles
-from table_assistant.store.backup import Backup, read_backup, write_backup
 from table_assistant.store.games import GameStore
 from table_assistant.tracking.count import Part
 from table_assistant.vision.cards.find import find_cards
@@ -136,33 +130,12 @@ class PhoneFiles:
     async def back_up(self, file: Path) -> None:
         storage = self._storage
         contents = await self._bridge.at_table(storage.store.contents)
-
-        def write() -> None:
-            profile = file.with_name("profile.zip") if profiles.has_profile(storage.profile) else None
-            if profile:
-                profiles.export_profile(storage.profile, profile)
-            memories = {
-                key: json.loads(text)
-                for key, text in contents.memories.items()
-                if key in (HOUSE_RULES, stored_records.MEMORY)
-            }
-            write_backup(file, Backup(contents.games, memories, profile))
-
-        await self._bridge.in_worker(lambda: _reading(write))
+        await self._bridge.in_worker(
+            lambda: _reading(lambda: backups.back_up(contents, storage.profile, file))
+        )
 
     async def restore(self, file: Path) -> str:
         storage = self._storage
-
-        def read() -> tuple[Backup, Profile | None]:
-            with tempfile.TemporaryDirectory() as scratch:
-                backup = read_backup(file, Path(scratch))
-                if backup.profile and profiles.has_profile(storage.profile):
-                    profiles.export_profile(
-                        storage.profile, unused_path(storage.data_dir / "profile-before-restore.zip")
-                    )
-                return backup, profiles.import_profile(
-                    backup.profile, storage.profile
-                ) if backup.profile else None
 
         def check() -> None:
             self._check_no_wizard()
@@ -170,18 +143,16 @@ class PhoneFiles:
                 raise Refused(_("First end the game on the table, or put it aside."))
 
         def add() -> str:
-            store = storage.store
-            added = store.add_games(backup.games)
-            Records(store).adopt(backup.memories.get(stored_records.MEMORY, {}), added)
-            if HOUSE_RULES in backup.memories and not (store.recall(HOUSE_RULES) or {}).get("changes"):
-                store.remember(HOUSE_RULES, backup.memories[HOUSE_RULES])
+            said = backups.finish_restore(backup, storage.store)
             if profile:
                 storage.adopt(profile)
             self._table.controller.look_at_records()
-            return _("Games added: {count}.").format(count=len(added))
+            return said
 
         await self._bridge.at_table(check)
-        backup, profile = await self._bridge.in_worker(lambda: _reading(read))
+        backup, profile = await self._bridge.in_worker(
+            lambda: _reading(lambda: backups.begin_restore(file, storage.data_dir, storage.profile))
+        )
         return await self._bridge.at_table(add)
 
     @property
