@@ -8,7 +8,7 @@ from pathlib import Path
 from table_assistant.core.errors import InputError
 from table_assistant.formats.results import result_csv, result_table
 from table_assistant.formats.rule_files import load_rules
-from table_assistant.formats.sheets import amounts_in_dollars, load_sheet
+from table_assistant.formats.sheets import load_sheet
 from table_assistant.rules.errors import MissingTable
 from table_assistant.rules.scoring import Sheet, score
 from table_assistant.rules.tables import SMALL_SETS_TOTAL, Rules
@@ -33,12 +33,6 @@ def run(options: argparse.Namespace) -> int:
         print(
             f"table-assistant: warning: {options.rules}: commodity_sets: the first three figures should add "
             f"up to {SMALL_SETS_TOTAL}; check them against the box. They were used as given",
-            file=sys.stderr,
-        )
-    if doubted := amounts_in_dollars(sheet):
-        print(
-            f"table-assistant: warning: {options.sheet}: scored as written, though {' and '.join(doubted)}. "
-            "Money is in thousands: for twelve thousand dollars write 12, 12k or $12,000",
             file=sys.stderr,
         )
     if options.csv:

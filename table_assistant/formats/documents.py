@@ -15,7 +15,9 @@ _STRINGS_AND_COMMENTS = re.compile(
     r'"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)|\'\'\'.*?(?:\'{3,5}|\Z)|"(?:\\.|[^"\\\n])*+"?|\'[^\'\n]*\'?|#[^\n]*',
     re.DOTALL,
 )
-_UNQUOTED_MONEY = r"(?<=[=:])[ \t]*-?(?:\$-?[0-9]++(?:,[0-9]{3})*+(?:\.[0-9]++)?[kK]?|[0-9]++[kK])(?![\w.])"
+_UNQUOTED_MONEY = (
+    r"(?<=[=:])[ \t]*-?(?:\$-?[0-9]++(?:,[0-9]{3})*+(?:\.[0-9]++)?[kK]?|[0-9]++(?:[kK]|,[0-9]{3}))(?![\w.])"
+)
 _LOOSE_SPELLINGS = re.compile(
     rf"{_STRINGS_AND_COMMENTS.pattern}|(?P<space>[\u00a0\u3000])|(?P<flag>\b(?i:true|false)\b)"
     rf"|(?P<text>{_UNQUOTED_MONEY}|\b[가-힣]++(?=[ \t]*=))",

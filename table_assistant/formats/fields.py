@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from table_assistant.core.errors import InputError
+from table_assistant.core.money import parse_money
 from table_assistant.core.names import COMPANY_NAMES
 from table_assistant.formats.documents import KeyValues, parse_file
 from table_assistant.formats.text_files import MAX_KILOBYTES
@@ -44,10 +45,6 @@ COMPANY_SPELLINGS = {
 }
 LIKENESS = 0.6  # under this, a known name is no suggestion
 FEW = 5  # names, which are then all listed
-_AMOUNT = re.compile(
-    r"(?P<minus>-?)\+?(?P<sign>[$€£₩]?)(?P<later_minus>-?)"
-    r"(?P<digits>[0-9]{1,3}(?P<group>[,.'’])[0-9]{3}|[0-9]+)(?:[.,]0{1,2})?(?P<unit>k?)(?P<after>[$€£₩]?)"
-)
 
 
 def read_fields(
@@ -193,21 +190,13 @@ class Field:
         return int(number)
 
     def money(self, low: int = -MAX_NUMBER) -> int:
-        """Reads money in the game's thousands: 12, $12, 12k and $12,000 are one amount.
-
-        A bare 12000 stays as it is.
-        """
-        typed = self.value if isinstance(self.value, str) and len(self.value) < MAX_TEXT else ""
-        spelled = re.sub(r"\s", "", unicodedata.normalize("NFKC", typed)).casefold().replace("−", "-")
-        match = _AMOUNT.fullmatch(re.sub(r"^(\$?)\((.*)\)$", r"-\1\2", spelled))  # an accountant's minus
-        if not match or (match["minus"] and match["later_minus"]):
-            return self.whole(low)
-        dollars = int(re.sub("[^0-9]", "", match["digits"]))
-        if (match["group"] or match["sign"] or match["after"]) and (dollars >= 1000 or match["group"]):
-            if dollars % 1000:
-                raise self._expected("a whole number of thousands, such as 12 or $12,000")
-            dollars //= 1000
-        return self.with_value(-dollars if match["minus"] or match["later_minus"] else dollars).whole(low)
+        """Reads money in the game's thousands: 12, $12, 12k, $12,000 and 12000 are one amount."""
+        is_typed = isinstance(self.value, str) and not _NUMBER.fullmatch(self.value.strip())
+        try:
+            thousands = parse_money(str(self.value if is_typed else self.whole()))
+        except ValueError as error:
+            raise self._expected("a whole number of thousands, such as 12 or $12,000") from error
+        return self.with_value(thousands).whole(low)
 
     def flag(self) -> bool:
         if isinstance(self.value, str) and fold(self.value) in _FLAGS:

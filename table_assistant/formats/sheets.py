@@ -74,17 +74,6 @@ def load_sheet(path: Path, rules: Rules) -> Sheet:
     return Sheet(prices, players, side, fields["bond_price"].money(0) if "bond_price" in fields else None)
 
 
-def amounts_in_dollars(sheet: Sheet) -> list[str]:
-    """Describes the amounts that look like single dollars, where the game counts in thousands."""
-    amounts = [("bond_price", sheet.bond_price or 0)]
-    for player in sheet.players:
-        amounts += [
-            (f"{player.name}'s cash", player.cash),
-            (f"{player.name}'s adjustment", player.adjustment),
-        ]
-    return [f"{what} is {amount}" for what, amount in amounts if abs(amount) >= 1000]
-
-
 def _price(field: Field, company: str, side: str, rules: Rules) -> int:
     price, track = field.money(), rules.tracks[side][company]
     if price not in track.prices:

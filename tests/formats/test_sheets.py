@@ -68,7 +68,11 @@ def test_a_table_takes_every_key_of_a_player_and_of_the_game(score):
     [
         ("Cosmic", "Cosmik", "row 1, column 3: unknown column 'Cosmik'; the nearest known one is 'cosmic'"),
         ("Epic,Split", "Cosmic,Split", "row 1, column 4: the column 'Cosmic' is given twice"),
-        ("40", "lots", "row 3, Cash: expected a number, found 'lots'"),
+        (
+            "40",
+            "lots",
+            "row 3, Cash: expected a whole number of thousands, such as 12 or $12,000, found 'lots'",
+        ),
         ("12", '"$12,500"', "row 2, Cash: expected a whole number of thousands"),
         ("A,12,3,,", "A,12,3,,,1", "row 2: '1', in column 6, is under no heading"),
         ("Price,,8,6,\n", "", "no row is named Price"),
@@ -89,14 +93,30 @@ def test_a_workbook_is_sent_back_to_be_saved_as_csv(score, tmp_path, name):
     assert "save it as CSV" in score((tmp_path / "book").read_bytes(), name)[1]
 
 
-@pytest.mark.parametrize("cash", ["12", '"$12"', '"12k"', '"$12,000"', '"12 000 $"', "12k", "$12,000", "$12"])
+def sheets(cash):
+    """The same sheet in each kind of file, with A's cash as it is typed there."""
+    players = f'[{{"name": "A", "cash": {cash}, "shares": {{"cosmic": 3}}}}, {{"name": "B", "cash": 40}}]'
+    cell = cash.strip('"')
+    return [
+        (toml(cash), "sheet.toml"),
+        (f'{{"prices": {{"cosmic": 8}}, "players": {players}}}', "sheet.json"),
+        (f"Name;Cash;Cosmic\nA;{cell};3\nB;40\nPrice;;8000\n", "sheet.csv"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "cash", ["12", "$12", "12k", "$12,000", "12,000", "12000", "12000.0", "1.2e4", '"12 000 $"', '"$12.000"']
+)
 def test_money_is_read_in_thousands(score, cash):
-    assert score(toml(cash), "sheet.toml") == ({"A": 46, "B": 40}, "")
+    assert [score(*sheet) for sheet in sheets(cash)] == [({"A": 46, "B": 40}, "")] * 3
 
 
-def test_a_bare_figure_in_single_dollars_is_scored_as_written_with_a_warning(score):
-    totals, err = score(toml("12000"), "sheet.toml")
-    assert (totals["A"], "A's cash is 12000" in err, "thousands" in err) == (12034, True, True)
+@pytest.mark.parametrize(
+    "cash", ["12500", "1001", "12,500", '"12.500"', "12.5", "12000k", "-12000", "1000000"]
+)
+def test_money_that_is_no_whole_thousands_is_refused(score, cash):
+    for totals, err in (score(*sheet) for sheet in sheets(cash)):
+        assert (totals, "cash: " in err.lower()) == (None, True)
 
 
 @pytest.mark.parametrize("company", ['"코스믹"', "코스믹", '"코스믹 컴퓨터"'])
