@@ -1,9 +1,10 @@
 """The rules engine: `apply` gives the game after an event, or raises `IllegalMove`."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import singledispatch
-from typing import Any
+from typing import Any, TypeVar
 
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules import auction, events
@@ -15,6 +16,8 @@ from table_assistant.rules.phases import Phase, evening_phases, round_phases
 from table_assistant.rules.scoring import Holding
 from table_assistant.rules.setup import Setup
 from table_assistant.rules.tables import PLAYER_COUNTS
+
+T = TypeVar("T")
 
 
 def new_game(setup: Setup) -> Game:
@@ -53,7 +56,8 @@ def _advance(event: events.Advanced, game: Game) -> Game:
         require(len(game.forecasts(game.round)) == len(COMPANIES), "not every pair has been revealed")
     if game.phase is Phase.ROUND_END and not game.last_round:
         rounds = (*game.rounds, Round(game.spaces, game.next_first, game.retired, game.retired))
-        return replace(game, rounds=rounds, phase=round_phases(game.setup)[0])
+        begun = replace(game, rounds=rounds, phase=round_phases(game.setup)[0], bonds_ahead=())
+        return apply(begun, *game.bonds_ahead)
     order = evening_phases(game.setup)
     return replace(game, phase=order[order.index(game.phase) + 1])
 
@@ -89,6 +93,41 @@ def _change_players(event: events.PlayersChanged, game: Game) -> Game:
     require(len(event.players) == len(game.setup.players), "the seats cannot change")
     holdings = tuple(replace(h, name=p.name) for h, p in zip(game.holdings, event.players, strict=True))
     return replace(game, setup=replace(game.setup, players=event.players), holdings=holdings)
+
+
+@_apply.register
+def _swap_seats(event: events.SeatsSwapped, game: Game) -> Game:
+    require(event.other in game.setup.seats, "there is no such player")
+    moved = event.moved
+
+    def keyed(by_seat: Mapping[int, T]) -> dict[int, T]:
+        return {moved(seat): item for seat, item in by_seat.items()}
+
+    def owned(item: Any) -> Any:
+        return replace(item, player=moved(item.player)) if hasattr(item, "player") else item
+
+    rounds = tuple(
+        replace(
+            played,
+            absent=frozenset(map(moved, played.absent)),
+            not_bidding=frozenset(map(moved, played.not_bidding)),
+            bonds=keyed(played.bonds),
+            bids=tuple(map(owned, played.bids)),
+            entries=tuple((phase, owned(entry)) for phase, entry in played.entries),
+        )
+        for played in game.rounds
+    )
+    return replace(
+        game,
+        rounds=rounds,
+        holdings=tuple(game.holdings[moved(seat)] for seat in game.setup.seats),
+        investors=tuple(map(owned, game.investors)),
+        adjustments=tuple(map(owned, game.adjustments)),
+        retired=frozenset(map(moved, game.retired)),
+        bonds_held=keyed(game.bonds_held),
+        bonds_ahead=tuple(map(owned, game.bonds_ahead)),
+        phone_counts=keyed(game.phone_counts),
+    )
 
 
 @_apply.register
@@ -135,6 +174,8 @@ def _buy_bonds(event: events.BondsBought, game: Game) -> Game:
     require(game.setup.bonds, "this game has no bonds")
     require(0 <= event.count <= game.rules.bond_limit, "that is more bonds than a round allows")
     at = (event.round or game.round_number) - 1
+    if isinstance(event, events.BondsNoted) and game.round_number <= at < game.setup.rounds:
+        return replace(game, bonds_ahead=(*game.bonds_ahead, event))
     require(0 <= at < game.round_number, "that round has not been played")
     bought = replace(game.rounds[at], bonds={**game.rounds[at].bonds, event.player: event.count})
     return replace(game, rounds=(*game.rounds[:at], bought, *game.rounds[at + 1 :]))
@@ -232,6 +273,11 @@ def _count(event: events.Counted, game: Game) -> Game:
     require(min(held.cash, held.bonds, held.tax_cards, held.fees_owed, *counts) >= 0, "a count is negative")
     holdings = tuple(held if seat == event.player else other for seat, other in enumerate(game.holdings))
     return replace(game, holdings=holdings)
+
+
+@_apply.register
+def _count_by_phone(event: events.PhoneCount, game: Game) -> Game:
+    return replace(game, phone_counts={**game.phone_counts, event.player: event.state})
 
 
 @_apply.register

@@ -5,7 +5,8 @@ Stored games hold these by class and field name: never rename one, and give a ne
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
 from typing import TYPE_CHECKING
 
 from table_assistant.core.codec import Tagged
@@ -49,6 +50,17 @@ class PlayersChanged(Event):
 
 
 @dataclass(frozen=True)
+class SeatsSwapped(Event):
+    """Two players change places, and all that is on record of them goes with them."""
+
+    player: int
+    other: int
+
+    def moved(self, seat: int) -> int:
+        return {self.player: self.other, self.other: self.player}.get(seat, seat)
+
+
+@dataclass(frozen=True)
 class FirstPlayerChanged(Event):
     """For this round. It passes on from there."""
 
@@ -82,6 +94,11 @@ class BondsBought(Event):
     player: int
     count: int
     round: int | None = None  # an earlier round's number, to put that one right
+
+
+@dataclass(frozen=True)
+class BondsNoted(BondsBought):
+    """Bonds that a player entered on their phone. If the table undoes the round, they wait for it."""
 
 
 @dataclass(frozen=True)
@@ -161,6 +178,20 @@ class Counted(Event):
     parts: tuple[str, ...] = ()  # of the count, that it speaks for; with none, the part that is being counted
 
 
+class CountState(StrEnum):
+    AWAITED = auto()  # they have a phone, and have entered nothing on it
+    BEGUN = auto()
+    FINISHED = auto()  # on their own word
+
+
+@dataclass(frozen=True)
+class PhoneCount(Event):
+    """How far a player has come with the count on their own phone."""
+
+    player: int
+    state: CountState
+
+
 @dataclass(frozen=True)
 class LedgerClosed(Event):
     """The group carries on with the guide. What the books hold so far is kept."""
@@ -171,6 +202,7 @@ class SealedNote(Event):
     """The base of what a player tells the sealed books. Nobody else may learn it until the game is over."""
 
     player: int
+    is_late: bool = field(default=False, kw_only=True)  # it was made or changed after its moment
 
     @property
     def round_number(self) -> int:

@@ -15,7 +15,9 @@ from typing import Any
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import (
     Bid,
+    BondsNoted,
     BookEntry,
+    CountState,
     InvestorKept,
     MarkerSet,
     Moved,
@@ -56,6 +58,8 @@ class Game:
     adjustments: tuple[ScoreAdjusted, ...] = ()
     retired: frozenset[int] = frozenset()
     bonds_held: Mapping[int, int] = field(default_factory=dict, hash=False)  # as the count gave them
+    bonds_ahead: tuple[BondsNoted, ...] = ()  # for a round that was undone
+    phone_counts: Mapping[int, CountState] = field(default_factory=dict, hash=False)  # by seat
     notes: tuple[SealedNote, ...] = ()
     doubted: frozenset[str] = frozenset()  # to sealed books: companies with a payout that is in doubt
     ledger_closed: tuple[int, Phase] | None = None  # the round and phase in which it was

@@ -8,7 +8,7 @@ from table_assistant.core.cards import Card
 from table_assistant.core.inputs import Input, Press
 from table_assistant.core.language import LANGUAGES, _, joined, locale_language
 from table_assistant.core.reading import Reading, Taught
-from table_assistant.rules.events import Event, SealedNote
+from table_assistant.rules.events import Event
 from table_assistant.rules.game import Game
 from table_assistant.rules.market import BANKRUPTCY, SPLIT
 from table_assistant.rules.phases import Phase
@@ -24,6 +24,7 @@ from table_assistant.screens.pages import Page
 from table_assistant.screens.phases.finale import announced_result
 from table_assistant.screens.phases.page import PhasePage, phases_shown
 from table_assistant.screens.phases.results import winner_step
+from table_assistant.screens.phone.count import following_the_books
 from table_assistant.screens.records import Records
 from table_assistant.screens.requests import Chime, Request
 from table_assistant.screens.routes import prompt_for
@@ -136,10 +137,10 @@ class Controller:
 
     def enter_from_seat(self, said: Sequence[Event]) -> None:
         """Enters what a player says from their own seat. It leaves the table's pages as they are."""
-        if notes := [event for event in said if isinstance(event, SealedNote)]:
-            self.session.note(*notes)
-        if public := [event for event in said if not isinstance(event, SealedNote)]:
-            self.session.do(*public)
+        before = self.game
+        self.session.enter_own(*said)
+        if before and (after := self.game):
+            self.session.enter_own(*following_the_books(before, after))
         self._refresh()
 
     def press(self, pressed: Input, *, is_remote: bool = False) -> None:

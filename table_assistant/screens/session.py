@@ -159,8 +159,12 @@ class GameSession:
         self._look()
         return True
 
-    def note(self, *notes: SealedNote) -> None:
-        self.archive.append(self.game_id, self._log.note(*notes))
+    def enter_own(self, *said: Event) -> None:
+        """Stores what players enter for themselves, sealed or not. The table's BACK takes none of it back."""
+        if notes := [event for event in said if isinstance(event, SealedNote)]:
+            self.archive.append(self.game_id, self._log.note(*notes))
+        if public := [event for event in said if not isinstance(event, SealedNote)]:
+            self.archive.append(self.game_id, self._log.own(*public))
 
     def reach(self, place: Place, *before: Event) -> None:
         self.do(*before, Reached(place.round, place.phase, place.step))

@@ -22,6 +22,8 @@ ABOUT_NO_PHASE = (
     events.DiceRolled,
     events.FirstPlayerChanged,
     events.PlayersChanged,
+    events.SeatsSwapped,
+    events.PhoneCount,
     events.SeatRetired,
     events.InvestorKept,
     events.InvestorReturned,
@@ -144,8 +146,12 @@ def _noted(story: Story, view: CameraView, event: Event) -> Story:
             return bids.overruled(said, view)
         case events.BondsBought(round=number):
             return replace(said, bonds_passed=said.bonds_passed - {number or said.game.round_number})
-        case events.Counted(seat, _, by_hand, parts) if said.game.phase is Phase.COUNT:
+        case events.Counted(seat, _, by_hand, parts) if parts or said.game.phase is Phase.COUNT:
             own = {count.step_of(said.game, seat, part) for part in parts} if parts else {said.step}
             steps = said.cards.by_hand | own if by_hand else said.cards.by_hand - own
+            return replace(said, cards=replace(said.cards, by_hand=steps))
+        case events.SeatsSwapped():
+            entered = [step for at, step in enumerate(count.steps(story.game)) if at in story.cards.by_hand]
+            steps = frozenset(count.step_of(said.game, event.moved(seat), part) for seat, part in entered)
             return replace(said, cards=replace(said.cards, by_hand=steps))
     return said

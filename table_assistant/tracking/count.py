@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from table_assistant.core.cards import TAX, Card, Kind
 from table_assistant.core.names import COMMODITIES, COMPANIES
-from table_assistant.rules.events import BondsHeld, Counted, MarkerSet
+from table_assistant.rules.events import BondsHeld, Counted, CountState, MarkerSet
 from table_assistant.rules.game import Game
 from table_assistant.rules.market import BANKRUPTCY, SPLIT
 from table_assistant.rules.phases import Phase
@@ -52,9 +52,25 @@ def is_by_hand(story: Story, seat: int, part: Part) -> bool:
     return step_of(story.game, seat, part) in story.cards.by_hand
 
 
+def is_on_phone(game: Game, seat: int) -> bool:
+    """Whether the player has begun or finished the count on their own phone."""
+    return game.phone_counts.get(seat) in (CountState.BEGUN, CountState.FINISHED)
+
+
 def is_entered(story: Story, seat: int) -> bool:
-    """Whether the player's count was given by hand, so that nobody need lay it out."""
-    return is_by_hand(story, seat, Part.SHARES) and is_by_hand(story, seat, Part.MONEY)
+    """Whether the player's count is given by hand, so that nobody need lay it out."""
+    is_typed = is_by_hand(story, seat, Part.SHARES) and is_by_hand(story, seat, Part.MONEY)
+    return is_typed or is_on_phone(story.game, seat)
+
+
+def still_counting(game: Game) -> list[int]:
+    """Who has a phone and has not finished on it, unless the table has counted their cash for them."""
+    return [
+        seat
+        for seat in game.seats
+        if (state := game.phone_counts.get(seat)) is CountState.BEGUN
+        or (state is CountState.AWAITED and not game.holdings[seat].cash)
+    ]
 
 
 def current(story: Story) -> tuple[int, Part] | None:

@@ -12,7 +12,7 @@ from table_assistant.core.archive import Json
 from table_assistant.core.codec import decode, decode_changes, encode, encode_changes
 from table_assistant.rules.engine import apply, new_game
 from table_assistant.rules.errors import IllegalMove
-from table_assistant.rules.events import Event, SealedNote
+from table_assistant.rules.events import Event, SealedNote, SeatsSwapped
 from table_assistant.rules.game import Game
 from table_assistant.rules.ledger import notes as _notes  # noqa: F401  (defines the kinds that a log may hold)
 from table_assistant.rules.phases import Phase
@@ -35,6 +35,7 @@ class _Line:
     is_step: bool = False  # BACK undoes it
     stands: bool = True
     is_amendment: bool = False  # by the migration, to the count
+    is_own: bool = False  # a player's own entry, which the table's BACK leaves alone
     undone_before: frozenset[int] = frozenset()  # the lines that were undone when it was written
     state: Snapshot | None = None
     fact: Snapshot | None = None
@@ -145,6 +146,12 @@ class GameLog:
         """Adds to the last step."""
         return {"also": encode(happened)} | self._write(_Line(happened), explain(self.explanation, happened))
 
+    def own(self, *happened: Event) -> Entry:
+        """Adds what a player enters for themself in the open. It is no step, and no undo takes it back."""
+        after = explain(self.explanation, happened)
+        self._move_notes(happened)
+        return {"own": encode(happened)} | self._write(_Line(happened, is_own=True), after)
+
     def note(self, *notes: SealedNote) -> Entry:
         """Adds sealed notes. They are no step: only their owner can replace them."""
         self.notes = apply(self.game, *notes).notes
@@ -191,6 +198,9 @@ class GameLog:
         match entry:
             case {"do": list(happened)} | {"also": list(happened)}:
                 return _Line(decode(tuple[Event, ...], happened), is_step="do" in entry)
+            case {"own": list(happened)}:
+                self._move_notes(events := decode(tuple[Event, ...], happened))
+                return _Line(events, is_own=True)
             case {"seen": dict(seen)}:
                 event = decode(Event, {**seen, "kind": "Seen"})
                 return _Line((event,), "step" in entry, "aside" not in entry)
@@ -206,6 +216,10 @@ class GameLog:
             case _:
                 raise ValueError(f"not an entry of a game: {entry!r}")
         return None
+
+    def _move_notes(self, happened: Iterable[Event]) -> None:
+        for swap in (event for event in happened if isinstance(event, SeatsSwapped)):
+            self.notes = tuple(replace(note, player=swap.moved(note.player)) for note in self.notes)
 
     def _migrate(self, entries: Iterable[Entry], result: Json | None) -> None:
         """Goes through the game once more, and gathers in one entry the snapshots that it now writes."""
@@ -296,7 +310,8 @@ class GameLog:
         if not (step := self._last_step()):
             raise IllegalMove("there is nothing to undo")
         is_seen = self._lines[step].is_seen
-        later = ((at, line) for at, line in enumerate(self._lines[step:], step) if not line.is_amendment)
+        lines = enumerate(self._lines[step:], step)
+        later = ((at, line) for at, line in lines if not (line.is_amendment or line.is_own))
         self._undone.append([at for at, line in later if line.stands and (is_seen or not line.is_seen)])
         return self._turn(self._undone[-1])
 
@@ -338,7 +353,7 @@ class GameLog:
         try:
             after = before if is_moot else explain(before, line.trail)
         except IllegalMove:
-            if not self._is_watched:
+            if not (self._is_watched or line.is_own):
                 raise
             after = before  # this tracker reads the table otherwise, and the snapshot has what was said
         # Before the line that carries the fact, the screen did not yet know all that the fact does.

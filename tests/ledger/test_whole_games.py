@@ -115,7 +115,7 @@ def test_a_kept_share_is_found_whether_or_not_it_was_seen_and_even_if_it_was_sol
 
 def test_leaving_dividends_unclaimed_hides_no_kept_share():
     table = CheatingTable(with_bankruptcies(sealed_setup(51)), 51)
-    assert named(played_out(table, lambda use: kind_of(use) != "call").game) == {table.cheats[0].player}
+    assert named(played_out(table, lambda use: kind_of(use) != "payout").game) == {table.cheats[0].player}
 
 
 def forgetful_game(seed, always):

@@ -20,7 +20,7 @@ from table_assistant.rules.scoring import score
 from table_assistant.screens.controller import Controller
 from table_assistant.store.games import GameStore
 from table_assistant.tracking.log import GameLog
-from tests.store.described import SAMPLES, as_expected, described, store_with
+from tests.store.described import SAMPLES, as_expected, described, samples, store_with
 
 LOGS = sorted((SAMPLES / "logs-2").glob("*.json"))
 
@@ -34,7 +34,7 @@ def stored(tmp_path):
 def test_the_samples_hold_every_kind_of_event(stored):
     stores = map(stored, ("games-1", "games-2"))
     logs = json.dumps([store.entries(game.id) for store in stores for game in store.games()])
-    logs += "".join(path.read_text() for path in LOGS)
+    logs += "".join(path.read_text() for path in LOGS) + json.dumps(samples("played-4"))
     never_stored_by_name = {"BookEntry", "Seen", "AuctionOver", "SealedNote"}
     assert set(re.findall(r'"kind": "(\w+)"', logs)) >= set(Event.kinds) - never_stored_by_name
     assert all(f'"{key}": ' in logs for key in ("seen", "step", "aside", "also", "undo", "redo", "note"))

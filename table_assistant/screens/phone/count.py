@@ -7,10 +7,12 @@ from dataclasses import replace
 from table_assistant.core.cards import Card
 from table_assistant.core.language import N_, _
 from table_assistant.core.names import COMMODITIES, COMPANIES
-from table_assistant.rules.events import BondsHeld, Counted, Event
+from table_assistant.rules.events import BondsHeld, Counted, CountState, Event, PhoneCount
 from table_assistant.rules.game import Game
 from table_assistant.rules.ledger.books import books_of
 from table_assistant.rules.ledger.notes import has_phone
+from table_assistant.rules.phases import Phase
+from table_assistant.rules.scoring import Holding
 from table_assistant.screens.phone.panels import Control, ControlKind, Form, Panel
 from table_assistant.screens.screen import Tone
 from table_assistant.screens.sheet.cells import CASH, Cell, cells_of, item_name
@@ -19,6 +21,7 @@ from table_assistant.tracking import count
 from table_assistant.tracking.count import Part, may_be_split
 from table_assistant.tracking.story import Story
 
+ALL_PARTS = tuple(part.value for part in Part)
 TITLES = {
     Part.SHARES: N_("Ordinary shares"),
     Part.SPLIT: N_("Split cards"),
@@ -98,3 +101,16 @@ def photographed(game: Game, seat: int, part: Part, names: Sequence[Card]) -> li
     if part is not Part.MONEY or not all(name.kind in count.KINDS[Part.BONDS] for name in cards):
         held = count.with_cards(held, part, cards, game)
     return [*said, Counted(seat, held, True, (part.value,))]
+
+
+def _from_books(game: Game, seat: int) -> Holding:
+    return replace(books_of(game).accounts[seat].holding, bonds=0, investors=())
+
+
+def following_the_books(before: Game, after: Game) -> Iterator[Event]:
+    """Brings each count that equalled its books into step with them, for its owner to confirm again."""
+    is_open = after.keeps_books and after.phase is Phase.COUNT and before.notes != after.notes
+    for seat in after.seats if is_open else ():
+        old, new = _from_books(before, seat), _from_books(after, seat)
+        if old != new and after.holdings[seat] == old and count.is_on_phone(after, seat):
+            yield from (Counted(seat, new, True, ALL_PARTS), PhoneCount(seat, CountState.BEGUN))
