@@ -20,6 +20,7 @@ COMMANDS = {
     "follow": "follow a filmed game, and print its record",
     "score": "score a finished game from a sheet",
     "history": "list or export stored games",
+    "backup": "save or restore the games and the profile",
     "doctor": "check camera, buttons, screen and files",
     "benchmark": "time the reader on this machine",
 }

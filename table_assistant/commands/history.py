@@ -58,7 +58,7 @@ def run(options: argparse.Namespace) -> int:
             raise InputError(
                 f"{folder}: game {options.game} is left out; `--restore {options.game}` puts it back"
             )
-        _give_result(_result(games, options.game, folder), options)
+        _give_result(_result(list(records.latest_first()), options.game, folder), options)
     elif options.json:
         print(json.dumps([asdict(game) for game in games]))
     elif games:
@@ -78,7 +78,7 @@ def _change(options: argparse.Namespace, records: Records, folder: Path) -> Call
     )
     if wanted is None:
         return None
-    game = next((one for one in (*records.games(), *records.games(removed=True)) if one.id == wanted), None)
+    game = records.game(wanted)
     if game is None:
         raise InputError(f"{folder}: there is no game {wanted}; `history` and `history --removed` list them")
 
@@ -126,15 +126,15 @@ def _give_record(games: list[StoredGame], options: argparse.Namespace, folder: P
     print("\n" + text_table([["Against", "Ahead", "Behind", "Level"], *rows]) if rows else "")
 
 
-def _result(games: list[StoredGame], wanted: int | None, folder: Path) -> Json:
-    results = {game.id: game.result for game in games if game.result}
+def _result(latest_first: list[StoredGame], wanted: int | None, folder: Path) -> Json:
+    results = {game.id: game.result for game in latest_first if game.result}
     if wanted is None and results:
-        return results[max(results)]
+        return next(iter(results.values()))
     if wanted is None:
         raise InputError(f"{folder}: no game has been played to the end yet")
     if wanted in results:
         return results[wanted]
-    if any(game.id == wanted for game in games):
+    if any(game.id == wanted for game in latest_first):
         raise InputError(f"{folder}: game {wanted} was not played to the end, so it has no result")
     raise InputError(f"{folder}: there is no game {wanted}; `history` lists those that there are")
 

@@ -3,9 +3,12 @@
 No game's log is rewritten for that. What was changed is a memory of its own, by game.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import combinations
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 from table_assistant.core.archive import Json, Library, StoredGame
 from table_assistant.core.codec import decode, encode
@@ -14,6 +17,8 @@ from table_assistant.core.names import COLOURS
 from table_assistant.rules.setup import Player, Setup
 from table_assistant.screens.wording import colour_name
 from table_assistant.tracking.migration.upgrade import setup_of
+
+T = TypeVar("T")
 
 MEMORY = "records"
 
@@ -76,20 +81,66 @@ def ranking(games: Iterable[StoredGame]) -> list[Record]:
     return sorted(by_name.values(), key=lambda record: (-record.wins, -record.best))
 
 
-def _is_sound(note: Json) -> bool:
-    names = note.get("names", {})
-    return isinstance(names, dict) and all(isinstance(name, str) for name in names.values())
+@dataclass
+class _Worked:
+    """What has been worked out from a store, so that a press does not go through every game again."""
+
+    revision: int = -1
+    answers: dict[str, Any] = field(default_factory=dict)  # that hold for this revision
+    setups: dict[tuple[int, str], Setup] = field(default_factory=dict)  # a first entry never changes
+
+
+_WORKED: WeakKeyDictionary[Library, _Worked] = WeakKeyDictionary()
+
+
+def _edits(note: Json, part: str) -> int:
+    """How often a part of a note was changed. Earlier releases did not count."""
+    return int(note.get("edits", {}).get(part, part in note))
+
+
+def _merged(ours: Json, theirs: Json, *, theirs_is_later: bool) -> Json:
+    """Two stores' notes on one game. Of each part, the one that was changed more often is the later."""
+
+    def by_age(*parts: str) -> list[Json]:
+        notes = (ours, theirs) if theirs_is_later else (theirs, ours)
+        return sorted(notes, key=lambda note: [_edits(note, part) for part in parts])
+
+    earlier, later = by_age("players", "names")
+    merged: Json = {part: later[part] for part in ("players", "names") if part in later}
+    if "names" in earlier and earlier.get("players") == later.get("players"):
+        merged["names"] = earlier["names"] | later.get("names", {})
+    if "removed" in (last := by_age("removed")[1]):
+        merged["removed"] = last["removed"]
+    return merged | {"edits": {part: max(_edits(ours, part), _edits(theirs, part)) for part in merged}}
 
 
 class Records:
     def __init__(self, archive: Library) -> None:
         self._archive = archive
-        self._notes: dict[str, Json] = (archive.recall(MEMORY) or {}).get("games", {})
+        self._worked = _WORKED.setdefault(archive, _Worked())
 
     def games(self, *, removed: bool = False) -> list[StoredGame]:
-        """The games, oldest first. With `removed`, only those that were left out."""
-        chosen = (game for game in self._archive.games() if self._note(game).get("removed", False) == removed)
-        return [replace(game, result=self._renamed(game)) for game in chosen]
+        """The games, oldest first by date. With `removed`, only those that were left out."""
+
+        def listed() -> list[StoredGame]:
+            chosen = (game for game in self._archive.games() if self.is_removed(game) == removed)
+            return list(map(self._renamed, sorted(chosen, key=lambda game: game.date_order)))
+
+        return list(self._once(f"games, removed: {removed}", listed))
+
+    def latest_first(self) -> Iterator[StoredGame]:
+        """The games from the last one played at this table backwards, whatever the clock said."""
+        return (self._renamed(game) for game in reversed(self._archive.games()) if not self.is_removed(game))
+
+    def game(self, game_id: int) -> StoredGame | None:
+        game = self._archive.game(game_id)
+        return game and self._renamed(game)
+
+    def ranking(self) -> list[Record]:
+        return self._once("ranking", lambda: ranking(self.games()))
+
+    def is_removed(self, game: StoredGame) -> bool:
+        return bool(self._note(game).get("removed"))
 
     def set_removed(self, game: StoredGame, removed: bool) -> None:
         self._keep({game.id: {"removed": removed}})
@@ -109,30 +160,48 @@ class Records:
         """The game's own log has these names now. The note spares replaying it to learn them."""
         self._keep({game_id: {"players": encode(players), "names": {}}})
 
-    def adopt(self, memory: Json, ids: Mapping[int, int]) -> None:
-        """Takes another store's notes on the games that were added from it. Damaged ones are passed over."""
-        notes = memory.get("games")
-        changes = {new: notes.get(str(old)) for old, new in ids.items()} if isinstance(notes, dict) else {}
-        self._keep(
-            {game_id: note for game_id, note in changes.items() if isinstance(note, dict) and _is_sound(note)}
-        )
+    def adopt(self, notes: Mapping[int, Json], grown: Iterable[int]) -> int:
+        """Takes what is newer in another store's notes, by our ids. Returns how many games that changes.
+
+        The logs of the games in `grown` were longer there.
+        """
+        changes, later, changed = {}, set(grown), 0
+        for game in self._archive.games():
+            if theirs := notes.get(game.id):
+                ours = self._note(game)
+                new = _merged(ours, theirs, theirs_is_later=game.id in later)
+                changes[str(game.id)] = new | {"started": game.started}
+                is_same = all(
+                    (new.get(part) or None) == (ours.get(part) or None) for part in ("names", "removed")
+                )
+                changed += not is_same and game.id not in later
+        self._remember(changes)
+        return changed
 
     def regulars(self) -> list[str]:
         """Everybody who has been named in a game, the latest first."""
-        games = (game for game in reversed(self._archive.games()) if not self._note(game).get("removed"))
-        names = (self.name_in(game, name) for game in games for name in self._stored_names(game))
-        latest: dict[str, str] = {}
-        for name in filter(is_person, names):
-            latest.setdefault(name.casefold(), name)
-        return list(latest.values())
+
+        def named() -> list[str]:
+            games = (game for game in reversed(self._archive.games()) if not self.is_removed(game))
+            latest: dict[str, str] = {}
+            for name in filter(
+                is_person, dict.fromkeys(name for game in games for name in self._names(game))
+            ):
+                latest.setdefault(name.casefold(), name)
+            return list(latest.values())
+
+        return self._once("regulars", named)
 
     def shared_game(self, one: str, other: str) -> int | None:
         """A game that both played in, which shows that they are two people."""
-        both = {one.casefold(), other.casefold()}
-        for game in self._archive.games() if len(both) == 2 else ():
-            if both <= {self.name_in(game, name).casefold() for name in self._stored_names(game)}:
-                return game.id
-        return None
+
+        def pairs() -> dict[tuple[str, str], int]:
+            games = reversed(self._archive.games())
+            seated = ((game.id, sorted({name.casefold() for name in self._names(game)})) for game in games)
+            return {pair: game_id for game_id, names in seated for pair in combinations(names, 2)}
+
+        first, second = sorted((one.casefold(), other.casefold()))
+        return self._once("pairs", pairs).get((first, second))
 
     def rename(self, old: str, new: str) -> None:
         """In every game so far. Giving another player's name merges the two."""
@@ -143,9 +212,29 @@ class Records:
                 changes[game.id] = {"names": {**self._note(game).get("names", {}), **dict.fromkeys(own, new)}}
         self._keep(changes)
 
+    def _once(self, question: str, work_out: Callable[[], T]) -> T:
+        worked = self._worked
+        if worked.revision != self._archive.revision:
+            worked.revision, worked.answers = self._archive.revision, {}
+        if question not in worked.answers:
+            worked.answers[question] = work_out()
+        answer: T = worked.answers[question]
+        return answer
+
+    @property
+    def _notes(self) -> dict[str, Json]:
+        return self._once("notes", lambda: dict((self._archive.recall(MEMORY) or {}).get("games", {})))
+
+    def _names(self, game: StoredGame) -> list[str]:
+        renamed = self._note(game).get("names", {})
+        return [renamed.get(name, name) for name in self._stored_names(game)]
+
     def _stored_setup(self, game: StoredGame) -> Setup | None:
+        setups, key = self._worked.setups, (game.id, game.started)
         try:
-            setup, players = setup_of(self._archive.entries(game.id)[0]), self._note(game).get("players")
+            if key not in setups:
+                setups[key] = setup_of(self._archive.entries(game.id)[0])
+            setup, players = setups[key], self._note(game).get("players")
             return replace(setup, players=decode(tuple[Player, ...], players)) if players else setup
         except (ValueError, LookupError, TypeError):
             return None
@@ -156,22 +245,25 @@ class Records:
         setup = self._stored_setup(game)
         return [player.name for player in setup.players] if setup else []
 
-    def _renamed(self, game: StoredGame) -> Json | None:
-        if not (result := game.result):
-            return None
-        players = [{**player, "name": self.name_in(game, player["name"])} for player in result["players"]]
-        return {
-            **result,
-            "winners": [self.name_in(game, name) for name in result["winners"]],
-            "players": players,
-        }
+    def _renamed(self, game: StoredGame) -> StoredGame:
+        if not ((result := game.result) and (names := self._note(game).get("names"))):
+            return game
+        players = [{**one, "name": names.get(one["name"], one["name"])} for one in result["players"]]
+        winners = [names.get(name, name) for name in result["winners"]]
+        return replace(game, result={**result, "winners": winners, "players": players})
 
     def _note(self, game: StoredGame) -> Json:
         note = self._notes.get(str(game.id), {})
         return note if note.get("started") == game.started else {}  # the id of a lost game is given out again
 
     def _keep(self, changes: dict[int, Json]) -> None:
-        for game in self._archive.games():
-            if game.id in changes:
-                self._notes[str(game.id)] = {**self._note(game), **changes[game.id], "started": game.started}
-        self._archive.remember(MEMORY, {"format": 1, "games": self._notes})
+        notes = {}
+        for game in filter(None, map(self._archive.game, changes)):
+            old, new = self._note(game), changes[game.id]
+            edits = old.get("edits", {}) | {part: _edits(old, part) + 1 for part in new}
+            notes[str(game.id)] = {**old, **new, "started": game.started, "edits": edits}
+        self._remember(notes)
+
+    def _remember(self, notes: dict[str, Json]) -> None:
+        if notes:
+            self._archive.remember(MEMORY, {"format": 1, "games": self._notes | notes})

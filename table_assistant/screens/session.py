@@ -132,7 +132,7 @@ class GameSession:
 
     def stored(self, game_id: int) -> GameLog | None:
         """Opens a stored game's log; None if it is damaged or was stored by a later release."""
-        result = next((game.result for game in self.archive.games() if game.id == game_id), None)
+        result = game.result if (game := self.archive.game(game_id)) else None
         try:
             log = GameLog.replay(self.archive.entries(game_id), result)
         except ValueError:

@@ -2,18 +2,20 @@
 
 import errno
 import os
+import shutil
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from table_assistant.core.errors import InputError
 from table_assistant.formats.atomic import sync_folder, unused_path
 
 FILE_NAME = "games.sqlite3"
 FORMAT = 1
+DRAFT_NAME, REPAIRED_NAME = ".games-draft", "games-repaired.sqlite3"  # a repair: under way, and whole
 _WITHOUT_LOCKS = "win32-none" if os.name == "nt" else "unix-none"
 BUSY_SECONDS = 0.25  # a press waits no longer for some other program's lock
 _TABLES = (
@@ -34,6 +36,7 @@ _TABLES = (
     ) WITHOUT ROWID""",
     "CREATE TABLE memories (key TEXT PRIMARY KEY, value TEXT NOT NULL, checksum INTEGER NOT NULL)",
 )
+_CREATE = f"BEGIN; {';'.join(_TABLES)}; PRAGMA user_version = {FORMAT}; COMMIT"
 COLUMNS = {
     "games": "id, token, started, finished, result, checksum",
     "events": "game, number, entry, checksum",
@@ -56,7 +59,18 @@ class GameRecord:
     finished: bool = False
     result: str | None = None  # JSON
     events: int = 0
-    log: list[str] | None = None  # JSON; None while it is on disk alone
+    log: Iterable[str] | None = None  # JSON; None while it is on disk alone
+    may_differ: bool = False  # from the stored log, which it otherwise only adds to
+
+
+@dataclass(frozen=True)
+class LazyLog:
+    """A log that is fetched whenever it is gone through, since thousands do not fit a Pi's memory."""
+
+    fetch: Callable[[], Sequence[str]]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.fetch())
 
 
 @dataclass
@@ -72,7 +86,7 @@ def is_damage(error: Exception) -> bool:
 
 def read_contents(path: Path) -> Contents:
     """Checks every row and returns all but the logs. Raises InputError for a later format."""
-    if not path.exists():
+    if not (path := current(path)).exists():
         return Contents()
     with closing(open_to_read(path)) as database:
         database.execute("BEGIN")  # one view, while a game adds to it
@@ -88,7 +102,7 @@ def read_contents(path: Path) -> Contents:
 
 
 def read_log(path: Path, game: GameRecord) -> list[str]:
-    with closing(open_to_read(path)) as database:
+    with closing(open_to_read(current(path))) as database:
         return list(_log(database, game))
 
 
@@ -98,13 +112,54 @@ def events_in(log: Sequence[str]) -> int:
 
 def is_emptied(path: Path) -> bool:
     """A database that we made has its tables from the first, even before it has a game."""
-    return path.exists() and path.stat().st_size == 0
+    return current(path).exists() and not _has_bytes(current(path))
+
+
+def _has_bytes(file: Path) -> bool:
+    return file.exists() and file.stat().st_size > 0
+
+
+def current(path: Path) -> Path:
+    """Where the games are: in the repaired file, if the repair was stopped before that took its place."""
+    repaired = path.with_name(REPAIRED_NAME)
+    return repaired if path.name == FILE_NAME and repaired.exists() else path
+
+
+def build_repaired(path: Path, games: Sequence[GameRecord], memories: Mapping[str, str]) -> None:
+    """Writes a database beside `path`. It gets the name that `swap_in` looks for only once it is whole."""
+    draft = path.with_name(DRAFT_NAME)
+    draft.unlink(missing_ok=True)
+    if shutil.disk_usage(path.parent).free < sum(len(entry) for game in games for entry in game.log or ()):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))  # quickly, since each press tries again
+    try:
+        with closing(_connect(draft)) as database:
+            database.execute("PRAGMA journal_mode = MEMORY")  # so that the one file holds it all
+            database.execute("PRAGMA synchronous = FULL")
+            database.executescript(_CREATE)
+            write(database, games, memories)
+            database.execute("PRAGMA journal_mode = WAL")
+        draft.rename(path.with_name(REPAIRED_NAME))
+    except (sqlite3.Error, OSError):
+        with suppress(OSError):
+            draft.unlink()
+        raise
+    sync_folder(path.parent)
+
+
+def swap_in(path: Path) -> Path | None:
+    """Puts a repaired database, if one waits, in its place. Returns where the old one is kept."""
+    if (repaired := current(path)) == path:
+        return None
+    aside = set_aside(path) if _has_bytes(path) or _has_bytes(Path(f"{path}-wal")) else None
+    repaired.replace(path)
+    sync_folder(path.parent)
+    return aside
 
 
 def set_aside(path: Path, why: str = "damaged") -> Path:
     """Renames the database together with its write-ahead log, which a new one would overwrite."""
     aside = unused_path(path.with_stem(f"{path.stem}-{why}"))
-    for ending in ("-wal", "-shm", ""):
+    for ending in ("-journal", "-wal", "-shm", ""):
         with suppress(FileNotFoundError):
             Path(f"{path}{ending}").rename(f"{aside}{ending}")
     sync_folder(path.parent)
@@ -115,13 +170,13 @@ def open_to_write(path: Path) -> sqlite3.Connection:
     if path.exists() and not os.access(path, os.W_OK):
         # SQLite would quietly open it to read, and we would learn of it only at the first event.
         raise OSError(errno.EROFS, os.strerror(errno.EROFS))
-    database = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+    database = _connect(path)
     try:
         is_new = not _has_tables(database, path)
         database.execute("PRAGMA journal_mode = WAL")  # so that `history` and a game never wait
         database.execute("PRAGMA synchronous = FULL")  # or a power cut takes the last commits
         if is_new:
-            database.executescript(f"BEGIN; {';'.join(_TABLES)}; PRAGMA user_version = {FORMAT}; COMMIT")
+            database.executescript(_CREATE)
             sync_folder(path.parent)
     except BaseException:
         database.close()
@@ -155,25 +210,47 @@ def _write_game(database: sqlite3.Connection, game: GameRecord) -> None:
             f"INSERT OR REPLACE INTO games ({COLUMNS['games']}) VALUES (?, ?, ?, ?, ?, ?)",
             (row, *facts, total),
         )
-    (stored,) = database.execute("SELECT max(number) FROM events WHERE game = ?", [row]).fetchone()
-    stored = stored or 0
-    fresh = enumerate((game.log or [])[stored:], stored + 1)
+    log = list(game.log or ())
+    if game.may_differ and events_in(log):
+        held = database.execute("SELECT entry FROM events WHERE game = ? ORDER BY number", [row]).fetchall()
+        if len(held) <= len(log) and held != [(entry,) for entry in log[: len(held)]]:
+            database.execute("PRAGMA secure_delete = ON")  # or a salvage could mix the old rows in
+            database.execute("DELETE FROM events WHERE game = ?", [row])
+    (stored,) = database.execute(
+        "SELECT coalesce(max(number), 0) FROM events WHERE game = ?", [row]
+    ).fetchone()
+    fresh = enumerate(log[stored:], stored + 1)
     rows = ((row, number, entry, checksum(entry)) for number, entry in fresh)
     database.executemany(f"INSERT INTO events ({COLUMNS['events']}) VALUES (?, ?, ?, ?)", rows)
 
 
+def uri_of(path: PurePath) -> str:
+    """SQLite takes no host in a URI, so that of a Windows share goes into the path: file:////nas/share."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
+
+
+def _connect(target: Path | str, timeout: float = BUSY_SECONDS) -> sqlite3.Connection:
+    try:
+        return sqlite3.connect(target, timeout=timeout, isolation_level=None, uri=isinstance(target, str))
+    except sqlite3.Error as error:
+        if is_damage(error):  # by its code alone: nothing has been read yet
+            raise OSError(f"SQLite cannot open it: {error}") from error
+        raise
+
+
 def open_to_read(path: Path) -> sqlite3.Connection:
-    address = f"{path.resolve().as_uri()}?mode=ro"
-    database = sqlite3.connect(address, uri=True, timeout=5, isolation_level=None)
+    address = f"{uri_of(path.resolve())}?mode=ro"
+    database = _connect(address, timeout=5)
     try:
         database.execute("PRAGMA user_version")
     except sqlite3.Error as error:
         if not is_damage(error):
             # A full or read-only disk has no room for the index that readers share, so go without it.
             database.close()
-            has_log = Path(f"{path}-wal").exists()
+            has_log = _has_bytes(Path(f"{path}-wal"))
             way = f"vfs={_WITHOUT_LOCKS}" if has_log else "immutable=1"
-            database = sqlite3.connect(f"{address}&{way}", uri=True, isolation_level=None)
+            database = _connect(f"{address}&{way}")
             database.execute("PRAGMA locking_mode = EXCLUSIVE")
     database.text_factory = lambda raw: raw.decode(errors="replace")
     return database

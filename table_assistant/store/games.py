@@ -5,10 +5,11 @@ import json
 import logging
 import sqlite3
 import uuid
-from collections.abc import Callable, Iterable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from filelock import BaseFileLock
@@ -17,7 +18,7 @@ from table_assistant.core.archive import PRIVATE_MEMORY, Json, StoredGame
 from table_assistant.core.errors import InputError
 from table_assistant.core.language import N_, _
 from table_assistant.store import database
-from table_assistant.store.database import Contents, GameRecord
+from table_assistant.store.database import Contents, GameRecord, LazyLog
 from table_assistant.store.folders import lock_folder
 from table_assistant.store.salvage import back_up, backup_of, salvage
 
@@ -25,6 +26,7 @@ DISK_FULL = N_("The disk is full. Play on: the game will be saved once there is 
 DISK_READ_ONLY = N_("The disk is read-only. Play on, but the game is not being saved.")
 DISK_FAILED = N_("The game cannot be saved just now. Play on: saving will be tried again.")
 LOCK_NAME = ".games.lock"  # not that of a profile, which may be given the same folder
+ORDER = "order"  # the memory of how the games stood after the last restore, which their ids do not tell
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +39,9 @@ class GameStore:
 
     def __init__(self, data_dir: Path | None) -> None:
         self._path = data_dir / database.FILE_NAME if data_dir else None
+        self.revision = 0
         self._games: dict[int, GameRecord] = {}
+        self._listed: dict[int, StoredGame] = {}  # in the order of play
         self._memories: dict[str, str] = {}
         self._unsaved_games: set[int] = set()
         self._unsaved_memories: set[str] = set()
@@ -46,6 +50,8 @@ class GameStore:
         self._lock: BaseFileLock | None = None
         self._trouble = ""
         self._repair = ""  # what was wrong at the start, until the first event
+        self._is_salvaged = False  # every game is held in memory, until a new file can be built
+        self._is_gathering = False
         if self._path:
             try:
                 self._open(self._path)
@@ -62,10 +68,12 @@ class GameStore:
         """Whether the disk refused the last write, so that `save` is worth calling again."""
         return bool(self._trouble)
 
+    @property
+    def has_unsaved(self) -> bool:
+        return self.is_behind and bool(self._unsaved_games or self._unsaved_memories - {PRIVATE_MEMORY})
+
     def start(self, entry: Json) -> int:
-        if self._path and not self._trouble:
-            for earlier in self._games.values():
-                earlier.log = None
+        self._let_logs_go()
         started = datetime.now().astimezone().isoformat(timespec="seconds")
         game = GameRecord(max(self._games, default=0) + 1, uuid.uuid4().hex, started, log=[])
         self._games[game.id] = game
@@ -74,31 +82,33 @@ class GameStore:
 
     def append(self, game: int, entry: Json) -> None:
         record = self._games[game]
-        record.log = self._log(record)
-        record.log.append(json.dumps(entry))
-        record.events = len(record.log)
-        self._unsaved_games.add(game)
+        record.log = entries = [*self._log(record), json.dumps(entry)]
+        record.events = len(entries)
+        self._changed(record)
         self._repair = ""
         self.save()
 
     def mark(self, game: int, *, finished: bool, result: Json | None) -> None:
-        record = self._games[game]
+        record, marks = self._games[game], (finished, None if result is None else json.dumps(result))
         record.log = self._log(record)
-        record.finished, record.result = finished, None if result is None else json.dumps(result)
-        self._unsaved_games.add(game)
-        self.save()
+        if marks != (record.finished, record.result):
+            record.finished, record.result = marks
+            self._changed(record)
+            self.save()
         if finished:
-            self._back_up(record)
+            self._back_up([record])
 
     def games(self) -> list[StoredGame]:
-        return [_stored(self._games[game]) for game in sorted(self._games)]
+        return list(self._listed.values())
+
+    def game(self, game: int) -> StoredGame | None:
+        return self._listed.get(game)
 
     def entries(self, game: int) -> list[Json]:
         if (record := self._games.get(game)) is None:
             return []
-        entries = self._log(record) if record.events else []
-        if entries and not record.finished:
-            record.log = entries  # about to be resumed: from now on it must outlive the disk
+        if entries := self._log(record) if record.events else []:
+            record.log = entries  # it may be about to be resumed: from now on it must outlive the disk
         return [json.loads(entry) for entry in entries]
 
     def recall(self, key: str) -> Json | None:
@@ -109,20 +119,20 @@ class GameStore:
         if self._memories.get(key) != (text := json.dumps(value)):
             self._memories[key] = text
             self._unsaved_memories.add(key)
+            self.revision += 1
             self.save()
 
     def save(self) -> None:
         """Writes all that the disk lacks. Never raises: `warning` tells how it went."""
-        if self._path:
+        if self._path and not self._is_gathering:
             try:
                 self._write_or_start_afresh(self._path)
             except (sqlite3.Error, OSError, InputError) as error:
                 self._note(error)
 
     def contents(self) -> Contents:
-        """Every game with its log, and the memories that may be copied."""
-        games = [replace(game, log=list(self._log(game))) for _id, game in sorted(self._games.items())]
-        return Contents(games, {key: text for key, text in self._memories.items() if key != PRIVATE_MEMORY})
+        """Every game, and the memories that may be copied. Any thread may read the logs, as they are now."""
+        return _copyable(self._path, self._games.values(), self._memories)
 
     def copy_to(self, folder: Path) -> None:
         """Writes all that is stored or held into a new database. Raises OSError or sqlite3.Error."""
@@ -130,15 +140,26 @@ class GameStore:
         with closing(database.open_to_write(folder / database.FILE_NAME)) as copy:
             database.write(copy, contents.games, contents.memories)
 
-    def add_games(self, games: Iterable[GameRecord]) -> dict[int, int]:
-        """Those that it lacks, under new ids. Returns each one's id here, by the id that it had."""
-        known, added = {game.token for game in self._games.values()}, {}
-        for game in (game for game in games if game.token not in known):
-            added[game.id] = max(self._games, default=0) + 1
-            self._games[added[game.id]] = replace(game, id=added[game.id])
-        self._unsaved_games |= set(added.values())
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """Saves all that is changed inside it in one transaction."""
+        self._is_gathering = True
+        try:
+            yield
+        finally:
+            self._is_gathering = False
+        changed = [self._games[game] for game in self._unsaved_games]
         self.save()
-        return added
+        self._back_up(changed)
+        self._let_logs_go()
+
+    def take_in(self, games: Iterable[GameRecord], order: Sequence[str]) -> None:
+        """Stores games under their ids. `order` has every token, in the order of play."""
+        for game in games:
+            self._games[game.id] = replace(game, may_differ=True)
+            self._unsaved_games.add(game.id)
+        self.remember(ORDER, {"format": 1, "tokens": list(order)})
+        self._list_games()
 
     def close(self) -> None:
         if self._unsaved_games or self._unsaved_memories:
@@ -156,28 +177,47 @@ class GameStore:
         with suppress(OSError):
             self._take_folder(path.parent)
         try:
-            if database.is_emptied(path):
-                self._restore(path)
-            elif not path.exists() and backup_of(path).exists():  # the owner wants a fresh start
+            if not database.current(path).exists() and backup_of(path).exists():  # a fresh start is wanted
                 database.set_aside(backup_of(path), "earlier")
-            else:
-                self._check(path)
+            self._check(path)
+            if database.is_emptied(path) or (not self._games and backup_of(path).exists()):
+                self._restore(path)
         except (sqlite3.Error, OSError) as error:
             if database.is_damage(error):
-                self._adopt(salvage(path))
+                self._salvage(path, error)
         self.save()
 
-    def _restore(self, path: Path) -> None:
+    def _salvage(self, path: Path, cause: object) -> None:
+        log.warning("%s: damaged (%s)", path, cause)
+        self._disconnect()
         self._adopt(salvage(path))
+        self._is_salvaged = True
+
+    def _restore(self, path: Path) -> None:
+        self._salvage(path, "it holds no game")
         text = _("The file of saved games was empty. Games restored from the backup: {count}.")
         self._repair = text.format(count=len(self._games))
-        log.warning("%s: %s", path, self._repair)
 
-    def _back_up(self, finished: GameRecord) -> None:
+    def _changed(self, game: GameRecord) -> None:
+        self._unsaved_games.add(game.id)
+        self._listed[game.id] = _stored(game)
+        self.revision += 1
+
+    def _list_games(self) -> None:
+        self._listed = {game.id: _stored(game) for game in _as_played(self._games.values(), self._memories)}
+        self.revision += 1
+
+    def _let_logs_go(self) -> None:
         if self._path and not self._trouble:
-            games = [game for game in self._games.values() if game is not finished]
+            for game in self._games.values():
+                game.log = None
+
+    def _back_up(self, changed: Sequence[GameRecord]) -> None:
+        if self._path and changed and not self._trouble:
+            ids = {game.id for game in changed}
+            others = [game for game in self._games.values() if game.id not in ids]
             try:
-                back_up(self._path, games, finished, self._log, self._memories)
+                back_up(self._path, others, changed, self._log, self._memories)
             except (sqlite3.Error, OSError, InputError) as error:
                 log.warning("%s: cannot be written: %s", backup_of(self._path), error)
 
@@ -187,17 +227,23 @@ class GameStore:
         except sqlite3.Error as error:
             if not database.is_damage(error):
                 raise
-            self._disconnect()
-            self._adopt(salvage(path))
-            aside = database.set_aside(path).name
-            self._repair = _("The saved games were damaged. The old file is kept as {file}.").format(
-                file=aside
-            )
-            log.warning("%s: damaged (%s); kept as %s", path, error, aside)
-            self._checked = None
+            self._salvage(path, error)
             self._write(path)
 
+    def _mend(self, path: Path) -> None:
+        """Builds a file of what was salvaged, and swaps it in. So too one that an earlier start has built."""
+        if self._is_salvaged:
+            self._take_folder(path.parent)
+            database.build_repaired(path, list(self._games.values()), self._memories)
+            self._is_salvaged, self._checked = False, None
+        if aside := database.swap_in(path):
+            text = _("The saved games were damaged. The old file is kept as {file}.")
+            self._repair, self._checked = text.format(file=aside.name), None
+            log.warning("%s: repaired; the old file is kept as %s", path, aside.name)
+
     def _write(self, path: Path) -> None:
+        if self._database is None:
+            self._mend(path)
         if not path.exists() or path.stat().st_ino != self._checked:
             # The first write, or the file was taken away or swapped under us.
             self._disconnect()
@@ -236,10 +282,11 @@ class GameStore:
                     game.id = max(*self._games, contents.games[-1].id) + 1
                 self._games[game.id] = game
         self._memories = contents.memories | self._memories
+        self._list_games()
 
     def _log(self, game: GameRecord) -> list[str]:
         if game.log is not None or self._path is None:
-            return game.log or []
+            return list(game.log or ())
         try:
             return database.read_log(self._path, game)
         except (sqlite3.Error, OSError) as error:
@@ -287,12 +334,20 @@ class StoredGames:
     def __init__(self, data_dir: Path, warn: Callable[[str], object] | None = None) -> None:
         self._path = data_dir / database.FILE_NAME
         self._contents = _read(self._path, warn)
+        self._games = {game.id: game for game in _as_played(self._contents.games, self._contents.memories)}
+        self.revision = 0
 
     def games(self) -> list[StoredGame]:
-        return [_stored(game) for game in self._contents.games]
+        return [_stored(game) for game in self._games.values()]
+
+    def game(self, game: int) -> StoredGame | None:
+        return _stored(self._games[game]) if game in self._games else None
+
+    def contents(self) -> Contents:
+        return _copyable(self._path, self._games.values(), self._contents.memories)
 
     def entries(self, game: int) -> list[Json]:
-        record = next(one for one in self._contents.games if one.id == game)
+        record = self._games[game]
         try:
             return [json.loads(entry) for entry in record.log or database.read_log(self._path, record)]
         except (sqlite3.Error, OSError):
@@ -304,6 +359,7 @@ class StoredGames:
 
     def remember(self, key: str, value: Json) -> None:
         self._contents.memories[key] = json.dumps(value)
+        self.revision += 1
 
 
 def list_games(data_dir: Path, warn: Callable[[str], object] | None = None) -> list[StoredGame]:
@@ -324,6 +380,24 @@ def _read(path: Path, warn: Callable[[str], object] | None) -> Contents:
         raise InputError(fault)
     warn(fault)
     return contents
+
+
+def _as_played(games: Iterable[GameRecord], memories: Mapping[str, str]) -> list[GameRecord]:
+    places = {token: at for at, token in enumerate(json.loads(memories.get(ORDER, "{}")).get("tokens", ()))}
+    return sorted(games, key=lambda game: (places.get(game.token, len(places)), game.id))
+
+
+def _copyable(path: Path | None, games: Iterable[GameRecord], memories: Mapping[str, str]) -> Contents:
+    def log_of(game: GameRecord, length: int) -> list[str]:
+        return database.read_log(path, game)[:length] if path else []
+
+    return Contents(
+        [
+            replace(game, log=game.log or LazyLog(partial(log_of, game, game.events or 1)))
+            for game in _as_played(games, memories)
+        ],
+        {key: text for key, text in memories.items() if key != PRIVATE_MEMORY},
+    )
 
 
 def _stored(game: GameRecord) -> StoredGame:

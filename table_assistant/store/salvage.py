@@ -20,7 +20,7 @@ def backup_of(path: Path) -> Path:
 
 def salvage(path: Path) -> Contents:
     """Recovers every game that the file or its backup still has, with each log as far as it is sound."""
-    saved, copy = _readable(path), _readable(backup_of(path))
+    saved, copy = _readable(database.current(path)), _readable(backup_of(path))
     games = {game.token: game for game in saved.games}
     for old in copy.games:
         game = games.setdefault(old.token, old)
@@ -56,7 +56,7 @@ def _unbroken(entries: Mapping[int, str]) -> list[str]:
 
 
 def _by_queries(path: Path) -> Iterator[Sequence[object]]:
-    with suppress(sqlite3.Error, UnicodeDecodeError), closing(database.open_to_read(path)) as opened:
+    with suppress(sqlite3.Error, OSError, UnicodeDecodeError), closing(database.open_to_read(path)) as opened:
         # Without this, SQLite refuses the whole of a file that has lost its end.
         opened.execute("PRAGMA writable_schema = ON")
         for table, columns in COLUMNS.items():
@@ -73,11 +73,11 @@ def _by_pages(path: Path) -> Iterator[Sequence[object]]:
 def back_up(
     path: Path,
     others: Sequence[GameRecord],
-    finished: GameRecord,
+    changed: Sequence[GameRecord],
     log_of: Callable[[GameRecord], list[str]],
     memories: Mapping[str, str],
 ) -> None:
-    """Adds a finished game to the backup, with any others that it lacks. Raises OSError or sqlite3.Error.
+    """Writes the changed games to the backup, with any others it lacks. Raises OSError or sqlite3.Error.
 
     Nothing else is written, since the winner's screen waits.
     """
@@ -85,8 +85,8 @@ def back_up(
     def write() -> None:
         with closing(database.open_to_write(backup_of(path))) as opened:
             has = {token for (token,) in opened.execute("SELECT token FROM games")}
-            lacking = (*(game for game in others if game.token not in has), finished)
-            games = (replace(game, log=log_of(game)) for game in lacking)
+            lacking = (*(game for game in others if game.token not in has), *changed)
+            games = (replace(game, log=log_of(game), may_differ=True) for game in lacking)
             database.write(opened, (game for game in games if game.log), memories)
 
     try:

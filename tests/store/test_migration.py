@@ -7,13 +7,14 @@ import json
 
 import pytest
 
+from table_assistant.app.backups import begin_restore, finish_restore
 from table_assistant.app.recording import STEPS_FILE
 from table_assistant.app.replay import replay
 from table_assistant.core.codec import encode
 from table_assistant.rules.events import Bid, MoveWithdrawn
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import score
-from table_assistant.store.backup import Backup, read_backup, write_backup
+from table_assistant.store.backup import Backup, write_backup
 from table_assistant.store.games import GameStore, list_games
 from table_assistant.tracking.doubts import company_rounds
 from table_assistant.tracking.log import GameLog, is_migration
@@ -106,7 +107,7 @@ def test_a_backup_has_no_sealed_note_and_its_game_opens_before_and_after_migrati
     for _opening in range(2):
         write_backup(tmp_path / "backup.zip", Backup(store.contents().games, {}, None))
         restored = GameStore(None)
-        restored.add_games(read_backup(tmp_path / "backup.zip", tmp_path).games)
+        finish_restore(begin_restore(tmp_path / "backup.zip", tmp_path, tmp_path / "profile")[0], restored)
         assert described(restored, 1)["rounds"] == sample["expected"]["rounds"]
         assert "Noted" not in json.dumps(restored.entries(1))
         assert described(store, 1)["books"] == sample["expected"]["books"]

@@ -6,7 +6,7 @@ from table_assistant.core.language import _
 from table_assistant.core.money import money
 from table_assistant.screens.keypads import TextPad
 from table_assistant.screens.pages import Choice, Item, confirm, pick
-from table_assistant.screens.records import Record, Records, is_person, ranking
+from table_assistant.screens.records import Record, Records, is_person
 from table_assistant.screens.screen import Grid, GridRow, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
 
@@ -22,7 +22,7 @@ def hall_of_fame(session: GameSession, start: str = "") -> None:
             ),
             partial(_player_page, session, one),
         )
-        for one in ranking(Records(session.archive).games())
+        for one in Records(session.archive).ranking()
     ]
     lines = () if items else (_("Give the seats names and finish a game, and its players will stand here."),)
     session.stack.open(Choice(Screen("fame", _("Hall of fame"), lines), items, f"name:{start}"))

@@ -1,8 +1,10 @@
 """Past games: a game's result, the game step by step, correcting it and leaving it out."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from table_assistant.core.archive import StoredGame
 from table_assistant.core.inputs import Press
@@ -16,7 +18,7 @@ from table_assistant.rules.view import view
 from table_assistant.screens.ledger.results import result_screens
 from table_assistant.screens.menus.new_game import rematch
 from table_assistant.screens.menus.phones import open_phones
-from table_assistant.screens.pages import Action, Choice, Item, Page, pick
+from table_assistant.screens.pages import Action, Choice, Item, ListPage, Page, pick
 from table_assistant.screens.phases import results
 from table_assistant.screens.phases.page import Prompt
 from table_assistant.screens.records import Records
@@ -27,6 +29,8 @@ from table_assistant.screens.sheet.entry import correct_sheet
 from table_assistant.screens.status import with_game
 from table_assistant.tracking.log import GameLog
 from table_assistant.tracking.statements import Stepped
+
+GAMES_A_PAGE = 10
 
 
 def offer_to_save(session: GameSession, game: Game) -> None:
@@ -42,8 +46,9 @@ def offer_to_save(session: GameSession, game: Game) -> None:
 
 
 def _stored_game(session: GameSession, game_id: int) -> StoredGame:
-    records = Records(session.archive)
-    return next(game for game in (*records.games(), *records.games(removed=True)) if game.id == game_id)
+    game = Records(session.archive).game(game_id)
+    assert game, "only a listed game can be chosen"
+    return game
 
 
 def open_stored(session: GameSession, game_id: int) -> GameLog | None:
@@ -93,7 +98,7 @@ def _reopen(session: GameSession, game_id: int) -> None:
 
 def _removal(session: GameSession, game_id: int) -> Item:
     records = Records(session.archive)
-    is_out = any(game.id == game_id for game in records.games(removed=True))
+    is_out = records.is_removed(_stored_game(session, game_id))
 
     def turn() -> None:
         records.set_removed(_stored_game(session, game_id), not is_out)
@@ -160,15 +165,65 @@ def _outcome(stored: StoredGame) -> str:
     return _("Given up") if stored.finished else _("Unfinished")
 
 
-def past_games(session: GameSession, prompt_for: Callable[[GameSession], Prompt]) -> None:
-    def title(stored: StoredGame) -> str:
-        return _("Game {number}, {date}").format(number=stored.id, date=stored.started[:10])
+def _title(stored: StoredGame) -> str:
+    return _("Game {number}, {date}").format(number=stored.id, date=stored.started[:10])
 
+
+class PastGamesPage(ListPage):
+    """The games a page at a time: the last one played here, the others by date, and those left out."""
+
+    def __init__(self, session: GameSession, show: Callable[[StoredGame], None]) -> None:
+        super().__init__()
+        self.session, self.show, self.page = session, show, 0
+        self._listed: tuple[int, list[StoredGame]] = (-1, [])  # at this revision of the store
+
+    @property
+    def games(self) -> list[StoredGame]:
+        archive = self.session.archive
+        if self._listed[0] != archive.revision:
+            records = Records(archive)
+            latest = list(islice(records.latest_first(), 1))
+            others = [game for game in reversed(records.games()) if game.id != latest[0].id]
+            self._listed = archive.revision, [*latest, *others, *reversed(records.games(removed=True))]
+        return self._listed[1]
+
+    @property
+    def pages(self) -> int:
+        return math.ceil(len(self.games) / GAMES_A_PAGE)
+
+    def describe(self) -> Screen:
+        line = _("Page {page} of {pages}").format(page=self.page + 1, pages=self.pages)
+        return Screen("past_games", _("Past games"), (line,) if self.pages > 1 else ())
+
+    def items(self) -> list[Item]:
+        records, first = Records(self.session.archive), self.page * GAMES_A_PAGE
+
+        def item(game: StoredGame) -> Item:
+            value, tone = (
+                (_("Left out"), Tone.QUIET) if records.is_removed(game) else (_outcome(game), Tone.PLAIN)
+            )
+            return Item(Row(f"game:{game.id}", _title(game), value, tone=tone), partial(self.show, game))
+
+        turns = [
+            Item(Row("older", _("Older games")), partial(self._turn, 1)),
+            Item(Row("newer", _("Newer games")), partial(self._turn, -1)),
+        ]
+        return [*map(item, self.games[first : first + GAMES_A_PAGE]), *(turns if self.pages > 1 else ())]
+
+    def _turn(self, way: int) -> None:
+        """The cursor stays on the row that was chosen, so that each further press turns a page."""
+        self.page = (self.page + way) % self.pages
+        self.point(len(self.items()) - (2 if way > 0 else 1))
+
+
+def past_games(session: GameSession, prompt_for: Callable[[GameSession], Prompt]) -> None:
     def show(stored: StoredGame) -> None:
         depth = len(session.stack.opened)
         if not (log := open_stored(session, stored.id)):
             if len(session.stack.opened) == depth:  # even a game that cannot be read can be left out
-                session.stack.open(Choice(Screen("past_game", title(stored)), [_removal(session, stored.id)]))
+                session.stack.open(
+                    Choice(Screen("past_game", _title(stored)), [_removal(session, stored.id)])
+                )
             return
         game = view(apply(log.game, *_renaming(session, stored.id, log)), None)
         items = [
@@ -194,17 +249,7 @@ def past_games(session: GameSession, prompt_for: Callable[[GameSession], Prompt]
             items.insert(0, Item(Row("resume", _("Carry on with it")), lambda: resume(session, stored.id)))
         players = ", ".join(player.name for player in game.setup.players)
         session.stack.open(
-            Choice(Screen("past_game", title(stored), (players,)), [*items, _removal(session, stored.id)])
+            Choice(Screen("past_game", _title(stored), (players,)), [*items, _removal(session, stored.id)])
         )
 
-    def item(stored: StoredGame, value: str, tone: Tone) -> Item:
-        return Item(Row(f"game:{stored.id}", title(stored), value, tone=tone), partial(show, stored))
-
-    def items() -> list[Item]:
-        records = Records(session.archive)
-        return [
-            *(item(stored, _outcome(stored), Tone.PLAIN) for stored in reversed(records.games())),
-            *(item(stored, _("Left out"), Tone.QUIET) for stored in reversed(records.games(removed=True))),
-        ]
-
-    session.stack.open(Choice(Screen("past_games", _("Past games")), items))
+    session.stack.open(PastGamesPage(session, show))

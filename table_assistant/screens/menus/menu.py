@@ -19,6 +19,7 @@ from table_assistant.screens.preferences import LOUDEST, Sound
 from table_assistant.screens.requests import AppRequest, Chime, Headline, Topic
 from table_assistant.screens.screen import BoardView, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
+from table_assistant.screens.table_question import TableQuestion
 from table_assistant.screens.wording import yes_or_no
 
 LANGUAGE = "language"
@@ -200,8 +201,20 @@ class MenuPage(ListPage):
             session.stack.open(HelpPage(last_setup(session) or anyone, Phase.SETUP))
 
     def send(self, request: AppRequest) -> None:
-        self.close()
-        self.session.stack.ask_for(request)
+        """Quits or shuts down, but asks first if that would lose what the disk has refused."""
+        stack = self.session.stack
+
+        def go() -> None:
+            self.close()
+            stack.ask_for(request)
+
+        if self.session.archive.has_unsaved:
+            lines = (_("The latest steps are not on the disk. Make room on it, and they will be saved."),)
+            stack.open(
+                TableQuestion(Screen("unsaved", _("Lose what is not saved?"), lines), _("Yes, lose it"), go)
+            )
+        else:
+            go()
 
     def end_game(self) -> None:
         session = self.session

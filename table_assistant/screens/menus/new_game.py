@@ -35,7 +35,7 @@ WORDS: dict[str, str] = {
 
 def last_setup(session: GameSession) -> Setup | None:
     records = Records(session.archive)
-    setups = map(records.setup_of, reversed(records.games()))
+    setups = map(records.setup_of, records.latest_first())
     return next((setup for setup in setups if setup and setup.has_rounds), None)
 
 

@@ -24,7 +24,8 @@ class StartPage(ListPage):
 
     def look_again(self) -> None:
         """Reads the records again, since the pages over this one may have changed them."""
-        self.games, self.last_setup = Records(self.session.archive).games(), last_setup(self.session)
+        self.latest = next(Records(self.session.archive).latest_first(), None)
+        self.last_setup = last_setup(self.session)
         self.has_history = bool(self.session.archive.games())
 
     def describe(self) -> Screen:
@@ -34,16 +35,16 @@ class StartPage(ListPage):
         return None
 
     def items(self) -> list[Item]:
-        session, games, setup = self.session, self.games, self.last_setup
+        session, latest, setup = self.session, self.latest, self.last_setup
         items = []
-        if games and games[-1].events and not games[-1].finished:
+        if latest and latest.events and not latest.finished:
             row = Row("resume", _("Resume the game"), tone=Tone.GOOD)
-            items.append(Item(row, lambda: resume(session, games[-1].id)))
+            items.append(Item(row, lambda: resume(session, latest.id)))
         items.append(Item(Row("new", _("New game")), lambda: ask_players(session)))
         if setup:
             items.append(Item(Row("rematch", _("Rematch")), lambda: rematch(session, setup)))
-        if games and games[-1].result and games[-1].id == session.last_open:
-            items.append(Item(Row("resume", _("Back to the result")), lambda: resume(session, games[-1].id)))
+        if latest and latest.result and latest.id == session.last_open:
+            items.append(Item(Row("resume", _("Back to the result")), lambda: resume(session, latest.id)))
         items += [
             Item(Row("learn", _("Learn to play")), lambda: ask_players(session, first_game=True)),
             Item(Row("score_only", _("Score only")), lambda: ask_players(session, GameKind.SCORE_ONLY)),

@@ -14,10 +14,19 @@ class DemoArchive:
         self._store = store
         self._own: set[int] = set()
         self._memories: dict[str, Json] = {}
+        self._remembered = 0
 
     @property
     def warning(self) -> str:
         return self._store.warning
+
+    @property
+    def has_unsaved(self) -> bool:
+        return self._store.has_unsaved
+
+    @property
+    def revision(self) -> int:
+        return self._store.revision + self._remembered
 
     def start(self, entry: Json) -> int:
         game = self._store.start(entry)
@@ -33,6 +42,9 @@ class DemoArchive:
     def games(self) -> list[StoredGame]:
         return [game for game in self._store.games() if game.id in self._own]
 
+    def game(self, game: int) -> StoredGame | None:
+        return self._store.game(game) if game in self._own else None
+
     def entries(self, game: int) -> list[Json]:
         return self._store.entries(game)
 
@@ -41,3 +53,4 @@ class DemoArchive:
 
     def remember(self, key: str, value: Json) -> None:
         self._memories[key] = value
+        self._remembered += 1
