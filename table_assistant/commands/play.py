@@ -59,7 +59,7 @@ def run(options: argparse.Namespace) -> int:
         return _replay(options.replay)
     chosen = _play_options(options)
     tune_process()
-    earlier = signal.signal(signal.SIGTERM, _terminate)
+    earlier, night = signal.signal(signal.SIGTERM, _terminate), None
     try:
         with suppress(_Terminated), ExitStack() as closing:
             night = open_game_night(chosen, closing)
@@ -67,8 +67,12 @@ def run(options: argparse.Namespace) -> int:
                 night.loop.run()
     finally:
         signal.signal(signal.SIGTERM, earlier)
-    _leave_busy_threads()
-    return 0
+    status = 0
+    if night and night.controller.session.archive.has_unsaved:
+        logging.error("%s: the latest steps are lost, since the disk would not take them", chosen.data_dir)
+        status = InputError.exit_status
+    _leave_busy_threads(status)
+    return status
 
 
 def _play_options(options: argparse.Namespace) -> PlayOptions:
@@ -119,7 +123,7 @@ def _terminate(_signal: int, _frame: object) -> None:
     raise _Terminated
 
 
-def _leave_busy_threads() -> None:
+def _leave_busy_threads(status: int) -> None:
     """Python can abort if it winds down while a thread is inside OpenCV. All is saved and closed by now."""
     for thread in threading.enumerate():
         if thread is not threading.current_thread():
@@ -127,4 +131,4 @@ def _leave_busy_threads() -> None:
             if thread.is_alive():
                 with suppress(OSError):
                     sys.stdout.flush()
-                os._exit(0)
+                os._exit(status)
