@@ -135,7 +135,7 @@ def test_the_stored_sample_of_format_1_opens(tmp_path):
 @pytest.mark.parametrize(
     ("index", "cause"),
     [
-        ({"format": 2, "games": []}, "format 2"),
+        ({"format": 99, "games": []}, "format 99"),
         ({"games": [{"id": 1}]}, "token"),
         ([], "backup.json"),
         ({"games": [], "memories": 3}, "damaged"),
