@@ -19,6 +19,7 @@ from table_assistant.formats.fields import (
     suggestion,
     top_fields,
 )
+from table_assistant.formats.summary_rows import Column, Row, player_rows
 from table_assistant.formats.text_files import WorkbookError, read_text
 from table_assistant.rules import tables
 from table_assistant.rules.scoring import Holding, Sheet
@@ -44,13 +45,11 @@ _COLUMNS = {fold(key): key for key in (*_PLAYER_COLUMNS, *_GAME_COLUMNS)} | {
     "채권": "bonds",
 }
 _PRICE_ROW = ("price", "prices", "가격", "주가")
-_SUM_ROW = ("total", "totals", "sum", "합계")
 _RULED_LINE = re.compile(r"\s*(?:[-=_~*]*|```.*|# .*)", re.DOTALL)
 _SPLIT = re.compile(r"split|분할")
 _FILLER = re.compile(r"shares?|cards?|commodit(?:y|ies)|[().:/]")
 _NOTHING = re.compile(r"[\s$]*[-–—]?\s*")  # a dash is how accountants' formats show zero
 
-Column = tuple[str, str]  # a key, and under it a company or commodity, if the key has those
 CsvRow = tuple[int, list[str]]  # its number, and its cells
 
 
@@ -149,25 +148,26 @@ def _parse_csv(path: Path, text: str) -> KeyValues:
     """Parses a CSV sheet into the shape of a TOML one. Each value knows its row and column."""
     (top, header), *rows = _from_header(path, text)
     columns = _columns(Field(header, str(path), f"row {top}"), header)
-    players: list[Field] = []
-    sheet, above = KeyValues(), top
+    listed: list[Row] = []
+    sheet, prices, above = KeyValues(), None, top
     for number, cells in rows:
-        place = f"row {number}"
-        values = dict(_values(Field(cells, str(path), place), cells, header, columns))
+        whole = Field(cells, str(path), f"row {number}")
+        row = Row(whole, dict(_values(whole, cells, header, columns)))
         for key in _GAME_COLUMNS:
-            _set_once(sheet, key, values.pop((key, ""), None))
-        name = fold(str(values["name", ""].value)).rstrip(":") if ("name", "") in values else ""
-        is_footnote = len(values) == 1 and name and number > above + 1 and players and "prices" in dict(sheet)
-        if name in _PRICE_ROW:
-            _set_once(sheet, "bond_price", values.pop(("bonds", ""), None))
-            sheet.append(("prices", Field(KeyValues(_row_as_prices(values)), str(path), place)))
-        elif is_footnote or name in _SUM_ROW or not values:
+            _set_once(sheet, key, row.cells.pop((key, ""), None))
+        is_footnote = len(row.cells) == 1 and row.name and number > above + 1 and listed and prices
+        if fold(row.name).rstrip(":") in _PRICE_ROW:
+            _set_once(sheet, "bond_price", row.cells.pop(("bonds", ""), None))
+            sheet.append(("prices", whole.with_value(KeyValues(_row_as_prices(row.cells)))))
+            prices = row
+        elif is_footnote or not row.cells:
             continue
         else:
-            players.append(Field(_row_as_player(values), str(path), place))
+            listed.append(row)
         above = number
-    if "prices" not in dict(sheet):
+    if prices is None:
         raise InputError(f"{path}: no row is named Price; add one, with the prices in the companies' columns")
+    players = [row.whole.with_value(_row_as_player(row.cells)) for row in player_rows(listed, prices)]
     return KeyValues([*sheet, ("players", Field(players, str(path), "the players' rows"))])
 
 

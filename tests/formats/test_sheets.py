@@ -24,6 +24,12 @@ def score(tmp_path, capsys):
     return run
 
 
+def with_rows(rows):
+    """CSV's headings over these rows, in which A, B and Price stand for its own."""
+    own = {line.split(",")[0]: line for line in CSV.splitlines()}
+    return "\n".join(own.get(row, row) for row in ["Name", *rows.split()])
+
+
 def toml(cash="12", company="cosmic"):
     return (
         f'[prices]\n{company} = 8\n[[players]]\nname = "A"\ncash = {cash}\nshares = {{ {company} = 3 }}\n'
@@ -51,6 +57,35 @@ def toml(cash="12", company="cosmic"):
 )
 def test_a_table_scores_the_same_however_it_was_saved(score, content):
     assert score(content) == (TOTALS, "")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "A B Total,52,3,1,1 Average,26,1.5,0.5,0.5 Price",
+        'A B Price 평균,"$26,000",3,1,1 Sum:,52,11,7,1',
+        'Total,52 A B Mean,26,"1,5",1,1 Maximum,40,3,1,1 Price',
+    ],
+)
+def test_rows_that_sum_up_the_players_are_left_out(score, rows):
+    assert score(with_rows(rows)) == (TOTALS, "")
+
+
+@pytest.mark.parametrize("name", ["Sum", "Total", "Mean", "합계"])
+def test_a_player_may_be_named_like_a_summary(score, name):
+    assert score(with_rows(f"A {name},7 B Total,59 Price")) == (TOTALS | {name: 7}, "")
+    assert score(with_rows(f"A {name},12 Price")) == ({"A": 46, name: 12}, "")
+
+
+def test_a_players_figures_may_equal_a_summarys_by_chance(score):
+    assert score(with_rows("A B Max,40 Cy,92 Price")) == (TOTALS | {"Max": 40, "Cy": 92}, "")
+
+
+@pytest.mark.parametrize("row", ["Sum,7", "Average,30,1", "Total", "Everyone,52,3,1,1", "Schnitt,26,3,1,1"])
+@pytest.mark.parametrize("order", ["A B {} Price", "Price A B {}"])
+def test_a_last_row_that_may_be_either_is_refused_by_name(score, row, order):
+    totals, err = score(with_rows(order.format(row)))
+    assert (totals, f"'{row.split(',')[0]}' may be a player or a summary" in err) == (None, True)
 
 
 def test_a_spreadsheets_unicode_text_is_a_table_too(score):
