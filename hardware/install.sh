@@ -120,14 +120,21 @@ install_program() {
         'import aiohttp, charset_normalizer, cv2, filelock, gpiozero, PIL, platformdirs, pygame, segno, table_assistant' >/dev/null
 }
 
+voice_speaks() {
+    "$VOICE_FOLDER/bin/piper" --model "$VOICE_FOLDER/$VOICE.onnx" --output-file "$scratch/voice.wav" \
+        <<<Hello &>/dev/null
+}
+
 # Piper is GPL and brings its own numpy, so it has an environment of its own and is run as a program.
+# It takes a download that was cut short for a whole one, so only a voice that speaks is kept.
 install_voice() {
-    [[ ! -e $VOICE_FOLDER/$VOICE.onnx ]] || return 0
+    if voice_speaks; then return; fi
     say "Fetching a natural English voice"
+    rm -rf "$VOICE_FOLDER"
     local python=("$VOICE_FOLDER/bin/python" -I -m)
     if ! { /usr/bin/python3 -m venv "$VOICE_FOLDER" &&
         "${python[@]}" pip install --quiet --disable-pip-version-check --only-binary :all: --retries 1 piper-tts &&
-        "${python[@]}" piper.download_voices --download-dir "$VOICE_FOLDER" "$VOICE"; }; then
+        "${python[@]}" piper.download_voices --download-dir "$VOICE_FOLDER" "$VOICE" && voice_speaks; }; then
         rm -rf "$VOICE_FOLDER"
         warn "piper or its voice could not be fetched, so espeak-ng will speak"
     fi

@@ -49,7 +49,7 @@ class Program:
                 wav = Path(folder, "line.wav")
                 subprocess.run(
                     self._command(wav),
-                    input=words.encode(),
+                    input=words.encode() + b"\n",  # some espeak-ng builds drop the last byte
                     env=os.environ | {"SPEECH_FILE": str(wav), "SPEECH_LANGUAGE": self._language},
                     capture_output=True,
                     check=True,

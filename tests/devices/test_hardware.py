@@ -1,4 +1,4 @@
-"""The builder's folder stays in step with the program. The install script itself is never run here."""
+"""The builder's folder stays in step with the program. Nothing is installed here."""
 
 import math
 import re
@@ -55,6 +55,8 @@ def test_the_script_installs_every_dependency():
     lists = dict(re.findall(r"readonly (\w+)_PACKAGES=\((.+?)\)", SCRIPT, re.DOTALL))
     from_pip = re.findall(r"[a-z][\w-]+", f"{lists['PIP']} {lists['HEIC']}")
     for requirement in tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["dependencies"]:
+        if "== 'darwin'" in requirement:
+            continue
         name = re.match(r"[\w-]+", requirement)[0]
         assert f"python3-{APT_NAMES.get(name, name)}" in lists["APT"].split() or name in from_pip
 
@@ -68,6 +70,20 @@ def test_the_script_and_the_system_folder_name_the_same_files():
 def test_the_units_restart_after_anything_but_bad_input(unit):
     lines = (HARDWARE / "system" / unit).read_text().splitlines()
     assert {"Restart=on-failure", f"RestartPreventExitStatus={InputError.exit_status}"} <= set(lines)
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
+@pytest.mark.parametrize(("model", "is_kept"), [("whole", True), ("wh", False)])
+def test_only_a_voice_that_speaks_is_kept(tmp_path, model, is_kept):
+    (voice := tmp_path / "voice" / "bin").mkdir(parents=True)
+    (voice / "piper").write_text('#!/bin/sh\ngrep -q whole "$2"\n')
+    (voice / "piper").chmod(0o755)
+    (voice.parent / "en.onnx").write_text(model)
+    step = SCRIPT[SCRIPT.index("voice_speaks() {") : SCRIPT.index("prepare_user() {")]
+    offline = step.replace("/usr/bin/python3", "false")
+    script = f"VOICE_FOLDER=voice VOICE=en; say() {{ echo $1; }}; warn() {{ :; }}\n{offline}install_voice"
+    said = subprocess.run(["bash", "-ec", script], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert (voice.exists(), "Fetching" in said.stdout) == (is_kept, not is_kept)
 
 
 @pytest.mark.skipif(not shutil.which("shellcheck"), reason="needs shellcheck")

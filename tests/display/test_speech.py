@@ -2,6 +2,7 @@ import io
 import os
 import queue
 import shutil
+import sys
 import threading
 import wave
 from pathlib import Path
@@ -11,7 +12,7 @@ import pytest
 
 from table_assistant.app.sound import SoundSystem
 from table_assistant.display.sounds import Speaker
-from table_assistant.display.speech_engines import Piper, SpeechError, engines
+from table_assistant.display.speech_engines import Piper, Program, SpeechError, engines
 from table_assistant.display.voice import STALE_SECONDS, Voice, spoken
 from table_assistant.screens.preferences import Preferences, Sound
 from table_assistant.screens.requests import Chime, Headline, Topic
@@ -58,6 +59,12 @@ def test_piper_is_preferred_and_speaks_line_after_line():
     assert isinstance(best, Piper)
     assert all(is_speech(best.render(spoken(LINES["en"], "en"))) for _line in range(2))
     best.close()
+
+
+def test_an_engine_that_drops_the_last_byte_still_gets_every_word():
+    script = "import sys; open(sys.argv[1], 'wb').write(sys.stdin.buffer.read()[:-1])"
+    engine = Program("old espeak-ng", "ko", lambda wav: [sys.executable, "-c", script, str(wav)])
+    assert engine.render("정산").decode() == "정산"
 
 
 def test_a_piper_that_cannot_start_is_an_error_that_names_it(tmp_path):
