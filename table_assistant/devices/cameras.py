@@ -1,5 +1,6 @@
 """What a camera offers, and how `--camera` or the settings choose and open one."""
 
+import os
 from pathlib import Path
 from typing import Protocol
 
@@ -9,7 +10,8 @@ from table_assistant.devices.pi_camera import PiCamera, has_pi_camera, import_pi
 from table_assistant.devices.recordings import FolderCamera, PhotoCamera, VideoCamera, is_photo
 from table_assistant.devices.stream import open_stream
 from table_assistant.devices.webcam import ask_permission, find_webcam, permission_advice
-from table_assistant.formats.settings import Settings, is_stream
+from table_assistant.formats.addresses import NO_ADDRESS, is_stream, may_hold_password
+from table_assistant.formats.settings import Settings
 from table_assistant.vision.lesson import Image
 
 
@@ -55,7 +57,11 @@ def open_camera(spec: str | None, settings: Settings) -> Camera | None:
             raise DeviceError(
                 f"webcam: none is plugged in. Plug one in, or play with --camera none{permission_advice()}"
             )
-    return open_stream(spec) if is_stream(spec) else _open_recording(Path(spec))
+    if is_stream(spec):
+        return open_stream(spec)
+    if may_hold_password(spec) and not os.path.exists(spec):
+        raise InputError(f"{NO_ADDRESS}, and no video or folder has that name")
+    return _open_recording(Path(spec))
 
 
 def _open_recording(path: Path) -> Camera:

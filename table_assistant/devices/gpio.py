@@ -34,6 +34,11 @@ def header_factory() -> Any:
             return None
         # gpiozero would fall back on a driver of its own, which recent kernels have broken.
         raise MissingLibrary(f"the buttons: this Python has no lgpio. {INSTALL_ADVICE}") from error
+    except OSError as error:
+        raise DeviceError(
+            "the buttons: lgpio cannot make its pipe in the current folder. "
+            "Start from one that this user can write to, such as the home folder"
+        ) from error
     if found := _open_header(lgpio):
         from gpiozero.pins.lgpio import LGPIOFactory, LGPIOPin
         from gpiozero.pins.local import LocalPiFactory
@@ -72,8 +77,8 @@ def claiming(part: str, pin: int, setting: str) -> Iterator[None]:
         except BadPinFactory as error:
             reason = reasons[0].message if reasons else error
             raise DeviceError(
-                f"{place}: no pin library works ({reason}). Install python3-lgpio, put this user in the "
-                "group gpio, and start from a folder that this user can write to"
+                f"{place}: no pin library works ({reason}). Install python3-lgpio, and put this user in the "
+                "group gpio"
             ) from error
         except DeviceError:
             raise

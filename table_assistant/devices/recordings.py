@@ -2,18 +2,19 @@
 
 import itertools
 import logging
-import math
+import os
 import re
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import cast
 
 import cv2
 
 from table_assistant.core.errors import DeviceError, InputError
-from table_assistant.devices.capture import open_capture
+from table_assistant.devices.capture import has_ffmpeg, open_capture
+from table_assistant.formats.addresses import unless_secret
 from table_assistant.formats.photos import SUFFIXES, load_photo
 from table_assistant.vision.lesson import Image
 
@@ -21,6 +22,8 @@ PHOTO_SECONDS = 3.0  # time for the table to count as still, and for people to s
 LONGEST_STEP_SECONDS = 0.5
 USUAL_FPS = 25.0  # for a video that does not state its own
 LOOKS_A_SECOND = 4
+LOOK_SECONDS = 1 / LOOKS_A_SECOND
+ROUNDING_SECONDS = 0.002  # some files time their frames in whole milliseconds
 VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".mts", ".wmv")
 
 log = logging.getLogger(__name__)
@@ -46,28 +49,57 @@ class Playhead:
         return self._played
 
 
+class _Video:
+    """A video's frames, by the time that each is stamped with: a phone's rate varies with the light."""
+
+    def __init__(self, path: Path) -> None:
+        self._capture = _open_video(path)
+        self._mean_step = 1 / _rate(self._capture)
+        if 2 * self._mean_step > LOOK_SECONDS:
+            # Every frame is looked at, so the watcher sets the pace and the decoder's threads only cost CPU.
+            self.close()
+            self._capture = _open_video(path, one_thread=True)
+        self._shown = _retrieve(self._capture) if self._capture.grab() else None
+        if self._shown is None:
+            self.close()
+            raise InputError(f"{path}: not a video that can be played; MP4, AVI and MKV files usually can")
+        self._start = self._capture.get(cv2.CAP_PROP_POS_MSEC)
+        # Of the frame last grabbed: its time, how long after the one before it came, and whether it is shown.
+        self._time, self._step, self._is_shown = 0.0, self._mean_step, True
+
+    def at(self, seconds: float) -> Image | None:
+        """Returns the picture at that time, or None after the end. Time only goes forward."""
+        seconds += ROUNDING_SECONDS
+        # Converting every frame would be slow, so the last step foretells which one is wanted.
+        while self._time + min(self._step, LOOK_SECONDS) <= seconds:
+            if not self._capture.grab():
+                return self._shown if seconds < self._time + self._mean_step else None
+            stamp = (self._capture.get(cv2.CAP_PROP_POS_MSEC) - self._start) / 1000
+            if stamp > self._time:  # some files have no stamps, and OpenCV 4.6 gives the last frames none
+                self._step = stamp - self._time
+            self._time, self._is_shown = self._time + self._step, False
+        if not self._is_shown and self._time < seconds + LOOK_SECONDS / 2:
+            self._shown, self._is_shown = _retrieve(self._capture), True
+        return self._shown
+
+    def close(self) -> None:
+        self._capture.release()
+
+
 class VideoCamera:
     """Plays a video at its own pace, however often a frame is asked for."""
 
     def __init__(self, path: Path, *, clock: Callable[[], float] = time.monotonic) -> None:
         self.name, self._source = path.name, path
-        self._capture, self._fps, first = _open_video(path)
-        self._shown: Image | None = first
+        self._video = _Video(path)
         self._playhead = Playhead(clock)
-        self._index = 0
 
     def frame(self) -> Image | None:
         _check_there(self._source)
-        wanted = int(self._playhead.advance() * self._fps)
-        start = self._index
-        while self._index < wanted and self._capture.grab():
-            self._index += 1
-        if self._index > start or self._index < wanted:
-            self._shown = _retrieve(self._capture) if self._index == wanted else None
-        return self._shown
+        return self._video.at(self._playhead.advance())
 
     def close(self) -> None:
-        self._capture.release()
+        self._video.close()
 
 
 class FolderCamera:
@@ -118,40 +150,31 @@ def film_frames(path: Path) -> Iterator[tuple[float, Image]]:
 
     What is not a film raises InputError here, not at the first frame.
     """
-    if path.is_dir():
+    if os.path.isdir(path):
         return _looks_at_photos(_photos(path))
-    if not path.exists():
-        raise InputError(f"{path}: no such video or folder")
+    if not os.path.exists(path):
+        raise InputError(f"{unless_secret(str(path))}: no such video or folder")
     if is_photo(path):
         raise InputError(f"{path}: one photo is not a film; give a video, or a folder of photos")
-    return _looks_at_video(*_open_video(path))
+    return _looks_at_video(_Video(path))
 
 
 def film_seconds(path: Path) -> float | None:
     """Returns the length that the film's file states, for a progress bar; None if it states none."""
     if path.is_dir():
         return len(_photo_paths(path)) * PHOTO_SECONDS or None
-    capture = open_capture(str(path.resolve()), cv2.CAP_FFMPEG)
+    capture = _open_video(path)
     frames, fps = capture.get(cv2.CAP_PROP_FRAME_COUNT), _rate(capture)
     capture.release()
     return frames / fps if frames > 0 else None
 
 
-def _looks_at_video(capture: cv2.VideoCapture, fps: float, first: Image) -> Iterator[tuple[float, Image]]:
-    frame: Image | None = first
-    index = 0
-    try:
-        for look in itertools.count():
-            # A rate stated as 3.9999 must not show one frame twice.
-            wanted = math.floor(look * fps / LOOKS_A_SECOND + 0.01)
-            if wanted > index:
-                frame = _retrieve(capture) if all(capture.grab() for _ in range(wanted - index)) else None
-                index = wanted
-            if frame is None:
+def _looks_at_video(video: _Video) -> Iterator[tuple[float, Image]]:
+    with closing(video):
+        for seconds in itertools.count(0.0, LOOK_SECONDS):
+            if (frame := video.at(seconds)) is None:
                 return
-            yield look / LOOKS_A_SECOND, frame
-    finally:
-        capture.release()
+            yield seconds, frame
 
 
 def _looks_at_photos(photos: Iterator[Image]) -> Iterator[tuple[float, Image]]:
@@ -159,24 +182,18 @@ def _looks_at_photos(photos: Iterator[Image]) -> Iterator[tuple[float, Image]]:
     return ((look / LOOKS_A_SECOND, photo) for look, photo in enumerate(looks))
 
 
-def _open_video(path: Path) -> tuple[cv2.VideoCapture, float, Image]:
-    """Opens a video. Returns the capture, its frames a second and its first frame."""
+def _open_video(path: Path, *, one_thread: bool = False) -> cv2.VideoCapture:
     # An absolute path, so that OpenCV cannot take a name with a colon for an address.
-    capture = open_capture(str(path.resolve()), cv2.CAP_FFMPEG)
-    if _rate(capture) < 2 * LOOKS_A_SECOND:
-        # Every frame is looked at, so the watcher sets the pace and the decoder's threads only cost CPU.
-        capture.release()
-        capture = open_capture(str(path.resolve()), cv2.CAP_FFMPEG, one_thread=True)
-    first = _retrieve(capture) if capture.grab() else None
-    if first is None:
-        capture.release()
-        raise InputError(f"{path}: not a video that can be played; MP4, AVI and MKV files usually can")
-    return capture, _rate(capture), first
+    source = str(path.resolve())
+    if not has_ffmpeg():
+        return open_capture(source, cv2.CAP_ANY)
+    is_limited = one_thread and hasattr(cv2, "CAP_PROP_N_THREADS")  # not in 4.6
+    return open_capture(source, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1] if is_limited else [])
 
 
 def _rate(capture: cv2.VideoCapture) -> float:
     fps = capture.get(cv2.CAP_PROP_FPS)
-    return fps if 0 < fps <= 1000 else USUAL_FPS
+    return fps if 0 < fps < 1000 else USUAL_FPS
 
 
 def _retrieve(capture: cv2.VideoCapture) -> Image | None:

@@ -12,19 +12,21 @@ import http.client
 import io
 import os
 import re
+import string
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
-from urllib.parse import SplitResult, unquote, urlsplit
+from urllib.parse import SplitResult, quote, unquote
 
 import cv2
 import numpy as np
 import PIL.Image
 
-from table_assistant.core.errors import DeviceError, InputError
-from table_assistant.devices.capture import open_capture
+from table_assistant.core.errors import DeviceError
+from table_assistant.devices.capture import has_ffmpeg, open_capture
+from table_assistant.formats.addresses import parse_address
 from table_assistant.vision.lesson import Image
 
 SILENCE_SECONDS = 2.0  # with no frame for so long, the camera has failed
@@ -91,17 +93,14 @@ class StreamCamera:
 
 def open_stream(address: str) -> StreamCamera:
     """Connects to the camera at `address`. The camera's name leaves out any password."""
-    try:
-        parts = urlsplit(address)
-        name = f"{parts.scheme}://{parts.hostname}{f':{parts.port}' if parts.port else ''}"
-        if not parts.hostname:
-            raise ValueError("it names no host")
-    except ValueError as error:
-        raise InputError(
-            f"camera: that is no address like http://192.168.1.20:8080/video: {error}"
-        ) from error
+    parts = parse_address(address)
+    name = f"{parts.scheme}://{parts.hostname}{f':{parts.port}' if parts.port else ''}"
     if parts.scheme.startswith("rtsp"):
-        return StreamCamera(name, lambda camera: _decoded_frames(address, camera))
+        if not has_ffmpeg():
+            raise DeviceError(
+                f"{name}: RTSP needs FFmpeg, which this OpenCV lacks. Use the app's http:// address"
+            )
+        return StreamCamera(name, lambda camera: _decoded_frames(parts.geturl(), camera))
     return StreamCamera(name, lambda camera: _jpeg_frames(parts, camera))
 
 
@@ -109,7 +108,9 @@ def _decoded_frames(address: str, camera: StreamCamera) -> Frames:
     """Receives video through OpenCV, which decodes every frame. Only those wanted are converted."""
     # Over UDP, lost packets smear the picture.
     os.environ.setdefault("OPENCV_FFMPEG_CAPTURE_OPTIONS", "rtsp_transport;tcp")
-    capture = open_capture(address, cv2.CAP_FFMPEG, timeout=SILENCE_SECONDS)
+    wait = round(1000 * OPENING_SECONDS)
+    limits = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, wait, cv2.CAP_PROP_READ_TIMEOUT_MSEC, wait]
+    capture = open_capture(address, cv2.CAP_FFMPEG, limits)
     try:
         if not capture.isOpened():
             raise OSError("it cannot be opened")
@@ -126,11 +127,12 @@ def _jpeg_frames(parts: SplitResult, camera: StreamCamera) -> Frames:
     kind = http.client.HTTPSConnection if parts.scheme == "https" else http.client.HTTPConnection
     login = base64.b64encode(f"{unquote(parts.username or '')}:{unquote(parts.password or '')}".encode())
     headers = {"Authorization": f"Basic {login.decode()}"} if parts.username else {}
+    # Unquoted, a space would get an error that repeats the query, where some cameras take a password.
+    target = quote((parts.path or "/") + (f"?{parts.query}" if parts.query else ""), safe=string.punctuation)
     while True:
-        with closing(kind(parts.hostname or "", parts.port, timeout=SILENCE_SECONDS)) as connection:
-            connection.request(
-                "GET", (parts.path or "/") + (f"?{parts.query}" if parts.query else ""), headers=headers
-            )
+        # The first frame may be slow. After it, the camera notices silence sooner than the socket does.
+        with closing(kind(parts.hostname or "", parts.port, timeout=OPENING_SECONDS)) as connection:
+            connection.request("GET", target, headers=headers)
             with connection.getresponse() as response:
                 content_type = response.headers.get_content_type()
                 if response.status != http.client.OK:

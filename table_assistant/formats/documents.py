@@ -6,9 +6,11 @@ import tomllib
 from pathlib import Path
 
 from table_assistant.core.errors import InputError
+from table_assistant.formats.addresses import unless_secret
 from table_assistant.formats.text_files import MAX_KILOBYTES, read_text
 
 MAX_NESTING = 16
+BACKSLASH_ADVICE = "in double quotes a backslash starts an escape, so write / between folders, not \\"
 
 # Each also ends at the end of the file, so that an unclosed quote is scanned only once.
 _STRINGS_AND_COMMENTS = re.compile(
@@ -76,6 +78,10 @@ def _parse_json(path: Path, text: str) -> object:
         return json.loads(text, object_pairs_hook=KeyValues)
     except json.JSONDecodeError as error:
         cause = _json_mistake(text, error.pos) or error.msg.removesuffix(" at").removesuffix(" starting")
+        if error.msg.startswith("Invalid \\") or re.search(
+            r':\\[^"]*\\"', text.split("\n")[error.lineno - 1]
+        ):
+            cause = BACKSLASH_ADVICE
         place = f"line {error.lineno}, column {error.colno}"
         raise InputError(f"{path}: {place}: not valid JSON: {cause}") from error
 
@@ -104,9 +110,12 @@ def _parse_toml(path: Path, text: str) -> object:
         line = lines[number - 1].strip()
         if cause.startswith("Cannot overwrite"):
             cause = "this key is given twice"
+        elif re.search(r'"[^"]*\\', line) and re.search("hex value|Unescaped|Escaped|Illegal|Unterm", cause):
+            cause = BACKSLASH_ADVICE
         elif (
             cause.startswith(("Invalid initial character for a key", "Expected '='"))
             or not line.partition("=")[0].isascii()
         ):
             cause += ' (a key with spaces or letters beyond A to Z needs "quotes")'
-        raise InputError(f"{path}: line {number}: not valid TOML: {cause}: {line[:80]!r}") from error
+        shown = unless_secret(line)[:80]
+        raise InputError(f"{path}: line {number}: not valid TOML: {cause}: {shown!r}") from error

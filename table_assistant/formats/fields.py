@@ -12,7 +12,8 @@ from typing import TypeVar
 from table_assistant.core.errors import InputError
 from table_assistant.core.money import parse_money
 from table_assistant.core.names import COMPANY_NAMES
-from table_assistant.formats.documents import KeyValues, parse_file
+from table_assistant.formats.addresses import unless_secret
+from table_assistant.formats.documents import BACKSLASH_ADVICE, KeyValues, parse_file
 from table_assistant.formats.text_files import MAX_KILOBYTES
 
 Key = TypeVar("Key")
@@ -222,9 +223,9 @@ class Field:
 
     def path(self) -> Path:
         """Reads a path, relative to the folder of the file that names it."""
+        if isinstance(self.value, str) and re.search(r"[\x08-\r]", self.value):
+            raise self.error(f"{self._shown()} holds a tab, line break or the like: {BACKSLASH_ADVICE}")
         self.text(longest=1000)
-        if re.search(r"[\t-\r]", str(self.value)):
-            raise self.error(f"{self._shown()} holds a tab or line break; write / between folders, not \\")
         return Path(self.file).parent / str(self.value)
 
     def choice(self, options: Collection[str], what: str = "value") -> str:
@@ -233,7 +234,7 @@ class Field:
         for option in options:
             if fold(option) == fold(text):
                 return str(options[option]) if isinstance(options, Mapping) else option
-        raise self.error(f"unknown {what} {text!r}{suggestion(text, options)}")
+        raise self.error(f"unknown {what} {unless_secret(repr(text))}{suggestion(text, options)}")
 
     def company(self) -> str:
         return company_named(self.text()) or self.choice(COMPANY_SPELLINGS, "company")
@@ -270,4 +271,5 @@ def _shown_key(key: str) -> str:
 
 
 def _shortened(text: str) -> str:
+    text = unless_secret(text)
     return text if len(text) <= 60 else text[:57] + "..."

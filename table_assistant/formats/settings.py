@@ -12,6 +12,7 @@ import platformdirs
 
 from table_assistant.core.inputs import Press
 from table_assistant.core.language import LANGUAGES
+from table_assistant.formats.addresses import is_stream, may_hold_password, unless_secret
 from table_assistant.formats.fields import Field, fold, read_fields, suggestion
 
 CAMERA_WORDS = ("auto", "pi", "webcam", "none")
@@ -33,13 +34,9 @@ def parse_listen_address(text: str) -> ListenAddress:
     """Parses HOST:PORT, or PORT alone. Raises ValueError."""
     found = _HOST_AND_PORT.fullmatch(text.strip())
     if not found or int(found[2]) > 0xFFFF:
-        raise ValueError(f"{text!r} is not HOST:PORT, like 0.0.0.0:{USUAL_PORT}; port 0 takes any free one")
+        shown = unless_secret(repr(text))
+        raise ValueError(f"{shown} is not HOST:PORT, like 0.0.0.0:{USUAL_PORT}; port 0 takes any free one")
     return ListenAddress((found[1] or "").strip("[]"), int(found[2]))
-
-
-def is_stream(camera: str) -> bool:
-    """Whether a camera's name is the address of a network camera."""
-    return camera.lower().startswith(("http://", "https://", "rtsp://", "rtsps://"))
 
 
 @dataclass(frozen=True)
@@ -140,20 +137,20 @@ def _pin(field: Field) -> int:
 
 
 def _path(field: Field) -> Path:
-    is_in_home = field.text(longest=1000).startswith("~/")
-    return Path(os.path.expanduser(str(field.value))) if is_in_home else field.path().absolute()
+    path = field.path().absolute()
+    return Path(os.path.expanduser(str(field.value))) if str(field.value).startswith("~/") else path
 
 
 def _camera(field: Field) -> str:
-    text = field.text(longest=1000)
+    path, text = _path(field), field.text(longest=1000)
     if fold(text) in CAMERA_WORDS:
         return fold(text)
-    if is_stream(text):
+    if is_stream(text) or (may_hold_password(text) and not os.path.exists(path)):
         return text
     # A bare word that names no file is more likely a slip than a recording that has gone.
-    if not re.search(r"[/\\]|\.\w", text) and not os.path.exists(_path(field)):
+    if not re.search(r"[/\\]|\.\w", text) and not os.path.exists(path):
         raise field.error(f"unknown camera {text!r}{suggestion(text, CAMERA_WORDS)}")
-    return str(_path(field))
+    return str(path)
 
 
 def _phones(field: Field) -> ListenAddress | None:

@@ -17,6 +17,7 @@ def no_real_devices(tmp_path, monkeypatch):
     monkeypatch.setattr(pi, "MOUNTS_FILE", Path(os.devnull))
     monkeypatch.setattr(webcam, "VIDEO_DEVICES", tmp_path / "video4linux")
     monkeypatch.setattr(webcam, "IS_LINUX", True)
+    monkeypatch.setattr(webcam, "IS_MAC", False)
     monkeypatch.setitem(sys.modules, "picamera2", None)
     monkeypatch.delenv("GPIOZERO_PIN_FACTORY", raising=False)
 

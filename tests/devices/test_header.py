@@ -7,6 +7,7 @@ import pytest
 from gpiozero import Device
 from gpiozero.pins.local import LocalPiFactory
 
+from table_assistant.core.errors import DeviceError
 from table_assistant.devices.buttons import open_buttons
 from table_assistant.devices.pi import MissingLibrary
 from table_assistant.formats.settings import Settings
@@ -49,4 +50,12 @@ def test_the_buttons_are_claimed_on_the_headers_chip(monkeypatch, header):
 def test_a_python_without_lgpio_names_the_cure(monkeypatch):
     monkeypatch.setitem(sys.modules, "lgpio", None)
     with pytest.raises(MissingLibrary, match=r"no lgpio.*hardware/install\.sh"):
+        open_buttons(print, Settings())
+
+
+def test_a_folder_in_which_lgpio_cannot_make_its_pipe_is_named_as_the_cause(monkeypatch, tmp_path):
+    (tmp_path / "lgpio.py").write_text("open('.lgd-nfy-3', 'rb')")  # as lgpio 0.2.2 then does
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "lgpio", raising=False)
+    with pytest.raises(DeviceError, match="Start from one that this user can write to"):
         open_buttons(print, Settings())

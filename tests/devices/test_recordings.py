@@ -17,6 +17,7 @@ from table_assistant.devices.recordings import (
 )
 from table_assistant.formats.settings import Settings
 from table_assistant.vision.watching.motion import SETTLE_SECONDS
+from tests.formats.samples import SAMPLES
 
 
 def grey(level):
@@ -107,6 +108,27 @@ def test_a_film_gets_four_looks_a_second_whatever_its_rate(tmp_path, fps, shown)
     looks = [(at, round(frame.mean() / 10)) for at, frame in film_frames(path)]
     assert looks == [(look / 4, number) for look, number in enumerate(shown)]
     assert film_seconds(path) == pytest.approx(12 / fps)
+
+
+def test_a_video_whose_rate_varies_is_timed_by_its_stamps():
+    """H.264, with a grey of 40 for each second: 30 frames a second, then 10, none from 4 to 5 s, then 30."""
+    path = SAMPLES / "varying-rate.mp4"
+    # The gap keeps what the last look before it saw.
+    times = pytest.approx([3.75 if 16 <= look < 20 else look / 4 for look in range(24)], abs=0.13)
+    assert [frame.mean() / 40 for _at, frame in film_frames(path)][:24] == times
+    camera = VideoCamera(path, clock=every(1 / 4))
+    assert [camera.frame().mean() / 40 for _look in range(24)] == times
+
+
+def test_a_video_plays_where_opencv_has_no_ffmpeg(video, monkeypatch):
+    real = cv2.VideoCapture
+
+    def without_ffmpeg(source, backend, options):
+        return real() if backend == cv2.CAP_FFMPEG else real(source, cv2.CAP_OPENCV_MJPEG, options)
+
+    monkeypatch.setattr(cv2.videoio_registry, "hasBackend", lambda backend: backend != cv2.CAP_FFMPEG)
+    monkeypatch.setattr(cv2, "VideoCapture", without_ffmpeg)
+    assert play(VideoCamera(video, clock=every(1 / 4))) == list(range(0, 20, 2))
 
 
 def test_a_folder_is_a_film_of_its_photos(tmp_path):

@@ -102,3 +102,14 @@ def test_the_manual_gives_every_key_with_its_true_default(load):
     )
     assert {key for key, _ in rows} == KEYS | {"format"}
     assert load("\n".join(f"{key} = {default}" for key, default in rows)) == Settings()
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [r"C:\Users\me\rules.toml", r"D:\games\my.toml", r"C:\backup", r"..\new\rules.toml", "C:\\rules\\"],
+)
+@pytest.mark.parametrize(("name", "form"), [("s.toml", 'rules = "{}"\n'), ("s.json", '{{"camera": "{}"}}')])
+def test_a_windows_path_in_double_quotes_is_told_how_to_write_it(tmp_path, typed, name, form):
+    (tmp_path / name).write_text(form.format(typed))
+    with pytest.raises(InputError, match="write / between folders"):
+        load_settings(tmp_path / name)

@@ -1,9 +1,11 @@
 """A phone's camera app, played by a server on loopback."""
 
+import base64
 import queue
 import threading
 from contextlib import closing, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -13,6 +15,7 @@ from table_assistant.core.errors import DeviceError, InputError
 from table_assistant.devices import stream
 from table_assistant.devices.cameras import open_camera
 from table_assistant.devices.feed import Feed
+from table_assistant.devices.recordings import film_frames
 from table_assistant.formats.settings import Settings, load_settings
 
 PATIENCE_SECONDS = 30
@@ -21,6 +24,9 @@ PATIENCE_SECONDS = 30
 class CameraApp(BaseHTTPRequestHandler):
     def do_GET(self):
         app = self.server
+        app.login = base64.b64decode(self.headers.get("Authorization", "").removeprefix("Basic ")).decode()
+        if self.path == "/slow":
+            app.ending.wait(0.3)
         self.send_response(
             401 if self.path == "/locked" and self.headers["Authorization"] != "Basic YTpiQA==" else 200
         )
@@ -115,6 +121,65 @@ def test_a_password_is_sent_and_never_shown(app):
     with pytest.raises(DeviceError, match=f"^{app.address}: it answers 401") as refusal:
         open_camera(address.format("wrong"), Settings())
     assert "wrong" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("password", ["p#ss", "12#4", "p?s=s", "p/ss", "p@ss", "[p:s s]", "암호"])
+def test_a_password_may_hold_any_character(app, password):
+    address = app.address.replace("//", f"//me@home:{password}@") + "/video?user=me@home&pwd=a b"
+    with closing(open_camera(address, Settings())) as camera:
+        assert (camera.name, app.login) == (app.address, f"me@home:{password}")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "admin:hunter2@{}/video",
+        "admin;hunter2@{}",
+        "htp://admin:hunter2@{}",
+        "http:/admin:hunter2@{}",
+        "http//admin:hunter2{}",
+        "admin:hunter2{}",
+        "http://admin:hunter2{}",
+        "http://admin hunter2 {}",
+        "http://admin:12/hunter2@{}",
+        "http://admin:hunter2#@{}x",
+        "http://admin:hunter2@[{}",
+        "http://{}@admin:hunter2",
+        "{}/video?user=admin&pwd=hunter2",
+        f"admin:hunter2{'x' * 300}@{{}}",
+    ],
+    ids=lambda typed: typed[:40],
+)
+def test_no_slip_in_an_address_shows_its_password(app, tmp_path, capfd, typed):
+    typed, path = typed.format(app.address.removeprefix("http://")), tmp_path / "settings.toml"
+    lines = [
+        'camera = "{}"',
+        "camera = {}",
+        'camera = "{}',
+        'webcam = "{}"',
+        'phones = "{}"',
+        'language = "{}"',
+    ]
+    for line in [*lines, ""]:
+        path.write_text(line.format(typed))
+        with pytest.raises((InputError, DeviceError)) as refusal:
+            open_camera(None if line else typed, load_settings(path))
+        assert "hunter2" not in str(refusal.value)
+    with pytest.raises(InputError) as refusal:
+        film_frames(Path(typed))
+    assert "hunter2" not in f"{refusal.value}{capfd.readouterr()}"
+
+
+def test_the_first_frame_may_take_longer_than_a_later_one(app, monkeypatch):
+    monkeypatch.setattr(stream, "SILENCE_SECONDS", 0.05)
+    with closing(open_camera(f"{app.address}/slow", Settings())) as camera:
+        assert camera.name == app.address
+
+
+def test_rtsp_without_ffmpeg_names_the_cause(app, monkeypatch):
+    monkeypatch.setattr(stream, "has_ffmpeg", lambda: False)
+    with pytest.raises(DeviceError, match="RTSP needs FFmpeg"):
+        open_camera(app.address.replace("http", "rtsp"), Settings())
 
 
 def test_addresses_that_give_no_video_are_refused_by_cause(app):

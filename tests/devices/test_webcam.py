@@ -1,3 +1,4 @@
+import sys
 from collections import deque
 from unittest import mock
 
@@ -42,7 +43,7 @@ class Driver:
 @pytest.fixture
 def plug(monkeypatch):
     drivers = {}
-    monkeypatch.setattr(cv2, "VideoCapture", lambda number, _backend: drivers[number])
+    monkeypatch.setattr(cv2, "VideoCapture", lambda number, *_options: drivers[number])
 
     def plug(number, name):
         folder = webcam.VIDEO_DEVICES / f"video{number}"
@@ -61,6 +62,13 @@ def test_it_finds_the_webcam_among_a_pis_other_video_devices(plug):
     assert open_camera(None, Settings()).name == "GameSession Cam"
     assert driver.asked[cv2.CAP_PROP_FOURCC] == int.from_bytes(b"MJPG", "little")
     assert silent.is_released
+
+
+def test_on_windows_the_format_is_asked_for_after_the_size(plug, monkeypatch):
+    monkeypatch.setattr(webcam, "IS_LINUX", False)
+    driver = plug(0, "Overhead")
+    open_camera("webcam", Settings())
+    assert list(driver.asked) == [cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT, cv2.CAP_PROP_FOURCC]
 
 
 def test_the_settings_choose_between_two(plug):
@@ -86,13 +94,38 @@ def test_an_unplugged_webcam_is_a_device_error(plug):
         camera.frame()
 
 
-def test_on_macos_the_camera_is_asked_for_until_it_is_allowed_and_a_refusal_names_the_permission(monkeypatch):
-    answers = [False, False, True]
-    capture = mock.Mock(isOpened=lambda: bool(answers) and answers.pop(0))
-    monkeypatch.setattr(webcam, "open_capture", lambda *_: capture)
-    monkeypatch.setattr(webcam, "PERMISSION_SECONDS", 0)
-    monkeypatch.setattr(webcam, "needs_permission", lambda: True)
+@pytest.fixture
+def mac(monkeypatch):
+    """AVFoundation's list of cameras, and its status: 0 not asked, 2 denied, 3 allowed."""
+    mac = mock.Mock(status=0, cameras=["FaceTime"])
+    mac.AVCaptureDevice.authorizationStatusForMediaType_ = lambda _kind: mac.status
+    mac.AVCaptureDevice.devicesWithMediaType_ = lambda kind: mac.cameras if kind == "vide" else []
+    mac.open.return_value = Driver()
+    monkeypatch.setitem(sys.modules, "AVFoundation", mac)
+    monkeypatch.setattr(webcam, "IS_LINUX", False)
+    monkeypatch.setattr(webcam, "IS_MAC", True)
+    monkeypatch.setattr(webcam, "open_capture", mac.open)
+    monkeypatch.setattr(webcam, "time", mac.time)
+    return mac
+
+
+@pytest.mark.parametrize("answer", [2, 3])
+def test_a_mac_is_asked_once_and_waited_for_until_it_answers(mac, answer):
+    mac.time.sleep.side_effect = lambda _seconds: setattr(mac, "status", answer)
     ask_for_camera(None, Settings())
-    assert (answers, capture.release.call_count) == ([], 3)
+    assert (mac.open.call_count, mac.time.sleep.call_count) == (1, 1)
+
+
+def test_a_mac_that_denies_the_camera_is_not_waited_for_or_tried_until_it_allows_it(mac):
+    mac.status = 2
+    ask_for_camera(None, Settings())
     with pytest.raises(DeviceError, match="Privacy & Security, Camera"):
         open_camera("webcam", Settings())
+    assert (mac.open.call_count, mac.time.sleep.call_count) == (0, 0)
+    mac.status = 3
+    assert open_camera(None, Settings()).name == "Webcam 0"
+
+
+def test_a_mac_with_no_camera_is_not_tried(mac):
+    mac.status, mac.cameras = 3, []
+    assert (open_camera(None, Settings()), mac.open.call_count) == (None, 0)
