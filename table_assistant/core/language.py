@@ -58,25 +58,30 @@ def joined(separator: str, parts: Iterable[str]) -> str:
     return Text.of(separator.join(f"{{{name}}}" for name in named), None, named)
 
 
-def translated(value: T, language: str) -> T:
-    """A text, or a tuple or dataclass with all its texts, as plain strings in this language."""
+def translated(value: T, language: str, names: Mapping[str, str] | None = None) -> T:
+    """A text, or a tuple or dataclass with all its texts, as plain strings in this language.
+
+    A plain string that is among `names` is replaced too.
+    """
     if isinstance(value, Text):
-        return cast(T, _translate(value, language))
+        return cast(T, _translate(value, language, names))
+    if isinstance(value, str):
+        return cast(T, names.get(value, value)) if names else value
     if isinstance(value, tuple):
-        return cast(T, tuple(translated(item, language) for item in value))
+        return cast(T, tuple(translated(item, language, names) for item in value))
     if is_dataclass(value) and not isinstance(value, type):
         parts: dict[str, Any] = {part.name: getattr(value, part.name) for part in fields(value)}
-        return replace(value, **{name: translated(part, language) for name, part in parts.items()})
+        return replace(value, **{name: translated(part, language, names) for name, part in parts.items()})
     return value
 
 
-def _translate(text: Text, language: str) -> str:
+def _translate(text: Text, language: str, names: Mapping[str, str] | None) -> str:
     catalogue = _catalogue(language)
     if text.plural:
         template = catalogue.ngettext(text.template, *text.plural)
     else:  # gettext answers an empty message with the catalogue's header
         template = catalogue.gettext(text.template) if text.template else ""
-    parts = {name: translated(part, language) for name, part in text.fields.items()}
+    parts = {name: translated(part, language, names) for name, part in text.fields.items()}
     return template.format(**parts) if parts else template
 
 

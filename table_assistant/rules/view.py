@@ -5,7 +5,7 @@ from dataclasses import replace
 from table_assistant.rules.events import SealedNote
 from table_assistant.rules.game import Game
 from table_assistant.rules.ledger.events import FACE_DOWN
-from table_assistant.rules.ledger.notes import CardNoted, DividendDeclared, StartNoted
+from table_assistant.rules.ledger.notes import CardNoted, DividendDeclared, PileChecked, StartNoted
 from table_assistant.rules.phases import Phase, evening_phases
 
 
@@ -25,6 +25,8 @@ def view(game: Game, seat: int | None) -> Game:
                 return replace(note, company="")
             case CardNoted(card=card):  # so is where they laid a card, but only its winner learns which
                 return note if not card or (note.round, note.pile) in won else replace(note, card=FACE_DOWN)
+            case PileChecked(cards=cards):  # and how many cards a pile had
+                return replace(note, cards={FACE_DOWN: sum(cards.values())})
         return None
 
     return replace(game, notes=tuple(filter(None, map(as_known, _standing(game.notes)))))

@@ -1,10 +1,11 @@
 """Words and figures that many screens share."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import groupby
 
 from table_assistant.core.cards import BOOM, Card, Kind
-from table_assistant.core.language import N_, _, joined
+from table_assistant.core.language import LANGUAGES, N_, _, joined, translated
 from table_assistant.core.money import money
 from table_assistant.core.names import COMPANY_NAMES
 from table_assistant.rules.events import MarkerSet, Moved
@@ -63,6 +64,13 @@ def colour_name(colour: str) -> str:
     return _(COLOURS[colour]) if colour in COLOURS else colour.capitalize()
 
 
+@cache
+def unnamed_players(language: str) -> dict[str, str]:
+    """What this language calls each player who goes by a colour, by their name in any language."""
+    names = list(map(colour_name, COLOURS))
+    return {translated(name, code): translated(name, language) for name in names for code in LANGUAGES}
+
+
 def company_name(company: str) -> str:
     return COMPANY_NAMES[company].split()[0]
 
@@ -80,7 +88,7 @@ def name_of(game: Game, seat: int) -> str:
 
 
 def names_of(game: Game, seats: Iterable[int]) -> str:
-    return ", ".join(name_of(game, seat) for seat in seats)
+    return joined(", ", (name_of(game, seat) for seat in seats))
 
 
 def badge(game: Game, seat: int) -> Badge:

@@ -135,7 +135,7 @@ def read(story: Story, view: CameraView, *, afresh: bool = False) -> Story:
 
     Cards that are gathered up keep their count. When a new one is laid, all in view are counted again.
     """
-    if not (step := current(story)):
+    if not (step := current(story)) or (is_on_phone(story.game, step[0]) and not afresh):
         return story
     cards = tuple(card for card in own_cards(story, view) if card.name)
     known = {(card.number, card.name) for card in story.cards.counted.get(story.step, ())}

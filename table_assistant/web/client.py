@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
@@ -11,11 +11,12 @@ from aiohttp import WSCloseCode, WSMsgType, web
 from table_assistant.core.archive import Json
 from table_assistant.core.inputs import Input, Press, Select, Tap, Typed
 from table_assistant.core.language import LANGUAGES, translated
+from table_assistant.screens.phone.books import PAST
 from table_assistant.screens.phone.panels import Refused
 from table_assistant.screens.phone.seating import fingerprint
 from table_assistant.web import limits
 from table_assistant.web.state import Snapshot
-from table_assistant.web.table import HostTask, Seats
+from table_assistant.web.table import HostTask, Seats, ShowCode
 from table_assistant.web.words import words
 
 ADDRESS_GONE = 4404  # a close code
@@ -28,7 +29,7 @@ class Client:
         socket: web.WebSocketResponse,
         seats: Seats,
         latest: Callable[[], Snapshot],
-        grant: Callable[[HostTask], str],
+        grant: Callable[[HostTask, ShowCode], Awaitable[str]],
     ) -> None:
         self._transport, self._socket, self._seats, self._latest, self._grant = (
             request.transport,
@@ -40,6 +41,8 @@ class Client:
         self._code, self._language, self._fingerprint = latest().code, latest().language, ""
         self._sent: Json | None = None
         self._has_said_hello = False
+        self._past = 0  # the earlier round that the player has opened
+        self._shown_code = ""
         self._waiting: asyncio.Task[None] | None = None  # for an answer on the table's screen
         self._sending = asyncio.Lock()
         self.has_news = asyncio.Event()
@@ -76,7 +79,7 @@ class Client:
         elif self._waiting is None or self._waiting.done():
             self._waiting = asyncio.create_task(self._answer(message))
         else:
-            await self._send({"id": message["id"], "refused": words(self._language)["asking"]})
+            await self._send({"id": message["id"], "refused": words(self._language)["busy"]})
         return True
 
     async def _answer(self, message: Json) -> None:
@@ -84,7 +87,13 @@ class Client:
             reply = await self._do(message) if self._code == self._latest().code else {}
         except Refused as refusal:
             reply = {"refused": translated(refusal.args[0], self._language)}
+        if "sit" in message or "ask" in message:
+            self._shown_code = ""
         await self._send({"id": message["id"], **reply})
+
+    def _show_code(self, code: str) -> None:
+        self._shown_code = code
+        self.has_news.set()
 
     async def _do(self, message: Json) -> Json:
         match message:
@@ -95,18 +104,19 @@ class Client:
             case {"serial": int(serial)} if (given := _input(message)) is not None:
                 await self._seats.press(self, serial, given)
             case {"sit": int(seat)}:
-                secret = await self._seats.sit(seat, self._fingerprint)
-                self._fingerprint = fingerprint(secret)
-                return {"secret": secret}
+                if secret := await self._seats.sit(seat, self._fingerprint, self._show_code):
+                    self._fingerprint = fingerprint(secret)
+                    return {"secret": secret}
             case {"alive": True}:
                 pass
             case {"leave": True}:
                 await self._seats.leave(self._fingerprint)
             case {"set": str(key), "value": str(value)}:
-                await self._seats.set(self._fingerprint, key, value)
+                await self._seats.set(self._fingerprint, key, value, self._past)
+                if key == PAST:
+                    self._past = int(value) if value.isascii() and value.isdecimal() else 0
             case {"ask": str(task)} if task in tuple(HostTask):
-                await self._seats.consent(HostTask(task))
-                return {"grant": self._grant(HostTask(task))}
+                return {"grant": await self._grant(HostTask(task), self._show_code)}
             case _:
                 raise Refused(words(self._language)["failed"])
         return {}
@@ -123,7 +133,10 @@ class Client:
                 if (snapshot := self._latest()).code != self._code:
                     await self._socket.close(code=ADDRESS_GONE)
                     return
-                state = snapshot.state(self._fingerprint, self._language) if self._has_said_hello else None
+                state = None
+                if self._has_said_hello:
+                    own = snapshot.state(self._fingerprint, self._language, self._past)
+                    state = own | {"code": self._shown_code}
                 if state != self._sent:
                     self._sent = state
                     await self._socket.send_json({"state": state})

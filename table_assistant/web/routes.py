@@ -2,6 +2,7 @@
 
 import asyncio
 import hmac
+import re
 import secrets
 import tempfile
 import time
@@ -22,7 +23,7 @@ from table_assistant.web import limits
 from table_assistant.web.art import named_art
 from table_assistant.web.client import Client
 from table_assistant.web.state import Snapshot, screen_json
-from table_assistant.web.table import Files, HostTask, Seats
+from table_assistant.web.table import Files, HostTask, Seats, ShowCode
 
 STATIC = Path(__file__).parent / "static"
 TYPES = {
@@ -43,6 +44,7 @@ KEPT = {"Cache-Control": "private, max-age=3600"}
 GRANT_SECONDS = 600
 HEARTBEAT_SECONDS = 20
 MOST_UPLOADS = 6
+GAMES_LISTED = 20  # unless the page asks for more
 CHUNK = 1 << 16
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
@@ -136,8 +138,10 @@ class Routes:
         setup = stories[0].game.setup if stories else Setup((Player("", ""),) * PLAYER_COUNTS[2])
         return web.json_response([screen_json(page, language) for page in rulebook(setup)])
 
-    async def _records(self, _request: web.Request) -> web.Response:
-        return web.json_response(await self._files.records())
+    async def _records(self, request: web.Request) -> web.Response:
+        games = request.query.get("games", "")
+        count = int(games) if re.fullmatch("[0-9]{1,6}", games) else GAMES_LISTED
+        return web.json_response(await self._files.records(count, self._language(request)))
 
     async def _result(self, request: web.Request) -> web.Response:
         game, kind = int(request.match_info["game"]), request.match_info["kind"]
@@ -166,7 +170,9 @@ class Routes:
             self.clients.discard(client)
         return socket
 
-    def _grant(self, task: HostTask) -> str:
+    async def _grant(self, task: HostTask, show: ShowCode) -> str:
+        await self._files.check(task)
+        await self._seats.consent(task, show)
         grant = secrets.token_urlsafe(24)
         self._grants = {grant: (task, time.monotonic() + GRANT_SECONDS)}
         return grant

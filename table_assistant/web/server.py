@@ -32,7 +32,8 @@ class PhoneServer:
     ) -> None:
         self.latest = first
         self._listener = listener
-        self._loop = asyncio.new_event_loop()
+        # Windows' default loop closes the listener if one connection is reset early (CPython issue 93821).
+        self._loop = asyncio.SelectorEventLoop()
         self._closing = asyncio.Event()
         self._gate = limits.Gate(self._handler)
         self._routes = Routes(seats, files, lambda: self.latest, self._gate, host)

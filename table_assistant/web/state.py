@@ -6,16 +6,18 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from table_assistant.core.archive import Json
+from table_assistant.core.cards import Card
 from table_assistant.core.codec import encode
 from table_assistant.core.language import translated
 from table_assistant.screens.phone.seat import SeatPage
 from table_assistant.screens.screen import Screen
+from table_assistant.screens.wording import unnamed_players
 from table_assistant.tracking.story import Story
 from table_assistant.web.art import drawing_of
 
 
 def screen_json(screen: Screen, language: str) -> Json:
-    shown = translated(screen, language)
+    shown = translated(screen, language, unnamed_players(language))
     return {**encode(shown), "drawing": drawing_of(shown.figure, language)}
 
 
@@ -31,7 +33,8 @@ class Snapshot:
     stories: tuple[Story, ...] = ()  # by seat, each with only what that player may know
     holders: Mapping[int, str] = field(default_factory=dict)
     shares_seats: bool = False
-    reads_cards: bool = False
+    taught: frozenset[Card] = frozenset()
+    remark: str = ""  # for every phone
     has_result: bool = False
 
     def seat_of(self, fingerprint: str) -> int | None:
@@ -39,18 +42,20 @@ class Snapshot:
             (seat for seat, held in self.holders.items() if hmac.compare_digest(held, fingerprint)), None
         )
 
-    def state(self, fingerprint: str, language: str) -> Json:
+    def state(self, fingerprint: str, language: str, past: int = 0) -> Json:
         seat = self.seat_of(fingerprint)
-        if (seat, language) not in self._states:
-            self._states[seat, language] = {
-                **self._shared(language),
-                "seat": seat,
-                "panels": self._panels(seat, language),
-            }
-        return self._states[seat, language]
+        if (key := (seat, language, past)) not in self._states:
+            panels = (
+                ()
+                if seat is None
+                else SeatPage(self.stories[seat], seat, past=past, taught=self.taught).panels
+            )
+            shown = translated(panels, language, unnamed_players(language))
+            self._states[key] = {**self._shared(language), "seat": seat, "panels": encode(shown)}
+        return self._states[key]
 
     @cached_property
-    def _states(self) -> dict[tuple[int | None, str], Json]:
+    def _states(self) -> dict[tuple[int | None, str, int], Json]:
         return {}
 
     @cached_property
@@ -65,14 +70,9 @@ class Snapshot:
                 "screen": screen_json(self.screen, language),
                 "seats": [
                     {**encode(one), "is_taken": seat in self.holders and not self.shares_seats}
-                    for seat, one in enumerate(players)
+                    for seat, one in enumerate(translated(players, language, unnamed_players(language)))
                 ],
+                "remark": translated(self.remark, language),
                 "result": self.game_id if self.has_result else None,
             }
         return self._tables[language]
-
-    def _panels(self, seat: int | None, language: str) -> object:
-        if seat is None:
-            return []
-        page = SeatPage(self.stories[seat], seat, reads_cards=self.reads_cards)
-        return encode(translated(page.panels, language))

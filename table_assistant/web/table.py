@@ -1,11 +1,14 @@
 """What the server asks of the table. Each method may raise `Refused`, with a text for the phone."""
 
+from collections.abc import Callable
 from enum import StrEnum, auto
 from pathlib import Path
 from typing import Protocol
 
 from table_assistant.core.archive import Json
 from table_assistant.core.inputs import Input
+
+ShowCode = Callable[[str], None]  # on the phone, the same as in the table's question
 
 
 class HostTask(StrEnum):
@@ -19,18 +22,21 @@ class HostTask(StrEnum):
 class Seats(Protocol):
     async def press(self, client: object, serial: int, given: Input) -> None: ...
 
-    async def sit(self, seat: int, fingerprint: str) -> str:
-        """Returns the seat's secret."""
+    async def sit(self, seat: int, fingerprint: str, show: ShowCode) -> str:
+        """Returns the seat's secret; empty if the phone has it already."""
 
     async def leave(self, fingerprint: str) -> None: ...
 
-    async def set(self, fingerprint: str, key: str, value: str) -> None: ...
+    async def set(self, fingerprint: str, key: str, value: str, past: int) -> None: ...
 
-    async def consent(self, task: HostTask) -> None: ...
+    async def consent(self, task: HostTask, show: ShowCode) -> None: ...
 
 
 class Files(Protocol):
-    async def records(self) -> Json: ...
+    async def check(self, task: HostTask) -> None:
+        """Refuses a task that cannot be done now, before anybody is asked."""
+
+    async def records(self, games: int, language: str) -> Json: ...
 
     async def result(self, game_id: int, kind: str, language: str) -> bytes: ...
 

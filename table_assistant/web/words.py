@@ -3,6 +3,7 @@
 from table_assistant.core.language import N_, _, translated
 
 WORDS = {
+    "title": N_("Table Assistant"),
     "table": N_("Table"),
     "seat": N_("My seat"),
     "results": N_("Results"),
@@ -11,7 +12,8 @@ WORDS = {
     "reconnecting": N_("Looking for the table…"),
     "gone": N_("This address is no longer in use. Scan the table's code again."),
     "which_seat": N_("Which seat is yours?"),
-    "no_game": N_("Seats can be taken once a game has begun."),
+    "no_game": N_("No game is open"),
+    "open_game": N_("Start or resume one on the Table tab. If you had a seat, it is kept for you."),
     "taken": N_("Has a phone"),
     "leave": N_("Give up this seat"),
     "sure": N_("Touch again if you are sure"),
@@ -41,7 +43,13 @@ WORDS = {
     "teach": N_("Teach from photos"),
     "backup": N_("Download a backup"),
     "restore": N_("Restore a backup"),
-    "asking": N_("Please answer on the table's screen."),
+    "asking": N_("Say Yes on the table's screen, if it shows this code."),
+    "busy": N_("The table is busy. Please try again in a moment."),
+    "earlier": N_("Earlier games"),
+    "keep": N_(
+        "Chrome may say that the file cannot be downloaded securely, because the table has no certificate. "
+        "Choose Keep, there or in its list of downloads."
+    ),
     "working": N_("One moment…"),
     "failed": N_("That did not work. Please try again."),
     "no_photo": N_("That file is no photo that this browser can open."),

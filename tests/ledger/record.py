@@ -31,13 +31,16 @@ class Record:
         self.steps += [happened] if happened else []
         return self
 
-    def page(self, seat):
-        return SeatPage(Story(view(self.game, seat)), seat)
+    def page(self, seat, past=0):
+        return SeatPage(Story(view(self.game, seat)), seat, past=past)
 
-    def tap(self, key, value="", seat=0):
-        return self.do(*self.page(seat).events_for(key, str(value)))
+    def panel(self, key, seat=0, past=0):
+        return next((panel for panel in self.page(seat, past).panels if panel.key == key), None)
 
-    def follow(self, table, does=lambda use: True):
+    def tap(self, key, value="", seat=0, past=0):
+        return self.do(*self.page(seat, past).events_for(key, str(value)))
+
+    def follow(self, table, does=lambda use: True, at_the_count=tuple):
         """Enters what a camera sees of a simulated game, and those uses of the phones that `does` allows.
 
         It pauses at the end of each phase, with the table as that phase left it.
@@ -50,6 +53,7 @@ class Record:
             if played:
                 yield from self._enter(table, played, does)
             played = PlayedPhase(table.game, table.game)
+        at_the_count()
         counted = (replace(seat.holding, bonds=0, investors=()) for seat in table.seats)
         self.do(*(events.Counted(*one) for one in enumerate(counted)), events.Advanced())
         assert self.game.phase is Phase.FINALE
@@ -65,20 +69,20 @@ class Record:
         if played.phase is Phase.DEMAND:  # a phone shows a pile only once the auction is over
             self.do(events.Advanced())
         for use in filter(does, uses):
-            self._use(use)
+            self.use(use)
         if played.phase is not Phase.DEMAND:
             yield played.phase
             self.do(events.Advanced())
 
-    def _use(self, use):
-        page = cache(lambda: self.page(use.seat))
+    def use(self, use, past=0):
+        page = cache(lambda: self.page(use.seat, past))
 
         def touch(key, value):
             self.taps[key.split("/")[0]] += 1
             self.do(*page().events_for(key, value))
             page.cache_clear()
 
-        use.carry_out(lambda: controls_of(page()), touch)
+        use.carry_out(lambda: controls_of(page().panels), touch)
 
     # The rest makes up a game by hand, in which Red, at seat 0, is the player to watch.
 

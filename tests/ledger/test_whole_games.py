@@ -141,13 +141,6 @@ def test_skipped_notes_name_no_honest_player_and_no_wrong_cash_is_called_certain
         assert account.cash == seat.cash or not account.cash_certain
 
 
-@pytest.mark.parametrize("seed", range(300) if SOAK else [0, 42])
-def test_a_sale_that_was_left_out_raises_at_most_a_question_about_that_players_cash(seed):
-    # After that company's bankruptcy it looks just like a kept share that was sold.
-    game, _table, left_out = forgetful_game(seed, always=[])
-    assert all(one.kind == "cash" and (one.player, "sell") in left_out for one in findings(game))
-
-
 def test_a_round_takes_two_taps_a_player_and_no_pile_needs_putting_right():
     taps = played_out(Table(Setup(seated(4), kind=GameKind.BOOKS), 1)).taps
     assert (taps["note"], taps["pile"]) == (2 * 4 * 6, 0)

@@ -112,7 +112,8 @@ def test_a_backup_carries_games_records_and_profile_to_another_table_but_no_secr
     with zipfile.ZipFile(io.BytesIO(backup)) as archive:
         text = b"".join(archive.read(name) for name in archive.namelist() if name != "profile.zip").decode()
     assert "StartNoted" not in text and own.address.rsplit("/", 1)[1] not in text
-    assert "put it aside" in json.loads(own.fetch(granted(own, "restore"), "POST", data=backup)[1])["refused"]
+    assert "put it aside" in own.send(ask="restore")["refused"]
+    assert table.screen.name != "consent"
 
     with staged(tmp_path / "other", tmp_path / "other" / "profile", phones=LOOPBACK) as other:
         host = phone(other).connect()

@@ -330,7 +330,7 @@ def _phones(seen):
         tour.controller.enter_from_seat([StartNoted(seat, COMPANIES[seat])])
     tour.menu("phones", "player:0", "no", "renew", "no", "done")
     for texts in QUESTIONS.values():
-        ConsentPage(session, *map(_, texts), bool)
+        ConsentPage(session, *map(_, texts), "888", bool)
         tour.note()
         tour.press(BACK)
     session.stack.clear()
@@ -361,6 +361,7 @@ def _the_books(seen):
     tour.peek("close_ledger")
     kept = Holding(tour.game.setup.players[0].name, 5, {"american": 2})
     tour.to_count().say(events.Counted(0, kept, by_hand=True), events.Advanced())
+    tour.say(events.PhoneCount(0, events.CountState.FINISHED))
     tour.next_until("afterwards").choose("finding:0", "events")
     finding = findings(tour.game)[0]
     clues = tuple(Clue(number, step, 2, COMPANIES[1]) for step in ClueKind for number in range(1, 8))
@@ -368,6 +369,17 @@ def _the_books(seen):
         crowded = finding_screen(tour.game, replace(finding, kind=kind, company=COMPANIES[1], clues=clues))
         screen = replace(crowded, header=tour.screen.header, ticker=tour.screen.ticker)
         seen[screen] = screen
+
+
+def _corrections(seen):
+    tour = Tour(seen, 3, kind=GameKind.BOOKS, bonds=False).note_starts("cosmic").win_piles().play_movement()
+    tour.to_count().say(*(events.PhoneCount(seat, events.CountState.BEGUN) for seat in range(3)))
+    tour.on_phone(0, "start", "bottomline").on_phone(0, "pile/1/1/right").on_phone(0, "count/books")
+    tour.next_until("count_unfinished").choose("yes")
+    tour.next_until("ledger_corrections")
+    tour = Tour(seen, camera=False).to_count()
+    tour.say(*(events.PhoneCount(seat, events.CountState.BEGUN) for seat in range(5)))
+    tour.next_until("count_unfinished")
 
 
 def _books_by_hand(seen):
@@ -396,6 +408,7 @@ def every_screen(language):
         _four_photos,
         _phones,
         _the_books,
+        _corrections,
         _books_by_hand,
     ):
         part(seen)

@@ -19,17 +19,18 @@ from table_assistant.core.language import _, joined, ngettext
 from table_assistant.formats.photos import load_lesson_photo, stated_pixels
 from table_assistant.formats.results import result_csv, result_json
 from table_assistant.rules.phases import Phase
-from table_assistant.screens.phone.count import TITLES, photographed
+from table_assistant.screens.phone.count import TITLES, can_count, photographed
 from table_assistant.screens.phone.panels import Refused
 from table_assistant.screens.records import Records, ranking
+from table_assistant.screens.wording import unnamed_players
 from table_assistant.store.games import GameStore
 from table_assistant.tracking.count import Part
 from table_assistant.vision.cards.find import find_cards
 from table_assistant.vision.profile import Profile
+from table_assistant.web.table import HostTask
 
 T = TypeVar("T")
 
-GAMES_LISTED = 100
 MOST_MEGAPIXELS = 16  # the page scales a photo down before it sends it
 
 
@@ -49,18 +50,33 @@ class PhoneFiles:
         self._table, self._bridge, self._seats, self._kept = table, bridge, seats, storage
         self._poster: tuple[object, bytes] = (None, b"")  # everybody asks for the same one
 
-    async def records(self) -> Json:
-        games = [game for game in await self._games() if game.result]
+    async def check(self, task: HostTask) -> None:
+        def check() -> None:
+            self._check_no_wizard()
+            if task is HostTask.RESTORE and self._table.controller.game:
+                raise Refused(_("First end the game on the table, or put it aside."))
+
+        assert self._storage
+        await self._bridge.at_table(check)
+
+    async def records(self, games: int, language: str) -> Json:
+        finished, names = [game for game in await self._games() if game.result], unnamed_players(language)
         players = [
             {"name": one.name, "games": one.games, "wins": one.wins, "average": one.average, "best": one.best}
             | {"meetings": [{"name": name, **asdict(met)} for name, met in one.meetings.items()]}
-            for one in ranking(games)
+            for one in ranking(finished)
         ]
-        listed = (
-            {"id": game.id, "date": game.started[:10], **(game.result or {})}
-            for game in games[::-1][:GAMES_LISTED]
-        )
-        return {"players": players, "games": list(listed)}
+
+        def listed(game: StoredGame) -> Json:
+            assert game.result
+            winners = [names.get(name, name) for name in game.result["winners"]]
+            totals = [
+                {"name": names.get(p["name"], p["name"]), "total": p["total"]} for p in game.result["players"]
+            ]
+            return {"id": game.id, "date": game.started[:10], "winners": winners, "players": totals}
+
+        latest = list(map(listed, finished[::-1][:games]))
+        return {"players": players, "games": latest, "earlier": len(finished) - len(latest)}
 
     async def result(self, game_id: int, kind: str, language: str) -> bytes:
         game = next((game for game in await self._games() if game.id == game_id), None)
@@ -85,8 +101,13 @@ class PhoneFiles:
 
     async def count_photo(self, fingerprint: str, part: str, photo: Path) -> str:
         profile = self._table.profile
-        if part not in TITLES or not (profile and (deck := profile.deck)):
-            raise Refused(_("The camera has not been taught the cards."))
+        deck = (
+            profile.deck
+            if profile and part in TITLES and can_count(profile.taught.cards, Part(part))
+            else None
+        )
+        if not deck:
+            raise Refused(_("The camera has not been taught those cards."))
         cards = await self._bridge.in_worker(
             lambda: _reading(lambda: find_cards(deck, load_lesson_photo(_small(photo))[0].image))
         )
@@ -137,11 +158,6 @@ class PhoneFiles:
     async def restore(self, file: Path) -> str:
         storage = self._storage
 
-        def check() -> None:
-            self._check_no_wizard()
-            if self._table.controller.game:
-                raise Refused(_("First end the game on the table, or put it aside."))
-
         def add() -> str:
             said = backups.finish_restore(backup, storage.store)
             if profile:
@@ -149,7 +165,7 @@ class PhoneFiles:
             self._table.controller.look_at_records()
             return said
 
-        await self._bridge.at_table(check)
+        await self.check(HostTask.RESTORE)
         backup, profile = await self._bridge.in_worker(
             lambda: _reading(lambda: backups.begin_restore(file, storage.data_dir, storage.profile))
         )

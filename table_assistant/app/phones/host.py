@@ -7,7 +7,7 @@ import segno
 
 from table_assistant.app.phones.bridge import Bridge, PhoneTable
 from table_assistant.app.phones.files import PhoneFiles, Storage
-from table_assistant.app.phones.seats import PhoneSeats
+from table_assistant.app.phones.seats import PhoneSeats, has_secrets
 from table_assistant.core.language import _
 from table_assistant.devices.network import listen, reachable_host
 from table_assistant.formats.settings import ListenAddress
@@ -49,8 +49,8 @@ class PhoneHost:
             self._port = listener.getsockname()[1]
             seating.note(port=self._port)
             self._server = PhoneServer(listener, self._where.host, self._seats, self._files, self._snapshot())
-        if not (host := reachable_host(self._where)):
-            session.stack.tell(_("This computer is on no network, so only its own browser can join."))
+        host = reachable_host(self._where)
+        seating.has_network = host is not None
         seating.address = f"http://{host or NO_NETWORK}:{self._port}/{seating.code}"
         matrix = segno.make(seating.address, micro=False, error="m").matrix
         seating.qr_code = tuple("".join("1" if module else "0" for module in row) for row in matrix)
@@ -85,19 +85,25 @@ class PhoneHost:
         if screen is None or controller.is_local:
             screen = Screen("at_table", _("Look at the table's screen"), figure=Picture("title"))
         self._seats.serial.shown(screen)
-        snapshot = Snapshot(session.seating.code, self._seats.serial.number, screen, controller.language)
+        snapshot = Snapshot(
+            session.seating.code,
+            self._seats.serial.number,
+            screen,
+            controller.language,
+            remark=self._seats.remark,
+        )
         if not session.log:
             return snapshot
         game, seating = session.game, session.seating
-        if session.game_id != self._game[0] and self._game[0] and not session.is_resumed:
-            seating.carry_over(*self._game, session.game_id, game.setup.players)
-        self._game = session.game_id, game.setup.players
+        if self._game != (session.game_id, game.setup.players):
+            self._game = session.game_id, game.setup.players
+            seating.carry_over(*self._game, is_new=not (session.is_resumed or has_secrets(session)))
         return replace(
             snapshot,
             game_id=session.game_id,
             stories=tuple(map(session.story_for, game.setup.seats)),
             holders=seating.holders(session.game_id),
             shares_seats=self._seats.are_shared,
-            reads_cards=bool(profile and profile.deck),
+            taught=profile.taught.cards if profile else frozenset(),
             has_result=game.phase is Phase.FINALE and announced_result(session.story) is not None,
         )

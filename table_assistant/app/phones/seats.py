@@ -1,6 +1,7 @@
 """What phones do at the table: press its buttons, take seats, speak from them, and ask the host."""
 
 import asyncio
+import secrets
 import time
 from concurrent.futures import Future
 from contextlib import suppress
@@ -10,6 +11,7 @@ from table_assistant.app.double_press import page_of
 from table_assistant.app.phones.bridge import Bridge, PhoneTable
 from table_assistant.core.inputs import Input
 from table_assistant.core.language import N_, _
+from table_assistant.rules.events import CountState, PhoneCount
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import GameKind
 from table_assistant.screens.menus.phones import ConsentPage
@@ -18,10 +20,12 @@ from table_assistant.screens.phone.seat import SeatPage
 from table_assistant.screens.screen import Screen, Tone
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import name_of
-from table_assistant.web.table import HostTask
+from table_assistant.tracking.story import Place
+from table_assistant.web.table import HostTask, ShowCode
 
 CONSENT_SECONDS = 60
 QUIET_SECONDS = 20  # after a No, so that nobody can keep a question on the table's screen
+CODES = range(100, 1000)
 QUESTIONS = {
     HostTask.TEACH: (N_("Teach from a phone's photos?"), N_("A game in play is put aside meanwhile.")),
     HostTask.BACKUP: (N_("Send a backup to a phone?"), N_("It holds all games and the camera's profile.")),
@@ -53,6 +57,15 @@ class ScreenSerial:
         return number == self.number or (self._run[0] is client and self._run[1] <= number < self.number)
 
 
+def has_secrets(session: GameSession) -> bool:
+    """Whether every seat's books hold something that only its player may see."""
+    game = session.game
+    has_bid = game.setup.kind is GameKind.BOOKS and session.story.place >= Place.of(
+        game.setup, 1, Phase.DEMAND
+    )
+    return has_bid and game.phase is not Phase.FINALE
+
+
 @dataclass
 class _Question:
     page: ConsentPage
@@ -72,6 +85,11 @@ class PhoneSeats:
     def _session(self) -> GameSession:
         return self._table.controller.session
 
+    @property
+    def remark(self) -> str:
+        """What every phone should be told."""
+        return ""
+
     def seat_of(self, fingerprint: str) -> int:
         holders = self._session.seating.holders(self._session.game_id) if self._session.log else {}
         for seat in (seat for seat, held in holders.items() if held == fingerprint):
@@ -79,7 +97,14 @@ class PhoneSeats:
         raise Refused(_("Take a seat first."), status=403)
 
     def update(self) -> None:
-        """Takes a question that has left the screen unanswered as a No."""
+        """Takes a question that has left the screen as a No, and tells the count who has a phone."""
+        session = self._session
+        if session.log and session.game.phase is Phase.COUNT and self._table.shown and not self.are_shared:
+            awaited = session.seating.holders(session.game_id).keys() - session.game.phone_counts.keys()
+            if awaited:
+                self._table.enter_from_seat(
+                    [PhoneCount(seat, CountState.AWAITED) for seat in sorted(awaited)]
+                )
         if self._question and self._question.page not in self._session.stack.opened:
             self._answered(False)
 
@@ -95,7 +120,10 @@ class PhoneSeats:
 
         await self._bridge.at_table(press)
 
-    async def sit(self, seat: int, fingerprint: str) -> str:
+    async def sit(self, seat: int, fingerprint: str, show: ShowCode) -> str:
+        def is_own() -> bool:
+            return self._session.seating.holders(self._session.game_id).get(seat) == fingerprint
+
         def check() -> tuple[int, str, bool]:
             session = self._session
             if not session.log or seat not in session.game.setup.seats:
@@ -104,27 +132,24 @@ class PhoneSeats:
                 raise Refused(
                     _("That seat has a phone. The host can free it, under Phones in the table's menu.")
                 )
-            game = session.game
-            has_secrets = game.setup.kind is GameKind.BOOKS and (
-                any(note.player == seat for note in game.notes)
-                or game.round_number > 1
-                or session.story.has_reached(Phase.DEMAND)
-            )
-            return session.game_id, name_of(game, seat), has_secrets and game.phase is not Phase.FINALE
+            is_guarded = has_secrets(session) or any(note.player == seat for note in session.game.notes)
+            return session.game_id, name_of(session.game, seat), is_guarded
 
         def take() -> str:
-            session, (now_id, _name, is_guarded) = self._session, check()
-            if now_id != game_id or (is_guarded and not was_guarded):
+            session, (now_id, now_name, is_guarded) = self._session, check()
+            if (now_id, now_name) != (game_id, name) or (is_guarded and not was_guarded):
                 raise Refused(_("The game has moved on. Please look again."))
             with suppress(Refused):
                 session.seating.free(game_id, self.seat_of(fingerprint))
             session.stack.tell(_("A phone has taken {player}'s seat.").format(player=name), Tone.PLAIN)
             return session.seating.take(game_id, seat)
 
+        if await self._bridge.at_table(is_own):
+            return ""
         game_id, name, was_guarded = await self._bridge.at_table(check)
         if was_guarded:
             title = _("Give {player}'s seat to a phone?").format(player=name)
-            await self._ask(title, _("It will see that seat's sealed books."))
+            await self._ask(title, _("It will see that seat's sealed books."), show)
         return await self._bridge.at_table(take)
 
     async def leave(self, fingerprint: str) -> None:
@@ -132,25 +157,27 @@ class PhoneSeats:
             lambda: self._session.seating.free(self._session.game_id, self.seat_of(fingerprint))
         )
 
-    async def set(self, fingerprint: str, key: str, value: str) -> None:
+    async def set(self, fingerprint: str, key: str, value: str, past: int) -> None:
         def say() -> None:
             session, seat = self._session, self.seat_of(fingerprint)
-            page = SeatPage(session.story_for(seat), seat, can_draw=session.stack.can_draw)
+            page = SeatPage(session.story_for(seat), seat, past=past, can_draw=session.stack.can_draw)
             if said := page.events_for(key, value):
                 self._table.enter_from_seat(said)
 
         await self._bridge.at_table(say)
 
-    async def consent(self, task: HostTask) -> None:
-        await self._ask(*map(_, QUESTIONS[task]))
+    async def consent(self, task: HostTask, show: ShowCode) -> None:
+        title, line = map(_, QUESTIONS[task])
+        await self._ask(title, line, show)
 
-    async def _ask(self, title: str, line: str) -> None:
-        answer: Future[bool] = Future()
+    async def _ask(self, title: str, line: str, show: ShowCode) -> None:
+        """Asks the table. Its screen and the asking phone show one code, so that no other gets the Yes."""
+        answer, code = Future[bool](), str(secrets.choice(CODES))
 
         def ask() -> None:
             if self._question or time.monotonic() < self._quiet_until or not self._table.shown:
                 raise Refused(_("The table is busy. Please try again in a moment."), status=503)
-            self._question = _Question(ConsentPage(self._session, title, line, self._answered), answer)
+            self._question = _Question(ConsentPage(self._session, title, line, code, self._answered), answer)
 
         def withdraw() -> None:
             if self._question and self._question.answer is answer:
@@ -158,6 +185,7 @@ class PhoneSeats:
 
         try:
             await self._bridge.at_table(ask)
+            show(code)
             with suppress(TimeoutError):
                 await asyncio.wait_for(asyncio.shield(asyncio.wrap_future(answer)), CONSENT_SECONDS)
         finally:  # also when the phone has gone

@@ -57,7 +57,7 @@ class Account:
     bonds: int = 0
     goods: Counts[Card] = NONE  # commodity and tax cards
     income_known: bool = True  # nothing that pays has gone unrecorded
-    cash_agrees: bool = True  # it was never overdrawn, and no dividend is entered that nobody claimed
+    cash_agrees: bool = True  # it was never overdrawn, no dividend is unclaimed, and no sale too large
 
     @property
     def cash_certain(self) -> bool:

@@ -1,28 +1,125 @@
 """The audit: where the final count does not fit the books."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
+from table_assistant.core.cards import Card
 from table_assistant.core.names import COMPANIES
+from table_assistant.rules.events import SealedNote
 from table_assistant.rules.game import Game
+from table_assistant.rules.ledger.accounts import Pile
 from table_assistant.rules.ledger.books import books_of, counted_books
-from table_assistant.rules.ledger.portfolio import START, Finding, FindingKind, Portfolio
+from table_assistant.rules.ledger.events import FACE_DOWN, SHARES
+from table_assistant.rules.ledger.notes import AuditAnswered, PileChecked, SaleNoted, has_phone, latest
+from table_assistant.rules.ledger.piles import (
+    checks_in,
+    is_read_by_camera,
+    overrules_the_record,
+    piles_in,
+    surpluses,
+)
+from table_assistant.rules.ledger.portfolio import START, ClueKind, Finding, FindingKind, Portfolio
 from table_assistant.rules.phases import Phase
 
 
-@lru_cache(4)
+@dataclass(frozen=True)
+class Correction:
+    """A note that its owner made or changed late, and without which the audit would have named them."""
+
+    note: type[SealedNote]
+    round: int
+    cleared: Finding
+
+
+@lru_cache(8)
 def findings(game: Game) -> tuple[Finding, ...]:
     if not game.has_books:
         return ()
     portfolios = [account.portfolio for account in counted_books(game).accounts]
     found = [finding for portfolio in portfolios for finding in portfolio.findings]
-    found += _by_the_deal(portfolios)
+    found += [*_by_the_deal(portfolios), *_by_the_piles(game)]
     found += [one for one in _by_the_cash(game) if all(other.player != one.player for other in found)]
     found = [one for one in found if one.player not in _ever_away(game) and one.company not in game.doubted]
     return tuple(sorted(found, key=lambda one: (one.round, one.player)))
+
+
+def unanswered(game: Game, seat: int) -> list[Finding]:
+    """The findings of which a player with a phone has not yet said that they have nothing to add."""
+    answer = latest(game, AuditAnswered, player=seat)
+    own = (one for one in findings(game) if one.player == seat and has_phone(game, seat))
+    return [one for one in own if not (answer and one.topic in answer.topics)]
+
+
+@lru_cache(4)
+def corrections(game: Game) -> tuple[Correction, ...]:
+    """Those that cleared a finding. A slip and a cheat who covers up look alike, so the table is told."""
+    named = {finding.player for finding in findings(game)}
+    return tuple(one for seat in game.seats if seat not in named for one in _corrections_of(game, seat))
+
+
+def _subject(note: SealedNote) -> tuple[type[SealedNote], int]:
+    return type(note), note.round_number
+
+
+def _corrections_of(game: Game, seat: int) -> list[Correction]:
+    own = [note for note in game.notes if note.player == seat]
+    in_time = {_subject(note) for note in own if not note.is_late}
+
+    def is_correction(note: SealedNote) -> bool:
+        """One that only fills a gap is none, since without it the books would allow more."""
+        if isinstance(note, PileChecked):
+            return overrules_the_record(game, note)
+        return note.is_late and (isinstance(note, SaleNoted) or _subject(note) in in_time)
+
+    def without(*subjects: object) -> Finding | None:
+        dropped = [n for n in own if _subject(n) in subjects and (n.is_late or isinstance(n, PileChecked))]
+        notes = tuple(note for note in game.notes if note not in dropped)
+        return next((one for one in findings(replace(game, notes=notes)) if one.player == seat), None)
+
+    late = list(dict.fromkeys(map(_subject, filter(is_correction, own))))
+    if not (late and (cleared := without(*late))):
+        return []
+    if alone := [Correction(*one, finding) for one in late if (finding := without(one))]:
+        return alone
+    for one in list(late):  # it took several, so keep only those that it needs
+        if without(*(other for other in late if other != one)):
+            late.remove(one)
+    return [Correction(*one, cleared) for one in late]
+
+
+def _by_the_piles(game: Game) -> Iterator[Finding]:
+    """Finds a share that a winner added to their pile, where no other pile can have lost it."""
+    if not (game.keeps_books and game.phase is Phase.FINALE):
+        return
+    accounts = books_of(game).accounts
+
+    def lacks(seat: int, company: str) -> bool:
+        return game.holding(seat).shares_of(company) < accounts[seat].holding.shares_of(company)
+
+    def may_have_lost(number: int, pile: Pile, card: Card) -> bool:
+        is_unchecked = not (
+            is_read_by_camera(game, number, pile.number) or pile.number in checks_in(game, number)
+        )
+        is_held = pile.cards[card] or pile.cards[FACE_DOWN]
+        return bool(is_held and pile.bid and (is_unchecked or lacks(pile.bid.player, card.company)))
+
+    for number in range(1, game.round_number + 1):
+        added = surpluses(game, number)
+        for surplus in added:
+            seat, others = surplus.player, [p for p in piles_in(game, number) if p.number != surplus.pile]
+            portfolio = accounts[seat].portfolio
+            was_due = {c.company for c in portfolio.clues if c.step is ClueKind.DISCARDED and c.cards}
+            for card in (card for card in surplus.added if card in SHARES and not lacks(seat, card.company)):
+                # Of several who added a card, some may only have filled a gap in the record.
+                is_singled_out = len(added) == 1 or card.company in was_due
+                if is_singled_out and not any(may_have_lost(number, pile, card) for pile in others):
+                    clues = portfolio.clues_about(card.company, face_down=False)
+                    figures = surplus.held, surplus.dealt
+                    yield Finding(FindingKind.PILE, seat, card.company, number, Phase.DEMAND, *figures, clues)
+                    break
 
 
 def _by_the_cash(game: Game) -> Iterator[Finding]:

@@ -4,7 +4,7 @@ For a player with no phone the books take the likeliest course, and widen their 
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from table_assistant.core.cards import Card, Kind
@@ -39,6 +39,25 @@ from table_assistant.rules.phases import Phase, evening_phases
 def most_to_lay(portfolio: Portfolio | PortfolioKeeper, company: str) -> tuple[int, int]:
     """How many ordinary cards the player may have, with any that were never named, and how many split."""
     return portfolio.most(company) - portfolio.split[company], portfolio.split[company]
+
+
+def cards_sold(noted: Mapping[Card, int], portfolio: Portfolio | PortfolioKeeper) -> Counter[Card]:
+    """What was noted as sold, but no more than the books have, which a correction may have changed."""
+    wanted, sold = Counter(noted), Counter[Card]()
+    for company in COMPANIES if wanted else ():
+        ordinary, split, half = sale_cards(company)
+        most_ordinary, most_split = most_to_lay(portfolio, company)
+        sold[ordinary], sold[split] = min(wanted[ordinary], most_ordinary), min(wanted[split], most_split)
+        sold[half] = min(wanted[half], most_split - sold[split])
+    return +sold
+
+
+def cards_shown(claim: DividendClaimed, portfolio: Portfolio | PortfolioKeeper) -> tuple[int, int]:
+    """The ordinary and split cards that a claim is paid for, by the books as they are now."""
+    if claim.is_all:
+        return portfolio.ordinary[claim.company], portfolio.split[claim.company]
+    most_ordinary, most_split = most_to_lay(portfolio, claim.company)
+    return min(claim.ordinary, most_ordinary), min(claim.split, most_split)
 
 
 class Bookkeeper:
@@ -181,9 +200,7 @@ class Bookkeeper:
         if has_notes and due.is_optional:
             wanted = {"player": seat, "phase": self.phase, "company": company}
             if claim := latest(self.game, DividendClaimed, self.number, **wanted):
-                ordinary = min(claim.ordinary, most_to_lay(portfolio, company)[0])
-                split = min(claim.split, split)
-                is_exact = (ordinary, split) == (claim.ordinary, claim.split)
+                (ordinary, split), is_exact = cards_shown(claim, portfolio), True
             else:
                 account.cash_agrees &= not portfolio.most(company)
         account.income_known &= is_exact or due.payouts == (BANKRUPTCY,)
@@ -204,16 +221,11 @@ class Bookkeeper:
         return [pile for pile in self.piles if pile.bid and pile.bid.player == seat]
 
     def _sale(self, seat: int) -> Counter[Card]:
-        """What the player noted as sold, but no more than the books have, which may have changed."""
         note, account = latest(self.game, SaleNoted, player=seat, round=self.number), self.accounts[seat]
-        noted, sold = Counter(note.cards if note else {}), Counter[Card]()
-        for company in COMPANIES if noted else ():
-            ordinary, split, half = sale_cards(company)
-            most_ordinary, most_split = most_to_lay(account.portfolio, company)
-            sold[ordinary], sold[split] = min(noted[ordinary], most_ordinary), min(noted[split], most_split)
-            sold[half] = min(noted[half], most_split - sold[split])
-        account.income_known &= sold == noted
-        return +sold
+        noted = Counter(note.cards if note else {})
+        sold = cards_sold(noted, account.portfolio)
+        account.cash_agrees &= sold == noted
+        return sold
 
     def _adjust(self, adjustments: Iterable[BooksAdjusted]) -> None:
         for made in adjustments:

@@ -56,6 +56,7 @@ class DividendClaimed(SealedNote):
     company: str
     ordinary: int
     split: int
+    is_all: bool = False  # whatever the books hold then, even after a correction
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,13 @@ class DividendDeclared(SealedNote):
 
     round: int
     paying: str
+
+
+@dataclass(frozen=True)
+class AuditAnswered(SealedNote):
+    """The player has seen what the audit would ask of them, and has nothing to put right."""
+
+    topics: tuple[str, ...]  # each finding's `topic`
 
 
 def notes_of(game: Game, kind: type[N], round: int = 0, **wanted: object) -> Iterator[N]:

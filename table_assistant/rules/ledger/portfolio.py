@@ -43,6 +43,7 @@ class FindingKind(StrEnum):
     UNSPLIT = "unsplit"  # showed split cards of a company that has not split
     DEALT = "dealt"  # showed a card too many, unless they started with the same share as another player
     CASH = "cash"  # counted more cash than sealed books have, and no fewer shares
+    PILE = "pile"  # added a share to their pile, which gives that round more cards than were dealt
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,10 @@ class Finding:
     @property
     def gap(self) -> int:
         return abs(self.cards - self.bound)
+
+    @property
+    def topic(self) -> str:
+        return f"{self.kind}/{self.company}"
 
 
 @dataclass(frozen=True)

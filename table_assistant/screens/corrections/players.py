@@ -3,7 +3,8 @@
 from functools import partial
 
 from table_assistant.core.language import _
-from table_assistant.rules.events import FirstPlayerChanged, PlayersChanged, SeatRetired
+from table_assistant.rules.events import FirstPlayerChanged, PlayersChanged, SeatRetired, SeatsSwapped
+from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import Player
 from table_assistant.rules.tables import PLAYER_COUNTS
 from table_assistant.screens.menus.seats import open_seat
@@ -20,7 +21,16 @@ def player_rows(session: GameSession, seats: list[int] | range) -> list[tuple[Ro
 
 def edit_player(session: GameSession, seat: int) -> None:
     def change(players: tuple[Player, ...]) -> None:
-        if players != session.game.setup.players:
+        game, seating = session.game, session.seating
+        old, holders = game.setup.players, seating.holders(session.game_id)
+        was_at = next((at for at, one in enumerate(old) if one.name == players[seat].name), seat)
+        if was_at != seat and (holders or game.keeps_books) and game.phase is not Phase.FINALE:
+            # The seats are freed first, so that no power cut leaves a phone at another player's books.
+            swap = SeatsSwapped(seat, was_at)
+            seating.keep(session.game_id, {})
+            session.enter_own(swap, PlayersChanged(players))
+            seating.keep(session.game_id, {swap.moved(at): held for at, held in holders.items()})
+        elif players != old:
             session.do(PlayersChanged(players))
 
     open_seat(session, seat, lambda: session.game.setup.players, change)

@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 
 from table_assistant.core.language import N_, _, joined
 from table_assistant.core.money import money
 from table_assistant.rules.events import Counted
 from table_assistant.rules.game import Game
-from table_assistant.rules.ledger.audit import findings
+from table_assistant.rules.ledger.audit import Correction, corrections, findings, unanswered
 from table_assistant.rules.ledger.books import books_of
 from table_assistant.rules.ledger.events import CountMended, entries_of
+from table_assistant.rules.ledger.notes import CardNoted, PileChecked, SaleNoted, StartNoted
 from table_assistant.rules.ledger.portfolio import START, Clue, ClueKind, Finding, FindingKind
 from table_assistant.rules.ledger.worth import Bargain, bargains, worth_by_round
 from table_assistant.rules.phases import Phase
@@ -29,11 +31,17 @@ STEPS = {
     ClueKind.TURNED_OUT: N_("Of those, shown as other cards"),
     ClueKind.SHOWN: N_("Shown"),
     ClueKind.SOLD: N_("Sold"),
-    ClueKind.DISCARDED: N_("Discarded at bankruptcy"),
+    ClueKind.DISCARDED: N_("Lost in the bankruptcy, by the books"),
     ClueKind.ADJUSTED: N_("Books adjusted"),
     ClueKind.COUNTED: N_("In the final count"),
 }
-CLUES_SHOWN = 6
+MOST_ROWS = 6
+CORRECTED = {
+    StartNoted: N_("The starting share"),
+    CardNoted: N_("The face-down card of round {round}"),
+    PileChecked: N_("The pile of round {round}"),
+    SaleNoted: N_("The sales of round {round}"),
+}
 
 
 def statement(finding: Finding) -> str:
@@ -42,7 +50,11 @@ def statement(finding: Finding) -> str:
             "Cash in the final count, less fees: {counted}. The books have {books}. Was a sale left out?"
         )
         return text.format(counted=money(finding.cards), books=money(finding.bound))
-    if finding.kind is FindingKind.KEPT:
+    if finding.kind is FindingKind.PILE:
+        text = _(
+            "{company} was added to a pile in round {round}. That makes {cards} cards, of {bound} dealt."
+        )
+    elif finding.kind is FindingKind.KEPT:
         text = _(
             "{company} went bankrupt in round {round}. Cards discarded: {cards}. Held: at least {bound}."
         )
@@ -62,6 +74,12 @@ def _when(clue: Clue) -> str:
     return _("Start") if clue.round == START else str(clue.round)
 
 
+def _what(clue: Clue) -> str:
+    if clue.round != START or clue.step not in (ClueKind.WON_FACE_DOWN, ClueKind.NOTED):
+        return _(STEPS[clue.step])
+    return _("Starting share, as noted") if clue.company else _("Starting share, any kind")
+
+
 def _title(game: Game, finding: Finding) -> str:
     return _("Something to check with {player}").format(player=name_of(game, finding.player))
 
@@ -69,12 +87,14 @@ def _title(game: Game, finding: Finding) -> str:
 def finding_screen(game: Game, finding: Finding) -> Screen:
     """Shows a finding, with each kind of event behind it on one row."""
     rows = []
-    for step in (step for step in ClueKind if any(clue.step is step for clue in finding.clues)):
-        clues = [clue for clue in finding.clues if clue.step is step]
+    ordered = sorted(finding.clues, key=lambda clue: (clue.round != START, list(ClueKind).index(clue.step)))
+    for what, alike in groupby(ordered, _what):
+        clues = list(alike)
+        step = clues[0].step
         cards = max(c.cards for c in clues) if step is ClueKind.SHOWN else sum(c.cards for c in clues)
         rounds = joined(", ", dict.fromkeys(_when(clue) for clue in clues if step is not ClueKind.TURNED_OUT))
-        rows.append((step, GridRow((_(STEPS[step]), rounds, str(cards)))))
-    kept = sorted(rows, key=lambda row: row[0] in (ClueKind.SHOWN, ClueKind.ADJUSTED))[:CLUES_SHOWN]
+        rows.append((step, GridRow((what, rounds, str(cards)))))
+    kept = sorted(rows, key=lambda row: row[0] in (ClueKind.SHOWN, ClueKind.ADJUSTED))[:MOST_ROWS]
     grid = Grid(("", _("Rounds"), _("Cards")), tuple(row for step, row in rows if (step, row) in kept))
     lines = (statement(finding), _("It may be a slip or a misreading. The group decides."))
     return Screen("ledger_finding", _title(game, finding), lines, grid if rows else None)
@@ -92,6 +112,29 @@ def _all_clear(game: Game) -> Screen:
     if adjusted := len(adjustment_rows(game)):
         lines.append(_("Adjustments to the books: {count}").format(count=adjusted))
     return Screen("ledger_clear", _("The audit has nothing to check"), tuple(lines), Picture("title"))
+
+
+def _question_screens(game: Game) -> list[Screen]:
+    """Gives whoever the audit would name the time to answer on their phone. It names nobody."""
+    if not any(unanswered(game, seat) for seat in game.phone_counts):
+        return []
+    lines = (_("The audit has a question for somebody, in private."), _("Go on once everybody has looked."))
+    return [Screen("ledger_asking", _("Please all look at your phones"), lines, Picture("title"))]
+
+
+def _correction_screens(game: Game) -> list[Screen]:
+    def row(one: Correction) -> GridRow:
+        player, company = game.setup.players[one.cleared.player], one.cleared.company
+        what = _(CORRECTED[one.note]).format(round=one.round)
+        about = company_name(company) if company else _("Cash")
+        return GridRow((player.name, what, about), colour=player.colour)
+
+    rows, columns = tuple(map(row, corrections(game))), ("", _("Corrected"), _("About"))
+    title, line = _("Corrections that cleared a question"), _("Without these, the audit would have asked.")
+    return [
+        Screen("ledger_corrections", title, (line,), Grid(columns, rows[at : at + MOST_ROWS]))
+        for at in range(0, len(rows), MOST_ROWS)
+    ]
 
 
 def _worth_screens(game: Game) -> list[Screen]:
@@ -120,7 +163,13 @@ def _pile_screens(game: Game) -> list[Screen]:
 
 def result_screens(game: Game) -> list[Screen]:
     audit = [finding_screen(game, finding) for finding in findings(game)] or [_all_clear(game)]
-    return [*audit, *_worth_screens(game), *_pile_screens(game)]
+    return [
+        *_question_screens(game),
+        *audit,
+        *_correction_screens(game),
+        *_worth_screens(game),
+        *_pile_screens(game),
+    ]
 
 
 def _take_out(session: GameSession, finding: Finding, cards: int) -> None:
@@ -150,7 +199,7 @@ def _cards_to_take(game: Game, finding: Finding) -> int:
 
 def _clue_row(index: int, clue: Clue) -> Row:
     when = _("Start") if clue.round == START else _("Round {round}").format(round=clue.round)
-    what = _(STEPS[clue.step])
+    what = _what(clue)
     return Row(
         f"clue:{index}",
         what if clue.step is ClueKind.TURNED_OUT else joined(": ", (when, what)),

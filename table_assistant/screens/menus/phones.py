@@ -6,7 +6,7 @@ from functools import partial
 from table_assistant.core.language import _
 from table_assistant.screens.pages import Action, Item, ListPage, confirm
 from table_assistant.screens.requests import AppRequest, Chime
-from table_assistant.screens.screen import QrCode, Row, Screen, Tone
+from table_assistant.screens.screen import Notice, QrCode, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
 
 
@@ -29,9 +29,9 @@ class PhonesPage(ListPage):
         seating = self.session.seating
         if not seating.address:
             return Screen("phones_off", _("Phones are off"))
-        return Screen(
-            "phones", _("Scan to join, on the same Wi-Fi"), (seating.address,), QrCode(seating.qr_code)
-        )
+        alone = Notice(_("This computer is on no network, so only its own browser can join."))
+        title, notice = _("Scan to join, on the same Wi-Fi"), None if seating.has_network else alone
+        return Screen("phones", title, (seating.address,), QrCode(seating.qr_code), notice=notice)
 
     def items(self) -> list[Item]:
         session, seating = self.session, self.session.seating
@@ -83,9 +83,12 @@ class ConsentPage(ListPage):
 
     is_local = outlasts_round = True
 
-    def __init__(self, session: GameSession, title: str, line: str, answer: Callable[[bool], object]) -> None:
+    def __init__(
+        self, session: GameSession, title: str, line: str, code: str, answer: Callable[[bool], object]
+    ) -> None:
         super().__init__()
-        self._screen, self._answer = Screen("consent", title, (line,)), answer
+        check = Notice(_("Say Yes only if that phone shows {code}.").format(code=code))
+        self._screen, self._answer = Screen("consent", title, (line,), notice=check), answer
         session.stack.open(self)
         session.stack.ask_for(Chime.TICK)
 

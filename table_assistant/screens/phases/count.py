@@ -1,21 +1,23 @@
 """The count: the score sheet, which the camera fills in part by part, or the players by hand."""
 
+from dataclasses import replace
 from functools import partial
 
 from table_assistant.core.cards import Kind
 from table_assistant.core.language import _, joined, ngettext
 from table_assistant.core.money import money
+from table_assistant.rules.game import Game
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.corrections.count import CountStep
-from table_assistant.screens.pages import Action
+from table_assistant.screens.pages import Action, pick
 from table_assistant.screens.phases.movement import interest_by_the_bond, unsettled
 from table_assistant.screens.phases.page import Prompt, onward
-from table_assistant.screens.screen import Notice, Screen, Tone
+from table_assistant.screens.screen import Notice, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.sheet.cells import all_cells, usual_cells
 from table_assistant.screens.sheet.entry import SheetEntry, correct_sheet, enter_cells, sheet_values
 from table_assistant.screens.sheet.figure import score_sheet, sheet_doubts
-from table_assistant.screens.wording import phase_name
+from table_assistant.screens.wording import names_of, phase_name
 from table_assistant.tracking import count
 from table_assistant.tracking.count import Part
 from table_assistant.tracking.story import Place, Story
@@ -29,7 +31,7 @@ def count_prompt(session: GameSession) -> Prompt:
     story = session.story
     if not count.current(story):
         prompt = _check(session)
-    elif is_watched(session):
+    elif is_watched(session) and not all(count.is_on_phone(story.game, seat) for seat in story.game.seats):
         prompt = _laying_out(CountStep(session))
     else:
         prompt = by_hand(session, uncounted(story))
@@ -37,7 +39,33 @@ def count_prompt(session: GameSession) -> Prompt:
 
 
 def uncounted(story: Story) -> list[int]:
-    return [seat for seat in story.game.seats if not count.is_by_hand(story, seat, Part.MONEY)]
+    """The seats whose count is left to the table, and is not entered yet."""
+    left = (seat for seat in story.game.seats if not count.is_on_phone(story.game, seat))
+    return [seat for seat in left if not count.is_by_hand(story, seat, Part.MONEY)]
+
+
+def to_the_score(session: GameSession) -> Action:
+    """The action that ends the count. It asks first if that would take the form from somebody's phone."""
+    go_on = onward(session)
+    if not count.still_counting(session.game):
+        return go_on
+    screen = Screen("count_unfinished", _still_counting(session.game), (_("Score their rows as they are?"),))
+    options = [(Row("no", _("No, wait")), False), (Row("yes", _("Yes, go on")), True)]
+
+    def ask() -> None:
+        pick(
+            session.stack,
+            screen,
+            options,
+            lambda is_sure: is_sure and go_on.run(),
+            stands=lambda: bool(count.still_counting(session.game)),
+        )
+
+    return Action(go_on.label, ask)
+
+
+def _still_counting(game: Game) -> str:
+    return _("Still counting: {players}").format(players=names_of(game, count.still_counting(game)))
 
 
 def enter_whole_sheet(session: GameSession, seat: int | None = None) -> SheetEntry:
@@ -49,9 +77,10 @@ def by_hand(session: GameSession, missing: list[int]) -> Prompt:
     """The whole sheet at once, of which the rows of the `missing` seats have yet to be entered."""
     story, step = session.story, count.current(session.story)
     due = [] if story.cards.by_hand else _left_over(session)
+    title = _still_counting(story.game) if count.still_counting(story.game) else _("Is the sheet right?")
     screen = Screen(
         f"count_{step[1]}" if step else "count_check",
-        _("Fill in the score sheet") if missing else _("Is the sheet right?"),
+        _("Fill in the score sheet") if missing else title,
         (_("Touch any cell or price to change it."),),
         score_sheet(story, [cell for cell in usual_cells(story) if cell.seat in missing[:1]]),
         notice=_doubt(story) or (Notice(joined(" ", due), Tone.PLAIN) if due else None),
@@ -59,7 +88,7 @@ def by_hand(session: GameSession, missing: list[int]) -> Prompt:
     enter = partial(enter_whole_sheet, session, *missing[:1])
     return Prompt(
         screen,
-        Action(_("Enter the count"), enter) if missing else onward(session),
+        Action(_("Enter the count"), enter) if missing else to_the_score(session),
         Action(_("Correct"), partial(correct_sheet, session)),
         typed=(lambda text, _cursor: enter().type(text)) if missing else None,
     )
@@ -98,7 +127,9 @@ def _laying_out(step: CountStep) -> Prompt:
     screen = Screen(f"count_{step.part}", step.title, (line,), figure, notice=_notice(step))
     go_on = accept(session)
     # Nobody should be scored with no money merely because nothing was laid out.
-    if step.part is Part.MONEY and not (step.by_hand or step.holding.cash):
+    if count.is_on_phone(session.game, step.seat):
+        screen = replace(screen, lines=(_("Counted on their phone."),))
+    elif step.part is Part.MONEY and not (step.by_hand or step.holding.cash):
         go_on = enter_cash(step)
     elif step.is_untouched and not step.by_camera:
         go_on = enter_count(step)
@@ -116,7 +147,7 @@ def accept(session: GameSession) -> Action:
         story = session.story
         steps = list(enumerate(count.steps(story.game)))
         left = (at for at, (seat, _part) in steps[story.step + 1 :] if not count.is_entered(story, seat))
-        is_checked = story.bonds_passed or sheet_doubts(story)
+        is_checked = story.bonds_passed or sheet_doubts(story) or count.still_counting(story.game)
         step = next(left, len(steps) if is_checked else None)
         return story.at(Phase.FINALE) if step is None else story.at(Phase.COUNT, step)
 

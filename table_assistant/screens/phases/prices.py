@@ -7,7 +7,7 @@ from table_assistant.core.names import COMPANIES
 from table_assistant.rules.events import MarkerSet
 from table_assistant.rules.phases import Phase
 from table_assistant.screens.pages import Action
-from table_assistant.screens.phases.count import enter_whole_sheet, is_watched
+from table_assistant.screens.phases.count import enter_whole_sheet, is_watched, uncounted
 from table_assistant.screens.phases.page import Prompt, onward
 from table_assistant.screens.screen import Notice, Screen
 from table_assistant.screens.session import GameSession
@@ -20,8 +20,8 @@ def prices(session: GameSession) -> Prompt:
     def go_on() -> None:
         if session.game.phase is Phase.PRICES:
             onward(session).run()
-        if not is_watched(session):
-            enter_whole_sheet(session)
+        if not is_watched(session) and (missing := uncounted(session.story)):
+            enter_whole_sheet(session, missing[0])
 
     doubt = unknown and session.camera.reads_markers(game.setup)
     notice = Notice(_("The camera does not see all six markers yet.")) if doubt else None

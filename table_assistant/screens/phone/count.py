@@ -1,7 +1,7 @@
 """A player's own row of the score sheet, filled in by taps, from the books or from a photo."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from table_assistant.core.cards import Card
@@ -22,6 +22,7 @@ from table_assistant.tracking.count import Part, may_be_split
 from table_assistant.tracking.story import Story
 
 ALL_PARTS = tuple(part.value for part in Part)
+ART = {c: f"company/{c}" for c in COMPANIES} | {kind: f"card/commodity/{kind}" for kind in COMMODITIES}
 TITLES = {
     Part.SHARES: N_("Ordinary shares"),
     Part.SPLIT: N_("Split cards"),
@@ -30,62 +31,46 @@ TITLES = {
 }
 
 
-def count_panels(form: Form, story: Story, seat: int, *, reads_cards: bool) -> Iterator[Panel]:
-    game, is_done = story.game, count.is_entered(story, seat)
-    own = cells_of(game, seat)
+def count_panels(form: Form, story: Story, seat: int, taught: Collection[Card]) -> Iterator[Panel]:
+    game, own = story.game, cells_of(story.game, seat)
+    is_done = game.phone_counts.get(seat) is CountState.FINISHED
     doubts = [one.notice.text for one in sheet_doubts(story) if any(cell.seat == seat for cell in one.cells)]
-    parts = tuple(part.value for part in Part)
+    begun, finished = PhoneCount(seat, CountState.BEGUN), PhoneCount(seat, CountState.FINISHED)
+    whole = Counted(seat, game.holdings[seat], True, ALL_PARTS)
+    done = form.button("count/done", _("That is my count"), whole, finished, is_pressed=is_done)
     from_books = []
     if game.keeps_books and has_phone(game, seat):
-        books = replace(books_of(game).accounts[seat].holding, bonds=0, investors=())
-        from_books = [
-            form.button("count/books", _("Fill it in from my books"), Counted(seat, books, True, parts))
-        ]
-    line = _("Your count is on the table's sheet.") if is_done else _("Count what lies in front of you.")
-    yield Panel(
-        "count",
-        _("The count"),
-        (line, *doubts),
-        tuple(from_books),
-        Tone.WARN if doubts or not is_done else Tone.GOOD,
+        books = Counted(seat, _from_books(game, seat), True, ALL_PARTS)
+        from_books = [form.button("count/books", _("Fill it in from my books"), books, begun)]
+    line = (
+        _("Your count is on the table's sheet.") if is_done else _("Count your cards and cash, then confirm.")
     )
+    tone = Tone.WARN if doubts or not is_done else Tone.GOOD
+    yield Panel("count", _("The count"), (line, *doubts), tuple(from_books), tone)
 
     def control(cell: Cell) -> Control:
-        art = (
-            f"company/{cell.item}"
-            if cell.item in COMPANIES
-            else f"card/commodity/{cell.item}"
-            if cell.item in COMMODITIES
-            else ""
-        )
-        return form.count(
-            cell.key,
-            item_name(cell.item),
-            cell.value(game),
-            cell.most(game),
-            lambda new: [cell.written(game, new)],
-            art,
-            is_typed=cell.item == CASH,
-        )
+        def write(new: int) -> list[Event]:
+            return [cell.written(game, new), begun]
+
+        shown = cell.key, item_name(cell.item), cell.value(game), cell.most(game)
+        if cell.item == CASH:
+            return form.money(*shown, write)
+        return form.count(*shown, write, ART.get(cell.item, ""))
 
     for part, title in TITLES.items():
         cells = [cell for cell in own if cell.part is part or (cell.part, part) == (Part.BONDS, Part.MONEY)]
-        photo = (
-            [Control(ControlKind.PHOTO, f"photo/{part}", _("Count from a photo"), part)]
-            if reads_cards
-            else []
-        )
+        photo = Control(ControlKind.PHOTO, f"photo/{part}", _("Count from a photo"), part)
+        controls = (*map(control, cells), *([photo] if can_count(taught, part) else []))
         is_rare = part is Part.SPLIT and game.has_price_record and not may_be_split(story)
         if cells:
             is_folded = is_rare and not any(cell.value(game) for cell in cells)
-            yield Panel(
-                f"count/{part}", _(title), controls=(*map(control, cells), *photo), is_folded=is_folded
-            )
-    if not is_done:
-        done = form.button(
-            "count/done", _("That is my count"), Counted(seat, game.holdings[seat], True, parts)
-        )
-        yield Panel("count/done", "", controls=(done,))
+            yield Panel(f"count/{part}", _(title), controls=controls, is_folded=is_folded)
+    yield Panel("count/done", "", controls=(done,), tone=Tone.GOOD if is_done else Tone.WARN)
+
+
+def can_count(taught: Collection[Card], part: Part) -> bool:
+    """Whether the cards of this part were taught, so that a photo of them can be counted."""
+    return any(card.kind is count.KINDS[part][0] for card in taught)
 
 
 def photographed(game: Game, seat: int, part: Part, names: Sequence[Card]) -> list[Event]:
@@ -100,7 +85,7 @@ def photographed(game: Game, seat: int, part: Part, names: Sequence[Card]) -> li
         held = held if said else replace(held, bonds=bonds)
     if part is not Part.MONEY or not all(name.kind in count.KINDS[Part.BONDS] for name in cards):
         held = count.with_cards(held, part, cards, game)
-    return [*said, Counted(seat, held, True, (part.value,))]
+    return [*said, Counted(seat, held, True, (part.value,)), PhoneCount(seat, CountState.BEGUN)]
 
 
 def _from_books(game: Game, seat: int) -> Holding:

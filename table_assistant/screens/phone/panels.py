@@ -1,11 +1,13 @@
 """A seat's page as panels of plain data, and what each control on them says to the game."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Any
 
 from table_assistant.core.language import _
+from table_assistant.core.money import parse_money
 from table_assistant.rules.events import Event
 from table_assistant.screens.screen import Tone
 
@@ -21,9 +23,9 @@ class Refused(Exception):
 class ControlKind(StrEnum):
     CHOICE = auto()  # of one of its options
     COUNT = auto()  # with a minus and a plus
-    NUMBER = auto()  # typed
+    MONEY = auto()  # typed
     TEXT = auto()
-    BUTTON = auto()
+    BUTTON = auto()  # with a value, it shows as pressed
     PHOTO = auto()  # of cards, for the part of the count that its value names
     FACT = auto()  # only shown
 
@@ -72,34 +74,33 @@ class Form:
         )
         return control
 
-    def count(
-        self,
-        key: str,
-        label: str,
-        value: int,
-        most: int,
-        say: Effect,
-        art: str = "",
-        *,
-        is_typed: bool = False,
-    ) -> Control:
+    def count(self, key: str, label: str, value: int, most: int, say: Effect, art: str = "") -> Control:
         def counted(given: str) -> Sequence[Event]:
             if not (given.isascii() and given.isdecimal() and int(given) <= max(most, value)):
                 raise Refused(_("Give a whole number from 0 to {most}.").format(most=max(most, value)))
             return say(int(given))
 
         self.effects[key] = counted
-        return Control(
-            ControlKind.NUMBER if is_typed else ControlKind.COUNT, key, label, str(value), most, art
-        )
+        return Control(ControlKind.COUNT, key, label, str(value), most, art)
+
+    def money(self, key: str, label: str, value: int, most: int, say: Effect) -> Control:
+        def typed(given: str) -> Sequence[Event]:
+            with suppress(ValueError):
+                if 0 <= (dollars := parse_money(given.strip() or "0")) <= most:
+                    return say(dollars)
+            raise Refused(_("Give whole thousands, such as 41 or 41,000, up to {most}.").format(most=most))
+
+        self.effects[key] = typed
+        return Control(ControlKind.MONEY, key, label, str(value), most)
 
     def text(self, key: str, label: str, value: str, longest: int, say: Effect) -> Control:
         self.effects[key] = say
         return Control(ControlKind.TEXT, key, label, value, longest)
 
-    def button(self, key: str, label: str, *said: Event) -> Control:
-        self.effects[key] = lambda _given: said
-        return Control(ControlKind.BUTTON, key, label)
+    def button(self, key: str, label: str, *said: Event, is_pressed: bool = False) -> Control:
+        """A button stays on its page once pressed, so that nothing slides under a second tap."""
+        self.effects[key] = lambda _given: () if is_pressed else said
+        return Control(ControlKind.BUTTON, key, label, "pressed" * is_pressed)
 
 
 def fact(label: str, value: str, art: str = "") -> Control:

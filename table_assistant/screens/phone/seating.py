@@ -22,6 +22,7 @@ class Seating:
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
         self.address = ""  # while the server runs
+        self.has_network = True
         self.qr_code: tuple[str, ...] = ()
 
     @property
@@ -52,24 +53,26 @@ class Seating:
 
     def take(self, game_id: int, seat: int) -> str:
         secret = secrets.token_urlsafe(24)
-        self._keep(game_id, {**self.holders(game_id), seat: fingerprint(secret)})
+        self.keep(game_id, {**self.holders(game_id), seat: fingerprint(secret)})
         return secret
 
     def free(self, game_id: int, seat: int) -> None:
-        self._keep(game_id, {other: held for other, held in self.holders(game_id).items() if other != seat})
+        self.keep(game_id, {other: held for other, held in self.holders(game_id).items() if other != seat})
 
-    def carry_over(self, old_id: int, old: Sequence[Player], new_id: int, new: Sequence[Player]) -> None:
-        """Players who stay for another game keep their phones' seats."""
-        if str(new_id) in self._memory.get("games", {}):
-            return
-        by_name = {old[seat].name: held for seat, held in self.holders(old_id).items()}
-        self._keep(new_id, {seat: by_name[one.name] for seat, one in enumerate(new) if one.name in by_name})
+    def carry_over(self, game_id: int, players: Sequence[Player], *, is_new: bool) -> None:
+        """Notes who is playing. In a new game, those who stay keep their seats, after a restart too."""
+        names, last = [player.name for player in players], self._memory.get("last")
+        if is_new and last and str(game_id) not in self._memory.get("games", {}):
+            by_name = {last["names"][seat]: held for seat, held in self.holders(last["game"]).items()}
+            self.keep(game_id, {seat: by_name[name] for seat, name in enumerate(names) if name in by_name})
+        if is_new or (last and last["game"] == game_id):
+            self.note(last={"game": game_id, "names": names})
 
     @property
     def _memory(self) -> dict[str, Any]:
         return self._archive.recall(PRIVATE_MEMORY) or {}
 
-    def _keep(self, game_id: int, holders: Mapping[int, str]) -> None:
+    def keep(self, game_id: int, holders: Mapping[int, str]) -> None:
         others = [pair for pair in self._memory.get("games", {}).items() if pair[0] != str(game_id)]
         self.note(
             games={

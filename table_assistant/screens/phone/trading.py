@@ -1,23 +1,23 @@
-"""A player's part in the last round whose auction is over: their pile, their sales and their payouts.
-
-These stay open until the next auction ends, since the table does not wait for a phone.
-"""
+"""A player's part in one round: their bonds, their pile, their sales and their payouts."""
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from table_assistant.core.cards import Card
 from table_assistant.core.language import _, joined, ngettext
 from table_assistant.core.money import money
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.auction import cost
+from table_assistant.rules.events import BondsNoted
 from table_assistant.rules.game import Game
 from table_assistant.rules.ledger.accounts import Pile, payout_dollars, sale_dollars
-from table_assistant.rules.ledger.bookkeeper import most_to_lay
+from table_assistant.rules.ledger.bookkeeper import cards_shown, cards_sold, most_to_lay
 from table_assistant.rules.ledger.books import books_at
 from table_assistant.rules.ledger.events import FACE_DOWN, HALF_SALES, UNREAD, sale_cards
 from table_assistant.rules.ledger.notes import (
+    CardNoted,
     DividendClaimed,
     DividendDeclared,
     PileChecked,
@@ -25,11 +25,13 @@ from table_assistant.rules.ledger.notes import (
     latest,
 )
 from table_assistant.rules.ledger.payouts import PayoutDue, payouts_due
-from table_assistant.rules.ledger.piles import pile_names, piles_in
+from table_assistant.rules.ledger.piles import checks_in, is_read_by_camera, pile_names, piles_in, surpluses
+from table_assistant.rules.ledger.portfolio import Portfolio
 from table_assistant.rules.market import BANKRUPTCY
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.tables import SHARES_A_COMPANY
 from table_assistant.screens.ledger.words import listed, short_name
+from table_assistant.screens.phases.bonds import bond_terms
 from table_assistant.screens.phone.panels import Control, Form, Option, Panel
 from table_assistant.screens.screen import Tone
 from table_assistant.screens.wording import company_name
@@ -51,7 +53,23 @@ def trading_panels(form: Form, story: Story, seat: int, number: int) -> Iterator
     if seat in game.able("declares_dividend") and has_reached(Phase.MOVEMENT):
         yield _declaration(form, game, seat, number)
     if sale := _sale(form, game, seat, number):
-        yield replace(sale, is_folded=has_reached(Phase.MOVEMENT))
+        yield replace(sale, is_folded=has_reached(Phase.MOVEMENT) and sale.tone is not Tone.WARN)
+
+
+def bond_panel(form: Form, game: Game, seat: int, number: int) -> Panel:
+    key, bought = f"bonds/{number}", game.rounds[number - 1].bonds.get(seat, 0)
+    count = form.count(
+        key,
+        _("Bonds"),
+        bought,
+        game.rules.bond_limit,
+        lambda new: [BondsNoted(seat, new, number)],
+        "card/bond/1",
+    )
+    line = _("You pay {money}, and hold {count} in all.")
+    line = line.format(money=money(bought * game.setup.bond_price), count=game.bonds(seat))
+    is_due = (game.round_number, game.phase) == (number, Phase.BONDS)
+    return Panel(key, bond_terms(game.setup), (line,), (count,), is_folded=not is_due)
 
 
 def _pile(form: Form, game: Game, seat: int, number: int, pile: Pile) -> Panel:
@@ -68,29 +86,43 @@ def _pile(form: Form, game: Game, seat: int, number: int, pile: Pile) -> Panel:
             f"{key}/{name}", short_name(name), cards[name], SHARES_A_COMPANY, checked, f"card/{name}"
         )
 
+    check = checks_in(game, number).get(pile.number)
+    question = _pile_question(game, number, pile, check)
+    confirmed = PileChecked(seat, number, pile.number, dict(cards))
+    right = form.button(f"{key}/right", _("That is all"), confirmed, is_pressed=bool(check) and not question)
     controls = [control(name) for name in pile_names(game) if name not in (FACE_DOWN, UNREAD)]
-    lines = [
-        _("You paid {money}. If the cards differ, put them right here: nobody else is told.").format(
-            money=money(cost(game, pile.bid))
-        )
-    ]
-    if pile.is_known:
-        title = _("Your pile {pile}: {cards}").format(pile=pile.number, cards=listed(cards))
-        return Panel(key, title, tuple(lines), tuple(controls), is_folded=True)
-    title = _("What was in your pile {pile}?").format(pile=pile.number)
-    right = form.button(f"{key}/right", _("That is all"), PileChecked(seat, number, pile.number, dict(cards)))
-    return Panel(
-        key, title, (_("The books lack some of its cards. Add them."),), (*controls, right), Tone.WARN
+    title = _("Your pile {pile}: {cards}").format(pile=pile.number, cards=listed(cards))
+    paid = _("You paid {money}. If the cards differ, put them right here.").format(
+        money=money(cost(game, pile.bid))
     )
+    tone = Tone.WARN if question else Tone.PLAIN
+    return Panel(key, title, (question or paid,), (right, *controls), tone, is_folded=not question)
+
+
+def _pile_question(game: Game, number: int, pile: Pile, check: PileChecked | None) -> str:
+    """Why the winner should look at their pile; empty if there is no cause."""
+    for surplus in (one for one in surpluses(game, number) if one.pile == pile.number):
+        text = _("With yours, this round's piles have {held} cards, of {dealt} dealt. Is yours right?")
+        return text.format(held=surplus.held, dealt=surplus.dealt)
+    if check:
+        since = takewhile(lambda note: note is not check, reversed(game.notes))
+        here = (n for n in since if isinstance(n, CardNoted) and (n.round, n.pile) == (number, pile.number))
+        is_outdated = any(note.card and note.card not in check.cards for note in here)
+        return _("Somebody has since noted another card for this pile. Is it right?") if is_outdated else ""
+    if pile.cards[FACE_DOWN] or pile.cards[UNREAD]:
+        return _("The books lack some of its cards. Add them.")
+    is_sure = pile.is_known and is_read_by_camera(game, number, pile.number)
+    return "" if is_sure else _("Are these the cards that you took? If not, put them right.")
 
 
 def _sale(form: Form, game: Game, seat: int, number: int) -> Panel | None:
     portfolio = books_at(game, number, Phase.SELLING, False).accounts[seat].portfolio
     note = latest(game, SaleNoted, player=seat, round=number)
-    sold, prices = (
+    noted, prices = (
         Counter(note.cards if note else {}),
         game.prices_at(game.after_action(game.rounds[number - 1])),
     )
+    sold = cards_sold(noted, portfolio)
     halves_left = game.rules.half_sales_left(sum(sold[name] for name in HALF_SALES))
 
     def control(name: Card, most: int) -> Control:
@@ -111,10 +143,15 @@ def _sale(form: Form, game: Game, seat: int, number: int) -> Panel | None:
             controls.append(control(half, min(most_split - sold[split], sold[half] + halves_left)))
     dollars = money(sale_dollars(sold, prices, game.investors_of(seat), game.rules))
     title = _("Sales in round {round}: take {money}") if sold else _("Sell in round {round}")
-    return (
-        Panel(f"sell/{number}", title.format(round=number, money=dollars), controls=tuple(controls))
-        if controls
-        else None
+    panel = Panel(f"sell/{number}", title.format(round=number, money=dollars), controls=tuple(controls))
+    if sold == noted:
+        return panel if controls else None
+    line = _("Your books no longer have {cards} to sell. Put your pile right, or agree.")
+    agree = form.button(
+        f"sell/{number}/agree", _("I did not sell those"), SaleNoted(seat, number, dict(sold))
+    )
+    return replace(
+        panel, lines=(line.format(cards=listed(noted - sold)),), controls=(*controls, agree), tone=Tone.WARN
     )
 
 
@@ -125,11 +162,8 @@ def _payout(form: Form, game: Game, seat: int, number: int, phase: Phase, due: P
     if not portfolio.most(company):
         return None
     if due.is_optional:
-        claim = latest(game, DividendClaimed, player=seat, round=number, phase=phase, company=company)
-        whole = DividendClaimed(seat, number, phase, company, ordinary, split)
-        return _dividend(
-            form, game, key, due, claim or whole, most_to_lay(portfolio, company), is_claimed=bool(claim)
-        )
+        whole = DividendClaimed(seat, number, phase, company, ordinary, split, is_all=True)
+        return _dividend(form, game, key, due, whole, portfolio)
     lines = []
     if dollars := payout_dollars(due.payouts, ordinary, split, game.rules):
         lines.append(_("Take {money} from the bank.").format(money=money(dollars)))
@@ -151,47 +185,34 @@ def _payout(form: Form, game: Game, seat: int, number: int, phase: Phase, due: P
 
 
 def _dividend(
-    form: Form,
-    game: Game,
-    key: str,
-    due: PayoutDue,
-    claim: DividendClaimed,
-    most: tuple[int, int],
-    *,
-    is_claimed: bool,
+    form: Form, game: Game, key: str, due: PayoutDue, whole: DividendClaimed, portfolio: Portfolio
 ) -> Panel:
-    dollars, art = (
-        money(payout_dollars(due.payouts, claim.ordinary, claim.split, game.rules)),
-        f"company/{due.company}",
+    company = due.company
+    claim = latest(
+        game, DividendClaimed, whole.round, player=whole.player, phase=whole.phase, company=company
     )
-    controls = []
-    if not is_claimed:
-        controls.append(form.button(f"{key}/claim", _("Claim {money}").format(money=dollars), claim))
-    if most[0]:
-        controls.append(
-            form.count(
-                f"{key}/ordinary",
-                _("Ordinary cards shown"),
-                claim.ordinary,
-                most[0],
-                lambda new: [replace(claim, ordinary=new)],
-                art,
-            )
-        )
-    if most[1]:
-        controls.append(
-            form.count(
-                f"{key}/split",
-                _("Split cards shown"),
-                claim.split,
-                most[1],
-                lambda new: [replace(claim, split=new)],
-                art,
-            )
-        )
-    title = _("{company}'s dividend: take {money}") if is_claimed else _("{company} pays a dividend")
-    title = title.format(company=company_name(due.company), money=dollars)
-    return Panel(key, title, controls=tuple(controls), tone=Tone.GOOD if is_claimed else Tone.WARN)
+    ordinary, split = cards_shown(claim or whole, portfolio)
+    part = replace(whole, ordinary=ordinary, split=split, is_all=False)
+
+    def dollars(*cards: int) -> str:
+        return money(payout_dollars(due.payouts, cards[0], cards[1], game.rules))
+
+    def count(field: str, label: str, shown: int, most: int) -> list[Control]:
+        def show(new: int) -> list[DividendClaimed]:
+            return [replace(part, ordinary=new) if field == "ordinary" else replace(part, split=new)]
+
+        return [form.count(f"{key}/{field}", label, shown, most, show, f"company/{company}")] if most else []
+
+    label = _("Claim {money}").format(money=dollars(whole.ordinary, whole.split))
+    most_ordinary, most_split = most_to_lay(portfolio, company)
+    controls = (
+        form.button(f"{key}/claim", label, whole, is_pressed=bool(claim and claim.is_all)),
+        *count("ordinary", _("Ordinary cards shown"), ordinary, most_ordinary),
+        *count("split", _("Split cards shown"), split, most_split),
+    )
+    title = _("{company}'s dividend: take {money}") if claim else _("{company} pays a dividend")
+    title = title.format(company=company_name(company), money=dollars(ordinary, split))
+    return Panel(key, title, controls=controls, tone=Tone.GOOD if claim else Tone.WARN)
 
 
 def _declaration(form: Form, game: Game, seat: int, number: int) -> Panel:

@@ -96,7 +96,8 @@ class SheetEntry(CellEntry):
     def _value(self) -> int:
         """The figure under the cursor. Uncounted cash shows as the starting cash, to save presses."""
         game, cell = self.session.game, self.cursor
-        is_blank = cell.item == CASH and not (cell.value(game) or self._is_confirmed)
+        has_phone = cell.seat in game.phone_counts
+        is_blank = cell.item == CASH and not (cell.value(game) or self._is_confirmed or has_phone)
         return game.rules.starting_cash if is_blank else cell.value(game)
 
     @property
@@ -118,10 +119,16 @@ class SheetEntry(CellEntry):
 
     def _neighbour(self, way: int) -> Cell | None:
         cells = all_cells(self.session.game)[::way]
-        return next((cell for cell in cells[cells.index(self.cursor) + 1 :] if cell in self.walk), None)
+        ahead = (cell for cell in cells[cells.index(self.cursor) + 1 :] if cell in self.walk)
+        is_one_row = self.walk[0].seat == self.walk[-1].seat
+        return next((cell for cell in ahead if is_one_row or not self._is_on_phone(cell)), None)
+
+    def _is_on_phone(self, cell: Cell) -> bool:
+        """Whether the cell's owner is counting for themself, so that NEXT passes it by."""
+        return self.session.game.phase is Phase.COUNT and count.is_on_phone(self.session.game, cell.seat)
 
     def _move(self, way: int) -> None:
-        if way > 0:
+        if way > 0 and not self._is_on_phone(self.cursor):
             self._write(self._value)
         if self.cursor.item == CASH and (self.step == TENS) == (way > 0):
             self.typing.reset()

@@ -53,6 +53,12 @@ class WelcomePage(FirstPage):
     def main(self) -> Action:
         return Action(_("Start"), self.session.start_afresh)
 
+    def items(self) -> list[Item]:
+        cards = Item(
+            Row("cards", _("These photos are of cards")), partial(self.session.start, ["cards:shares"])
+        )
+        return [cards] if self.session.source.paths else []
+
 
 class ResumePage(FirstPage):
     """Offers to carry on with an unfinished lesson."""

@@ -10,15 +10,19 @@ import aiohttp
 from table_assistant.app.phones.bridge import Bridge, PhoneTable
 from table_assistant.app.phones.host import PhoneHost
 from table_assistant.app.phones.seats import PhoneSeats
+from table_assistant.core.codec import decode
 from table_assistant.core.inputs import Input
+from table_assistant.core.language import _
 from table_assistant.formats.settings import ListenAddress
 from table_assistant.rules.events import Event
 from table_assistant.screens.controller import Controller
+from table_assistant.screens.phone.panels import Panel
 from table_assistant.screens.screen import Screen
 from table_assistant.simulator.demo.rig import Given, Rig
 from table_assistant.simulator.evening.checks import Mismatch
-from table_assistant.simulator.evening.phone_uses import Controls, PhoneUse
+from table_assistant.simulator.evening.phone_uses import Controls, PhoneUse, controls_of
 from table_assistant.vision.profile import Profile
+from table_assistant.web.table import ShowCode
 
 PATIENCE_SECONDS = 30
 POLL_SECONDS = 0.002
@@ -29,12 +33,18 @@ class SharedSeats(PhoneSeats):
 
     are_shared = True
 
-    def __init__(self, secrets: dict[int, str], table: PhoneTable, bridge: Bridge) -> None:
+    def __init__(
+        self, secrets: dict[int, str], remark: Callable[[], str], table: PhoneTable, bridge: Bridge
+    ) -> None:
         super().__init__(table, bridge)
-        self._secrets = secrets
+        self._secrets, self._remark = secrets, remark
 
-    async def sit(self, seat: int, fingerprint: str) -> str:
-        return self._secrets.get(seat) or await super().sit(seat, fingerprint)
+    @property
+    def remark(self) -> str:
+        return self._remark()
+
+    async def sit(self, seat: int, fingerprint: str, show: ShowCode) -> str:
+        return self._secrets.get(seat) or await super().sit(seat, fingerprint, show)
 
     async def leave(self, fingerprint: str) -> None:
         """The page forgets the secret."""
@@ -51,7 +61,9 @@ class DemoPhones:
         self._secrets: dict[int, str] = {}
         self._is_simulated = False
         self._loop = asyncio.new_event_loop()
-        self._host = PhoneHost(self, where, self._woken, seats=partial(SharedSeats, self._secrets))
+        self._host = PhoneHost(
+            self, where, self._woken, seats=partial(SharedSeats, self._secrets, self._remark)
+        )
         self.address = self._host.start()
         tell(f"Phones join at {self.address}")
 
@@ -94,11 +106,7 @@ class DemoPhones:
                 return run(self._exchange(socket, message, state))
 
             def controls() -> Controls:
-                return {
-                    one["key"]: (one["value"], one["most"])
-                    for panel in state["panels"]
-                    for one in panel["controls"]
-                }
+                return controls_of(decode(tuple[Panel, ...], state["panels"]))
 
             send(hello=self._secrets[use.seat], language="en")
             use.carry_out(controls, lambda key, value: send(set=key, value=value))
@@ -112,6 +120,10 @@ class DemoPhones:
     def close(self) -> None:
         self._host.close()
         self._loop.close()
+
+    def _remark(self) -> str:
+        text = _("The demo waits while you try things, and then undoes them and goes on.")
+        return "" if self.current() is self._rig else text
 
     def _woken(self) -> None:
         self.wake()

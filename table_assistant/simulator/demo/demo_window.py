@@ -64,7 +64,7 @@ class DemoWindow:
         buttons: list[tuple[Press | Control, Box]] = [*self._keys.items(), *self._controls.items()]
         return next((meaning for meaning, box in buttons if self._placed(box).collidepoint(point)), None)
 
-    def paint(self, frame: Image, display: pygame.Surface, status: DemoStatus) -> None:
+    def paint(self, frame: Image, display: pygame.Surface, status: DemoStatus, address: str = "") -> None:
         canvas = self._canvas
         canvas.layout.texts.clear()
         self._whole.fill(theme.NIGHT)
@@ -91,7 +91,12 @@ class DemoWindow:
             lit = {Control.PLAY: not status.playing, Control.HOST: status.hosting}.get(control, False)
             self._button(box, labels[control], lit=lit, radius=10)
         hint = _("Join in: drag a marker to the wrong space, or touch the assistant's screen.")
-        canvas.text(hint, HINT, 19, theme.QUIET, across=RIGHT)
+        if address:
+            canvas.text(
+                _("Phones join at {address}").format(address=address), HINT, 22, bold=True, across=RIGHT
+            )
+        else:
+            canvas.text(hint, HINT, 19, theme.QUIET, across=RIGHT)
 
     def _paint_caption(self, status: DemoStatus) -> None:
         self._canvas.panel(CAPTION, theme.PANEL, 14)

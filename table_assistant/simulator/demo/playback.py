@@ -50,7 +50,7 @@ class Playback:
         self._shown = demo.upcoming  # the one being shown
         self._scene = self._shown.scene
         self._playing, self._hosting, self._speed = True, False, 0
-        self._due = self._active_at = 0.0
+        self._due = self._active_at = self._visit_ends = 0.0
         self._reach_began: float | None = None
         self._held: tuple[Thing, Scene] | None = None  # and the scene while it is carried
         self._demo_window: DemoWindow | None = None
@@ -81,11 +81,9 @@ class Playback:
         self.end_visit()
 
     def run_unseen(self, woken: threading.Event, after_each: Callable[[], None]) -> None:
-        """Plays with no window, for visitors with a browser. The players go on once a visitor has let go."""
+        """Plays with no window, for visitors with a browser."""
         self._active_at = time.monotonic()
         while self._demo.upcoming or time.monotonic() - self._active_at < LINGER_SECONDS:
-            if self.visit and time.monotonic() - self._active_at > VISIT_SECONDS:
-                self._control(Control.PLAY, time.monotonic())
             wait = self.advance(time.monotonic())
             after_each()
             woken.wait(1 if wait is None else wait)
@@ -95,10 +93,15 @@ class Playback:
         """Takes what a visitor's phone gives."""
         self._active_at = time.monotonic()
         self._visit().give(given)
+        self._visit_ends = self._active_at + VISIT_SECONDS
         self.rig.assistant.take_requests()
 
     def advance(self, now: float) -> float | None:
         """Does what is due, and returns the seconds until something else is; None if nothing will be."""
+        if self.visit and self._visit_ends:  # a phone has no Play button
+            if now < self._visit_ends:
+                return self._visit_ends - now
+            self._control(Control.PLAY, now)
         upcoming, speed = self._demo.upcoming, SPEEDS[self._speed]
         if not upcoming or not self._playing or (self._hosting and upcoming.press):
             return None
@@ -185,7 +188,7 @@ class Playback:
                 self.rig.controller.tell(_("The simulated table has been taught already."), Tone.QUIET)
 
     def _visit(self) -> Visit:
-        self._playing, self._reach_began = False, None
+        self._playing, self._reach_began, self._visit_ends = False, None, 0
         if not self.visit:
             self.visit = Visit(self._main, self._scene, self._new_controller)
             self.visit.rig.assistant.paint(
@@ -206,7 +209,9 @@ class Playback:
         self.rig.assistant.paint(self._display)
         moving = self._held[1] if self._held else self._reaching(now)
         frame = render(moving, DEMO_LOOK, FRAME_SIZE) if moving else self.rig.camera.frame
-        self._demo_window.paint(frame, self._display, self.status)
+        self._demo_window.paint(
+            frame, self._display, self.status, self._main.controller.session.seating.address
+        )
 
     def _reaching(self, now: float) -> Scene | None:
         hand = self._shown.hand

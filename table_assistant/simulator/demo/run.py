@@ -89,7 +89,8 @@ class Demo:
             return SeatPage(self._rig.controller.session.story_for(use.seat), use.seat)
 
         use.carry_out(
-            lambda: controls_of(page()), lambda *set_to: self._rig.give(tuple(page().events_for(*set_to)))
+            lambda: controls_of(page().panels),
+            lambda *set_to: self._rig.give(tuple(page().events_for(*set_to))),
         )
 
     def _checked_result(self) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """What a player touches on their own phone for each thing that happens at the table."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from table_assistant.core.cards import Card, Kind
@@ -10,7 +10,8 @@ from table_assistant.rules.game import Game
 from table_assistant.rules.ledger.events import PILE_CARDS
 from table_assistant.rules.market import BANKRUPTCY, SPLIT
 from table_assistant.rules.phases import Phase
-from table_assistant.screens.phone.seat import SeatPage
+from table_assistant.screens.phone.panels import ControlKind, Panel
+from table_assistant.screens.screen import Tone
 from table_assistant.simulator.evening.script import PlayedPhase
 from table_assistant.simulator.game.happenings import DividendDeclared, PaidOut, PilesBuilt, PileWon, Sold
 
@@ -35,8 +36,14 @@ class PhoneUse:
                     controls = look()
 
 
-def controls_of(page: SeatPage) -> Controls:
-    return {one.key: (one.value, one.most) for panel in page.panels for one in panel.controls}
+def controls_of(panels: Iterable[Panel]) -> Controls:
+    """A player presses a button only on a panel that waits for them."""
+    return {
+        one.key: (one.value, one.most)
+        for panel in panels
+        for one in panel.controls
+        if panel.tone is Tone.WARN or one.kind is not ControlKind.BUTTON
+    }
 
 
 def uses_in(played: PlayedPhase) -> Iterator[PhoneUse]:
@@ -67,7 +74,7 @@ def uses_in(played: PlayedPhase) -> Iterator[PhoneUse]:
         key = f"payout/{number}/{played.phase}/{paid.company}"
         for one in paid.shown:
             yield PhoneUse(
-                one.player, {f"{key}/ordinary": one.ordinary, f"{key}/split": one.split, f"{key}/claim": ""}
+                one.player, {f"{key}/claim": "", f"{key}/ordinary": one.ordinary, f"{key}/split": one.split}
             )
 
 
@@ -80,6 +87,5 @@ def _notes(game: Game, built: PilesBuilt) -> Iterator[PhoneUse]:
 
 
 def count_of(seat: int, cells: Mapping[str, int]) -> PhoneUse:
-    return PhoneUse(
-        seat, {**{key: n for key, n in cells.items() if key.startswith(f"cell/{seat}/")}, "count/done": ""}
-    )
+    own = {key: figure for key, figure in cells.items() if key.startswith(f"cell/{seat}/")}
+    return PhoneUse(seat, {**own, "count/done": "", "audit/answer": ""})

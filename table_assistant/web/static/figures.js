@@ -73,7 +73,8 @@ function entry({ text, keys, cursor }, _touch, give) {
 function sheet({ columns, rows, cursor, keys }, touch) {
   let next = 0;
   const lines = columns.map((column) => {
-    const [from, to] = [next, (next += column.company ? 2 : 1)];
+    const [from, to] = [next, next + (column.company ? 2 : 1)];
+    next = to;
     const cell = (one, half) =>
       h(`td.${one.tone}.${half ? "split" : ""}.${one.key && one.key === cursor ? "chosen" : ""}.${one.is_wanted ? "wanted" : ""}`,
         { colSpan: column.company ? 1 : 2, ...touch(one.key) }, half && one.text === "0" && one.key !== cursor ? "·" : one.text);
@@ -82,7 +83,7 @@ function sheet({ columns, rows, cursor, keys }, touch) {
   });
   const names = rows.map((row) => h("th.player", { colSpan: 2, ...touch(row.key) }, row.player.colour && meeple(row.player.colour), h("span", null, row.player.name)));
   const pad = keys.map((label, at) => h(`button.${label.length > 2 ? "word" : ""}`, touch(`key/${at}`), label));
-  return [h("table.sheet", null, h("tr", null, h("th.corner"), names), lines), h(".keys.six", null, pad)];
+  return [h("table.sheet", null, h("tr", null, h("th.corner"), names), lines), pad.length > 0 && h(".keys.six", null, pad)];
 }
 
 function pairs({ forecasts, rows, taken, cursor }, touch) {
@@ -104,7 +105,8 @@ function event({ event: kind, path }, touch) {
 
 const FIGURES = { Grid: grid, Paths: paths, Standings: standings, Entry: entry, ScoreSheet: sheet, PairGrid: pairs, MarketEvent: event };
 
-export function figure(screen, touch, give) {
+/** @param {TableScreen} screen */
+export function figure(screen, touch, give = (_input) => {}) {
   if (screen.drawing) return h(".figure", touch("figure"), drawing(screen.drawing));
   if (!screen.figure) return null;
   const build = FIGURES[screen.figure.kind];

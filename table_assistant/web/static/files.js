@@ -1,7 +1,7 @@
 // Photos on their way to the table, and files on their way from it.
 
-import { h, toast } from "./dom.js";
-import { link, request } from "./link.js";
+import { h, part, toast } from "./dom.js";
+import { link, ready, request } from "./link.js";
 
 const LONGEST_SIDE = 2304; // as much as the reader uses
 
@@ -25,6 +25,7 @@ export async function scaled(file) {
 }
 
 export async function upload(path, body) {
+  await ready();
   toast(link.words.working, "plain", 0);
   const response = await request(path, { method: "POST", body });
   if (response) toast((await response.json()).said, "good", 8);
@@ -33,19 +34,40 @@ export async function upload(path, body) {
 export async function download(path) {
   toast(link.words.working, "plain", 0);
   const response = await request(path);
-  if (!response) return;
-  const [, name] = response.headers.get("Content-Disposition").match(/"(.+)"/);
+  if (!response) return false;
+  const name = response.headers.get("Content-Disposition")?.split('"')[1];
   const href = URL.createObjectURL(await response.blob());
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
   toast("");
+  return true;
 }
 
-export function filePicker(key, label, properties, chosen) {
-  const onchange = ({ target }) => {
-    const files = [...target.files];
-    target.value = "";
-    if (files.length) chosen(files);
+/** @type {(files: File[]) => void} */
+let onChosen;
+
+// One input serves every button, since a button may be built anew while the picker is open.
+const picker = /** @type {HTMLInputElement} */ (part("picker"));
+picker.addEventListener("change", () => {
+  const files = [...(picker.files ?? [])];
+  picker.value = "";
+  if (files.length) onChosen(files);
+});
+
+/**
+ * @param {string} key
+ * @param {string} label
+ * @param {{accept: string, multiple?: boolean, capture?: string}} wanted
+ * @param {(files: File[]) => void} chosen
+ */
+export function filePicker(key, label, wanted, chosen) {
+  const { accept, multiple = false, capture } = wanted;
+  const onclick = () => {
+    Object.assign(picker, { accept, multiple });
+    if (capture) picker.setAttribute("capture", capture);
+    else picker.removeAttribute("capture");
+    onChosen = chosen;
+    picker.click();
   };
-  return h("label.button", null, label, h("input", { type: "file", "data-key": key, onchange, ...properties }));
+  return h("button", { onclick, "data-key": key }, label);
 }

@@ -1,16 +1,13 @@
 // The language, the rules to read alone, and what the host can do from a phone.
 
-import { h, show, toast } from "./dom.js";
+import { h, lines, part, show } from "./dom.js";
 import { figure } from "./figures.js";
 import { download, filePicker, scaled, upload } from "./files.js";
-import { hello, link, remembered, request, send } from "./link.js";
-import { lines } from "./table.js";
+import { ask, hello, link, ready, remembered, request } from "./link.js";
 
 async function allowed(task) {
-  toast(link.words.asking, "plain", 0);
-  const { grant, isLost } = await send({ ask: task }, { isSlow: true });
-  if (isLost) toast(link.words.failed);
-  return grant;
+  await ready();
+  return (await ask({ ask: task }, { isSlow: true })).grant;
 }
 
 async function teach(files) {
@@ -26,9 +23,10 @@ async function teach(files) {
 
 async function backUp() {
   const grant = await allowed("backup");
-  if (grant) download(`backup/${grant}`);
+  if (grant && (await download(`backup/${grant}`))) part("keep").hidden = false;
 }
 
+/** @param {File[]} files */
 async function restore([file]) {
   const grant = await allowed("restore");
   if (grant) upload(`restore/${grant}`, file);
@@ -56,11 +54,12 @@ function rules() {
 async function leave({ target }) {
   const isSure = target.textContent === link.words.sure;
   target.textContent = link.words.sure;
-  if (!isSure || (await send({ leave: true })).isLost) return;
+  if (!isSure || (await ask({ leave: true })).isLost) return;
   remembered("secret", "");
   hello();
 }
 
+/** @param {State} state */
 export function showMore(element, state) {
   const { words } = link;
   show(element, [link.language, state.seat], () => [
@@ -73,6 +72,7 @@ export function showMore(element, state) {
       lines([words.host_note]),
       filePicker("teach", words.teach, { accept: "image/*", multiple: true }, teach),
       h("button", { onclick: backUp, "data-key": "backup" }, words.backup),
+      h("p.notice.warn", { id: "keep", hidden: true }, words.keep),
       filePicker("restore", words.restore, { accept: ".zip,application/zip" }, restore),
     ),
     state.seat !== null && h("button", { onclick: leave, "data-key": "leave" }, words.leave),

@@ -1,6 +1,6 @@
 // The table's own screen, and its buttons.
 
-import { art, companyName, h, meeple, money, owner, show, signed } from "./dom.js";
+import { art, companyName, h, lines, meeple, money, owner, show, signed, toast } from "./dom.js";
 import { figure, forecast, mark } from "./figures.js";
 import { link, send } from "./link.js";
 
@@ -8,11 +8,16 @@ const PHASES = 6;
 const ARROWS = { back: "◀", up: "▲", down: "▼", next: "▶", menu: "☰" };
 
 // A press names the screen that was showing when the finger came down, and is dropped if that has gone.
-let touched = null;
-addEventListener("pointerdown", () => (touched = link.state?.serial), true);
-function give(input) {
-  send({ serial: touched ?? link.state.serial, ...input });
-  touched = null;
+let touched;
+const remember = () => {
+  touched = link.state?.serial;
+};
+addEventListener("pointerdown", remember, true);
+async function give(input) {
+  const serial = touched ?? link.state?.serial;
+  touched = undefined;
+  const { isLost, refused } = await send({ serial, ...input });
+  if (!isLost) toast(refused ?? "");
 }
 
 const touchable = (screen) => (key) => {
@@ -46,6 +51,7 @@ function quote({ company, price, change, event, forecast: pair, mark: state }, t
   );
 }
 
+/** @param {TableScreen} screen */
 export function showStatus(element, screen, canTouch) {
   const touch = canTouch ? touchable(screen) : () => ({});
   const ticker = screen.figure?.kind === "ScoreSheet" ? [] : screen.ticker;
@@ -55,6 +61,7 @@ export function showStatus(element, screen, canTouch) {
   ]);
 }
 
+/** @param {Row} one @param {TableScreen} screen */
 function row(one, at, screen) {
   const tap = (step) => (event) => {
     event.stopPropagation();
@@ -70,8 +77,7 @@ function row(one, at, screen) {
   );
 }
 
-export const lines = (texts) => texts.length > 0 && h(texts.length > 1 ? "ul.lines" : "ul.lines.lone", null, texts.map((text) => h("li", null, text)));
-
+/** @param {TableScreen} screen */
 export function showTable(element, screen) {
   if (!element.children.length) element.append(h(".words"), h(".shape"), h(".rows"));
   const [words, shape, rows] = element.children;
@@ -86,7 +92,9 @@ export function showTable(element, screen) {
   show(shape, [screen.figure, screen.values], () => figure(screen, touchable(screen), give));
   show(rows, [screen.rows, screen.cursor], () => screen.rows.map((one, at) => row(one, at, screen)));
   if (isNew && !element.hidden) element.parentElement.scrollTo(0, 0);
-  if (screen.cursor > 0) rows.children[screen.cursor]?.scrollIntoView({ block: "nearest" });
+  const chosen = shape.querySelector(".sheet .chosen") ?? (screen.cursor > 0 && rows.children[screen.cursor]);
+  if (chosen && chosen !== element.chosen) chosen.scrollIntoView({ block: "nearest" });
+  element.chosen = chosen;
 }
 
 export function showButtons(element, labels) {
