@@ -51,7 +51,7 @@ class Assistant:
         controller.session.stack.can_draw = can_draw
         self.view = ScreenView()
         self._results = results
-        self._sound, self._clock = sound, clock
+        self.sound, self._clock = sound, clock
         self._interludes: list[Screen] = []
         self._interlude_ends: float | None = None
         self._requests: list[LoopRequest] = []
@@ -127,15 +127,15 @@ class Assistant:
         return self._interludes[0] if self._interludes else None
 
     def _serve(self) -> None:
-        if self._sound:
-            self._sound.follow(self.controller.session.preferences)
+        if self.sound:
+            self.sound.follow(self.controller.session.preferences)
         for request in self.controller.take_requests():
             if isinstance(request, Chime):
-                if self._sound:
-                    self._sound.chime(request)
+                if self.sound:
+                    self.sound.chime(request)
             elif isinstance(request, Headline):
-                if self._sound:
-                    self._sound.say(request, self.controller.language)
+                if self.sound:
+                    self.sound.say(request, self.controller.language)
             elif isinstance(request, Interlude):
                 if self._clock and len(self._interludes) < MOST_INTERLUDES:
                     self._interludes.append(request.screen)

@@ -45,7 +45,7 @@ class CameraLost:
 
 @dataclass(frozen=True)
 class CameraFound:
-    """A camera that was absent at the start has been connected."""
+    """A camera has been looked for, and may now be there."""
 
 
 Report = FrameRead | BoardPicture | CameraLost | CameraFound
@@ -78,6 +78,9 @@ class CameraWorker:
             send(CameraLost(True))
         self._started.set()
 
+    def wait_for_start(self) -> None:
+        self._started.wait()
+
     def close(self) -> None:
         self._watcher = None
         self._started.set()
@@ -94,7 +97,7 @@ class CameraWorker:
             self._card_request = self._card_requests
 
     def on_frame(self, frame: Image) -> None:
-        self._started.wait()  # or a video would play on, unread, while the profile loads
+        self.wait_for_start()  # or a video would play on, unread, while the profile loads
         watcher, send = self._watcher, self._send
         if watcher is None or send is None:
             return
@@ -110,11 +113,6 @@ class CameraWorker:
                     watcher.reader, watcher.known_faces
                 )  # it reads again, though nothing moves
             send(FrameRead(Reading(), frame, watcher.reader.profile, None))
-
-    def on_found(self) -> None:
-        self._started.wait()
-        if self._send:
-            self._send(CameraFound())
 
     def on_lost(self, is_lost: bool) -> None:
         self._is_lost = is_lost

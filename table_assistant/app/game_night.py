@@ -30,6 +30,7 @@ from table_assistant.core.errors import AssistantError, DeviceError
 from table_assistant.core.inputs import Input
 from table_assistant.core.language import _
 from table_assistant.core.reading import Reading
+from table_assistant.devices.network import NetworkWatch, NoNetworkYet
 from table_assistant.devices.pi import shut_down
 from table_assistant.rules.events import Event
 from table_assistant.screens.requests import AppRequest, KeepCard, KeepPieces, RenameCards
@@ -52,13 +53,14 @@ class Services:
     """What a game night runs on, opened and ready."""
 
     store: GameStore
-    mail: Mailbox[Report | ProfileUpdate]
+    mail: Mailbox[Report]
     camera_worker: CameraWorker
     profile_worker: ProfileWorker
     recorder: Recorder | None
     has_camera: Callable[[], bool]
     open_wizard: Callable[[Album | None], Teaching]  # on these photos, or on the camera
     open_phones: Callable[["GameNight"], "PhoneHost"]
+    network: NetworkWatch
 
 
 class GameNight:
@@ -69,6 +71,7 @@ class GameNight:
         self.profile: Profile | None = None
         self.teaching: Teaching | None = None  # while the wizard lies over the game
         self.is_over = False
+        self.on_address: Callable[[str], object] = str  # told the address to join by, whenever it changes
         self._services = services
         self.controller = assistant.controller
         self._recorder = services.recorder
@@ -83,7 +86,8 @@ class GameNight:
     @property
     def timeout(self) -> float | None:
         saving = SAVE_AGAIN_SECONDS if self._services.store.is_behind else None
-        return min((due for due in (saving, self.assistant.timeout) if due is not None), default=None)
+        dues = saving, self._services.network.timeout, self.assistant.timeout
+        return min((due for due in dues if due is not None), default=None)
 
     @property
     def shown(self) -> Screen | None:
@@ -115,11 +119,18 @@ class GameNight:
         self.assistant.enter_from_seat(said)
         self._after({"said": encode(tuple(said))})
 
-    def start_phones(self) -> str:
-        """Starts the server, and returns the address to join by. Raises DeviceError."""
+    def catch_up(self) -> None:
+        """Carries out what the pages asked for before there was a game night."""
+        self._after({})
+
+    def start_phones(self) -> None:
+        """Starts the server, and again whenever the network changes, even if this try raises DeviceError."""
         self._phones = self._phones or self._services.open_phones(self)
         self.loop.after_paint = self._phones.publish
-        return self._phones.start()
+        self._services.network.start()
+        before = self.controller.session.seating.address
+        if (address := self._phones.start()) != before:
+            self.on_address(address)
 
     def teach_from(self, album: Album) -> None:
         self.controller.session.leave()
@@ -131,6 +142,8 @@ class GameNight:
         self._end_teaching()
         for message in self._services.mail.take():
             self.receive(message)
+        if self._services.network.has_changed():
+            self._follow_network()
         if self._phones:
             self._phones.serve()
         if self._services.store.is_behind and time.monotonic() >= self._save_due:
@@ -221,12 +234,21 @@ class GameNight:
             case AppRequest.START_PHONES:
                 self._switch_phones_on()
             case AppRequest.STOP_PHONES if self._phones:
+                self._services.network.stop()
                 self._phones.stop()
                 self.controller.session.seating.note(on=False)
             case AppRequest.SHUT_DOWN:
                 self._shut_down()
             case AppRequest.QUIT:
                 self.is_over = True
+
+    def _follow_network(self) -> None:
+        try:
+            self.start_phones()
+        except NoNetworkYet:
+            pass
+        except DeviceError as error:
+            log.warning("%s", error)
 
     def _switch_phones_on(self) -> None:
         try:

@@ -41,10 +41,12 @@ class MainLoop:
         self.window = window
         self._guard = DoublePressGuard(clock)
         self.presses: Mailbox[Press] = Mailbox(window.wake)  # from the GPIO buttons
+        self.jobs: Mailbox[Callable[[], object]] = Mailbox(window.wake)  # to be done on this thread
         self.after_paint: Callable[[], object] = tuple
         self._activities: list[Activity] = []
 
     def open(self, activity: Activity) -> None:
+        self._top()  # so that one that is over does not stay beneath it
         self._activities.append(activity)
 
     @as_device_error()
@@ -62,7 +64,10 @@ class MainLoop:
             self.press(press)
         for activity in tuple(self._activities):
             activity.update()
-        self._paint()
+        for job in self.jobs.take():
+            if self._top():
+                job()
+        self.paint()
 
     def _top(self) -> Activity | None:
         while self._activities and self._activities[-1].is_over:
@@ -85,9 +90,9 @@ class MainLoop:
             top.press(given)
             # The next touch must land on the screen that this one led to. A drag is painted once a turn.
             if not (isinstance(given, Touch) and given.finger is Finger.MOVED):
-                self._paint(given)
+                self.paint(given)
 
-    def _paint(self, cause: Input | None = None) -> None:
+    def paint(self, cause: Input | None = None) -> None:
         if (top := self._top()) and top.paint(self.window.surface):
             self.window.flip()
             self._guard.note(top.view.shown, cause)

@@ -1,135 +1,160 @@
-"""Opens the devices, store and profile for `play`. A missing one is an error only if a flag named it."""
+"""Opens the camera, profile and phones behind the start screen. Only one that a flag named has to work."""
 
 import logging
-import time
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+import threading
+from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
-import pygame
-
-from table_assistant.app.assistant import Assistant
-from table_assistant.app.camera_worker import CameraWorker, Report
-from table_assistant.app.export import short_path
+from table_assistant.app.camera_worker import CameraFound, CameraWorker, Report
 from table_assistant.app.game_night import GameNight, Services
-from table_assistant.app.loop import MainLoop
 from table_assistant.app.mailbox import Mailbox
+from table_assistant.app.opening import NOT_INSTALLED, Opening
 from table_assistant.app.photo_sources import Album, LiveCamera
 from table_assistant.app.profile_worker import ProfileUpdate, ProfileWorker
-from table_assistant.app.recording import Recorder
-from table_assistant.app.sound import SoundSystem
+from table_assistant.app.recording import Recorder, check_empty
 from table_assistant.app.teaching import Teaching
 from table_assistant.core.errors import AssistantError, DeviceError
-from table_assistant.core.inputs import Press
-from table_assistant.core.language import N_, _
-from table_assistant.devices.buttons import open_buttons
-from table_assistant.devices.buzzer import open_buzzer
+from table_assistant.core.language import _
 from table_assistant.devices.cameras import ask_for_camera, is_switched_off, open_camera
 from table_assistant.devices.feed import Feed
+from table_assistant.devices.network import NetworkWatch, NoNetworkYet
 from table_assistant.devices.pi import MissingLibrary, can_shut_down
 from table_assistant.devices.webcam import needs_permission
-from table_assistant.display.painter import Painter
-from table_assistant.display.window import Window
-from table_assistant.formats.settings import ListenAddress, Settings
-from table_assistant.rules.tables import Rules
-from table_assistant.screens.controller import Controller, choose_language
-from table_assistant.screens.screen import Picture, Screen
-from table_assistant.store.folders import results_folder
-from table_assistant.store.games import GameStore
+from table_assistant.formats.settings import ListenAddress
+from table_assistant.store.profiles import check_writable
 
 if TYPE_CHECKING:
     from table_assistant.app.phones.host import PhoneHost
 
-NOT_INSTALLED = N_("For buttons and ribbon camera, run hardware/install.sh.")
-
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class PlayOptions:
-    settings: Settings
-    data_dir: Path
-    profile: Path
-    camera: str | None = None  # as the flag names it; it then has to work
-    rules: Rules | None = None
-    size: tuple[int, int] | None = None
-    record: Path | None = None
-    phones: ListenAddress | None = None  # as the flag names it; it then has to work
-    clock: Callable[[], float] = time.monotonic
+class Startup:
+    """Makes the `GameNight`, and hands it each thing as it is found. It runs on the screen's thread."""
 
-
-@dataclass
-class StartupReport:
-    """What the start screen and the terminal say was found."""
-
-    options: PlayOptions
-    camera: str | None = None
-    has_buttons: bool = False
-    has_profile: Callable[[], bool] = bool
-    camera_trouble: str = ""
-    troubles: list[str] = field(default_factory=list)
-
-    def lines(self) -> tuple[str, ...]:
-        folder = self.options.record
-        return (
-            _("Camera: {name}").format(name=self.camera) if self.camera else _("Camera: none"),
-            _("Buttons: GPIO, keyboard and touch") if self.has_buttons else _("Buttons: keyboard and touch"),
-            _("Profile: taught") if self.has_profile() else _("Profile: not taught yet"),
-            *([_("Recording to {folder}").format(folder=short_path(folder))] if folder else []),
-            *([self.camera_trouble] if self.camera_trouble and not self.camera else []),
-            *dict.fromkeys(self.troubles),
+    def __init__(self, opening: Opening) -> None:
+        options, closing, loop = opening.options, opening.closing, opening.loop
+        self._opening, self._options, self._report = opening, options, opening.report
+        self._address = options.phones or options.settings.phones or ListenAddress()
+        self._joining: list[str] = []  # what the terminal has yet to say about phones
+        if options.is_profile_named:
+            check_writable(options.profile)
+        if options.record:
+            check_empty(options.record)
+        self._camera_worker = CameraWorker()
+        self._feed = self._make_feed()
+        ask_for_camera(options.camera, options.settings)
+        if options.record:  # which writes at once, and so waits for the camera
+            self._note_camera(self._try_camera())
+        self._recorder = self._open_recorder()
+        self._mail: Mailbox[Report] = Mailbox(loop.window.wake)
+        self._profile_worker = ProfileWorker(
+            options.profile, lambda update: loop.jobs.put(partial(self._on_profile, update)), self._recorder
         )
-
-
-def open_game_night(options: PlayOptions, closing: ExitStack) -> GameNight:
-    """Opens all that `play` needs, and hands it to `closing`. Where it can, it raises before writing."""
-    settings, report, camera_worker = options.settings, StartupReport(options), CameraWorker()
-    feed = _open_feed(options, camera_worker, report, closing)
-    window = Window(options.size, fullscreen=settings.fullscreen, rotation=settings.rotation)
-    closing.callback(window.close)
-    store = closing.enter_context(GameStore(options.data_dir))
-    language = choose_language(store, settings.language)
-    recorder = (
-        Recorder(options.record, store, options.rules, language, settings.auto_advance, can_shut_down())
-        if options.record
-        else None
-    )
-
-    mail: Mailbox[Report | ProfileUpdate] = Mailbox(window.wake)
-    profile_worker = ProfileWorker(options.profile, mail.put, recorder)
-    closing.callback(profile_worker.close)
-    profile_worker.load()
-    loaded = _wait_for_profile(window, mail, language)
-
-    loop = MainLoop(window, options.clock)
-    _open_buttons(settings, loop.presses, report, closing)
-    sound = _open_sound(settings, report, closing)
-
-    controller = Controller(
-        store,
-        rules=options.rules,
-        found=report.lines,
-        language=settings.language,
-        auto_advance=settings.auto_advance,
-        can_shut_down=can_shut_down(),
-    )
-
-    if settings.motion is not None:
-        controller.session.preferences = replace(controller.session.preferences, motion=settings.motion)
-
-    def open_wizard(album: Album | None) -> Teaching:
-        sounders = [sound.chime] if sound else []
-        return Teaching(
-            album or LiveCamera(lambda: feed.latest),
-            options.profile,
-            options.rules,
-            controller.language,
-            sounders,
+        closing.callback(self._profile_worker.close)
+        services = Services(
+            opening.store,
+            self._mail,
+            self._camera_worker,
+            self._profile_worker,
+            self._recorder,
+            lambda: bool(self._report.camera),
+            self._open_wizard,
+            self._open_phones,
+            NetworkWatch(self._address, options.clock),
         )
+        self.night = GameNight(loop, opening.assistant, services)
+        loop.open(self.night)
+        self.night.catch_up()
+        if options.record or not options.camera:
+            self._open_the_rest()
+        if not options.record:
+            threading.Thread(
+                target=lambda: loop.jobs.put(partial(self._on_camera, self._try_camera())),
+                name="finding the camera",
+                daemon=True,
+            ).start()
 
-    def open_phones(night: GameNight) -> "PhoneHost":
+    def _make_feed(self) -> Feed:
+        def found(name: str) -> None:
+            worker.wait_for_start()  # so that the first try is reported first
+            self._opening.loop.jobs.put(partial(self._on_late_camera, name))
+
+        spec, settings, worker = self._options.camera, self._options.settings, self._camera_worker
+        is_wanted = not is_switched_off(spec, settings)
+        feed = Feed(
+            lambda: open_camera(spec, settings),
+            worker.on_frame,
+            worker.on_lost,
+            on_found=found if is_wanted else None,
+        )
+        self._opening.closing.callback(feed.close)
+        self._opening.closing.callback(worker.close)
+        return feed
+
+    def _try_camera(self) -> str | Exception:
+        """Waits for the camera, and returns its name (empty if there is none) or its error."""
+        try:
+            return self._feed.start() or ""
+        except Exception as error:
+            return error
+
+    def _note_camera(self, outcome: str | Exception) -> None:
+        report, spec = self._report, self._options.camera
+        report.camera = outcome if isinstance(outcome, str) else ""
+        if isinstance(outcome, Exception):
+            if spec or not isinstance(outcome, AssistantError):
+                raise outcome
+            log.warning("%s", outcome)
+            if isinstance(outcome, MissingLibrary):
+                report.troubles.append(_(NOT_INSTALLED))
+            else:
+                report.camera_trouble = _("The camera did not start. Play on with the buttons.")
+        if needs_permission() and not is_switched_off(spec, self._options.settings):
+            report.camera_trouble = _("Allow the camera in System Settings, Privacy & Security.")
+
+    def _on_camera(self, outcome: str | Exception) -> None:
+        self._note_camera(outcome)
+        self.night.receive(CameraFound())
+        if self._options.camera:
+            self._open_the_rest()
+        self._finish()
+
+    def _on_late_camera(self, name: str) -> None:
+        self._report.camera = name
+        self.night.receive(CameraFound())
+
+    def _open_the_rest(self) -> None:
+        """Both of these may write, so they wait for a camera that has to work."""
+        self._start_phones()
+        self._profile_worker.load()
+
+    def _on_profile(self, update: ProfileUpdate) -> None:
+        self.night.receive(update)
+        if self._report.has_profile is None:
+            self._report.has_profile = lambda: self.night.profile is not None
+            self._finish()
+
+    def _finish(self) -> None:
+        if self._report.is_complete:
+            self._camera_worker.start(self._mail.put, self._recorder)
+            _say(*self._report.lines(), f"Games are kept in {self._options.data_dir}", *self._joining[-1:])
+
+    def _open_recorder(self) -> Recorder | None:
+        options, language = self._options, self._opening.assistant.controller.language
+        if not options.record:
+            return None
+        store, auto_advance = self._opening.store, options.settings.auto_advance
+        return Recorder(options.record, store, options.rules, language, auto_advance, can_shut_down())
+
+    def _open_wizard(self, album: Album | None) -> Teaching:
+        assistant, options = self._opening.assistant, self._options
+        source = album or LiveCamera(lambda: self._feed.latest)
+        sounders = [assistant.sound.chime] if assistant.sound else []
+        return Teaching(source, options.profile, options.rules, assistant.controller.language, sounders)
+
+    def _open_phones(self, night: GameNight) -> "PhoneHost":
         # Imported only now, so that a game without phones pays nothing for them.
         try:
             from table_assistant.app.phones.files import Storage
@@ -138,126 +163,42 @@ def open_game_night(options: PlayOptions, closing: ExitStack) -> GameNight:
             raise MissingLibrary(
                 f"phones: {error.name} is not installed; run hardware/install.sh again"
             ) from error
-        keeping = Storage(store, options.data_dir, options.profile, night.teach_from, profile_worker.adopt)
-        phones = PhoneHost(night, options.phones or settings.phones or ListenAddress(), window.wake, keeping)
-        closing.callback(phones.close)
+        options, store, adopt = self._options, self._opening.store, self._profile_worker.adopt
+        keeping = Storage(store, options.data_dir, options.profile, night.teach_from, adopt)
+        phones = PhoneHost(night, self._address, night.loop.window.wake, keeping)
+        self._opening.closing.callback(phones.close)
         return phones
 
-    assistant = Assistant(
-        controller, results=results_folder(options.data_dir), sound=sound, clock=options.clock
-    )
-    services = Services(
-        store,
-        mail,
-        camera_worker,
-        profile_worker,
-        recorder,
-        lambda: bool(report.camera),
-        open_wizard,
-        open_phones,
-    )
-    night = GameNight(loop, assistant, services)
-    loop.open(night)
-    report.has_profile = lambda: night.profile is not None
-    if loaded:
-        night.receive(loaded)
-    camera_worker.start(mail.put, recorder)
-    night.is_over = loaded is None
-    joining = _open_phones(night, options, report)
-    with suppress(OSError):  # a full log is no reason to stop the game
-        print(*report.lines(), f"Games are kept in {options.data_dir}", *joining, sep="\n", flush=True)
-    return night
+    def _start_phones(self) -> None:
+        """Starts the phones if asked to, or if a power cut ended a game that had them on."""
+        options, session = self._options, self.night.controller.session
+        was_cut = any(game.id == session.last_open and not game.finished for game in session.archive.games())
+        if session.seating.was_left_on and not (was_cut or session.seating.address):
+            session.seating.note(on=False)
+        if not (options.phones or options.settings.phones or (was_cut and session.seating.was_left_on)):
+            return
+        self.night.on_address = self._on_address
+        try:
+            self.night.start_phones()
+        except NoNetworkYet:
+            self._say_of_phones("Phones can join once the network is up")
+        except DeviceError as error:
+            if options.phones:
+                raise
+            log.warning("%s", error)
+            self._report.phone_trouble = _("Phones cannot be served: {reason}").format(reason=error)
 
+    def _on_address(self, address: str) -> None:
+        self._report.phone_trouble = ""
+        self._say_of_phones(f"Phones join at {address}")
 
-def _open_phones(night: GameNight, options: PlayOptions, report: StartupReport) -> list[str]:
-    """Starts the phones if asked to, or if a power cut ended a game for which the menu had turned them on."""
-    session = night.controller.session
-    was_cut = any(game.id == session.last_open and not game.finished for game in session.archive.games())
-    try:
-        if options.phones or options.settings.phones or (was_cut and session.seating.was_left_on):
-            return [f"Phones join at {night.start_phones()}"]
-    except DeviceError as error:
-        if options.phones:
-            raise
-        log.warning("%s", error)
-        report.troubles.append(_("Phones cannot be served: {reason}").format(reason=error))
-    if session.seating.was_left_on and not was_cut:
-        session.seating.note(on=False)
-    return []
-
-
-def _wait_for_profile(
-    window: Window, mail: Mailbox[Report | ProfileUpdate], language: str
-) -> ProfileUpdate | None:
-    """Waits for the profile to load; None if the window is closed meanwhile."""
-    waiting = Screen("starting", _("Getting ready..."), figure=Picture("title"))
-    while True:
-        for message in mail.take():
-            if isinstance(message, ProfileUpdate):
-                return message
-        Painter().paint(window.surface, waiting, language, buttons=False)
-        window.flip()
-        if any(event.type == pygame.QUIT for event in window.events()):
-            return None
-
-
-def _open_feed(
-    options: PlayOptions, camera_worker: CameraWorker, report: StartupReport, closing: ExitStack
-) -> Feed:
-    def found(name: str) -> None:
-        report.camera = name
-        camera_worker.on_found()
-
-    spec, settings = options.camera, options.settings
-    is_wanted = not is_switched_off(spec, settings)
-    feed = Feed(
-        lambda: open_camera(spec, settings),
-        camera_worker.on_frame,
-        camera_worker.on_lost,
-        on_found=found if is_wanted else None,
-    )
-    closing.callback(feed.close)
-    closing.callback(camera_worker.close)
-    ask_for_camera(spec, settings)
-    try:
-        report.camera = feed.start() or report.camera
-    except AssistantError as error:
-        if spec:
-            raise
-        log.warning("%s", error)
-        if isinstance(error, MissingLibrary):
-            report.troubles.append(_(NOT_INSTALLED))
+    def _say_of_phones(self, line: str) -> None:
+        if self._report.is_complete:
+            _say(line)
         else:
-            report.camera_trouble = _("The camera did not start. Play on with the buttons.")
-    if is_wanted and needs_permission():
-        report.camera_trouble = _("Allow the camera in System Settings, Privacy & Security.")
-    return feed
+            self._joining.append(line)
 
 
-def _open_buttons(
-    settings: Settings, presses: Mailbox[Press], report: StartupReport, closing: ExitStack
-) -> None:
-    try:
-        if buttons := open_buttons(presses.put, settings):
-            closing.callback(buttons.close)
-            report.has_buttons = True
-    except DeviceError as error:
-        log.warning("%s", error)
-        is_missing = isinstance(error, MissingLibrary)
-        report.troubles.append(_(NOT_INSTALLED) if is_missing else _("The GPIO buttons did not start."))
-
-
-def _open_sound(settings: Settings, report: StartupReport, closing: ExitStack) -> SoundSystem | None:
-    if not settings.sound:
-        return None
-    buzzers = []
-    try:
-        if buzzer := open_buzzer(settings):
-            closing.callback(buzzer.close)
-            buzzers.append(buzzer.play)
-    except DeviceError as error:
-        log.warning("%s", error)
-        report.troubles.append(_("The buzzer did not start."))
-    sound = SoundSystem(buzzers, settings.voices)
-    closing.callback(sound.close)
-    return sound
+def _say(*lines: str) -> None:
+    with suppress(OSError):  # a full log is no reason to stop the game
+        print(*lines, sep="\n", flush=True)

@@ -5,8 +5,8 @@ import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-
-import cv2
+from types import ModuleType
+from typing import cast
 
 # Painting lets go of the interpreter's lock many times, and waits this long for the reader after each.
 THREAD_SWITCH_SECONDS = 0.0002
@@ -26,9 +26,24 @@ def tune_process() -> None:
 
 
 @contextmanager
+def quick_imports() -> Iterator[None]:
+    """Spares imports the collector, which finds nothing among them, and spares pygame `pkg_resources`.
+
+    That takes as long to import as all the rest of pygame, which finds its files without it.
+    """
+    is_hidden = sys.modules.setdefault("pkg_resources", cast(ModuleType, None)) is None
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+        if is_hidden:
+            del sys.modules["pkg_resources"]
+
+
+@contextmanager
 def frozen_heap() -> Iterator[None]:
     """Keeps all that start-up made out of collections, each of which would stop every thread to walk it."""
-    gc.collect()
     gc.freeze()
     try:
         yield
@@ -39,6 +54,8 @@ def frozen_heap() -> Iterator[None]:
 @contextmanager
 def one_opencv_thread() -> Iterator[None]:
     """Limits OpenCV to one thread. The watcher's pictures are small, and others would spin for nothing."""
+    import cv2  # only here, since `play` shows its first screen without it
+
     threads = cv2.getNumThreads()
     cv2.setNumThreads(1)
     try:

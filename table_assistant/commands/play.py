@@ -10,21 +10,22 @@ import threading
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from table_assistant.app.recording import check_empty
-from table_assistant.app.replay import replay
-from table_assistant.app.startup import PlayOptions, open_game_night
-from table_assistant.app.tuning import frozen_heap, tune_process
+from table_assistant.app.tuning import frozen_heap, quick_imports, tune_process
 from table_assistant.commands.progress import progress_line
 from table_assistant.core.errors import InputError
 from table_assistant.core.language import LANGUAGES
 from table_assistant.formats.rule_files import load_rules
-from table_assistant.formats.settings import add_phones_flag, add_settings_flag, load_settings
+from table_assistant.formats.settings import add_phones_flag, add_settings_flag, is_stream, load_settings
 from table_assistant.store.folders import add_data_dir_flag, data_folder, profile_folder
-from table_assistant.store.profiles import has_profile
+
+if TYPE_CHECKING:
+    from table_assistant.app.opening import PlayOptions
 
 SMALLEST_WINDOW = (320, 240)
 LARGEST_WINDOW = (7680, 4320)
+CAMERA_KINDS = ("auto", "pi", "webcam", "none")
 FAREWELL_SECONDS = 0.1
 
 
@@ -57,14 +58,17 @@ def run(options: argparse.Namespace) -> int:
     logging.getLogger("table_assistant").setLevel(logging.INFO)
     if options.replay:
         return _replay(options.replay)
-    chosen = _play_options(options)
     tune_process()
     earlier, night = signal.signal(signal.SIGTERM, _terminate), None
     try:
         with suppress(_Terminated), ExitStack() as closing:
-            night = open_game_night(chosen, closing)
-            with frozen_heap():
-                night.loop.run()
+            with quick_imports():
+                from table_assistant.app.opening import Opening
+
+                opening = Opening(_play_options(options), closing)
+                closing.enter_context(frozen_heap())
+            opening.load()
+            opening.loop.run()
     finally:
         signal.signal(signal.SIGTERM, earlier)
     status = 0
@@ -75,17 +79,23 @@ def run(options: argparse.Namespace) -> int:
     return status
 
 
-def _play_options(options: argparse.Namespace) -> PlayOptions:
+def _play_options(options: argparse.Namespace) -> "PlayOptions":
+    """Refuses what is plainly wrong before there is a window. The rest is checked as it is opened."""
+    from table_assistant.app.opening import PlayOptions
+
     settings = load_settings(options.settings)
     settings = replace(
         settings,
         language=options.language or settings.language,
         fullscreen=options.fullscreen or (settings.fullscreen and not options.size),
     )
-    if options.profile and not has_profile(options.profile) and not options.profile.is_dir():
+    if options.profile and not os.path.exists(options.profile):
         raise InputError(f"{options.profile}: there is no such profile; make it with `calibrate --profile`")
-    if options.record:
-        check_empty(options.record)
+    camera = options.camera or "auto"
+    if not (camera.lower() in CAMERA_KINDS or is_stream(camera) or os.path.exists(camera)):
+        from table_assistant.devices.cameras import open_camera
+
+        open_camera(camera, settings)  # which says what is wrong with it
     rules = options.rules or settings.rules
     return PlayOptions(
         settings,
@@ -96,10 +106,13 @@ def _play_options(options: argparse.Namespace) -> PlayOptions:
         size=options.size,
         record=options.record,
         phones=options.phones,
+        is_profile_named=bool(options.profile),
     )
 
 
 def _replay(folder: Path) -> int:
+    from table_assistant.app.replay import replay
+
     with progress_line() as progress:
         verdict = replay(folder, progress)
     if verdict.difference:

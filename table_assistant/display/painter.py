@@ -14,7 +14,6 @@ from table_assistant.display.body import draw_body
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import CachedArea, Canvas, Placements
 from table_assistant.display.figures.market_event import draw_market_event
-from table_assistant.display.figures.teaching import draw_teaching
 from table_assistant.display.inputs import input_for
 from table_assistant.display.rows import RowList
 from table_assistant.screens.screen import (
@@ -79,6 +78,9 @@ class Painter:
             self._buttons.paint(canvas, strip, screen.buttons)
         screen = _with_font_advice(screen, language)
         if isinstance(screen.figure, PhotoView | Tiles):
+            # It needs OpenCV, for which the first screen does not wait.
+            from table_assistant.display.figures.teaching import draw_teaching
+
             canvas.panel(box, theme.NIGHT)
             draw_teaching(canvas, box.inset(8, 5).moved(0, 1), screen, screen.figure, picture)
         else:

@@ -3,8 +3,9 @@
 import math
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
+from functools import reduce
+from itertools import pairwise
 
-import cv2
 import numpy as np
 import pygame
 
@@ -15,7 +16,6 @@ CACHE_BYTES = 12_000_000
 _ENTRY_BYTES = 600  # a surface and its key, however few the pixels
 _FINE_SAMPLES, _COARSE_SAMPLES = 4, 2  # a side of a pixel, for small and for large shapes
 _LARGE_PIXELS = 100_000
-_SUBPIXEL_BITS = 4
 
 
 class SpriteCache:
@@ -73,15 +73,32 @@ def outline(points: Sequence[Point], colour: Colour, width: float) -> tuple[pyga
     def make() -> pygame.Surface:
         w, h = (math.ceil(side + margin) for side in corners.max(axis=0))
         samples = _COARSE_SAMPLES if w * h > _LARGE_PIXELS else _FINE_SAMPLES
-        mask = np.zeros((h * samples, w * samples), np.uint8)
-        fine = [((corners * samples - 0.5) * 2**_SUBPIXEL_BITS).round().astype(np.int32)]
+        mask = pygame.Surface((w * samples, h * samples), depth=8)
+        fine = corners * samples - 0.5
         if width:
-            cv2.polylines(mask, fine, False, (255,), max(round(width * samples), 1), shift=_SUBPIXEL_BITS)
+            _draw_line(mask, fine, width * samples)
         else:
-            cv2.fillPoly(mask, fine, (255,), shift=_SUBPIXEL_BITS)
-        return _tinted(cv2.resize(mask, (w, h), interpolation=cv2.INTER_AREA), colour)
+            pygame.draw.polygon(mask, 1, fine.round().tolist())
+        inked = pygame.surfarray.pixels2d(mask).T
+        rows = reduce(np.add, (inked[row::samples] for row in range(samples)))
+        counts = reduce(np.add, (rows[:, column::samples] for column in range(samples)))
+        return _tinted((counts * np.uint16(255) // samples**2).astype(np.uint8), colour)
 
     return cache.get(("outline", corners.tobytes(), colour, width), make), (left, top)
+
+
+def _draw_line(mask: pygame.Surface, points: np.ndarray, width: float) -> None:
+    """Draws with round ends and joints. pygame's own thick lines are thinner on the slant."""
+    radius = max(width / 2, 0.5)
+    for (x, y), (to_x, to_y) in pairwise(points.tolist()):
+        if length := math.hypot(to_x - x, to_y - y):
+            aside_x, aside_y = (y - to_y) * radius / length, (to_x - x) * radius / length
+            ends = ((x, y, 1), (to_x, to_y, 1), (to_x, to_y, -1), (x, y, -1))
+            pygame.draw.polygon(
+                mask, 1, [(round(x + side * aside_x), round(y + side * aside_y)) for x, y, side in ends]
+            )
+    for point in (points + 0.5).round().tolist():
+        pygame.draw.circle(mask, 1, point, round(radius))
 
 
 def draw_rounded(surface: pygame.Surface, rect: pygame.Rect, colour: Colour, radius: int, width: int) -> None:

@@ -96,6 +96,7 @@ def main(seed, presses, *flags):
     from table_assistant import cli
     from table_assistant.app import assistant, double_press
     from table_assistant.app.loop import MainLoop
+    from table_assistant.app.opening import Opening
     from table_assistant.formats.settings import Settings
 
     dice, allowed = random.Random(seed), threading.Semaphore(int(presses))
@@ -123,6 +124,12 @@ def main(seed, presses, *flags):
     def controller_in(loop):
         return loop._activities[0].assistant.controller
 
+    def load(opening):
+        real_load(opening)
+        while not opening.report.is_complete:
+            real_turn(opening.loop, None)
+        opening.view.forget_paint()
+
     def run(loop):
         window, controller = loop.window, controller_in(loop)
         real_flip = window.flip
@@ -142,8 +149,8 @@ def main(seed, presses, *flags):
         real_turn(loop, timeout)
 
     double_press.SETTLE_SECONDS, assistant.INTERLUDE_SECONDS = 0, 0  # this thumb is quicker than any other
-    is_idle, real_run = False, MainLoop.run
-    MainLoop.run, MainLoop.turn = run, turn
+    is_idle, real_run, real_load = False, MainLoop.run, Opening.load
+    MainLoop.run, MainLoop.turn, Opening.load = run, turn, load
     return cli.main(["play", *flags])
 
 

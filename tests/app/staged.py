@@ -10,6 +10,7 @@ import pygame
 
 from table_assistant.app import startup
 from table_assistant.app.camera_worker import CameraWorker
+from table_assistant.app.opening import Opening, PlayOptions
 from table_assistant.core.inputs import Press
 from table_assistant.devices.feed import Feed
 from table_assistant.formats.settings import Settings
@@ -95,11 +96,23 @@ class Staged:
             self.press(Press.NEXT)
 
     def wait_until(self, condition):
-        for _ in range(PATIENCE_SECONDS * 20):
-            if condition():
-                return
-            self.night.loop.turn(0.05)
-        raise AssertionError(f"still waiting, on {self.screen}")
+        turn_until(self.night.loop, condition)
+
+
+def turn_until(loop, condition):
+    for _ in range(PATIENCE_SECONDS * 20):
+        if condition():
+            return
+        loop.turn(0.05)
+    raise AssertionError(f"still waiting, on {loop._top().view.shown}")
+
+
+def opened(options, closing):
+    """The game night, once it has found all that there is."""
+    opening = Opening(options, closing)
+    opening.load()
+    turn_until(opening.loop, lambda: opening.report.is_complete)
+    return opening.night
 
 
 @contextmanager
@@ -120,9 +133,7 @@ def staged(data_dir, profile, *, size=FRAME_SIZE, settings=None, **options):
             closing.enter_context(mock.patch.object(startup, name, stand_in))
         # An hour passes at each look at the clock, so no press is a double one and nothing is caught moving.
         options.setdefault("clock", itertools.count(step=3600.0).__next__)
-        night = startup.open_game_night(
-            startup.PlayOptions(settings or Settings(motion=False), data_dir, profile, **options), closing
-        )
+        night = opened(PlayOptions(settings or Settings(motion=False), data_dir, profile, **options), closing)
         camera.asking.get(timeout=PATIENCE_SECONDS)
         night.loop.turn(0)
         yield Staged(night, camera, size)

@@ -12,12 +12,13 @@ import cv2
 import pygame
 import pytest
 
-from table_assistant.app import game_night, startup
+from table_assistant.app import game_night, opening, startup
 from table_assistant.cli import main
 from table_assistant.core.cards import Card
 from table_assistant.core.errors import DeviceError
 from table_assistant.core.inputs import Press, Typed
 from table_assistant.devices.recordings import PhotoCamera
+from table_assistant.display.painter import Painter
 from table_assistant.display.sounds import Speaker
 from table_assistant.formats.settings import Settings
 from table_assistant.rules.setup import Setup
@@ -33,7 +34,7 @@ from table_assistant.simulator.view.render import render
 from table_assistant.simulator.view.scene import Scene
 from table_assistant.store.profiles import add_to_profile, load_profile_lesson, save_profile
 from table_assistant.vision.reader import Reader
-from tests.app.staged import PATIENCE_SECONDS, Staged, staged
+from tests.app.staged import PATIENCE_SECONDS, Staged, opened, staged
 from tests.vision.tables import rings
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -120,10 +121,10 @@ def test_a_frame_that_trips_the_reader_is_unsure_and_no_more(table, frame, monke
 
 def test_the_camera_page_shows_only_what_board_view_gives(table, monkeypatch):
     views, painted = [], []
-    board_view, paint = Reader.board_view, startup.Painter.paint
+    board_view, paint = Reader.board_view, Painter.paint
     monkeypatch.setattr(Reader, "board_view", lambda *given: views.append(board_view(*given)) or views[-1])
     monkeypatch.setattr(
-        startup.Painter, "paint", lambda *given, picture, animations: painted.append(picture) or paint(*given)
+        Painter, "paint", lambda *given, picture, animations: painted.append(picture) or paint(*given)
     )
     table.press(Press.MENU)
     assert views == []
@@ -216,7 +217,7 @@ def test_shutting_down_ends_the_night_only_if_the_system_agrees(untaught, monkey
 def test_chimes_reach_speaker_and_buzzer(tmp_path, monkeypatch):
     heard = []
     monkeypatch.setattr(Speaker, "play", lambda _, chime: heard.append(chime))
-    monkeypatch.setattr(startup, "open_buzzer", lambda _: Speaker())
+    monkeypatch.setattr(opening, "open_buzzer", lambda _: Speaker())
     with staged(tmp_path, tmp_path / "profile") as table:
         table.controller.session.stack.ask_for(Chime.SPLIT)
         table.key(Press.DOWN)
@@ -324,7 +325,7 @@ def test_a_camera_that_is_plugged_in_later_is_used(tmp_path, profile, taught, mo
         startup, "open_camera", lambda *_: PhotoCamera(tmp_path / "table.png") if plugged.is_set() else None
     )
     with ExitStack() as closing:
-        night = startup.open_game_night(startup.PlayOptions(Settings(), tmp_path / "data", profile), closing)
+        night = opened(opening.PlayOptions(Settings(), tmp_path / "data", profile), closing)
         table = Staged(night, None, FRAME_SIZE)
         assert (table.screen.camera, table.screen.lines[0]) == (Mark.NONE, "Camera: none")
         plugged.set()

@@ -1,6 +1,5 @@
 """The camera's picture of the board."""
 
-import cv2
 import numpy as np
 import pygame
 
@@ -21,6 +20,8 @@ def draw_board_view(canvas: Canvas, box: Box, board: np.ndarray | None) -> None:
     place = box.inset(3).fitted(board.shape[1], board.shape[0])
     canvas.panel(place.inset(-3), theme.EDGE, 4)
     if rect := canvas.rect(place):
+        import cv2  # only here, since the first screen does not wait for it
+
         blend = cv2.INTER_AREA if rect.w < board.shape[1] else cv2.INTER_LINEAR
         picture = cv2.resize(board, rect.size, interpolation=blend)
         canvas.surface.blit(pygame.image.frombuffer(picture.tobytes(), rect.size, "BGR"), rect)
