@@ -27,7 +27,6 @@ soak: $(VENV)/.installed-dev
 
 benchmark: $(VENV)/.installed-dev
 	$(BIN)/table-assistant benchmark $(ARGS)
-	$(BIN)/python -m tests.app.benchmark
 	$(BIN)/python -m tests.phones.benchmark
 	$(BIN)/python -m tests.store.benchmark
 	$(BIN)/python -m tests.simulator.survey

@@ -20,15 +20,15 @@ for name in ("fcntl", "grp", "pty", "pwd", "resource", "termios", "tty"):
 for name in ("O_TMPFILE", "fork"):
     delattr(os, name) if hasattr(os, name) else None
 import pygame
+from table_assistant.app import startup
 from table_assistant.cli import COMMANDS, main
 from table_assistant.core.errors import InputError
-from table_assistant.display.window import Window
 from table_assistant.store.games import GameStore
 from pathlib import Path
 
 for name in COMMANDS:
     importlib.import_module(f"table_assistant.commands.{name}")
-Window.events = lambda *_: [pygame.event.Event(pygame.QUIT)]
+startup._say = lambda *lines: (print(*lines), pygame.event.post(pygame.event.Event(pygame.QUIT)))
 for line, status in (
     ("calibrate --from recording/lesson-1/lesson.json", 0),
     ("profile export copy.zip", 0),

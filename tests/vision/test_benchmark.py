@@ -4,7 +4,7 @@ import cv2
 import pytest
 
 from table_assistant.cli import main
-from table_assistant.commands import benchmark
+from table_assistant.commands.timing import photos as photo_timing
 from table_assistant.formats.lessons import save_lesson
 from table_assistant.store.profiles import save_profile
 from tests.vision.tables import frame, lesson
@@ -12,8 +12,8 @@ from tests.vision.tables import frame, lesson
 
 @pytest.fixture
 def arguments(tmp_path, monkeypatch):
-    monkeypatch.setattr(benchmark, "BASELINE_RUNS", 1)
-    monkeypatch.setattr(benchmark, "TIMES_THE_CARDS", 2)
+    monkeypatch.setattr(photo_timing, "BASELINE_RUNS", 1)
+    monkeypatch.setattr(photo_timing, "TIMES_THE_CARDS", 2)
     cv2.imwrite(str(tmp_path / "table.jpg"), cv2.pyrDown(frame()))
     return ["benchmark", "--lesson", str(save_lesson(lesson(), tmp_path)), str(tmp_path / "table.jpg")]
 
