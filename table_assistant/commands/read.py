@@ -22,7 +22,7 @@ from table_assistant.core.names import COMPANIES, SIDES
 from table_assistant.core.reading import Point, Reading, SeenCard, Taught
 from table_assistant.devices.recordings import VIDEO_SUFFIXES, film_frames
 from table_assistant.formats.atomic import write_atomically, writing
-from table_assistant.formats.photos import load_photo, png_bytes
+from table_assistant.formats.photos import load_frame, png_bytes
 from table_assistant.rules.tables import Rules
 from table_assistant.store.profiles import load_profile, taught_sides
 from table_assistant.vision import overlay
@@ -63,11 +63,16 @@ def run(options: argparse.Namespace) -> int:
                         print(json.dumps({"photo": photo, "error": str(read)}), flush=True)
                     status = read.exit_status
                     continue
-                line = {"photo": photo, **read.times, **describe(read.reading, profile.taught, rules)}
+                line = {
+                    "photo": photo,
+                    **read.times,
+                    **describe(read.reading, profile.taught, rules, read.reduction),
+                }
                 if options.overlay:
                     drawn = png_bytes(overlay.draw(read.frame, reader, read.reading))
                     line["overlay"] = str(_save_overlay(options.overlay, Path(photo).stem, drawn, stems))
                 print(json.dumps(line) if options.json else _in_words(line, profile.taught), flush=True)
+                del read  # or its frame is held while the next is decoded
     return status
 
 
@@ -76,6 +81,7 @@ class _Read:
     frame: Image
     reading: Reading
     times: Mapping[str, float]  # `ms`, and in a video `at`
+    reduction: int = 1  # how many times smaller the frame is than the photo
 
 
 def _reads(reader: Reader, path: Path) -> Iterator[_Read | InputError]:
@@ -83,9 +89,9 @@ def _reads(reader: Reader, path: Path) -> Iterator[_Read | InputError]:
         if path.suffix.lower() in VIDEO_SUFFIXES:
             yield from _watched(reader, path)
         else:
-            frame = load_photo(path).image
+            frame, reduction = load_frame(path)
             started = time.perf_counter()
-            yield _Read(frame, reader.read(frame), {"ms": _ms_since(started)})
+            yield _Read(frame, reader.read(frame), {"ms": _ms_since(started)}, reduction)
     except InputError as error:
         yield error
 
@@ -111,12 +117,12 @@ def _save_overlay(folder: Path, stem: str, content: bytes, stems: Counter[str]) 
     return path
 
 
-def describe(reading: Reading, taught: Taught, rules: Rules) -> Line:
+def describe(reading: Reading, taught: Taught, rules: Rules, reduction: int = 1) -> Line:
     return {
         "board": reading.board,
         "pieces": dict(reading.pieces),
         "unsure": sorted(reading.unsure),
-        "cards": None if reading.cards is None else [_card(card) for card in reading.cards],
+        "cards": None if reading.cards is None else [_card(card, reduction) for card in reading.cards],
         "prices": _prices(reading.markers, taught, rules),
         "pairs": dict(reading.pairs),
     }
@@ -131,17 +137,17 @@ def _prices(markers: Mapping[str, int | None], taught: Taught, rules: Rules) -> 
     }
 
 
-def _card(card: SeenCard) -> Line:
+def _card(card: SeenCard, reduction: int) -> Line:
     return {
         "name": card.name,
-        "center": _pixel(card.center),
-        "corners": [_pixel(corner) for corner in card.corners],
+        "center": _pixel(card.center, reduction),
+        "corners": [_pixel(corner, reduction) for corner in card.corners],
         "candidates": [{"name": name, "score": round(float(score), 3)} for name, score in card.candidates],
     }
 
 
-def _pixel(point: Point) -> list[int]:
-    return [round(float(value)) for value in point]
+def _pixel(point: Point, reduction: int) -> list[int]:
+    return [round((float(value) + 0.5) * reduction - 0.5) for value in point]
 
 
 def _in_words(line: Line, taught: Taught) -> str:

@@ -5,10 +5,11 @@ import math
 import stat
 import struct
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import cv2
@@ -24,10 +25,13 @@ HEIC_SUFFIXES = (".heic", ".heif")
 SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", *HEIC_SUFFIXES})
 MAX_MEGAPIXELS = 65
 LESSON_MEGAPIXELS = 5  # more than the camera gives, and so more than teaching can use
+READING_MEGAPIXELS = 16  # half of a larger one still has more than the reader uses
 MAX_PHOTO_MEGABYTES = 200
 MIN_SIDE = 16
 MAX_SIDE = 32_000  # OpenCV warps no picture of 32,767 pixels a side
 _TOO_LARGE = f"the limit is {MAX_MEGAPIXELS} megapixels and {MAX_SIDE} pixels a side; scale it down"
+_ORIENTATION = 0x0112  # EXIF's tag
+_STRIP_ROWS = 64
 _COMPACT_FORMATS = {"JPEG": ".jpg", "MPO": ".jpg", "PNG": ".png", "WEBP": ".webp"}
 
 
@@ -39,6 +43,34 @@ class _FilePhoto(Photo):
     suffix: str
 
 
+class _PhotoOnDisk(Photo):
+    """A photo that is decoded when it is looked at."""
+
+    def __init__(self, path: Path, suffix: str, decode: Callable[[Path], Image]) -> None:
+        object.__setattr__(self, "name", str(path))
+        self.path, self.suffix, self._decode = path, suffix, decode
+
+    @property
+    def image(self) -> Image:
+        return self._decode(self.path)
+
+
+_decode_later: ContextVar[Callable[[Path], Image] | None] = ContextVar("decode_later", default=None)
+
+
+@contextmanager
+def photos_left_on_disk() -> Iterator[None]:
+    """Of the photos that this thread loads meanwhile, only the one last looked at is ever in memory.
+
+    Their files must stay as they are for as long as they are used.
+    """
+    token = _decode_later.set(lru_cache(maxsize=1)(lambda path: _decoded(path, MAX_MEGAPIXELS)[0]))
+    try:
+        yield
+    finally:
+        _decode_later.reset(token)
+
+
 def load_photo(path: Path | str) -> Photo:
     return _load(Path(path), MAX_MEGAPIXELS)[0]
 
@@ -48,6 +80,11 @@ def load_lesson_photo(path: Path) -> tuple[Photo, int]:
     return _load(path, LESSON_MEGAPIXELS)
 
 
+def load_frame(path: Path) -> tuple[Image, int]:
+    """Loads a photo to read, halved if it is huge. Also returns how many times smaller it is."""
+    return _decoded(path, READING_MEGAPIXELS)
+
+
 def stated_pixels(path: Path) -> int:
     """Counts a photo's pixels from its header, without decoding it."""
     with _as_input_error(path), _open(path) as picture:
@@ -55,17 +92,29 @@ def stated_pixels(path: Path) -> int:
 
 
 def _load(path: Path, megapixels: int) -> tuple[Photo, int]:
-    with _as_input_error(path):
-        with _open(path) as picture:
-            _check_size(path, *picture.size)
-            reduction = 1
-            while math.prod(picture.size) > megapixels * 1e6 * reduction**2:
-                reduction *= 2
-            suffix = _COMPACT_FORMATS.get(picture.format or "") if reduction == 1 else None
-            image = _pixels(_reduced(picture, reduction))
-        if suffix:
+    with _as_input_error(path), _open(path) as picture:
+        suffix = _COMPACT_FORMATS.get(picture.format or "") if _reduction(picture, megapixels) == 1 else None
+    if suffix and (decode := _decode_later.get()):
+        return _PhotoOnDisk(path, suffix, decode), 1
+    image, reduction = _decoded(path, megapixels)
+    if suffix:
+        with _as_input_error(path):
             return _FilePhoto(str(path), image, path.read_bytes(), suffix), reduction
-        return Photo(str(path), image), reduction
+    return Photo(str(path), image), reduction
+
+
+def _decoded(path: Path, megapixels: int) -> tuple[Image, int]:
+    with _as_input_error(path), _open(path) as picture:
+        _check_size(path, *picture.size)
+        reduction = _reduction(picture, megapixels)
+        return _pixels(_reduced(picture, reduction)), reduction
+
+
+def _reduction(picture: PIL.Image.Image, megapixels: int) -> int:
+    reduction = 1
+    while math.prod(picture.size) > megapixels * 1e6 * reduction**2:
+        reduction *= 2
+    return reduction
 
 
 def _open(path: Path) -> PIL.Image.Image:
@@ -112,6 +161,8 @@ def photo_bytes(photo: Photo) -> tuple[bytes, str]:
     """Returns the content and suffix of a file with exactly these pixels: the original, or a PNG."""
     if isinstance(photo, _FilePhoto):
         return photo.content, photo.suffix
+    if isinstance(photo, _PhotoOnDisk):
+        return photo.path.read_bytes(), photo.suffix
     return png_bytes(photo.image), ".png"
 
 
@@ -156,5 +207,14 @@ def _reduced(picture: PIL.Image.Image, reduction: int) -> PIL.Image.Image:
 
 
 def _pixels(picture: PIL.Image.Image) -> Image:
-    upright = PIL.ImageOps.exif_transpose(picture) or picture
-    return np.asarray(cv2.cvtColor(np.asarray(upright), cv2.COLOR_RGB2BGR), dtype=np.uint8)
+    """Makes the picture upright, blue first. It may use the picture up, so as to hold few copies at once."""
+    upright = picture
+    if picture.getexif().get(_ORIENTATION, 1) != 1:
+        upright = PIL.ImageOps.exif_transpose(picture) or picture
+        picture.close()
+    width, height = upright.size
+    image = np.empty((height, width, 3), np.uint8)
+    for top in range(0, height, _STRIP_ROWS):
+        strip = upright.crop((0, top, width, min(top + _STRIP_ROWS, height)))
+        image[top : top + _STRIP_ROWS] = cv2.cvtColor(np.asarray(strip), cv2.COLOR_RGB2BGR)
+    return image

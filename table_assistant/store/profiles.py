@@ -1,7 +1,7 @@
 """Loads, saves and changes profiles. The lesson is stored and taught at loading, so any release opens it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from table_assistant.core.errors import InputError
 from table_assistant.core.names import SIDES
 from table_assistant.core.reading import Point
 from table_assistant.formats.lessons import load_lesson
+from table_assistant.formats.photos import photos_left_on_disk
 from table_assistant.store.examples import with_card, with_pieces
 from table_assistant.store.profile_archive import pack, unpacked
 from table_assistant.store.profile_folder import (
@@ -64,14 +65,16 @@ def load_profile_lessons(folder: Path, side: str | None = None) -> dict[str, Les
         return _read(folder, side)
 
 
-def _read(folder: Path, side: str | None = None) -> dict[str, Lesson]:
+def _read(folder: Path, side: str | None = None, *, sparingly: bool = False) -> dict[str, Lesson]:
+    """`sparingly` saves memory and costs time, and the lessons are good only while the profile is locked."""
     names = read_manifest(folder)
     if side is not None and names:
         chosen = side if side in names else next(reversed(names))
         names = {chosen: names[chosen]}
     checked_files(folder, names)
     learned = read_learned(folder)
-    return {side: replace(load_lesson(folder / name), learned=learned) for side, name in names.items()}
+    with photos_left_on_disk() if sparingly else nullcontext():
+        return {side: replace(load_lesson(folder / name), learned=learned) for side, name in names.items()}
 
 
 def load_profile_lesson(folder: Path, side: str | None = None) -> Lesson:
@@ -157,7 +160,7 @@ def _change(
     if not has_profile(folder):
         raise InputError(f"{folder}: there is no profile to add to")
     with locked(folder, writing=True):
-        lessons = _read(folder)
+        lessons = _read(folder, sparingly=True)
         lesson = change(lessons.get(side or "") or next(reversed(lessons.values())))
         profile = teach(lesson, progress)
         write_lessons(folder, _with_side(lessons, lesson))
