@@ -3,7 +3,7 @@
 import math
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import pairwise
 
 import numpy as np
@@ -63,12 +63,18 @@ def disc(diameter: int, colour: Colour, width: float = 0) -> pygame.Surface:
     return cache.get(("disc", diameter, colour, width), make)
 
 
+@lru_cache(maxsize=512)
+def _placed(points: tuple[Point, ...], margin: float) -> tuple[np.ndarray, tuple[int, int]]:
+    """The points within their sprite, and where its top left belongs."""
+    placed = np.array(points)
+    left, top = (math.floor(least - margin) for least in placed.min(axis=0).tolist())
+    return (placed - (left, top)).round(1), (left, top)
+
+
 def outline(points: Sequence[Point], colour: Colour, width: float) -> tuple[pygame.Surface, tuple[int, int]]:
     """A filled polygon, or with a width a line through the points; and where its top left belongs."""
     margin = width / 2 + 1
-    placed = np.array(points)
-    left, top = (math.floor(least - margin) for least in placed.min(axis=0).tolist())
-    corners = (placed - (left, top)).round(1)
+    corners, top_left = _placed(tuple(points), margin)
 
     def make() -> pygame.Surface:
         w, h = (math.ceil(side + margin) for side in corners.max(axis=0))
@@ -84,7 +90,7 @@ def outline(points: Sequence[Point], colour: Colour, width: float) -> tuple[pyga
         counts = reduce(np.add, (rows[:, column::samples] for column in range(samples)))
         return _tinted((counts * np.uint16(255) // samples**2).astype(np.uint8), colour)
 
-    return cache.get(("outline", corners.tobytes(), colour, width), make), (left, top)
+    return cache.get(("outline", corners.tobytes(), colour, width), make), top_left
 
 
 def _draw_line(mask: pygame.Surface, points: np.ndarray, width: float) -> None:
@@ -103,6 +109,9 @@ def _draw_line(mask: pygame.Surface, points: np.ndarray, width: float) -> None:
 
 def draw_rounded(surface: pygame.Surface, rect: pygame.Rect, colour: Colour, radius: int, width: int) -> None:
     """A rectangle with round corners, or with a width its frame. Only the corners need a sprite."""
+    if not (radius or width):
+        surface.fill(colour, rect.clip(surface.get_rect()))
+        return
     radius = min(max(radius, width), rect.w // 2, rect.h // 2)
     tall, wide = rect.inflate(-2 * radius, 0), rect.inflate(0, -2 * radius)
     parts = [
@@ -113,8 +122,9 @@ def draw_rounded(surface: pygame.Surface, rect: pygame.Rect, colour: Colour, rad
     if width:
         parts = [pygame.Rect(tall.x, y, tall.w, width) for y in (rect.y, rect.bottom - width)]
         parts += [pygame.Rect(x, wide.y, width, wide.h) for x in (rect.x, rect.right - width)]
+    whole = surface.get_rect()
     for part in parts:
-        surface.fill(colour, part.clip(surface.get_rect()))
+        surface.fill(colour, part.clip(whole))
     if radius > 0:
         corners = disc(2 * radius, colour, width)
         for x, from_x in ((rect.x, 0), (tall.right, radius)):

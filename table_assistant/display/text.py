@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import pygame
 
@@ -29,11 +30,11 @@ class Block:
     size: int
     bold: bool
 
-    @property
+    @cached_property
     def height(self) -> int:
         return round(len(self.lines) * self.size * LEADING)
 
-    @property
+    @cached_property
     def width(self) -> int:
         return max((measure(line, self.size, self.bold) for line in self.lines), default=0)
 
@@ -120,14 +121,34 @@ def fit(text: str, width: int, height: int, size: int, bold: bool = False, lines
         size = smaller(size)
 
 
-def _render(path: Path, run: str, size: int, bold: bool, colour: Colour) -> pygame.Surface:
-    def make() -> pygame.Surface:
-        font = _font(path, size, bold)
-        if not font.size(run)[0]:  # pygame refuses to draw a text of no width
-            return pygame.Surface((1, 1), pygame.SRCALPHA, 32)
-        return font.render(run, True, colour)
+class _Run(NamedTuple):
+    """A stretch of a line in one font."""
 
-    return sprites.cache.get(("text", path, run, size, bold, colour), make)
+    path: Path
+    words: str
+    size: int
+    bold: bool
+    colour: Colour
+
+    def render(self) -> pygame.Surface:
+        font = _font(self.path, self.size, self.bold)
+        if not font.size(self.words)[0]:  # pygame refuses to draw a text of no width
+            return pygame.Surface((1, 1), pygame.SRCALPHA, 32)
+        return font.render(self.words, True, self.colour)
+
+
+@lru_cache(maxsize=2048)
+def _set(line: str, size: int, bold: bool, colour: Colour) -> tuple[tuple[_Run, int, pygame.Rect], ...]:
+    """Each run of a line, with its ascent and the place of its ink."""
+    runs = (_Run(path, words, size, bold, colour) for path, words in _runs(line, bold))
+    return tuple(
+        (
+            run,
+            _font(run.path, size, bold).get_ascent(),
+            sprites.cache.get(run, run.render).get_bounding_rect(_INK_ALPHA),
+        )
+        for run in runs
+    )
 
 
 def draw(
@@ -140,11 +161,10 @@ def draw(
     for number, line in enumerate(block.lines):
         x = round(box.x + (box.w - measure(line, size, bold)) * across)
         baseline = round(top + (number * LEADING + _BASELINE) * size)
-        for path, run in _runs(line, bold):
-            sprite = _render(path, run, size, bold, colour)
-            y = baseline - _font(path, size, bold).get_ascent()
+        for run, ascent, ink in _set(line, size, bold, colour):
+            sprite, y = sprites.cache.get(run, run.render), baseline - ascent
             surface.blit(sprite, (x, y))
-            if ink := sprite.get_bounding_rect(_INK_ALPHA):
+            if ink:
                 inks.append(ink.move(x, y))
             x += sprite.get_width()
     rect = inks[0].unionall(inks[1:]) if inks else pygame.Rect(box.topleft, (0, 0))

@@ -7,6 +7,7 @@ from table_assistant.cli import main
 from table_assistant.commands.timing import photos as photo_timing
 from table_assistant.formats.lessons import save_lesson
 from table_assistant.store.profiles import save_profile
+from tests.soak import only_in_soak
 from tests.vision.tables import frame, lesson
 
 
@@ -59,3 +60,11 @@ def test_a_film_gives_the_readings_beside_the_baseline_and_following_beside_deco
 def test_photos_need_their_lesson_and_a_film_its_profile(capsys, given, named):
     assert main(["benchmark", *given]) == 2
     assert named in capsys.readouterr().err
+
+
+@only_in_soak
+def test_play_is_measured_and_keeps_within_its_memory(capsys):
+    assert main(["benchmark", "--play", "--json"]) == 0
+    costs = json.loads(capsys.readouterr().out)["play"]
+    assert [cost["target"] for cost in costs[:6]] == [None, None, 2, 16, 16, 5]
+    assert all(cost["amount"] <= cost["target"] for cost in costs if cost["unit"] == "MB")
