@@ -16,8 +16,9 @@ from table_assistant.app.tuning import frozen_heap, quick_imports, tune_process
 from table_assistant.commands.progress import progress_line
 from table_assistant.core.errors import InputError
 from table_assistant.core.language import LANGUAGES
+from table_assistant.formats.addresses import is_stream
 from table_assistant.formats.rule_files import load_rules
-from table_assistant.formats.settings import add_phones_flag, add_settings_flag, is_stream, load_settings
+from table_assistant.formats.settings import add_phones_flag, add_settings_flag, load_settings
 from table_assistant.store.folders import add_data_dir_flag, data_folder, profile_folder
 
 if TYPE_CHECKING:
@@ -59,7 +60,7 @@ def run(options: argparse.Namespace) -> int:
     if options.replay:
         return _replay(options.replay)
     tune_process()
-    earlier, night = signal.signal(signal.SIGTERM, _terminate), None
+    earlier, opening = signal.signal(signal.SIGTERM, _terminate), None
     try:
         with suppress(_Terminated), ExitStack() as closing:
             with quick_imports():
@@ -72,8 +73,9 @@ def run(options: argparse.Namespace) -> int:
     finally:
         signal.signal(signal.SIGTERM, earlier)
     status = 0
-    if night and night.controller.session.archive.has_unsaved:
-        logging.error("%s: the latest steps are lost, since the disk would not take them", chosen.data_dir)
+    if opening and opening.store.has_unsaved:
+        folder = opening.options.data_dir
+        logging.error("%s: the latest steps are lost, since the disk would not take them", folder)
         status = InputError.exit_status
     _leave_busy_threads(status)
     return status

@@ -83,7 +83,7 @@ def outline(points: Sequence[Point], colour: Colour, width: float) -> tuple[pyga
         fine = corners * samples - 0.5
         if width:
             _draw_line(mask, fine, width * samples)
-        else:
+        elif len(fine) > 2:
             pygame.draw.polygon(mask, 1, fine.round().tolist())
         inked = pygame.surfarray.pixels2d(mask).T
         rows = reduce(np.add, (inked[row::samples] for row in range(samples)))
