@@ -13,7 +13,7 @@ from tests.display.legibility import faults, missing_glyphs, needs_hangul_font, 
 from tests.display.samples import plain_screens
 
 AWKWARD = "Wi 한ᄒ中😀é\u0301\u200b\ufeff\ufffe\ud800\U0010ffff\0\t\r\n"
-CACHES = (fonts.hangul_font, fonts.latin_font, fonts.font_for, text._runs, text.measure, text.fit)
+CACHES = (fonts.hangul_font, fonts.latin_font, fonts.font_for, text._runs, text._set, text.measure, text.fit)
 
 
 @pytest.fixture
