@@ -15,7 +15,6 @@ from pathlib import Path
 import cv2
 import numpy as np
 import PIL.Image
-import PIL.ImageOps
 
 from table_assistant.core.errors import InputError
 from table_assistant.vision.lesson import Image, Photo
@@ -30,7 +29,9 @@ MAX_PHOTO_MEGABYTES = 200
 MIN_SIDE = 16
 MAX_SIDE = 32_000  # OpenCV warps no picture of 32,767 pixels a side
 _TOO_LARGE = f"the limit is {MAX_MEGAPIXELS} megapixels and {MAX_SIDE} pixels a side; scale it down"
-_ORIENTATION = 0x0112  # EXIF's tag
+_ORIENTATION = 0x0112  # EXIF's tag, and what its values call for
+_TRANSPOSED = (5, 6, 7, 8)
+_FLIPS: dict[object, int] = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}
 _STRIP_ROWS = 64
 _COMPACT_FORMATS = {"JPEG": ".jpg", "MPO": ".jpg", "PNG": ".png", "WEBP": ".webp"}
 
@@ -107,7 +108,10 @@ def _decoded(path: Path, megapixels: int) -> tuple[Image, int]:
     with _as_input_error(path), _open(path) as picture:
         _check_size(path, *picture.size)
         reduction = _reduction(picture, megapixels)
-        return _pixels(_reduced(picture, reduction)), reduction
+        reduced = _reduced(picture, reduction)
+        image, orientation = _pixels(reduced), reduced.getexif().get(_ORIENTATION)
+    del picture, reduced  # before turning makes another copy
+    return _upright(image, orientation), reduction
 
 
 def _reduction(picture: PIL.Image.Image, megapixels: int) -> int:
@@ -207,14 +211,18 @@ def _reduced(picture: PIL.Image.Image, reduction: int) -> PIL.Image.Image:
 
 
 def _pixels(picture: PIL.Image.Image) -> Image:
-    """Makes the picture upright, blue first. It may use the picture up, so as to hold few copies at once."""
-    upright = picture
-    if picture.getexif().get(_ORIENTATION, 1) != 1:
-        upright = PIL.ImageOps.exif_transpose(picture) or picture
-        picture.close()
-    width, height = upright.size
+    """Converts a strip at a time: all at once, Pillow makes two more copies."""
+    width, height = picture.size
     image = np.empty((height, width, 3), np.uint8)
     for top in range(0, height, _STRIP_ROWS):
-        strip = upright.crop((0, top, width, min(top + _STRIP_ROWS, height)))
+        strip = picture.crop((0, top, width, min(top + _STRIP_ROWS, height)))
         image[top : top + _STRIP_ROWS] = cv2.cvtColor(np.asarray(strip), cv2.COLOR_RGB2BGR)
+    return image
+
+
+def _upright(image: Image, orientation: object) -> Image:
+    if orientation in _TRANSPOSED:
+        image = np.asarray(cv2.transpose(image), np.uint8)
+    if orientation in _FLIPS:
+        cv2.flip(image, _FLIPS[orientation], image)
     return image

@@ -6,6 +6,8 @@ import weakref
 import cv2
 import numpy as np
 import PIL.Image
+import PIL.ImageOps
+import pytest
 
 from table_assistant.cli import main
 from table_assistant.formats import photos
@@ -14,6 +16,17 @@ from table_assistant.store.profiles import keep_pieces, load_profile_lesson, sto
 from tests.vision.tables import CARDS, SIZE, frame, lesson, reader, rings
 
 ORIENTATION, TURNED_LEFT = 0x0112, 6
+
+
+@pytest.mark.parametrize("orientation", range(10))
+@pytest.mark.parametrize("name", ["a.jpg", "a.png"])
+def test_a_photo_is_turned_as_pillow_turns_it(tmp_path, name, orientation):
+    tags, noise = PIL.Image.Exif(), np.random.default_rng(0).integers(0, 256, (150, 31, 3), np.uint8)
+    tags[ORIENTATION] = orientation
+    PIL.Image.fromarray(noise).save(tmp_path / name, exif=tags)
+    with PIL.Image.open(tmp_path / name) as picture:
+        upright = np.asarray(PIL.ImageOps.exif_transpose(picture))
+    assert np.array_equal(photos.load_photo(tmp_path / name).image, upright[..., ::-1])
 
 
 def test_a_huge_photo_is_read_at_half_size_and_told_in_its_own_upright_pixels(tmp_path, monkeypatch, capsys):
