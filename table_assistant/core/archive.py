@@ -1,5 +1,6 @@
 """What the controller needs of a store. Entries, results and memories are plain JSON."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
@@ -62,6 +63,9 @@ class Archive(Library, Protocol):
     @property
     def has_unsaved(self) -> bool:
         """Whether quitting now would lose something."""
+
+    def together(self) -> AbstractContextManager[None]:
+        """Saves all that is changed inside it at its end, whole or not at all."""
 
     def start(self, entry: Json) -> int:
         """Begins a game's log with its first entry, and returns the game's id."""

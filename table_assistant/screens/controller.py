@@ -21,7 +21,7 @@ from table_assistant.screens.menus.help import explain_in_passing
 from table_assistant.screens.menus.menu import AUTO_ADVANCE, LANGUAGE, MenuPage
 from table_assistant.screens.menus.start import StartPage
 from table_assistant.screens.pages import Page
-from table_assistant.screens.phases.finale import announced_result
+from table_assistant.screens.phases.finale import announced_result, change_question
 from table_assistant.screens.phases.page import PhasePage, phases_shown
 from table_assistant.screens.phases.results import winner_step
 from table_assistant.screens.phone.count import following_the_books
@@ -30,7 +30,9 @@ from table_assistant.screens.requests import Chime, Request
 from table_assistant.screens.routes import prompt_for
 from table_assistant.screens.screen import Mark, Notice, Screen, Tone
 from table_assistant.screens.session import GameSession
+from table_assistant.screens.sheet.entry import CellEntry
 from table_assistant.screens.status import with_game
+from table_assistant.screens.tally import Tally
 from table_assistant.tracking.statements import Stepped
 from table_assistant.tracking.story import Place
 
@@ -63,7 +65,8 @@ class Controller:
         self._page: Page = StartPage(self.session, found)
         self._has_browsed = False
         self._announced = Announced()
-        self._result: Json | None = None  # as it is stored
+        self._shows_winner = False
+        self._question: Page | None = None  # whether to keep the draft's changes
 
     @property
     def game(self) -> Game | None:
@@ -226,10 +229,11 @@ class Controller:
             if old is self._page and self._has_browsed and not session.stack.opened:
                 self._page.look_again()
             self._has_browsed = bool(session.stack.opened)
-            self._announced, self._result = Announced(), None
+            self._announced, self._shows_winner, self._question = Announced(), False, None
             return
         for page in [page for page in session.stack.opened if not page.stands()][:1]:
             page.close()
+        self._ask_about_changes()
         self._stay_at_winner()
         same = old if isinstance(old, PhasePage) and old.session.log is session.log else None
         place, at = self._place_to_show(same), session.story.place
@@ -251,11 +255,26 @@ class Controller:
             )
         return now.story.place
 
+    def _ask_about_changes(self) -> None:
+        """Has the table confirm a change to an announced result. Any way out but Yes drops it."""
+        session, stack = self.session, self.session.stack
+        has_changes = bool(session.draft and session.draft.has_changes)
+        is_entering = any(isinstance(page, CellEntry | Tally) for page in stack.opened)
+        if self._question and not (has_changes and self._question in stack.opened):
+            self._question.close()
+            self._question = None
+            if has_changes:
+                session.drop_changes()
+                stack.tell(_("The result stays as it was."), Tone.PLAIN)
+        elif has_changes and not (self._question or is_entering):
+            self._question = change_question(session)
+            stack.open(self._question)
+
     def _stay_at_winner(self) -> None:
         """Keeps the winner on screen when a correction adds a page to the reveal."""
         session, old = self.session, self._announced
         is_same_page = old.game_id == session.game_id and old.place == session.story.place
-        if self._result and is_same_page and (step := winner_step(session.game)) > session.story.step:
+        if self._shows_winner and is_same_page and (step := winner_step(session.game)) > session.story.step:
             session.do(Stepped(step), quietly=True)
 
     def _announce(self, page: PhasePage, *, by_camera: bool) -> None:
@@ -264,14 +283,14 @@ class Controller:
         new = self._announced = old.followed_by(session, page)
         stack.requests += news(old, new, page, by_camera=by_camera)
         is_same_game, shown = new.game_id == old.game_id, announced_result(session.story)
-        result = shown.to_json() if shown else None
-        if not is_same_game or result != self._result:
-            session.archive.mark(new.game_id, finished=result is not None, result=result)
-        if result and not self._result:
+        if not session.draft:
+            if is_same_game and old.game and old.game.setup.players != session.game.setup.players:
+                Records(session.archive).note_players(new.game_id, session.game.setup.players)
+            if shown or not is_same_game:
+                session.store_result(shown.to_json() if shown else None)
+        if shown and not self._shows_winner:
             stack.ask_for(Chime.WINNER)
-        self._result = result
-        if is_same_game and old.game and old.game.setup.players != session.game.setup.players:
-            Records(session.archive).note_players(new.game_id, session.game.setup.players)
+        self._shows_winner = bool(shown)
         has_moved_on = (
             old.place[:2] < page.place[:2] if old.place and is_same_game else not session.is_resumed
         )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
 
-from table_assistant.core.archive import Archive
+from table_assistant.core.archive import Archive, Json
 from table_assistant.core.codec import decode, encode
 from table_assistant.core.language import _
 from table_assistant.core.reading import Reading, Taught
@@ -16,6 +16,7 @@ from table_assistant.rules.setup import Setup
 from table_assistant.rules.tables import Rules
 from table_assistant.rules.view import view
 from table_assistant.screens.camera import CameraStatus
+from table_assistant.screens.draft import Draft
 from table_assistant.screens.phone.seating import Seating
 from table_assistant.screens.preferences import Preferences
 from table_assistant.screens.requests import Headline, Topic
@@ -46,6 +47,7 @@ class GameSession:
         self.first_modules = Setup((), bonds=False)  # offered until a game has been played
         self.preferences = Preferences.recall(archive)
         self.log: GameLog | None = None
+        self.draft: Draft | None = None  # while the open game has a stored result
         self.game_id = 0
         self.is_resumed = False
         self._shown: Callable[[], Explanation] | None = None
@@ -117,6 +119,9 @@ class GameSession:
 
     def resume(self, game_id: int, log: GameLog) -> None:
         self._store_migration(game_id, log)
+        if (stored := self.archive.game(game_id)) and stored.result:
+            self._open(game_id, log, is_resumed=True, draft=self._draft_of(game_id, log))
+            return
         if self.last_open == game_id and (
             seen := carried_over(self.archive.recall(OPEN_GAME) or {}, log.game)
         ):
@@ -125,9 +130,9 @@ class GameSession:
 
     def leave(self) -> None:
         """Goes back to the start page. The game stays stored as it is."""
-        if self.log and self._log.game.phase is Phase.FINALE:
+        if self.draft or (self.log and self._log.game.phase is Phase.FINALE):
             self.archive.remember(OPEN_GAME, {"format": 1, "game": 0})
-        self.game_id, self.log = 0, None
+        self.game_id, self.log, self.draft = 0, None, None
         self.stack.clear()
 
     def stored(self, game_id: int) -> GameLog | None:
@@ -154,7 +159,7 @@ class GameSession:
         except IllegalMove:
             self.stack.tell(_("The rules do not allow that now."), Tone.BAD)
             return False
-        self.archive.append(self.game_id, entry)
+        self._store(entry)
         self.stack.forget_way_back()
         self._look()
         return True
@@ -162,9 +167,9 @@ class GameSession:
     def enter_own(self, *said: Event) -> None:
         """Stores what players enter for themselves, sealed or not. The table's BACK takes none of it back."""
         if notes := [event for event in said if isinstance(event, SealedNote)]:
-            self.archive.append(self.game_id, self._log.note(*notes))
+            self._store(self._log.note(*notes))
         if public := [event for event in said if not isinstance(event, SealedNote)]:
-            self.archive.append(self.game_id, self._log.own(*public))
+            self._store(self._log.own(*public))
 
     def reach(self, place: Place, *before: Event) -> None:
         self.do(*before, Reached(place.round, place.phase, place.step))
@@ -180,21 +185,45 @@ class GameSession:
     def undo(self) -> None:
         if self._log.can_undo:
             before = self._log.explanation
-            self.archive.append(self.game_id, self._log.undo())
+            self._store(self._log.undo())
             what = undone(before, self._log.explanation)
             self.stack.tell(_("Undone: {what}. The menu can redo it.").format(what=what), Tone.PLAIN)
             self.stack.ask_for(Headline(Topic.NEWS))
 
     def redo(self) -> None:
         if self._log.can_redo:
-            self.archive.append(self.game_id, self._log.redo())
+            self._store(self._log.redo())
+
+    def store_result(self, result: Json | None) -> None:
+        """Stores the draft, if there is one, and then the result. With none, the game is in play."""
+        with self.archive.together():
+            for entry in self.draft.entries if self.draft else ():
+                self.archive.append(self.game_id, entry)
+            self.archive.mark(self.game_id, finished=result is not None, result=result)
+        self.draft = self._draft_of(self.game_id, self._log) if result else None
+
+    def drop_changes(self) -> None:
+        if draft := self.draft:
+            del draft.entries[draft.harmless :]
+            self.log = GameLog.replay([*draft.stored, *draft.entries])
+            self.stack.clear()
+
+    def _draft_of(self, game_id: int, log: GameLog) -> Draft:
+        return Draft(self.archive.entries(game_id), log.game.setup.players, log.game)
+
+    def _store(self, entry: Json) -> None:
+        if self.draft:
+            self.draft.add(entry, self._log.game)
+        else:
+            self.archive.append(self.game_id, entry)
 
     def _store_migration(self, game_id: int, log: GameLog) -> None:
         if log.migration:
             self.archive.append(game_id, log.migration)
             log.migration = None
 
-    def _open(self, game_id: int, log: GameLog, *, is_resumed: bool) -> None:
+    def _open(self, game_id: int, log: GameLog, *, is_resumed: bool, draft: Draft | None = None) -> None:
+        self.draft = draft
         self.game_id, self.log, self.is_resumed, self._before = game_id, log, is_resumed, None
         self.archive.remember(OPEN_GAME, {"format": 1, "game": game_id})
         self.stack.clear()
@@ -202,13 +231,13 @@ class GameSession:
 
     def _look(self) -> None:
         """Logs all that the last reading shows and the log lacks."""
-        if not self.log:
+        if not self.log or self.draft:
             return
         taught, reading = self.camera.taught or Taught(), self.camera.reading
         for _look in range(MOST_LOOKS):
             if not (seen := observe(self.log.explanation, taught, reading, self._before)):
                 break
-            self.archive.append(self.game_id, self.log.see(seen))
+            self._store(self.log.see(seen))
             self._before = self._before or Reading(things=reading.things)
         if self._before is None or reading.cards is not None or not taught.reads_pairs:
             self._before = reading

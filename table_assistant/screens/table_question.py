@@ -13,12 +13,12 @@ from table_assistant.screens.stack import PageStack
 class TableQuestion(ListPage):
     """Phones see it, and can withdraw it with BACK. They cannot even move its cursor from No."""
 
-    def __init__(self, screen: Screen, yes: str, then: Callable[[], object]) -> None:
+    def __init__(self, screen: Screen | Callable[[], Screen], yes: str, then: Callable[[], object]) -> None:
         super().__init__()
         self._screen, self._yes, self._then = screen, yes, then
 
     def describe(self) -> Screen:
-        return self._screen
+        return self._screen() if callable(self._screen) else self._screen
 
     def items(self) -> list[Item]:
         return [Item(Row("no", _("No")), self.close), Item(Row("yes", self._yes), self._agree)]

@@ -73,7 +73,7 @@ class GameStore:
         return self.is_behind and bool(self._unsaved_games or self._unsaved_memories - {PRIVATE_MEMORY})
 
     def start(self, entry: Json) -> int:
-        self._let_logs_go()
+        self._let_logs_go(self._games.values())
         started = datetime.now().astimezone().isoformat(timespec="seconds")
         game = GameRecord(max(self._games, default=0) + 1, uuid.uuid4().hex, started, log=[])
         self._games[game.id] = game
@@ -95,7 +95,7 @@ class GameStore:
             record.finished, record.result = marks
             self._changed(record)
             self.save()
-        if finished:
+        if finished and not self._is_gathering:
             self._back_up([record])
 
     def games(self) -> list[StoredGame]:
@@ -142,7 +142,6 @@ class GameStore:
 
     @contextmanager
     def together(self) -> Iterator[None]:
-        """Saves all that is changed inside it in one transaction."""
         self._is_gathering = True
         try:
             yield
@@ -151,7 +150,7 @@ class GameStore:
         changed = [self._games[game] for game in self._unsaved_games]
         self.save()
         self._back_up(changed)
-        self._let_logs_go()
+        self._let_logs_go(game for game in changed if game.may_differ)
 
     def take_in(self, games: Iterable[GameRecord], order: Sequence[str]) -> None:
         """Stores games under their ids. `order` has every token, in the order of play."""
@@ -207,10 +206,10 @@ class GameStore:
         self._listed = {game.id: _stored(game) for game in _as_played(self._games.values(), self._memories)}
         self.revision += 1
 
-    def _let_logs_go(self) -> None:
+    def _let_logs_go(self, games: Iterable[GameRecord]) -> None:
         if self._path and not self._trouble:
-            for game in self._games.values():
-                game.log = None
+            for game in games:
+                game.log, game.may_differ = None, False
 
     def _back_up(self, changed: Sequence[GameRecord]) -> None:
         if self._path and changed and not self._trouble:

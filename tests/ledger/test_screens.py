@@ -192,7 +192,7 @@ def test_a_finding_comes_after_the_scores_and_the_group_decides():
     finding = evening.next_until("ledger_finding").screen
     assert finding.title == "Something to check with Red"
     assert ("Won face up", "1", "2") in [row.cells for row in finding.figure.rows]
-    evening.next_until("afterwards").choose("finding:0", "take_out")
+    evening.next_until("afterwards").choose("finding:0", "take_out", "yes")
     assert evening.screen.name == "winner"
     totals = [
         {s.player.name: s.total for s in standings} for standings in (before, evening.screen.figure.standings)
@@ -212,7 +212,7 @@ def test_the_group_may_let_the_score_stand():
 def test_counting_again_keeps_the_count():
     evening = with_a_cheat().next_until("afterwards")
     holdings = evening.game.holdings
-    evening.choose("finding:0", "recount")
+    evening.choose("finding:0", "recount", "yes")
     evening.lay(in_lane(1, ["tax"]))
     assert (evening.game.phase, evening.game.holdings) == (Phase.COUNT, holdings)
 

@@ -89,7 +89,7 @@ def test_the_reveal_shows_what_each_step_brings_and_no_total_before_the_winner()
         ("final_sale", [(5, 5, False), nothing]),
         ("final_bonds", [nothing, (7, 7, False)]),
     ]
-    assert not evening.store.games()[0].finished
+    assert evening.store.games()[0].result["winners"] == ["Yellow"]
 
 
 def test_the_chart_marks_splits_and_bankruptcies():

@@ -134,6 +134,7 @@ def test_a_finished_game_is_reopened_and_corrected_under_the_new_name():
     evening.press(BACK)
     evening.choose("past", "game:1", "reopen", "player:1")
     evening.touch("cell/1/money/cash", "key/7", "key/0", "key/11")
+    evening.choose("yes")
     evening.menu("end", "leave")
     assert fame(evening) == [("Joan", "won 1 of 1 · best $70"), ("Sam", "won 0 of 1 · best $45")]
 

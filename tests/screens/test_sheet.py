@@ -89,9 +89,10 @@ def test_a_correction_that_adds_a_page_to_the_reveal_keeps_the_result():
     evening = finish(Evening(2).to_count(), 30, 7)
     evening.menu("correct", "sheet", "player:1")
     evening.touch("cell/1/bonds/bonds", "key/9", "key/11")
+    evening.choose("yes")
     assert (evening.screen.title, evening.store.games()[0].result["winners"]) == ("Yellow wins!", ["Yellow"])
     evening.press(BACK)
-    assert evening.screen.name in ("winner", "items")
+    assert (evening.screen.name, evening.store.games()[0].result["winners"]) == ("final_bonds", ["Yellow"])
 
 
 def test_values_on_the_screens_of_a_round_can_be_touched():

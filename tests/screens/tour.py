@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 from functools import cache
+from unittest import mock
 
 from table_assistant.app.phones.seats import QUESTIONS
+from table_assistant.core.inputs import Tap
 from table_assistant.core.language import _
 from table_assistant.core.names import COLOURS, COMPANIES
 from table_assistant.core.reading import FacePair, Reading
@@ -195,6 +197,10 @@ def _the_end(tour):
             tour.press(NEXT)
     tour.choose("correct")
     tour.press(BACK)
+    tour.say(events.ScoreAdjusted(0, 1)).choose("yes")
+    tour.menu("jump", "count")
+    tour.choose("no")
+    tour.next_until("afterwards")
     name = tour.game.setup.players[0].name
     tour.choose("save", "png", "fame", f"name:{name}", "meetings")
     tour.press(BACK)
@@ -211,7 +217,12 @@ def _the_end(tour):
     tour.press(NEXT, NEXT, NEXT, DOWN, UP, BACK, BACK)
     tour.store.mark(tour.store.start({}), finished=True, result=tour.store.games()[0].result)  # with no log
     tour.choose("past", f"game:{tour.store.games()[-1].id}")
-    tour.press(BACK, BACK)
+    tour.controller.press(Tap(tour.keys.index("remove")), is_remote=True)
+    tour.note()
+    tour.press(BACK, BACK, BACK)
+    with mock.patch.object(type(tour.store), "has_unsaved", True):
+        tour.menu("quit", "no")
+    tour.press(MENU)
     tour.choose("new", "5", "player:0")
 
 

@@ -5,6 +5,7 @@ import os
 import pytest
 
 from table_assistant.store.games import GameStore, list_games
+from tests.app.test_processes import NO_CAMERA, puppet, until_idle
 from tests.store.small_disk import run_on_small_disk
 
 LOG = [{"step": number} for number in range(40)]
@@ -65,3 +66,15 @@ def test_a_disk_that_fills_during_a_game_loses_nothing_once_there_is_room(tmp_pa
 @pytest.mark.parametrize("fault", WARNINGS)
 def test_a_game_starts_or_resumes_on_a_bad_disk_and_is_saved_once_it_is_mended(tmp_path, fault, before):
     run_on_small_disk(is_bad_from_the_start, tmp_path, fault, before)
+
+
+def quits_on_a_full_disk(disk):
+    disk.fill()
+    with puppet(disk.folder / "data", *NO_CAMERA, presses=20) as process:
+        assert until_idle(process)[-1]["events"] > 3
+        process.terminate()
+        assert process.wait(30) == 2
+
+
+def test_quitting_with_steps_that_the_disk_refused_is_a_failure(tmp_path):
+    run_on_small_disk(quits_on_a_full_disk, tmp_path)

@@ -9,6 +9,7 @@ from table_assistant.screens.pages import Choice, Item, confirm, pick
 from table_assistant.screens.records import Record, Records, is_person
 from table_assistant.screens.screen import Grid, GridRow, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
+from table_assistant.screens.table_question import change_records
 
 
 def hall_of_fame(session: GameSession, start: str = "") -> None:
@@ -95,7 +96,7 @@ def _rename(session: GameSession, old: str, new: str) -> None:
             stack,
             Screen("merge_sure", title, (_("The two become one player."),)),
             _("Yes, merge them"),
-            rename,
+            partial(change_records, stack, title, rename),
         )
     else:
-        rename()
+        change_records(stack, _("Rename {old} to {new}").format(old=old, new=new), rename)

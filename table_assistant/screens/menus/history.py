@@ -27,6 +27,7 @@ from table_assistant.screens.screen import Notice, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.sheet.entry import correct_sheet
 from table_assistant.screens.status import with_game
+from table_assistant.screens.table_question import change_records
 from table_assistant.tracking.log import GameLog
 from table_assistant.tracking.statements import Stepped
 
@@ -80,17 +81,17 @@ def resume(session: GameSession, game_id: int) -> None:
         renaming = _renaming(session, game_id, log)
         session.resume(game_id, log)
         # A migration can add a page to the reveal, which must not take the result back.
-        if (
-            _stored_game(session, game_id).result
-            and (step := results.winner_step(log.game)) > session.story.step
-        ):
+        if session.draft and (step := results.winner_step(log.game)) > session.story.step:
             session.do(Stepped(step), quietly=True)
-        if renaming and session.do(*renaming):
+        is_renamed = renaming and session.do(*renaming)
+        if session.draft:
+            session.draft.start_from(log.game)
+        elif is_renamed:
             Records(session.archive).note_players(game_id, log.game.setup.players)
 
 
 def _reopen(session: GameSession, game_id: int) -> None:
-    """Opens a finished game for correction. Its result follows, so the records are never without one."""
+    """Opens a finished game for correction. It changes only once the table has confirmed a change."""
     resume(session, game_id)
     if session.log:
         correct_sheet(session)
@@ -110,9 +111,16 @@ def _removal(session: GameSession, game_id: int) -> Item:
         )
         session.stack.tell(text, Tone.GOOD)
 
-    if is_out:
-        return Item(Row("restore", _("Put it back in the records"), tone=Tone.GOOD), turn)
-    return Item(Row("remove", _("Leave it out of the records"), tone=Tone.WARN), turn)
+    row = (
+        Row("restore", _("Put it back in the records"), tone=Tone.GOOD)
+        if is_out
+        else Row("remove", _("Leave it out of the records"), tone=Tone.WARN)
+    )
+    return _change_item(session, _stored_game(session, game_id), row, turn)
+
+
+def _change_item(session: GameSession, game: StoredGame, row: Row, change: Callable[[], None]) -> Item:
+    return Item(row, partial(change_records, session.stack, joined(": ", (_title(game), row.label)), change))
 
 
 class Slideshow(Page):
@@ -246,7 +254,10 @@ def past_games(session: GameSession, prompt_for: Callable[[GameSession], Prompt]
                 Item(Row("reopen", _("Correct the result")), lambda: _reopen(session, stored.id)),
             ]
         else:
-            items.insert(0, Item(Row("resume", _("Carry on with it")), lambda: resume(session, stored.id)))
+            row, go_on = Row("resume", _("Carry on with it")), partial(resume, session, stored.id)
+            items.insert(
+                0, _change_item(session, stored, row, go_on) if stored.finished else Item(row, go_on)
+            )
         players = ", ".join(player.name for player in game.setup.players)
         session.stack.open(
             Choice(Screen("past_game", _title(stored), (players,)), [*items, _removal(session, stored.id)])

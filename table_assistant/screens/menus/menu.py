@@ -222,7 +222,7 @@ class MenuPage(ListPage):
         if session.game.setup.has_rounds and session.game.phase not in (Phase.COUNT, Phase.FINALE):
             options.append((Row("score", _("Score it as it stands")), lambda: session.jump(Phase.COUNT)))
         options.append((Row("leave", _("Put it aside for later")), session.leave))
-        if session.game.phase is not Phase.FINALE:
+        if session.game.phase is not Phase.FINALE and not session.draft:
             options.append(
                 (Row("abandon", _("Give it up, without a score"), tone=Tone.WARN), lambda: abandon(session))
             )

@@ -2,7 +2,9 @@
 
 from functools import partial
 
+from table_assistant.core.archive import Json
 from table_assistant.core.language import _
+from table_assistant.core.money import money
 from table_assistant.rules.errors import MissingTable
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import Result, score
@@ -13,17 +15,59 @@ from table_assistant.screens.menus.new_game import rematch
 from table_assistant.screens.pages import Action, Choice, Item
 from table_assistant.screens.phases import results
 from table_assistant.screens.phases.page import Prompt, next_step
+from table_assistant.screens.records import Records
 from table_assistant.screens.screen import Picture, Row, Screen
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.sheet.box_tables import MissingFigures
 from table_assistant.screens.sheet.entry import correct_sheet
+from table_assistant.screens.table_question import TableQuestion
 from table_assistant.tracking.story import Story
+
+MOST_CHANGES_SHOWN = 3
 
 
 def announced_result(story: Story) -> Result | None:
     """The result, once the winner has been shown."""
     result = results.result_of(story.game) if story.game.phase is Phase.FINALE else None
     return result if result and story.step >= len(results.reveal(story.game, result)) else None
+
+
+def change_question(session: GameSession) -> TableQuestion:
+    """Asks whether a changed game is to replace the one whose result is stored."""
+
+    def new_result() -> Result | None:
+        return results.result_of(session.game) if session.game.phase is Phase.FINALE else None
+
+    def screen() -> Screen:
+        if not (result := new_result()):
+            line = _("It leaves the records until it has been scored again.")
+            return Screen("reopen_sure", _("Take the result back?"), (line,))
+        old = session.draft and results.result_of(session.draft.game)
+        pairs = zip(old.to_json()["players"] if old else (), result.to_json()["players"], strict=False)
+        changes = [
+            _("{before} becomes {after}").format(before=_total(before), after=_total(after))
+            for before, after in pairs
+            if _total(before) != _total(after)
+        ]
+        lines = (
+            results.winner_screen(session.game, result).title,
+            *changes[:MOST_CHANGES_SHOWN],
+            *(["…"] if changes[MOST_CHANGES_SHOWN:] else []),
+        )
+        return Screen("correct_sure", _("Change the result?"), lines)
+
+    def keep() -> None:
+        players, result = session.game.setup.players, new_result()
+        is_renamed = session.draft and session.draft.players != players
+        session.store_result(result.to_json() if result else None)
+        if is_renamed:
+            Records(session.archive).note_players(session.game_id, players)
+
+    return TableQuestion(screen, _("Yes, change it"), keep)
+
+
+def _total(player: Json) -> str:
+    return f"{player['name']} {money(player['total'])}"
 
 
 def finale(session: GameSession) -> Prompt:

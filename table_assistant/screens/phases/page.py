@@ -10,9 +10,11 @@ from table_assistant.rules.events import Event
 from table_assistant.rules.phases import Phase, evening_phases, round_phases
 from table_assistant.screens.menus.help import HelpPage
 from table_assistant.screens.pages import Action, Item, ListPage, Values, confirm
+from table_assistant.screens.phases.results import winner_step
 from table_assistant.screens.screen import Notice, Screen
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import phase_name
+from table_assistant.tracking.statements import Stepped
 from table_assistant.tracking.story import Place
 
 # A table with no camera presses once for each of these.
@@ -122,6 +124,11 @@ class PhasePage(ListPage):
 
     def back(self) -> Action:
         session = self.session
+        if session.draft:  # the result has been announced, so BACK only turns pages
+            step, is_over = session.story.step, session.game.phase is Phase.FINALE
+            if is_over and step > (winner_step(session.game) if session.is_resumed else 0):
+                return Action(_("Previous"), partial(session.do, Stepped(step - 1), quietly=True))
+            return Action(_("Leave"), session.leave)
         if session.log and session.log.can_undo:
             return Action(_("Undo"), session.undo)
         screen = Screen("abandon", _("Give up this game?"))

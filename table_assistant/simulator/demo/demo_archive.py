@@ -1,5 +1,7 @@
 """The demo's archive."""
 
+from contextlib import AbstractContextManager
+
 from table_assistant.core.archive import Archive, Json, StoredGame
 
 
@@ -27,6 +29,9 @@ class DemoArchive:
     @property
     def revision(self) -> int:
         return self._store.revision + self._remembered
+
+    def together(self) -> AbstractContextManager[None]:
+        return self._store.together()
 
     def start(self, entry: Json) -> int:
         game = self._store.start(entry)
