@@ -10,7 +10,7 @@ from aiohttp import WSCloseCode, WSMsgType, web
 
 from table_assistant.core.archive import Json
 from table_assistant.core.inputs import Input, Press, Select, Tap, Typed
-from table_assistant.core.language import LANGUAGES, translated
+from table_assistant.core.language import LANGUAGES
 from table_assistant.screens.phone.books import PAST
 from table_assistant.screens.phone.panels import Refused
 from table_assistant.screens.phone.seating import fingerprint
@@ -86,7 +86,7 @@ class Client:
         try:
             reply = await self._do(message) if self._code == self._latest().code else {}
         except Refused as refusal:
-            reply = {"refused": translated(refusal.args[0], self._language)}
+            reply = {"refused": refusal.told(self._language)}
         if "sit" in message or "ask" in message:
             self._shown_code = ""
         await self._send({"id": message["id"], **reply})

@@ -103,7 +103,7 @@ class Routes:
         try:
             response = await handler(request)
         except Refused as refusal:
-            text = translated(refusal.args[0], self._language(request))
+            text = refusal.told(self._language(request))
             response = _final(web.json_response({"refused": text}, status=refusal.status))
         if not response.prepared:
             response.headers.setdefault("Cache-Control", "no-store")

@@ -15,7 +15,7 @@ from table_assistant.app.photo_sources import Album
 from table_assistant.app.tuning import return_memory
 from table_assistant.core.archive import Json, StoredGame
 from table_assistant.core.errors import InputError
-from table_assistant.core.language import _, joined, ngettext
+from table_assistant.core.language import N_, _, joined, ngettext
 from table_assistant.formats.photos import load_lesson_photo, stated_pixels
 from table_assistant.formats.results import result_csv, result_json
 from table_assistant.rules.phases import Phase
@@ -31,6 +31,12 @@ from table_assistant.web.table import HostTask
 
 T = TypeVar("T")
 
+BAD_PHOTO = N_("That photo cannot be used.")
+BAD_BACKUP = N_(
+    "That is no backup, or it is damaged, too large or from a later release. Nothing was changed."
+)
+NO_BACKUP = N_("The backup could not be made.")
+BAD_DISK = N_("The table's disk could not be used. Is it full?")
 MOST_MEGAPIXELS = 16  # the page scales a photo down before it sends it
 
 
@@ -109,7 +115,7 @@ class PhoneFiles:
         if not deck:
             raise Refused(_("The camera has not been taught those cards."))
         cards = await self._bridge.in_worker(
-            lambda: _reading(lambda: find_cards(deck, load_lesson_photo(_small(photo))[0].image))
+            lambda: _reading(BAD_PHOTO, lambda: find_cards(deck, load_lesson_photo(_small(photo))[0].image))
         )
         names = [card.name for card in cards if card.name]
 
@@ -145,21 +151,21 @@ class PhoneFiles:
             return Album([folder])
 
         await self._bridge.at_table(self._check_no_wizard)
-        album = await self._bridge.in_worker(lambda: _reading(keep))
+        album = await self._bridge.in_worker(lambda: _reading(BAD_PHOTO, keep))
         await self._bridge.at_table(lambda: storage.teach_from(album))
 
     async def back_up(self, file: Path) -> None:
         storage = self._storage
         contents = await self._bridge.at_table(storage.store.contents)
         await self._bridge.in_worker(
-            lambda: _reading(lambda: backups.back_up(contents, storage.profile, file))
+            lambda: _reading(NO_BACKUP, lambda: backups.back_up(contents, storage.profile, file))
         )
 
     async def restore(self, file: Path) -> str:
         storage = self._storage
 
         def add() -> str:
-            said = backups.finish_restore(backup, storage.store)
+            said = _reading(BAD_DISK, lambda: backups.finish_restore(backup, storage.store))
             if profile:
                 storage.adopt(profile)
             self._table.controller.look_at_records()
@@ -167,7 +173,9 @@ class PhoneFiles:
 
         await self.check(HostTask.RESTORE)
         backup, profile = await self._bridge.in_worker(
-            lambda: _reading(lambda: backups.begin_restore(file, storage.data_dir, storage.profile))
+            lambda: _reading(
+                BAD_BACKUP, lambda: backups.begin_restore(file, storage.data_dir, storage.profile)
+            )
         )
         return await self._bridge.at_table(add)
 
@@ -193,12 +201,13 @@ def _small(photo: Path) -> Path:
     return photo
 
 
-def _reading(job: Callable[[], T]) -> T:
-    """Tells the phone what is wrong with its file, but not where the table keeps things."""
+def _reading(fault: str, job: Callable[[], T]) -> T:
+    """Runs a job on a file. The phone is told what is wrong, but not where the table keeps things."""
     try:
         return job()
-    except (InputError, OSError) as error:
-        cause = str(error).partition(": ")[2] if isinstance(error, InputError) else error.strerror
-        raise Refused(_("That cannot be used: {reason}").format(reason=cause or error), status=400) from error
+    except InputError as error:
+        raise Refused(_(fault), 400, str(error).partition(": ")[2] or str(error)) from error
+    except OSError as error:
+        raise Refused(_(BAD_DISK), 400, error.strerror or "") from error
     finally:
         return_memory()

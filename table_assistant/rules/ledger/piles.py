@@ -68,17 +68,11 @@ def is_read_by_camera(game: Game, number: int, pile: int) -> bool:
 
 def overrules_the_record(game: Game, check: PileChecked) -> bool:
     """Whether a winner's check has cards for which the record had no place, and does not just name some."""
-    piles = (
-        _as_noted(game, check.round, _open_piles(game, check.round))
-        if check.round <= game.round_number
-        else []
-    )
-    return any(
-        (Counter(check.cards) - Counter(pile.cards)).total()
-        > pile.cards[FACE_DOWN] + pile.cards[UNREAD] + pile.room
-        for pile in piles
-        if pile.number == check.pile
-    )
+    lying = _open_piles(game, check.round) if check.round <= game.round_number else []
+    for pile in (pile for pile in _as_noted(game, check.round, lying) if pile.number == check.pile):
+        unnamed = pile.cards[FACE_DOWN] + pile.cards[UNREAD] + pile.room
+        return (Counter(check.cards) - Counter(pile.cards)).total() > unnamed
+    return False
 
 
 @dataclass(frozen=True)

@@ -6,18 +6,23 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Any
 
-from table_assistant.core.language import _
+from table_assistant.core.language import _, translated
 from table_assistant.core.money import parse_money
 from table_assistant.rules.events import Event
 from table_assistant.screens.screen import Tone
 
 
 class Refused(Exception):
-    """A phone's request is turned down. The argument is a text for the player; `status` is HTTP's."""
+    """Turns down a phone's request, with a text for the player. `status` is HTTP's."""
 
-    def __init__(self, text: str, status: int = 409) -> None:
+    def __init__(self, text: str, status: int = 409, detail: str = "") -> None:
         super().__init__(text)
-        self.status = status
+        self.status, self.detail = status, detail
+
+    def told(self, language: str) -> str:
+        """The text, and in English its detail too, which has no translation."""
+        text = translated(self.args[0], language)
+        return f"{text} ({self.detail})" if self.detail and language == "en" else str(text)
 
 
 class ControlKind(StrEnum):

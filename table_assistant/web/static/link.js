@@ -35,7 +35,9 @@ export async function send(message, { isSlow = false } = {}) {
   socket.send(JSON.stringify({ id, ...message }));
   // After a sleep or a power cut a socket can look open for a minute. Silence shows that it is not.
   const timer = isSlow ? undefined : setTimeout(lose, REPLY_MS, socket);
+  document.body.setAttribute("aria-busy", "true");
   const reply = await new Promise((resolve) => awaited.set(id, resolve));
+  document.body.setAttribute("aria-busy", String(awaited.size > 0));
   clearTimeout(timer);
   return reply;
 }
