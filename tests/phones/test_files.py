@@ -85,6 +85,7 @@ def test_a_count_from_a_photo(tmp_path, phone):
         for wrong, told in ((b"text", "cannot be used"), (jpeg(photo * 0), "No such cards")):
             refusal = json.loads(own.fetch("count/shares", "POST", data=wrong)[1])["refused"]
             assert told in refusal and "/" not in refusal
+        assert "not been taught" in own.fetch("count/money", "POST", data=jpeg(photo))[1].decode()
         assert table.controller.game.holdings[1].shares == {"cosmic": 1, "epic": 2}
 
 

@@ -1,6 +1,9 @@
 """Joining, the table's buttons from a phone, and a seat's own page."""
 
+import asyncio
 import socket
+import struct
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pygame
@@ -13,6 +16,7 @@ from table_assistant.formats.settings import Settings
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import GameKind, Setup
 from table_assistant.simulator.game.setups import seated
+from table_assistant.tracking.count import still_counting
 from tests.app.staged import staged
 from tests.phones.conftest import LOOPBACK
 
@@ -101,6 +105,55 @@ def test_a_seat_that_has_secrets_is_given_only_with_a_yes_at_the_table(table, ph
     assert "not been allowed" in late.sit(0, meanwhile=late.answering("no"))["refused"]
     late.sit(0, meanwhile=late.answering("yes"))
     assert late.state["seat"] == 0
+
+
+def test_the_tables_question_shows_the_code_of_the_one_phone_that_it_is_about(table, phone):
+    begun(table).controller.session.jump(Phase.ACTION)
+    first, second, seen = phone(table).connect(), phone(table).connect(), []
+
+    def ask_too():
+        if first.state["code"] and not seen:
+            seen.append((table.screen.notice.text, first.state["code"]))
+            with ThreadPoolExecutor(1) as other:  # it turns the table's loop while this one waits
+                seen.append(other.submit(second.sit, 0).result())
+            table.choose("yes")
+
+    first.sit(0, meanwhile=ask_too)
+    (question, code), reply = seen
+    assert code in question and "busy" in reply["refused"]
+    assert [(one.look()["seat"], one.state["code"]) for one in (first, second)] == [(0, ""), (None, "")]
+
+
+def test_asking_twice_for_a_seat_is_no_refusal(table, phone):
+    own = phone(begun(table)).connect()
+    own.sit(1)
+    assert ("refused" in own.sit(1), own.state["seat"]) == (False, 1)
+
+
+def test_a_phone_takes_a_seat_in_score_only_and_the_count_waits_for_it(table, phone):
+    own = phone(begun(table, Setup(seated(3), kind=GameKind.SCORE_ONLY))).connect()
+    own.sit(2)
+    table.controller.session.jump(Phase.COUNT)
+    table.wait_until(lambda: still_counting(table.controller.game) == [2])
+    assert own.look()["panels"][0]["key"] == "count"
+
+
+def test_a_rematch_after_a_restart_keeps_the_seats(tmp_path, phone):
+    with staged(tmp_path, tmp_path / "profile", phones=LOOPBACK) as table:
+        before = phone(begun(table)).connect()
+        before.sit(2)
+    with staged(tmp_path, tmp_path / "profile", phones=LOOPBACK) as table:
+        table.choose("rematch")
+        after = phone(table)
+        after.secret = before.secret
+        assert after.connect().state["seat"] == 2
+
+
+def test_the_server_outlives_a_reset_connection_on_a_loop_that_does_so_on_windows_too(table, phone):
+    with socket.create_connection(("127.0.0.1", table.controller.session.seating.port)) as rude:
+        rude.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+    assert phone(table).connect().state["screen"]["name"] == "start"
+    assert isinstance(table.night._phones._server._loop, asyncio.SelectorEventLoop)
 
 
 def test_a_phone_comes_back_to_its_seat_and_its_notes_after_a_power_cut(tmp_path, phone, monkeypatch):

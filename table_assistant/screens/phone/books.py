@@ -73,7 +73,7 @@ def audit_panels(form: Form, game: Game, seat: int) -> Iterator[Panel]:
         advice = _("You can put any round right below. Otherwise the audit asks the table after the scores.")
         lines = (*map(statement, own), advice)
         tone = Tone.WARN if is_open else Tone.PLAIN
-        yield Panel("audit", _("Did you forget to note a sale?"), lines, (button,), tone)
+        yield Panel("audit", _("Did you forget to note a sale, or a card?"), lines, (button,), tone)
 
 
 def as_of_now(note: SealedNote, story: Story) -> SealedNote:

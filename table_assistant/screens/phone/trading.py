@@ -69,7 +69,8 @@ def bond_panel(form: Form, game: Game, seat: int, number: int) -> Panel:
     line = _("You pay {money}, and hold {count} in all.")
     line = line.format(money=money(bought * game.setup.bond_price), count=game.bonds(seat))
     is_due = (game.round_number, game.phase) == (number, Phase.BONDS)
-    return Panel(key, bond_terms(game.setup), (line,), (count,), is_folded=not is_due)
+    title = _("Bonds bought in round {round}: {count}").format(round=number, count=bought)
+    return Panel(key, bond_terms(game.setup) if is_due else title, (line,), (count,), is_folded=not is_due)
 
 
 def _pile(form: Form, game: Game, seat: int, number: int, pile: Pile) -> Panel:

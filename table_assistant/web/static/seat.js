@@ -145,6 +145,7 @@ function showPanels(element, panels) {
   });
   const arrived = field() ? [] : shown.filter((child) => child.open && !old.has(child.dataset.panel));
   for (const child of arrived.slice(0, 2).reverse()) child.scrollIntoView({ block: "nearest" });
+  arrived[0]?.firstChild.scrollIntoView({ block: "nearest" }); // of a tall one, the title
 }
 
 async function sit(seat) {
