@@ -6,16 +6,20 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/pip$(if $(filter Windows_NT,$(OS)),.exe)
 
+# The tests fill the cores, so OpenCV's threads would only spin. Each process that they start would
+# compile the package anew, were Python told not to keep bytecode.
+PYTEST := OPENCV_FOR_THREADS_NUM=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n auto
+
 .PHONY: demo test test-browser lint soak benchmark clean
 
 demo: $(VENV)/.installed
 	$(BIN)/table-assistant demo $(ARGS)
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -q -n auto --ignore tests/browser $(ARGS)
+	$(PYTEST) --ignore tests/browser $(ARGS)
 
 test-browser: $(VENV)/.installed-dev
-	$(BIN)/pytest -q -n auto tests/browser $(ARGS)
+	$(PYTEST) tests/browser $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
@@ -23,7 +27,7 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/mypy
 
 soak: $(VENV)/.installed-dev
-	TABLE_ASSISTANT_SOAK=1 $(BIN)/pytest -q -n auto $(ARGS)
+	TABLE_ASSISTANT_SOAK=1 $(PYTEST) $(ARGS)
 
 benchmark: $(VENV)/.installed-dev
 	$(BIN)/table-assistant benchmark $(ARGS)

@@ -45,7 +45,7 @@ def after_start(screens):
     return len(screens) - screens[::-1].index("new_game")
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(8) if SOAK else (0, 2, 5, 7))
 def test_a_guide_game_needs_no_press_from_start_to_the_count(seed):
     players = 2 + seed % 4
     demo, presses = followed(Setup(seated(players)), seed, hurried=seed % 8 < 4)
@@ -55,7 +55,7 @@ def test_a_guide_game_needs_no_press_from_start_to_the_count(seed):
     assert demo.result["presses"] == sum(counts for _screen, counts in presses) <= 16 + 3 * players
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(8) if SOAK else (0, 3, 6, 7))  # between them, every module
 def test_any_mix_of_modules_ends_with_the_cash_that_lies_on_the_table(seed):
     demo, _presses = followed(random_setup(seed), seed)
     assert [line["money"]["cash"] for line in demo.result["players"]] == [s.cash for s in demo.table.seats]

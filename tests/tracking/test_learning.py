@@ -12,6 +12,7 @@ from table_assistant.rules.market import follow_forecast
 from table_assistant.screens.requests import RenameCards
 from table_assistant.store import profiles
 from tests.screens.evening import DOWN, PAIRS, Evening
+from tests.soak import SOAK
 from tests.vision.tables import lesson
 
 WRONG_ORDER = "taught in the wrong order"
@@ -59,7 +60,7 @@ def learned(evening):
     return {label[::-1]: name for label, name in evening.controller.card_names.items() if name}
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(4 if SOAK else 2))
 def test_the_cards_are_learned_in_three_rounds_and_a_miscount_is_then_caught(seed):
     evening, dice = Evening(camera="photos", bonds=False), random.Random(seed)
     for _round in range(3):
@@ -75,7 +76,7 @@ def test_the_cards_are_learned_in_three_rounds_and_a_miscount_is_then_caught(see
 
 
 @pytest.mark.parametrize("forecasts", ["fixed", "drawn"])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(4 if SOAK else 2))
 def test_a_miscount_that_is_played_on_from_teaches_no_wrong_name(seed, forecasts):
     evening, dice = Evening(camera="photos", bonds=False, forecasts=forecasts), random.Random(seed)
     values = (
@@ -87,7 +88,7 @@ def test_a_miscount_that_is_played_on_from_teaches_no_wrong_name(seed, forecasts
     assert len(learned(evening)) >= 10
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(3 if SOAK else 1))
 def test_learned_names_that_the_markers_contradict_are_put_right(seed):
     evening, dice = Evening(camera="photos", bonds=False), random.Random(seed)
     names = [*(f"company/{company}" for company in COMPANIES), *(f"forecast/{v}" for v in PAIRS.values())]
@@ -106,7 +107,7 @@ def test_the_looks_of_a_pair_that_is_only_looked_at_stay_out_of_the_log():
     assert ("looks" in logged, "-3" in logged, evening.screen.name) == (False, False, "action")
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(3 if SOAK else 1))
 @pytest.mark.parametrize(
     ("kind", "read_as"),
     [
@@ -128,7 +129,7 @@ def test_mistaught_cards_are_reported_and_one_press_has_them_renamed(kind, read_
     assert WRONG_ORDER not in evening.notice
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(4 if SOAK else 2))
 def test_a_miscount_in_every_round_blames_no_card(seed):
     evening, dice = Evening(bonds=False), random.Random(seed)
     for _round in range(5):

@@ -1,5 +1,6 @@
 """Large photos and large lessons are handled in little memory, and give the same results."""
 
+import itertools
 import json
 import weakref
 
@@ -13,6 +14,7 @@ from table_assistant.cli import main
 from table_assistant.formats import photos
 from table_assistant.simulator.view import layout
 from table_assistant.store.profiles import keep_pieces, load_profile_lesson, store_taught
+from table_assistant.vision.memo import PictureMemo
 from tests.vision.tables import CARDS, SIZE, frame, lesson, reader, rings
 
 ORIENTATION, TURNED_LEFT = 0x0112, 6
@@ -61,3 +63,9 @@ def test_keeping_an_example_holds_few_of_the_lessons_photos_at_once(tmp_path, mo
     assert max(held) <= 2 < len(before)  # the last, and the one that replaces it
     assert before < {path.name for path in (tmp_path / "photos").iterdir()}
     assert len(load_profile_lesson(tmp_path).pieces) == len(lesson().pieces) + 1
+
+
+def test_a_result_is_remembered_by_its_pixels_and_only_for_a_while():
+    memo, results, blank = PictureMemo(2), itertools.count(), np.zeros((2, 3), np.uint8)
+    pictures = (blank, blank.copy(), blank.T, blank, blank + 1, blank, blank.T)
+    assert [memo.get((picture,), results.__next__) for picture in pictures] == [0, 0, 1, 0, 2, 0, 3]

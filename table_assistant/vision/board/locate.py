@@ -27,6 +27,7 @@ from table_assistant.vision.arrays import (
 )
 from table_assistant.vision.board.layout import Layout
 from table_assistant.vision.board.pose import Bend, Pose
+from table_assistant.vision.memo import PictureMemo
 
 LANDMARKS = 140
 WINDOW = 17  # flat pixels across the print round a landmark
@@ -54,6 +55,11 @@ LOOKALIKE = 0.3
 SYMMETRIC = 0.97
 MOST_SHIFTS = 8
 SMALLEST_FRAME = 32
+
+Lookalikes = list[tuple[Array, float]]
+
+_taught_keypoints: PictureMemo[dict[bool, tuple[Array, Any]]] = PictureMemo(8)
+_taught_lookalikes: PictureMemo[tuple[Lookalikes, Lookalikes]] = PictureMemo(32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,9 +186,11 @@ class PoseGuesser:
         small, to_small = self._searched(photo)
         to_flat = np.linalg.inv(to_small @ layout.home.matrix)
         mask = cv2.warpPerspective(layout.on_board, np.linalg.inv(to_flat), size_of(small))
+        found = _taught_keypoints.get(
+            (small, mask), lambda: {thorough: _keypoints(small, mask, thorough) for thorough in (False, True)}
+        )
         self._keypoints = {}
-        for thorough in (False, True):
-            points, descriptors = _keypoints(small, mask, thorough)
+        for thorough, (points, descriptors) in found.items():
             self._keypoints[thorough] = (transformed(points, to_flat) if len(points) else points, descriptors)
 
     def guesses(self, frame: Array) -> Iterator[Pose]:
@@ -296,8 +304,13 @@ class BoardLocator:
         self._fitter = PoseFitter(layout)
         self._guesser = PoseGuesser(layout, photo)
         self.has_landmarks = len(self._fitter.landmarks) >= 2 * FEWEST_LANDMARKS
-        self._turns = self._lookalikes(_quarter_turns(layout.home.size))
-        self._shifts = self._lookalikes(_repeats(layout.picture))
+        self._turns, self._shifts = _taught_lookalikes.get(
+            (layout.picture, self._fitter.landmarks),
+            lambda: (
+                self._lookalikes(_quarter_turns(layout.home.size)),
+                self._lookalikes(_repeats(layout.picture)),
+            ),
+        )
 
     def find(self, frame: Array, near: Pose | None = None) -> BoardFit | None:
         """The board's best fit in the frame, or None if it is not there.
@@ -332,7 +345,7 @@ class BoardLocator:
         shares = [share for _, share in self._turns + self._shifts if share < SYMMETRIC]
         return max(CONVINCING, max(shares, default=0) + CLEAR_LEAD)
 
-    def _lookalikes(self, moves: Iterator[Array]) -> list[tuple[Array, float]]:
+    def _lookalikes(self, moves: Iterator[Array]) -> Lookalikes:
         """Those of the moves under which the board resembles itself, each with the share that then fits."""
         if not self.has_landmarks:
             return []

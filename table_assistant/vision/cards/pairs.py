@@ -24,32 +24,40 @@ def _may_be(card: SeenCard, kind: Kind) -> bool:
 
 def _mates(cards: Sequence[SeenCard]) -> list[int | None]:
     """For each card, the index of the one that it clearly pairs with, or None."""
-    if not cards:
-        return []
+    mates: list[int | None] = [None] * len(cards)
+    is_company = np.array([_may_be(card, Kind.COMPANY) for card in cards], bool)
+    is_forecast = np.array([_may_be(card, Kind.FORECAST) for card in cards], bool)
+    if not (is_company.any() and is_forecast.any()):
+        return mates
+    # Most cards on a table are shares and money, which matter only for lying in between.
+    eligible = np.flatnonzero(is_company | is_forecast)
     centers = np.array([complex(*card.center) for card in cards])
-    gaps = np.abs(centers[:, None] - centers)
-    np.fill_diagonal(gaps, math.inf)
-    may_pair = np.outer(
-        [_may_be(card, Kind.COMPANY) for card in cards], [_may_be(card, Kind.FORECAST) for card in cards]
-    )
-    rivals = np.where(may_pair | may_pair.T, gaps, math.inf)
-    nearest = rivals.argmin(axis=1)
-    gap, runner_up = np.sort(np.pad(rivals, ((0, 0), (0, 1)), constant_values=math.inf), axis=1).T[:2]
-    reach = [
-        FURTHEST_MATE * quad_size(np.array(card.corners)) if card.corners else math.inf for card in cards
-    ]
+    gaps = np.abs(centers[eligible, None] - centers)
+    gaps[np.arange(len(eligible)), eligible] = math.inf
+    may_pair = np.outer(is_company[eligible], is_forecast[eligible])
+    rivals = np.where(may_pair | may_pair.T, gaps[:, eligible], math.inf)
+    nearest = rivals.argmin(axis=1).tolist()
+    gap = rivals.min(axis=1)
+    rivals[np.arange(len(eligible)), nearest] = math.inf
     # A card of another kind is no rival, but two cards with one between them do not lie together.
     is_parted = CLEARLY_NEARER * gaps.min(axis=1) < gap
-    is_clear = (CLEARLY_NEARER * gap < runner_up) & (gap <= reach) & ~is_parted
-    return [
-        mate if is_clear[index] and is_clear[mate] and nearest[mate] == index else None
-        for index, mate in enumerate(nearest.tolist())
-    ]
+    is_clear = (CLEARLY_NEARER * gap < rivals.min(axis=1)) & ~is_parted
+    for one, other in enumerate(nearest):
+        if is_clear[one] and is_clear[other] and nearest[other] == one:
+            index, mate = int(eligible[one]), int(eligible[other])
+            if gap[one] <= min(_reach(cards[index]), _reach(cards[mate])):
+                mates[index] = mate
+    return mates
+
+
+def _reach(card: SeenCard) -> float:
+    return FURTHEST_MATE * quad_size(np.array(card.corners)) if card.corners else math.inf
 
 
 def with_mates(cards: Sequence[SeenCard]) -> tuple[SeenCard, ...]:
     """The cards, each with its `mate` filled in."""
-    return tuple(replace(card, mate=mate) for card, mate in zip(cards, _mates(cards), strict=True))
+    mated = zip(cards, _mates(cards), strict=True)
+    return tuple(card if card.mate == mate else replace(card, mate=mate) for card, mate in mated)
 
 
 def pair_up(cards: Sequence[SeenCard]) -> dict[str, str | None]:
