@@ -108,6 +108,7 @@ install_program() {
     tar -C "$HERE/.." --exclude=__pycache__ --ignore-failed-read -cf - pyproject.toml README.md table_assistant |
         tar -C "$scratch" --no-same-owner --no-same-permissions -xf -
     "${pip[@]}" --no-index --no-build-isolation --force-reinstall "$scratch"
+    "${pip[@]}" 'openskill>=6.1' # the league's ratings; apt has no package of it
     "${pip[@]}" --retries 1 "${PIP_PACKAGES[@]}" ||
         warn "${PIP_PACKAGES[*]} could not be fetched, so the screens will use a plainer typeface"
     "${pip[@]}" --retries 1 "$TEXT_PACKAGE" ||
@@ -117,7 +118,7 @@ install_program() {
 
     install -D -m 755 "$HERE/system/table-assistant" "$COMMAND"
     "$PYTHON" -I -c \
-        'import aiohttp, charset_normalizer, cv2, filelock, gpiozero, PIL, platformdirs, pygame, segno, table_assistant' >/dev/null
+        'import aiohttp, charset_normalizer, cv2, filelock, gpiozero, openskill, PIL, platformdirs, pygame, segno, table_assistant' >/dev/null
 }
 
 voice_speaks() {

@@ -10,6 +10,7 @@ from typing import TextIO
 
 from table_assistant import __version__
 from table_assistant.core.errors import AssistantError, InputError
+from table_assistant.formats.addresses import unless_secret
 
 COMMANDS = {
     "play": "run a game night",
@@ -82,4 +83,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
             module = importlib.import_module(f"table_assistant.commands.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
-    return parser.parse_args(arguments)
+    options, unknown = parser.parse_known_args(arguments)
+    if unknown:  # argparse would repeat a camera's password
+        parser.error(f"unrecognized arguments: {unless_secret(' '.join(unknown))}")
+    return options

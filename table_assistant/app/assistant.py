@@ -54,6 +54,7 @@ class Assistant:
         self.sound, self._clock = sound, clock
         self._interludes: list[Screen] = []
         self._interlude_ends: float | None = None
+        self._nudge_due: float | None = None
         self._requests: list[LoopRequest] = []
         self._board: Image | None = None
 
@@ -70,7 +71,8 @@ class Assistant:
         """The seconds until the picture changes by itself; None if it does not."""
         if self.view.animations.is_moving:
             return FRAME_SECONDS
-        return max(self._interlude_ends - self._clock(), 0) if self._interlude_ends and self._clock else None
+        due = min(filter(None, (self._interlude_ends, self._nudge_due)), default=None)
+        return max(due - self._clock(), 0) if due and self._clock else None
 
     def skip(self) -> bool:
         """Ends all that moves. True if that was hiding the screen, so that the press can mean no more."""
@@ -107,10 +109,13 @@ class Assistant:
 
     def paint(self, surface: pygame.Surface) -> bool:
         """Paints only if something has changed since the last time, and says whether it did."""
+        now = self._clock() if self._clock else None
+        if now is not None:
+            self._nudge_due = self.controller.keep_time(now)
+            self._serve()
         screen = self.screen
         if not isinstance(screen.figure, BoardView):
             self._board = None
-        now = self._clock() if self._clock else None
         if now is not None:
             screen = self._interlude(now) or screen
         moves = self.controller.session.preferences.motion

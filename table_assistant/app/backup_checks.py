@@ -7,7 +7,7 @@ from table_assistant.core.codec import decode, encode
 from table_assistant.core.names import COMPANIES, SIDES
 from table_assistant.core.reading import Reading
 from table_assistant.formats.fields import Field, check_format
-from table_assistant.formats.rule_files import _read as read_figure
+from table_assistant.formats.rule_files import read_figure as read_figure
 from table_assistant.rules.figures import ListOf
 from table_assistant.rules.setup import FORECAST_MODES, INVESTOR_MODES, Setup
 from table_assistant.rules.tables import BOX_TABLES, FIGURES, PLAYER_COUNTS, Rules
@@ -60,6 +60,8 @@ def _note(field: Field) -> Json:
     readers = {
         "started": Field.text,
         "removed": Field.flag,
+        "ends_season": Field.flag,
+        "ended": Field.text,
         "names": lambda names: {old: new.text() for old, new in names.entries()},
         "players": _players,
         "edits": lambda edits: {part: count.whole(0) for part, count in edits.entries()},

@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from table_assistant.core.language import _
-from table_assistant.display.poster import save_poster
+from table_assistant.display.front_page import front_page_png
 from table_assistant.formats.atomic import unused_path, write_atomically
 from table_assistant.formats.results import result_csv, result_json
 from table_assistant.screens.requests import SaveResult
@@ -20,7 +20,7 @@ def save_result(request: SaveResult, folder: Path | None, language: str) -> Noti
     path = unused_path(folder / f"stockpile-{datetime.now():%Y-%m-%d-%H%M}.{request.kind}")
     try:
         if request.kind == "png":
-            save_poster(request.screens, path, language)
+            write_atomically(path, front_page_png(request.page, language))
         else:
             write_atomically(path, (result_csv if request.kind == "csv" else result_json)(request.result))
     except OSError as error:

@@ -10,6 +10,7 @@ from table_assistant.rules.setup import Setup
 from table_assistant.screens.controller import Controller
 from table_assistant.screens.status import phase_shown
 from table_assistant.store.games import GameStore
+from table_assistant.story.telling import moments
 from table_assistant.tracking import record
 from table_assistant.vision.watcher import Watcher
 
@@ -40,7 +41,9 @@ def follow_film(film: Path, watcher: Watcher, setup: Setup, progress: Progress |
         if progress and at % 1 == 0:
             progress(int(at), max(int(seconds or 0), int(at)), "seconds of film")
     rounds = list(record.rounds(controller.session.now))
-    return {"rounds": rounds, "screens": screens, "board": has_seen_board}
+    known = controller.session.known
+    story = [moment.to_json(known.game) for moment in moments(known)]
+    return {"rounds": rounds, "screens": screens, "story": story, "board": has_seen_board}
 
 
 def _shown(controller: Controller) -> Json:

@@ -7,16 +7,18 @@ from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 
-from table_assistant.core.archive import Json, StoredGame
+from table_assistant.core.archive import StoredGame
 from table_assistant.core.errors import InputError
+from table_assistant.core.language import LANGUAGES, locale_language
 from table_assistant.core.money import money
 from table_assistant.formats.atomic import write_atomically, writing
 from table_assistant.formats.fields import suggestion
-from table_assistant.formats.results import result_csv, result_json, result_table, text_table
+from table_assistant.formats.results import games_csv, result_csv, result_json, result_table, text_table
 from table_assistant.screens.keypads import LONGEST_NAME
-from table_assistant.screens.records import Record, Records, is_person, ranking
+from table_assistant.screens.records import ALL_TIME, Records, is_person
 from table_assistant.store.folders import add_data_dir_flag, data_folder
 from table_assistant.store.games import GameStore, StoredGames
+from table_assistant.story.league import Entrant, League
 
 EXPORTS = {".csv": result_csv, ".json": result_json}
 
@@ -25,6 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
     add("--game", type=int, metavar="ID", help="show this game's result alone")
     add("--player", metavar="NAME", help="show this player's record")
+    add("--league", action="store_true", help="list the players by rating")
+    add("--all", action="store_true", help="with --csv, a dated row for each player of each finished game")
     add("--removed", action="store_true", help="list the games that are left out")
     add("--remove", type=int, metavar="ID", help="leave this game out of the list and of all records")
     add("--restore", type=int, metavar="ID", help="put a game back that was left out")
@@ -32,15 +36,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="print JSON")
     output.add_argument("--csv", action="store_true", help="print the result of --game, or of the last game")
-    output.add_argument("--export", type=Path, metavar="FILE", help="save that result as .csv or .json")
+    output.add_argument("--export", type=Path, metavar="FILE", help="save that result as .csv, .json or .png")
+    output.add_argument(
+        "--bgstats", action="store_true", help="print the link that logs that game in BG Stats"
+    )
+    parser.add_argument("--season", metavar="NAME", help="of --league, such as 2026; default: all time")
+    parser.add_argument("--language", choices=LANGUAGES, help="of a .png; default: the locale's")
     add_data_dir_flag(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     folder = data_folder(options.data_dir)
-    records = Records(
-        StoredGames(folder, lambda fault: print(f"table-assistant: warning: {fault}", file=sys.stderr))
-    )
+    stored = StoredGames(folder, lambda fault: print(f"table-assistant: warning: {fault}", file=sys.stderr))
+    records = Records(stored)
+    if options.all and not options.csv:
+        raise InputError("--all needs --csv")
+    if options.season and not options.league:
+        raise InputError("--season needs --league")
     if change := _change(options, records, folder):
         with GameStore(folder) as store:
             done = change(Records(store))
@@ -52,17 +64,31 @@ def run(options: argparse.Namespace) -> int:
         return 0
     games = records.games(removed=options.removed)
     if options.player is not None:
-        _give_record(games, options, folder)
-    elif options.game is not None or options.csv or options.export:
+        _give_record(records.league(), options, folder)
+    elif options.league:
+        _give_league(records, options)
+    elif options.all:
+        sys.stdout.buffer.write(games_csv(games))
+    elif options.game is not None or options.csv or options.export or options.bgstats:
         if any(game.id == options.game for game in records.games(removed=True)):
             raise InputError(
                 f"{folder}: game {options.game} is left out; `--restore {options.game}` puts it back"
             )
-        _give_result(_result(list(records.latest_first()), options.game, folder), options)
+        _give_result(_finished(list(records.latest_first()), options.game, folder), stored, options)
     elif options.json:
         print(json.dumps([asdict(game) for game in games]))
     elif games:
-        print("\n\n".join(filter(None, [_games_table(games), _players_table(ranking(games))])))
+        print(
+            "\n\n".join(
+                filter(
+                    None,
+                    [
+                        _games_table(games),
+                        _players_table([] if options.removed else records.league().ranked()),
+                    ],
+                )
+            )
+        )
     else:
         print("No game is left out." if options.removed else f"No games are stored in {folder} yet.")
     return 0
@@ -111,23 +137,31 @@ def _renaming(records: Records, old: str, new: str, *, folder: Path) -> Callable
     return change
 
 
-def _give_record(games: list[StoredGame], options: argparse.Namespace, folder: Path) -> None:
-    ranked = {one.name.casefold(): one for one in ranking(games)}
-    if not (record := ranked.get(options.player.casefold())):
-        hint = suggestion(options.player, [one.name for one in ranked.values()])
+def _give_league(records: Records, options: argparse.Namespace) -> None:
+    if options.csv or options.export or options.bgstats:
+        raise InputError("--league is printed as a table, or with --json")
+    if options.season and options.season not in records.seasons():
+        known = ", ".join(records.seasons()) or "none"
+        raise InputError(f"--season: there is no season {options.season!r}; there are: {known}")
+    ranked = records.league(options.season or ALL_TIME).ranked()
+    table = _players_table(ranked) or "No named player has finished a game yet."
+    print(json.dumps([one.to_json() for one in ranked]) if options.json else table)
+
+
+def _give_record(league: League, options: argparse.Namespace, folder: Path) -> None:
+    if not (player := league.entrant(options.player)):
+        hint = suggestion(options.player, [one.name for one in league.ranked()])
         raise InputError(f"{folder}: no player {options.player!r} has finished a game{hint}")
-    figures = {"games": record.games, "wins": record.wins, "average": record.average, "best": record.best}
-    meetings = {name: asdict(meeting) for name, meeting in record.meetings.items()}
     if options.json:
-        print(json.dumps({"name": record.name, **figures, "head_to_head": meetings}))
+        print(json.dumps(player.to_json()))
         return
-    rows = [[name, *map(str, meeting.values())] for name, meeting in meetings.items()]
-    print(_players_table([record]))
+    rows = [[name, *map(str, vars(meeting).values())] for name, meeting in player.meetings.items()]
+    print(_players_table([player]))
     print("\n" + text_table([["Against", "Ahead", "Behind", "Level"], *rows]) if rows else "")
 
 
-def _result(latest_first: list[StoredGame], wanted: int | None, folder: Path) -> Json:
-    results = {game.id: game.result for game in latest_first if game.result}
+def _finished(latest_first: list[StoredGame], wanted: int | None, folder: Path) -> StoredGame:
+    results = {game.id: game for game in latest_first if game.result}
     if wanted is None and results:
         return next(iter(results.values()))
     if wanted is None:
@@ -139,17 +173,31 @@ def _result(latest_first: list[StoredGame], wanted: int | None, folder: Path) ->
     raise InputError(f"{folder}: there is no game {wanted}; `history` lists those that there are")
 
 
-def _give_result(result: Json, options: argparse.Namespace) -> None:
+def _give_result(game: StoredGame, stored: StoredGames, options: argparse.Namespace) -> None:
+    assert game.result
     if path := options.export:
-        if path.suffix.lower() not in EXPORTS:
-            raise InputError(f"{path}: --export needs a name that ends in .csv or .json")
+        kind = path.suffix.lower()
+        if kind not in (*EXPORTS, ".png"):
+            raise InputError(f"{path}: --export needs a name that ends in .csv, .json or .png")
+        content = EXPORTS[kind](game.result) if kind in EXPORTS else _picture(game, stored, options.language)
         with writing(path):
-            write_atomically(path, EXPORTS[path.suffix.lower()](result))
+            write_atomically(path, content)
         print(f"Saved {path}")
+    elif options.bgstats:
+        print(Records(stored).bg_stats_link(game))
     elif options.csv or options.json:
-        sys.stdout.buffer.write(result_csv(result) if options.csv else result_json(result))
+        sys.stdout.buffer.write(result_csv(game.result) if options.csv else result_json(game.result))
     else:
-        print(result_table(result))
+        print(result_table(game.result))
+
+
+def _picture(game: StoredGame, stored: StoredGames, language: str | None) -> bytes:
+    from table_assistant.app.front_page import picture_of  # it needs pygame, which is slow to import
+
+    try:
+        return picture_of(game, stored.entries(game.id), language or locale_language())
+    except ValueError as error:
+        raise InputError(f"game {game.id}: only its result can be read, so it has no picture") from error
 
 
 def _games_table(games: list[StoredGame]) -> str:
@@ -164,6 +212,10 @@ def _games_table(games: list[StoredGame]) -> str:
     return text_table(rows, left=(1, 3, 4))
 
 
-def _players_table(records: list[Record]) -> str:
-    rows = [[one.name, str(one.games), str(one.wins), money(one.best), money(one.average)] for one in records]
-    return text_table([["Player", "Games", "Wins", "Best", "Average"], *rows]) if rows else ""
+def _players_table(players: list[Entrant]) -> str:
+    def row(one: Entrant) -> list[str]:
+        rating = f"{one.rating}{' (provisional)' * one.is_provisional}"
+        return [one.name, str(one.games), str(one.wins), money(one.best), money(one.average), rating]
+
+    headings = ["Player", "Games", "Wins", "Best", "Average", "Rating"]
+    return text_table([headings, *map(row, players)], left=(0, 5)) if players else ""

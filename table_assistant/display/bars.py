@@ -47,6 +47,9 @@ def draw_header(canvas: Canvas, box: Box, header: Header, camera: Mark) -> None:
         corner, box = box.cut_right(28, 12)
         draw_camera(canvas, corner.center, camera)
     left, middle, right = box.columns((0.22, 0.42, 0.36), 12)
+    if header.time_left:
+        clock, right = right.cut_left(right.w * 0.36, 6)
+        canvas.text(header.time_left, clock, 18, theme.SOFT, lines=1)
     canvas.text(header.round, left, 22, theme.SOFT, bold=True, lines=1)
     if not header.round:
         middle = left._replace(w=middle.right - left.x)
@@ -73,7 +76,10 @@ def _draw_first_player(canvas: Canvas, box: Box, player: Badge) -> None:
     canvas.text(player.name, name, 21, bold=True, across=RIGHT, lines=1)
     meeple, box = box.cut_right(22, 6)
     draw_meeple(canvas, player.colour, meeple.center, 11)
-    canvas.text(_("First player"), box, 17, theme.QUIET, across=RIGHT, lines=1)
+    label = _("First player")
+    canvas.text(
+        label if canvas.width_of(label, 15) <= box.w else "", box, 17, theme.QUIET, across=RIGHT, lines=1
+    )
 
 
 def draw_camera(canvas: Canvas, center: Point, state: Mark) -> None:

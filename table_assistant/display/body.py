@@ -10,6 +10,7 @@ from table_assistant.display.bars import draw_camera
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import LEFT, MIDDLE, TOP, Canvas
 from table_assistant.display.figures import (
+    awards,
     board_view,
     cards,
     chart,
@@ -23,6 +24,7 @@ from table_assistant.display.figures import (
     standings,
 )
 from table_assistant.screens.screen import (
+    Awards,
     BoardView,
     Cards,
     Chart,
@@ -102,7 +104,7 @@ def draw_body(
         _draw_bullets(canvas, box, screen.lines)
         return
     most = max(box.h - below - 8, min(lines * _LEAST_SHARE_FOR_LINES, box.h * 0.45), 26)
-    box = _draw_lines(canvas, box, screen.lines, most)
+    box = _draw_lines(canvas, box, () if is_secret else screen.lines, most)
     if screen.rows and isinstance(figure, Paths) and len(figure.paths) == 1:
         place, box = box.cut_top(paths.LONE_HEIGHT, 6)
         _draw_figure(canvas, place, figure, board)
@@ -199,6 +201,8 @@ def _draw_figure(canvas: Canvas, box: Box, figure: Figure, board: np.ndarray | N
             canvas.value_target(box, "figure")
         case Chart():
             chart.draw_chart(canvas, box, figure)
+        case Awards():
+            awards.draw_awards(canvas, box, figure.awards)
         case Picture():
             pictures.draw_picture(canvas, box, figure)
             canvas.value_target(box, "figure")

@@ -148,6 +148,9 @@ def _as_input_error(path: Path) -> Iterator[None]:
             raise InputError(
                 f"{path}: a HEIC photo needs pi-heif, which is not installed here; export it as a JPEG"
             ) from error
+        if path.suffix.lower() in HEIC_SUFFIXES:
+            cause = "this HEIC photo is damaged, or of a kind that cannot be decoded"
+            raise InputError(f"{path}: {cause}; export it as a JPEG") from error
         raise InputError(f"{path}: not a JPEG, PNG, BMP, TIFF, WebP or HEIC photo; save it as one") from error
     except PIL.Image.DecompressionBombError as error:
         raise InputError(f"{path}: too many pixels: {_TOO_LARGE}") from error

@@ -4,9 +4,10 @@ import csv
 import io
 import json
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+from table_assistant.core.archive import StoredGame
 from table_assistant.core.money import money
 
 FORMAT = 1
@@ -18,15 +19,27 @@ def result_json(result: dict[str, Any]) -> bytes:
 
 
 def result_csv(result: dict[str, Any]) -> bytes:
+    return _csv([((), result)], ())
+
+
+def games_csv(games: Iterable[StoredGame]) -> bytes:
+    """Formats a dated row for each player of each game that has a result."""
+    return _csv(
+        [((game.id, game.started[:10]), game.result) for game in games if game.result], ("game", "date")
+    )
+
+
+def _csv(results: Sequence[tuple[tuple[object, ...], dict[str, Any]]], headings: tuple[str, ...]) -> bytes:
     """Formats a row for each player, with a byte order mark, without which Excel garbles Korean."""
-    items = _money_items(result)
+    items = list(dict.fromkeys(item for _first, result in results for item in _money_items(result)))
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["name", "winner", "total", *items])
-    for player in result["players"]:
-        won = "yes" if player["name"] in result["winners"] else "no"
-        amounts = (player["money"].get(item, 0) for item in items)
-        writer.writerow([_spreadsheet_text(player["name"]), won, player["total"], *amounts])
+    writer.writerow([*headings, "name", "winner", "total", *items])
+    for first, result in results:
+        for player in result["players"]:
+            won = "yes" if player["name"] in result["winners"] else "no"
+            amounts = (player["money"].get(item, 0) for item in items)
+            writer.writerow([*first, _spreadsheet_text(player["name"]), won, player["total"], *amounts])
     return text.getvalue().encode("utf-8-sig")
 
 

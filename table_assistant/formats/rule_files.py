@@ -22,10 +22,10 @@ FieldReader = Callable[[Field], Any]
 
 def load_rules(path: Path | str) -> Rules:
     fields = read_fields(Path(path), FIGURES, newest_format=FORMAT)
-    return Rules(**{key: _read(field, FIGURES[key].values) for key, field in fields.items()})
+    return Rules(**{key: read_figure(field, FIGURES[key].values) for key, field in fields.items()})
 
 
-def _read(field: Field, values: Values) -> Any:
+def read_figure(field: Field, values: Values) -> Any:
     match values:
         case Number():
             number = field.whole(values.low, values.high)
@@ -40,7 +40,7 @@ def _read(field: Field, values: Values) -> Any:
             items = field.items()
             if len(items) != count:
                 raise field.error(f"needs {count} figures, {meaning}, and has {len(items)}")
-            return tuple(_read(item, each) for item in items)
+            return tuple(read_figure(item, each) for item in items)
         case Special():
             return _SPECIAL_READERS[values](field)
 

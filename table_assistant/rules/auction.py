@@ -56,10 +56,12 @@ def with_bid(standing: Sequence[Bid], bid: Bid) -> tuple[Bid, ...]:
 
 
 def still_to_bid(game: Game) -> list[int]:
-    """The players with a meeple to place, in turn order."""
+    """The players with a meeple to place, in turn order, but those who have bid least often first."""
     bidders = (seat for seat in game.turn_order if seat not in game.round.not_bidding)
-    placed = [bid.player for bid in game.round.bids]
-    return [seat for seat in bidders if placed.count(seat) < game.setup.meeples]
+    placed, beaten = ([bid.player for bid in bids] for bids in (game.round.bids, game.round.outbid))
+    return sorted(
+        (seat for seat in bidders if placed.count(seat) < game.setup.meeples), key=(placed + beaten).count
+    )
 
 
 def investor_bids(game: Game, name: str) -> list[int]:

@@ -113,6 +113,7 @@ def _swap_seats(event: events.SeatsSwapped, game: Game) -> Game:
             not_bidding=frozenset(map(moved, played.not_bidding)),
             bonds=keyed(played.bonds),
             bids=tuple(map(owned, played.bids)),
+            outbid=tuple(map(owned, played.outbid)),
             entries=tuple((phase, owned(entry)) for phase, entry in played.entries),
         )
         for played in game.rounds
@@ -226,7 +227,7 @@ def _bid(event: events.Bid, game: Game) -> Game:
     require(game.phase is Phase.DEMAND, "bids are made in Demand")
     if refused := auction.refusal(game, game.round.bids, event):
         raise IllegalMove(refused.value)
-    return _in_round(game, bids=auction.with_bid(game.round.bids, event))
+    return _with_bids(game, auction.with_bid(game.round.bids, event))
 
 
 @_apply.register
@@ -237,7 +238,18 @@ def _take_bids(event: events.BidsStand, game: Game) -> Game:
         require(bid.amount in game.rules.bids and 1 <= bid.pile <= game.piles, "no such bid space")
         standing = auction.with_bid(standing, bid)
     require(len(standing) == len(event.bids), "a pile has one standing bid")
-    return _in_round(game, bids=standing)
+    return _with_bids(game, standing)
+
+
+def _with_bids(game: Game, standing: tuple[events.Bid, ...]) -> Game:
+    beaten = (
+        old
+        for old in game.round.bids
+        if any(
+            new.pile == old.pile and new.amount > old.amount and new.player != old.player for new in standing
+        )
+    )
+    return _in_round(game, bids=standing, outbid=tuple(dict.fromkeys((*game.round.outbid, *beaten))))
 
 
 @_apply.register

@@ -43,6 +43,7 @@ class Round:
     public: str | None = None
     pairs: Mapping[str, str] = field(default_factory=dict, hash=False)  # in the order of revealing
     bids: tuple[Bid, ...] = ()  # standing
+    outbid: tuple[Bid, ...] = ()  # those that were seen to stand, and then to be beaten
     moves: tuple[Moved | MarkerSet, ...] = ()
     closing: Mapping[str, MarkerSet] = field(default_factory=dict, hash=False)  # set after Movement
     entries: tuple[tuple[Phase, BookEntry], ...] = ()

@@ -16,6 +16,7 @@ from table_assistant.screens.phases.page import PhasePage
 from table_assistant.screens.requests import Chime, Headline, Interlude, Request, Topic
 from table_assistant.screens.screen import MarketEvent, Notice, Screen, Tone
 from table_assistant.screens.session import GameSession
+from table_assistant.screens.story import headline
 from table_assistant.screens.wording import holders_must, name_of, track_of
 from table_assistant.tracking.story import Place
 
@@ -69,6 +70,8 @@ def news(old: Announced, new: Announced, page: PhasePage, *, by_camera: bool) ->
         yield from _entries(before, game, page, by_camera=by_camera)
     yield from _withdrawn(new.withdrawn) if by_camera else ()
     yield from _paid(game, new.fresh) if before else [Headline(Topic.NEWS)]
+    if before and old.place and old.place < (end := _end_of(game, old.place)) <= place:
+        yield from (Headline(Topic.NEWS, text) for text in [headline(page.session.known, end.round)] if text)
     if place != old.place or not before:
         began = old.place.round if before and old.place and old.place.phase in round_phases(game.setup) else 0
         is_new_round = place.round > began and place.phase in round_phases(game.setup)
@@ -77,6 +80,11 @@ def news(old: Announced, new: Announced, page: PhasePage, *, by_camera: bool) ->
         yield Headline(
             Topic.PHASE, headlines.opening(shown, place.step, page.prompt.screen, is_new_round=is_new_round)
         )
+
+
+def _end_of(game: Game, place: Place) -> Place:
+    """The end of that place's round. Score only has none, and gives the place itself."""
+    return Place.of(game.setup, place.round, Phase.ROUND_END) if game.setup.has_rounds else place
 
 
 def _entries(before: Game, game: Game, page: PhasePage, *, by_camera: bool) -> Iterator[Request]:
@@ -95,7 +103,7 @@ def _entries(before: Game, game: Game, page: PhasePage, *, by_camera: bool) -> I
         yield Headline(Topic.TURN, text or _("Pay and take your piles"))
 
 
-def _journeys(game: Game, number: int) -> Iterator[tuple[str, MarkerMove]]:
+def _marker_moves(game: Game, number: int) -> Iterator[tuple[str, MarkerMove]]:
     played = game.rounds[number - 1]
     yield from ((made.company, move) for made, move in game.action(played))
     if number < game.round_number or game.forecasts_applied:
@@ -105,7 +113,7 @@ def _journeys(game: Game, number: int) -> Iterator[tuple[str, MarkerMove]]:
 def _payouts(game: Game) -> Iterator[Paid]:
     """The payouts of this round and of the last, which may have ended with the same reading."""
     for number in range(max(1, game.round_number - 1), game.round_number + 1):
-        for company, move in _journeys(game, number):
+        for company, move in _marker_moves(game, number):
             yield from ((number, company, payout) for payout in move.payouts)
 
 
@@ -130,7 +138,7 @@ def _paid(game: Game, new: Counter[Paid]) -> Iterator[Request]:
         own = Counter(
             {payout: count for (*where, payout), count in new.items() if where == [number, company]}
         )
-        for moved, move in reversed(list(_journeys(game, number))):
+        for moved, move in reversed(list(_marker_moves(game, number))):
             if moved != company or not (due := tuple(payout for payout in move.payouts if own[payout] > 0)):
                 continue
             own.subtract(due)

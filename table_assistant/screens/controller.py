@@ -11,7 +11,7 @@ from table_assistant.core.reading import Reading, Taught
 from table_assistant.rules.events import Event
 from table_assistant.rules.game import Game
 from table_assistant.rules.market import BANKRUPTCY, SPLIT
-from table_assistant.rules.phases import Phase
+from table_assistant.rules.phases import Phase, round_phases
 from table_assistant.rules.setup import Setup
 from table_assistant.rules.tables import Rules
 from table_assistant.screens.announcer import CHIMES, Announced, news
@@ -21,12 +21,13 @@ from table_assistant.screens.menus.help import explain_in_passing
 from table_assistant.screens.menus.menu import AUTO_ADVANCE, LANGUAGE, MenuPage
 from table_assistant.screens.menus.start import StartPage
 from table_assistant.screens.pages import Page
+from table_assistant.screens.phases.demand import waited_for
 from table_assistant.screens.phases.finale import announced_result, change_question
 from table_assistant.screens.phases.page import PhasePage, phases_shown
 from table_assistant.screens.phases.results import winner_step
 from table_assistant.screens.phone.count import following_the_books
 from table_assistant.screens.records import Records
-from table_assistant.screens.requests import Chime, Request
+from table_assistant.screens.requests import Chime, Headline, Request, Topic
 from table_assistant.screens.routes import prompt_for
 from table_assistant.screens.screen import Mark, Notice, Screen, Tone
 from table_assistant.screens.session import GameSession
@@ -187,6 +188,20 @@ class Controller:
 
     def tell(self, text: str, tone: Tone = Tone.PLAIN) -> None:
         self.session.stack.tell(text, tone)
+
+    def keep_time(self, now: float) -> float | None:
+        """Times the table, and nudges a slow bidder. Returns when to call it again, if that matters."""
+        session, pace, place = self.session, self.session.pace, self.place
+        bidder = waited_for(session) if place and not session.stack.opened else ""
+        pace.wait_for((bidder, session.game.round.bids) if bidder else None, now)
+        if place:
+            is_in_round = place.phase in round_phases(session.story.game.setup)
+            pace.note(session.game_id, place, now, has_begun=is_in_round)
+        if (due := pace.nudge_due(session.preferences.nudge)) is None or now < due:
+            return due
+        pace.nudged()
+        session.stack.ask_for(Headline(Topic.TURN, _("{player}, it is your bid.").format(player=bidder)))
+        return None
 
     def take_requests(self) -> list[Request]:
         requests, self.session.stack.requests = self.session.stack.requests, []

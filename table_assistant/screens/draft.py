@@ -1,6 +1,6 @@
 """What is done to a game once its winner has been shown. None of it is stored until the table agrees."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from table_assistant.core.archive import Json
 from table_assistant.rules.game import Game
@@ -21,7 +21,7 @@ class Draft:
 
     def add(self, entry: Json, game: Game) -> None:
         self.entries.append(entry)
-        if game == self.game:
+        if replace(game, notes=self.game.notes) == self.game:
             self.harmless = len(self.entries)
 
     def start_from(self, game: Game) -> None:

@@ -21,6 +21,7 @@ class Preferences:
     sound: Sound = Sound.VOICE
     volume: int = 7  # from 1 to LOUDEST
     motion: bool = True
+    nudge: int = 0  # seconds after which the voice reminds a bidder; 0 for never
 
     @classmethod
     def recall(cls, archive: Archive) -> "Preferences":

@@ -3,8 +3,10 @@
 No game's log is rewritten for that. What was changed is a memory of its own, by game.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import cache
 from itertools import combinations
 from typing import Any, TypeVar
@@ -14,42 +16,17 @@ from table_assistant.core.archive import Json, Library, StoredGame
 from table_assistant.core.codec import decode, encode
 from table_assistant.core.language import LANGUAGES, translated
 from table_assistant.core.names import COLOURS
+from table_assistant.formats.bg_stats import play_link
 from table_assistant.rules.setup import Player, Setup
+from table_assistant.screens.story import league_news
 from table_assistant.screens.wording import colour_name
+from table_assistant.story.league import League
 from table_assistant.tracking.migration.upgrade import setup_of
 
 T = TypeVar("T")
 
 MEMORY = "records"
-
-
-@dataclass
-class Meeting:
-    """How a player has done in the games shared with one other."""
-
-    ahead: int = 0
-    behind: int = 0
-    level: int = 0
-
-
-@dataclass
-class Record:
-    name: str
-    totals: list[int] = field(default_factory=list)
-    wins: int = 0
-    meetings: dict[str, Meeting] = field(default_factory=dict)
-
-    @property
-    def games(self) -> int:
-        return len(self.totals)
-
-    @property
-    def best(self) -> int:
-        return max(self.totals)
-
-    @property
-    def average(self) -> int:
-        return round(sum(self.totals) / self.games)
+ALL_TIME = ""  # in place of a season's name
 
 
 @cache
@@ -60,25 +37,6 @@ def _colour_words() -> frozenset[str]:
 def is_person(name: str) -> bool:
     """Whether this is a real name. A seat that goes by its colour is somebody else every evening."""
     return name.casefold() not in _colour_words()
-
-
-def ranking(games: Iterable[StoredGame]) -> list[Record]:
-    """The players, most wins first. A name is one player in any letter case; a shared win counts for each."""
-    by_name: dict[str, Record] = {}
-    for result in filter(None, (game.result for game in games)):
-        people = [player for player in result["players"] if is_person(player["name"])]
-        merits = [(player["total"], player["name"] in result["winners"]) for player in people]
-        own = [by_name.setdefault(player["name"].casefold(), Record(player["name"])) for player in people]
-        for record, merit in zip(own, merits, strict=True):
-            record.totals.append(merit[0])
-            record.wins += merit[1]
-            for other, theirs in zip(own, merits, strict=True):
-                if other is not record:
-                    meeting = record.meetings.setdefault(other.name, Meeting())
-                    meeting.ahead += merit > theirs
-                    meeting.behind += merit < theirs
-                    meeting.level += merit == theirs
-    return sorted(by_name.values(), key=lambda record: (-record.wins, -record.best))
 
 
 @dataclass
@@ -109,9 +67,14 @@ def _merged(ours: Json, theirs: Json, *, theirs_is_later: bool) -> Json:
     merged: Json = {part: later[part] for part in ("players", "names") if part in later}
     if "names" in earlier and earlier.get("players") == later.get("players"):
         merged["names"] = earlier["names"] | later.get("names", {})
-    if "removed" in (last := by_age("removed")[1]):
-        merged["removed"] = last["removed"]
+    for part in ("removed", "ends_season", "ended"):
+        if part in (last := by_age(part)[1]):
+            merged[part] = last[part]
     return merged | {"edits": {part: max(_edits(ours, part), _edits(theirs, part)) for part in merged}}
+
+
+def _league(games: Iterable[StoredGame]) -> League:
+    return League(is_person, ((game.started[:10], game.result) for game in games if game.result))
 
 
 class Records:
@@ -136,8 +99,64 @@ class Records:
         game = self._archive.game(game_id)
         return game and self._renamed(game)
 
-    def ranking(self) -> list[Record]:
-        return self._once("ranking", lambda: ranking(self.games()))
+    def seasons(self) -> dict[str, list[StoredGame]]:
+        """The games with a result, by season. One ends with the year, or where the group has ended it."""
+
+        def divided() -> dict[str, list[StoredGame]]:
+            seasons, ended = dict[str, list[StoredGame]](), Counter[str]()
+
+            def season(year: str) -> list[StoredGame]:
+                return seasons.setdefault(f"{year}/{ended[year] + 1}" if ended[year] else year, [])
+
+            shown = {game.id: game for game in self.games() if game.result}
+            for game in sorted(self._archive.games(), key=lambda game: game.date_order):
+                year = game.started[:4]
+                if game.id in shown:
+                    season(year).append(shown[game.id])
+                if self._note(game).get("ends_season"):
+                    ended[year] += 1
+                    season(year)
+            last = [*seasons][-1:]
+            return {name: games for name, games in seasons.items() if games or name in last}
+
+        return self._once("seasons", divided)
+
+    def end_season(self, *, is_ended: bool = True) -> None:
+        """Ends the season with the last game, or takes back the last such end."""
+        games = sorted(self._archive.games(), key=lambda game: game.date_order)
+        chosen = [
+            game for game in games if (game.result if is_ended else self._note(game).get("ends_season"))
+        ]
+        self._keep({game.id: {"ends_season": is_ended} for game in chosen[-1:]})
+
+    def league(self, season: str = ALL_TIME) -> League:
+        def worked_out() -> League:
+            return _league(self.seasons()[season] if season else self.games())
+
+        return self._once(f"league {season}", worked_out)
+
+    def news(self, game_id: int, result: Json) -> tuple[str, ...]:
+        """What a game with this result changed. A record is of all time, and the lead is its season's."""
+
+        def worked_out() -> tuple[str, ...]:
+            game = self._archive.game(game_id)
+            if not game or self.is_removed(game):
+                return ()
+            earlier = [one for one in self.games() if one.date_order < game.date_order]
+            ended = (at for at, one in enumerate(earlier, 1) if self._note(one).get("ends_season"))
+            season = [one for one in earlier[max(ended, default=0) :] if one.started[:4] == game.started[:4]]
+            return league_news(_league(earlier), _league(season), result)
+
+        return self._once(f"news {game_id} {result}", worked_out)
+
+    def note_end(self, game_id: int) -> None:
+        if (game := self._archive.game(game_id)) and "ended" not in self._note(game):
+            self._keep({game_id: {"ended": datetime.now().astimezone().isoformat(timespec="seconds")}})
+
+    def bg_stats_link(self, game: StoredGame) -> str:
+        setup = self.setup_of(game)
+        first = setup.players[setup.first].name if setup and setup.has_rounds else ""
+        return play_link(game, self._note(game).get("ended"), first, is_person)
 
     def is_removed(self, game: StoredGame) -> bool:
         return bool(self._note(game).get("removed"))
@@ -172,7 +191,8 @@ class Records:
                 new = _merged(ours, theirs, theirs_is_later=game.id in later)
                 changes[str(game.id)] = new | {"started": game.started}
                 is_same = all(
-                    (new.get(part) or None) == (ours.get(part) or None) for part in ("names", "removed")
+                    (new.get(part) or None) == (ours.get(part) or None)
+                    for part in ("names", "removed", "ends_season")
                 )
                 changed += not is_same and game.id not in later
         self._remember(changes)

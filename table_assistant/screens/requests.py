@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import Any
 
 from table_assistant.core.cards import Card
-from table_assistant.screens.screen import Screen
+from table_assistant.screens.screen import FrontPage, Screen
 
 
 class Chime(Enum):
@@ -50,11 +50,11 @@ class AppRequest(Enum):
 
 @dataclass(frozen=True)
 class SaveResult:
-    """Save a finished game: `screens` side by side as a picture, or `result` as CSV or JSON."""
+    """Save a finished game: its `page` as a picture, or `result` as CSV or JSON."""
 
     kind: str  # "png", "csv" or "json"
     result: dict[str, Any]  # as `score --json` prints it
-    screens: tuple[Screen, ...]
+    page: FrontPage
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,7 @@ class Header:
     phase: str
     step: int | None  # which of the six phases, from 0
     first: Badge | None
+    time_left: str = ""
 
 
 @dataclass(frozen=True)
@@ -232,9 +233,42 @@ class Series:
 
 
 @dataclass(frozen=True)
+class ChartMark:
+    label: str
+    index: int  # into the values
+    company: str = ""  # on whose line it stands; with none, on the axis
+
+
+@dataclass(frozen=True)
 class Chart(Figure):
     series: tuple[Series, ...]
     ticks: tuple[str, ...]  # one a value, most of them empty
+    marks: tuple[ChartMark, ...] = ()
+
+
+@dataclass(frozen=True)
+class Award:
+    player: Badge
+    title: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Awards(Figure):
+    awards: tuple[Award, ...]
+
+
+@dataclass(frozen=True)
+class FrontPage:
+    """A game as one picture to share. It is no screen's figure."""
+
+    date: str
+    headline: str
+    subhead: str
+    standings: tuple[Standing, ...]
+    chart: Chart | None
+    highlights: tuple[str, ...]
+    awards: tuple[Award, ...]
 
 
 @dataclass(frozen=True)
@@ -257,6 +291,13 @@ class Entry(Figure):
 @dataclass(frozen=True)
 class QrCode(Figure):
     rows: tuple[str, ...]  # "1" for each dark module
+
+    @classmethod
+    def of(cls, text: str) -> "QrCode":
+        import segno  # it is slow to import
+
+        matrix = segno.make(text, micro=False, error="l").matrix
+        return cls(tuple("".join("1" if module else "0" for module in row) for row in matrix))
 
 
 @dataclass(frozen=True)

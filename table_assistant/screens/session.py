@@ -17,12 +17,15 @@ from table_assistant.rules.tables import Rules
 from table_assistant.rules.view import view
 from table_assistant.screens.camera import CameraStatus
 from table_assistant.screens.draft import Draft
+from table_assistant.screens.pace import Pace
 from table_assistant.screens.phone.seating import Seating
 from table_assistant.screens.preferences import Preferences
+from table_assistant.screens.records import Records
 from table_assistant.screens.requests import Headline, Topic
 from table_assistant.screens.screen import Tone
 from table_assistant.screens.stack import PageStack
 from table_assistant.screens.undoing import undone
+from table_assistant.story.moment import Known
 from table_assistant.tracking.explain import Explanation
 from table_assistant.tracking.log import GameLog
 from table_assistant.tracking.migration.repair import carried_over
@@ -44,6 +47,7 @@ class GameSession:
         self.seating = Seating(archive)
         self.auto_advance = True
         self.can_shut_down = False
+        self.pace = Pace()
         self.first_modules = Setup((), bonds=False)  # offered until a game has been played
         self.preferences = Preferences.recall(archive)
         self.log: GameLog | None = None
@@ -83,6 +87,11 @@ class GameSession:
         if seat not in self._views:
             self._views[seat] = replace(now.story, game=view(replace(now.game, notes=notes), seat))
         return self._views[seat]
+
+    @property
+    def known(self) -> Known:
+        """What the table's story of the game may draw on."""
+        return Known.of(self.now, self.game)
 
     @property
     def camera_view(self) -> CameraView:
@@ -167,7 +176,9 @@ class GameSession:
     def enter_own(self, *said: Event) -> None:
         """Stores what players enter for themselves, sealed or not. The table's BACK takes none of it back."""
         if notes := [event for event in said if isinstance(event, SealedNote)]:
-            self._store(self._log.note(*notes))
+            self.archive.append(self.game_id, entry := self._log.note(*notes))
+            if self.draft:  # a note changes no result, so the table is not asked
+                self.draft.stored.append(entry)
         if public := [event for event in said if not isinstance(event, SealedNote)]:
             self._store(self._log.own(*public))
 
@@ -200,6 +211,8 @@ class GameSession:
             for entry in self.draft.entries if self.draft else ():
                 self.archive.append(self.game_id, entry)
             self.archive.mark(self.game_id, finished=result is not None, result=result)
+            if result and not self.draft:
+                Records(self.archive).note_end(self.game_id)
         self.draft = self._draft_of(self.game_id, self._log) if result else None
 
     def drop_changes(self) -> None:
@@ -209,7 +222,7 @@ class GameSession:
             self.stack.clear()
 
     def _draft_of(self, game_id: int, log: GameLog) -> Draft:
-        return Draft(self.archive.entries(game_id), log.game.setup.players, log.game)
+        return Draft(list(self.archive.entries(game_id)), log.game.setup.players, log.game)
 
     def _store(self, entry: Json) -> None:
         if self.draft:

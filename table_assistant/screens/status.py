@@ -11,6 +11,8 @@ from table_assistant.screens.wording import badge, phase_name
 from table_assistant.tracking.doubts import company_rounds
 from table_assistant.tracking.story import Marker
 
+MINUTES_SHOWN = 5  # the time left is no more exact than that
+
 
 def marks(session: GameSession) -> dict[str, Mark]:
     """What the camera makes of each marker."""
@@ -61,6 +63,12 @@ def _events(session: GameSession) -> dict[str, str]:
     return {company: told[company].outcome[-1].kind for company in sure if told[company].outcome}
 
 
+def _time_left(session: GameSession) -> str:
+    seconds = session.pace.seconds_left(session.game.round_number, session.game.setup.rounds)
+    minutes = 0 if seconds is None else max(round(seconds / 60 / MINUTES_SHOWN), 1) * MINUTES_SHOWN
+    return _("{count} min left").format(count=minutes) if minutes else ""
+
+
 def with_game(screen: Screen, session: GameSession) -> Screen:
     game = session.game
     if game.phase is Phase.FINALE and (not isinstance(screen.figure, Standings) or screen.figure.podium):
@@ -73,6 +81,7 @@ def with_game(screen: Screen, session: GameSession) -> Screen:
         phase_name(phase),
         SIX_PHASES.index(phase) if phase in SIX_PHASES else None,
         badge(game, game.turn_order[0]) if in_round or game.phase is Phase.SETUP else None,
+        _time_left(session) if in_round else "",
     )
     unpriced = session.now.unpriced
     if game.phase in (Phase.INVESTORS, Phase.PRICES) or len(unpriced) == len(COMPANIES):

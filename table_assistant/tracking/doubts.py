@@ -49,7 +49,7 @@ def company_rounds(game: Game, number: int) -> dict[str, CompanyRound]:
     def course(company: str) -> CompanyRound:
         own = [(made, move) for made, move in told if made.company == company]
         ways = [*(move for _made, move in own), marker_moves.get(company, MarkerMove(0))]
-        moves = tuple(made.steps for made, _journey in own if isinstance(made, Moved))
+        moves = tuple(made.steps for made, _move in own if isinstance(made, Moved))
         payouts = tuple(payout for way in ways for payout in way.payouts)
         return CompanyRound(moves, before[company], forecasts.get(company), after[company], payouts)
 

@@ -15,6 +15,13 @@ OPEN_ROUND_DOUBT = 2 * costs.CARD  # what the rest of a round that was cut short
 
 
 def rounds(now: Explanation) -> Iterator[dict[str, Any]]:
+    doubted = parts_doubted(now)
+    for number in range(1, now.game.round_number + 1):
+        yield _round(now, number, {(company, part) for at, company, part in doubted if at == number})
+
+
+def parts_doubted(now: Explanation) -> frozenset[tuple[int, str, str]]:
+    """Each round, company and part of its round that the record cannot vouch for."""
     story, game = now.story, now.game
     last = game.round_number
     is_open = not story.has_reached(Phase.ROUND_END)
@@ -33,8 +40,7 @@ def rounds(now: Explanation) -> Iterator[dict[str, Any]]:
         doubted |= {(last, company, "before") for company in story.marked(Marker.COVERED) if is_open}
     else:
         doubted |= {(last, company, part) for company in COMPANIES for part in ("before", "after")}
-    for number in range(1, last + 1):
-        yield _round(now, number, {(company, part) for at, company, part in doubted if at == number})
+    return doubted
 
 
 def _round(now: Explanation, number: int, doubted: set[tuple[str, str]]) -> dict[str, Any]:

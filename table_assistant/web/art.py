@@ -41,5 +41,5 @@ def drawing_of(figure: Figure | None, language: str) -> str | None:
             case Chart():
                 chart.draw_chart(canvas, canvas.box, figure)
 
-    size = (500, 340) if isinstance(figure, Chart) else (396, 220)
+    size = (500, 400) if isinstance(figure, Chart) else (396, 220)
     return drawn(*size, language, draw) if isinstance(figure, Picture | Cards | Chart) else None

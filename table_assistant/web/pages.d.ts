@@ -52,7 +52,7 @@ interface State {
   seats: { name: string; colour: string; is_taken: boolean }[];
   seat: number | null;
   panels: Panel[];
-  result: number | null;
+  result: { id: number; link: string } | null;
   remark: string;
   code: string;
 }
@@ -78,7 +78,20 @@ interface Link {
 }
 
 interface Records {
-  games: { id: number; date: string; winners: string[]; players: { name: string; total: number }[] }[];
+  games: { id: number; link: string; date: string; winners: string[]; players: { name: string; total: number }[] }[];
   earlier: number;
-  players: { name: string; games: number; wins: number; average: number; best: number; meetings: object[] }[];
+  season: string;
+  seasons: [string, string][];
+  players: {
+    name: string;
+    rating: number;
+    provisional: boolean;
+    games: number;
+    wins: number;
+    average: number;
+    best: number;
+    longest_streak: number;
+    head_to_head: Record<string, object>;
+  }[];
+  records: [string, string][];
 }

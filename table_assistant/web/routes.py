@@ -77,6 +77,7 @@ class Routes:
                 web.get("/{code}/art/{name:.+}", self._art),
                 web.get("/{code}/rules", self._rules),
                 web.get("/{code}/records", self._records),
+                web.get("/{code}/games.csv", self._all_games),
                 web.get(r"/{code}/result/{game:\d{1,9}}.{kind:png|csv|json}", self._result),
                 web.post("/{code}/count/{part}", self._count),
                 web.post("/{code}/teach/{grant}", self._teach),
@@ -141,7 +142,13 @@ class Routes:
     async def _records(self, request: web.Request) -> web.Response:
         games = request.query.get("games", "")
         count = int(games) if re.fullmatch("[0-9]{1,6}", games) else GAMES_LISTED
-        return web.json_response(await self._files.records(count, self._language(request)))
+        return web.json_response(
+            await self._files.records(count, request.query.get("season"), self._language(request))
+        )
+
+    async def _all_games(self, _request: web.Request) -> web.Response:
+        content, name = await self._files.all_games(), "stockpile-games.csv"
+        return web.Response(body=content, content_type=TYPES[".csv"], headers=_saved_as(name))
 
     async def _result(self, request: web.Request) -> web.Response:
         game, kind = int(request.match_info["game"]), request.match_info["kind"]

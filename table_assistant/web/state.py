@@ -35,7 +35,7 @@ class Snapshot:
     shares_seats: bool = False
     taught: frozenset[Card] = frozenset()
     remark: str = ""  # for every phone
-    has_result: bool = False
+    result_link: str = ""  # to BG Stats, once the game has its result
 
     def seat_of(self, fingerprint: str) -> int | None:
         return next(
@@ -73,6 +73,6 @@ class Snapshot:
                     for seat, one in enumerate(translated(players, language, unnamed_players(language)))
                 ],
                 "remark": translated(self.remark, language),
-                "result": self.game_id if self.has_result else None,
+                "result": {"id": self.game_id, "link": self.result_link} if self.result_link else None,
             }
         return self._tables[language]

@@ -23,7 +23,7 @@ from table_assistant.display.sounds import Speaker
 from table_assistant.formats.settings import Settings
 from table_assistant.rules.setup import Setup
 from table_assistant.screens.requests import Chime, KeepPieces, SaveResult
-from table_assistant.screens.screen import Mark, PhotoKind
+from table_assistant.screens.screen import FrontPage, Mark, PhotoKind
 from table_assistant.simulator.demo.rig import DEMO_LOOK, FRAME_SIZE
 from table_assistant.simulator.demo.run import Demo
 from table_assistant.simulator.game.setups import seated
@@ -230,7 +230,9 @@ def test_chimes_reach_speaker_and_buzzer(tmp_path, monkeypatch):
 def test_results_are_saved_side_by_side_and_the_screen_says_where(untaught, tmp_path, kind, start):
     result = {"winners": ["Red"], "players": [{"name": "Red", "total": 1, "money": {"cash": 1}}]}
     for _ in range(2):
-        untaught.controller.session.stack.ask_for(SaveResult(kind, result, (untaught.screen,)))
+        untaught.controller.session.stack.ask_for(
+            SaveResult(kind, result, FrontPage("", "Red wins!", "", (), None, (), ()))
+        )
         untaught.key(Press.DOWN)
     saved = list((tmp_path / "data" / "results").glob(f"*.{kind}"))
     assert [path.read_bytes().startswith(start) for path in saved] == [True, True]

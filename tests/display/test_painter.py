@@ -12,7 +12,6 @@ from table_assistant.display.figures.paths import legs
 from table_assistant.display.figures.pictures import PICTURES
 from table_assistant.display.icons import draw_emblem
 from table_assistant.display.painter import Painter
-from table_assistant.display.poster import PANEL_SIZE, save_poster
 from table_assistant.screens import screen as s
 from tests.display.legibility import faults, layout_of, paint
 from tests.display.samples import FIGURES, IN_GAME, LINES, NOTICE, ROWS, TEN, crowded_screens, plain_screens
@@ -242,15 +241,6 @@ def test_the_sprite_cache_drops_the_least_used_and_stays_in_bounds():
     fetch(0)
     assert cache.bytes <= 100_000
     assert (made.count("kept"), made.count(0)) == (1, 2)
-
-
-@pytest.mark.parametrize(("count", "across", "down"), [(1, 1, 1), (2, 2, 1), (3, 2, 3), (4, 2, 2)])
-def test_a_poster_holds_the_screens_without_their_buttons(tmp_path, count, across, down):
-    save_poster([replace(IN_GAME, header=None, ticker=())] * count, tmp_path / "결과.png")
-    with (tmp_path / "결과.png").open("rb") as file:
-        poster = pygame.image.load(file)
-    assert (poster.get_width() // PANEL_SIZE[0], poster.get_height() // PANEL_SIZE[1]) == (across, down)
-    assert not (pixels(poster) == theme.GOLD).all(axis=2).any()  # the colour of NEXT
 
 
 def test_a_painter_that_remembers_draws_what_a_new_one_would():

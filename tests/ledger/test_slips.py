@@ -11,7 +11,7 @@ from table_assistant.rules.ledger.books import books_of
 from table_assistant.rules.ledger.events import FACE_DOWN, PileSeen
 from table_assistant.rules.ledger.notes import PileChecked, SaleNoted
 from table_assistant.rules.phases import Phase
-from table_assistant.screens.ledger.results import finding_screen, result_screens
+from table_assistant.screens.ledger.results import finding_screen, question_screens, result_screens
 from table_assistant.screens.phone.panels import Refused
 from table_assistant.screens.screen import Tone
 from table_assistant.simulator.evening.phone_uses import PhoneUse
@@ -214,7 +214,7 @@ def test_a_kept_share_that_takes_another_cards_place_is_listed_as_a_correction(s
 
 
 def names_of_screens(game):
-    return [screen.name for screen in result_screens(game)][:2]
+    return [screen.name for screen in (*question_screens(game), *result_screens(game))][:2]
 
 
 def test_the_audit_asks_in_private_first_and_lists_the_correction_that_cleared_it():

@@ -53,13 +53,15 @@ def jpeg(image):
 
 def test_the_result_as_a_picture_csv_and_json_and_the_records(table, phone):
     own = phone(finished(table)).connect()
-    assert own.state["result"] == 1
+    assert own.state["result"]["id"] == 1
     assert json.loads(own.fetch("result/1.json")[1])["winners"] == ["=Sam"]
     assert own.fetch("result/1.csv")[1].decode("utf-8-sig").splitlines()[1].startswith("'=Sam,yes,30")
     picture = cv2.imdecode(np.frombuffer(own.fetch("result/1.png")[1], np.uint8), cv2.IMREAD_COLOR)
-    assert picture.shape[1] > 2000 and picture.std() > 20
+    assert picture.shape[1] == 1080 and picture.std() > 20
     records = json.loads(own.fetch("records")[1])
     assert [(one["name"], one["wins"]) for one in records["players"]] == [("=Sam", 1), ("지우", 0)]
+    assert own.state["result"]["link"] == records["games"][0]["link"]
+    assert own.fetch("games.csv")[1].decode("utf-8-sig").splitlines()[1].split(",")[::2][:2] == ["1", "'=Sam"]
     assert begun(table) and own.fetch("result/2.json")[0] == 404
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from table_assistant.rules.events import CountState, PhoneCount
+from table_assistant.rules.events import Advanced, CountState, PhoneCount
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import GameKind
 from table_assistant.screens.phone.panels import Refused
@@ -98,3 +98,13 @@ def test_a_phone_and_its_books_follow_a_player_who_changes_seats(has_traded):
         assert evening.controller.session.seating.holders(1) == {0: holders[1], 1: holders[0]}
         assert [evening.account(seat).holding for seat in (0, 1)] == books
         evening.power_cut()
+
+
+def test_an_answer_to_the_audit_after_the_winner_is_stored_and_asks_the_table_nothing():
+    evening = Evening(kind=GameKind.BOOKS, bonds=False).note_starts("cosmic").win_piles().play_movement()
+    evening.to_count().on_phone(0, "count/books").on_phone(0, "cell/0/shares/american", 3).on_phone(
+        0, "count/done"
+    )
+    evening.say(Advanced()).next_until("ledger_asking").on_phone(0, "audit/answer")
+    assert evening.screen.name == "ledger_finding"
+    assert "AuditAnswered" in str(evening.store.entries(1))

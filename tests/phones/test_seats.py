@@ -113,7 +113,7 @@ def test_the_tables_question_shows_the_code_of_the_one_phone_that_it_is_about(ta
 
     def ask_too():
         if first.state["code"] and not seen:
-            seen.append((table.screen.notice.text, first.state["code"]))
+            seen.append((table.screen.title, first.state["code"]))
             with ThreadPoolExecutor(1) as other:  # it turns the table's loop while this one waits
                 seen.append(other.submit(second.sit, 0).result())
             table.choose("yes")

@@ -8,7 +8,6 @@ import statistics
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.scoring import score
 from table_assistant.rules.setup import Setup
-from table_assistant.screens.phases.page import abandon
 from table_assistant.simulator.evening.counting import sheet_of
 from table_assistant.simulator.game.setups import seated
 from table_assistant.simulator.game.table import Table
@@ -20,8 +19,8 @@ GAMES = 200
 class Counting(Evening):
     inputs = 0
 
-    def __init__(self, players, seed, store=None):
-        super().__init__(camera=False, begin=False, store=store)
+    def __init__(self, players, seed):
+        super().__init__(camera=False, begin=False)
         self.table = Table(Setup(seated(players)), seed)
         for _happening in self.table.play():
             pass
@@ -54,11 +53,10 @@ def taps_to_score(seed):
 
 
 def presses_with_no_camera(seed):
-    """Four players with bonds, who count a split card as two. The bonds are on from their last game."""
-    last = Evening(4, camera=False)
-    abandon(last.controller.session)
-    evening = Counting(4, seed, last.store)
-    evening.choose("new", "4", "start")
+    """Four players with bonds, who count a split card as two."""
+    evening = Counting(4, seed)
+    evening.choose("new", "4", "bonds")
+    evening.press(UP, NEXT)
     while evening.screen.name != "prices_tally":
         evening.press(NEXT)
     for space in evening.table.game.spaces.values():

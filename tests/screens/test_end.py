@@ -111,10 +111,10 @@ def test_a_result_is_stored_saved_and_honoured_and_a_rematch_is_one_press():
     evening.press(UP)
     assert (evening.game.phase, evening.game.turn_order) == (Phase.SETUP, [1, 0])
     evening.menu("end", "abandon")
-    evening.choose("fame")
-    assert [(row.label, row.value) for row in evening.screen.rows] == [
-        ("A", "won 1 of 1 · best $45"),
-        ("B", "won 0 of 1 · best $7"),
+    evening.choose("league")
+    assert [(row.label, row.value) for row in evening.screen.rows[:2]] == [
+        ("A", "1105, provisional · won 1 of 1"),
+        ("B", "895, provisional · won 0 of 1"),
     ]
 
 

@@ -38,7 +38,7 @@ def test_four_buttons_enter_a_name_in_hangul_and_latin():
     pick_keys(evening, *"ㅍㅏㄹㅏㅇ", "Space", "ABC", "B", "한글", "ㄱ")
     evening.press(BACK)
     pick_keys(evening, "OK")
-    assert evening.screen.rows[1].value == "파랑 B"
+    assert evening.screen.rows[2].value == "파랑 B"
 
 
 def test_the_last_syllable_of_a_full_name_can_still_be_finished():

@@ -113,8 +113,8 @@ def test_a_seat_s_phone_needs_the_table_s_yes_too(evening):
     [
         ("past", "game:1", "remove"),
         ("past", "game:2", "resume"),
-        ("fame", "name:Ann", "rename", Typed("Anna"), NEXT),
-        ("fame", "name:Ann", "merge", "name:Cy", "yes"),
+        ("league", "name:Ann", "rename", Typed("Anna"), NEXT),
+        ("league", "name:Ann", "merge", "name:Cy", "yes"),
     ],
 )
 def test_a_phone_changes_the_records_only_with_a_yes_at_the_table(evening, keys):

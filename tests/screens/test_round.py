@@ -77,7 +77,7 @@ def test_the_first_bid_begins_demand_and_an_outbid_player_must_bid_again():
     evening.bid(red="1/3")
     evening.bid(red="1/3", yellow="1/6")
     assert evening.game.round.bids == (Bid(1, 1, 6),)
-    assert (evening.screen.lines, evening.notice) == (("Still to bid: Red, Green",), "")
+    assert (evening.screen.lines, evening.notice) == (("Still to bid: Green, Red",), "")
     evening.bid(red="2/0", yellow="1/6", green="3/1")
     assert evening.screen.title == "Pay and take your piles"
     evening.bid()

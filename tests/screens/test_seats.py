@@ -19,9 +19,9 @@ def in_round_two(count=3):
     return evening
 
 
-def fame(evening):
-    evening.choose("fame")
-    rows = [(row.label, row.value) for row in evening.screen.rows]
+def league(evening):
+    evening.choose("league")
+    rows = [(row.label, row.value.split(" · ")[1]) for row in evening.screen.rows if "name:" in row.key]
     evening.press(BACK)
     return rows
 
@@ -106,12 +106,12 @@ def test_the_round_end_picture_has_the_real_players():
 
 
 def test_unnamed_seats_do_not_rank_in_either_language():
-    assert fame(played("노랑", "Sam", store=played("Red", "Sam").store)) == [("Sam", "won 0 of 2 · best $7")]
+    assert league(played("노랑", "Sam", store=played("Red", "Sam").store)) == [("Sam", "won 0 of 2")]
 
 
 def test_a_players_page_and_merging_two_spellings():
     evening = played("Sammy", "Jo", cash=(0, 40), store=played("Sam", "Jo").store)
-    evening.choose("fame", "name:Sammy", "merge")
+    evening.choose("league", "name:Sammy", "merge")
     assert evening.keys == ["name:Sam"]
     evening.choose("name:Sam", "yes", "name:Sam")
     assert [row.cells for row in evening.screen.figure.rows] == [
@@ -129,22 +129,22 @@ def test_a_players_page_and_merging_two_spellings():
 
 def test_a_finished_game_is_reopened_and_corrected_under_the_new_name():
     evening = played("Sam", "Jo")
-    evening.choose("fame", "name:Jo", "rename")
+    evening.choose("league", "name:Jo", "rename")
     evening.type("Joan")
     evening.press(BACK)
     evening.choose("past", "game:1", "reopen", "player:1")
     evening.touch("cell/1/money/cash", "key/7", "key/0", "key/11")
     evening.choose("yes")
     evening.menu("end", "leave")
-    assert fame(evening) == [("Joan", "won 1 of 1 · best $70"), ("Sam", "won 0 of 1 · best $45")]
+    assert league(evening) == [("Joan", "won 1 of 1"), ("Sam", "won 0 of 1")]
 
 
 def test_a_game_is_left_out_and_put_back():
     evening = played("Sam", "Jo")
-    before = fame(evening)
+    before = league(evening)
     evening.choose("past", "game:1", "remove")
     evening.press(BACK)
-    assert (fame(evening), "rematch" in evening.keys) == ([], False)
+    assert (league(evening), "rematch" in evening.keys) == ([], False)
     evening.choose("past", "game:1", "restore")
     evening.press(BACK)
-    assert fame(evening) == before
+    assert league(evening) == before

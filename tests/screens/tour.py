@@ -5,7 +5,7 @@ from functools import cache
 from unittest import mock
 
 from table_assistant.app.phones.seats import QUESTIONS
-from table_assistant.core.inputs import Tap
+from table_assistant.core.inputs import Tap, Typed
 from table_assistant.core.language import _
 from table_assistant.core.names import COLOURS, COMPANIES
 from table_assistant.core.reading import FacePair, Reading
@@ -103,6 +103,8 @@ def _start_and_house_rules(seen):
     tour.press(BACK, BACK, BACK)
     tour.controller.session.can_shut_down = True
     tour.press(MENU)
+    with mock.patch.object(type(tour.store), "has_unsaved", True):
+        tour.choose("quit", "no")
     tour.choose("shut_down", "no", "camera")
     tour.controller.see(Reading())
     tour.note()
@@ -202,9 +204,18 @@ def _the_end(tour):
     tour.choose("no")
     tour.next_until("afterwards")
     name = tour.game.setup.players[0].name
-    tour.choose("save", "png", "fame", f"name:{name}", "meetings")
+    tour.choose("save", "png", "save", "bg_stats")
+    tour.press(BACK, BACK)
+    tour.choose("league", "records")
+    tour.press(BACK)
+    tour.choose("new_season", "new_season", "season", f"name:{name}", "meetings")
     tour.press(BACK)
     tour.choose("merge")
+    tour.press(BACK)
+    tour.choose("rename")
+    tour.controller.press(Typed("C"), is_remote=True)
+    tour.controller.press(NEXT, is_remote=True)
+    tour.note()
     tour.press(BACK)
     tour.store.mark(
         tour.store.start({}), finished=True, result={"winners": ["B"], "players": [{"name": "B", "total": 1}]}

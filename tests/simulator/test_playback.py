@@ -1,16 +1,19 @@
 """Watching and joining, by the events that a window would give."""
 
+import time
 from contextlib import closing
 
 import pygame
 import pytest
 from pygame.event import Event
 
+from table_assistant.core.inputs import Press
 from table_assistant.rules.setup import Setup
 from table_assistant.screens.controller import Controller
 from table_assistant.screens.screen import Mark, Tone
+from table_assistant.simulator.demo.demo_phones import DemoPhones
 from table_assistant.simulator.demo.demo_window import DemoWindow
-from table_assistant.simulator.demo.playback import Playback
+from table_assistant.simulator.demo.playback import VISIT_SECONDS, Playback
 from table_assistant.simulator.demo.rig import DEMO_LOOK, FRAME_SIZE, DrawnCamera, Rig
 from table_assistant.simulator.demo.run import Demo
 from table_assistant.simulator.game.setups import seated
@@ -18,6 +21,7 @@ from table_assistant.simulator.game.table import Table
 from table_assistant.simulator.view import layout
 from table_assistant.simulator.view.render import in_frame
 from table_assistant.store.games import GameStore
+from tests.phones.conftest import LOOPBACK
 
 SETUP = Setup(seated(3), bonds=False)
 
@@ -118,3 +122,18 @@ def test_any_size_of_window_can_be_painted(visitor, size):
     surface = pygame.Surface(size)
     visitor.show.paint(surface, 0)
     assert surface.get_rect().contains(DemoWindow(surface).display)
+
+
+def test_a_phone_is_told_that_it_has_paused_the_demo_which_goes_on_by_itself_and_shows_its_address(camera):
+    rig = Rig(Controller(GameStore(None), taught=camera.taught, language="en"), camera)
+    show = Playback(
+        Demo(Table(SETUP, 1), rig, 1), rig, lambda: Controller(GameStore(None), taught=camera.taught)
+    )
+    with closing(rig), closing(DemoPhones(rig, LOOPBACK, bool)) as phones:
+        phones.current = lambda: show.rig
+        show.visit_with(Press.NEXT)
+        assert "The demo waits" in phones._host._snapshot().remark
+        show.advance(time.monotonic() + VISIT_SECONDS)
+        assert (phones._host._snapshot().remark, show.status.playing) == ("", True)
+        show.paint(pygame.Surface((1600, 720)), 0)
+        assert any(phones.address in drawn.text for drawn in show._demo_window._canvas.layout.texts)

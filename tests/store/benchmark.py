@@ -75,7 +75,7 @@ def press_costs(games, *, counting=False):
         "open a game": 1,
         "close it": Press.BACK,
         "back to the start": Press.BACK,
-        "open Hall of fame": "fame",
+        "open the league": "league",
         "open a player": 0,
         "same person as": "merge",
         **{f"back {number}": Press.BACK for number in (1, 2, 3)},

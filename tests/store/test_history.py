@@ -33,7 +33,7 @@ def test_the_table_has_wins_and_best_scores(history):
     lines = history()[1].splitlines()
     assert lines[2].endswith("Ann and Bob   Ann $80, Bob $80")
     assert [line.split()[-1] for line in lines[3:5]] == ["(abandoned)", "(unfinished)"]
-    assert [line.split() for line in lines[-2:]] == [
+    assert [line.split()[:5] for line in lines[-2:]] == [
         ["Ann", "2", "2", "$90", "$85"],
         ["Bob", "2", "1", "$80", "$75"],
     ]
@@ -87,6 +87,10 @@ def test_a_game_is_left_out_of_the_list_and_the_records_and_put_back(history):
 def test_a_renamed_player_keeps_the_record(history):
     history("--rename", "ann", "Anna")
     assert json.loads(history("--player", "Anna", "--json")[1]) == {
+        "rating": 1085,
+        "provisional": True,
+        "streak": 2,
+        "longest_streak": 2,
         "name": "Anna",
         "games": 2,
         "wins": 2,

@@ -12,13 +12,15 @@ from table_assistant.core.geometry import middle, rectangle
 from table_assistant.core.inputs import Press
 from table_assistant.formats.photos import load_photo
 from table_assistant.rules.tables import Rules
+from table_assistant.screens.screen import Tone
 from table_assistant.screens.teaching.batches import LaidCards, batch_cards
 from table_assistant.simulator.view import layout
+from table_assistant.store.profiles import save_profile
 from table_assistant.vision.lesson import Photo
 from table_assistant.vision.teaching import cards as finding
 from table_assistant.vision.teaching.cards import CardFinder
 from tests.teaching.owner import Owner
-from tests.teaching.tables import BASE_BATCHES, laid_out
+from tests.teaching.tables import BASE_BATCHES, laid_out, true_lesson
 
 COMPANIES, SHARES, FORECASTS = (batch_cards(batch, Rules()) for batch in BASE_BATCHES)
 
@@ -145,3 +147,18 @@ def test_a_batch_may_start_anywhere_and_run_on_into_the_next_row():
     laid.pass_on()
     laid.pass_on()
     assert list(laid.named.values()) == cards[2:4]
+
+
+@pytest.mark.parametrize("has_board", [False, True])
+def test_photos_of_cards_alone_are_saved_with_no_word_of_a_missing_board(tmp_path, has_board):
+    if has_board:
+        save_profile(true_lesson(batches=()), tmp_path / "profile")
+    cards = laid_out(SHARES, cards=layout.spread(SHARES, per_row=6))
+    left, top = np.min([card.corners for card in cards], axis=(0, 1)).astype(int) - 12
+    cv2.imwrite(str(tmp_path / "1.png"), cards[0].photo.image[top:, left:])
+    owner = Owner(tmp_path / "profile", None, photos=[tmp_path / "1.png"])
+    owner.press(*(("advanced", "shares") if has_board else ("cards",)), "take", "next", "check")
+    owner.wait()
+    assert owner.screen.notice.tone is Tone.GOOD
+    owner.press("save")
+    assert owner.teaching.saved.taught.cards == set(SHARES)

@@ -3,25 +3,26 @@
 import shutil
 import subprocess
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 from table_assistant.app import backups
+from table_assistant.app.front_page import picture_by_process
 from table_assistant.app.phones.bridge import Bridge, PhoneTable
-from table_assistant.app.phones.poster import make_poster
 from table_assistant.app.phones.seats import PhoneSeats
 from table_assistant.app.photo_sources import Album
 from table_assistant.app.tuning import return_memory
 from table_assistant.core.archive import Json, StoredGame
 from table_assistant.core.errors import InputError
-from table_assistant.core.language import N_, _, joined, ngettext
+from table_assistant.core.language import N_, _, joined, ngettext, translated
 from table_assistant.formats.photos import load_lesson_photo, stated_pixels
-from table_assistant.formats.results import result_csv, result_json
+from table_assistant.formats.results import games_csv, result_csv, result_json
 from table_assistant.rules.phases import Phase
+from table_assistant.screens.menus.league import record_lines, season_name
 from table_assistant.screens.phone.count import TITLES, can_count, photographed
 from table_assistant.screens.phone.panels import Refused
-from table_assistant.screens.records import Records, ranking
+from table_assistant.screens.records import ALL_TIME, Records
 from table_assistant.screens.wording import unnamed_players
 from table_assistant.store.games import GameStore
 from table_assistant.tracking.count import Part
@@ -54,7 +55,7 @@ class Storage:
 class PhoneFiles:
     def __init__(self, table: PhoneTable, bridge: Bridge, seats: PhoneSeats, storage: Storage | None) -> None:
         self._table, self._bridge, self._seats, self._kept = table, bridge, seats, storage
-        self._poster: tuple[object, bytes] = (None, b"")  # everybody asks for the same one
+        self._picture: tuple[object, bytes] = (None, b"")  # everybody asks for the same one
 
     async def check(self, task: HostTask) -> None:
         def check() -> None:
@@ -65,27 +66,48 @@ class PhoneFiles:
         assert self._storage
         await self._bridge.at_table(check)
 
-    async def records(self, games: int, language: str) -> Json:
-        finished, names = [game for game in await self._games() if game.result], unnamed_players(language)
-        players = [
-            {"name": one.name, "games": one.games, "wins": one.wins, "average": one.average, "best": one.best}
-            | {"meetings": [{"name": name, **asdict(met)} for name, met in one.meetings.items()]}
-            for one in ranking(finished)
-        ]
+    async def records(self, games: int, season: str | None, language: str) -> Json:
+        """The latest games and a season's league; by default the latest season's."""
+        names = unnamed_players(language)
 
         def listed(game: StoredGame) -> Json:
             assert game.result
-            winners = [names.get(name, name) for name in game.result["winners"]]
-            totals = [
+            players = [
                 {"name": names.get(p["name"], p["name"]), "total": p["total"]} for p in game.result["players"]
             ]
-            return {"id": game.id, "date": game.started[:10], "winners": winners, "players": totals}
+            winners = [names.get(name, name) for name in game.result["winners"]]
+            link = self._records.bg_stats_link(game)
+            return {
+                "id": game.id,
+                "date": game.started[:10],
+                "winners": winners,
+                "players": players,
+                "link": link,
+            }
 
-        latest = list(map(listed, finished[::-1][:games]))
-        return {"players": players, "games": latest, "earlier": len(finished) - len(latest)}
+        def gathered() -> Json:
+            seasons = [*reversed(self._records.seasons()), ALL_TIME]
+            shown = season if season is not None and season in seasons else seasons[0]
+            league, finished = (
+                self._records.league(shown),
+                [game for game in self._records.games() if game.result],
+            )
+            return {
+                "games": list(map(listed, finished[::-1][:games])),
+                "earlier": max(len(finished) - games, 0),
+                "season": shown,
+                "seasons": [(name, translated(season_name(name), language)) for name in seasons],
+                "players": [one.to_json() for one in league.ranked()],
+                "records": translated(tuple(record_lines(league)), language, names),
+            }
+
+        return await self._bridge.at_table(gathered)
+
+    async def all_games(self) -> bytes:
+        return games_csv(await self._bridge.at_table(self._records.games))
 
     async def result(self, game_id: int, kind: str, language: str) -> bytes:
-        game = next((game for game in await self._games() if game.id == game_id), None)
+        game = await self._bridge.at_table(lambda: self._records.game(game_id))
         if not (game and (result := game.result)):
             raise Refused(_("That game has no result."), status=404)
         if kind != "png":
@@ -94,14 +116,14 @@ class PhoneFiles:
 
         def draw() -> bytes:
             try:
-                if self._poster[0] != wanted:
-                    self._poster = wanted, make_poster(entries, result, language)
+                if self._picture[0] != wanted:
+                    self._picture = wanted, picture_by_process(game, entries, language)
             except (OSError, subprocess.SubprocessError) as error:
                 raise Refused(_("Only this game's result could be read")) from error
-            return self._poster[1]
+            return self._picture[1]
 
-        if self._poster[0] == wanted:
-            return self._poster[1]
+        if self._picture[0] == wanted:
+            return self._picture[1]
         entries = await self._bridge.at_table(lambda: self._table.controller.session.archive.entries(game_id))
         return await self._bridge.in_worker(draw)
 
@@ -189,8 +211,9 @@ class PhoneFiles:
         if not self._table.shown:
             raise Refused(_("The table is busy. Please try again in a moment."), status=503)
 
-    async def _games(self) -> list[StoredGame]:
-        return await self._bridge.at_table(lambda: Records(self._table.controller.session.archive).games())
+    @property
+    def _records(self) -> Records:
+        return Records(self._table.controller.session.archive)
 
 
 def _small(photo: Path) -> Path:

@@ -3,18 +3,15 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-import segno
-
 from table_assistant.app.phones.bridge import Bridge, PhoneTable
 from table_assistant.app.phones.files import PhoneFiles, Storage
 from table_assistant.app.phones.seats import PhoneSeats, has_secrets
 from table_assistant.core.language import _
 from table_assistant.devices.network import listen, reachable_host
 from table_assistant.formats.settings import ListenAddress
-from table_assistant.rules.phases import Phase
 from table_assistant.rules.setup import Player
-from table_assistant.screens.phases.finale import announced_result
-from table_assistant.screens.screen import Picture, Screen
+from table_assistant.screens.records import Records
+from table_assistant.screens.screen import Picture, QrCode, Screen
 from table_assistant.web.server import PhoneServer
 from table_assistant.web.state import Snapshot
 
@@ -52,8 +49,7 @@ class PhoneHost:
         host = reachable_host(self._where)
         seating.has_network = host is not None
         seating.address = f"http://{host or NO_NETWORK}:{self._port}/{seating.code}"
-        matrix = segno.make(seating.address, micro=False, error="m").matrix
-        seating.qr_code = tuple("".join("1" if module else "0" for module in row) for row in matrix)
+        seating.qr_code = QrCode.of(seating.address).rows
         return seating.address
 
     def stop(self) -> None:
@@ -98,6 +94,8 @@ class PhoneHost:
         if self._game != (session.game_id, game.setup.players):
             self._game = session.game_id, game.setup.players
             seating.carry_over(*self._game, is_new=not (session.is_resumed or has_secrets(session)))
+        records = Records(session.archive)
+        stored = records.game(session.game_id) if session.draft else None
         return replace(
             snapshot,
             game_id=session.game_id,
@@ -105,5 +103,5 @@ class PhoneHost:
             holders=seating.holders(session.game_id),
             shares_seats=self._seats.are_shared,
             taught=profile.taught.cards if profile else frozenset(),
-            has_result=game.phase is Phase.FINALE and announced_result(session.story) is not None,
+            result_link=records.bg_stats_link(stored) if stored and stored.result else "",
         )

@@ -1,7 +1,7 @@
 """Prices or worth over a game, as lines with a legend."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import count, cycle, pairwise
 
 from table_assistant.core.language import N_, _
@@ -18,6 +18,8 @@ _LINE_WIDTH = 3
 _SPREAD = 3.6  # equal values are drawn this far apart, so that every line shows
 _MOST_GRID_LINES = 6
 _LEGEND_PITCH = 32
+_MARK_PITCH = 27
+_WIDE = 1.4  # a chart that is narrower for its height has its legend below
 # Lengths of ink and gap in turn, so that no two lines differ by colour alone.
 _DASHES: tuple[tuple[float, ...], ...] = (
     (),
@@ -55,9 +57,17 @@ def draw_chart(canvas: Canvas, box: Box, chart: Chart) -> None:
     if not lines:
         return
     canvas.panel(box, theme.PANEL, 10)
-    names = canvas.widest(map(_name, lines), 19)
-    legend, rest = box.inset(10, 6).cut_right(min(max(names, 90) + 135, box.w * 0.4), 14)
-    _draw_legend(canvas, legend, lines)
+    events = [_SPLIT] * any(s.splits for s in lines) + [_BANKRUPTCY] * any(s.bankruptcies for s in lines)
+    entries = len(lines) + len(events)
+    if box.w < box.h * _WIDE:
+        rows = math.ceil(entries / 2)
+        legend, rest = box.inset(10, 6).cut_bottom(rows * 26, 2)
+        places = [place for column in legend.inset(4, 0).columns(2, 24) for place in column.rows(rows)]
+    else:
+        names = canvas.widest(map(_name, lines), 19)
+        legend, rest = box.inset(10, 6).cut_right(min(max(names, 90) + 135, box.w * 0.4), 14)
+        places = legend.at_most(legend.w, entries * _LEGEND_PITCH).rows(entries)
+    _draw_legend(canvas, places, lines, events)
     values = [value for series in lines for value in series.values]
     scale = _scale(min(0, *values), max(1, *values))
     figures = canvas.widest(map(money, scale), 16)
@@ -80,6 +90,18 @@ def draw_chart(canvas: Canvas, box: Box, chart: Chart) -> None:
         label = Box.around((x, plot.bottom + 19), min(plot.w * apart / last - 2, 48), 20)
         canvas.text(chart.ticks[index], label, 16, theme.QUIET, across=MIDDLE, lines=1)
     _draw_lines(canvas, lines, point)
+    taken: list[Point] = []
+    for mark in chart.marks:
+        value = next((one.values[mark.index] for one in lines if one.company == mark.company), scale[0])
+        foot = point(mark.index, value)
+        way = 1 if foot[1] < plot.y + 2 * _MARK_PITCH else -1
+        center = foot[0], foot[1] + way * (_MARK_PITCH if mark.company else _MARK_PITCH / 2)
+        while any(math.dist(center, other) < _MARK_PITCH for other in taken):
+            center = center[0] - _MARK_PITCH, center[1]
+        taken.append(center)
+        canvas.line((foot, center), theme.PAPER, 1.5)
+        canvas.panel(Box.around(center, 24, 24), theme.PAPER, 5)
+        canvas.label(mark.label, Box.around(center, 24, 24), 19, theme.NIGHT)
 
 
 def _draw_lines(canvas: Canvas, lines: list[Series], point: Callable[[int, int], Point]) -> None:
@@ -128,10 +150,9 @@ def _draw_event(canvas: Canvas, center: Point, sign: Sign, colour: Colour) -> No
     sign(canvas, center, 8 if sign is icons.star else 6, theme.NIGHT)
 
 
-def _draw_legend(canvas: Canvas, box: Box, lines: list[Series]) -> None:
-    events = [_SPLIT] * any(s.splits for s in lines) + [_BANKRUPTCY] * any(s.bankruptcies for s in lines)
-    entries = len(lines) + len(events)
-    places = box.at_most(box.w, entries * _LEGEND_PITCH).rows(entries)
+def _draw_legend(
+    canvas: Canvas, places: list[Box], lines: list[Series], events: Sequence[tuple[str, Sign]]
+) -> None:
     ranked = sorted(enumerate(lines), key=lambda one: -one[1].values[-1])
     for (number, series), place in zip(ranked, places, strict=False):
         sample, rest = place.cut_left(42, 8)
@@ -143,7 +164,7 @@ def _draw_legend(canvas: Canvas, box: Box, lines: list[Series]) -> None:
         value, name = rest.cut_right(canvas.width_of(last, 20, bold=True), 4)
         canvas.text(_name(series), name, 19, lines=1)
         canvas.text(last, value, 20, _colour(series), bold=True, across=RIGHT, lines=1)
-    for (meaning, sign), place in zip(events, places[len(lines) :], strict=True):
+    for (meaning, sign), place in zip(events, places[len(lines) :], strict=False):
         symbol, words = place.cut_left(place.h * 0.84, 8)
         _draw_event(canvas, symbol.center, sign, theme.QUIET)
         canvas.text(_(meaning), words, 17, theme.QUIET, lines=1)

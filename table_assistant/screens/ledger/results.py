@@ -114,7 +114,7 @@ def _all_clear(game: Game) -> Screen:
     return Screen("ledger_clear", _("The audit has nothing to check"), tuple(lines), Picture("title"))
 
 
-def _question_screens(game: Game) -> list[Screen]:
+def question_screens(game: Game) -> list[Screen]:
     """Gives whoever the audit would name the time to answer on their phone. It names nobody."""
     if not any(unanswered(game, seat) for seat in game.phone_counts):
         return []
@@ -164,7 +164,6 @@ def _pile_screens(game: Game) -> list[Screen]:
 def result_screens(game: Game) -> list[Screen]:
     audit = [finding_screen(game, finding) for finding in findings(game)] or [_all_clear(game)]
     return [
-        *_question_screens(game),
         *audit,
         *_correction_screens(game),
         *_worth_screens(game),

@@ -12,7 +12,6 @@ from table_assistant.core.language import _, joined
 from table_assistant.core.money import money
 from table_assistant.rules.engine import apply
 from table_assistant.rules.events import PlayersChanged
-from table_assistant.rules.game import Game
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.view import view
 from table_assistant.screens.ledger.results import result_screens
@@ -23,27 +22,36 @@ from table_assistant.screens.phases import results
 from table_assistant.screens.phases.page import Prompt
 from table_assistant.screens.records import Records
 from table_assistant.screens.requests import SaveResult
-from table_assistant.screens.screen import Notice, Row, Screen, Tone
+from table_assistant.screens.screen import Notice, QrCode, Row, Screen, Tone
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.sheet.entry import correct_sheet
 from table_assistant.screens.status import with_game
 from table_assistant.screens.table_question import change_records
+from table_assistant.story.moment import Known
 from table_assistant.tracking.log import GameLog
 from table_assistant.tracking.statements import Stepped
 
 GAMES_A_PAGE = 10
 
 
-def offer_to_save(session: GameSession, game: Game) -> None:
-    if result := results.result_of(game):
-        kinds = {"png": _("As a picture"), "csv": _("As a CSV table"), "json": _("As JSON")}
-        screens = tuple(results.summary(game, result))
-        options: list[tuple[Row, Callable[[], None]]] = [
-            (Row(kind, label), partial(session.stack.ask_for, SaveResult(kind, result.to_json(), screens)))
-            for kind, label in kinds.items()
-        ]
-        options.append((Row("phones", _("To a phone")), partial(open_phones, session)))
-        pick(session.stack, Screen("save", _("Save the result")), options, lambda act: act())
+def offer_to_save(session: GameSession, game_id: int, known: Known) -> None:
+    stored, stack = _stored_game(session, game_id), session.stack
+    if not (result := results.result_of(known.game)):
+        return
+
+    def show_link() -> None:
+        link = Records(session.archive).bg_stats_link(stored)
+        stack.open(Choice(Screen("bg_stats", _("Scan to log it in BG Stats"), figure=QrCode.of(link)), []))
+
+    kinds = {"png": _("As a picture"), "csv": _("As a CSV table"), "json": _("As JSON")}
+    page = results.front_page(known, result, stored.started[:10])
+    options: list[tuple[Row, Callable[[], None]]] = [
+        (Row(kind, label), partial(stack.ask_for, SaveResult(kind, result.to_json(), page)))
+        for kind, label in kinds.items()
+    ]
+    options.append((Row("phones", _("To a phone")), partial(open_phones, session)))
+    options.append((Row("bg_stats", _("Log in BG Stats")), show_link))
+    pick(stack, Screen("save", _("Save the result")), options, lambda act: act())
 
 
 def _stored_game(session: GameSession, game_id: int) -> StoredGame:
@@ -239,10 +247,8 @@ def past_games(session: GameSession, prompt_for: Callable[[GameSession], Prompt]
             Item(Row("rematch", _("Rematch")), lambda: rematch(session, game.setup)),
         ]
         if stored.result and (result := results.result_of(game)):
-            screens = [
-                *results.summary(game, result),
-                *(result_screens(game) if game.has_books else []),
-            ]
+            known = Known.of(log.explanation, game)
+            screens = results.summary(known, result, result_screens(game) if game.has_books else [])
             album = Item(
                 Row("result", _("See the result")),
                 lambda: session.stack.open(Slideshow(len(screens), screens.__getitem__, [])),
@@ -250,7 +256,7 @@ def past_games(session: GameSession, prompt_for: Callable[[GameSession], Prompt]
             items = [
                 album,
                 *items,
-                Item(Row("save", _("Save the result")), lambda: offer_to_save(session, game)),
+                Item(Row("save", _("Save the result")), lambda: offer_to_save(session, stored.id, known)),
                 Item(Row("reopen", _("Correct the result")), lambda: _reopen(session, stored.id)),
             ]
         else:

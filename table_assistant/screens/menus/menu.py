@@ -24,6 +24,7 @@ from table_assistant.screens.wording import yes_or_no
 
 LANGUAGE = "language"
 AUTO_ADVANCE = "auto_advance"
+NUDGES = (0, 20, 30, 45, 60, 90)  # seconds
 SOUNDS = {Sound.OFF: N_("Off"), Sound.CHIMES: N_("Chimes"), Sound.VOICE: N_("Voice")}
 
 
@@ -52,10 +53,11 @@ def _preference_items(session: GameSession) -> list[Item]:
 
     def change(**changes: object) -> None:
         session.preferences = chosen.changed(session.archive, **changes)
-        if "motion" not in changes:  # a sample of what it now sounds like
+        if changes.keys() & {"sound", "volume"}:  # a sample of what it now sounds like
             session.stack.ask_for(Chime.TICK)
             session.stack.ask_for(Headline(Topic.PHASE, _("The market is open.")))
 
+    nudge = _("After {count} seconds").format(count=chosen.nudge) if chosen.nudge else _("Off")
     volume = Row("volume", _("Volume"), str(chosen.volume))
     return [
         cycle(
@@ -70,6 +72,9 @@ def _preference_items(session: GameSession) -> list[Item]:
             (False, True),
             chosen.motion,
             lambda new: change(motion=new),
+        ),
+        cycle(
+            Row("nudge", _("Nudge a slow bidder"), nudge), NUDGES, chosen.nudge, lambda new: change(nudge=new)
         ),
     ]
 

@@ -99,9 +99,9 @@ class SetupPage(ListPage):
         start = Row("start", _("Start"), tone=Tone.GOOD)
         items = [
             Item(start, partial(begin_with_tables, session, setup), verb=_("Start")),
+            self.option("bonds", _("Bonds"), (False, True)),
             *map(seat_item, setup.seats),
             cycle(first, setup.seats, setup.first, lambda seat: self.change(first=seat)),
-            self.option("bonds", _("Bonds"), (False, True)),
             self.option("side", _("Board side"), SIDES),
             self.option("forecasts", _("Forecasts"), FORECAST_MODES),
             self.option("commodities", _("Commodities and taxes"), (False, True)),

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from table_assistant.core.language import _
+from table_assistant.core.language import _, joined
 from table_assistant.screens.pages import Action, Item, ListPage, confirm
 from table_assistant.screens.requests import AppRequest, Chime
 from table_assistant.screens.screen import Notice, QrCode, Row, Screen, Tone
@@ -87,8 +87,8 @@ class ConsentPage(ListPage):
         self, session: GameSession, title: str, line: str, code: str, answer: Callable[[bool], object]
     ) -> None:
         super().__init__()
-        check = Notice(_("Say Yes only if that phone shows {code}.").format(code=code))
-        self._screen, self._answer = Screen("consent", title, (line,), notice=check), answer
+        check = _("Say Yes only if that phone shows {code}.").format(code=code)
+        self._screen, self._answer = Screen("consent", joined(" · ", (code, title)), (check, line)), answer
         session.stack.open(self)
         session.stack.ask_for(Chime.TICK)
 

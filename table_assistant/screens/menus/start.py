@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from table_assistant.core.language import _
 from table_assistant.rules.setup import GameKind
-from table_assistant.screens.menus.hall_of_fame import hall_of_fame
 from table_assistant.screens.menus.history import past_games, resume
+from table_assistant.screens.menus.league import open_league
 from table_assistant.screens.menus.menu import language_item, teach_item
 from table_assistant.screens.menus.new_game import ask_players, last_setup, rematch
 from table_assistant.screens.pages import Action, Item, ListPage
@@ -51,7 +51,7 @@ class StartPage(ListPage):
         ]
         if self.has_history:
             items += [
-                Item(Row("fame", _("Hall of fame")), lambda: hall_of_fame(session)),
+                Item(Row("league", _("The league")), lambda: open_league(session)),
                 Item(Row("past", _("Past games")), lambda: past_games(session, prompt_for)),
             ]
         return [*items, teach_item(session), language_item(session)]

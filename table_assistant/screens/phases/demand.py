@@ -8,6 +8,7 @@ from table_assistant.core.money import money
 from table_assistant.rules import auction
 from table_assistant.rules.auction import Refusal
 from table_assistant.rules.game import Game
+from table_assistant.rules.phases import Phase
 from table_assistant.screens.corrections.bids import accept_meeples, enter_bid
 from table_assistant.screens.pages import Action
 from table_assistant.screens.phases.page import Prompt, onward
@@ -21,7 +22,7 @@ def demand(session: GameSession) -> Prompt:
     game = session.game
     values = {f"pile:{pile}": partial(enter_bid, session, pile) for pile in range(1, game.piles + 1)}
     enter = Action(_("Enter a bid"), partial(enter_bid, session))
-    prompt = Prompt(_screen(game), onward(session), enter, values=values)
+    prompt = Prompt(_screen(game, waited_for(session)), onward(session), enter, values=values)
     for bid, refusal in follow_meeples(session.story, session.camera_view)[1]:
         text = {
             Refusal.BLOCKED: _("{player}: {bid} on pile {pile} is blocked."),
@@ -33,17 +34,25 @@ def demand(session: GameSession) -> Prompt:
     return prompt
 
 
-def _screen(game: Game) -> Screen:
+def waited_for(session: GameSession) -> str:
+    """The name of the player whose bid is due; empty unless bids are read or entered."""
+    game = session.game
+    are_known = game.phase is Phase.DEMAND and (game.round.bids or session.camera_view.coverage.bids)
+    return next((name_of(game, seat) for seat in auction.still_to_bid(game)), "") if are_known else ""
+
+
+def _screen(game: Game, bidder: str) -> Screen:
+    title = _("{player} to bid").format(player=bidder) if bidder else _("Bid for the piles")
     fees = _("Pay fees at once, or as soon as you can.")
     if not game.round.bids:
         top = _("A bid of {money} cannot be beaten.").format(money=money(max(game.rules.bids)))
         lines = [turn_order(game), top, _("When every pile has one meeple, pay and take your cards."), fees]
         if game.setup.meeples > 1:
             lines.insert(1, _two_player_rule(game))
-        return Screen("demand", _("Bid for the piles"), tuple(lines), picture(game, "demand"))
+        return Screen("demand", title, tuple(lines), picture(game, "demand"))
     if waiting := auction.still_to_bid(game):
         still = _("Still to bid: {players}").format(players=names_of(game, waiting))
-        return Screen("demand", _("Bid for the piles"), (still,), _bids(game))
+        return Screen("demand", title, (still,), _bids(game))
     return Screen("demand", _("Pay and take your piles"), (fees,), _bids(game))
 
 

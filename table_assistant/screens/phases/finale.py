@@ -8,9 +8,9 @@ from table_assistant.core.money import money
 from table_assistant.rules.errors import MissingTable
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import Result, score
-from table_assistant.screens.ledger.results import result_items, result_screens
-from table_assistant.screens.menus.hall_of_fame import hall_of_fame
+from table_assistant.screens.ledger.results import question_screens, result_items, result_screens
 from table_assistant.screens.menus.history import offer_to_save
+from table_assistant.screens.menus.league import open_league
 from table_assistant.screens.menus.new_game import rematch
 from table_assistant.screens.pages import Action, Choice, Item
 from table_assistant.screens.phases import results
@@ -83,12 +83,14 @@ def finale(session: GameSession) -> Prompt:
         if step + 1 == len(reveal):
             return Prompt(reveal[step], winner, values=correct)
         return Prompt(reveal[step], next_step(session, _("Next")), winner, values=correct)
-    screens = [*reveal, *results.summary(game, result), *(result_screens(game) if game.has_books else [])]
+    news = Records(session.archive).news(session.game_id, result.to_json())
+    audit = [*question_screens(game), *result_screens(game)] if game.has_books else []
+    screens = [*reveal, *results.summary(session.known, result, audit, news)]
     is_last = step + 1 >= len(screens)
     return Prompt(
         screens[-1 if is_last else step],
         Action(_("What next?"), partial(_afterwards, session)) if is_last else next_step(session, _("Next")),
-        Action(_("Save"), partial(offer_to_save, session, game)),
+        Action(_("Save"), partial(offer_to_save, session, session.game_id, session.known)),
         up=Action(_("Rematch"), partial(rematch, session, game.setup)),
         values={"sheet": correct["sheet"]},
     )
@@ -120,9 +122,12 @@ def _afterwards(session: GameSession) -> None:
             *(result_items(session) if game.has_books else []),
             Item(Row("start", _("Back to the start")), session.leave),
             Item(Row("rematch", _("Rematch")), partial(rematch, session, game.setup)),
-            Item(Row("save", _("Save the result")), partial(offer_to_save, session, game)),
+            Item(
+                Row("save", _("Save the result")),
+                partial(offer_to_save, session, session.game_id, session.known),
+            ),
             Item(Row("correct", _("Correct the result")), partial(correct_sheet, session)),
-            Item(Row("fame", _("Hall of fame")), partial(hall_of_fame, session)),
+            Item(Row("league", _("The league")), partial(open_league, session)),
         ]
 
     session.stack.open(Choice(Screen("afterwards", _("Thanks for playing!"), figure=Picture("title")), items))

@@ -24,6 +24,7 @@ from table_assistant.screens.screen import (
 )
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.status import is_settling, marks
+from table_assistant.screens.story import headline
 from table_assistant.screens.wording import company_name, duties, holders_must, name_of, outcome, picture
 
 MOST_ROWS = 6
@@ -95,6 +96,8 @@ def round_end(session: GameSession) -> Prompt:
         notice = Notice(_("Not every marker has followed its forecast yet."))
     elif any(rival.is_held_up for rival in session.now.rivals()):
         notice = Notice(_("If a marker has yet to follow its forecast, move it now."))
+    elif news := headline(session.known, game.round_number):
+        notice = Notice(news, Tone.GOOD)
     due = unsettled(session)
     holders = [seat for seat in game.seats if game.bonds(seat)]
     title = (

@@ -1,4 +1,4 @@
-"""The screens of a final score: its reveal, the winner, the items, and the chart of prices."""
+"""The screens of a final score: its reveal, the winner and the items, and all of it as a front page."""
 
 from dataclasses import replace
 
@@ -7,10 +7,20 @@ from table_assistant.core.money import money
 from table_assistant.core.names import COMPANIES, COMPANY_NAMES
 from table_assistant.rules.errors import MissingTable
 from table_assistant.rules.game import Game
-from table_assistant.rules.market import MarkerMove
 from table_assistant.rules.scoring import Result, score
-from table_assistant.screens.screen import Chart, Grid, GridRow, Screen, Series, Standing, Standings, Tone
+from table_assistant.screens import story
+from table_assistant.screens.screen import (
+    FrontPage,
+    Grid,
+    GridRow,
+    Screen,
+    Standing,
+    Standings,
+    Tone,
+)
 from table_assistant.screens.wording import badge, names_of
+from table_assistant.story.moment import Known, MomentKind
+from table_assistant.story.telling import highlights
 
 LESSER_ITEMS = {
     "commodities": N_("Commodities"),
@@ -123,34 +133,19 @@ def items_screen(game: Game, result: Result) -> Screen:
     return Screen("items", _("Where the money came from"), lines, Grid(("", *columns, _("Total")), rows))
 
 
-def price_chart(game: Game) -> Screen:
-    """The chart of prices, with two points a round: after Action and after Movement."""
-
-    spaces = [game.rounds[0].opening]
-    moves: list[list[tuple[str, MarkerMove]]] = [[]]
-    for played in game.rounds:
-        spaces += [game.after_action(played), game.after_movement(played)]
-        moves.append([(made.company, move) for made, move in game.action(played)])
-        moves.append(list(game.movement(played).items()))
-
-    def series(company: str) -> Series:
-        own = [(at, move) for at, made in enumerate(moves) for moved, move in made if moved == company]
-        return Series(
-            tuple(game.setup.tracks[company].price(then[company]) for then in spaces),
-            company,
-            splits=tuple(sorted({at for at, move in own if move.splits})),
-            bankruptcies=tuple(sorted({at for at, move in own if move.bankrupt})),
-        )
-
-    ticks = ("", *(tick for number in range(1, game.round_number + 1) for tick in ("", str(number))))
-    return Screen(
-        "chart", _("The market, round by round"), figure=Chart(tuple(map(series, COMPANIES)), ticks)
-    )
+def summary(known: Known, result: Result, audit: list[Screen], news: tuple[str, ...] = ()) -> list[Screen]:
+    """The screens from the winner on. `news` is what the game has changed in the league."""
+    winner, items = replace(winner_screen(known.game, result), lines=news), items_screen(known.game, result)
+    return [winner, items, story.story_screen(known), *audit, *story.award_screens(known)]
 
 
-def summary(game: Game, result: Result) -> list[Screen]:
-    chart = [price_chart(game)] if game.has_price_record else []
-    return [winner_screen(game, result), items_screen(game, result), *chart]
+def front_page(known: Known, result: Result, date: str) -> FrontPage:
+    winner = winner_screen(known.game, result)
+    assert isinstance(winner.figure, Standings)
+    chief = (one for one in highlights(known) if one.kind is not MomentKind.MARGIN)
+    subhead = next((story.sentence(known.game, one) for one in chief), "")
+    told = story.price_chart(known), story.numbered_highlights(known), story.given_awards(known)
+    return FrontPage(date, winner.title, subhead, winner.figure.standings, *told)
 
 
 def winner_step(game: Game) -> int:

@@ -67,17 +67,17 @@ class CheckPage(LivePage):
         return Row(company, "?" if price is None else f"${price}", company.capitalize(), company)
 
     def _verdict(self, reading: Reading) -> Notice:
-        is_of_cards = self.session.source.paths and not reading.board and reading.cards  # it needs no board
-        if self.draft.board and self.draft.board.spaces and not (reading.board or is_of_cards):
+        if self.draft.board and self.draft.board.spaces and not reading.board:
+            if self.session.source.paths and self.session.is_of_cards:
+                return Notice(_("The cards are learned. The board stays as it was taught."), Tone.GOOD)
             return Notice(_("The board was not found. Show all of it, with the same side up."), Tone.BAD)
-        markers = {} if is_of_cards else reading.markers
-        prices = sum(space is not None for space in markers.values())
+        prices = sum(space is not None for space in reading.markers.values())
         named = sum(card.name is not None for card in reading.cards or ())
         seen = len(reading.cards or ())
         text = _("Prices read: {prices} of {tracks}. Cards named: {named} of {seen}.")
-        is_good = prices == len(markers) and named == seen
+        is_good = prices == len(reading.markers) and named == seen
         return Notice(
-            text.format(prices=prices, tracks=len(markers), named=named, seen=seen),
+            text.format(prices=prices, tracks=len(reading.markers), named=named, seen=seen),
             Tone.GOOD if is_good else Tone.WARN,
         )
 

@@ -59,6 +59,7 @@ class TeachingSession:
     steps: Steps = field(default_factory=Steps)
     menu: str = "menu"  # or "advanced": the page to come back to when the steps are done
     is_over: bool = False
+    _steps_taken: set[str] = field(default_factory=set)
 
     @property
     def step_name(self) -> str:
@@ -73,6 +74,11 @@ class TeachingSession:
         board = self.draft.board
         assert board, "the wizard opens no step that needs a board before there is one"
         return board
+
+    @property
+    def is_of_cards(self) -> bool:
+        """Whether this visit has taught cards and nothing else."""
+        return {name.partition(":")[0] for name in self._steps_taken} - {"pick", "check"} == {"cards"}
 
     def wait_for(
         self,
@@ -131,5 +137,6 @@ class TeachingSession:
 
     def _go_to(self, steps: Steps) -> None:
         self.steps = steps
+        self._steps_taken.update(steps.names)
         self.stack.clear()  # the wizard then opens the step's page
         self.keep_draft()

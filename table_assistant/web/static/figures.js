@@ -103,7 +103,9 @@ function event({ event: kind, path }, touch) {
   return [h(`.event.${kind}`, null, emblem(), kind === "split" ? [h("b", null, "×2"), emblem()] : h("b", null, "✕")), track(path, touch)];
 }
 
-const FIGURES = { Grid: grid, Paths: paths, Standings: standings, Entry: entry, ScoreSheet: sheet, PairGrid: pairs, MarketEvent: event };
+const awards = (all) => all.awards.map(({ player, title, reason }) => h(".standing.named.award", null, meeple(player.colour), h("", null, h("b", null, title), reason)));
+
+const FIGURES = { Awards: awards, Grid: grid, Paths: paths, Standings: standings, Entry: entry, ScoreSheet: sheet, PairGrid: pairs, MarketEvent: event };
 
 /** @param {TableScreen} screen */
 export function figure(screen, touch, give = (_input) => {}) {

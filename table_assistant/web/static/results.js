@@ -1,4 +1,4 @@
-// Past games, the hall of fame, and a result to take home.
+// Past games, the league, and a result to take home.
 
 import { fact, h, lines, money, root, show } from "./dom.js";
 import { download } from "./files.js";
@@ -9,13 +9,16 @@ const REFRESH_MS = 3000;
 /** Panels that the player has unfolded or folded. @type {Map<string, boolean>} */
 const opened = new Map();
 let wanted = PAGE;
+/** The one that was chosen, if any. @type {string | null} */
+let season = null;
 let isLoading = false;
 let timer;
 
-/** @param {number} game */
-export function downloads(game) {
-  const button = (kind) => h("button", { onclick: () => download(`result/${game}.${kind}`), "data-key": kind }, link.words[kind]);
-  return h(".downloads", null, ["png", "csv", "json"].map(button));
+/** @param {{id: number, link: string}} game */
+export function downloads({ id, link: href }) {
+  const button = (kind) => h("button", { onclick: () => download(`result/${id}.${kind}`), "data-key": kind }, link.words[kind]);
+  const log = h("a.button", { href, target: "_blank", rel: "noreferrer", "data-key": "bg_stats" }, link.words.bg_stats);
+  return [h(".downloads", null, ["png", "csv", "json"].map(button)), log];
 }
 
 function panel(key, isOpen, summary, ...children) {
@@ -24,33 +27,55 @@ function panel(key, isOpen, summary, ...children) {
   return element;
 }
 
-/** @param {Records["games"][0]} game */
-function game({ id, date, winners, players }, at) {
+/** @param {Records["games"][0]} played */
+function game(played, at) {
+  const { id, date, winners, players } = played;
   const ranked = [...players].sort((one, other) => other.total - one.total);
   const summary = [h("span.quiet", null, date), " ", winners.join(", ")];
-  return panel(`game/${id}`, at === 0, summary, ranked.map((one) => fact(one.name, money(one.total))), downloads(id));
+  return panel(`game/${id}`, at === 0, summary, ranked.map((one) => fact(one.name, money(one.total))), downloads(played));
 }
 
 /** @param {Records["players"][0]} player */
-function player({ name, games, wins, average, best, meetings }) {
+function player({ name, rating, provisional, games, wins, average, best, longest_streak, head_to_head }) {
   const { words } = link;
-  const meeting = (met) => fact(met.name, words.meeting.replace(/{(\w+)}/g, (_, key) => met[key]));
-  const summary = [name, " ", h("span.quiet", null, `${words.wins} ${wins} · ${words.games} ${games}`)];
-  return panel(`player/${name}`, false, summary, fact(words.average, money(average)), fact(words.best, money(best)), meetings.map(meeting));
+  const meeting = ([other, met]) => fact(other, words.meeting.replace(/{(\w+)}/g, (_, key) => met[key]));
+  const note = `${provisional ? `${words.provisional} · ` : ""}${words.wins} ${wins} · ${words.games} ${games}`;
+  const summary = [name, h(`b.rating.${provisional ? "quiet" : ""}`, null, rating), h("small.quiet", null, note)];
+  const facts = [fact(words.average, money(average)), fact(words.best, money(best)), fact(words.streak, longest_streak)];
+  return panel(`player/${name}`, false, summary, facts, Object.entries(head_to_head).map(meeting));
 }
 
 /** @param {Records} records */
-function page({ games, players, earlier }) {
+function league({ season: shown, seasons, players, records }) {
+  const choose = (name) => () => {
+    season = name;
+    link.changed();
+  };
+  const option = ([name, label]) => h(`button.${name === shown ? "chosen" : ""}`, { onclick: choose(name), "data-value": name }, label);
+  return [
+    h("h1", null, link.words.league),
+    h(".options.seasons", { "data-key": "season" }, seasons.map(option)),
+    players.map(player),
+    records.length > 0 && panel("records", false, link.words.records, records.map(([what, holder]) => fact(what, holder))),
+  ];
+}
+
+/** @param {Records} records */
+function page(records) {
   const { words } = link;
+  const [latest, ...others] = records.games.map(game);
   const more = () => {
     wanted += PAGE;
     link.changed();
   };
+  if (!latest) return [h("h1", null, words.past), lines([words.no_results])];
   return [
+    latest,
+    league(records),
     h("h1", null, words.past),
-    games.length ? games.map(game) : lines([words.no_results]),
-    earlier > 0 && h("button.panel", { onclick: more, "data-key": "earlier" }, `${words.earlier} (${earlier})`),
-    players.length > 0 && [h("h1", null, words.fame), players.map(player)],
+    others,
+    records.earlier > 0 && h("button.panel", { onclick: more, "data-key": "earlier" }, `${words.earlier} (${records.earlier})`),
+    h("button.panel", { onclick: () => download("games.csv"), "data-key": "all_games" }, words.all_games),
   ];
 }
 
@@ -63,7 +88,8 @@ export async function showResults(element) {
   clearTimeout(timer);
   isLoading = true;
   try {
-    const response = await fetch(`${root}/records?language=${link.language}&games=${wanted}`, { signal: AbortSignal.timeout?.(4 * REFRESH_MS) });
+    const query = new URLSearchParams({ language: link.language, games: String(wanted), ...(season === null ? {} : { season }) });
+    const response = await fetch(`${root}/records?${query}`, { signal: AbortSignal.timeout?.(4 * REFRESH_MS) });
     if (!response.ok) throw new Error(response.statusText);
     const records = await response.json();
     show(element, [records, link.language], () => page(records));

@@ -29,12 +29,12 @@ const touchable = (screen) => (key) => {
   return { onclick, role: "button", "data-key": key };
 };
 
-function header({ round, phase, step, first }, touch) {
+function header({ round, phase, step, first, time_left }, touch) {
   const steps = step !== null && h("span.steps", null, Array.from({ length: PHASES }, (_, at) => h(`i.${at < step ? "done" : at === step ? "now" : ""}`)));
   return h(
     "header",
     null,
-    h("span.where", touch("phase"), h("span.round", null, round), steps, h("b", null, phase)),
+    h("span.where", touch("phase"), h("span.round", null, round, time_left && h("small", null, time_left)), steps, h("b", null, phase)),
     first && h("span.named.first", { title: link.words.first, ...touch("first") }, meeple(first.colour), h("span", null, first.name)),
   );
 }
