@@ -9,7 +9,8 @@ from types import ModuleType
 from typing import cast
 
 # Painting lets go of the interpreter's lock many times, and waits this long for the reader after each.
-THREAD_SWITCH_SECONDS = 0.0002
+# Any shorter, and handing the lock to and fro costs more than it saves.
+THREAD_SWITCH_SECONDS = 0.001
 
 # From malloc.h.
 _M_TRIM_THRESHOLD = -1

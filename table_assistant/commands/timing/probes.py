@@ -89,9 +89,9 @@ def game(folder: Path, presses: str, idle_seconds: str) -> None:
     for _ in range(int(presses)):
         time.sleep(BETWEEN_PRESSES_SECONDS)
         worked = time.thread_time()
-        loop.presses.put(Press.NEXT)
-        loop.turn(0)
+        loop.press(Press.NEXT)
         times.append(time.thread_time() - worked)
+        loop.turn(0)
     _answer({"idle": idle, "peak": peak, "presses": times})
 
 
