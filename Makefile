@@ -46,6 +46,7 @@ $(PIP):
 
 $(VENV)/.installed: pyproject.toml | $(PIP)
 	$(PIP) install --quiet --disable-pip-version-check --editable .
+	@$(BIN)/python -m compileall -q table_assistant
 	@touch $@
 
 $(VENV)/.installed-dev: pyproject.toml | $(PIP)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pygame
 
@@ -24,7 +25,9 @@ from table_assistant.screens.requests import (
     SaveResult,
 )
 from table_assistant.screens.screen import BoardView, Screen
-from table_assistant.vision.lesson import Image
+
+if TYPE_CHECKING:
+    from table_assistant.vision.lesson import Image
 
 FRAME_SECONDS = 1 / 30
 INTERLUDE_SECONDS = 5.0
@@ -94,7 +97,7 @@ class Assistant:
         self.controller.see(reading)
         self._serve()
 
-    def show_board(self, board: Image | None) -> None:
+    def show_board(self, board: "Image | None") -> None:
         """Shows a picture from `Reader.board_view` and nowhere else: a whole frame shows cards in hands."""
         if self.wants_board:
             self._board = board

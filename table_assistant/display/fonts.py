@@ -57,9 +57,14 @@ def has_glyph(path: Path, character: str) -> bool:
     if unicodedata.category(character) in ("Cc", "Cs"):  # controls, and the stray bytes of a file's name
         return False
     try:
-        return character == " " or _drawn(path, character) != _drawn(path, _UNASSIGNED)
+        return character == " " or _drawn(path, character) != _missing_sign(path)
     except (pygame.error, OSError, ValueError, TypeError):  # the last is 2.1.2's for a file that is no font
         return False
+
+
+@cache
+def _missing_sign(path: Path) -> bytes:
+    return _drawn(path, _UNASSIGNED)
 
 
 def _drawn(path: Path, character: str) -> bytes:
