@@ -45,7 +45,7 @@ def test_a_game_is_begun_and_quit_by_keyboard(tmp_path, display):
         ]:
             xdotool("key", key)
             assert screen in screens
-        xdotool("key", "Up", "Up", "space")  # round the end of the menu, to Quit
+        xdotool("key", "Up", "space")  # round the end of the menu, to Quit
         assert process.wait(60) == 0
 
 
