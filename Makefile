@@ -1,4 +1,5 @@
-# Each target installs what it needs into .venv. Only Python 3.11 or later and make must be there.
+# Each target installs what it needs into .venv. Only Python 3.11 or later and make must be there,
+# and for `lint`, Node.js.
 
 PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python; do \
 	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
@@ -25,6 +26,8 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	npx --yes @biomejs/biome@2.3.8 lint --error-on-warnings table_assistant/web/static/*.js
+	npx --yes --package typescript@5.9.3 tsc --project table_assistant/web/jsconfig.json
 
 soak: $(VENV)/.installed-dev
 	TABLE_ASSISTANT_SOAK=1 $(PYTEST) $(ARGS)

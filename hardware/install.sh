@@ -23,6 +23,7 @@ readonly APT_PACKAGES=(
     espeak-ng libegl1 libgles2 libgl1-mesa-dri fonts-nanum fonts-dejavu-core kbd polkitd
 )
 readonly PI_PACKAGES=(python3-picamera2 python3-lgpio)
+readonly LEAGUE_PACKAGES=('openskill>=6.1') # apt has no package of it
 readonly PIP_PACKAGES=(font-source-sans-pro)
 # Bookworm's libheif cannot decode newer iPhones' photos, and its Pillow is too old for pi-heif.
 readonly HEIC_PACKAGES=('pi-heif>=1.4' 'pillow>=11.1')
@@ -108,7 +109,7 @@ install_program() {
     tar -C "$HERE/.." --exclude=__pycache__ --ignore-failed-read -cf - pyproject.toml README.md table_assistant |
         tar -C "$scratch" --no-same-owner --no-same-permissions -xf -
     "${pip[@]}" --no-index --no-build-isolation --force-reinstall "$scratch"
-    "${pip[@]}" 'openskill>=6.1' # the league's ratings; apt has no package of it
+    "${pip[@]}" "${LEAGUE_PACKAGES[@]}"
     "${pip[@]}" --retries 1 "${PIP_PACKAGES[@]}" ||
         warn "${PIP_PACKAGES[*]} could not be fetched, so the screens will use a plainer typeface"
     "${pip[@]}" --retries 1 "$TEXT_PACKAGE" ||

@@ -23,7 +23,7 @@ COMMANDS = {
     "history": "list or export stored games",
     "backup": "save or restore the games and the profile",
     "doctor": "check camera, buttons, screen and files",
-    "benchmark": "time the reader on this machine",
+    "benchmark": "time the reader and `play` on this machine",
 }
 CLOSED_PIPE, INTERRUPTED = 141, 130  # as a shell reports those signals
 

@@ -30,9 +30,10 @@ def imports(package):
         ("rules", {"core"}),
         ("vision", {"core", "cv2", "numpy"}),
         ("tracking", {"core", "rules"}),
-        ("screens", {"core", "rules", "tracking"}),
+        ("story", {"core", "rules", "tracking"}),
+        ("screens", {"core", "rules", "tracking", "story"}),
         ("web", {"core", "rules", "tracking", "screens", "display"}),
-        ("display", {"core", "screens", "vision", "formats", "cv2", "numpy", "pygame"}),
+        ("display", {"core", "screens", "vision", "cv2", "numpy", "pygame"}),
     ],
 )
 def test_the_pure_packages_stay_pure(package, allowed):

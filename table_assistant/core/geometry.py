@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from table_assistant.core.reading import Point
 
@@ -28,6 +29,7 @@ def sides(corners: Polygon) -> tuple[float, float]:
     return (top + bottom) / 2, (left + right) / 2
 
 
+@lru_cache(4096)  # the wizard asks it of every two cards, for each screen
 def are_level(one: Polygon, other: Polygon) -> bool:
     """Whether two four-cornered outlines lie in one row."""
     return abs(middle(one)[1] - middle(other)[1]) < max(sides(one)) / 2

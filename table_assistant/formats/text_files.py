@@ -3,8 +3,6 @@
 import math
 from pathlib import Path
 
-import charset_normalizer
-
 from table_assistant.core.errors import InputError
 
 MAX_KILOBYTES = 256
@@ -44,6 +42,8 @@ def _read(path: Path, max_kilobytes: int) -> bytes:
 
 
 def _decode(path: Path, content: bytes) -> str:
+    import charset_normalizer  # slow to import, and a first start has no file to read
+
     # Left to itself, the library judges words, and takes UTF-8 with an unusual name such as Tom형 for
     # cp1252. Judged byte by byte, UTF-8 never looks worse than a code page, and it wins a tie.
     match = charset_normalizer.from_bytes(

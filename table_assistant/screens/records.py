@@ -16,10 +16,10 @@ from table_assistant.core.archive import Json, Library, StoredGame
 from table_assistant.core.codec import decode, encode
 from table_assistant.core.language import LANGUAGES, translated
 from table_assistant.core.names import COLOURS
-from table_assistant.formats.bg_stats import play_link
 from table_assistant.rules.setup import Player, Setup
 from table_assistant.screens.story import league_news
 from table_assistant.screens.wording import colour_name
+from table_assistant.story.bg_stats import play_link
 from table_assistant.story.league import League
 from table_assistant.tracking.migration.upgrade import setup_of
 

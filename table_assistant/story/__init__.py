@@ -1,1 +1,1 @@
-"""The story of a game: its moments, as pure functions of the record. `screens.story` words them."""
+"""What is told of stored games, as pure functions: each one's moments, and the league of them all."""

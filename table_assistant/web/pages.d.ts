@@ -40,7 +40,7 @@ interface TableScreen {
   rows: Row[];
   cursor: number;
   notice: { text: string; tone: Tone } | null;
-  header: { round: string; phase: string; step: number | null; first: { name: string; colour: string } | null } | null;
+  header: { round: string; phase: string; step: number | null; time_left: string; first: { name: string; colour: string } | null } | null;
   ticker: { company: string; price: number | null; change: number; forecast: string; mark: string; event: string }[];
   buttons: Record<string, string>;
   values: string[];

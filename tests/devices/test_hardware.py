@@ -53,7 +53,7 @@ def test_the_guides_heights_follow_from_the_fields_of_view():
 
 def test_the_script_installs_every_dependency():
     lists = dict(re.findall(r"readonly (\w+)_PACKAGES=\((.+?)\)", SCRIPT, re.DOTALL))
-    from_pip = re.findall(r"[a-z][\w-]+", f"{lists['PIP']} {lists['HEIC']}")
+    from_pip = re.findall(r"[a-z][\w-]+", f"{lists['PIP']} {lists['HEIC']} {lists['LEAGUE']}")
     for requirement in tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["dependencies"]:
         if "== 'darwin'" in requirement:
             continue

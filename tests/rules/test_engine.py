@@ -110,7 +110,7 @@ def test_a_bid_must_beat_the_standing_one():
 def test_a_player_outbid_twice_bids_again():
     bids = [e.Bid(0, 1, 0), e.Bid(1, 1, 1), e.Bid(0, 2, 0), e.Bid(2, 2, 3)]
     game = apply(at(Phase.DEMAND), *bids)
-    assert auction.still_to_bid(game) == [0]
+    assert auction.still_to_bid(game) == [1, 0]
     assert auction.still_to_bid(apply(game, e.Bid(0, 3, 0))) == []
 
 

@@ -52,7 +52,10 @@ def test_a_guide_game_needs_no_press_from_start_to_the_count(seed):
     screens = [screen for screen, _counts in presses]
     assert set(screens[after_start(screens) : screens.index("count_shares")]) <= BONDS
     assert {screen for screen, counts in presses if not counts} <= BONDS | {"count_bonds_held", "count_entry"}
-    assert demo.result["presses"] == sum(counts for _screen, counts in presses) <= 16 + 3 * players
+    assert demo.result["presses"] == sum(counts for _screen, counts in presses)
+    turning_bonds_on = screens.count("new_game") - 1  # which a group does once, since it is remembered
+    assert turning_bonds_on == 3
+    assert demo.result["presses"] - turning_bonds_on <= 16 + 3 * players
 
 
 @pytest.mark.parametrize("seed", range(8) if SOAK else (0, 3, 6, 7))  # between them, every module
