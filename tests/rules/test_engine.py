@@ -110,13 +110,13 @@ def test_a_bid_must_beat_the_standing_one():
 def test_a_player_outbid_twice_bids_again():
     bids = [e.Bid(0, 1, 0), e.Bid(1, 1, 1), e.Bid(0, 2, 0), e.Bid(2, 2, 3)]
     game = apply(at(Phase.DEMAND), *bids)
-    assert auction.still_to_bid(game) == [1, 0]
+    assert auction.still_to_bid(game) == [0]
     assert auction.still_to_bid(apply(game, e.Bid(0, 3, 0))) == []
 
 
 def test_two_players_place_two_meeples_and_must_afford_both():
     game = apply(at(Phase.DEMAND, 2), e.Bid(0, 1, 20))
-    assert (game.starting_cash(0), game.setup.piles, auction.still_to_bid(game)) == (30, 4, [0, 1])
+    assert (game.starting_cash(0), game.setup.piles, auction.still_to_bid(game)) == (30, 4, [1, 0])
     assert auction.refusal(game, game.round.bids, e.Bid(0, 1, 25)) is Refusal.OWN_BID
     assert auction.refusal(game, game.round.bids, e.Bid(0, 2, 15), cash=30) is Refusal.TOO_DEAR
     assert auction.refusal(game, game.round.bids, e.Bid(0, 2, 10), cash=30) is None
