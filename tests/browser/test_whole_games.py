@@ -62,8 +62,8 @@ def test_score_only_and_the_guide_are_counted_on_three_phones(phones, start):
         phone.type(f"cell/{seat}/money/cash", cash)
     for phone in phones[:2]:
         phone.set("count/done")
-    host.press("next")
-    assert (host.screen, host.text("#table h1")) == ("count_unfinished", f"Still counting: {NAMES[2]}")
+    host.press_until("count_unfinished")
+    assert host.text("#table h1") == f"Still counting: {NAMES[2]}"
     phones[2].set("count/done", twice=True)
     host.catch_up()
     time.sleep(0.5)

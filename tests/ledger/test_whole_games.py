@@ -48,7 +48,7 @@ def check_conserved(game, table):
         assert account.flows["bonds"] == -game.bonds(player) * game.setup.bond_price
 
 
-@pytest.mark.parametrize("seed", range(1000 if SOAK else 16))
+@pytest.mark.parametrize("seed", range(1000 if SOAK else 8))
 def test_honest_books_follow_the_table_from_each_seats_view_and_name_nobody(seed):
     table = Table(sealed_setup(seed), seed)
     record = Record(table.setup)

@@ -77,7 +77,7 @@ function typed({ kind, key, label, value, most }) {
     autocomplete: "off",
     "aria-label": label,
     onfocus: () => input.select(),
-    onclick: () => input.value === value && input.select(), // WebKit drops the selection as the touch ends
+    onclick: () => setTimeout(() => input.value === value && input.select()), // WebKit drops the selection after the click
     onblur,
     onkeydown,
   });
