@@ -63,7 +63,7 @@ class Entrant:
 
 @dataclass(frozen=True)
 class HighScore:
-    name: str
+    names: str
     total: int
     date: str
 
@@ -105,8 +105,10 @@ class League:
             one.longest_streak = max(one.longest_streak, one.streak)
             one.totals.append(total)
             one.bests[size] = max(total, one.bests.get(size, total))
-            if size not in self.records or total > self.records[size].total:
-                self.records[size] = HighScore(one.name, total, date)
+        top = max(player["total"] for player in players)
+        if size not in self.records or top > self.records[size].total:
+            holders = (one.name for one in own if one.totals[-1] == top)
+            self.records[size] = HighScore(", ".join(holders), top, date)
         for (one, merit), (other, theirs) in permutations(named, 2):
             meeting = one.meetings.get(other.name) or one.meetings.setdefault(other.name, Meeting())
             meeting.ahead += merit > theirs

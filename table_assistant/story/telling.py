@@ -37,7 +37,10 @@ def round_headline(known: Known, number: int) -> Moment | None:
 def highlights(known: Known) -> list[Moment]:
     """The few that tell the game best: one of a kind, and one for a company's round."""
     chosen: list[Moment] = []
-    for moment in (moment for moment in moments(known) if moment.kind not in ONLY_FOR_AWARDS):
+    for moment in moments(known):
+        is_shared_win = moment.kind is MomentKind.MARGIN and moment.count != 1  # of which it names just one
+        if moment.kind in ONLY_FOR_AWARDS or is_shared_win:
+            continue
         is_market = moment.player is None
         repeats = (
             one.kind is moment.kind

@@ -140,6 +140,19 @@ def test_an_open_results_tab_follows_the_records_outlasts_a_failure_and_lists_ev
     phone.sees('[data-panel="game/26"]')
 
 
+def test_long_names_squeeze_no_label_of_the_league(play, open_page):
+    names = ["W" * 12, "M" * 12]
+    result = {"winners": names, "players": [{"name": name, "total": 50} for name in names]}
+    with GameStore(play.folder) as store:
+        for _game in range(2):
+            store.mark(store.start(GameLog(Setup(seated(2))).opening), finished=True, result=result)
+    phone = open_page().tab("results")
+    phone.touch('[data-panel="records"] summary')
+    phone.look("records")
+    labels = "[...document.querySelectorAll('[data-panel=records] .named')]"
+    assert phone.browser.evaluate(f"{labels}.map((one) => one.offsetHeight < 30)") == [True, True]
+
+
 def test_a_photo_is_counted_though_the_picker_cost_the_socket_and_only_of_cards_that_were_taught(
     play, open_page, tmp_path
 ):

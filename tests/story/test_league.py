@@ -48,6 +48,11 @@ def test_a_tie_break_and_a_seat_without_a_name_both_count():
     assert ratings(result(Red=9, B=1)) == {"B": ratings(result(A=9, B=1))["B"]}
 
 
+def test_a_record_that_two_set_together_names_both():
+    league = League(is_person, [("", result(A=9, B=9, C=1)), ("", result(A=1, B=2, C=9))])
+    assert league.records[3].names == "A, B"
+
+
 def test_the_stronger_rate_higher_whatever_the_size_of_their_games():
     chance, skill = random.Random(1), {"A": 30, "B": 20, "C": 10, "D": 0, "E": -10}
     groups = (chance.sample([*skill], chance.choice((2, 5))) for _game in range(150))

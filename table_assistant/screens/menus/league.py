@@ -79,7 +79,7 @@ def season_name(season: str) -> str:
 def record_lines(league: League) -> list[tuple[str, str]]:
     """What each record is, and who holds it."""
     lines = [
-        (_("{count} players").format(count=size), joined(" · ", (money(best.total), best.name, best.date)))
+        (_("{count} players").format(count=size), joined(" · ", (money(best.total), best.names, best.date)))
         for size, best in sorted(league.records.items())
     ]
     longest = max((one.longest_streak for one in league.ranked()), default=0)
