@@ -5,7 +5,7 @@ from dataclasses import replace
 from table_assistant.core.language import _
 from table_assistant.core.names import COMPANIES
 from table_assistant.rules.phases import SIX_PHASES, Phase, round_phases
-from table_assistant.screens.screen import Header, Mark, Quote, Screen, Standings
+from table_assistant.screens.screen import Header, Mark, Paths, Quote, Screen, Standings
 from table_assistant.screens.session import GameSession
 from table_assistant.screens.wording import badge, phase_name
 from table_assistant.tracking.doubts import company_rounds
@@ -84,7 +84,9 @@ def with_game(screen: Screen, session: GameSession) -> Screen:
         _time_left(session) if in_round else "",
     )
     unpriced = session.now.unpriced
-    if game.phase in (Phase.INVESTORS, Phase.PRICES) or len(unpriced) == len(COMPANIES):
+    # The tracks show the prices, and a ticker that came with the first would move them under the finger.
+    has_tracks = not in_round and isinstance(screen.figure, Paths)
+    if has_tracks or game.phase in (Phase.INVESTORS, Phase.PRICES) or len(unpriced) == len(COMPANIES):
         return replace(screen, header=header)
     played, marked, events = game.round, marks(session), _events(session) if in_round else {}
     opening = game.prices_at(played.opening)

@@ -61,6 +61,16 @@ def test_each_kind_is_played_to_the_winner_by_touch(kind):
     assert totals(evening) == [18 + 10, 31, 2 + 10]
 
 
+@pytest.mark.parametrize("kind", GameKind)
+def test_no_ticker_comes_up_to_move_the_tracks_under_the_finger(kind):
+    evening = Evening(camera=False, begin=False)
+    evening.choose(*STARTS[kind])
+    to_the_prices(evening, evening.choose)
+    for company in COMPANIES[:5]:
+        evening.touch(f"space/{company}/6")
+        assert evening.screen.ticker == ()
+
+
 @pytest.mark.parametrize("modules", [{"bonds": False}, {"bonds": True, "forecasts": "dice"}])
 def test_a_table_that_enters_nothing_presses_three_times_a_round_and_is_then_asked_for_prices(modules):
     evening, screens = Evening(camera=False, **modules), []

@@ -6,6 +6,8 @@ from table_assistant.cli import main
 from table_assistant.formats.photos import load_photo
 from tests.soak import only_in_soak
 
+TURNING_BONDS_ON = 3  # presses
+
 
 def printed(capsys, *arguments):
     assert main([str(argument) for argument in arguments]) == 0
@@ -50,7 +52,7 @@ def test_every_table_size_through_frames(players, modules, capsys):
 def test_with_the_full_lesson_the_camera_counts_and_few_presses_are_left(capsys):
     flags = "--full-lesson --players 2 --seed 3"
     result = json.loads(printed(capsys, "demo", "--headless", "--json", *flags.split()).out)
-    assert result["presses"] <= 16 + 3 * 2
+    assert result["presses"] - TURNING_BONDS_ON <= 16 + 3 * 2
 
 
 @only_in_soak
