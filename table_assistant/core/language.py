@@ -4,7 +4,7 @@ import gettext
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import fields, is_dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -40,8 +40,11 @@ class Text(str):
         return Text.of(self.template, self.plural, fields)
 
 
+_plain_text = lru_cache(4096)(Text.of)  # a page asks for hundreds, and the same ones at every press
+
+
 def _(message: str) -> str:
-    return message if isinstance(message, Text) else Text.of(message)
+    return message if isinstance(message, Text) else _plain_text(message)
 
 
 def ngettext(one: str, many: str, count: int) -> str:

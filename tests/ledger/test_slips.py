@@ -72,7 +72,7 @@ def careless_game(table, seed):
     return record.game
 
 
-@pytest.mark.parametrize("seed", range(300 if SOAK else 4))
+@pytest.mark.parametrize("seed", range(300 if SOAK else 3))
 def test_once_every_slip_is_put_right_the_books_equal_the_tables_and_nobody_is_named(seed):
     table = Table(with_bankruptcies(sealed_setup(seed)), seed)
     game = careless_game(table, seed)

@@ -99,7 +99,7 @@ def test_a_log_replays_and_undo_restores_the_books(seed):
 
 
 # In game 51 the cheat bids with the kept share's money, and so overdraws the books.
-@pytest.mark.parametrize("seed", range(1000) if SOAK else [*range(6), 51])
+@pytest.mark.parametrize("seed", range(1000) if SOAK else [*range(4), 51])
 def test_a_kept_share_is_found_whether_or_not_it_was_seen_and_even_if_it_was_sold(seed):
     table = CheatingTable(with_bankruptcies(sealed_setup(seed)), seed)
     game = played_out(table).game

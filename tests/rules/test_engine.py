@@ -17,6 +17,7 @@ from table_assistant.rules.tables import BOOM_CARDS, BUST_CARDS, FEE_CARDS, SHAR
 from table_assistant.tracking.log import FORMAT, GameLog
 from tests.screens.evening import PAIRS, players
 from tests.screens.wander import any_setup
+from tests.soak import SOAK
 
 REVEAL = [e.PairRevealed(*pair) for pair in PAIRS.items()]
 
@@ -161,7 +162,7 @@ def any_event(game, chance):
     )
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(25 if SOAK else 10))
 def test_random_whole_games_undo_redo_and_replay(seed):
     chance = random.Random(seed)
     game_log = GameLog(any_setup(chance))

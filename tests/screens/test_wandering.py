@@ -10,7 +10,7 @@ from tests.screens.wander import any_setup, wander
 from tests.soak import SOAK
 
 STEPS = 500
-RUNS = 200 if SOAK else 3
+RUNS = 200 if SOAK else 2
 
 
 def find_the_way_to_a_winner(evening):

@@ -15,6 +15,7 @@ from table_assistant.simulator.game.setups import seated
 from table_assistant.simulator.game.table import Table
 from table_assistant.store.games import GameStore
 from tests.simulator.perfect_reader import PerfectReader
+from tests.soak import SOAK
 
 PEEKS = 2  # after the deal, and before selling
 
@@ -42,7 +43,7 @@ def peeks(demo, controller):
 
 
 @pytest.mark.parametrize("kind", [GameKind.GUIDE, GameKind.BOOKS])
-@pytest.mark.parametrize("players", [2, 3, 4, 5])
+@pytest.mark.parametrize("players", [2, 3, 4, 5] if SOAK else [2, 5])
 def test_the_tracker_keeps_a_pair_that_was_read_in_a_hand(players, kind):
     setup = Setup(seated(players), kind=kind)
     reader = PerfectReader(setup, GameStore(None))

@@ -139,7 +139,7 @@ def untrue(known, table_of):
     return [one for one in story if not is_true(one)], story, rounds
 
 
-@pytest.mark.parametrize("seed", range(500 if SOAK else 6))
+@pytest.mark.parametrize("seed", range(500 if SOAK else 4))
 def test_every_moment_of_a_game_with_books_is_true_and_each_award_is_its_players(seed):
     setup = with_bankruptcies(sealed_setup(seed)) if seed % 2 else sealed_setup(seed)
     known = Known(played_out(Table(setup, seed)).game)

@@ -1,6 +1,7 @@
 """How the ledger's screens name cards."""
 
 from collections.abc import Mapping
+from functools import cache
 
 from table_assistant.core.cards import Card, Kind
 from table_assistant.core.language import _, joined
@@ -10,6 +11,7 @@ from table_assistant.screens.screen import Row, Tone
 from table_assistant.screens.wording import card_name, company_name
 
 
+@cache
 def short_name(card: Card) -> str:
     if card.company:
         texts = {Kind.SPLIT: _("{company} split"), Kind.HALF: _("{company} half sale")}
