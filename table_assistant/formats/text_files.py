@@ -7,7 +7,6 @@ from table_assistant.core.errors import InputError
 
 MAX_KILOBYTES = 256
 ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp949", "cp1252"]
-MAX_BYTES_JUDGED = 1000  # spread over the file; all of it must still decode
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -44,16 +43,16 @@ def _read(path: Path, max_kilobytes: int) -> bytes:
 def _decode(path: Path, content: bytes) -> str:
     import charset_normalizer  # slow to import, and a first start has no file to read
 
-    # Left to itself, the library judges words, and takes UTF-8 with an unusual name such as Tom형 for
-    # cp1252. Judged byte by byte, UTF-8 never looks worse than a code page, and it wins a tie.
-    match = charset_normalizer.from_bytes(
+    # A sheet is names and figures in no language, and an unusual name such as ★Max★ is no reason to
+    # refuse it, or to doubt UTF-8.
+    matches = charset_normalizer.from_bytes(
         content,
         cp_isolation=ENCODINGS,
-        chunk_size=1,
-        steps=max(1, min(len(content) - 1, MAX_BYTES_JUDGED)),
         threshold=math.inf,
+        language_threshold=math.inf,
         preemptive_behaviour=False,
-    ).best()
+    )
+    match = min(matches, key=lambda one: "utf_8" not in one.could_be_from_charset, default=None)
     if match is None or "\0" in str(match):
         raise InputError(f"{path}: not text in an encoding that can be told; save the file as UTF-8")
     return str(match)

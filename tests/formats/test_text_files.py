@@ -41,6 +41,7 @@ def test_utf_8_is_never_misread(read, text, repeats):
     [
         *((text, "cp949") for text in ("# 점수 ※ 1번", "A팀 ①", "♥", SHEET.format("민수"), 'name = "똠"')),
         *((text, "cp1252") for text in ("José", "Müller € 5", SHEET.format("Zoë"), SHEET.format("“Red”"))),
+        *((SHEET.format(name), "cp1252") for name in ("O’Brien", "Núñez", "Conceição", "Ángel")),
     ],
 )
 def test_windows_code_pages_are_told_apart(read, text, encoding):
