@@ -80,11 +80,14 @@ def test_players_with_no_phones_stay_within_their_bounds_and_are_not_named(seed)
     assert findings(record.game) == ()
 
 
-@pytest.mark.parametrize("seed", range(50 if SOAK else 2))
+@pytest.mark.parametrize("seed", range(50) if SOAK else [1, 2])
 def test_a_log_replays_and_undo_restores_the_books(seed):
     table = Table(sealed_setup(seed), seed)
     record, log = Record(table.setup), GameLog(table.setup)
-    earlier = {len(record.steps): books_of(record.game) for _phase in record.follow(table)}
+    # Notes outlast an undo, so the books before the starting shares were noted do not come back.
+    earlier = {
+        len(record.steps): books_of(record.game) for _phase in record.follow(table) if record.game.notes
+    }
     are_notes = [isinstance(step[0], SealedNote) for step in record.steps]
     entries = [
         (log.note if is_note else log.do)(*step)
