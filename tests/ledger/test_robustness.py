@@ -101,7 +101,9 @@ def test_any_cards_taps_and_presses_leave_books_that_can_be_audited(seed):
         assert (
             min([0, *portfolio.ordinary.values(), *portfolio.split.values(), *portfolio.least.values()]) == 0
         )
-    replayed = GameLog.replay(evening.store.entries(evening.controller.session.game_id)).game
+    session = evening.controller.session
+    unconfirmed = session.draft.entries if session.draft else []
+    replayed = GameLog.replay([*evening.store.entries(session.game_id), *unconfirmed]).game
     assert (books_of(replayed), findings_json(replayed)) == (
         books_of(evening.game),
         findings_json(evening.game),
