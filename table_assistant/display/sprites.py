@@ -88,7 +88,7 @@ def outline(points: Sequence[Point], colour: Colour, width: float) -> tuple[pyga
         inked = pygame.surfarray.pixels2d(mask).T
         rows = reduce(np.add, (inked[row::samples] for row in range(samples)))
         counts = reduce(np.add, (rows[:, column::samples] for column in range(samples)))
-        return _tinted((counts * np.uint16(255) // samples**2).astype(np.uint8), colour)
+        return _tinted((counts.astype(np.uint16) * 255 // samples**2).astype(np.uint8), colour)
 
     return cache.get(("outline", corners.tobytes(), colour, width), make), top_left
 
