@@ -239,11 +239,19 @@ class Game:
 
     def holding(self, seat: int) -> Holding:
         """What was counted, with bonds, investors and adjustments from the record."""
-        return replace(
-            self.holdings[seat],
-            bonds=self.holdings[seat].bonds + self.bonds(seat),
-            investors=self.investors_of(seat),
-            adjustment=sum(made.dollars for made in self.adjustments if made.player == seat),
+        return self._whole_holdings[seat]
+
+    @cached_property
+    def _whole_holdings(self) -> tuple[Holding, ...]:
+        """Kept, since every cell of the score sheet asks for its row's."""
+        return tuple(
+            replace(
+                counted,
+                bonds=counted.bonds + self.bonds(seat),
+                investors=self.investors_of(seat),
+                adjustment=sum(made.dollars for made in self.adjustments if made.player == seat),
+            )
+            for seat, counted in enumerate(self.holdings)
         )
 
     @property

@@ -4,7 +4,7 @@ import pytest
 
 from table_assistant.cli import main
 from table_assistant.formats.photos import load_photo
-from tests.soak import only_in_soak
+from tests.soak import SOAK, only_in_soak
 
 TURNING_BONDS_ON = 3  # presses
 
@@ -16,9 +16,11 @@ def printed(capsys, *arguments):
 
 def test_with_no_display_it_plays_a_whole_game_and_says_where_the_screens_are(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    out, err = printed(capsys, "demo", "--players", 2, "--seed", 3, "--json", "--data-dir", "data")
+    (tmp_path / "rules.toml").write_text("" if SOAK else "rounds = [2, 2, 2, 2]")
+    flags = "--players 2 --seed 3 --rules rules.toml --json --data-dir data"
+    out, err = printed(capsys, "demo", *flags.split())
     result = json.loads(out)
-    assert result["rounds"] == 6
+    assert result["rounds"] == (6 if SOAK else 2)
     assert result["lapses"] == []
 
     folder = tmp_path / "screens" / "demo"

@@ -26,14 +26,15 @@ class PhoneUse:
     values: Mapping[str, str | int]  # a button's is empty
 
     def carry_out(self, look: Callable[[], Controls], touch: Callable[[str, str], object]) -> None:
-        controls = look()
+        controls = None
         for key, wanted in self.values.items():
+            controls = controls or look()
             if key in controls:
                 shown, most = controls[key]
                 value = str(min(wanted, most)) if isinstance(wanted, int) else wanted
                 if not value or value != shown:
                     touch(key, value)
-                    controls = look()
+                    controls = None
 
 
 def controls_of(panels: Iterable[Panel]) -> Controls:
