@@ -12,13 +12,16 @@ from table_assistant.formats.text_files import MAX_KILOBYTES, read_text
 MAX_NESTING = 16
 BACKSLASH_ADVICE = "in double quotes a backslash starts an escape, so write / between folders, not \\"
 
+# Groups are atomic and not possessive, since Bookworm's Python 3.11.2 matches too much with the latter.
 # Each also ends at the end of the file, so that an unclosed quote is scanned only once.
 _STRINGS_AND_COMMENTS = re.compile(
-    r'"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)|\'\'\'.*?(?:\'{3,5}|\Z)|"(?:\\.|[^"\\\n])*+"?|\'[^\'\n]*\'?|#[^\n]*',
+    r'"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)|\'\'\'.*?(?:\'{3,5}|\Z)'
+    r'|"(?>(?:\\.|[^"\\\n])*)"?|\'[^\'\n]*\'?|#[^\n]*',
     re.DOTALL,
 )
 _UNQUOTED_MONEY = (
-    r"(?<=[=:])[ \t]*-?(?:\$-?[0-9]++(?:,[0-9]{3})*+(?:\.[0-9]++)?[kK]?|[0-9]++(?:[kK]|,[0-9]{3}))(?![\w.])"
+    r"(?<=[=:])[ \t]*-?"
+    r"(?:\$-?[0-9]++(?>(?:,[0-9]{3})*)(?:\.[0-9]++)?[kK]?|[0-9]++(?:[kK]|,[0-9]{3}))(?![\w.])"
 )
 _LOOSE_SPELLINGS = re.compile(
     rf"{_STRINGS_AND_COMMENTS.pattern}|(?P<space>[\u00a0\u3000])|(?P<flag>\b(?i:true|false)\b)"
