@@ -82,9 +82,7 @@ class Rig:
         self.history: list[Given] = []  # all that the assistant was given
         self._pressed: list[Press] = []
         self._pins = MockFactory()
-        self._buttons = GpioButtons(
-            self._pressed.append, pin_factory=self._pins, hold_seconds=NEVER, repeat_seconds=NEVER
-        )
+        self._buttons: GpioButtons | None = None
 
     def give(self, given: Given) -> None:
         self.history.append(given)
@@ -96,6 +94,10 @@ class Rig:
             self.assistant.press(given)
 
     def press(self, press: Press) -> None:
+        # Claimed only now, since a visitor's rig is never pressed, and gpiozero 1's factories share pins.
+        self._buttons = self._buttons or GpioButtons(
+            self._pressed.append, pin_factory=self._pins, hold_seconds=NEVER, repeat_seconds=NEVER
+        )
         pin = self._pins.pin(Settings().pins[press])
         pin.drive_low()
         pin.drive_high()
@@ -123,7 +125,8 @@ class Rig:
             self.assistant.show_board(self.camera.reader.board_view(self.camera.frame))
 
     def close(self) -> None:
-        self._buttons.close()
+        if self._buttons:
+            self._buttons.close()
 
     def _feed(self, seconds: float) -> bool:
         reading = self.camera.wait(seconds, cards=self.controller.wants_cards)
