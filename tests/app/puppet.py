@@ -14,6 +14,7 @@ import sys
 import threading
 import zlib
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from table_assistant.core.inputs import Press
@@ -75,7 +76,7 @@ def describe(controller):
                 screen.name,
                 screen.title,
                 screen.lines,
-                screen.header,
+                screen.header and replace(screen.header, time_left=""),  # a restart measures it anew
                 screen.ticker,
                 screen.figure,
                 screen.rows,
