@@ -101,25 +101,10 @@ class Records:
 
     def seasons(self) -> dict[str, list[StoredGame]]:
         """The games with a result, by season. One ends with the year, or where the group has ended it."""
+        return self._once("seasons", self._divided)[0]
 
-        def divided() -> dict[str, list[StoredGame]]:
-            seasons, ended = dict[str, list[StoredGame]](), Counter[str]()
-
-            def season(year: str) -> list[StoredGame]:
-                return seasons.setdefault(f"{year}/{ended[year] + 1}" if ended[year] else year, [])
-
-            shown = {game.id: game for game in self.games() if game.result}
-            for game in sorted(self._archive.games(), key=lambda game: game.date_order):
-                year = game.started[:4]
-                if game.id in shown:
-                    season(year).append(shown[game.id])
-                if self._note(game).get("ends_season"):
-                    ended[year] += 1
-                    season(year)
-            last = [*seasons][-1:]
-            return {name: games for name, games in seasons.items() if games or name in last}
-
-        return self._once("seasons", divided)
+    def latest_season(self) -> str:
+        return next(reversed(self.seasons()), ALL_TIME)
 
     def end_season(self, *, is_ended: bool = True) -> None:
         """Ends the season with the last game, or takes back the last such end."""
@@ -143,8 +128,8 @@ class Records:
             if not game or self.is_removed(game):
                 return ()
             earlier = [one for one in self.games() if one.date_order < game.date_order]
-            ended = (at for at, one in enumerate(earlier, 1) if self._note(one).get("ends_season"))
-            season = [one for one in earlier[max(ended, default=0) :] if one.started[:4] == game.started[:4]]
+            seasons, season_of = self._once("seasons", self._divided)
+            season = [one for one in seasons.get(season_of[game_id], ()) if one.date_order < game.date_order]
             return league_news(_league(earlier), _league(season), result)
 
         return self._once(f"news {game_id} {result}", worked_out)
@@ -231,6 +216,24 @@ class Records:
             if own := [name for name, shown in names.items() if shown.casefold() == old.casefold()]:
                 changes[game.id] = {"names": {**self._note(game).get("names", {}), **dict.fromkeys(own, new)}}
         self._keep(changes)
+
+    def _divided(self) -> tuple[dict[str, list[StoredGame]], dict[int, str]]:
+        """The seasons, and the name of each game's, whether or not it counts there."""
+        seasons, season_of, ended = dict[str, list[StoredGame]](), dict[int, str](), Counter[str]()
+
+        def name_in(year: str) -> str:
+            return f"{year}/{ended[year] + 1}" if ended[year] else year
+
+        shown = {game.id: game for game in self.games() if game.result}
+        for game in sorted(self._archive.games(), key=lambda game: game.date_order):
+            season_of[game.id] = name_in(year := game.started[:4])
+            if game.id in shown:
+                seasons.setdefault(season_of[game.id], []).append(shown[game.id])
+            if self._note(game).get("ends_season"):
+                ended[year] += 1
+                seasons.setdefault(name_in(year), [])
+        last = [*seasons][-1:]
+        return {name: games for name, games in seasons.items() if games or name in last}, season_of
 
     def _once(self, question: str, work_out: Callable[[], T]) -> T:
         worked = self._worked

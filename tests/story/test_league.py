@@ -181,3 +181,13 @@ def test_five_long_tied_names_can_be_read_on_the_front_page_and_scanned_from_the
     shown = pygame.surfarray.array3d(paint(evening.screen)[0]).swapaxes(0, 1)
     link = Records(evening.store).bg_stats_link(evening.store.game(1))
     assert [code.text for code in zxingcpp.read_barcodes(np.ascontiguousarray(shown))] == [link]
+
+
+def test_the_podium_keeps_to_its_season_though_the_game_that_ended_the_last_is_left_out():
+    old = [(f"2026-01-0{day}", {"Ann": 9, "Bob": 5}) for day in (1, 2, 3)]
+    records = stored(store := GameStore(None), *old)
+    records.end_season()
+    records.set_removed(records.game(3), True)
+    stored(store, *old, ("2026-02-01", {"Ann": 8, "Bob": 5}))
+    assert records.league("2026/2").leaders() == []
+    assert records.news(4, result(Ann=8, Bob=5)) == ("Ann has won 3 in a row.",)

@@ -19,7 +19,7 @@ class LeaguePage(ListPage):
     def __init__(self, session: GameSession) -> None:
         super().__init__()
         self.session, self.records = session, Records(session.archive)
-        self._season = [ALL_TIME, *self.records.seasons()][-1]
+        self._season = self.records.latest_season()
 
     @property
     def season(self) -> str:
@@ -61,7 +61,7 @@ class LeaguePage(ListPage):
 
     def _end_season(self, is_ended: bool) -> None:
         self.records.end_season(is_ended=is_ended)
-        self._show("new_season", [ALL_TIME, *self.records.seasons()][-1])
+        self._show("new_season", self.records.latest_season())
 
     def _show(self, key: str, season: str) -> None:
         self._season = season
