@@ -10,6 +10,7 @@ from table_assistant.display import theme
 from table_assistant.display.box import Box
 from table_assistant.display.canvas import MIDDLE, RIGHT, TOP, Canvas
 from table_assistant.display.figures.chart import draw_chart
+from table_assistant.display.figures.standings import rank_of
 from table_assistant.display.icons import draw_meeple
 from table_assistant.screens.screen import FrontPage
 
@@ -52,9 +53,7 @@ def draw_front_page(page: FrontPage, language: str) -> Canvas:
         write(page.subhead, 25, _RED_INK)
     rule()
     for standing in page.standings:
-        rank = 1 + sum(
-            (other.total, other.leads) > (standing.total, standing.leads) for other in page.standings
-        )
+        rank = 1 + rank_of(standing, page.standings)
         place, meeple, name, total = strip(36).columns((1, 1.4, 9, 3.4))
         colour = _RED_INK if standing.leads else _INK
         canvas.text(str(rank), place, 24, _FAINT_INK, across=MIDDLE)

@@ -7,6 +7,7 @@ from datetime import UTC, timedelta
 from urllib.parse import quote
 
 from table_assistant.core.archive import Json, StoredGame, moment_of
+from table_assistant.story.league import ranks_in
 
 ADDRESS = "https://app.bgstatsapp.com/createPlay.html?data="
 LONGEST_GAME = timedelta(hours=6)  # a longer one was put aside, or the clock has jumped
@@ -18,18 +19,18 @@ def play_link(game: StoredGame, ended: str | None, first: str, is_person: Callab
     winners, players, start = game.result["winners"], game.result["players"], game.date_order[0]
     length = moment_of(ended) - start if ended else timedelta()
     length = length if timedelta() < length < LONGEST_GAME else timedelta()
-    merits = [(player["total"], player["name"] in winners) for player in players]
     play_id = _short_id(f"{game.started} {game.id}")
 
-    def entry(name: str, merit: tuple[int, bool]) -> Json:
+    def entry(player: Json, rank: int) -> Json:
+        name = player["name"]
         return {
             "name": name,
             # The app remembers whom an id stands for, and a colour is somebody else every evening.
             "sourcePlayerId": _short_id(name.casefold() + ("" if is_person(name) else play_id)),
-            "winner": merit[1],
+            "winner": name in winners,
             "startPlayer": name == first,
-            "score": merit[0],
-            "rank": 1 + sum(other > merit for other in merits),
+            "score": player["total"],
+            "rank": 1 + rank,
         }
 
     play = {
@@ -38,7 +39,7 @@ def play_link(game: StoredGame, ended: str | None, first: str, is_person: Callab
         "playDate": f"{(start + length).astimezone(UTC):%Y-%m-%d %H:%M:%S}",
         **({"durationMin": minutes} if (minutes := length // timedelta(minutes=1)) else {}),
         "game": {"name": "Stockpile", "sourceGameId": "stockpile", "highestWins": True, "noPoints": False},
-        "players": [entry(player["name"], merit) for player, merit in zip(players, merits, strict=True)],
+        "players": list(map(entry, players, ranks_in(game.result))),
     }
     return ADDRESS + quote(json.dumps(play, ensure_ascii=False, separators=(",", ":")), safe=":,")
 

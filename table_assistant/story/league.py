@@ -68,6 +68,12 @@ class HighScore:
     date: str
 
 
+def ranks_in(result: Json) -> tuple[int, ...]:
+    """For each player, how many came ahead of them. Whoever won a tie-break is ahead of the same total."""
+    merits = [(player["total"], player["name"] in result["winners"]) for player in result["players"]]
+    return tuple(sum(other > merit for other in merits) for merit in merits)
+
+
 class League:
     """A name is one player in any letter case, and a shared win counts for each.
 
@@ -93,14 +99,12 @@ class League:
 
     def add(self, date: str, result: Json) -> None:
         players, size = result["players"], len(result["players"])
-        merits = [(player["total"], player["name"] in result["winners"]) for player in players]
         own = [self._entrant(player["name"]) for player in players]
-        ranks = tuple(sum(other > merit for other in merits) for merit in merits)
+        ranks = ranks_in(result)
         skills = _rated(tuple(one.skill for one in own), ranks)
-        named = [
-            (one, merit) for one, merit in zip(own, merits, strict=True) if self.entrant(one.name) is one
-        ]
-        for one, skill, (total, has_won) in zip(own, skills, merits, strict=True):
+        named = [(one, rank) for one, rank in zip(own, ranks, strict=True) if self.entrant(one.name) is one]
+        for one, skill, player in zip(own, skills, players, strict=True):
+            total, has_won = player["total"], player["name"] in result["winners"]
             one.skill, one.wins, one.streak = skill, one.wins + has_won, (one.streak + 1) * has_won
             one.longest_streak = max(one.longest_streak, one.streak)
             one.totals.append(total)
@@ -109,11 +113,11 @@ class League:
         if size not in self.records or top > self.records[size].total:
             holders = (one.name for one in own if one.totals[-1] == top)
             self.records[size] = HighScore(", ".join(holders), top, date)
-        for (one, merit), (other, theirs) in permutations(named, 2):
+        for (one, rank), (other, theirs) in permutations(named, 2):
             meeting = one.meetings.get(other.name) or one.meetings.setdefault(other.name, Meeting())
-            meeting.ahead += merit > theirs
-            meeting.behind += merit < theirs
-            meeting.level += merit == theirs
+            meeting.ahead += rank < theirs
+            meeting.behind += rank > theirs
+            meeting.level += rank == theirs
 
     def _entrant(self, name: str) -> Entrant:
         if not (entrant := self.entrant(name)):

@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections.abc import Iterable
 
 from table_assistant.core.language import ngettext
 from table_assistant.core.money import money
@@ -71,6 +72,11 @@ def _rank_key(standing: Standing) -> tuple[int, bool]:
     return standing.total, standing.leads
 
 
+def rank_of(standing: Standing, standings: Iterable[Standing]) -> int:
+    """How many players are ahead of this one."""
+    return sum(_rank_key(other) > _rank_key(standing) for other in standings)
+
+
 def reveal_progress(canvas: Canvas, figure: Standings) -> float:
     """How far the race before the podium has come, from 0 to 1. Until 1 the winner is not named."""
     return canvas.animations.progress(figure, REVEAL_SECONDS, hides_result=True)
@@ -87,8 +93,7 @@ def _draw_podium(canvas: Canvas, box: Box, figure: Standings) -> None:
     _draw_confetti(canvas, box, canvas.animations.progress((figure, "confetti"), FALLING_SECONDS))
     places = box.at_most(len(order) * _STEP_WIDTH, box.h).columns(len(order), 6)
     for standing, place in zip(order, places, strict=True):
-        rank = sum(_rank_key(other) > _rank_key(standing) for other in standings)
-        _draw_podium_place(canvas, place, standing, rank)
+        _draw_podium_place(canvas, place, standing, rank_of(standing, standings))
 
 
 def _draw_race(canvas: Canvas, box: Box, standings: tuple[Standing, ...], share: float) -> None:
