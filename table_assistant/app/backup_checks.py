@@ -7,7 +7,7 @@ from table_assistant.core.codec import decode, encode
 from table_assistant.core.names import COMPANIES, SIDES
 from table_assistant.core.reading import Reading
 from table_assistant.formats.fields import Field, check_format
-from table_assistant.formats.rule_files import read_figure as read_figure
+from table_assistant.formats.rule_files import read_figure
 from table_assistant.rules.figures import ListOf
 from table_assistant.rules.setup import FORECAST_MODES, INVESTOR_MODES, Setup
 from table_assistant.rules.tables import BOX_TABLES, FIGURES, PLAYER_COUNTS, Rules

@@ -52,12 +52,11 @@ class Painter:
         language: str = "en",
         *,
         picture: np.ndarray | None = None,
-        buttons: bool = True,
         animations: AnimationClock | None = None,
     ) -> Placements:
         """Draws the screen, and returns what went where.
 
-        `picture` is a BoardView's or a PhotoView's. Without `buttons`, the body takes the bar's room.
+        `picture` is a BoardView's or a PhotoView's.
         """
         canvas, screen = Canvas(surface, language=language), translated(screen, language)
         canvas.animations, box = animations or canvas.animations, canvas.box
@@ -73,9 +72,8 @@ class Painter:
         if screen.ticker:
             strip, box = box.cut_top(bars.TICKER_HEIGHT + (0 if screen.header else bars.TICKER_MARGIN))
             self._ticker.paint(canvas, strip, screen.ticker)
-        if buttons:
-            strip, box = box.cut_bottom(bars.BUTTON_BAR_HEIGHT)
-            self._buttons.paint(canvas, strip, screen.buttons)
+        strip, box = box.cut_bottom(bars.BUTTON_BAR_HEIGHT)
+        self._buttons.paint(canvas, strip, screen.buttons)
         screen = _with_font_advice(screen, language)
         if isinstance(screen.figure, PhotoView | Tiles):
             # It needs OpenCV, for which the first screen does not wait.

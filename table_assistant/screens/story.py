@@ -1,4 +1,4 @@
-"""The story of a game in words: the round's headline, the marked chart, the awards and the front page."""
+"""The story of a game in words: the round's headline, the marked chart, the awards, the league's news."""
 
 from table_assistant.core.archive import Json
 from table_assistant.core.language import N_, _, joined, ngettext

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from table_assistant.core.names import COMPANIES
-from table_assistant.rules.events import MarkerSet, Moved
+from table_assistant.rules.events import Bid, MarkerSet, Moved
+from table_assistant.rules.game import Round
 from table_assistant.rules.market import BANKRUPTCY, SPLIT, MarkerMove, follow_forecast
 from table_assistant.rules.phases import Phase
 from table_assistant.story.moment import Known, Moment, MomentKind
@@ -41,20 +42,7 @@ def bid_moments(known: Known, numbers: Sequence[int]) -> Iterator[Moment]:
     top = max((bid.amount for _number, bid in won), default=0)
     for player, number in {bid.player: n for n, bid in reversed(won) if bid.amount == top > 0}.items():
         yield Moment(MomentKind.BIGGEST_BID, top, number, player=player, dollars=top, phase=Phase.ACTION)
-    wars = [
-        (
-            len(
-                {
-                    old.amount
-                    for old in game.rounds[n - 1].outbid
-                    if old.pile == bid.pile and old.amount < bid.amount
-                }
-            ),
-            n,
-            bid,
-        )
-        for n, bid in won
-    ]
+    wars = [(_times_outbid(game.rounds[n - 1], bid), n, bid) for n, bid in won]
     if wars and (war := max(wars, key=lambda one: (one[0], one[2].amount)))[0] >= SHORTEST_WAR:
         count, number, bid = war
         weight = bid.amount + 2 * count
@@ -73,6 +61,11 @@ def bid_moments(known: Known, numbers: Sequence[int]) -> Iterator[Moment]:
     for player in (player for player, count in counts.items() if count == max(counts.values())):
         first, count = min(number for number, own in free if own == player), counts[player]
         yield Moment(MomentKind.FREE_PILE, 2 * count, first, player=player, count=count, phase=Phase.ACTION)
+
+
+def _times_outbid(played: Round, won: Bid) -> int:
+    """How many lower bids on its pile were seen to stand."""
+    return len({old.amount for old in played.outbid if old.pile == won.pile and old.amount < won.amount})
 
 
 def _is_won(known: Known, number: int) -> bool:

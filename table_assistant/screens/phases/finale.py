@@ -85,12 +85,13 @@ def finale(session: GameSession) -> Prompt:
         return Prompt(reveal[step], next_step(session, _("Next")), winner, values=correct)
     news = Records(session.archive).news(session.game_id, result.to_json())
     audit = [*question_screens(game), *result_screens(game)] if game.has_books else []
-    screens = [*reveal, *results.summary(session.known, result, audit, news)]
+    known = session.known
+    screens = [*reveal, *results.summary(known, result, audit, news)]
     is_last = step + 1 >= len(screens)
     return Prompt(
         screens[-1 if is_last else step],
         Action(_("What next?"), partial(_afterwards, session)) if is_last else next_step(session, _("Next")),
-        Action(_("Save"), partial(offer_to_save, session, session.game_id, session.known)),
+        Action(_("Save"), partial(offer_to_save, session, session.game_id, known)),
         up=Action(_("Rematch"), partial(rematch, session, game.setup)),
         values={"sheet": correct["sheet"]},
     )
