@@ -12,7 +12,8 @@ from table_assistant.core.errors import InputError
 from table_assistant.formats.atomic import writing
 from table_assistant.store.database import FILE_NAME
 from table_assistant.store.folders import data_folder
-from table_assistant.store.games import GameStore, StoredGames
+from table_assistant.store.games import GameStore
+from table_assistant.store.stored_games import StoredGames
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -17,7 +17,8 @@ from table_assistant.formats.results import games_csv, result_csv, result_json, 
 from table_assistant.screens.keypads import LONGEST_NAME
 from table_assistant.screens.records import ALL_TIME, Records, is_person
 from table_assistant.store.folders import add_data_dir_flag, data_folder
-from table_assistant.store.games import GameStore, StoredGames
+from table_assistant.store.games import GameStore
+from table_assistant.store.stored_games import StoredGames
 from table_assistant.story.league import Entrant, League
 
 EXPORTS = {".csv": result_csv, ".json": result_json}
@@ -78,17 +79,8 @@ def run(options: argparse.Namespace) -> int:
     elif options.json:
         print(json.dumps([asdict(game) for game in games]))
     elif games:
-        print(
-            "\n\n".join(
-                filter(
-                    None,
-                    [
-                        _games_table(games),
-                        _players_table([] if options.removed else records.league().ranked()),
-                    ],
-                )
-            )
-        )
+        players = [] if options.removed else records.league().ranked()
+        print("\n\n".join(filter(None, [_games_table(games), _players_table(players)])))
     else:
         print("No game is left out." if options.removed else f"No games are stored in {folder} yet.")
     return 0

@@ -5,11 +5,10 @@ import json
 import logging
 import sqlite3
 import uuid
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
 from pathlib import Path
 
 from filelock import BaseFileLock
@@ -18,15 +17,15 @@ from table_assistant.core.archive import PRIVATE_MEMORY, Json, StoredGame
 from table_assistant.core.errors import InputError
 from table_assistant.core.language import N_, _
 from table_assistant.store import database
-from table_assistant.store.database import Contents, GameRecord, LazyLog
+from table_assistant.store.database import Contents, GameRecord
 from table_assistant.store.folders import lock_folder
 from table_assistant.store.salvage import back_up, backup_of, salvage
+from table_assistant.store.stored_games import ORDER, as_played, copyable, listing_of
 
 DISK_FULL = N_("The disk is full. Play on: the game will be saved once there is room.")
 DISK_READ_ONLY = N_("The disk is read-only. Play on, but the game is not being saved.")
 DISK_FAILED = N_("The game cannot be saved just now. Play on: saving will be tried again.")
 LOCK_NAME = ".games.lock"  # not that of a profile, which may be given the same folder
-ORDER = "order"  # the memory of how the games stood after the last restore, which their ids do not tell
 
 log = logging.getLogger(__name__)
 
@@ -132,7 +131,7 @@ class GameStore:
 
     def contents(self) -> Contents:
         """Every game, and the memories that may be copied. Any thread may read the logs, as they are now."""
-        return _copyable(self._path, self._games.values(), self._memories)
+        return copyable(self._path, self._games.values(), self._memories)
 
     def copy_to(self, folder: Path) -> None:
         """Writes all that is stored or held into a new database. Raises OSError or sqlite3.Error."""
@@ -199,11 +198,11 @@ class GameStore:
 
     def _changed(self, game: GameRecord) -> None:
         self._unsaved_games.add(game.id)
-        self._listed[game.id] = _stored(game)
+        self._listed[game.id] = listing_of(game)
         self.revision += 1
 
     def _list_games(self) -> None:
-        self._listed = {game.id: _stored(game) for game in _as_played(self._games.values(), self._memories)}
+        self._listed = {game.id: listing_of(game) for game in as_played(self._games.values(), self._memories)}
         self.revision += 1
 
     def _let_logs_go(self, games: Iterable[GameRecord]) -> None:
@@ -322,85 +321,6 @@ class GameStore:
         if self._lock is not None:
             self._lock.release()
         self._lock = None
-
-
-class StoredGames:
-    """A `Library` on disk that is only read: it takes no lock, and keeps no change.
-
-    With `warn`, a damaged file gives what it can.
-    """
-
-    def __init__(self, data_dir: Path, warn: Callable[[str], object] | None = None) -> None:
-        self._path = data_dir / database.FILE_NAME
-        self._contents = _read(self._path, warn)
-        self._games = {game.id: game for game in _as_played(self._contents.games, self._contents.memories)}
-        self.revision = 0
-
-    def games(self) -> list[StoredGame]:
-        return [_stored(game) for game in self._games.values()]
-
-    def game(self, game: int) -> StoredGame | None:
-        return _stored(self._games[game]) if game in self._games else None
-
-    def contents(self) -> Contents:
-        return _copyable(self._path, self._games.values(), self._contents.memories)
-
-    def entries(self, game: int) -> list[Json]:
-        record = self._games[game]
-        try:
-            return [json.loads(entry) for entry in record.log or database.read_log(self._path, record)]
-        except (sqlite3.Error, OSError):
-            return []
-
-    def recall(self, key: str) -> Json | None:
-        value: Json | None = json.loads(self._contents.memories.get(key, "null"))
-        return value
-
-    def remember(self, key: str, value: Json) -> None:
-        self._contents.memories[key] = json.dumps(value)
-        self.revision += 1
-
-
-def list_games(data_dir: Path, warn: Callable[[str], object] | None = None) -> list[StoredGame]:
-    return StoredGames(data_dir, warn).games()
-
-
-def _read(path: Path, warn: Callable[[str], object] | None) -> Contents:
-    try:
-        if not (is_emptied := database.is_emptied(path)):
-            return database.read_contents(path)
-        fault = f"{path}: the file is empty; `play` will restore the games of its backup, if there is one"
-    except (sqlite3.Error, OSError) as error:
-        if not database.is_damage(error):
-            raise InputError(f"{path}: cannot be read: {error}") from error
-        fault = f"{path}: damaged ({error}); `play` will set it aside and keep the games that can be read"
-    contents = salvage(path) if warn else Contents()
-    if not (warn and (contents.games or is_emptied)):
-        raise InputError(fault)
-    warn(fault)
-    return contents
-
-
-def _as_played(games: Iterable[GameRecord], memories: Mapping[str, str]) -> list[GameRecord]:
-    places = {token: at for at, token in enumerate(json.loads(memories.get(ORDER, "{}")).get("tokens", ()))}
-    return sorted(games, key=lambda game: (places.get(game.token, len(places)), game.id))
-
-
-def _copyable(path: Path | None, games: Iterable[GameRecord], memories: Mapping[str, str]) -> Contents:
-    def log_of(game: GameRecord, length: int) -> list[str]:
-        return database.read_log(path, game)[:length] if path else []
-
-    return Contents(
-        [
-            replace(game, log=game.log or LazyLog(partial(log_of, game, game.events or 1)))
-            for game in _as_played(games, memories)
-        ],
-        {key: text for key, text in memories.items() if key != PRIVATE_MEMORY},
-    )
-
-
-def _stored(game: GameRecord) -> StoredGame:
-    return StoredGame(game.id, game.started, game.finished, game.events, json.loads(game.result or "null"))
 
 
 def _trouble(error: Exception) -> str:

@@ -16,8 +16,8 @@ from table_assistant.simulator.demo.run import Demo
 from table_assistant.simulator.game.setups import seated
 from table_assistant.simulator.game.table import Table
 from table_assistant.simulator.view.lesson import make_lesson
-from table_assistant.store.games import list_games
 from table_assistant.store.profiles import save_profile
+from table_assistant.store.stored_games import list_games
 from tests.app.puppet import memory_megabytes
 from tests.app.staged import FULL_SIZE, staged
 from tests.soak import only_in_soak

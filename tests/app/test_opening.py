@@ -20,7 +20,7 @@ from table_assistant.devices import network
 from table_assistant.formats.settings import ListenAddress, Settings
 from table_assistant.rules.setup import Setup
 from table_assistant.simulator.game.setups import seated
-from table_assistant.store.games import list_games
+from table_assistant.store.stored_games import list_games
 from tests.app.staged import PATIENCE_SECONDS, Staged, staged, turn_until
 
 HOME = "192.168.7.20"

@@ -12,7 +12,8 @@ from collections import Counter
 
 import pytest
 
-from table_assistant.store.games import GameStore, list_games
+from table_assistant.store.games import GameStore
+from table_assistant.store.stored_games import list_games
 from table_assistant.tracking.log import GameLog
 from tests.app.puppet import puppet, reports, state_of, until_idle
 from tests.soak import SOAK

@@ -15,7 +15,8 @@ from table_assistant.rules.setup import GameKind, Player, Setup
 from table_assistant.screens.records import Records
 from table_assistant.screens.session import HOUSE_RULES
 from table_assistant.store import backup as backup_file
-from table_assistant.store.games import GameStore, StoredGames
+from table_assistant.store.games import GameStore
+from table_assistant.store.stored_games import StoredGames
 from table_assistant.tracking.log import GameLog
 from tests.screens.evening import Evening
 from tests.store.test_history import result

@@ -4,7 +4,8 @@ import os
 
 import pytest
 
-from table_assistant.store.games import GameStore, list_games
+from table_assistant.store.games import GameStore
+from table_assistant.store.stored_games import list_games
 from tests.app.test_processes import NO_CAMERA, puppet, until_idle
 from tests.store.small_disk import run_on_small_disk
 

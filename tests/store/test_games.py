@@ -6,7 +6,8 @@ from contextlib import closing
 import pytest
 
 from table_assistant.core.errors import InputError
-from table_assistant.store.games import GameStore, list_games
+from table_assistant.store.games import GameStore
+from table_assistant.store.stored_games import list_games
 
 RESULT = {"winners": ["'); DROP TABLE games; --"], "players": []}
 LOG = [{"step": number, "text": "노랑" * 20} for number in range(60)]

@@ -16,7 +16,8 @@ from table_assistant.screens.records import Records
 from table_assistant.screens.session import HOUSE_RULES, GameSession
 from table_assistant.store import database
 from table_assistant.store.database import GameRecord
-from table_assistant.store.games import GameStore, StoredGames, list_games
+from table_assistant.store.games import GameStore
+from table_assistant.store.stored_games import StoredGames, list_games
 from tests.store.failing_writes import each_write
 from tests.store.test_history import result
 

@@ -15,7 +15,8 @@ from table_assistant.rules.events import Bid, MoveWithdrawn
 from table_assistant.rules.phases import Phase
 from table_assistant.rules.scoring import score
 from table_assistant.store.backup import Backup, write_backup
-from table_assistant.store.games import GameStore, list_games
+from table_assistant.store.games import GameStore
+from table_assistant.store.stored_games import list_games
 from table_assistant.tracking.doubts import company_rounds
 from table_assistant.tracking.log import GameLog, is_migration
 from table_assistant.tracking.statements import Answered, Reached

@@ -9,7 +9,8 @@ import pytest
 from table_assistant.cli import main
 from table_assistant.core.inputs import Press
 from table_assistant.store import pages
-from table_assistant.store.games import GameStore, list_games
+from table_assistant.store.games import GameStore
+from table_assistant.store.stored_games import list_games
 from tests.screens.evening import Evening
 
 PAGE = 4096

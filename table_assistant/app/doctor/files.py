@@ -10,8 +10,8 @@ from table_assistant.core.errors import InputError
 from table_assistant.devices.pi import has_overlay_root
 from table_assistant.formats.rule_files import load_rules
 from table_assistant.formats.settings import Settings, default_settings_path, load_settings
-from table_assistant.store.games import list_games
 from table_assistant.store.profiles import has_profile, load_profile
+from table_assistant.store.stored_games import list_games
 from table_assistant.vision.profile import Profile
 
 FILE_CHECKS = ("settings", "rules", "profile", "data folder")
